@@ -1,0 +1,41 @@
+/* An embedded stand-in for the three services, with planted bugs that can be switched on. */
+#ifndef HPT_SANDBOX_SANDBOX_H
+#define HPT_SANDBOX_SANDBOX_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct hpt_sandbox hpt_sandbox;
+
+/* Zero means the default. Lists end with NULL and are borrowed for the call only. */
+typedef struct hpt_sandbox_options {
+    const char *const *bugs;    /* names of planted bugs to switch on */
+    const char *const *weather; /* "NAME" or "NAME=VALUE" for each kind of weather, or "all" */
+    const char *dialect;        /* "catalog" (the default) or "second" */
+    unsigned lag_ms;            /* how long index changes, forks and jobs take; default a few */
+    guint32 seed;               /* for the weather, and for bugs that show only sometimes */
+} hpt_sandbox_options;
+
+/* Serves on free loopback ports. An unknown name in the options is an error listing the choices. */
+hpt_sandbox *hpt_sandbox_start(const hpt_sandbox_options *options, GError **error);
+void hpt_sandbox_stop(hpt_sandbox *sandbox);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_sandbox, hpt_sandbox_stop)
+
+/* The "HIPPOTHESIS_NAME=value" strings that point a client at this sandbox (new). */
+GStrv hpt_sandbox_environment(const hpt_sandbox *sandbox);
+
+/* The longest that any write takes to show in any read, with this sandbox's lag and weather. */
+double hpt_sandbox_longest_lag_seconds(const hpt_sandbox *sandbox);
+
+typedef struct hpt_sandbox_bug {
+    const char *name;
+    const char *found_by; /* a machine's name, "stateless" or "audit" */
+    const char *description;
+    bool silent;        /* every answer stays a well-formed 2xx */
+    bool cross_service; /* the write and the read that shows it go to different services */
+} hpt_sandbox_bug;
+
+/* The planted bugs, counting from 0 (borrowed); NULL past the last. */
+const hpt_sandbox_bug *hpt_sandbox_bug_at(size_t index);
+
+#endif
