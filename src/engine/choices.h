@@ -1,0 +1,27 @@
+/* The engine's side of hpt_choices: where choices come from, and what was logged. */
+#ifndef HPT_ENGINE_CHOICES_H
+#define HPT_ENGINE_CHOICES_H
+
+#include "engine/random.h"
+
+#include <hippothesis/choices.h>
+
+/* A draw that makes more choices than this is discarded. */
+#define HPT_MAX_CHOICES 20000
+
+/* Choices made at random. `random` is borrowed. */
+hpt_choices *hpt_choices_random(hpt_random *random);
+
+/*
+ * Choices that follow `script` (borrowed; NULL is empty). Where it has run out, or holds a choice
+ * that does not fit, they are simplest.
+ */
+hpt_choices *hpt_choices_scripted(const hpt_log *script);
+
+void hpt_choices_free(hpt_choices *choices);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_choices, hpt_choices_free)
+
+/* The choices made so far (borrowed), or NULL if the draw was discarded. */
+hpt_log *hpt_choices_log(hpt_choices *choices);
+
+#endif
