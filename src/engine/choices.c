@@ -10,13 +10,15 @@ struct hpt_choices {
     const hpt_log *script;
     hpt_log *log;
     int open_span;
+    guint cursor; /* in the script */
+    hpt_fence fence;
     bool discarded;
 };
 
 static hpt_choices *choices_new(hpt_random *random, const hpt_log *script)
 {
     hpt_choices *choices = g_new(hpt_choices, 1);
-    *choices = (hpt_choices){random, script, hpt_log_new(), .open_span = -1};
+    *choices = (hpt_choices){random, script, hpt_log_new(), .open_span = -1, .fence.span = -1};
     return choices;
 }
 
@@ -28,6 +30,11 @@ hpt_choices *hpt_choices_random(hpt_random *random)
 hpt_choices *hpt_choices_scripted(const hpt_log *script)
 {
     return choices_new(NULL, script);
+}
+
+void hpt_choices_fence(hpt_choices *choices, const hpt_fence *fence)
+{
+    choices->fence = *fence;
 }
 
 void hpt_choices_free(hpt_choices *choices)
@@ -61,6 +68,10 @@ void hpt_span_end(hpt_choices *choices)
     g_return_if_fail(choices->open_span >= 0);
     hpt_span *span = HPT_SPAN(choices->log, choices->open_span);
     span->end = choices->log->choices->len;
+    if (choices->open_span == choices->fence.span) {
+        choices->cursor = choices->fence.resume;
+        choices->fence.span = -1;
+    }
     choices->open_span = span->parent;
 }
 
@@ -74,14 +85,19 @@ static GArray *fitted_units(const hpt_choice *bounds, const hpt_choice *wanted)
     return units;
 }
 
-static void follow_script(const hpt_choices *choices, hpt_choice *choice)
+static const hpt_choice *next_in_script(hpt_choices *choices, hpt_choice_kind kind)
 {
-    guint at = choices->log->choices->len;
-    const hpt_choice *wanted = NULL;
-    if (choices->script && at < choices->script->choices->len &&
-        HPT_CHOICE(choices->script, at)->kind == choice->kind)
-        wanted = HPT_CHOICE(choices->script, at);
+    guint at = choices->cursor++;
+    bool in_fence = choices->fence.span >= 0 && choices->fence.span < (int)choices->log->spans->len;
+    if (!choices->script || at >= choices->script->choices->len ||
+        (in_fence && at >= choices->fence.limit))
+        return NULL;
+    return HPT_CHOICE(choices->script, at)->kind == kind ? HPT_CHOICE(choices->script, at) : NULL;
+}
 
+static void follow_script(hpt_choices *choices, hpt_choice *choice)
+{
+    const hpt_choice *wanted = next_in_script(choices, choice->kind);
     if (hpt_choice_has_units(choice))
         choice->units = fitted_units(choice, wanted);
     else if (choice->kind == HPT_CHOICE_FLOAT)

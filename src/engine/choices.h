@@ -18,6 +18,16 @@ hpt_choices *hpt_choices_random(hpt_random *random);
  */
 hpt_choices *hpt_choices_scripted(const hpt_log *script);
 
+/*
+ * Lets one span of a script come out longer or shorter than it was without disturbing what follows:
+ * inside span number `span`, the script ends at `limit`; after it, the script goes on at `resume`.
+ */
+typedef struct hpt_fence {
+    int span;
+    guint limit, resume;
+} hpt_fence;
+void hpt_choices_fence(hpt_choices *choices, const hpt_fence *fence);
+
 void hpt_choices_free(hpt_choices *choices);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_choices, hpt_choices_free)
 

@@ -225,3 +225,14 @@ json_t *hpt_json_replace(const json_t *value, const char *from, const char *to)
     }
     return copy;
 }
+
+json_t *hpt_json_replace_all(const json_t *value, const json_t *replacements)
+{
+    json_t *result = hpt_json_ref(value), *to;
+    const char *from;
+    json_object_foreach ((json_t *)replacements, from, to) {
+        json_auto_t *before = result;
+        result = hpt_json_replace(before, from, json_string_value(to));
+    }
+    return result;
+}

@@ -28,4 +28,7 @@ void hpt_json_free(void *value);
 /* The value (new reference) with `from` replaced by `to` in every string and key. */
 json_t *hpt_json_replace(const json_t *value, const char *from, const char *to);
 
+/* The same for each key of `replacements` and its string, in order. */
+json_t *hpt_json_replace_all(const json_t *value, const json_t *replacements);
+
 #endif

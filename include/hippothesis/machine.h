@@ -1,0 +1,105 @@
+/* Machines and their rules. docs/machines.md is the guide. */
+#ifndef HIPPOTHESIS_MACHINE_H
+#define HIPPOTHESIS_MACHINE_H
+
+#include <hippothesis/choices.h>
+#include <hippothesis/target.h>
+
+#define HPT_MAX_USES 4
+#define HPT_USUAL_WEIGHT 10
+
+typedef struct hpt_rule hpt_rule;
+typedef struct hpt_machine hpt_machine;
+
+/*
+ * One application of a rule. A thing that a step made is known by its label, such as "index2": key
+ * the model by it. Labels change as a sequence shrinks, so never copy one into the arguments.
+ */
+typedef struct hpt_step {
+    const hpt_rule *rule;
+    const json_t *args;             /* what draw returned; NULL before it has run */
+    const char *uses[HPT_MAX_USES]; /* the rule's `uses` in order, then `consumes` or `revives` */
+    const char *makes;              /* the label of what the rule `produces` */
+} hpt_step;
+
+/* Only `name` and `check` are required. Lists of names are separated by spaces. */
+struct hpt_rule {
+    const char *name;
+
+    /* Pure. Returns the arguments, a new object. */
+    json_t *(*draw)(hpt_choices *choices, const json_t *model, const hpt_step *step);
+
+    /* The only part that does I/O. Returns the observation, any new value. */
+    json_t *(*call)(hpt_target *target, const hpt_step *step);
+
+    /*
+     * Pure. Judges the observation and advances the model, which it leaves alone if it says "not
+     * yet". `seen` is NULL for a write that may have happened: advance the model as if the system
+     * had behaved, and the verdict is ignored.
+     */
+    hpt_verdict (*check)(json_t *model, const hpt_step *step, const json_t *seen);
+
+    /* Pure. The precondition, asked before the draw and again with the arguments. */
+    bool (*when)(const json_t *model, const hpt_step *step);
+
+    const char *produces; /* the bundle that gets a new thing when the step passes */
+    const char *uses;     /* a bundle for each thing that the step needs */
+    const char *consumes; /* needs one more thing, and deletes it */
+    const char *revives;  /* needs one more thing, usually a deleted one, and brings it back */
+
+    /*
+     * The arguments, as in "query:string limit:integer?", for refusing a mistyped trace. Types are
+     * string, integer, number, boolean, array, object and any; ? makes an argument optional.
+     */
+    const char *takes;
+
+    unsigned weight;     /* how often it is picked; 0 is HPT_USUAL_WEIGHT */
+    bool reads;          /* it changes nothing */
+    bool probe;          /* a read that also follows each write to its thing, and ends each run */
+    const char *touches; /* the only probes that need follow this write; NULL is all of them */
+    bool expensive;      /* it creates something that is billed */
+    const char *view;    /* whose deadline bounds "not yet"; NULL is the rule's name */
+    const void *data;    /* yours */
+};
+
+/* Rules that one machine takes from another. */
+typedef struct hpt_loan {
+    const hpt_machine *from;
+    const char *rules; /* NULL is all of that machine's own */
+} hpt_loan;
+
+/* Only `name` and the rules are required. */
+struct hpt_machine {
+    const char *name;
+    const char *summary;
+
+    const hpt_rule *rules; /* simplest first: the order that shrunk steps are put in */
+    size_t rule_count;
+    const hpt_loan *loans; /* these come before its own rules */
+    size_t loan_count;
+    const hpt_rule *invariants; /* a name, a check and perhaps a call; run after every step */
+    size_t invariant_count;
+
+    /* Each run starts with a new model (NULL: an empty object) and with set-up. */
+    json_t *(*new_model)(const hpt_machine *machine);
+    void *(*set_up)(hpt_target *target);
+    void (*tear_down)(hpt_target *target);
+
+    /* Pure. A new array of names for the states that a model is in, for the report. */
+    json_t *(*states)(const json_t *model);
+
+    /* For a machine built at run time: what a trace of these rules must carry to build it again. */
+    json_t *(*definition)(const hpt_machine *machine, const json_t *rule_names);
+
+    bool uses_deleted; /* steps are sometimes given things that were consumed */
+    bool stateless;    /* each run is one step */
+    double deadline;   /* seconds that a view may lag unless the settings say; 0 is 10 */
+    const void *data;  /* yours */
+};
+
+/* For a machine's initialiser: {"store", HPT_RULES(rules), HPT_INVARIANTS(invariants)}. */
+#define HPT_RULES(array) .rules = (array), .rule_count = HPT_COUNT(array)
+#define HPT_LOANS(array) .loans = (array), .loan_count = HPT_COUNT(array)
+#define HPT_INVARIANTS(array) .invariants = (array), .invariant_count = HPT_COUNT(array)
+
+#endif

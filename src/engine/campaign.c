@@ -1,0 +1,74 @@
+#include "engine/campaign.h"
+
+#include "engine/explore.h"
+#include "engine/finding.h"
+
+typedef struct campaign {
+    hpt_session *session;
+    hpt_rulebook *const *books;
+    size_t count;
+    gsize next; /* the next job: runs go round the machines, so that a time limit is fair to all */
+} campaign;
+
+static bool can_start(const hpt_rulebook *book)
+{
+    for (int i = 0; i < book->count; i++)
+        if (!book->entries[i].use_count && !g_atomic_pointer_get(&book->entries[i].skipped))
+            return true;
+    return false;
+}
+
+static unsigned runs_of(const hpt_options *options, const hpt_rulebook *book)
+{
+    bool costly = book->machine->stateless && book->entries[0].rule->expensive;
+    return costly ? options->expensive_runs : options->runs;
+}
+
+static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
+{
+    uint64_t stream = (uint64_t)g_str_hash(book->machine->name) << 32 | number;
+    g_autoptr(hpt_random) random = hpt_random_new(session->options.seed, stream);
+    g_autoptr(hpt_run) run = hpt_run_new(session, book);
+    hpt_explore(run, random, book->machine->stateless ? 1 : session->options.steps);
+    hpt_run_end(run);
+
+    g_atomic_pointer_add(&book->runs, 1);
+    if (run->undecided && can_start(book) && !hpt_session_stopped(session)) {
+        g_atomic_pointer_add(&book->inconclusive, 1);
+        hpt_session_warn(session, "%s: a run was inconclusive: %s", book->machine->name,
+                         run->undecided);
+    }
+    if (run->failure)
+        hpt_investigate(session, g_steal_pointer(&run->failure),
+                        run->scope.requests - run->requests_at_failure);
+    if (session->hooks.ran)
+        session->hooks.ran(session->hooks.data, book);
+}
+
+static void *work(void *data)
+{
+    campaign *self = data;
+    const hpt_options *options = &self->session->options;
+    while (!hpt_session_stopped(self->session) && !hpt_explore_time_is_up(self->session)) {
+        gsize job = (gsize)g_atomic_pointer_add(&self->next, 1), number = job / self->count;
+        hpt_rulebook *book = self->books[job % self->count];
+        if (number >= MAX(options->runs, options->expensive_runs))
+            break;
+        if (number < runs_of(options, book) && can_start(book))
+            play_run(self->session, book, number);
+    }
+    return NULL;
+}
+
+void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count)
+{
+    if (!count)
+        return;
+    campaign self = {session, books, count};
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (unsigned i = 1; i < session->options.workers; i++)
+        g_ptr_array_add(others, g_thread_new("worker", work, &self));
+    work(&self);
+    for (guint i = 0; i < others->len; i++)
+        g_thread_join(others->pdata[i]);
+}

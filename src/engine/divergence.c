@@ -1,0 +1,39 @@
+#include "engine/divergence.h"
+
+#include "engine/json.h"
+
+/* The check, the operation, the status class and the path: nothing that differs between runs. */
+static json_t *signature(const json_t *divergence, int status)
+{
+    const char *path = hpt_json_text(divergence, "/path");
+    g_autofree char *class = status ? g_strdup_printf(" %dxx", status / 100) : g_strdup("");
+    return json_sprintf("%s %s%s%s%s", hpt_json_text(divergence, "/check"),
+                        hpt_json_text(divergence, "/operation"), class, *path ? " " : "", path);
+}
+
+static json_t *reproducers(const hpt_target *target)
+{
+    const hpt_backend *backend = &target->scope->session->backend;
+    json_t *lines = json_array();
+    for (size_t i = 0; backend->reproducer && i < json_array_size(target->requests); i++) {
+        g_autofree char *line =
+            backend->reproducer(backend->data, json_array_get(target->requests, i));
+        json_array_append_new(lines, json_string(line));
+    }
+    return lines;
+}
+
+json_t *hpt_divergence_new(hpt_target *target, const hpt_rule *rule, const hpt_verdict *verdict)
+{
+    const hpt_tally *tally = target->tally;
+    json_auto_t *divergence = json_pack(
+        "{s:n, s:s, s:s, s:s*, s:s}", "signature", "check", hpt_check_name(verdict->check),
+        "operation", tally ? tally->operation : rule->name, "service",
+        tally ? tally->service : NULL, "message", "the check failed");
+    /* A verdict that a call gave up with has the namespace in it still. */
+    json_auto_t *detail = hpt_scope_inbound(target->scope, verdict->detail);
+    json_object_update(divergence, detail);
+    json_object_set_new(divergence, "signature", signature(divergence, target->status));
+    json_object_set_new(divergence, "requests", reproducers(target));
+    return hpt_scope_redact(target->scope, divergence);
+}

@@ -1,0 +1,10 @@
+/* Putting a failed verdict into words that can be saved and shown. */
+#ifndef HPT_ENGINE_DIVERGENCE_H
+#define HPT_ENGINE_DIVERGENCE_H
+
+#include "engine/target.h"
+
+/* The `divergence` of an hpt_failure (new), from the verdict on a call of `rule`. */
+json_t *hpt_divergence_new(hpt_target *target, const hpt_rule *rule, const hpt_verdict *verdict);
+
+#endif

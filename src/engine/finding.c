@@ -1,0 +1,211 @@
+#include "engine/finding.h"
+
+#include "engine/json.h"
+#include "engine/shrinker.h"
+#include "engine/trace.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+/* A failure that shows half the time passes for a steady one on 1 finding in 2^CONFIRMATIONS. */
+#define CONFIRMATIONS 6
+/* Each run of a failure that waits out a deadline costs that deadline. */
+#define SLOW_CONFIRMATIONS 2
+/* The runs that a flaky failure's rate is taken from. */
+#define SAMPLE 20
+#define SLOW_SAMPLE 6
+/* While shrinking a flaky failure: the chance of giving up a good candidate, and the most runs. */
+#define CANDIDATE_MISS 0.02
+#define MOST_TRIES 16
+#define MOST_ROUNDS 3
+
+unsigned hpt_runs_to_see(unsigned k, unsigned n, double miss)
+{
+    /* A rate measured on few runs is rough, and drops as steps go: never trust more than a half. */
+    double rate = fmin(0.5, (k + 0.5) / (n + 1));
+    return (unsigned)ceil(log(miss) / log(1 - rate));
+}
+
+static void discard_trace(const hpt_session *session, hpt_finding *finding)
+{
+    g_autofree char *name = g_steal_pointer(&finding->trace);
+    g_autofree char *path = name ? g_build_filename(session->options.out, name, NULL) : NULL;
+    if (path)
+        g_unlink(path);
+}
+
+static void save(hpt_session *session, hpt_finding *finding)
+{
+    if (!session->options.out)
+        return;
+    g_autofree char *name = hpt_trace_name(finding->failure);
+    g_autofree char *path = g_build_filename(session->options.out, name, NULL);
+    g_autoptr(GError) error = NULL;
+    json_auto_t *trace = hpt_trace_of(finding), *clean = hpt_session_redact(session, trace);
+    if (!hpt_trace_write(clean, path, &error)) {
+        hpt_results_append(session->results, session->results->errors, json_string(error->message));
+        return;
+    }
+    if (g_strcmp0(finding->trace, name) != 0)
+        discard_trace(session, finding);
+    g_free(finding->trace);
+    finding->trace = g_steal_pointer(&name);
+}
+
+static void improved(hpt_shrinker *shrinker)
+{
+    const hpt_hooks *hooks = &shrinker->session->hooks;
+    save(shrinker->session, shrinker->finding);
+    if (hooks->shrinking)
+        hooks->shrinking(hooks->data, shrinker->finding);
+}
+
+/* Big cuts first. After a gain the passes start over; what was tried before costs nothing. */
+static void shrink(hpt_shrinker *shrinker)
+{
+    static void (*const passes[])(hpt_shrinker *) = {
+        hpt_shrink_to_dependencies, hpt_shrink_steps, hpt_shrink_arguments,       hpt_shrink_spans,
+        hpt_shrink_choices,         hpt_shrink_pairs, hpt_shrink_by_moving_steps,
+    };
+    unsigned gains;
+    do {
+        gains = shrinker->gains;
+        int steps = HPT_BEST(shrinker)->count;
+        for (size_t i = 0; i < HPT_COUNT(passes); i++) {
+            passes[i](shrinker);
+            if (passes[i] == hpt_shrink_steps && HPT_BEST(shrinker)->count < steps)
+                break;
+        }
+    } while (shrinker->gains != gains);
+}
+
+/* Runs the best with the full deadlines: a few times, and more once it has proved flaky. */
+static void measure(hpt_shrinker *shrinker)
+{
+    hpt_finding *finding = shrinker->finding;
+    bool slow = hpt_failure_is_slow(finding->failure);
+    unsigned steady = slow ? SLOW_CONFIRMATIONS : CONFIRMATIONS,
+             sample = slow ? SLOW_SAMPLE : SAMPLE;
+    bool hurried = shrinker->hurried;
+    shrinker->hurried = false;
+    finding->reproduced = finding->attempts = 0;
+    while (finding->attempts < (shrinker->flaky ? sample : steady) &&
+           !(finding->attempts && hpt_shrinker_spent(shrinker))) {
+        bool failed = hpt_shrinker_repeat(shrinker);
+        if (!failed && hpt_session_stopped(shrinker->session))
+            break;
+        finding->reproduced += failed;
+        finding->attempts++;
+    }
+    shrinker->hurried = hurried;
+}
+
+static unsigned tries_needed(const hpt_shrinker *shrinker)
+{
+    const hpt_finding *finding = shrinker->finding;
+    return shrinker->flaky ? MIN(MOST_TRIES, hpt_runs_to_see(finding->reproduced, finding->attempts,
+                                                             CANDIDATE_MISS))
+                           : 1;
+}
+
+static bool has_probes(const hpt_rulebook *book)
+{
+    for (int i = 0; i < book->count; i++)
+        if (book->entries[i].rule->probe)
+            return true;
+    return false;
+}
+
+/*
+ * One corrupted state shows in many ways: a list is wrong, and so a create is refused and a delete
+ * finds nothing. If a probe already fails before the last step, that is the finding, and this
+ * failure is its symptom. False if that finding is known.
+ */
+static bool look_for_cause(hpt_shrinker *shrinker)
+{
+    const hpt_failure *best = shrinker->finding->failure;
+    if (!has_probes(best->sequence->book) || hpt_shrinker_spent(shrinker) ||
+        !hpt_failure_is(best, HPT_CHECK_MODEL))
+        return true;
+    g_autoptr(hpt_failure) cause = hpt_shrinker_probe(shrinker);
+    if (!cause || !hpt_failure_is(cause, HPT_CHECK_MODEL) ||
+        g_str_equal(hpt_failure_signature(cause), hpt_failure_signature(best)))
+        return true;
+    hpt_results *results = shrinker->session->results;
+    if (!hpt_results_fold(results, hpt_failure_signature(best), hpt_failure_signature(cause)))
+        return true;
+    if (!hpt_results_claim(results, hpt_failure_signature(cause)))
+        return false;
+    hpt_shrinker_adopt(shrinker, g_steal_pointer(&cause));
+    return true;
+}
+
+/* Takes the failure to be steady until a run shows otherwise, since that costs least. */
+static bool reduce(hpt_shrinker *shrinker)
+{
+    hpt_finding *finding = shrinker->finding;
+    hpt_shrink_to_dependencies(shrinker);
+    if (!shrinker->gains && !hpt_shrinker_spent(shrinker) && !hpt_shrinker_repeat(shrinker)) {
+        measure(shrinker);
+        if (!finding->reproduced)
+            return true;
+        shrinker->tries = tries_needed(shrinker);
+    }
+    hpt_shrink_steps(shrinker);
+    if (!look_for_cause(shrinker))
+        return false;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        unsigned gains = shrinker->gains;
+        shrink(shrinker);
+        if (round && shrinker->gains == gains)
+            break;
+        measure(shrinker);
+        if (!finding->reproduced || tries_needed(shrinker) <= shrinker->tries)
+            break;
+        shrinker->tries = tries_needed(shrinker);
+    }
+    return true;
+}
+
+void hpt_finding_conclude(hpt_session *session, hpt_finding *finding)
+{
+    save(session, finding);
+    hpt_results_add_finding(session->results, finding);
+    if (session->hooks.found)
+        session->hooks.found(session->hooks.data, finding);
+}
+
+static void investigate_one(hpt_session *session, const hpt_failure *failure, uint64_t spent,
+                            GQueue *others)
+{
+    g_autoptr(hpt_finding) finding = g_new(hpt_finding, 1);
+    *finding = (hpt_finding){hpt_failure_copy(failure), failure->sequence->count,
+                             hpt_results_requests(session->results) - spent, spent};
+    hpt_shrinker shrinker = {session, finding, others, improved};
+    hpt_shrinker_init(&shrinker);
+    improved(&shrinker);
+    bool is_new = reduce(&shrinker);
+
+    /* What only fails under a hurried deadline is not the failure that was found. */
+    if (is_new && finding->failure->expired_view && finding->attempts && !finding->reproduced &&
+        shrinker.gains) {
+        hpt_shrinker_adopt(&shrinker, hpt_failure_copy(failure));
+        shrinker.hurried = false;
+        is_new = reduce(&shrinker);
+    }
+    hpt_shrinker_clear(&shrinker);
+    if (is_new)
+        hpt_finding_conclude(session, g_steal_pointer(&finding));
+    else
+        discard_trace(session, finding);
+}
+
+void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent)
+{
+    GQueue queue = G_QUEUE_INIT;
+    for (; failure; failure = g_queue_pop_head(&queue), spent = 0) {
+        if (hpt_results_claim(session->results, hpt_failure_signature(failure)))
+            investigate_one(session, failure, spent, &queue);
+        hpt_failure_free(failure);
+    }
+}

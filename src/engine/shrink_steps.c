@@ -1,0 +1,215 @@
+/* The passes that cut, repoint and move whole steps. They leave every argument as it is. */
+#include "engine/shrinker.h"
+
+/* Tries the steps that `keep` marks, less those that would dangle. */
+static bool try_keeping(hpt_shrinker *shrinker, const hpt_sequence *from, const bool *keep)
+{
+    g_autofree int *order = g_new(int, from->count);
+    int count = 0;
+    for (int i = 0; i < from->count; i++)
+        if (keep[i])
+            order[count++] = i;
+    return hpt_shrinker_try(shrinker, hpt_sequence_select(from, order, count));
+}
+
+/* Tries an edited copy of the best (taken) without one of its steps. */
+static bool try_without(hpt_shrinker *shrinker, hpt_sequence *edited, int dropped)
+{
+    g_autoptr(hpt_sequence) owned = edited;
+    g_autofree bool *keep = g_new(bool, edited->count);
+    for (int i = 0; i < edited->count; i++)
+        keep[i] = i != dropped;
+    return try_keeping(shrinker, edited, keep);
+}
+
+static hpt_sequence *copy_of_best(const hpt_shrinker *shrinker)
+{
+    return hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
+}
+
+/* Marks the failing step and the steps that made what it uses, which no cut can take. */
+static bool *needed_steps(const hpt_sequence *sequence)
+{
+    bool *needed = g_new0(bool, sequence->count);
+    needed[sequence->count - 1] = true;
+    for (int i = sequence->count - 1; i >= 0; i--)
+        for (int use = 0; needed[i] && use < sequence->steps[i].entry->use_count; use++)
+            needed[sequence->steps[i].refs[use]] = true;
+    return needed;
+}
+
+/* Marks the writes to marked things; with `outwards`, also what those involve. True if any. */
+static bool mark_writes(const hpt_sequence *sequence, bool *keep, bool outwards)
+{
+    bool grew = false;
+    for (int i = 0; i < sequence->count; i++) {
+        const hpt_record *record = &sequence->steps[i];
+        bool global = !record->entry->use_count && !record->label, touches = global && outwards;
+        for (int use = 0; use < record->entry->use_count; use++)
+            touches |= keep[record->refs[use]];
+        if (!keep[i] && touches && !record->entry->reads && (outwards || !record->label))
+            grew = keep[i] = true;
+        for (int use = 0; outwards && keep[i] && use < record->entry->use_count; use++)
+            if (!keep[record->refs[use]])
+                grew = keep[record->refs[use]] = true;
+    }
+    return grew;
+}
+
+/*
+ * a = create(); b = create(); get(a); update(a); update(b); get(b) fails. Most failures need only
+ * the writes to the failing things, so this tries ever wider circles around them, without reads.
+ */
+void hpt_shrink_to_dependencies(hpt_shrinker *shrinker)
+{
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    g_autofree bool *keep = needed_steps(best);
+    if (try_keeping(shrinker, best, keep))
+        return;
+    mark_writes(best, keep, false);
+    if (try_keeping(shrinker, best, keep))
+        return;
+    while (mark_writes(best, keep, true))
+        continue;
+    if (try_keeping(shrinker, best, keep))
+        return;
+    for (int i = 0; i < best->count; i++)
+        keep[i] |= !best->steps[i].entry->reads;
+    try_keeping(shrinker, best, keep);
+}
+
+/* Steps of a rule that has no part in the failure are scattered, so no block would take them all.
+ */
+static void drop_rules(hpt_shrinker *shrinker)
+{
+    const hpt_rulebook *book = HPT_BEST(shrinker)->book;
+    for (int rank = book->count - 1; rank >= 0; rank--) {
+        const hpt_sequence *best = HPT_BEST(shrinker);
+        g_autofree bool *keep = needed_steps(best);
+        for (int i = 0; i < best->count; i++)
+            keep[i] |= best->steps[i].entry->rank != rank;
+        try_keeping(shrinker, best, keep);
+    }
+}
+
+/* Drops `size` spare steps, after skipping so many from the end. HPT_NONE when there are too few.
+ */
+static int drop_block(hpt_shrinker *shrinker, int skipped, int size)
+{
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    g_autofree bool *keep = needed_steps(best);
+    int spare = 0;
+    for (int i = best->count - 1; i >= 0; i--) {
+        if (keep[i])
+            continue;
+        keep[i] = spare < skipped || spare >= skipped + size;
+        spare++;
+    }
+    return spare <= skipped ? HPT_NONE : try_keeping(shrinker, best, keep);
+}
+
+/* Blocks of two overlap, because a step and its undoing can only go together. */
+static void drop_blocks(hpt_shrinker *shrinker)
+{
+    for (int size = MAX(2, HPT_BEST(shrinker)->count / 2); size > 0;
+         size = size == 3 ? 2 : size / 2)
+        for (int skipped = 0, dropped; (dropped = drop_block(shrinker, skipped, size)) != HPT_NONE;)
+            skipped += dropped ? 0 : size == 2 ? 1 : size;
+}
+
+static bool same_bundle(const hpt_sequence *sequence, int a, int b)
+{
+    return sequence->steps[a].label &&
+           sequence->steps[a].entry->produces == sequence->steps[b].entry->produces;
+}
+
+/* a = create(); b = fork(a); get(b) fails, and would on a: b's users get a, and the fork goes. */
+static bool merge_things(hpt_shrinker *shrinker, int later, int earlier)
+{
+    hpt_sequence *edited = copy_of_best(shrinker);
+    for (int i = later + 1; i < edited->count; i++)
+        for (int use = 0; use < edited->steps[i].entry->use_count; use++)
+            if (edited->steps[i].refs[use] == later)
+                edited->steps[i].refs[use] = earlier;
+    return try_without(shrinker, edited, later);
+}
+
+static void merge_all_things(hpt_shrinker *shrinker)
+{
+    for (int later = HPT_BEST(shrinker)->count - 2; later > 0; later--)
+        for (int earlier = 0; earlier < later && later < HPT_BEST(shrinker)->count - 1; earlier++)
+            if (same_bundle(HPT_BEST(shrinker), later, earlier) &&
+                merge_things(shrinker, later, earlier))
+                break;
+}
+
+void hpt_shrink_steps(hpt_shrinker *shrinker)
+{
+    drop_rules(shrinker);
+    drop_blocks(shrinker);
+    merge_all_things(shrinker);
+}
+
+/* b = fork(a); c = fork(b) becomes c = fork(a), after which b may go. */
+static bool repoint(hpt_shrinker *shrinker, int at)
+{
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    for (int use = 0; use < best->steps[at].entry->use_count; use++) {
+        for (int earlier = 0; earlier < best->steps[at].refs[use]; earlier++) {
+            if (!same_bundle(best, earlier, best->steps[at].refs[use]))
+                continue;
+            hpt_sequence *edited = copy_of_best(shrinker);
+            edited->steps[at].refs[use] = earlier;
+            if (hpt_shrinker_try(shrinker, edited))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool interchangeable(const hpt_entry *a, const hpt_entry *b)
+{
+    return a->produces == HPT_NONE && b->produces == HPT_NONE && !a->reads && !b->reads &&
+           a->use_count == b->use_count && memcmp(a->uses, b->uses, sizeof a->uses) == 0;
+}
+
+/*
+ * add(a); b = fork(a); remove(b); list(a) fails because any write to b reaches a. The add is there
+ * only to give the remove something to do, and can take its place: b = fork(a); add(b); list(a).
+ */
+static bool take_later_place(hpt_shrinker *shrinker, int from)
+{
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    for (int to = from + 1; to < best->count - 1; to++) {
+        if (!interchangeable(best->steps[from].entry, best->steps[to].entry))
+            continue;
+        hpt_sequence *edited = copy_of_best(shrinker);
+        hpt_record moved = edited->steps[from];
+        memcpy(moved.refs, edited->steps[to].refs, sizeof moved.refs);
+        edited->steps[from] = edited->steps[to];
+        edited->steps[to] = moved;
+        if (try_without(shrinker, edited, from))
+            return true;
+    }
+    return false;
+}
+
+/* Puts two neighbours in the order of their rules, so that one bug gives one trace. */
+static bool swap_with_next(hpt_shrinker *shrinker, int at)
+{
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    if (at + 2 >= best->count || hpt_sequence_refers(best, at + 1, at))
+        return false;
+    g_autofree int *order = g_new(int, best->count);
+    for (int i = 0; i < best->count; i++)
+        order[i] = i + (i == at) - (i == at + 1);
+    return hpt_shrinker_try(shrinker, hpt_sequence_select(best, order, best->count));
+}
+
+void hpt_shrink_by_moving_steps(hpt_shrinker *shrinker)
+{
+    static bool (*const moves[])(hpt_shrinker *, int) = {take_later_place, repoint, swap_with_next};
+    for (size_t move = 0; move < HPT_COUNT(moves); move++)
+        for (int at = 0; at < HPT_BEST(shrinker)->count; at++)
+            moves[move](shrinker, at);
+}
