@@ -1,0 +1,30 @@
+/* The regular expressions of schemas. A pattern is not anchored unless it says so. */
+#ifndef HPT_SCHEMA_PATTERN_H
+#define HPT_SCHEMA_PATTERN_H
+
+#include "schema/schema.h"
+
+/* Backtracking steps from one starting point: a few milliseconds. */
+#define HPT_PATTERN_MAX_STEPS 200000
+
+struct hpt_pattern {
+    char *source; /* as written */
+    GRegex *regex;
+    struct hpt_piece *pieces; /* what strings are built from; parsed on first use */
+    GDestroyNotify free_pieces;
+};
+
+typedef enum hpt_match {
+    HPT_MATCH_NO,
+    HPT_MATCH_YES,
+    HPT_MATCH_UNKNOWN, /* HPT_PATTERN_MAX_STEPS were not enough */
+} hpt_match;
+
+hpt_pattern *hpt_pattern_new(const char *source, GError **error);
+void hpt_pattern_free(hpt_pattern *pattern);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_pattern, hpt_pattern_free)
+
+/* `text` is UTF-8. A NULL pattern matches everything. */
+hpt_match hpt_pattern_match(const hpt_pattern *pattern, const char *text, size_t length);
+
+#endif
