@@ -3,6 +3,9 @@
 #define HIPPOTHESIS_H
 
 #include <hippothesis/choices.h>
+#include <hippothesis/http.h>
 #include <hippothesis/json.h>
+#include <hippothesis/machine.h>
+#include <hippothesis/main.h>
 
 #endif
