@@ -151,19 +151,13 @@ static void read_count(const json_t *raw, const char *keyword, size_t *count)
         *count = json_number_value(value) < 0x1p62 ? (size_t)json_number_value(value) : SIZE_MAX;
 }
 
-static long double exact(const json_t *number)
-{
-    return json_is_integer(number) ? (long double)json_integer_value(number)
-                                   : json_real_value(number);
-}
-
 /* `sign` is 1 for a lower bound. The exclusive keyword is a flag in draft 4, and a number later. */
 static void read_bound(const json_t *inclusive, const json_t *exclusive, int sign, hpt_bound *bound)
 {
     if (json_is_number(inclusive))
-        *bound = (hpt_bound){exact(inclusive), json_is_true(exclusive)};
-    if (json_is_number(exclusive) && sign * exact(exclusive) >= sign * bound->value)
-        *bound = (hpt_bound){exact(exclusive), true};
+        *bound = (hpt_bound){hpt_number_of(inclusive), json_is_true(exclusive)};
+    if (json_is_number(exclusive) && sign * hpt_number_of(exclusive) >= sign * bound->value)
+        *bound = (hpt_bound){hpt_number_of(exclusive), true};
 }
 
 static const json_t *get_typed(const json_t *raw, const char *keyword, json_type type)

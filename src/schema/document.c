@@ -6,11 +6,12 @@
 #include "schema/path.h"
 #include "schema/yaml.h"
 
+const char *const hpt_method_names[] = {"get",  "put",   "post",    "delete", "patch",
+                                        "head", "trace", "options", NULL};
+
 static void read_path_item(hpt_document *document, GArray *operations, hpt_place item,
                            const char *key)
 {
-    static const char *const methods[] = {"get",  "put",   "post",    "delete", "patch",
-                                          "head", "trace", "options", NULL};
     hpt_store *store = document->store;
     g_autoptr(GError) error = NULL;
     if (!hpt_store_follow(store, &item, &error)) {
@@ -24,7 +25,7 @@ static void read_path_item(hpt_document *document, GArray *operations, hpt_place
     json_t *raw;
     json_object_foreach ((json_t *)item.value, method, raw) {
         g_autofree char *lower = g_ascii_strdown(method, -1);
-        if (!g_strv_contains(methods, lower))
+        if (!g_strv_contains(hpt_method_names, lower))
             continue;
         hpt_place place = hpt_place_member(store, item, method);
         hpt_operation operation = {

@@ -13,7 +13,13 @@
 #define HPT_DOCUMENT_MAX_HOPS 64 /* references that lead straight to another */
 #define HPT_DOCUMENT_MAX_WARNINGS 1000
 
+#define HPT_HEADER_NAME_CHARACTERS \
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789!#$%&'*+-.^_`|~"
+
 typedef struct hpt_document hpt_document;
+
+/* In lower case, ending with NULL. */
+extern const char *const hpt_method_names[];
 
 typedef enum hpt_location {
     HPT_IN_PATH,

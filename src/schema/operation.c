@@ -242,7 +242,7 @@ static hpt_location locate(reader *in, hpt_place place, const json_t *blanks)
                        "%s has the unknown location \"%s\"; it is sent in the query", text, where);
         return HPT_IN_QUERY;
     }
-    bool token = !text[strcspn(text, " \t\r\n:;=,\"")];
+    bool token = !text[strspn(text, HPT_HEADER_NAME_CHARACTERS)];
     if (location >= HPT_IN_HEADER && !token)
         hpt_store_warn(in->store, place.name, "no %s can have this name; it is not sent", where);
     bool own = location == HPT_IN_HEADER && g_strv_contains(own_headers, lower);

@@ -24,6 +24,12 @@ unsigned hpt_type_of(const json_t *value)
     return value ? bits[json_typeof(value)] : 0;
 }
 
+long double hpt_number_of(const json_t *number)
+{
+    return json_is_integer(number) ? (long double)json_integer_value(number)
+                                   : json_real_value(number);
+}
+
 unsigned hpt_type_named(const char *name)
 {
     for (size_t i = 0; name && i < G_N_ELEMENTS(type_names); i++)

@@ -83,10 +83,14 @@ struct hpt_schema {
     struct hpt_store *store;
     unsigned height;         /* how deep the shallowest valid value nests */
     struct hpt_shape *shape; /* made on first use */
+    const void *decides;     /* the anyOf, oneOf or if of which this node takes one alternative */
 };
 
 /* The one type bit of a value; 1.0 is an integer. */
 unsigned hpt_type_of(const json_t *value);
+
+/* A number's value, exact for every 64-bit integer. */
+long double hpt_number_of(const json_t *number);
 
 /* The bits that a name such as "number" stands for, or 0. */
 unsigned hpt_type_named(const char *name);
