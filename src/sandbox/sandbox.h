@@ -14,6 +14,13 @@ typedef struct hpt_sandbox_options {
     const char *dialect;        /* "catalog" (the default) or "second" */
     unsigned lag_ms;            /* how long index changes, forks and jobs take; default a few */
     guint32 seed;               /* for the weather, and for bugs that show only sometimes */
+
+    /* "enforce" (the default), "warn" or "off" for every operation; "OPERATION=MODE" for one. */
+    const char *const *validation;
+    /* Microseconds that never run backwards, read on the servers' threads; default the real time.
+     */
+    gint64 (*clock)(void *data);
+    void *clock_data;
 } hpt_sandbox_options;
 
 /* Serves on free loopback ports. An unknown name in the options is an error listing the choices. */

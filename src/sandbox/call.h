@@ -1,0 +1,73 @@
+/* One request as its handler sees it. */
+#ifndef HPT_SANDBOX_CALL_H
+#define HPT_SANDBOX_CALL_H
+
+#include "sandbox/server.h"
+#include "sandbox/stack.h"
+
+/*
+ * Validation can be switched off, so a handler may give a poor answer to input of the wrong shape
+ * but must survive it. Text that may hold a NUL is passed on as JSON, never as a C string.
+ */
+typedef struct hpt_sb_call {
+    hpt_sb_stack *stack;
+    hpt_db *db;
+    const char *operation; /* its id */
+    const json_t *headers;
+    json_t *path, *query, *body; /* the body is NULL when none was sent */
+    json_t *index;               /* the row of the index that the handler needs, if it needs one */
+    const char *name;            /* that index's name, or else the one in the path */
+    hpt_sb_reply *reply;
+} hpt_sb_call;
+
+void hpt_sb_call_clear(hpt_sb_call *call);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hpt_sb_call, hpt_sb_call_clear)
+
+/* What is checked before a handler runs. */
+enum {
+    HPT_SB_WRITE_SCOPE = 1, /* an API key needs read_write or admin scope */
+    HPT_SB_ADMIN_SCOPE = 2,
+    HPT_SB_LIVE = 4,    /* the path's index is live */
+    HPT_SB_SET_UP = 8,  /* and set up */
+    HPT_SB_SERVED = 16, /* and so in the proxy view; `index` is the one that serves its reads */
+    HPT_SB_READS = 32,  /* no check: the operation changes nothing, whatever its method */
+};
+
+/* `handle` returns what hpt_sb_answer() or hpt_sb_refuse() does. A table ends with a NULL id. */
+typedef struct hpt_sb_handler {
+    const char *id;
+    bool (*handle)(hpt_sb_call *call);
+    unsigned needs;
+} hpt_sb_handler;
+
+/* The handler of a catalog operation, or NULL. */
+const hpt_sb_handler *hpt_sb_handler_of(const char *id);
+
+/* Finds the index that the handler needs, or answers 404; then runs the handler. */
+bool hpt_sb_handle(hpt_sb_call *call, const hpt_sb_handler *handler);
+
+/* Sets the reply and returns true. Takes `body`, which may be NULL. */
+bool hpt_sb_answer(hpt_sb_call *call, unsigned status, json_t *body);
+
+/* Answers 200 with an object whose only member is `list`, which it takes. */
+bool hpt_sb_answer_list(hpt_sb_call *call, const char *key, json_t *list);
+
+/* Answers 204 if `rows` were deleted, and otherwise 404 about the `thing`. */
+bool hpt_sb_answer_deleted(hpt_sb_call *call, int rows, const char *thing);
+
+/* Sets the reply to {"error": ..., "status": ...} and returns false. */
+bool hpt_sb_refuse(hpt_sb_call *call, unsigned status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* What an exception that nobody caught looks like. Returns false. */
+bool hpt_sb_crash(hpt_sb_call *call);
+
+/* An object's member (borrowed), or JSON null: always fit for json_pack()'s "O". */
+json_t *hpt_sb_get(const json_t *object, const char *key);
+
+/* An object's member as a count, or `otherwise` if it is missing or no count. */
+size_t hpt_sb_count(const json_t *object, const char *key, size_t otherwise);
+
+/* Drops all but the first `length` elements, and returns the array. */
+json_t *hpt_sb_truncate(json_t *array, size_t length);
+
+#endif
