@@ -123,7 +123,8 @@ static bool append_blank(GString *out, const hpt_operation *operation, const cha
                          const json_t *value, GError **error)
 {
     if (!value || json_is_null(value))
-        return hpt_refuse(error, "%s: the path parameter %s has no value", operation->label, name);
+        return hpt_refuse(error, "%s %s: the path parameter %s has no value", operation->method,
+                          operation->path, name);
     hpt_parameter parameter = declared(&operation->parameters, HPT_IN_PATH, name);
     size_t start = out->len;
     bool label = parameter.style == HPT_STYLE_LABEL;
@@ -134,9 +135,9 @@ static bool append_blank(GString *out, const hpt_operation *operation, const cha
                       label && parameter.explode ? "." : ",");
     const char *text = out->str + start;
     if (strlen(text) <= 2 && !text[strspn(text, ".")])
-        return hpt_refuse(error,
-                          "%s: the path parameter %s is \"%s\", which would reach another resource",
-                          operation->label, name, text);
+        return hpt_refuse(
+            error, "%s %s: the path parameter %s is \"%s\", which would reach another resource",
+            operation->method, operation->path, name, text);
     return true;
 }
 
@@ -177,8 +178,8 @@ static bool write_headers(json_t *headers, const hpt_operation *operation, const
         for (size_t i = 0; i < text->len; i++)
             legal &= text->str[i] == '\t' || !g_ascii_iscntrl(text->str[i]);
         if (!legal)
-            return hpt_refuse(error, "%s: the header %s has a character that HTTP forbids there",
-                              operation->label, name);
+            return hpt_refuse(error, "%s %s: the header %s has a character that HTTP forbids there",
+                              operation->method, operation->path, name);
         if (!json_is_null(value))
             json_object_set_new(headers, name, json_string(text->str));
     }

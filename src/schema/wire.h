@@ -20,6 +20,7 @@ typedef struct hpt_wire {
 /*
  * The request (new) for these arguments, valid or not. One that is not declared gets its
  * location's default style, or goes as JSON if it is the body. A null parameter is left out.
+ * An operation with nothing but its method and path will do.
  * Fails, since it would reach another resource or split the request, on a path parameter that is
  * missing, empty, "." or "..", and on a header with a control character or an illegal name.
  */

@@ -17,7 +17,8 @@ static json_t *new_text(const char *text, size_t length)
 static json_t *typed(const hpt_schema *schema, const json_t *string)
 {
     const char *text = json_string_value(string);
-    if (!*text || !strchr("-0123456789tf[{", *text) || hpt_schema_accepts(schema, string, 0))
+    if (!*text || !strchr("-0123456789tf[{", *text) ||
+        hpt_schema_accepts(schema, string, HPT_ASSERT_FORMATS))
         return hpt_json_ref(string);
     json_auto_t *value = hpt_json_parse(text, json_string_length(string), NULL);
     unsigned types = json_is_number(value) ? HPT_TYPE_NUMBER : hpt_type_of(value);

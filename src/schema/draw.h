@@ -1,0 +1,58 @@
+/* What the files behind generate.h share. A draw returns a new value, or NULL if it found none. */
+#ifndef HPT_SCHEMA_DRAW_H
+#define HPT_SCHEMA_DRAW_H
+
+#include "schema/generate.h"
+#include "schema/shape.h"
+
+/* How a value travels, which limits what it can be. */
+typedef enum hpt_carrier {
+    HPT_CARRIED_AS_JSON,
+    HPT_CARRIED_AS_TEXT,   /* a query or form field: not null and not empty */
+    HPT_CARRIED_IN_PATH,   /* nor has it a slash, nor only dots */
+    HPT_CARRIED_IN_HEADER, /* visible ASCII */
+    HPT_CARRIED_IN_LIST,   /* between separators, so it has none */
+} hpt_carrier;
+
+/* The place that a value is drawn for. */
+typedef struct hpt_slot {
+    const char *name; /* of the parameter or field, or "" */
+    hpt_carrier carrier;
+    int depth;
+    /* Counts earlier tries. It shifts each choice, so a retry differs even on simplest choices. */
+    unsigned nudge;
+} hpt_slot;
+
+typedef struct hpt_drawer {
+    hpt_choices *choices;
+    hpt_draw_options options;
+    int values; /* drawn so far */
+} hpt_drawer;
+
+json_t *hpt_draw_number(hpt_drawer *drawer, const hpt_shape *shape, hpt_slot slot);
+json_t *hpt_draw_string(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot);
+
+/* One of the `--values` for this slot that the schema accepts; NULL if none, or none this time. */
+json_t *hpt_draw_from_values(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot);
+
+/* Whether a string in this slot is always drawn afresh: it takes the prefix, or names a host. */
+bool hpt_slot_is_guarded(const hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot);
+
+/* Whether a value that is no container can travel in this way. */
+bool hpt_carrier_takes(hpt_carrier carrier, const json_t *value);
+
+/* The string (new) with `.invalid` after the host of each URL and e-mail address in it. */
+json_t *hpt_string_disarm(const json_t *string);
+
+/* What a field's name says of its strings. */
+typedef struct hpt_meaning {
+    const char *endings; /* of the name, as whole words, with spaces between */
+    const char *format;  /* for the names of hosts and of what holds one */
+    bool names;          /* it names or identifies something */
+    json_t *(*draw)(hpt_choices *choices);
+} hpt_meaning;
+
+/* Never NULL. */
+const hpt_meaning *hpt_meaning_of(const char *name);
+
+#endif
