@@ -35,9 +35,8 @@ static bool stream_turn(hpt_sb_call *call, const json_t *turn, size_t usual_limi
         g_string_truncate(stream, stream->len - strlen("found.\"}\n\n"));
     else
         append_event(stream, "stream-end", json_object());
-    call->reply->text = g_string_free(stream, FALSE);
-    call->reply->content_type = "text/event-stream";
-    return hpt_sb_answer(call, 200, NULL);
+    hpt_sb_reply_text(call->reply, 200, "text/event-stream", g_string_free(stream, FALSE));
+    return true;
 }
 
 static bool agentic_search(hpt_sb_call *call)

@@ -62,8 +62,7 @@ static void add_new_names(json_t *names, json_t *taken)
 json_t *hpt_sb_receiving_indexes(hpt_sb_call *call)
 {
     json_t *names = json_pack("[s]", call->name);
-    if (hpt_sb_bug(call->stack, "mirror-skips-deletes") &&
-        g_str_equal(call->operation, "delete_documents"))
+    if (hpt_sb_bug_in(call, "mirror-skips-deletes", "delete_documents"))
         return names;
     add_new_names(names, targets(call->db, call->index, "doc_writes"));
     size_t reach = hpt_sb_bug(call->stack, "mirror-stops-at-first-fork") ? 1 : G_MAXSIZE;
@@ -174,6 +173,8 @@ static bool remove_write_target(hpt_sb_call *call)
 
 static bool set_write_enabled(hpt_sb_call *call)
 {
+    if (hpt_sb_bug(call->stack, "query-beats-body"))
+        json_object_update(call->body, call->query);
     bool enabled = json_is_true(hpt_sb_get(call->body, "enabled"));
     enable(call, "doc_writes", enabled);
     if (!enabled && hpt_sb_bug(call->stack, "disabling-writes-drops-targets"))

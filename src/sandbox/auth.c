@@ -107,6 +107,8 @@ bool hpt_sb_authorise(hpt_sb_call *call, const hpt_operation *operation, unsigne
         return check_session(call, operation->method);
     if (json_object_get(schemes, "apiKey"))
         return check_api_key(call, g_str_equal(operation->document->source, "search_proxy"), needs);
+    if (hpt_sb_bug_in(call, "any-token-accepted", "get_pixel") && *bearer_token(call))
+        return true;
     if (json_object_get(schemes, "bearer"))
         return g_str_equal(bearer_token(call), call->stack->admin_token) ||
                hpt_sb_refuse(call, 401, "Not authenticated");

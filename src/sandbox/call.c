@@ -31,7 +31,8 @@ static bool find_index(hpt_sb_call *call, unsigned needs)
 
 bool hpt_sb_handle(hpt_sb_call *call, const hpt_sb_handler *handler)
 {
-    call->operation = handler->id;
+    if (hpt_sb_bug_in(call, "body-redirects-the-request", "update_index_settings"))
+        json_object_update_existing(call->path, call->body);
     call->name = hpt_json_text(call->path, "/index_name");
     bool needs_index = handler->needs & (HPT_SB_LIVE | HPT_SB_SET_UP | HPT_SB_SERVED);
     return (!needs_index || find_index(call, handler->needs)) && handler->handle(call);
@@ -72,6 +73,11 @@ bool hpt_sb_refuse(hpt_sb_call *call, unsigned status, const char *format, ...)
     g_autofree char *valid = g_utf8_make_valid(message, -1);
     hpt_sb_answer(call, status, json_pack("{sssi}", "error", valid, "status", status));
     return false;
+}
+
+bool hpt_sb_bug_in(const hpt_sb_call *call, const char *bug, const char *operation)
+{
+    return hpt_sb_bug(call->stack, bug) && g_str_equal(call->operation, operation);
 }
 
 bool hpt_sb_crash(hpt_sb_call *call)

@@ -58,6 +58,9 @@ bool hpt_sb_answer_deleted(hpt_sb_call *call, int rows, const char *thing);
 /* Sets the reply to {"error": ..., "status": ...} and returns false. */
 bool hpt_sb_refuse(hpt_sb_call *call, unsigned status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Whether a planted bug is on, and the call is to the operation that has it. */
+bool hpt_sb_bug_in(const hpt_sb_call *call, const char *bug, const char *operation);
+
 /* What an exception that nobody caught looks like. Returns false. */
 bool hpt_sb_crash(hpt_sb_call *call);
 

@@ -165,6 +165,9 @@ static bool list_jobs(hpt_sb_call *call)
 
 static bool get_job(hpt_sb_call *call)
 {
+    if (hpt_sb_bug(call->stack, "bad-uuid-crashes") &&
+        !g_uuid_string_is_valid(hpt_json_text(call->path, "/job_id")))
+        return hpt_sb_crash(call);
     json_t *job = hpt_db_row(call->db, SELECT_JOBS "WHERE index_name = ? AND id = ?", "sO",
                              call->name, hpt_sb_get(call->path, "job_id"));
     return job ? hpt_sb_answer(call, 200, job) : hpt_sb_refuse(call, 404, "job not found");

@@ -65,6 +65,17 @@ static char *find_fault(const hpt_sb_input *input, const json_t *arguments, cons
     return first_fault(hpt_schema_violations(schema, unwrapped, flags), within);
 }
 
+static bool reject(hpt_sb_call *call, const char *fault)
+{
+    if (hpt_sb_bug_in(call, "error-names-no-parameter", "list_onboardings"))
+        fault = "bad request";
+    hpt_sb_refuse(call, 400, "%s", fault);
+    if (hpt_sb_bug_in(call, "error-has-another-shape", "list_sync_jobs"))
+        hpt_sb_answer(call, 400,
+                      json_pack("{s[O]}", "problems", hpt_sb_get(call->reply->json, "error")));
+    return false;
+}
+
 bool hpt_sb_input_read(const hpt_sb_input *input, const hpt_sb_request *request, hpt_sb_call *call)
 {
     const hpt_wire wire = {
@@ -86,10 +97,12 @@ bool hpt_sb_input_read(const hpt_sb_input *input, const hpt_sb_request *request,
 
     json_auto_t *unwrapped =
         input->wrapper ? unwrap(hpt_sb_get(call->query, input->wrapper)) : NULL;
+    if (!unwrapped && hpt_sb_bug_in(call, "bad-base64-crashes", "browse_collection_by_get"))
+        return hpt_sb_crash(call);
     g_autofree char *fault =
         input->validation == HPT_SB_OFF ? NULL : find_fault(input, arguments, unwrapped);
     if (fault && input->validation == HPT_SB_ENFORCE)
-        return hpt_sb_refuse(call, 400, "%s", fault);
+        return reject(call, fault);
     if (fault) {
         g_autofree char *one_line = g_strescape(fault, "\"");
         hpt_sb_reply_add_header(call->reply, "X-Validation-Warning", one_line);

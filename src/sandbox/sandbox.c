@@ -1,5 +1,6 @@
 #include "sandbox/sandbox.h"
 
+#include "sandbox/declarations.h"
 #include "sandbox/seed.h"
 #include "sandbox/service.h"
 
@@ -21,12 +22,16 @@ struct hpt_sandbox {
     gint64 epoch; /* what makes the clock's reading a time of day */
 };
 
+static const char *name_of(const hpt_sb_service *service)
+{
+    return hpt_sb_service_document(service)->source;
+}
+
 static json_t *status_page(const hpt_sandbox *sandbox)
 {
     json_t *page = json_object();
     for (size_t i = 0; i < HPT_SB_SERVICES; i++)
-        json_object_set_new(page, hpt_sb_service_name(sandbox->services[i]),
-                            json_string("running"));
+        json_object_set_new(page, name_of(sandbox->services[i]), json_string("running"));
     return page;
 }
 
@@ -40,6 +45,12 @@ static void respond_about_sandbox(const hpt_sandbox *sandbox, const char *target
     else if (g_str_equal(target, "/_sandbox/leftovers"))
         reply->json = hpt_sb_leftovers(sandbox->stack);
     reply->status = reply->json ? 200 : 404;
+    for (size_t i = 0; i < HPT_SB_SERVICES; i++) {
+        const hpt_document *document = hpt_sb_service_document(sandbox->services[i]);
+        g_autofree char *path = g_strdup_printf("/_sandbox/routes/%s.csv", document->source);
+        if (g_str_equal(target, path))
+            hpt_sb_reply_text(reply, 200, "text/csv", hpt_sb_route_table(document));
+    }
 }
 
 static void respond(void *data, const hpt_sb_request *request, hpt_sb_reply *reply)
@@ -72,7 +83,8 @@ static gint64 monotonic_clock(G_GNUC_UNUSED void *data)
     return g_get_monotonic_time();
 }
 
-static hpt_sandbox *assemble(const hpt_sandbox_options *options, const hpt_sb_weather *weather)
+static hpt_sandbox *assemble(const hpt_sandbox_options *options, const hpt_sb_weather *weather,
+                             const hpt_sb_dialect *dialect)
 {
     hpt_sandbox *sandbox = g_new0(hpt_sandbox, 1);
     g_mutex_init(&sandbox->lock);
@@ -85,7 +97,7 @@ static hpt_sandbox *assemble(const hpt_sandbox_options *options, const hpt_sb_we
     hpt_sb_seed(sandbox->stack);
     sandbox->stack->bugs = g_strdupv((char **)options->bugs);
     for (size_t i = 0; i < HPT_SB_SERVICES; i++) {
-        sandbox->services[i] = hpt_sb_service_new(i, sandbox->stack);
+        sandbox->services[i] = hpt_sb_service_new(i, sandbox->stack, dialect);
         sandbox->ports[i].service = sandbox->services[i];
     }
     return sandbox;
@@ -94,12 +106,14 @@ static hpt_sandbox *assemble(const hpt_sandbox_options *options, const hpt_sb_we
 hpt_sandbox *hpt_sandbox_start(const hpt_sandbox_options *options, GError **error)
 {
     hpt_sb_weather weather = {0};
-    if (!hpt_sb_weather_parse(&weather, options->weather, error))
+    const hpt_sb_dialect *dialect;
+    if (!hpt_sb_weather_parse(&weather, options->weather, error) ||
+        !hpt_sb_dialect_find(options->dialect, &dialect, error))
         return NULL;
     for (const char *const *name = options->bugs; name && *name; name++)
         if (!check_bug(*name, error))
             return NULL;
-    g_autoptr(hpt_sandbox) sandbox = assemble(options, &weather);
+    g_autoptr(hpt_sandbox) sandbox = assemble(options, &weather, dialect);
     for (const char *const *setting = options->validation; setting && *setting; setting++)
         if (!hpt_sb_set_validation(sandbox->services, *setting, error))
             return NULL;
@@ -130,8 +144,7 @@ GStrv hpt_sandbox_environment(const hpt_sandbox *sandbox)
     GPtrArray *lines = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(sandbox->ports); i++) {
         const port *at = &sandbox->ports[i];
-        g_autofree char *name =
-            g_ascii_strup(at->service ? hpt_sb_service_name(at->service) : "status", -1);
+        g_autofree char *name = g_ascii_strup(at->service ? name_of(at->service) : "status", -1);
         g_ptr_array_add(
             lines, g_strdup_printf("HIPPOTHESIS_%s_URL=%s", name, hpt_sb_server_url(at->server)));
     }

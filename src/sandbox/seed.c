@@ -6,7 +6,8 @@
 static json_t *perform(hpt_sb_stack *stack, const char *id, const char *index, json_t *body)
 {
     g_auto(hpt_sb_reply) reply = {0};
-    g_auto(hpt_sb_call) call = {.stack = stack, .db = stack->db, .body = body, .reply = &reply};
+    g_auto(hpt_sb_call)
+        call = {.stack = stack, .db = stack->db, .operation = id, .body = body, .reply = &reply};
     call.path = json_pack("{ss*}", "index_name", index);
     if (!hpt_sb_handle(&call, hpt_sb_handler_of(id)))
         g_error("sandbox: seeding with %s: %s", id, hpt_json_text(reply.json, "/error"));

@@ -23,6 +23,13 @@ typedef struct upload {
     GString *body; /* NULL until the headers are in */
 } upload;
 
+void hpt_sb_reply_text(hpt_sb_reply *reply, unsigned status, const char *type, char *text)
+{
+    reply->status = status;
+    reply->content_type = type;
+    reply->text = text;
+}
+
 void hpt_sb_reply_add_header(hpt_sb_reply *reply, const char *name, const char *value)
 {
     if (!reply->headers)

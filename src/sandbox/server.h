@@ -24,6 +24,8 @@ typedef struct hpt_sb_reply {
     bool dropped;             /* close the connection instead of answering */
 } hpt_sb_reply;
 
+/* Gives the reply a body that is not JSON. Takes `text`. */
+void hpt_sb_reply_text(hpt_sb_reply *reply, unsigned status, const char *type, char *text);
 void hpt_sb_reply_add_header(hpt_sb_reply *reply, const char *name, const char *value);
 void hpt_sb_reply_clear(hpt_sb_reply *reply);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hpt_sb_reply, hpt_sb_reply_clear)

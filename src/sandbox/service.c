@@ -1,8 +1,8 @@
 #include "sandbox/service.h"
 
 #include "sandbox/auth.h"
+#include "sandbox/declarations.h"
 #include "sandbox/input.h"
-#include "schema/catalog.h"
 
 /* The share of 429s that ask for a second's wait; the rest ask for none, to keep runs quick. */
 #define SHARE_OF_REAL_WAITS 0.002
@@ -33,17 +33,20 @@ typedef struct route {
 struct hpt_sb_service {
     const framework *framework;
     hpt_sb_stack *stack;
+    const hpt_sb_dialect *dialect;
     hpt_document *document;
-    route *routes; /* one for each of the document's operations */
+    char *published; /* its live document, made when first asked for */
+    route *routes;   /* one for each of the document's operations */
     guint64 requests;
 };
 
-hpt_sb_service *hpt_sb_service_new(size_t which, hpt_sb_stack *stack)
+hpt_sb_service *hpt_sb_service_new(size_t which, hpt_sb_stack *stack, const hpt_sb_dialect *dialect)
 {
     hpt_sb_service *service = g_new0(hpt_sb_service, 1);
     service->framework = &frameworks[which];
     service->stack = stack;
-    service->document = hpt_catalog_load(service->framework->service);
+    service->dialect = dialect;
+    service->document = hpt_sb_enforced_document(stack, dialect, service->framework->service);
     service->routes = g_new0(route, service->document->operation_count);
     for (size_t i = 0; i < service->document->operation_count; i++) {
         const hpt_operation *operation = &service->document->operations[i];
@@ -58,13 +61,14 @@ void hpt_sb_service_free(hpt_sb_service *service)
     for (size_t i = 0; i < service->document->operation_count; i++)
         hpt_sb_input_clear(&service->routes[i].input);
     hpt_document_free(service->document);
+    g_free(service->published);
     g_free(service->routes);
     g_free(service);
 }
 
-const char *hpt_sb_service_name(const hpt_sb_service *service)
+const hpt_document *hpt_sb_service_document(const hpt_sb_service *service)
 {
-    return service->framework->service;
+    return service->document;
 }
 
 /* Sets the mode of one operation, or with a NULL id of all that have none of their own. */
@@ -102,24 +106,27 @@ bool hpt_sb_set_validation(hpt_sb_service *const services[HPT_SB_SERVICES], cons
                       setting);
 }
 
-static void answer_text(hpt_sb_reply *reply, unsigned status, const char *type, char *taken)
+static const char *published(hpt_sb_service *service)
 {
-    reply->status = status;
-    reply->content_type = type;
-    reply->text = taken;
+    if (!service->published) {
+        json_auto_t *root = hpt_sb_published_document(service->stack, service->dialect,
+                                                      service->framework->service);
+        service->published = hpt_json_dump(root);
+    }
+    return service->published;
 }
 
-static void answer_unrouted(const hpt_sb_service *service, hpt_sb_call *call,
+static void answer_unrouted(hpt_sb_service *service, hpt_sb_call *call,
                             const hpt_sb_request *request)
 {
     const framework *own = service->framework;
     g_autofree char *path = g_strndup(request->target, strcspn(request->target, "?"));
     if (g_strcmp0(path, own->document_path) == 0 && g_str_equal(request->method, "GET"))
-        answer_text(call->reply, 200, own->document_type, hpt_json_dump(service->document->raw));
+        hpt_sb_reply_text(call->reply, 200, own->document_type, g_strdup(published(service)));
     else if (own->tells_wrong_method && hpt_document_match(service->document, NULL, path, NULL))
         hpt_sb_answer(call, 405, json_pack("{ss}", "detail", "Method Not Allowed"));
     else
-        answer_text(call->reply, 404, own->not_found_type, g_strdup(own->not_found));
+        hpt_sb_reply_text(call->reply, 404, own->not_found_type, g_strdup(own->not_found));
 }
 
 static void suffer(hpt_sb_call *call, hpt_sb_mishap mishap)
@@ -139,16 +146,29 @@ static void suffer(hpt_sb_call *call, hpt_sb_mishap mishap)
     }
 }
 
-static void answer_routed(hpt_sb_call *call, const hpt_sb_request *request, const route *to)
+static bool admit(hpt_sb_call *call, const hpt_sb_request *request, const route *to)
 {
-    unsigned needs = to->handler->needs;
-    bool writes = !g_str_equal(request->method, "GET") && !(needs & HPT_SB_READS);
+    const hpt_operation *operation = to->input.operation;
+    if (hpt_sb_bug_in(call, "validation-comes-before-auth", "update_index_settings"))
+        return hpt_sb_input_read(&to->input, request, call) &&
+               hpt_sb_authorise(call, operation, to->handler->needs);
+    return hpt_sb_authorise(call, operation, to->handler->needs) &&
+           hpt_sb_input_read(&to->input, request, call);
+}
+
+static void answer_routed(const hpt_sb_dialect *dialect, hpt_sb_call *call,
+                          const hpt_sb_request *request, const route *to)
+{
+    call->operation = to->handler->id;
+    bool writes = !g_str_equal(request->method, "GET") && !(to->handler->needs & HPT_SB_READS);
     hpt_sb_mishap mishap = hpt_sb_weather_draw(&call->stack->weather, call->stack->random, writes);
     bool arrives =
         mishap == HPT_SB_NO_MISHAP || mishap == HPT_SB_FAIL_AFTER || mishap == HPT_SB_DROP_AFTER;
-    if (arrives && hpt_sb_authorise(call, to->input.operation, needs) &&
-        hpt_sb_input_read(&to->input, request, call))
+    if (arrives && admit(call, request, to)) {
+        hpt_sb_dialect_hear(dialect, to->input.operation, call);
         hpt_sb_handle(call, to->handler);
+        hpt_sb_dialect_say(dialect, to->input.operation, call->reply);
+    }
     if (mishap != HPT_SB_NO_MISHAP)
         suffer(call, mishap);
 }
@@ -167,7 +187,7 @@ void hpt_sb_service_respond(hpt_sb_service *service, const hpt_sb_request *reque
     const route *to =
         operation ? &service->routes[operation - service->document->operations] : NULL;
     if (to && to->handler)
-        answer_routed(&call, request, to);
+        answer_routed(service->dialect, &call, request, to);
     else
         answer_unrouted(service, &call, request);
     g_autofree char *id =
