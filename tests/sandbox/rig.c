@@ -62,8 +62,10 @@ static const char *base_url(const rig *r, const char *service)
                                                                 : "STATUS_URL");
 }
 
-static void perform(rig *r, const char *method, const char *url, const char *body)
+long rig_send_as_is(rig *r, const char *service, const char *method, const char *target,
+                    const char *body)
 {
+    g_autofree char *url = g_strconcat(base_url(r, service), target, NULL);
     struct curl_slist *lines = NULL;
     const char *name;
     json_t *value;
@@ -83,6 +85,7 @@ static void perform(rig *r, const char *method, const char *url, const char *bod
     curl_slist_free_all(lines);
     json_decref(r->json);
     r->json = hpt_json_parse(r->text->str, r->text->len, NULL);
+    return r->status;
 }
 
 long rig_send(rig *r, const char *format, ...)
@@ -99,9 +102,7 @@ long rig_send(rig *r, const char *format, ...)
         g_string_replace(line, mention, json_string_value(value), 0);
     }
     g_auto(GStrv) parts = g_strsplit(g_strdelimit(line->str, "'", '"'), " ", 4);
-    g_autofree char *url = g_strconcat(base_url(r, parts[0]), parts[2], NULL);
-    perform(r, parts[1], url, parts[3] ? parts[3] : "");
-    return r->status;
+    return rig_send_as_is(r, parts[0], parts[1], parts[2], parts[3] ? parts[3] : "");
 }
 
 void rig_save(rig *r, const char *name, const char *pointer)

@@ -39,6 +39,10 @@ const char *rig_variable(const rig *r, const char *name);
  */
 long rig_send(rig *r, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The same with no substitutions. */
+long rig_send_as_is(rig *r, const char *service, const char *method, const char *target,
+                    const char *body);
+
 /* Saves the last answer's string at `pointer` as $name. */
 void rig_save(rig *r, const char *name, const char *pointer);
 
