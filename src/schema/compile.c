@@ -83,7 +83,9 @@ static hpt_members read_members(compiler *c, hpt_place place)
         members.at[members.count++].schema = node_at(c, hpt_place_element(c->store, place, i));
     /* The arrays among draft 4's `dependencies` are lists of names. */
     json_object_foreach ((json_t *)place.value, key, value)
-        if (!json_is_array(value))
+        if (json_is_string(value) && g_str_equal(key, "$ref"))
+            hpt_store_warn(c->store, place.name, "$ref stands where names are expected; ignored");
+        else if (!json_is_array(value))
             members.at[members.count++] =
                 (hpt_member){key, NULL, node_at(c, hpt_place_member(c->store, place, key))};
     return members;

@@ -133,6 +133,20 @@ static json_t *name_cells(const json_t *rows, size_t header, GError **error)
     return json_incref(records);
 }
 
+/* With no names to look for, a row that stands apart and is as wide as the next may be a title. */
+static bool is_sure_header(const json_t *rows, size_t header, GError **error)
+{
+    const json_t *row = json_array_get(rows, header), *next = json_array_get(rows, header + 1);
+    json_int_t line = hpt_json_int(row, "/line"), next_line = hpt_json_int(next, "/line");
+    bool apart = next_line > line + 1 &&
+                 hpt_json_int(json_array_get(rows, header + 2), "/line") == next_line + 1;
+    return !apart || hpt_json_int(next, "/filled") < hpt_json_int(row, "/filled") ||
+           hpt_refuse(error,
+                      "line %d may be a title or the header; remove the title, or the empty line "
+                      "below the header",
+                      (int)line);
+}
+
 static json_t *read_table(const char *text, const char *const *required, GError **error)
 {
     json_auto_t *best = NULL;
@@ -152,15 +166,15 @@ static json_t *read_table(const char *text, const char *const *required, GError 
             header = found;
         }
     }
-    if (best)
+    if (!best) {
+        if (!(best = split_rows(text, ',', error)))
+            return NULL;
+        header = required ? find_header(best, required) : json_array_size(best) ? 0 : -1;
+    }
+    if (header >= 0 && (required || is_sure_header(best, (size_t)header, error)))
         return name_cells(best, (size_t)header, error);
-    if (!(best = split_rows(text, ',', error)))
-        return NULL;
-    bool titled = hpt_json_int(best, "/1/line") > hpt_json_int(best, "/0/line") + 1 &&
-                  hpt_json_int(best, "/2/line") == hpt_json_int(best, "/1/line") + 1;
-    header = required ? find_header(best, required) : json_array_size(best) ? titled : -1;
     if (header >= 0)
-        return name_cells(best, (size_t)header, error);
+        return NULL;
     g_autofree char *names = required ? g_strjoinv(", ", (char **)required) : NULL;
     hpt_refuse(error, "no row names the columns%s%s", names ? " " : "", names ? names : "");
     return NULL;

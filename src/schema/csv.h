@@ -13,8 +13,8 @@
  *
  * Cells are separated by commas, semicolons or tabs. Empty rows and title rows are passed over.
  * The header is the first row that has all of `required` (folded names, ending with NULL). With
- * NULL for that, it is the first row with several cells, or in a file of one column the first row
- * that does not stand alone above a blank line.
+ * NULL for that, it is the first row with several cells, or the first row of a single column.
+ * Where that row could as well be a title, the file is refused.
  */
 json_t *hpt_csv_read(const char *path, const char *const *required, GError **error);
 #define HPT_CSV_LINE "#line"

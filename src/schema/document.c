@@ -18,7 +18,7 @@ static void read_path_item(hpt_document *document, GArray *operations, hpt_place
         hpt_store_warn(store, key, "its operations are skipped: %s", error->message);
         return;
     }
-    /* Some documents tell two operations on one route apart by a query or a fragment. */
+    /* Some documents tell two operations on one route apart by a fragment, which is never sent. */
     char *path = hpt_store_keep(store, hpt_path_normalise(key), g_free);
     path[strcspn(path, "#")] = '\0';
     const char *method;

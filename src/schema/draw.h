@@ -5,6 +5,14 @@
 #include "schema/generate.h"
 #include "schema/shape.h"
 
+#define HPT_DRAW_TRIES 12
+/* Past either of these, only what is required is drawn. */
+#define HPT_DRAW_EASY_DEPTH 5
+#define HPT_DRAW_EASY_VALUES 150
+/* Past either of these the draw gives up: the schema may have no finite value. */
+#define HPT_DRAW_MAX_DEPTH 48
+#define HPT_DRAW_MAX_VALUES 4000
+
 /* How a value travels, which limits what it can be. */
 typedef enum hpt_carrier {
     HPT_CARRIED_AS_JSON,
@@ -29,6 +37,29 @@ typedef struct hpt_drawer {
     int values; /* drawn so far */
 } hpt_drawer;
 
+hpt_slot hpt_slot_inside(hpt_slot slot, const char *name);
+bool hpt_draw_has_room(const hpt_drawer *drawer, hpt_slot slot);
+
+/* An index below `count`, shifted by the slot's nudge. */
+size_t hpt_draw_pick(hpt_drawer *drawer, size_t count, hpt_slot slot);
+
+/* A request with every optional part is rarely accepted, so a few are sent at a time. */
+double hpt_optional_chance(size_t optional);
+
+/* `group` is a location or "body" for a value that stands directly in one, else NULL. */
+const json_t *hpt_fixed_value(const hpt_drawer *drawer, const char *group, const char *name);
+json_t *hpt_fixed_copy(const json_t *fixed);
+
+/* Sets an object's fixed fields, and draws those that must be there and are not. */
+bool hpt_draw_required(hpt_drawer *drawer, const hpt_shape *shape, json_t *object, hpt_slot slot);
+
+/* One of the examples, made safe; NULL if it is invalid, or if there is none this time. */
+json_t *hpt_draw_example(hpt_drawer *drawer, const hpt_schema *schema, const json_t *examples,
+                         hpt_slot slot);
+
+json_t *hpt_draw_in(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot);
+json_t *hpt_draw_object(hpt_drawer *drawer, const hpt_shape *shape, hpt_slot slot);
+json_t *hpt_draw_array(hpt_drawer *drawer, const hpt_shape *shape, hpt_slot slot);
 json_t *hpt_draw_number(hpt_drawer *drawer, const hpt_shape *shape, hpt_slot slot);
 json_t *hpt_draw_string(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot);
 

@@ -89,7 +89,7 @@ bool hpt_path_same_shape(const char *a, const char *b)
 /* Where a blank's value ends, given the template's text that follows the blank. */
 static const char *value_end(const char *target, const char *rest)
 {
-    size_t room = strcspn(target, "/?"), literal = strcspn(rest, "/{");
+    size_t room = strcspn(target, "/?"), literal = strcspn(rest, "/{?");
     if (room <= literal)
         return NULL;
     if (rest[literal] != '{')
@@ -101,6 +101,9 @@ static const char *value_end(const char *target, const char *rest)
 static bool match(const char *path, const char *target, json_t *blanks)
 {
     while (*path) {
+        /* Some documents tell two operations on one route apart by a fixed query. */
+        if (*path == '?')
+            return *target == '?' && strstr(target, path + 1);
         const char *close = *path == '{' ? strchr(path, '}') : NULL;
         if (!close) {
             if (*path++ != *target++)

@@ -38,11 +38,15 @@ static size_t respell(GString *out, const char *at)
 
 hpt_pattern *hpt_pattern_new(const char *source, GError **error)
 {
-    g_autoptr(GString) text = g_string_new("(*LIMIT_MATCH=" G_STRINGIFY(HPT_PATTERN_MAX_STEPS) ")");
+    g_autoptr(GString) text = g_string_new(NULL);
     for (const char *at = source; *at;)
         at += respell(text, at);
     g_autoptr(GError) problem = NULL;
-    GRegex *regex = g_regex_new(text->str, G_REGEX_DOLLAR_ENDONLY, 0, &problem);
+    g_autoptr(GRegex) alone = g_regex_new(text->str, 0, 0, &problem);
+    /* PCRE counts steps afresh at each starting point, so the search for one is made part of it. */
+    g_autofree char *bounded =
+        g_strdup_printf("(*LIMIT_MATCH=%d)\\G(?s:.*?)\\K(?:%s)", HPT_PATTERN_MAX_STEPS, text->str);
+    GRegex *regex = alone ? g_regex_new(bounded, G_REGEX_DOLLAR_ENDONLY, 0, &problem) : NULL;
     if (!regex) {
         const char *cause = g_strrstr(problem->message, ": ");
         hpt_refuse(error, "%s is not a regular expression%s", source, cause ? cause : "");

@@ -6,8 +6,8 @@
 
 #include <hippothesis/choices.h>
 
-/* Backtracking steps from one starting point: a few milliseconds. */
-#define HPT_PATTERN_MAX_STEPS 200000
+/* Backtracking steps in one match. */
+#define HPT_PATTERN_MAX_STEPS 1000000
 
 struct hpt_pattern {
     char *source; /* as written */

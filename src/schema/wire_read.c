@@ -14,11 +14,17 @@ static json_t *new_text(const char *text, size_t length)
     return json_string(valid);
 }
 
+/* Valid is not enough: {"minimum": 0} allows every string, and means a number. */
+static bool is_meant(const hpt_schema *schema, const json_t *value)
+{
+    return hpt_shape_as(schema, hpt_type_of(value)) &&
+           hpt_schema_accepts(schema, value, HPT_ASSERT_FORMATS);
+}
+
 static json_t *typed(const hpt_schema *schema, const json_t *string)
 {
     const char *text = json_string_value(string);
-    if (!*text || !strchr("-0123456789tf[{", *text) ||
-        hpt_schema_accepts(schema, string, HPT_ASSERT_FORMATS))
+    if (!*text || !strchr("-0123456789tf[{", *text) || is_meant(schema, string))
         return hpt_json_ref(string);
     json_auto_t *value = hpt_json_parse(text, json_string_length(string), NULL);
     unsigned types = json_is_number(value) ? HPT_TYPE_NUMBER : hpt_type_of(value);
@@ -74,7 +80,7 @@ static json_t *parse_styled(const hpt_parameter *parameter, const json_t *string
     const hpt_schema *schema = parameter->schema;
     value = typed(schema, string);
     bool splits = container(schema, HPT_TYPE_ARRAY) || container(schema, HPT_TYPE_OBJECT);
-    if (!splits || parameter->style == HPT_STYLE_JSON || hpt_schema_accepts(schema, value, 0))
+    if (!splits || parameter->style == HPT_STYLE_JSON || is_meant(schema, value))
         return value;
     json_decref(value);
     bool dotted = parameter->style == HPT_STYLE_LABEL && parameter->explode;
@@ -156,7 +162,7 @@ static json_t *from_pairs(const hpt_parameter *parameter, const json_t *pairs, i
         return parse_styled(parameter, last);
     json_auto_t *single = typed(parameter->schema, last);
     bool stands = json_array_size(strings) == 1 && !json_is_array(single) &&
-                  hpt_schema_accepts(parameter->schema, single, 0);
+                  is_meant(parameter->schema, single);
     return array && !stands ? typed_elements(array, strings) : json_incref(single);
 }
 

@@ -136,6 +136,15 @@ TEST(literal_pieces_beat_blanks)
     ck_assert_ptr_null(hpt_document_match(document, "PUT", "/x/new", NULL));
 }
 
+TEST(a_fixed_query_tells_two_operations_apart)
+{
+    g_autoptr(hpt_document) document =
+        test_document("openapi: 3.0.0\npaths: {'/{a}': {get: {}}, '/{a}?beta=true': {get: {}}}");
+    ck_assert_str_eq(hpt_document_match(document, "GET", "/x?n=1", NULL)->path, "/{a}");
+    ck_assert_str_eq(hpt_document_match(document, "GET", "/x?beta=true&n=1", NULL)->path,
+                     "/{a}?beta=true");
+}
+
 TEST(every_spelling_of_a_blank_has_one_shape)
 {
     static const char *const paths[] = {"/a/:id", "a/<int:pk>/", "/a/{n:[0-9]{2}}",

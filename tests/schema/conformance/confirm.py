@@ -10,8 +10,8 @@ import subprocess
 import sys
 from typing import Any, Iterator
 
-import jsonschema  # type: ignore
-import yaml  # type: ignore
+import jsonschema
+import yaml
 
 SAMPLE = 5  # requests of each operation
 
@@ -21,12 +21,10 @@ class Loader(yaml.CSafeLoader):
 
     yaml_implicit_resolvers = {
         first: [(tag, regex) for tag, regex in resolvers
-                if not tag.endswith((":bool", ":timestamp", ":value"))]
+                if not tag.endswith((":timestamp", ":value"))
+                and (first in "tfTF" or not tag.endswith(":bool"))]
         for first, resolvers in yaml.CSafeLoader.yaml_implicit_resolvers.items()
     }
-
-
-Loader.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile("^(true|false)$"), "tf")
 
 
 def follow(root: Any, node: Any) -> Any:
@@ -37,16 +35,27 @@ def follow(root: Any, node: Any) -> Any:
     return node
 
 
-def as_json_schema(root: Any, node: Any) -> None:
-    """Rewrites, in place, what OpenAPI adds to JSON Schema for a request."""
-    for child in list(node.values() if isinstance(node, dict) else node):
+def as_json_schema(root: Any, node: Any, anchor: Any = None) -> None:
+    """Rewrites, in place, what OpenAPI adds to JSON Schema, and drops what is no schema."""
+    if isinstance(node, dict) and node.get("$recursiveAnchor"):
+        anchor = node
+    for key, child in list(node.items() if isinstance(node, dict) else enumerate(node)):
+        if key == "properties" and isinstance(child, dict):
+            node[key] = {name: s for name, s in child.items() if isinstance(s, (dict, bool))}
+            child = list(node[key].values())
         if isinstance(child, (dict, list)):
-            as_json_schema(root, child)
+            as_json_schema(root, child, anchor)
     if not isinstance(node, dict):
         return
     if isinstance(node.get("required"), list) and isinstance(node.get("properties"), dict):
         node["required"] = [name for name in node["required"]
                             if not follow(root, node["properties"].get(name, {})).get("readOnly")]
+    if node.pop("$recursiveRef", None):
+        node["allOf"] = [anchor]
+    if node.get("type") == "any":
+        del node["type"]
+    if node.get("items", {}) is None:
+        del node["items"]
     if node.get("type") == "file":
         node["type"] = "string"
 
@@ -68,9 +77,11 @@ def judge_class(root: Any) -> Any:
 def demands(root: Any, request: Any) -> Iterator[tuple[Any, str, bool, Any]]:
     """For each thing declared: where its value is, its name, whether required, and its schema."""
     item = follow(root, root["paths"].get(request["path"]) or next(
-        item for path, item in root["paths"].items() if path.split("#")[0] == request["path"]))
+        item for path, item in root["paths"].items()
+        if re.sub(r"/:(\w+)", r"/{\1}", "/" + path.lstrip("/").split("#")[0]) == request["path"]))
     operation, arguments = item[request["method"].lower()], request["arguments"]
-    declared = [follow(root, p) for p in item.get("parameters", []) + operation.get("parameters", [])]
+    declared = [follow(root, p)
+                for p in item.get("parameters", []) + operation.get("parameters", [])]
     for (place, name), parameter in {(p["in"], p["name"]): p for p in declared}.items():
         schema = parameter.get("schema") or {k: v for k, v in parameter.items() if k != "required"}
         required = parameter.get("required", False)
@@ -79,7 +90,8 @@ def demands(root: Any, request: Any) -> Iterator[tuple[Any, str, bool, Any]]:
         elif "{%s}" % name in request["path"]:
             yield arguments["path"], name, True, schema
         elif place != "path" and name.lower() not in ("accept", "content-type", "authorization"):
-            yield arguments.get("body" if place == "formData" else place, {}), name, required, schema
+            group = arguments.get("body" if place == "formData" else place, {})
+            yield group, name, required, schema
     body = follow(root, operation.get("requestBody", {}))
     if body.get("content"):
         schema = body["content"][request["media_type"]].get("schema", {})

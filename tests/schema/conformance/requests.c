@@ -4,7 +4,7 @@
  * Prints COUNT generated requests for each operation, one JSON object a line, and last a count of
  * the good operations; the others are named on standard error. An operation is good when it is not
  * skipped, no draw was discarded, and every request is valid: as drawn, as read back from the
- * wire, and against the exported operation.
+ * wire, and against the exported operation. With a COUNT of 0 it only loads the document.
  */
 #include "engine/choices.h"
 #include "schema/export.h"
@@ -13,7 +13,6 @@
 #include "schema/wire.h"
 
 #include <stdio.h>
-#include <sys/resource.h>
 
 static bool is_valid(const hpt_operation *operation, const json_t *arguments, const char *form,
                      GError **error)
@@ -75,25 +74,18 @@ int main(int argc, char **argv)
         fprintf(stderr, "%s\n", error->message);
         return 2;
     }
-    struct rusage loaded;
-    getrusage(RUSAGE_SELF, &loaded);
     size_t good = 0, skipped = 0, total = document->operation_count;
     for (size_t i = 0; i < total; i++) {
         const hpt_operation *operation = &document->operations[i];
         g_autoptr(GError) problem = NULL;
         skipped += operation->skip != NULL;
-        if (!operation->skip && try_operation(operation, count, &problem))
+        if (!operation->skip && (!count || try_operation(operation, count, &problem)))
             good++;
         else
             fprintf(stderr, "  %s: %s\n", operation->label,
                     problem ? problem->message : operation->skip);
     }
-    fprintf(stderr,
-            "%s: %zu of %zu operations good, %zu skipped; loaded in %ld ms of CPU and %ld MB\n",
-            argv[1], good, total, skipped,
-            (loaded.ru_utime.tv_sec + loaded.ru_stime.tv_sec) * 1000 +
-                (loaded.ru_utime.tv_usec + loaded.ru_stime.tv_usec) / 1000,
-            loaded.ru_maxrss / 1024);
+    fprintf(stderr, "%s: %zu of %zu operations good, %zu skipped\n", argv[1], good, total, skipped);
     printf("{\"operations\": %zu, \"good\": %zu}\n", total, good);
     return 0;
 }
