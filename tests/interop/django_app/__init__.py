@@ -1,0 +1,1 @@
+"""A correct Django REST framework service: some controller routes, and teams, which it lacks."""
