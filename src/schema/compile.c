@@ -76,7 +76,7 @@ static const hpt_schema *node_at(compiler *c, hpt_place place)
 static hpt_members read_members(compiler *c, hpt_place place)
 {
     size_t room = json_array_size(place.value) + json_object_size(place.value), i;
-    hpt_members members = {0, room ? HPT_STORE_NEW(c->store, hpt_member, room) : NULL};
+    hpt_members members = {0, HPT_STORE_NEW(c->store, hpt_member, room)};
     const char *key;
     json_t *value;
     json_array_foreach (place.value, i, value)

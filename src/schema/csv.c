@@ -180,14 +180,21 @@ static json_t *read_table(const char *text, const char *const *required, GError 
     return NULL;
 }
 
+/* g_string_replace() takes quadratic time. */
+static char *replaced(const char *text, const char *from, const char *to)
+{
+    g_auto(GStrv) pieces = g_strsplit(text, from, -1);
+    return g_strjoinv(to, pieces);
+}
+
 json_t *hpt_csv_read(const char *path, const char *const *required, GError **error)
 {
     g_autofree char *text = hpt_file_read(path, HPT_CSV_MAX_SIZE, error);
     if (!text)
         return NULL;
-    g_auto(GStrv) lines = g_strsplit(text, "\r\n", -1);
-    g_autofree char *joined = g_strjoinv("\n", lines);
-    json_t *records = read_table(g_strdelimit(joined, "\r", '\n'), required, error);
+    g_autofree char *unix_lines = replaced(text, "\r\n", "\n");
+    g_autofree char *plain = replaced(unix_lines, "\u00a0", " ");
+    json_t *records = read_table(g_strdelimit(plain, "\r", '\n'), required, error);
     if (!records)
         g_prefix_error(error, "%s: ", path);
     return records;

@@ -6,7 +6,7 @@
 
 static json_t *words(const char *text)
 {
-    g_auto(GStrv) pieces = g_strsplit_set(text, " ,;|\n", -1);
+    g_auto(GStrv) pieces = g_strsplit_set(text, " ,;|\t\n", -1);
     json_t *array = json_array();
     for (char **piece = pieces; *piece; piece++)
         if (**piece)
@@ -86,6 +86,10 @@ hpt_document *hpt_routes_load(const char *path, GError **error)
     json_auto_t *rows = hpt_csv_read(path, (const char *const[]){"method", "path", NULL}, error);
     if (!rows)
         return NULL;
+    if (!json_array_size(rows)) {
+        hpt_refuse(error, "%s: no routes below the header", path);
+        return NULL;
+    }
     bool lists_parameters = false;
     size_t i;
     json_t *row;

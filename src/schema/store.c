@@ -255,10 +255,10 @@ static const hpt_place *find_resource(hpt_store *store, const char *uri, GError 
         g_autoptr(GError) problem = NULL;
         json_auto_t *root = read_sibling(store, uri, &problem);
         g_autofree char *name = g_path_get_basename(uri);
-        if (root)
-            add_file(store, uri, name, root);
-        else
+        if (problem)
             json_object_set_new_nocheck(store->files, uri, json_string_nocheck(problem->message));
+        else
+            add_file(store, uri, name, root);
     }
     const hpt_place *found = g_hash_table_lookup(store->resources, uri);
     if (!found)

@@ -231,7 +231,9 @@ static char *write_multipart(GString *out, const hpt_schema *schema, const json_
 /* Returns the content type. */
 static char *write_body(GString *out, const hpt_content *content, const json_t *body)
 {
-    const char *type = content ? content->media_type : "application/json";
+    static const hpt_content undeclared = {"application/json"};
+    content = content ? content : &undeclared;
+    const char *type = content->media_type;
     if (strpbrk(type, "*\r\n"))
         type = json_is_string(body) ? "application/octet-stream" : "application/json";
     hpt_media media = hpt_media_of(type);

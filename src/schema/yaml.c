@@ -43,6 +43,9 @@ static bool next_event(reader *in, yaml_event_t *event)
     }
     g_autofree char *context =
         in->parser.context ? g_strconcat(" ", in->parser.context, NULL) : NULL;
+    if (g_str_has_prefix(in->parser.problem, "found character that cannot start"))
+        return refuse_at(
+            in, mark, "a tab cannot indent, and text that starts with @, ` or % needs quotes", "");
     return refuse_at(in, mark, in->parser.problem, context ? context : "");
 }
 

@@ -4,7 +4,7 @@
 
 static const char *const savings[] = {
     "q,brand\n\"a, b\",27\" tv\nc,\n",
-    "\ufeffQ;Brand\r\na, b;27\" tv\r\n;\r\nc;\r\n",
+    "\ufeffQ;Brand\r\na,\u00a0b;27\" tv\r\n;\r\nc;\r\n",
     "Our queries\n\n q \tBRAND\t\na, b\t27\" tv\t\n\nc\n",
     "Our queries,\rq,brand\r\"a, b\",\"27\"\" tv\"\rc",
 };
@@ -45,6 +45,7 @@ TEST(a_route_table_becomes_operations)
 
 static const char *const bad_routes[][2] = {
     {"", "r.csv: no row names the columns method, path"},
+    {"method,path\n", "no routes"},
     {"GET,/a\n", "no row names the columns"},
     {"method,path\n\nGOT,/a\n", "line 3: \"got\" is not an HTTP method"},
     {"method,path\nGET,\n", "line 2 needs both"},

@@ -39,6 +39,7 @@ static const char *const refusals[][2] = {
     {"a: &a [*a]", "alias *a"},
     {"a: 1\n---\nb: 2", "second document"},
     {"a: 1\nb: \xff", "line 2, column 4"},
+    {"a:\n\tb: 1", "line 2, column 1: a tab cannot indent"},
     {"[1]: 2", "a key must be text"},
     {"<<: 1", "<< takes a mapping"},
 };

@@ -27,6 +27,10 @@ class Loader(yaml.CSafeLoader):
     }
 
 
+def is_modern(root: Any) -> bool:
+    return str(root.get("openapi")).startswith("3.1")
+
+
 def follow(root: Any, node: Any) -> Any:
     while "$ref" in node:
         pointer, node = node["$ref"], root
@@ -52,6 +56,9 @@ def as_json_schema(root: Any, node: Any, anchor: Any = None) -> None:
                             if not follow(root, node["properties"].get(name, {})).get("readOnly")]
     if node.pop("$recursiveRef", None):
         node["allOf"] = [anchor]
+    for flag, bound in ("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum"):
+        if is_modern(root) and isinstance(node.get(flag), bool) and node.pop(flag):
+            node[flag] = node.pop(bound)
     if node.get("type") == "any":
         del node["type"]
     if node.get("items", {}) is None:
@@ -61,8 +68,7 @@ def as_json_schema(root: Any, node: Any, anchor: Any = None) -> None:
 
 
 def judge_class(root: Any) -> Any:
-    modern = str(root.get("openapi")).startswith("3.1")
-    base = jsonschema.Draft202012Validator if modern else jsonschema.Draft4Validator
+    base = jsonschema.Draft202012Validator if is_modern(root) else jsonschema.Draft4Validator
 
     def unless_null(check: Any) -> Any:
         def checked(judge: Any, expected: Any, value: Any, schema: Any) -> Any:
