@@ -24,11 +24,29 @@ static unsigned runs_of(const hpt_options *options, const hpt_rulebook *book)
     return costly ? options->expensive_runs : options->runs;
 }
 
+/*
+ * Once a value is known to get lost, every run that meets that bug would wait out its deadline. So
+ * runs are hurried in that view, and a new kind of slow failure must show again without the hurry.
+ */
+static hpt_failure *failure_of(hpt_session *session, hpt_run *run)
+{
+    g_autoptr(hpt_failure) failure = g_steal_pointer(&run->failure);
+    if (!failure || !run->scope.hurried_view || !hpt_failure_is_slow(failure))
+        return g_steal_pointer(&failure);
+    if (hpt_results_knows(session->results, hpt_failure_signature(failure)))
+        return NULL;
+    g_autoptr(hpt_run) again = hpt_run_new(session, failure->sequence->book);
+    hpt_run_sequence(again, failure->sequence);
+    hpt_run_end(again);
+    return g_steal_pointer(&again->failure);
+}
+
 static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
 {
     uint64_t stream = (uint64_t)g_str_hash(book->machine->name) << 32 | number;
     g_autoptr(hpt_random) random = hpt_random_new(session->options.seed, stream);
     g_autoptr(hpt_run) run = hpt_run_new(session, book);
+    run->scope.hurried_view = g_atomic_pointer_get(&book->lost_view);
     hpt_explore(run, random, book->machine->stateless ? 1 : session->options.steps);
     hpt_run_end(run);
 
@@ -38,9 +56,11 @@ static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
         hpt_session_warn(session, "%s: a run was inconclusive: %s", book->machine->name,
                          run->undecided);
     }
-    if (run->failure)
-        hpt_investigate(session, g_steal_pointer(&run->failure),
-                        run->scope.requests - run->requests_at_failure);
+    hpt_failure *failure = failure_of(session, run);
+    if (failure && failure->expired_view)
+        g_atomic_pointer_set(&book->lost_view, failure->expired_view);
+    if (failure)
+        hpt_investigate(session, failure, run->scope.requests - run->requests_at_failure);
     if (session->hooks.ran)
         session->hooks.ran(session->hooks.data, book);
 }
@@ -64,6 +84,8 @@ void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count
 {
     if (!count)
         return;
+    for (size_t i = 0; i < count; i++)
+        books[i]->in_campaign = true;
     campaign self = {session, books, count};
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (unsigned i = 1; i < session->options.workers; i++)

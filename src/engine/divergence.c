@@ -15,11 +15,9 @@ static json_t *reproducers(const hpt_target *target)
 {
     const hpt_backend *backend = &target->scope->session->backend;
     json_t *lines = json_array();
-    for (size_t i = 0; backend->reproducer && i < json_array_size(target->requests); i++) {
-        g_autofree char *line =
-            backend->reproducer(backend->data, json_array_get(target->requests, i));
-        json_array_append_new(lines, json_string(line));
-    }
+    for (size_t i = 0; backend->reproducer && i < json_array_size(target->requests); i++)
+        json_array_append_new(
+            lines, backend->reproducer(backend->data, json_array_get(target->requests, i)));
     return lines;
 }
 

@@ -38,7 +38,8 @@ static void save(hpt_session *session, hpt_finding *finding)
 {
     if (!session->options.out)
         return;
-    g_autofree char *name = hpt_trace_name(finding->failure);
+    const char *folder = session->options.trace_folder;
+    g_autofree char *name = hpt_trace_name(folder ? folder : "traces", finding->failure);
     g_autofree char *path = g_build_filename(session->options.out, name, NULL);
     g_autoptr(GError) error = NULL;
     json_auto_t *trace = hpt_trace_of(finding), *clean = hpt_session_redact(session, trace);

@@ -135,6 +135,12 @@ uint64_t hpt_results_requests(hpt_results *results)
     return results->requests;
 }
 
+bool hpt_results_knows(hpt_results *results, const char *signature)
+{
+    LOCKED(results);
+    return json_object_get(results->signatures, signature);
+}
+
 bool hpt_results_claim(hpt_results *results, const char *signature)
 {
     LOCKED(results);

@@ -65,6 +65,8 @@ void hpt_results_count(hpt_results *results, hpt_tally *tally, bool succeeded,
 void hpt_results_skip(hpt_results *results, hpt_tally *tally, const char *reason);
 uint64_t hpt_results_requests(hpt_results *results);
 
+bool hpt_results_knows(hpt_results *results, const char *signature);
+
 /* True for the first caller with this signature, who then investigates it. */
 bool hpt_results_claim(hpt_results *results, const char *signature);
 

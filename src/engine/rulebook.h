@@ -29,6 +29,9 @@ typedef struct hpt_rulebook {
     int count;
     GPtrArray *bundles; /* names */
 
+    bool in_campaign;
+    const char *lost_view; /* atomic: a finding has waited out this view's deadline */
+
     /* The tally. `states` (name to count) needs the results' lock, the rest atomic operations. */
     gsize runs, steps, inconclusive, draws, discards;
     json_t *states;

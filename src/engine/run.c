@@ -155,6 +155,10 @@ static hpt_outcome play(hpt_run *run, hpt_entry *entry, const hpt_step *step, js
         hpt_verdict_clear(&verdict);
         verdict = target.left_out ? hpt_skip("its id is not known") : target.verdict;
         target.verdict = hpt_pass();
+    } else if (verdict.outcome == HPT_FAIL && target.doubt) {
+        hpt_verdict_clear(&verdict);
+        verdict = hpt_skip("%s", target.doubt);
+        hpt_results_skip(run->scope.session->results, target.tally, target.doubt);
     }
     if (!entry && verdict.check == HPT_CHECK_MODEL)
         verdict.check = HPT_CHECK_INVARIANT;

@@ -10,9 +10,10 @@ typedef struct hpt_options {
     unsigned expensive_runs; /* of a stateless machine whose rule is expensive */
     unsigned steps;          /* drawn in each run; probes come on top */
     unsigned workers;
-    double max_seconds;      /* of exploring; 0 is no limit */
-    const char *out;         /* the folder for traces; NULL saves none */
-    const json_t *deadlines; /* seconds by view; "default" is for the views that it lacks */
+    double max_seconds;       /* of exploring; 0 is no limit */
+    const char *out;          /* the folder for traces; NULL saves none */
+    const char *trace_folder; /* inside it; NULL is "traces" */
+    const json_t *deadlines;  /* seconds by view; "default" is for the views that it lacks */
 } hpt_options;
 
 /* Microseconds. */
@@ -24,8 +25,8 @@ typedef struct hpt_clock {
 
 /* What the transport does for the engine. Each function may be NULL. */
 typedef struct hpt_backend {
-    void (*clean_up)(void *data, hpt_target *target);       /* delete what the run created */
-    char *(*reproducer)(void *data, const json_t *request); /* a shell line that repeats it */
+    void (*clean_up)(void *data, hpt_target *target);         /* delete what the run created */
+    json_t *(*reproducer)(void *data, const json_t *request); /* a shell line that repeats it */
     void *data;
 } hpt_backend;
 

@@ -59,6 +59,7 @@ void hpt_target_clear(hpt_target *target)
 {
     hpt_lag_end_wait(target);
     hpt_verdict_clear(&target->verdict);
+    g_clear_pointer(&target->doubt, g_free);
     g_clear_pointer(&target->requests, hpt_json_free);
 }
 
@@ -81,6 +82,15 @@ void hpt_target_note(hpt_target *target, const hpt_exchange *exchange)
     target->status = exchange->status;
     target->last_was_write = exchange->writes && exchange->succeeded;
     target->wrote |= target->last_was_write;
+}
+
+void hpt_target_doubt(hpt_target *target, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!target->doubt)
+        target->doubt = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
 }
 
 void hpt_target_in_flight(hpt_target *target)

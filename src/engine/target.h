@@ -8,8 +8,7 @@
 typedef struct hpt_scope {
     hpt_session *session;
     const hpt_machine *machine;
-    void *system;   /* what set-up returned */
-    void *attached; /* the backend's, which frees it in clean_up */
+    void *system; /* what set-up returned */
 
     /*
      * Two namespaces that differ in their last letter: names of things become labels again in
@@ -42,10 +41,11 @@ struct hpt_target {
     bool gave_up, left_out;
     hpt_verdict verdict; /* the one that it gave up with */
     unsigned uncertain;  /* attempts at the write that may have happened */
+    char *doubt;         /* see hpt_target_doubt() */
     bool wrote;          /* a write was accepted */
 
     /* The last request, for the signature; and the writes before it too, for the reproducer. */
-    const hpt_tally *tally;
+    hpt_tally *tally;
     int status;
     json_t *requests;
     bool last_was_write;
@@ -66,6 +66,9 @@ typedef struct hpt_exchange {
     int64_t microseconds;
 } hpt_exchange;
 void hpt_target_note(hpt_target *target, const hpt_exchange *exchange);
+
+/* Says why a divergence in this call would be no finding, but a reason to skip the rule. */
+void hpt_target_doubt(hpt_target *target, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Says that a write timed out: no later divergence in this run can be trusted. */
 void hpt_target_in_flight(hpt_target *target);

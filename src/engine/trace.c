@@ -36,13 +36,13 @@ json_t *hpt_trace_of(const hpt_finding *finding)
                      machine->definition ? machine->definition(machine, rules) : NULL);
 }
 
-char *hpt_trace_name(const hpt_failure *failure)
+char *hpt_trace_name(const char *folder, const hpt_failure *failure)
 {
     g_autofree char *machine = g_strndup(failure->sequence->book->machine->name, LONGEST_NAME);
     g_autofree char *hash =
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, hpt_failure_signature(failure), -1);
-    return g_strdup_printf("traces/%s-%.*s.json", g_strcanon(machine, HPT_ALPHANUMERIC "_", '-'),
-                           NAME_HASH_DIGITS, hash);
+    return g_strdup_printf("%s/%s-%.*s.json", folder,
+                           g_strcanon(machine, HPT_ALPHANUMERIC "_", '-'), NAME_HASH_DIGITS, hash);
 }
 
 bool hpt_trace_write(const json_t *trace, const char *path, GError **error)

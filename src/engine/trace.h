@@ -11,8 +11,8 @@
 /* A finding as a trace (new). */
 json_t *hpt_trace_of(const hpt_finding *finding);
 
-/* "traces/MACHINE-HASH.json" (new); the same for every failure with this signature. */
-char *hpt_trace_name(const hpt_failure *failure);
+/* "FOLDER/MACHINE-HASH.json" (new); the same for every failure with this signature. */
+char *hpt_trace_name(const char *folder, const hpt_failure *failure);
 
 bool hpt_trace_write(const json_t *trace, const char *path, GError **error);
 
