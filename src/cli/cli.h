@@ -1,0 +1,93 @@
+/* The command line: a thin layer that reads flags, calls the library and prints. */
+#ifndef HPT_CLI_CLI_H
+#define HPT_CLI_CLI_H
+
+#include "cli/flags.h"
+#include "cli/terminal.h"
+#include "clients/client.h"
+#include "sandbox/sandbox.h"
+
+typedef enum hpt_exit {
+    HPT_EXIT_CLEAN,
+    HPT_EXIT_FINDINGS,
+    HPT_EXIT_USAGE,    /* wrong usage, settings or input file */
+    HPT_EXIT_UNTESTED, /* the target could not be tested */
+} hpt_exit;
+
+/* The sandbox is linked into the hippothesis program alone, which hands it in through this. */
+typedef struct hpt_sandbox_link {
+    hpt_sandbox *(*start)(const hpt_sandbox_options *options, GError **error);
+    void (*stop)(hpt_sandbox *sandbox);
+    GStrv (*environment)(const hpt_sandbox *sandbox);
+    double (*longest_lag_seconds)(const hpt_sandbox *sandbox);
+    const hpt_sandbox_bug *(*bug_at)(size_t index);
+} hpt_sandbox_link;
+
+typedef struct hpt_program {
+    const char *name;
+    const hpt_machine *const *machines;
+    const hpt_sandbox_link *sandbox; /* NULL in a user's program, whose target is always --url */
+} hpt_program;
+
+/* One command being carried out. */
+typedef struct hpt_cli {
+    const hpt_program *program;
+    const struct hpt_command *command;
+    hpt_flags flags;
+    hpt_terminal terminal;
+
+    /* Set by hpt_cli_open(). */
+    json_t *file, *deadlines;
+    GStrv environment;
+    char *ledger_folder, *replay_command;
+    hpt_sandbox *sandbox;
+    hpt_session *session;
+    hpt_client *client;
+    GPtrArray *kept; /* GBytes that own what must outlast the session: see hpt_cli_keep() */
+} hpt_cli;
+
+typedef struct hpt_command {
+    const char *name, *operands, *summary;
+    unsigned groups; /* of flags */
+    bool marqo_only;
+    /* Returns the exit status. With an error set, that is printed and decides the status. */
+    int (*run)(hpt_cli *cli, GError **error);
+} hpt_command;
+
+extern const hpt_command hpt_campaign_command, hpt_demo_command, hpt_list_command,
+    hpt_replay_command, hpt_sandbox_command, hpt_sweep_command;
+
+/* Carries out `words`: a command and what follows it. Returns the exit status. */
+int hpt_cli_run(const hpt_program *program, char **words);
+
+/*
+ * Reads the settings, starts the sandbox if it is asked for, and makes the session and the client.
+ * With `stateless`, the profile's examples for an operation are the session's runs.
+ */
+bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error);
+
+/* Starts the sandbox as the flags say. */
+bool hpt_cli_start_sandbox(hpt_cli *cli, uint64_t seed, GError **error);
+
+/* Call before the first request: waits for Hippodrome, and makes signals stop the session. */
+bool hpt_cli_begin(hpt_cli *cli, GError **error);
+
+/* Writes the report with `extra` (taken; may be NULL) added, prints the summary, gives the status.
+ */
+int hpt_cli_finish(hpt_cli *cli, json_t *extra);
+
+/* Frees `thing` after the session. Returns it. */
+void *hpt_cli_keep(hpt_cli *cli, void *thing, GDestroyNotify release);
+
+void hpt_cli_close(hpt_cli *cli);
+
+/* The folder of --out. */
+const char *hpt_cli_out(const hpt_cli *cli);
+
+/* The program's machine of that name, or NULL with an error that lists the choices. */
+const hpt_machine *hpt_cli_machine(const hpt_cli *cli, const char *name, GError **error);
+
+/* The session's rulebook for a machine, with the rules that may not run here marked as skipped. */
+hpt_rulebook *hpt_cli_book(hpt_cli *cli, const hpt_machine *machine, GError **error);
+
+#endif

@@ -1,0 +1,49 @@
+/* The command line's options. Each command takes some groups of them. */
+#ifndef HPT_CLI_FLAGS_H
+#define HPT_CLI_FLAGS_H
+
+#include "engine/error.h"
+
+#include <stdint.h>
+
+typedef enum hpt_flag_group {
+    HPT_FLAGS_OUT = 1 << 0,
+    HPT_FLAGS_TARGET = 1 << 1,
+    HPT_FLAGS_SPEC = 1 << 2,
+    HPT_FLAGS_MARQO = 1 << 3,   /* only in the hippothesis program, as are the next two */
+    HPT_FLAGS_SANDBOX = 1 << 4, /* how the stand-in behaves */
+    HPT_FLAGS_SERVICES = 1 << 5,
+    HPT_FLAGS_SEED = 1 << 6,
+    HPT_FLAGS_EXPLORE = 1 << 7,
+    HPT_FLAGS_WRITE = 1 << 8,
+    HPT_FLAGS_MACHINES = 1 << 9,
+    HPT_FLAGS_REPLAY = 1 << 10,
+    HPT_FLAGS_SWEEP = 1 << 11,
+
+    /* What every command that sends requests takes. */
+    HPT_FLAGS_SENDING = HPT_FLAGS_OUT | HPT_FLAGS_TARGET | HPT_FLAGS_SPEC | HPT_FLAGS_MARQO |
+                        HPT_FLAGS_SANDBOX | HPT_FLAGS_SEED,
+} hpt_flag_group;
+
+/* A number that was not given is HPT_UNSET; a string or a list is NULL. */
+#define HPT_UNSET (-1)
+
+typedef struct hpt_flags {
+    char *out, *config, *url, *spec, *routes, *values, *profile, *dialect;
+    char *ca_file, *certificate, *key;
+    char **headers, **include, **exclude, **machines, **services, **families;
+    char **bugs, **weather, **validation;
+    int64_t seed, examples, steps, workers, lag;
+    double max_time, timeout, rate, wait, older_than;
+    bool sandbox, disposable, allow_expensive, verbose, shrink, curl, dry_run, help;
+    char **operands;
+} hpt_flags;
+
+/* Parses the words after the command. `flags` must be cleared whatever the result. */
+bool hpt_flags_parse(hpt_flags *flags, unsigned groups, char **words, GError **error);
+void hpt_flags_clear(hpt_flags *flags);
+
+/* A line of help for each option in these groups (new). */
+char *hpt_flags_help(unsigned groups);
+
+#endif

@@ -1,0 +1,49 @@
+#include "cli/cli.h"
+
+static bool list_machines(hpt_cli *cli, G_GNUC_UNUSED GError **error)
+{
+    for (const hpt_machine *const *machine = cli->program->machines; *machine; machine++)
+        hpt_say((*machine)->summary ? "%-15s %s\n" : "%s\n", (*machine)->name, (*machine)->summary);
+    return true;
+}
+
+static bool list_bugs(hpt_cli *cli, GError **error)
+{
+    const hpt_sandbox_link *sandbox = cli->program->sandbox;
+    if (!sandbox)
+        return hpt_refuse(error, "planted bugs are in the sandbox of the hippothesis program");
+    for (size_t i = 0; sandbox->bug_at(i); i++) {
+        const hpt_sandbox_bug *bug = sandbox->bug_at(i);
+        hpt_say("%-36s %-14s %s%s%s\n", bug->name, bug->found_by, bug->description,
+                bug->silent ? " [silent]" : "", bug->cross_service ? " [cross-service]" : "");
+    }
+    return true;
+}
+
+static const struct {
+    const char *name;
+    bool (*list)(hpt_cli *cli, GError **error);
+} lists[] = {
+    {"machines", list_machines},
+    {"bugs", list_bugs},
+};
+
+static int run(hpt_cli *cli, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        if (g_str_equal(lists[i].name, cli->flags.operands[0]) && !cli->flags.operands[1])
+            return lists[i].list(cli, error) ? HPT_EXIT_CLEAN : HPT_EXIT_USAGE;
+        g_string_append_printf(names, "%s%s", i ? ", " : "", lists[i].name);
+    }
+    hpt_refuse(error, "list takes one of %s", names->str);
+    return HPT_EXIT_USAGE;
+}
+
+const hpt_command hpt_list_command = {
+    "list",
+    "machines|bugs",
+    "list the machines or the planted bugs",
+    HPT_FLAGS_SENDING | HPT_FLAGS_SERVICES,
+    .run = run,
+};

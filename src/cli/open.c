@@ -1,0 +1,253 @@
+/* From flags, variables and the settings file to a session and its client. */
+#include "cli/cli.h"
+#include "cli/signals.h"
+
+#define DEFAULT_TIMEOUT 30
+/* A sandbox knows its own longest lag. The margin keeps a deadline from being met by a hair. */
+#define SANDBOX_MARGIN_SECONDS 0.05
+#define SANDBOX_CLEANUP_SECONDS 5
+
+typedef struct profile {
+    const char *name;
+    bool fixed_seed;
+    unsigned examples, expensive_examples, runs, steps;
+} profile;
+
+static const profile profiles[] = {
+    {"ci", true, 10, 1, 100, 20},
+    {"thorough", false, 200, 3, 2000, 50},
+};
+
+const char *hpt_cli_out(const hpt_cli *cli)
+{
+    return cli->flags.out ? cli->flags.out : "hippothesis-out";
+}
+
+static bool read_options(const hpt_cli *cli, bool stateless, hpt_options *options, GError **error)
+{
+    const hpt_flags *flags = &cli->flags;
+    const profile *chosen = profiles;
+    while (flags->profile && !g_str_equal(flags->profile, chosen->name))
+        if (++chosen == profiles + G_N_ELEMENTS(profiles))
+            return hpt_refuse(error, "unknown profile \"%s\"; the choices are ci, thorough",
+                              flags->profile);
+
+    unsigned runs = stateless ? chosen->examples : chosen->runs;
+    *options = (hpt_options){
+        .seed = flags->seed != HPT_UNSET ? (uint64_t)flags->seed
+                : chosen->fixed_seed     ? 1
+                                         : g_random_int(),
+        .runs = flags->examples != HPT_UNSET ? (unsigned)flags->examples : runs,
+        .steps = flags->steps != HPT_UNSET ? (unsigned)flags->steps : chosen->steps,
+        .workers = (unsigned)MAX(flags->workers, 1),
+        .max_seconds = MAX(flags->max_time, 0),
+        .out = hpt_cli_out(cli),
+    };
+    options->expensive_runs = MIN(options->runs, chosen->expensive_examples);
+    if (flags->seed == HPT_UNSET && !chosen->fixed_seed)
+        hpt_say("seed %" G_GUINT64_FORMAT "\n", options->seed);
+    return true;
+}
+
+bool hpt_cli_start_sandbox(hpt_cli *cli, uint64_t seed, GError **error)
+{
+    const hpt_flags *flags = &cli->flags;
+    hpt_sandbox_options options = {
+        .bugs = (const char *const *)flags->bugs,
+        .weather = (const char *const *)flags->weather,
+        .validation = (const char *const *)flags->validation,
+        .dialect = flags->dialect,
+        .lag_ms = (unsigned)MAX(flags->lag, 0),
+        .seed = (guint32)seed,
+    };
+    cli->sandbox = cli->program->sandbox->start(&options, error);
+    return cli->sandbox;
+}
+
+/* With --sandbox no variable is inherited, so that nothing can reach a real service. */
+static bool choose_target(hpt_cli *cli, uint64_t seed, GError **error)
+{
+    const hpt_flags *flags = &cli->flags;
+    if (flags->sandbox && (flags->url || flags->spec || flags->routes))
+        return hpt_refuse(error,
+                          "--sandbox is a target of its own; leave out --url, --spec and --routes");
+    if (!flags->sandbox && (flags->bugs || flags->weather || flags->dialect || flags->validation ||
+                            flags->lag != HPT_UNSET))
+        return hpt_refuse(error,
+                          "--bug, --weather, --lag, --dialect and --validation need --sandbox");
+    if (flags->sandbox && !hpt_cli_start_sandbox(cli, seed, error))
+        return false;
+    cli->environment =
+        cli->sandbox ? cli->program->sandbox->environment(cli->sandbox) : g_get_environ();
+
+    const char *name;
+    json_t *service;
+    json_object_foreach (cli->sandbox ? json_object_get(cli->file, "services") : NULL, name,
+                         service) {
+        json_object_del(service, "spec");
+        json_object_del(service, "routes");
+        json_object_del(service, "headers");
+    }
+    return true;
+}
+
+static const char *flag_or_setting(const hpt_cli *cli, const char *flag, const char *key)
+{
+    return flag || cli->sandbox ? flag : json_string_value(json_object_get(cli->file, key));
+}
+
+static hpt_settings settings_of(const hpt_cli *cli)
+{
+    const hpt_flags *flags = &cli->flags;
+    hpt_settings settings = {
+        cli->file,
+        cli->environment,
+        .url = flag_or_setting(cli, flags->url, "url"),
+        .spec = flag_or_setting(cli, flags->spec, "spec"),
+        .routes = flag_or_setting(cli, flags->routes, "routes"),
+        .headers = flags->headers,
+        .network = {flags->timeout > 0 ? flags->timeout : DEFAULT_TIMEOUT, flags->ca_file,
+                    flags->certificate, flags->key},
+        .rate = MAX(flags->rate, 0),
+        .disposable = flags->disposable || flags->sandbox,
+        .allow_expensive = flags->allow_expensive || flags->sandbox,
+        .ledger_folder = cli->sandbox ? NULL : cli->ledger_folder,
+    };
+    settings.other_api = !cli->program->sandbox || settings.url || settings.spec || settings.routes;
+    return settings;
+}
+
+static json_t *deadlines_of(const hpt_cli *cli, bool other_api)
+{
+    json_t *given = json_object_get(cli->file, "deadlines"), *deadlines;
+    if (cli->sandbox) {
+        double lag = cli->program->sandbox->longest_lag_seconds(cli->sandbox);
+        deadlines = json_pack("{s:f, s:f}", "default", 2 * lag + SANDBOX_MARGIN_SECONDS, "cleanup",
+                              2 * lag + SANDBOX_CLEANUP_SECONDS);
+    } else {
+        deadlines = other_api || json_object_get(given, "default") ? json_object()
+                                                                   : hpt_settings_marqo_deadlines();
+    }
+    json_object_update(deadlines, given);
+    return deadlines;
+}
+
+static void append_option(GString *command, const char *name, const char *value)
+{
+    g_autofree char *word = value ? hpt_shell_word(value) : NULL;
+    if (word)
+        g_string_append_printf(command, " --%s %s", name, word);
+}
+
+static char *replay_command(const hpt_cli *cli)
+{
+    const hpt_flags *flags = &cli->flags;
+    g_autofree char *name = hpt_shell_word(cli->program->name);
+    GString *command =
+        g_string_append(g_string_new(name), flags->sandbox ? " replay --sandbox" : " replay");
+    for (char **bug = flags->bugs; bug && *bug; bug++)
+        append_option(command, "bug", *bug);
+    append_option(command, "dialect", flags->dialect);
+    append_option(command, "config", flags->config);
+    append_option(command, "url", flags->url);
+    /* The headers of -H come first, and the settings file gives the rest again. */
+    const hpt_service *service = cli->client->services->pdata[0];
+    for (size_t i = 0; flags->headers && flags->headers[i]; i++) {
+        const json_t *header = json_array_get(service->headers, i);
+        if (json_object_get(header, "shell"))
+            g_string_append_printf(command, " -H \"%s: %s\"", hpt_json_text(header, "/name"),
+                                   hpt_json_text(header, "/shell"));
+    }
+    return g_string_free(command, FALSE);
+}
+
+static void log_line(const char *line)
+{
+    hpt_complain("%s", line);
+}
+
+static bool check_files(const hpt_flags *flags, GError **error)
+{
+    const char *paths[] = {flags->ca_file, flags->certificate, flags->key};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+        if (paths[i] && !g_file_test(paths[i], G_FILE_TEST_EXISTS))
+            return hpt_refuse(error, "%s: no such file", paths[i]);
+    return true;
+}
+
+bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
+{
+    hpt_options options;
+    if (!read_options(cli, stateless, &options, error) || !check_files(&cli->flags, error))
+        return false;
+    cli->file = hpt_settings_read(cli->flags.config, error);
+    if (!cli->file || !choose_target(cli, options.seed, error))
+        return false;
+
+    cli->ledger_folder = g_build_filename(options.out, "ledger", NULL);
+    hpt_settings settings = settings_of(cli);
+    options.deadlines = cli->deadlines = deadlines_of(cli, settings.other_api);
+    cli->session = hpt_session_new(&options);
+    cli->client = hpt_client_new(cli->session, &settings, error);
+    if (!cli->client)
+        return false;
+    cli->client->traffic.logged = cli->flags.verbose ? log_line : NULL;
+    cli->terminal.style.replay = cli->replay_command = replay_command(cli);
+    cli->terminal.style.out = options.out;
+    hpt_terminal_follow(&cli->terminal, cli->session);
+    return true;
+}
+
+void *hpt_cli_keep(hpt_cli *cli, void *thing, GDestroyNotify release)
+{
+    if (!cli->kept)
+        cli->kept = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    if (thing)
+        g_ptr_array_insert(cli->kept, 0, g_bytes_new_with_free_func(thing, 1, release, thing));
+    return thing;
+}
+
+void hpt_cli_close(hpt_cli *cli)
+{
+    hpt_signals_release();
+    g_clear_pointer(&cli->session, hpt_session_free);
+    g_clear_pointer(&cli->kept, g_ptr_array_unref);
+    g_clear_pointer(&cli->client, hpt_client_free);
+    if (cli->sandbox)
+        cli->program->sandbox->stop(cli->sandbox);
+    json_decref(cli->file);
+    json_decref(cli->deadlines);
+    g_strfreev(cli->environment);
+    g_free(cli->ledger_folder);
+    g_free(cli->replay_command);
+    hpt_flags_clear(&cli->flags);
+}
+
+const hpt_machine *hpt_cli_machine(const hpt_cli *cli, const char *name, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const hpt_machine *const *machine = cli->program->machines; *machine; machine++) {
+        if (!g_str_equal((*machine)->name, name)) {
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*machine)->name);
+        } else if (cli->program->sandbox && cli->client->settings.other_api) {
+            hpt_refuse(error, "machine %s is for the Marqo services; leave out --url and --spec",
+                       name);
+            return NULL;
+        } else {
+            return *machine;
+        }
+    }
+    hpt_refuse(error, "unknown machine \"%s\"; the choices are %s", name, names->str);
+    return NULL;
+}
+
+hpt_rulebook *hpt_cli_book(hpt_cli *cli, const hpt_machine *machine, GError **error)
+{
+    hpt_rulebook *book = hpt_session_book(cli->session, machine, error);
+    bool allowed = cli->client->local || cli->client->settings.allow_expensive;
+    for (int i = 0; book && !allowed && i < book->count; i++)
+        if (book->entries[i].rule->expensive)
+            hpt_entry_skip(&book->entries[i],
+                           "it creates billed resources; pass --allow-expensive");
+    return book;
+}

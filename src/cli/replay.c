@@ -1,0 +1,113 @@
+#include "engine/replay.h"
+#include "cli/cli.h"
+#include "engine/text.h"
+#include "engine/trace.h"
+
+typedef struct saved {
+    char *path;
+    json_t *trace;
+    hpt_sequence *sequence;
+} saved;
+
+static void clear_saved(void *data)
+{
+    saved *self = data;
+    g_free(self->path);
+    json_decref(self->trace);
+    hpt_sequence_free(self->sequence);
+}
+
+static bool load_trace(hpt_cli *cli, const char *path, GArray *traces, GError **error)
+{
+    json_auto_t *trace = hpt_trace_read(path, error);
+    if (!trace)
+        return false;
+    const hpt_machine *machine = hpt_cli_machine(cli, hpt_json_text(trace, "/machine"), error);
+    hpt_rulebook *book = machine ? hpt_cli_book(cli, machine, error) : NULL;
+    hpt_sequence *sequence = book ? hpt_trace_sequence(trace, book, error) : NULL;
+    if (sequence)
+        g_array_append_vals(traces, &(saved){g_strdup(path), json_incref(trace), sequence}, 1);
+    else
+        g_prefix_error(error, "%s: ", path);
+    return sequence;
+}
+
+/* The folder of --out stands for its traces. */
+static bool load_folder(hpt_cli *cli, const char *given, GArray *traces, GError **error)
+{
+    g_autofree char *report = g_build_filename(given, "report.json", NULL);
+    g_autofree char *folder =
+        g_build_filename(given, g_file_test(report, G_FILE_TEST_EXISTS) ? "traces" : NULL, NULL);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    json_auto_t *names = json_array();
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *lower = g_ascii_strdown(name, -1);
+        if (g_str_has_suffix(lower, ".json") && *name != '.')
+            json_array_append_new(names, json_string_nocheck(name));
+    }
+    json_auto_t *sorted = hpt_json_sorted(names);
+    for (size_t i = 0; i < json_array_size(sorted); i++) {
+        g_autofree char *path =
+            g_build_filename(folder, json_string_value(json_array_get(sorted, i)), NULL);
+        if (!load_trace(cli, path, traces, error))
+            return false;
+    }
+    return json_array_size(sorted) ||
+           hpt_refuse(error, "%s: no traces (*.json) in this folder", folder);
+}
+
+static void print_request(const char *line)
+{
+    g_autofree char *safe = hpt_printable(line, 0);
+    hpt_say("%s\n", safe);
+}
+
+/* Returns the trace's entry in the report. */
+static json_t *replay_one(hpt_cli *cli, const saved *trace)
+{
+    hpt_replayed result =
+        hpt_replay(cli->session, trace->trace, trace->sequence, cli->flags.shrink);
+    g_autofree char *shortfall = result.shortfall, *path = g_utf8_make_valid(trace->path, -1);
+    g_autofree char *reason = shortfall ? hpt_session_redact_text(cli->session, shortfall) : NULL;
+    const char *status = result.diverged ? "failed" : reason ? "skipped" : "passed";
+    if (result.diverged)
+        hpt_say_status(&cli->terminal, status, "%s: it diverges", path);
+    else if (reason)
+        hpt_say_status(&cli->terminal, status, "%s: %s", path, reason);
+    else
+        hpt_say_status(&cli->terminal, status, "%s: no divergence in %u run%s", path, result.runs,
+                       hpt_plural(result.runs));
+    return json_pack("{s:s, s:s, s:s*, s:i}", "trace", path, "status", status, "reason", reason,
+                     "runs", result.runs);
+}
+
+static int run(hpt_cli *cli, GError **error)
+{
+    if (!hpt_cli_open(cli, false, error))
+        return HPT_EXIT_USAGE;
+    g_autoptr(GArray) traces = g_array_new(FALSE, FALSE, sizeof(saved));
+    g_array_set_clear_func(traces, clear_saved);
+    for (char **path = cli->flags.operands; *path; path++)
+        if (!(g_file_test(*path, G_FILE_TEST_IS_DIR) ? load_folder : load_trace)(cli, *path, traces,
+                                                                                 error))
+            return HPT_EXIT_USAGE;
+    if (!hpt_cli_begin(cli, error))
+        return HPT_EXIT_USAGE;
+
+    /* What is replayed often lies in DIR/traces, and must stay as it is. */
+    cli->session->options.trace_folder = cli->flags.shrink ? "shrunk" : "replayed";
+    cli->terminal.style.replay = cli->flags.shrink ? cli->replay_command : NULL;
+    cli->client->traffic.reproduced = cli->flags.curl ? print_request : NULL;
+    json_t *entries = json_array();
+    for (guint i = 0; i < traces->len && !hpt_session_stopped(cli->session); i++)
+        json_array_append_new(entries, replay_one(cli, &g_array_index(traces, saved, i)));
+    return hpt_cli_finish(cli, json_pack("{s:o}", "traces", entries));
+}
+
+const hpt_command hpt_replay_command = {
+    "replay",
+    "TRACE|DIR...",
+    "run saved traces again",
+    HPT_FLAGS_SENDING | HPT_FLAGS_WRITE | HPT_FLAGS_REPLAY,
+    .run = run,
+};

@@ -1,0 +1,37 @@
+#include "cli/cli.h"
+
+#include <signal.h>
+
+static int run(hpt_cli *cli, GError **error)
+{
+    /* Blocked before the server's threads start, so that they leave the signals to sigwait(). */
+    sigset_t ending;
+    sigemptyset(&ending);
+    sigaddset(&ending, SIGINT);
+    sigaddset(&ending, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &ending, NULL);
+    if (!hpt_cli_start_sandbox(cli, cli->flags.seed != HPT_UNSET ? (uint64_t)cli->flags.seed : 1,
+                               error))
+        return HPT_EXIT_USAGE;
+
+    g_auto(GStrv) environment = cli->program->sandbox->environment(cli->sandbox);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (char **line = environment; *line; line++) {
+        g_auto(GStrv) halves = g_strsplit(*line, "=", 2);
+        g_autofree char *value = hpt_shell_word(halves[1]);
+        g_string_append_printf(lines, "export %s=%s\n", halves[0], value);
+    }
+    hpt_say("%s# ready\n", lines->str);
+    int number;
+    sigwait(&ending, &number);
+    return HPT_EXIT_CLEAN;
+}
+
+const hpt_command hpt_sandbox_command = {
+    "sandbox",
+    NULL,
+    "serve the stand-in on free loopback ports, and print its variables",
+    HPT_FLAGS_SANDBOX | HPT_FLAGS_SEED,
+    .marqo_only = true,
+    .run = run,
+};

@@ -1,0 +1,54 @@
+#include "clients/sweep.h"
+#include "cli/cli.h"
+
+#define DEFAULT_HOURS 24
+
+typedef struct listener {
+    hpt_cli *cli;
+    json_t *counts; /* by status */
+} listener;
+
+static void tell(void *data, const char *status, const char *what)
+{
+    listener *self = data;
+    g_autofree char *clean = hpt_session_redact_text(self->cli->session, what);
+    hpt_say_status(&self->cli->terminal, status, "%s", clean);
+    json_object_set_new(
+        self->counts, status,
+        json_integer(json_integer_value(json_object_get(self->counts, status)) + 1));
+}
+
+/* It writes no report, so that the one of the run which it follows stays. */
+static int run(hpt_cli *cli, GError **error)
+{
+    if (!hpt_cli_open(cli, false, error) || !hpt_cli_begin(cli, error))
+        return HPT_EXIT_USAGE;
+    json_auto_t *counts = json_object();
+    double hours = cli->flags.older_than >= 0 ? cli->flags.older_than : DEFAULT_HOURS;
+    if (!hpt_sweep_run(&(hpt_sweep){cli->client, cli->ledger_folder, hours, cli->flags.dry_run,
+                                    tell, &(listener){cli, counts}},
+                       error))
+        return HPT_EXIT_USAGE;
+
+    const hpt_results *results = cli->session->results;
+    const char *warning;
+    json_t *each;
+    size_t i;
+    json_object_foreach (results->warnings, warning, each)
+        hpt_say_status(&cli->terminal, "warning", "%s", warning);
+    json_array_foreach (results->leaks, i, each)
+        hpt_say_status(&cli->terminal, "LEAKED", "%s", json_string_value(each));
+    hpt_say("%lld %s, %lld kept, %zu leaked\n",
+            hpt_json_int(counts, cli->flags.dry_run ? "/found" : "/deleted"),
+            cli->flags.dry_run ? "to delete" : "deleted", hpt_json_int(counts, "/kept"),
+            json_array_size(results->leaks));
+    g_autofree char *untested = hpt_client_untested(cli->client);
+    if (untested)
+        g_set_error_literal(error, HPT_ERROR, HPT_ERROR_UNREACHABLE, untested);
+    return json_array_size(results->leaks) ? HPT_EXIT_FINDINGS : HPT_EXIT_CLEAN;
+}
+
+const hpt_command hpt_sweep_command = {
+    "sweep",    NULL, "delete what earlier runs left behind", HPT_FLAGS_SENDING | HPT_FLAGS_SWEEP,
+    .run = run,
+};

@@ -1,0 +1,153 @@
+#include "report/report.h"
+
+#include "engine/json.h"
+
+#include <math.h>
+
+/* index2 = fork(index1, query="a") */
+static json_t *step_in_words(const hpt_step *step)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (int use = 0; use < HPT_MAX_USES && step->uses[use]; use++)
+        g_string_append_printf(list, "%s%s", use ? ", " : "", step->uses[use]);
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)step->args, name, value) {
+        g_autofree char *shown = hpt_json_dump(value);
+        g_string_append_printf(list, "%s%s=%s", list->len ? ", " : "", name, shown);
+    }
+    return json_sprintf("%s%s%s(%s)", step->makes ? step->makes : "", step->makes ? " = " : "",
+                        step->rule->name, list->str);
+}
+
+json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding)
+{
+    const hpt_sequence *sequence = finding->failure->sequence;
+    json_t *story = json_array();
+    for (int i = 0; i < sequence->count; i++) {
+        hpt_step step = hpt_sequence_step(sequence, i);
+        json_array_append_new(story, step_in_words(&step));
+    }
+    json_auto_t *entry = json_copy(finding->failure->divergence);
+    json_object_update_new(
+        entry,
+        json_pack("{s:s, s:i, s:s?, s:[i, i], s:i, s:I, s:I, s:I, s:I, s:o}", "machine",
+                  sequence->book->machine->name, "steps", sequence->count, "trace", finding->trace,
+                  "reproduced", finding->reproduced, finding->attempts, "first_steps",
+                  finding->first_steps, "requests_to_find", (json_int_t)finding->requests_to_find,
+                  "shrink_requests", (json_int_t)finding->shrink_requests, "shrink_steps",
+                  (json_int_t)finding->shrink_steps, "shrink_runs",
+                  (json_int_t)finding->shrink_runs, "story", story));
+    return hpt_session_redact(session, entry);
+}
+
+static json_t *findings_of(hpt_session *session)
+{
+    json_t *findings = json_array(), *cause;
+    for (guint i = 0; i < session->results->findings->len; i++) {
+        json_t *entry = hpt_report_finding(session, session->results->findings->pdata[i]),
+               *symptoms = json_array();
+        const char *signature;
+        json_object_foreach (session->results->signatures, signature, cause)
+            if (hpt_json_equal(cause, json_object_get(entry, "signature")))
+                json_array_append_new(symptoms, json_string(signature));
+        json_object_set_new(entry, "symptoms", symptoms);
+        json_array_append_new(findings, entry);
+    }
+    return findings;
+}
+
+static bool has_finding(const json_t *findings, const hpt_tally *tally)
+{
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        if (g_str_equal(hpt_json_text(finding, "/operation"), tally->operation) &&
+            g_strcmp0(json_string_value(json_object_get(finding, "service")), tally->service) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Sets `status`, and `reason` for a skip. */
+static json_t *with_status(json_t *entry, bool failed, uint64_t tried, uint64_t succeeded,
+                           const char *skipped)
+{
+    const char *status = failed              ? "failed"
+                         : succeeded         ? "passed"
+                         : tried && !skipped ? "unreached"
+                                             : "skipped";
+    json_object_set_new(entry, "status", json_string(status));
+    if (g_str_equal(status, "skipped"))
+        json_object_set_new(entry, "reason", json_string(skipped ? skipped : "it never ran"));
+    return entry;
+}
+
+static double milliseconds(double microseconds)
+{
+    return round(microseconds / 10) / 100;
+}
+
+static json_t *operation_of(const hpt_tally *tally, const json_t *findings)
+{
+    json_t *entry =
+        json_pack("{s:s, s:s?, s:s*, s:I, s:I, s:f, s:f}", "operation", tally->operation, "service",
+                  tally->service, "family", tally->family, "requests", (json_int_t)tally->requests,
+                  "succeeded", (json_int_t)tally->succeeded, "mean_ms",
+                  milliseconds((double)tally->microseconds / (double)MAX(tally->requests, 1)),
+                  "slowest_ms", milliseconds((double)tally->slowest));
+    return with_status(entry, has_finding(findings, tally), tally->requests, tally->succeeded,
+                       tally->skipped);
+}
+
+static bool ends_a_finding(const hpt_results *results, const hpt_entry *entry)
+{
+    for (guint i = 0; i < results->findings->len; i++) {
+        const hpt_sequence *sequence =
+            ((hpt_finding *)results->findings->pdata[i])->failure->sequence;
+        if (sequence->steps[sequence->count - 1].entry == entry)
+            return true;
+    }
+    return false;
+}
+
+static json_t *machine_of(const hpt_results *results, const hpt_rulebook *book)
+{
+    json_t *rules = json_array();
+    for (int i = 0; i < book->count; i++) {
+        const hpt_entry *entry = &book->entries[i];
+        json_t *rule = json_pack("{s:s, s:I, s:I}", "rule", entry->rule->name, "ran",
+                                 (json_int_t)entry->ran, "succeeded", (json_int_t)entry->succeeded);
+        json_array_append_new(rules, with_status(rule, ends_a_finding(results, entry), entry->ran,
+                                                 entry->succeeded, entry->skipped));
+    }
+    return json_pack("{s:s, s:I, s:I, s:I, s:I, s:o, s:O}", "machine", book->machine->name, "runs",
+                     (json_int_t)book->runs, "steps", (json_int_t)book->steps, "inconclusive",
+                     (json_int_t)book->inconclusive, "discarded", (json_int_t)book->discards,
+                     "rules", rules, "states", book->states);
+}
+
+json_t *hpt_report_new(hpt_session *session)
+{
+    const hpt_results *results = session->results;
+    json_t *findings = findings_of(session), *operations = json_array(), *machines = json_array();
+    json_t *warnings = json_array(), *count;
+    const char *message;
+    for (guint i = 0; i < results->tallies->len; i++)
+        json_array_append_new(operations, operation_of(results->tallies->pdata[i], findings));
+    for (guint i = 0; i < session->books->len; i++) {
+        const hpt_rulebook *book = session->books->pdata[i];
+        if (book->in_campaign && !book->machine->stateless)
+            json_array_append_new(machines, machine_of(results, book));
+    }
+    json_object_foreach (results->warnings, message, count)
+        json_array_append_new(warnings,
+                              json_pack("{s:s, s:O}", "message", message, "count", count));
+
+    json_auto_t *report = json_pack(
+        "{s:i, s:I, s:I, s:f, s:o, s:o, s:o, s:o, s:O, s:O}", "format", HPT_REPORT_FORMAT, "seed",
+        (json_int_t)session->options.seed, "requests", (json_int_t)results->requests, "seconds",
+        round(hpt_session_seconds(session) * 1000) / 1000, "operations", operations, "machines",
+        machines, "findings", findings, "warnings", warnings, "leaks", results->leaks, "errors",
+        results->errors);
+    return hpt_session_redact(session, report);
+}

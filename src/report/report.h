@@ -1,0 +1,15 @@
+/* A session's results as report.json, from which every other view of them is made. */
+#ifndef HPT_REPORT_REPORT_H
+#define HPT_REPORT_REPORT_H
+
+#include "engine/session.h"
+
+#define HPT_REPORT_FORMAT 1
+
+/* The whole report (new), once the workers are done. docs/reports.md lists its fields. */
+json_t *hpt_report_new(hpt_session *session);
+
+/* One entry of its `findings` (new). */
+json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding);
+
+#endif

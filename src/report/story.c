@@ -1,0 +1,102 @@
+#include "report/story.h"
+
+#include "engine/text.h"
+
+#include <hippothesis/choices.h>
+
+/* The trace has the whole of each value. */
+#define LONGEST_VALUE 600
+
+const char *hpt_plural(json_int_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+char *hpt_shell_word(const char *word)
+{
+    return *word && !word[strspn(word, HPT_ALPHANUMERIC "-_./:=@")] ? g_strdup(word)
+                                                                    : g_shell_quote(word);
+}
+
+void hpt_append_status(GString *out, const char *status, int width, const hpt_style_sheet *style)
+{
+    bool bad = g_ascii_strcasecmp(status, "failed") == 0 || g_str_equal(status, "LEAKED");
+    bool good = g_str_equal(status, "passed") || g_str_equal(status, "ok");
+    if (style->colour)
+        g_string_append(out, bad ? "\033[1;31m" : good ? "\033[32m" : "\033[33m");
+    g_string_append_printf(out, "%-*s%s", width, status, style->colour ? "\033[0m" : "");
+}
+
+static void append_line(GString *out, const char *lead, const char *text, size_t most)
+{
+    g_autofree char *safe = hpt_printable(text, most);
+    g_string_append_printf(out, "%s%s\n", lead, safe);
+}
+
+static void append_value(GString *out, const char *lead, const json_t *value)
+{
+    g_autofree char *text = value ? hpt_json_dump(value) : g_strdup("nothing");
+    append_line(out, lead, text, LONGEST_VALUE);
+}
+
+static void append_cost(GString *out, const json_t *finding)
+{
+    json_int_t first = hpt_json_int(finding, "/first_steps"),
+               requests = hpt_json_int(finding, "/shrink_requests");
+    json_int_t runs = hpt_json_int(finding, "/shrink_runs"), cost = requests ? requests : runs;
+    json_int_t k = hpt_json_int(finding, "/reproduced/0"),
+               n = hpt_json_int(finding, "/reproduced/1");
+    g_string_append(out, "  ");
+    if (runs && k)
+        g_string_append_printf(out, "shrunk from %lld step%s in %lld %s%s; ", first,
+                               hpt_plural(first), cost, requests ? "request" : "run",
+                               hpt_plural(cost));
+    if (n)
+        g_string_append_printf(out, "reproduced %lld of %lld%s\n", k, n,
+                               !k      ? ": it was seen only once"
+                               : k < n ? ": it is flaky"
+                                       : "");
+    else
+        g_string_append(out, "the run ended before it could be reproduced\n");
+}
+
+/* A stateless step deletes what it set up, so its last request means little alone. */
+static void append_requests(GString *out, const json_t *finding)
+{
+    const json_t *requests = json_object_get(finding, "requests");
+    size_t count = json_array_size(requests);
+    for (size_t i = hpt_json_int(finding, "/steps") == 1 || !count ? 0 : count - 1; i < count; i++)
+        append_line(out, i + 1 < count ? "  first         " : "  last request  ",
+                    json_string_value(json_array_get(requests, i)), 0);
+}
+
+char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
+{
+    GString *out = g_string_new(NULL);
+    hpt_append_status(out, "FAILED", 0, style);
+    g_autofree char *title = g_strjoin(": ", hpt_json_text(finding, "/machine"),
+                                       hpt_json_text(finding, "/message"), NULL);
+    append_line(out, "  ", title, LONGEST_VALUE);
+
+    const json_t *story = json_object_get(finding, "story");
+    for (size_t i = 0; i < json_array_size(story); i++) {
+        g_string_append_printf(out, "%3zu", i + 1);
+        append_line(out, "  ", json_string_value(json_array_get(story, i)), LONGEST_VALUE);
+    }
+    if (json_object_get(finding, "invariant"))
+        append_line(out, "       invariant ", hpt_json_text(finding, "/invariant"), LONGEST_VALUE);
+    if (json_object_get(finding, "expected") || json_object_get(finding, "observed")) {
+        append_value(out, "       expected  ", json_object_get(finding, "expected"));
+        append_value(out, "       observed  ", json_object_get(finding, "observed"));
+    }
+    append_cost(out, finding);
+    append_requests(out, finding);
+    if (style->replay && *hpt_json_text(finding, "/trace")) {
+        g_autofree char *path =
+            g_build_filename(style->out, hpt_json_text(finding, "/trace"), NULL);
+        g_autofree char *word = hpt_shell_word(path),
+                        *command = g_strjoin(" ", style->replay, word, NULL);
+        append_line(out, "  replay        ", command, 0);
+    }
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,28 @@
+/* A report as text for a person. All that came from a server or a file is made printable. */
+#ifndef HPT_REPORT_STORY_H
+#define HPT_REPORT_STORY_H
+
+#include "engine/json.h"
+
+typedef struct hpt_style_sheet {
+    bool colour;
+    const char *replay; /* the command that replays a trace, up to the trace's path; or NULL */
+    const char *out;    /* the folder that the report's paths are relative to */
+} hpt_style_sheet;
+
+/* One finding of a report as a short story (new). */
+char *hpt_story(const json_t *finding, const hpt_style_sheet *style);
+
+/* What was covered, the warnings and leaks, and a last line of totals (new). */
+char *hpt_summary(const json_t *report, const hpt_style_sheet *style);
+
+/* Appends a status such as "passed" or "FAILED", in its colour and padded to `width`. */
+void hpt_append_status(GString *out, const char *status, int width, const hpt_style_sheet *style);
+
+/* "s", unless the count is 1. */
+const char *hpt_plural(json_int_t count);
+
+/* A word as a shell needs it (new): in quotes only if it has to be. */
+char *hpt_shell_word(const char *word);
+
+#endif

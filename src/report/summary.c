@@ -1,0 +1,215 @@
+#include "report/story.h"
+
+#include "engine/text.h"
+
+#define LINE_WIDTH 100
+#define LONGEST_MESSAGE 400
+#define MOST_WARNINGS 15
+#define MOST_NAMES 4
+
+static const char *const statuses[] = {"passed", "failed", "skipped", "unreached"};
+
+G_GNUC_PRINTF(2, 3) static void append_safe(GString *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = hpt_printable(text, LONGEST_MESSAGE);
+    g_string_append(out, safe);
+}
+
+static bool is(const json_t *entry, const char *status)
+{
+    return g_str_equal(hpt_json_text(entry, "/status"), status);
+}
+
+static void append_states(GString *out, json_t *states)
+{
+    const char *state;
+    json_t *count;
+    const char *lead = "  reached: ";
+    json_object_foreach (states, state, count) {
+        size_t column = (size_t)(out->str + out->len - strrchr(out->str, '\n'));
+        g_string_append(out, column + strlen(state) > LINE_WIDTH - 10 && *lead == ',' ? ",\n    "
+                                                                                      : lead);
+        append_safe(out, "%s (%lld)", state, json_integer_value(count));
+        lead = ", ";
+    }
+    g_string_append(out, json_object_size(states) ? "\n" : "");
+}
+
+static void append_machine(GString *out, const json_t *machine, const hpt_style_sheet *style)
+{
+    json_int_t runs = hpt_json_int(machine, "/runs"), steps = hpt_json_int(machine, "/steps");
+    append_safe(out, "%s: %lld run%s, %lld step%s", hpt_json_text(machine, "/machine"), runs,
+                hpt_plural(runs), steps, hpt_plural(steps));
+    if (hpt_json_int(machine, "/inconclusive"))
+        append_safe(out, ", %lld inconclusive", hpt_json_int(machine, "/inconclusive"));
+    g_string_append_c(out, '\n');
+    if (!steps)
+        return;
+
+    const json_t *rules = json_object_get(machine, "rules"), *rule;
+    size_t i;
+    int width = 0;
+    json_array_foreach (rules, i, rule)
+        width = MAX(width, (int)strlen(hpt_json_text(rule, "/rule")));
+    g_string_append_printf(out, "  %-*s %8s %10s\n", width, "", "ran", "succeeded");
+    json_array_foreach (rules, i, rule) {
+        append_safe(out, "  %-*s %8lld %10lld", width, hpt_json_text(rule, "/rule"),
+                    hpt_json_int(rule, "/ran"), hpt_json_int(rule, "/succeeded"));
+        if (!is(rule, "passed"))
+            hpt_append_status(g_string_append(out, "  "), hpt_json_text(rule, "/status"), 0, style);
+        g_string_append_c(out, '\n');
+    }
+    append_states(out, json_object_get(machine, "states"));
+}
+
+static json_t *list_under(json_t *groups, const char *key)
+{
+    if (!json_object_get(groups, key))
+        json_object_set_new(groups, key, json_array());
+    return json_object_get(groups, key);
+}
+
+static void append_families(GString *out, const json_t *operations)
+{
+    json_auto_t *families = json_object();
+    json_t *operation, *members;
+    const char *name;
+    size_t i;
+    int width = 0;
+    json_array_foreach (operations, i, operation) {
+        g_autofree char *family = g_strjoin(" ", hpt_json_text(operation, "/service"),
+                                            hpt_json_text(operation, "/family"), NULL);
+        json_array_append(list_under(families, family), operation);
+        width = MAX(width, (int)strlen(family));
+    }
+    if (!width)
+        return;
+    g_string_append_printf(out, "%-*s", width, "");
+    for (size_t s = 0; s < G_N_ELEMENTS(statuses); s++)
+        g_string_append_printf(out, " %9s", statuses[s]);
+    json_object_foreach (families, name, members) {
+        append_safe(g_string_append_c(out, '\n'), "%-*s", width, name);
+        for (size_t s = 0; s < G_N_ELEMENTS(statuses); s++) {
+            size_t count = 0;
+            json_array_foreach (members, i, operation)
+                count += is(operation, statuses[s]);
+            g_string_append_printf(out, count ? " %9zu" : "         -", count);
+        }
+    }
+    g_string_append(out, "\n\n");
+}
+
+/* Files each entry that showed nothing under its reason. */
+static void gather_gaps(json_t *gaps, const json_t *entries, const char *name_at)
+{
+    json_t *entry;
+    size_t i;
+    json_array_foreach (entries, i, entry) {
+        if (!is(entry, "skipped") && !is(entry, "unreached"))
+            continue;
+        json_t *reasons = json_object_get(gaps, hpt_json_text(entry, "/status"));
+        json_t *names = list_under(reasons, is(entry, "skipped") ? hpt_json_text(entry, "/reason")
+                                                                 : "tried, and never succeeded");
+        if (!hpt_json_contains(names, hpt_json_at(entry, name_at)))
+            json_array_append(names, hpt_json_at(entry, name_at));
+    }
+}
+
+static void append_gaps(GString *out, json_t *gaps, const hpt_style_sheet *style)
+{
+    const char *status, *reason;
+    json_t *reasons, *names;
+    json_object_foreach (gaps, status, reasons) {
+        json_object_foreach (reasons, reason, names) {
+            hpt_append_status(out, status, 11, style);
+            append_safe(out, "%s", reason);
+            size_t count = json_array_size(names),
+                   shown = count > MOST_NAMES + 1 ? MOST_NAMES : count;
+            for (size_t i = 0; i < shown; i++)
+                append_safe(g_string_append_c(out, '\n'), "%13s%s", "",
+                            json_string_value(json_array_get(names, i)));
+            g_string_append_printf(out, shown < count ? "\n             and %zu more\n" : "\n",
+                                   count - shown);
+        }
+    }
+}
+
+static void append_troubles(GString *out, const json_t *report, const hpt_style_sheet *style)
+{
+    const json_t *warnings = json_object_get(report, "warnings"),
+                 *leaks = json_object_get(report, "leaks");
+    for (size_t i = 0; i < MIN(json_array_size(warnings), MOST_WARNINGS); i++) {
+        const json_t *warning = json_array_get(warnings, i);
+        hpt_append_status(out, "warning", 11, style);
+        append_safe(out, "%s", hpt_json_text(warning, "/message"));
+        g_string_append_printf(out, hpt_json_int(warning, "/count") > 1 ? " (%lld times)\n" : "\n",
+                               hpt_json_int(warning, "/count"));
+    }
+    if (json_array_size(warnings) > MOST_WARNINGS)
+        g_string_append_printf(out, "%11sand %zu more, in report.json\n", "",
+                               json_array_size(warnings) - MOST_WARNINGS);
+    for (size_t i = 0; i < json_array_size(leaks); i++) {
+        hpt_append_status(out, "LEAKED", 11, style);
+        append_safe(out, "%s", json_string_value(json_array_get(leaks, i)));
+        g_string_append_c(out, '\n');
+    }
+}
+
+static void append_totals(GString *out, const json_t *report, bool tested,
+                          const hpt_style_sheet *style)
+{
+    json_int_t findings = (json_int_t)json_array_size(json_object_get(report, "findings"));
+    json_int_t requests = hpt_json_int(report, "/requests");
+    bool interrupted = json_is_true(json_object_get(report, "interrupted"));
+    hpt_append_status(out,
+                      findings      ? "FAILED"
+                      : interrupted ? "interrupted"
+                      : tested      ? "passed"
+                                    : "nothing was tested",
+                      0, style);
+    g_string_append_printf(out, ": %lld finding%s", findings, hpt_plural(findings));
+    if (requests)
+        g_string_append_printf(out, ", %lld request%s", requests, hpt_plural(requests));
+    g_string_append_printf(out, ", %.1f s, seed %lld\n",
+                           json_number_value(json_object_get(report, "seconds")),
+                           hpt_json_int(report, "/seed"));
+}
+
+static bool any_passed(const json_t *entries)
+{
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        if (is(json_array_get(entries, i), "passed"))
+            return true;
+    return false;
+}
+
+char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
+{
+    GString *out = g_string_new(NULL);
+    json_auto_t *gaps = json_pack("{s:{}, s:{}}", "skipped", "unreached");
+    const json_t *machines = json_object_get(report, "machines"),
+                 *operations = json_object_get(report, "operations");
+    const json_t *traces = json_object_get(report, "traces"), *machine;
+    bool tested = any_passed(traces);
+    size_t i;
+    json_array_foreach (machines, i, machine) {
+        append_machine(out, machine, style);
+        gather_gaps(gaps, json_object_get(machine, "rules"), "/rule");
+        tested |= any_passed(json_object_get(machine, "rules"));
+    }
+    if (json_array_size(machines)) {
+        g_string_append_c(out, '\n');
+    } else if (!traces) {
+        append_families(out, operations);
+        gather_gaps(gaps, operations, "/operation");
+        tested = any_passed(operations);
+    }
+    append_gaps(out, gaps, style);
+    append_troubles(out, report, style);
+    append_totals(out, report, tested, style);
+    return g_string_free(out, FALSE);
+}
