@@ -72,7 +72,10 @@ app.get(
       const { q, categoryResultLimit = 12 } = c.req.valid('query');
       const send = (event, data) => stream.writeSSE({ event, data: JSON.stringify(data) });
       await send('init', { query: q });
-      await send('category-hits', { category: 'all', hits: PRODUCTS.slice(0, categoryResultLimit) });
+      await send('category-hits', {
+        category: 'all',
+        hits: PRODUCTS.slice(0, categoryResultLimit),
+      });
       await stream.sleep(1); // so that the events arrive in more than one piece
       await send('delta', { text: `Here is what I found for ${q}.` });
       await send('stream-end', {});
