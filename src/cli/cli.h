@@ -5,6 +5,7 @@
 #include "cli/flags.h"
 #include "cli/terminal.h"
 #include "clients/client.h"
+#include "machines/selection.h"
 #include "sandbox/sandbox.h"
 
 typedef enum hpt_exit {
@@ -44,6 +45,11 @@ typedef struct hpt_cli {
     hpt_session *session;
     hpt_client *client;
     GPtrArray *kept; /* GBytes that own what must outlast the session: see hpt_cli_keep() */
+
+    /* Set by hpt_cli_select(). */
+    const hpt_selection *selection;
+    const GPtrArray *routes; /* hpt_route */
+    const json_t *values;    /* for hpt_draw_options; may be NULL */
 } hpt_cli;
 
 typedef struct hpt_command {
@@ -65,6 +71,12 @@ int hpt_cli_run(const hpt_program *program, char **words);
  * With `stateless`, the profile's examples for an operation are the session's runs.
  */
 bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error);
+
+/*
+ * Chooses the operations that the flags and settings ask for, and reads --values. With `live` it
+ * asks the services for their documents, so it then belongs after hpt_cli_begin().
+ */
+bool hpt_cli_select(hpt_cli *cli, bool live, GError **error);
 
 /* Starts the sandbox as the flags say. */
 bool hpt_cli_start_sandbox(hpt_cli *cli, uint64_t seed, GError **error);

@@ -17,12 +17,34 @@ static void clear_saved(void *data)
     hpt_sequence_free(self->sequence);
 }
 
+/*
+ * The machines that are built at run time, by how their names start. A builder gets the rest of the
+ * name and the trace's `definition` (may be NULL), and hands the machine to hpt_cli_keep().
+ */
+static const struct {
+    const char *prefix;
+    const hpt_machine *(*build)(hpt_cli *cli, const char *name, const json_t *definition,
+                                GError **error);
+} builders[] = {
+    {NULL},
+};
+
+static const hpt_machine *machine_of(hpt_cli *cli, const json_t *trace, GError **error)
+{
+    const char *name = hpt_json_text(trace, "/machine");
+    for (size_t i = 0; builders[i].prefix; i++)
+        if (g_str_has_prefix(name, builders[i].prefix))
+            return builders[i].build(cli, name + strlen(builders[i].prefix),
+                                     json_object_get(trace, "definition"), error);
+    return hpt_cli_machine(cli, name, error);
+}
+
 static bool load_trace(hpt_cli *cli, const char *path, GArray *traces, GError **error)
 {
     json_auto_t *trace = hpt_trace_read(path, error);
     if (!trace)
         return false;
-    const hpt_machine *machine = hpt_cli_machine(cli, hpt_json_text(trace, "/machine"), error);
+    const hpt_machine *machine = machine_of(cli, trace, error);
     hpt_rulebook *book = machine ? hpt_cli_book(cli, machine, error) : NULL;
     hpt_sequence *sequence = book ? hpt_trace_sequence(trace, book, error) : NULL;
     if (sequence)
