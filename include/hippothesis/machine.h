@@ -29,7 +29,7 @@ struct hpt_rule {
     /* Pure. Returns the arguments, a new object. */
     json_t *(*draw)(hpt_choices *choices, const json_t *model, const hpt_step *step);
 
-    /* The only part that does I/O. Returns the observation, any new value. */
+    /* The only part that does I/O, on its own thread in a race. Returns any new value. */
     json_t *(*call)(hpt_target *target, const hpt_step *step);
 
     /*
@@ -57,6 +57,7 @@ struct hpt_rule {
     bool reads;          /* it changes nothing */
     bool probe;          /* a read that also follows each write to its thing, and ends each run */
     const char *touches; /* the only probes that need follow this write; NULL is all of them */
+    bool alone;          /* never in a race: others can see the system midway through it */
     bool expensive;      /* it creates something that is billed */
     const char *view;    /* whose deadline bounds "not yet"; NULL is the rule's name */
     const void *data;    /* yours */
@@ -92,6 +93,7 @@ struct hpt_machine {
     json_t *(*definition)(const hpt_machine *machine, const json_t *rule_names);
 
     bool uses_deleted; /* steps are sometimes given things that were consumed */
+    bool thread_safe;  /* its calls may race although they send no requests */
     bool stateless;    /* each run is one step */
     double deadline;   /* seconds that a view may lag unless the settings say; 0 is 10 */
     const void *data;  /* yours */

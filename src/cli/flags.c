@@ -30,6 +30,8 @@ typedef struct option {
 static const option options[] = {
     {"machine", "NAME", HPT_FLAGS_MACHINES, LIST, AT(machines),
      "run only this machine; repeatable"},
+    {"races", "SHARE", HPT_FLAGS_MACHINES, NUMBER, AT(races),
+     "the share of runs that end in races; default 0.25", 0, 1},
     {"service", "NAME", HPT_FLAGS_SERVICES, LIST, AT(services),
      "only this service's operations; repeatable"},
     {"family", "NAME", HPT_FLAGS_SERVICES, LIST, AT(families),

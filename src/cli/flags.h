@@ -34,7 +34,7 @@ typedef struct hpt_flags {
     char **headers, **include, **exclude, **machines, **services, **families;
     char **bugs, **weather, **validation;
     int64_t seed, examples, steps, workers, lag;
-    double max_time, timeout, rate, wait, older_than;
+    double races, max_time, timeout, rate, wait, older_than;
     bool sandbox, disposable, allow_expensive, verbose, shrink, curl, dry_run, help;
     char **operands;
 } hpt_flags;

@@ -3,6 +3,7 @@
 #include "cli/signals.h"
 
 #define DEFAULT_TIMEOUT 30
+#define DEFAULT_RACE_SHARE 0.25
 /* A sandbox knows its own longest lag. The margin keeps a deadline from being met by a hair. */
 #define SANDBOX_MARGIN_SECONDS 0.05
 #define SANDBOX_CLEANUP_SECONDS 5
@@ -40,6 +41,7 @@ static bool read_options(const hpt_cli *cli, bool stateless, hpt_options *option
         .runs = flags->examples != HPT_UNSET ? (unsigned)flags->examples : runs,
         .steps = flags->steps != HPT_UNSET ? (unsigned)flags->steps : chosen->steps,
         .workers = (unsigned)MAX(flags->workers, 1),
+        .race_share = flags->races != HPT_UNSET ? flags->races : DEFAULT_RACE_SHARE,
         .max_seconds = MAX(flags->max_time, 0),
         .out = hpt_cli_out(cli),
     };

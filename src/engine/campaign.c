@@ -53,8 +53,9 @@ static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
     g_atomic_pointer_add(&book->runs, 1);
     if (run->undecided && can_start(book) && !hpt_session_stopped(session)) {
         g_atomic_pointer_add(&book->inconclusive, 1);
-        hpt_session_warn(session, "%s: a run was inconclusive: %s", book->machine->name,
-                         run->undecided);
+        if (!run->quietly)
+            hpt_session_warn(session, "%s: a run was inconclusive: %s", book->machine->name,
+                             run->undecided);
     }
     hpt_failure *failure = failure_of(session, run);
     if (failure && failure->expired_view)

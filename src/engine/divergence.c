@@ -11,6 +11,20 @@ static json_t *signature(const json_t *divergence, int status)
                         hpt_json_text(divergence, "/operation"), class, *path ? " " : "", path);
 }
 
+/* Which call shows a race's damage differs from run to run, so the signature has only its rules. */
+static void blame_race(json_t *divergence, const hpt_sequence *played)
+{
+    json_auto_t *racers = hpt_sequence_racers(played);
+    g_autoptr(GString) text = g_string_new(hpt_check_name(HPT_CHECK_RACE));
+    for (size_t i = 0; i < json_array_size(racers); i++)
+        g_string_append_printf(text, "%s%s", i ? " | " : " ",
+                               json_string_value(json_array_get(racers, i)));
+    if (json_array_size(racers))
+        json_object_update_new(divergence,
+                               json_pack("{s:s, s:s}", "check", hpt_check_name(HPT_CHECK_RACE),
+                                         "signature", text->str));
+}
+
 static json_t *reproducers(const hpt_target *target)
 {
     const hpt_backend *backend = &target->scope->session->backend;
@@ -21,7 +35,8 @@ static json_t *reproducers(const hpt_target *target)
     return lines;
 }
 
-json_t *hpt_divergence_new(hpt_target *target, const hpt_rule *rule, const hpt_verdict *verdict)
+json_t *hpt_divergence_new(hpt_target *target, const hpt_sequence *played, const hpt_rule *rule,
+                           const hpt_verdict *verdict)
 {
     const hpt_tally *tally = target->tally;
     json_auto_t *divergence = json_pack(
@@ -32,6 +47,9 @@ json_t *hpt_divergence_new(hpt_target *target, const hpt_rule *rule, const hpt_v
     json_auto_t *detail = hpt_scope_inbound(target->scope, verdict->detail);
     json_object_update(divergence, detail);
     json_object_set_new(divergence, "signature", signature(divergence, target->status));
+    if (verdict->check == HPT_CHECK_MODEL || verdict->check == HPT_CHECK_INVARIANT ||
+        verdict->check == HPT_CHECK_RACE)
+        blame_race(divergence, played);
     json_object_set_new(divergence, "requests", reproducers(target));
     return hpt_scope_redact(target->scope, divergence);
 }

@@ -4,7 +4,9 @@
 
 #include "engine/target.h"
 
-/* The `divergence` of an hpt_failure (new), from the verdict on a call of `rule`. */
-json_t *hpt_divergence_new(hpt_target *target, const hpt_rule *rule, const hpt_verdict *verdict);
+/* The `divergence` of an hpt_failure (new), from the verdict on a call of `rule`.
+ * Where a race was played, a disagreement with the model is the race's, and names its rules. */
+json_t *hpt_divergence_new(hpt_target *target, const hpt_sequence *played, const hpt_rule *rule,
+                           const hpt_verdict *verdict);
 
 #endif

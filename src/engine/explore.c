@@ -9,6 +9,11 @@
 #define DELETED_CHANCE 0.1
 #define REVIVED_CHANCE 0.8
 #define NEWEST_CHANCE 0.3
+/* In a race: a step has its rival's rule; then its arguments too; or else one of its things. */
+#define SAME_RULE_CHANCE 0.5
+#define TWIN_CHANCE 0.4
+#define SAME_THING_CHANCE 0.9
+#define MOST_RACES 4
 /* How many picks of things and arguments a rule gets before another rule is tried. */
 #define TRIES 6
 #define STATELESS_TRIES 100
@@ -151,6 +156,60 @@ static void widen_if_idle(explorer *self, int *idle)
         true;
 }
 
+/* A step that goes for the same things as its rival where it can: only those can collide. */
+static hpt_record rival_of(explorer *self, hpt_entry *entry, const hpt_record *rival)
+{
+    hpt_record plan = {entry};
+    if (rival && rival->entry == entry && hpt_random_chance(self->random, TWIN_CHANCE))
+        plan = *rival;
+    for (int use = 0; use < entry->use_count && !plan.args; use++) {
+        plan.refs[use] = pick_thing(self, entry, use);
+        for (int other = 0; rival && other < rival->entry->use_count; other++)
+            if (rival->entry->uses[other] == entry->uses[use] &&
+                hpt_random_chance(self->random, SAME_THING_CHANCE))
+                plan.refs[use] = rival->refs[other];
+    }
+    return plan;
+}
+
+/* Adds one step to a branch of the race whose steps begin at `first`. That first one writes. */
+static void enter(explorer *self, int first, int branch)
+{
+    const hpt_sequence *played = self->run->sequence;
+    const hpt_record *rival = played->count > first ? &played->steps[first] : NULL;
+    for (int i = 0; i < self->book->count; i++) {
+        const hpt_entry *entry = &self->book->entries[i];
+        unsigned share = !entry->reads ? 3 : rival ? 1 : 0;
+        self->weights[i] = entry->rule->alone ? 0 : weight_of(entry) * share;
+    }
+    hpt_record leader = rival ? *rival : (hpt_record){0};
+    for (int i = 0; i < 3 * TRIES; i++) {
+        size_t rank =
+            rival && hpt_random_chance(self->random, SAME_RULE_CHANCE)
+                ? (size_t)leader.entry->rank
+                : hpt_random_weighted(self->random, self->weights, (size_t)self->book->count);
+        hpt_record plan = rival_of(self, &self->book->entries[rank], rival ? &leader : NULL);
+        plan.branch = branch;
+        if (self->weights[rank] && hpt_run_enter(self->run, &plan))
+            return;
+    }
+}
+
+/* Mostly one step against one, which is what nearly every race comes down to. */
+static void play_race(explorer *self)
+{
+    /* Neighbouring races would read as one. */
+    const hpt_sequence *played = self->run->sequence;
+    if (played->count && played->steps[played->count - 1].branch && !play_one(self))
+        return;
+    int first = played->count, branches = 2 + hpt_random_chance(self->random, 0.25);
+    for (int branch = 1; branch <= branches; branch++)
+        for (int steps = 1 + hpt_random_chance(self->random, 0.15); steps > 0; steps--)
+            enter(self, first, branch);
+    if (hpt_run_race(self->run, first))
+        hpt_run_probe_since(self->run, first);
+}
+
 bool hpt_explore_time_is_up(const hpt_session *session)
 {
     return session->options.max_seconds > 0 &&
@@ -165,12 +224,19 @@ void hpt_explore(hpt_run *run, hpt_random *random, unsigned steps)
     explorer self = {run, random, book, in_swarm, .weights = weights};
     choose_swarm(&self);
     run->random = random;
+    bool races = !book->machine->stateless &&
+                 hpt_random_chance(random, run->scope.session->options.race_share);
+    unsigned race_count = races ? MIN(MOST_RACES, steps / 4) : 0;
     int idle = 0;
-    for (unsigned i = 0; i < steps && play_one(&self); i++) {
+    for (unsigned i = 2 * race_count; i < steps && play_one(&self); i++) {
         widen_if_idle(&self, &idle);
-        hpt_run_probe_latest(run);
+        hpt_run_probe_since(run, run->sequence->count - 1);
         if (hpt_explore_time_is_up(run->scope.session))
             break;
     }
+    /* Code in this process is not called from several threads unless it says that it may be. */
+    for (unsigned i = 0;
+         i < race_count && !run->over && (run->scope.requests || book->machine->thread_safe); i++)
+        play_race(&self);
     hpt_run_probe_all(run);
 }

@@ -34,12 +34,15 @@ static void discard_trace(const hpt_session *session, hpt_finding *finding)
         g_unlink(path);
 }
 
-static void save(hpt_session *session, hpt_finding *finding)
+static void save(hpt_session *session, hpt_finding *finding, bool final)
 {
     if (!session->options.out)
         return;
     const char *folder = session->options.trace_folder;
-    g_autofree char *name = hpt_trace_name(folder ? folder : "traces", finding->failure);
+    /* It keeps its first name to the end: a race's signature may narrow to a finished trace's. */
+    g_autofree char *name = finding->trace && !final
+                                ? g_strdup(finding->trace)
+                                : hpt_trace_name(folder ? folder : "traces", finding->failure);
     g_autofree char *path = g_build_filename(session->options.out, name, NULL);
     g_autoptr(GError) error = NULL;
     json_auto_t *trace = hpt_trace_of(finding), *clean = hpt_session_redact(session, trace);
@@ -56,7 +59,7 @@ static void save(hpt_session *session, hpt_finding *finding)
 static void improved(hpt_shrinker *shrinker)
 {
     const hpt_hooks *hooks = &shrinker->session->hooks;
-    save(shrinker->session, shrinker->finding);
+    save(shrinker->session, shrinker->finding, false);
     if (hooks->shrinking)
         hooks->shrinking(hooks->data, shrinker->finding);
 }
@@ -65,8 +68,9 @@ static void improved(hpt_shrinker *shrinker)
 static void shrink(hpt_shrinker *shrinker)
 {
     static void (*const passes[])(hpt_shrinker *) = {
-        hpt_shrink_to_dependencies, hpt_shrink_steps, hpt_shrink_arguments,       hpt_shrink_spans,
-        hpt_shrink_choices,         hpt_shrink_pairs, hpt_shrink_by_moving_steps,
+        hpt_shrink_to_dependencies, hpt_shrink_races,           hpt_shrink_steps,
+        hpt_shrink_arguments,       hpt_shrink_spans,           hpt_shrink_choices,
+        hpt_shrink_pairs,           hpt_shrink_by_moving_steps,
     };
     unsigned gains;
     do {
@@ -117,6 +121,20 @@ static bool has_probes(const hpt_rulebook *book)
     return false;
 }
 
+/* Goes on with `cause` (taken), of which the best is a symptom. False if that is known already. */
+static bool switch_to_cause(hpt_shrinker *shrinker, hpt_failure *cause)
+{
+    g_autoptr(hpt_failure) owned = cause;
+    hpt_results *results = shrinker->session->results;
+    const hpt_failure *symptom = shrinker->finding->failure;
+    if (!hpt_results_fold(results, hpt_failure_signature(symptom), hpt_failure_signature(cause)))
+        return !hpt_failure_is(symptom, HPT_CHECK_RACE);
+    if (!hpt_results_claim(results, hpt_failure_signature(cause)))
+        return false;
+    hpt_shrinker_adopt(shrinker, g_steal_pointer(&owned));
+    return true;
+}
+
 /*
  * One corrupted state shows in many ways: a list is wrong, and so a create is refused and a delete
  * finds nothing. If a probe already fails before the last step, that is the finding, and this
@@ -132,28 +150,36 @@ static bool look_for_cause(hpt_shrinker *shrinker)
     if (!cause || !hpt_failure_is(cause, HPT_CHECK_MODEL) ||
         g_str_equal(hpt_failure_signature(cause), hpt_failure_signature(best)))
         return true;
-    hpt_results *results = shrinker->session->results;
-    if (!hpt_results_fold(results, hpt_failure_signature(best), hpt_failure_signature(cause)))
+    return switch_to_cause(shrinker, g_steal_pointer(&cause));
+}
+
+/* A bug that needs no race is no race, although it first showed after one. */
+static bool rule_out_plain_bug(hpt_shrinker *shrinker)
+{
+    if (!hpt_failure_is(shrinker->finding->failure, HPT_CHECK_RACE) || hpt_shrinker_spent(shrinker))
         return true;
-    if (!hpt_results_claim(results, hpt_failure_signature(cause)))
-        return false;
-    hpt_shrinker_adopt(shrinker, g_steal_pointer(&cause));
-    return true;
+    hpt_failure *plain = hpt_shrinker_without_races(shrinker);
+    shrinker->flaky = !plain;
+    return !plain || switch_to_cause(shrinker, plain);
 }
 
 /* Takes the failure to be steady until a run shows otherwise, since that costs least. */
 static bool reduce(hpt_shrinker *shrinker)
 {
     hpt_finding *finding = shrinker->finding;
+    if (!rule_out_plain_bug(shrinker))
+        return false;
     hpt_shrink_to_dependencies(shrinker);
-    if (!shrinker->gains && !hpt_shrinker_spent(shrinker) && !hpt_shrinker_repeat(shrinker)) {
+    if (shrinker->flaky ||
+        (!shrinker->gains && !hpt_shrinker_spent(shrinker) && !hpt_shrinker_repeat(shrinker))) {
         measure(shrinker);
         if (!finding->reproduced)
             return true;
         shrinker->tries = tries_needed(shrinker);
     }
+    hpt_shrink_races(shrinker);
     hpt_shrink_steps(shrinker);
-    if (!look_for_cause(shrinker))
+    if (!rule_out_plain_bug(shrinker) || !look_for_cause(shrinker))
         return false;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         unsigned gains = shrinker->gains;
@@ -170,7 +196,7 @@ static bool reduce(hpt_shrinker *shrinker)
 
 void hpt_finding_conclude(hpt_session *session, hpt_finding *finding)
 {
-    save(session, finding);
+    save(session, finding, true);
     hpt_results_add_finding(session->results, finding);
     if (session->hooks.found)
         session->hooks.found(session->hooks.data, finding);
@@ -195,6 +221,11 @@ static void investigate_one(hpt_session *session, const hpt_failure *failure, ui
         is_new = reduce(&shrinker);
     }
     hpt_shrinker_clear(&shrinker);
+    /* A race's signature narrows as it shrinks. */
+    const char *signature = hpt_failure_signature(finding->failure);
+    if (is_new && hpt_failure_is(finding->failure, HPT_CHECK_RACE) &&
+        !g_str_equal(signature, hpt_failure_signature(failure)))
+        is_new = hpt_results_claim(session->results, signature);
     if (is_new)
         hpt_finding_conclude(session, g_steal_pointer(&finding));
     else
@@ -205,7 +236,8 @@ void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent)
 {
     GQueue queue = G_QUEUE_INIT;
     for (; failure; failure = g_queue_pop_head(&queue), spent = 0) {
-        if (hpt_results_claim(session->results, hpt_failure_signature(failure)))
+        if (!hpt_results_explain(session->results, failure) &&
+            hpt_results_claim(session->results, hpt_failure_signature(failure)))
             investigate_one(session, failure, spent, &queue);
         hpt_failure_free(failure);
     }

@@ -10,11 +10,12 @@
 /* Further runs, when a run ends without showing anything. */
 #define RETRIES 2
 
-static unsigned runs_needed(const json_t *trace)
+static unsigned runs_needed(const json_t *trace, const hpt_sequence *sequence)
 {
+    json_auto_t *racers = hpt_sequence_racers(sequence);
     unsigned k = (unsigned)hpt_json_int(trace, "/divergence/reproduced/0");
     unsigned n = (unsigned)hpt_json_int(trace, "/divergence/reproduced/1");
-    return k == n ? 1 : MIN(MOST_RUNS, hpt_runs_to_see(k, n, MISS));
+    return k == n && !json_array_size(racers) ? 1 : MIN(MOST_RUNS, hpt_runs_to_see(k, n, MISS));
 }
 
 static char *shortfall_of(const hpt_run *run, const hpt_sequence *sequence)
@@ -38,7 +39,7 @@ hpt_replayed hpt_replay(hpt_session *session, const json_t *trace, const hpt_seq
 {
     hpt_replayed result = {0};
     g_autoptr(hpt_finding) finding = g_new0(hpt_finding, 1);
-    unsigned needed = runs_needed(trace), most = needed + RETRIES;
+    unsigned needed = runs_needed(trace, sequence), most = needed + RETRIES;
     while (finding->attempts < needed && result.runs++ < most && !(shrink && finding->failure)) {
         g_autoptr(hpt_run) run = hpt_run_new(session, sequence->book);
         hpt_run_sequence(run, sequence);

@@ -35,6 +35,18 @@ bool hpt_failure_is(const hpt_failure *failure, hpt_check check)
     return g_str_equal(hpt_json_text(failure->divergence, "/check"), hpt_check_name(check));
 }
 
+bool hpt_failure_explains(const hpt_failure *failure, const hpt_failure *other)
+{
+    if (!hpt_failure_is(failure, HPT_CHECK_RACE) || !hpt_failure_is(other, HPT_CHECK_RACE))
+        return g_str_equal(hpt_failure_signature(failure), hpt_failure_signature(other));
+    json_auto_t *few = hpt_sequence_racers(failure->sequence),
+                *many = hpt_sequence_racers(other->sequence);
+    for (size_t i = 0; i < json_array_size(few); i++)
+        if (!hpt_json_contains(many, json_array_get(few, i)))
+            return false;
+    return true;
+}
+
 bool hpt_failure_is_slow(const hpt_failure *failure)
 {
     return failure->expired_view || hpt_failure_is(failure, HPT_CHECK_TIMEOUT);
@@ -139,6 +151,15 @@ bool hpt_results_knows(hpt_results *results, const char *signature)
 {
     LOCKED(results);
     return json_object_get(results->signatures, signature);
+}
+
+bool hpt_results_explain(hpt_results *results, const hpt_failure *failure)
+{
+    LOCKED(results);
+    for (guint i = 0; i < results->findings->len; i++)
+        if (hpt_failure_explains(((hpt_finding *)results->findings->pdata[i])->failure, failure))
+            return true;
+    return false;
 }
 
 bool hpt_results_claim(hpt_results *results, const char *signature)

@@ -21,6 +21,10 @@ hpt_failure *hpt_failure_copy(const hpt_failure *failure);
 const char *hpt_failure_signature(const hpt_failure *failure);
 bool hpt_failure_is(const hpt_failure *failure, hpt_check check);
 
+/* Whether `other` is the same bug: it has this signature, or is a race with these rules and more.
+ */
+bool hpt_failure_explains(const hpt_failure *failure, const hpt_failure *other);
+
 /* Whether it took a deadline or a timeout to show. */
 bool hpt_failure_is_slow(const hpt_failure *failure);
 
@@ -66,6 +70,9 @@ void hpt_results_skip(hpt_results *results, hpt_tally *tally, const char *reason
 uint64_t hpt_results_requests(hpt_results *results);
 
 bool hpt_results_knows(hpt_results *results, const char *signature);
+
+/* Whether a finding explains this failure. */
+bool hpt_results_explain(hpt_results *results, const hpt_failure *failure);
 
 /* True for the first caller with this signature, who then investigates it. */
 bool hpt_results_claim(hpt_results *results, const char *signature);

@@ -33,7 +33,7 @@ typedef struct hpt_rulebook {
     const char *lost_view; /* atomic: a finding has waited out this view's deadline */
 
     /* The tally. `states` (name to count) needs the results' lock, the rest atomic operations. */
-    gsize runs, steps, inconclusive, draws, discards;
+    gsize runs, steps, races, inconclusive, draws, discards;
     json_t *states;
 } hpt_rulebook;
 

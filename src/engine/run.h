@@ -22,6 +22,7 @@ typedef struct hpt_run {
     hpt_failure *failure; /* why it is over, if a step diverged; steal it before hpt_run_free() */
     uint64_t requests_at_failure;
     char *undecided; /* why it is over, if it was inconclusive */
+    bool quietly;    /* and that needs no warning */
 } hpt_run;
 
 #define HPT_THING(run, step) g_array_index((run)->things, hpt_thing, step)
@@ -41,11 +42,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_run, hpt_run_free)
  */
 bool hpt_run_step(hpt_run *run, const hpt_record *plan);
 
+/* Readies a step of a race as hpt_run_step() would, and leaves it waiting in its branch. */
+bool hpt_run_enter(hpt_run *run, const hpt_record *plan);
+
+/* Releases the steps that wait, from `first` on. If they are no race, takes them back instead. */
+bool hpt_run_race(hpt_run *run, int first);
+
 /* Plays a sequence until the run is over. Returns how many of its steps it got through. */
 int hpt_run_sequence(hpt_run *run, const hpt_sequence *sequence);
 
-/* Follows the latest step with the probes of what it touched; or probes every thing. */
-void hpt_run_probe_latest(hpt_run *run);
+/* Follows the steps from `first` on with the probes of what they touched; or probes every thing. */
+void hpt_run_probe_since(hpt_run *run, int first);
 void hpt_run_probe_all(hpt_run *run);
 
 #endif

@@ -1,6 +1,7 @@
 #include "engine/sequence.h"
 
 #include "engine/choices.h"
+#include "engine/json.h"
 
 hpt_sequence *hpt_sequence_new(hpt_rulebook *book)
 {
@@ -116,6 +117,8 @@ static int compare_records(const hpt_record *a, const hpt_record *b)
 int hpt_sequence_compare(const hpt_sequence *a, const hpt_sequence *b)
 {
     int order = a->count - b->count;
+    for (int i = 0; a->count == b->count && i < a->count; i++)
+        order += (a->steps[i].branch > 0) - (b->steps[i].branch > 0);
     for (int i = 0; !order && i < a->count; i++)
         order = compare_records(&a->steps[i], &b->steps[i]);
     return order;
@@ -128,4 +131,31 @@ bool hpt_sequence_refers(const hpt_sequence *sequence, int at, int producer)
         if (record->refs[use] == producer)
             return true;
     return false;
+}
+
+int hpt_sequence_race_end(const hpt_sequence *sequence, int at)
+{
+    int end = at;
+    while (end < sequence->count && end < at + HPT_MAX_RACERS && sequence->steps[end].branch)
+        end++;
+    return end;
+}
+
+int hpt_sequence_branches(const hpt_sequence *sequence, int at)
+{
+    unsigned present = 0;
+    for (int end = hpt_sequence_race_end(sequence, at); at < end; at++)
+        present |= 1U << sequence->steps[at].branch;
+    return __builtin_popcount(present);
+}
+
+json_t *hpt_sequence_racers(const hpt_sequence *sequence)
+{
+    json_auto_t *names = json_object();
+    for (int i = 0; i < sequence->count; i++) {
+        const char *name = sequence->steps[i].entry->rule->name;
+        if (sequence->steps[i].branch)
+            json_object_set_new(names, name, json_string(name));
+    }
+    return hpt_json_sorted(names);
 }

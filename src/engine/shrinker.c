@@ -38,8 +38,7 @@ bool hpt_shrinker_spent(const hpt_shrinker *shrinker)
 
 static bool is_ours(const hpt_shrinker *shrinker, const hpt_failure *failure)
 {
-    return failure && g_str_equal(hpt_failure_signature(failure),
-                                  hpt_failure_signature(shrinker->finding->failure));
+    return failure && hpt_failure_explains(failure, shrinker->finding->failure);
 }
 
 void hpt_shrinker_adopt(hpt_shrinker *shrinker, hpt_failure *failure)
@@ -61,7 +60,8 @@ static prefix **prefixes(hpt_shrinker *shrinker, const hpt_sequence *sequence)
         const hpt_record *record = &sequence->steps[i];
         g_autofree char *args = hpt_json_dump(record->args);
         g_autoptr(GString) key = g_string_new(args);
-        g_string_append_printf(key, "%p %d", i ? (void *)nodes[i - 1] : NULL, record->entry->rank);
+        g_string_append_printf(key, "%p %d %d", i ? (void *)nodes[i - 1] : NULL, record->branch,
+                               record->entry->rank);
         for (int use = 0; use < record->entry->use_count; use++)
             g_string_append_printf(key, " %d", record->refs[use]);
         nodes[i] = g_hash_table_lookup(shrinker->tried, key->str);
@@ -141,12 +141,23 @@ static void adopt_logs(hpt_shrinker *shrinker, const hpt_sequence *candidate)
     hpt_shrinker_adopt(shrinker, failure);
 }
 
+static bool has_race(const hpt_sequence *sequence)
+{
+    for (int at = 0; at < sequence->count; at++)
+        if (hpt_sequence_branches(sequence, at) > 1)
+            return true;
+    return false;
+}
+
 bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate)
 {
     g_autoptr(hpt_sequence) owned = candidate;
     const hpt_sequence *best = HPT_BEST(shrinker);
     if (!candidate->count || hpt_shrinker_spent(shrinker) ||
         hpt_sequence_compare(candidate, best) >= 0)
+        return false;
+
+    if (hpt_failure_is(shrinker->finding->failure, HPT_CHECK_RACE) && !has_race(candidate))
         return false;
 
     unsigned gains = shrinker->gains;
@@ -184,6 +195,20 @@ hpt_failure *hpt_shrinker_probe(hpt_shrinker *shrinker)
     hpt_run_probe_all(run);
     end_run(shrinker, run);
     return g_steal_pointer(&run->failure);
+}
+
+hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker)
+{
+    hpt_failure *failure = NULL;
+    for (unsigned i = 0; !failure && i < 2 * shrinker->tries; i++) {
+        g_autoptr(hpt_sequence) serial = hpt_sequence_in_turn(HPT_BEST(shrinker), i % 2);
+        g_autoptr(hpt_run) run = begin_run(shrinker);
+        hpt_run_sequence(run, serial);
+        hpt_run_probe_all(run);
+        end_run(shrinker, run);
+        failure = g_steal_pointer(&run->failure);
+    }
+    return failure;
 }
 
 /* Checks are pure, so the models come from the saved observations without a request. */

@@ -46,6 +46,10 @@ bool hpt_shrinker_repeat(hpt_shrinker *shrinker);
 /* Runs the best with every probe in place of its last step. Returns the failure (new) or NULL. */
 hpt_failure *hpt_shrinker_probe(hpt_shrinker *shrinker);
 
+/* Runs the best with its races' branches one after another. Returns a failure (new) or NULL. */
+hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker);
+hpt_sequence *hpt_sequence_in_turn(const hpt_sequence *sequence, bool backwards);
+
 /* New choices for one step of the best. */
 typedef struct hpt_edit {
     int step;
@@ -60,6 +64,7 @@ bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count);
 
 /* The passes. Each goes through the best once. */
 void hpt_shrink_to_dependencies(hpt_shrinker *shrinker);
+void hpt_shrink_races(hpt_shrinker *shrinker);
 void hpt_shrink_steps(hpt_shrinker *shrinker);
 void hpt_shrink_arguments(hpt_shrinker *shrinker);
 void hpt_shrink_spans(hpt_shrinker *shrinker);

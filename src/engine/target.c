@@ -20,6 +20,7 @@ void hpt_scope_init(hpt_scope *scope, hpt_session *session, const hpt_machine *m
     g_mutex_init(&scope->lock);
     scope->names = json_object();
     scope->ids = json_object();
+    scope->old_ids = json_array();
     scope->secrets = json_object();
 }
 
@@ -27,6 +28,7 @@ void hpt_scope_clear(hpt_scope *scope)
 {
     json_decref(scope->names);
     json_decref(scope->ids);
+    json_decref(scope->old_ids);
     json_decref(scope->secrets);
     g_mutex_clear(&scope->lock);
 }
@@ -78,6 +80,9 @@ void hpt_target_note(hpt_target *target, const hpt_exchange *exchange)
     else if (!target->last_was_write)
         json_array_remove(target->requests, json_array_size(target->requests) - 1);
     json_array_append(target->requests, exchange->request);
+    target->answers += exchange->succeeded;
+    if (exchange->writes || !target->wrote)
+        target->service = exchange->tally->service;
     target->tally = exchange->tally;
     target->status = exchange->status;
     target->last_was_write = exchange->writes && exchange->succeeded;
@@ -117,6 +122,8 @@ const char *hpt_name(hpt_target *target, const char *label)
 void hpt_bind(hpt_target *target, const char *label, json_t *id)
 {
     LOCKED(target->scope);
+    /* A racing call may still be reading the id that this one replaces. */
+    json_array_append(target->scope->old_ids, json_object_get(target->scope->ids, label));
     json_object_set_new(target->scope->ids, label, id);
 }
 

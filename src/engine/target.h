@@ -21,7 +21,7 @@ typedef struct hpt_scope {
     const char *hurried_view;
 
     GMutex lock; /* for the rest: the calls of a race run at the same time */
-    json_t *names, *ids, *secrets;
+    json_t *names, *ids, *old_ids, *secrets;
     uint64_t requests;
     bool in_flight; /* a write timed out, and may still land at any time */
 } hpt_scope;
@@ -42,6 +42,8 @@ struct hpt_target {
     hpt_verdict verdict; /* the one that it gave up with */
     unsigned uncertain;  /* attempts at the write that may have happened */
     char *doubt;         /* see hpt_target_doubt() */
+    const char *service; /* of the last write, or else of the last request */
+    unsigned answers;    /* requests that succeeded */
     bool wrote;          /* a write was accepted */
 
     /* The last request, for the signature; and the writes before it too, for the reproducer. */

@@ -13,8 +13,10 @@ static json_t *step_of(const hpt_sequence *sequence, int at)
     json_t *uses = step.uses[0] ? json_array() : NULL;
     for (int use = 0; use < HPT_MAX_USES && step.uses[use]; use++)
         json_array_append_new(uses, json_string(step.uses[use]));
-    return json_pack("{s:s, s:o*, s:O*, s:s*}", "rule", step.rule->name, "uses", uses, "args",
-                     json_object_size(step.args) ? step.args : NULL, "makes", step.makes);
+    int branch = sequence->steps[at].branch;
+    return json_pack("{s:o*, s:s, s:o*, s:O*, s:s*}", "branch",
+                     branch ? json_integer(branch) : NULL, "rule", step.rule->name, "uses", uses,
+                     "args", json_object_size(step.args) ? step.args : NULL, "makes", step.makes);
 }
 
 json_t *hpt_trace_of(const hpt_finding *finding)
@@ -62,8 +64,13 @@ static const hpt_field trace_fields[] = {
 };
 
 static const hpt_field step_fields[] = {
-    {"rule", JSON_STRING, true}, {"uses", JSON_ARRAY},  {"args", JSON_OBJECT},
-    {"makes", JSON_STRING},      {"note", JSON_STRING}, {NULL},
+    {"rule", JSON_STRING, true},
+    {"uses", JSON_ARRAY},
+    {"args", JSON_OBJECT},
+    {"makes", JSON_STRING},
+    {"branch", JSON_INTEGER},
+    {"note", JSON_STRING},
+    {NULL},
 };
 
 static bool check_trace(const json_t *trace, GError **error)
@@ -129,6 +136,24 @@ static bool resolve(const hpt_sequence *sequence, const json_t *uses, const json
     return true;
 }
 
+static bool join_race(const hpt_sequence *sequence, json_int_t branch, hpt_record *record,
+                      GError **error)
+{
+    int first = sequence->count;
+    while (first > 0 && sequence->steps[first - 1].branch)
+        first--;
+    if (branch < 1 || branch > HPT_MAX_BRANCHES || sequence->count - first >= HPT_MAX_RACERS)
+        return hpt_refuse(error, "a race has branches 1 to %d, and at most %d steps",
+                          HPT_MAX_BRANCHES, HPT_MAX_RACERS);
+    if (record->entry->rule->alone)
+        return hpt_refuse(error, "%s cannot be in a race", record->entry->rule->name);
+    for (int use = 0; use < record->entry->use_count; use++)
+        if (record->refs[use] >= first)
+            return hpt_refuse(error, "it uses a thing that is made in the same race");
+    record->branch = (int)branch;
+    return true;
+}
+
 static bool add_step(hpt_sequence *sequence, const json_t *step, json_t *made, GError **error)
 {
     const char *name = hpt_json_text(step, "/rule");
@@ -148,6 +173,9 @@ static bool add_step(hpt_sequence *sequence, const json_t *step, json_t *made, G
         return hpt_refuse(error, "it makes \"%s\", as an earlier step does", makes);
     if (!resolve(sequence, json_object_get(step, "uses"), made, &record, error) ||
         !hpt_entry_accepts(record.entry, args, error))
+        return false;
+    if (json_object_get(step, "branch") &&
+        !join_race(sequence, hpt_json_int(step, "/branch"), &record, error))
         return false;
     if (makes)
         json_object_set_new(made, makes, json_integer(sequence->count));

@@ -292,7 +292,8 @@ static hpt_verdict check_hits(json_t *model, const hpt_step *step, const json_t 
 #define PAGE_ARGUMENTS "filter:string? limit:integer? offset:integer?"
 
 static const hpt_rule rules[] = {
-    {"create_store", NULL, create_store, check_store, .produces = "index", .expensive = true},
+    {"create_store", NULL, create_store, check_store, .produces = "index", .expensive = true,
+     .alone = true},
     {"add_documents", draw_add, add_documents, check_add, hpt_when_ever_store, .uses = "index",
      .takes = "documents:array", .weight = 30, .touches = DOCUMENT_PROBES},
     {"patch_documents", draw_patch, patch_documents, check_patch, when_stocked, .uses = "index",
@@ -300,7 +301,7 @@ static const hpt_rule rules[] = {
     {"delete_documents", draw_ids, delete_documents, check_delete, when_stocked, .uses = "index",
      .takes = "ids:array", .touches = DOCUMENT_PROBES},
     {"create_store_again", NULL, create_store, check_store, .revives = "index", .weight = 5,
-     .expensive = true},
+     .expensive = true, .alone = true},
     {"get_documents", NULL, get_documents, check_get, hpt_when_ever_store, .uses = "index",
      .probe = true, .view = "proxy"},
     {"own_documents", NULL, own_documents, check_own, when_any_store, .uses = "index",

@@ -111,9 +111,9 @@ static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t 
 
 static const hpt_rule rules[] = {
     {"fork", NULL, fork_index, check_fork, .uses = "index", .produces = "index", .weight = 40,
-     .expensive = true},
+     .expensive = true, .alone = true},
     {"fork_into", NULL, fork_index, check_fork, .uses = "index", .revives = "index", .weight = 3,
-     .expensive = true},
+     .expensive = true, .alone = true},
     {"cutover", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 20,
      .touches = MOVE_PROBES},
     {"rollback", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 20,

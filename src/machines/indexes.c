@@ -139,14 +139,16 @@ static hpt_verdict check_size(json_t *model, const hpt_step *step, const json_t 
 
 /* Other machines borrow the plain creates, which ask for the smallest index there is. */
 static const hpt_rule rules[] = {
-    {"create_index", NULL, create_index, check_create, .produces = "index", .expensive = true},
+    {"create_index", NULL, create_index, check_create, .produces = "index", .expensive = true,
+     .alone = true},
     {"create_sized_index", draw_size, create_index, check_create, .produces = "index",
-     .takes = CLOUD_ARGUMENTS, .expensive = true},
+     .takes = CLOUD_ARGUMENTS, .expensive = true, .alone = true},
     {"modify_index", draw_size, modify_index, check_modify, .uses = "index",
-     .takes = CLOUD_ARGUMENTS, .weight = 20, .expensive = true},
-    {"delete_index", NULL, delete_index, check_delete, .consumes = "index", .weight = 5},
+     .takes = CLOUD_ARGUMENTS, .weight = 20, .expensive = true, .alone = true},
+    {"delete_index", NULL, delete_index, check_delete, .consumes = "index", .weight = 5,
+     .alone = true},
     {"create_again", NULL, create_index, check_create, .revives = "index", .weight = 5,
-     .expensive = true},
+     .expensive = true, .alone = true},
     {"get_status", NULL, get_status, check_status, .uses = "index", .probe = true},
     {"list_indexes", NULL, list_indexes, check_listed, .uses = "index", .probe = true},
     {"get_size", NULL, get_size, check_size, .uses = "index", .probe = true},

@@ -289,7 +289,7 @@ static const hpt_rule rules[] = {
     {"set_read_target", draw_switch, set_read_target, check_read_target, .uses = "index index",
      .takes = "enabled:boolean", .touches = RECORD_PROBES},
     {"export_and_import", NULL, export_and_import, check_import, .uses = "index index",
-     .weight = 15},
+     .weight = 15, .alone = true},
     {"get_settings", NULL, get_settings, check_settings, .uses = "index", .probe = true},
     {"list_profiles", NULL, list_profiles, check_profiles, .uses = "index", .probe = true},
     {"export", NULL, export, check_export, .uses = "index", .probe = true},

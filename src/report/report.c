@@ -20,14 +20,22 @@ static json_t *step_in_words(const hpt_step *step)
                         step->rule->name, list->str);
 }
 
+static json_t *story_entry(const hpt_sequence *sequence, int at)
+{
+    const hpt_record *record = &sequence->steps[at];
+    hpt_step step = hpt_sequence_step(sequence, at);
+    json_t *status = json_object_get(record->seen, "status");
+    return json_pack("{s:o, s:s*, s:O*, s:o*}", "text", step_in_words(&step), "service",
+                     record->service, "status", json_is_integer(status) ? status : NULL, "branch",
+                     record->branch ? json_integer(record->branch) : NULL);
+}
+
 json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding)
 {
     const hpt_sequence *sequence = finding->failure->sequence;
     json_t *story = json_array();
-    for (int i = 0; i < sequence->count; i++) {
-        hpt_step step = hpt_sequence_step(sequence, i);
-        json_array_append_new(story, step_in_words(&step));
-    }
+    for (int i = 0; i < sequence->count; i++)
+        json_array_append_new(story, story_entry(sequence, i));
     json_auto_t *entry = json_copy(finding->failure->divergence);
     json_object_update_new(
         entry,
@@ -120,10 +128,11 @@ static json_t *machine_of(const hpt_results *results, const hpt_rulebook *book)
         json_array_append_new(rules, with_status(rule, ends_a_finding(results, entry), entry->ran,
                                                  entry->succeeded, entry->skipped));
     }
-    return json_pack("{s:s, s:I, s:I, s:I, s:I, s:o, s:O}", "machine", book->machine->name, "runs",
-                     (json_int_t)book->runs, "steps", (json_int_t)book->steps, "inconclusive",
-                     (json_int_t)book->inconclusive, "discarded", (json_int_t)book->discards,
-                     "rules", rules, "states", book->states);
+    return json_pack("{s:s, s:I, s:I, s:I, s:I, s:I, s:o, s:O}", "machine", book->machine->name,
+                     "runs", (json_int_t)book->runs, "steps", (json_int_t)book->steps, "races",
+                     (json_int_t)book->races, "inconclusive", (json_int_t)book->inconclusive,
+                     "discarded", (json_int_t)book->discards, "rules", rules, "states",
+                     book->states);
 }
 
 json_t *hpt_report_new(hpt_session *session)

@@ -6,6 +6,7 @@
 
 /* The trace has the whole of each value. */
 #define LONGEST_VALUE 600
+#define LONGEST_CELL 90
 
 const char *hpt_plural(json_int_t count)
 {
@@ -70,6 +71,62 @@ static void append_requests(GString *out, const json_t *finding)
                     json_string_value(json_array_get(requests, i)), 0);
 }
 
+static json_int_t branch_of(const json_t *story, size_t at)
+{
+    return hpt_json_int(json_array_get(story, at), "/branch");
+}
+
+/* The cells of one branch, padded to one width, as a new array. */
+static json_t *column_of(const json_t *story, size_t first, json_int_t branch, size_t rows)
+{
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+    glong width = 0;
+    for (size_t at = first; branch_of(story, at); at++) {
+        if (branch_of(story, at) != branch)
+            continue;
+        g_autofree char *text =
+            hpt_printable(hpt_json_text(json_array_get(story, at), "/text"), LONGEST_CELL);
+        json_int_t status = hpt_json_int(json_array_get(story, at), "/status");
+        g_ptr_array_add(cells,
+                        status ? g_strdup_printf("%s -> %lld", text, status) : g_strdup(text));
+        width = MAX(width, g_utf8_strlen(cells->pdata[cells->len - 1], -1));
+    }
+    json_t *column = json_array();
+    for (size_t row = 0; row < rows; row++) {
+        const char *cell = row < cells->len ? cells->pdata[row] : "";
+        json_array_append_new(
+            column, json_sprintf("%s%*s", cell, (int)(width - g_utf8_strlen(cell, -1)), ""));
+    }
+    return column;
+}
+
+/* Sets the branches side by side. Returns the step after the race. */
+static size_t append_race(GString *out, const json_t *story, size_t first)
+{
+    size_t end = first;
+    while (branch_of(story, end))
+        end++;
+    json_auto_t *branches = json_array(), *columns = json_array();
+    for (size_t at = first; at < end; at++) {
+        json_auto_t *branch = json_integer(branch_of(story, at));
+        if (!hpt_json_contains(branches, branch))
+            json_array_append_new(columns,
+                                  column_of(story, first, branch_of(story, at), end - first));
+        json_array_append(branches, branch);
+    }
+    g_string_append(out, "  at the same time:\n");
+    for (size_t row = 0; row < end - first; row++) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        for (size_t i = 0; i < json_array_size(columns); i++)
+            g_string_append_printf(
+                line, "%s%s", i ? " | " : "",
+                json_string_value(json_array_get(json_array_get(columns, i), row)));
+        if (line->str[strspn(line->str, " |")])
+            g_string_append_printf(out, "       %s\n", g_strchomp(line->str));
+    }
+    return end;
+}
+
 char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
 {
     GString *out = g_string_new(NULL);
@@ -79,9 +136,13 @@ char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
     append_line(out, "  ", title, LONGEST_VALUE);
 
     const json_t *story = json_object_get(finding, "story");
-    for (size_t i = 0; i < json_array_size(story); i++) {
+    for (size_t i = 0; i < json_array_size(story);) {
         g_string_append_printf(out, "%3zu", i + 1);
-        append_line(out, "  ", json_string_value(json_array_get(story, i)), LONGEST_VALUE);
+        if (branch_of(story, i))
+            i = append_race(out, story, i);
+        else
+            append_line(out, "  ", hpt_json_text(json_array_get(story, i++), "/text"),
+                        LONGEST_VALUE);
     }
     if (json_object_get(finding, "invariant"))
         append_line(out, "       invariant ", hpt_json_text(finding, "/invariant"), LONGEST_VALUE);

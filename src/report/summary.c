@@ -44,6 +44,9 @@ static void append_machine(GString *out, const json_t *machine, const hpt_style_
     json_int_t runs = hpt_json_int(machine, "/runs"), steps = hpt_json_int(machine, "/steps");
     append_safe(out, "%s: %lld run%s, %lld step%s", hpt_json_text(machine, "/machine"), runs,
                 hpt_plural(runs), steps, hpt_plural(steps));
+    if (hpt_json_int(machine, "/races"))
+        append_safe(out, ", %lld race%s", hpt_json_int(machine, "/races"),
+                    hpt_plural(hpt_json_int(machine, "/races")));
     if (hpt_json_int(machine, "/inconclusive"))
         append_safe(out, ", %lld inconclusive", hpt_json_int(machine, "/inconclusive"));
     g_string_append_c(out, '\n');
