@@ -98,13 +98,21 @@ static const char *flag_or_setting(const hpt_cli *cli, const char *flag, const c
     return flag || cli->sandbox ? flag : json_string_value(json_object_get(cli->file, key));
 }
 
+/* The hippothesis program has a variable for each service, and no one base URL. */
+static const char *given_url(const hpt_cli *cli)
+{
+    const char *variable = g_environ_getenv(cli->environment, "HIPPOTHESIS_URL");
+    return cli->flags.url || cli->program->sandbox || !variable || !*variable ? cli->flags.url
+                                                                              : variable;
+}
+
 static hpt_settings settings_of(const hpt_cli *cli)
 {
     const hpt_flags *flags = &cli->flags;
     hpt_settings settings = {
         cli->file,
         cli->environment,
-        .url = flag_or_setting(cli, flags->url, "url"),
+        .url = flag_or_setting(cli, given_url(cli), "url"),
         .spec = flag_or_setting(cli, flags->spec, "spec"),
         .routes = flag_or_setting(cli, flags->routes, "routes"),
         .headers = flags->headers,
