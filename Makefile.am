@@ -39,6 +39,7 @@ include src/models/build.am
 include src/machines/build.am
 include src/report/build.am
 include src/cli/build.am
+include examples/build.am
 
 # What clang-tidy needs to read a source file.
 print-flags:

@@ -3,11 +3,14 @@
 # $scratch, and stop it when the script ends. Sourcing this keeps the working folder.
 #
 #   HPT_BUILD  a configured build folder to use in place of build/release
-#   HPT_CACHE  where servers are installed; default ~/.cache/hippothesis
+#   HPT_CACHE  where servers are installed; default ~/.cache/hippothesis, or for root, whose home
+#              an unprivileged server cannot read, /var/cache/hippothesis
 
 working_folder=$PWD
 build=${HPT_BUILD:+$(realpath -m "$HPT_BUILD")}
-cache=$(realpath -m "${HPT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/hippothesis}")
+caches=${XDG_CACHE_HOME:-$HOME/.cache}
+[ "$(id -u)" != 0 ] || caches=/var/cache
+cache=$(realpath -m "${HPT_CACHE:-$caches/hippothesis}")
 # shellcheck source=scripts/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 top=$PWD
@@ -106,6 +109,28 @@ start_meilisearch() {
     url=http://$address
     start_server "$url/health" 30 "$program" --no-analytics --http-addr "$address" \
         --max-indexing-memory 256MiB --log-level WARN "$@"
+}
+
+# start_opensearch: sets $url. It takes about a minute and 800 MB.
+start_opensearch() {
+    local program home port
+    program=$(find_server opensearch 3.5.0) || exit
+    home=$(dirname "$(realpath "$program")")/..
+    port=$(free_port)
+    url=http://127.0.0.1:$port
+
+    # conda-forge's build lacks the plugins folder, and keeps its Java where nothing looks for it.
+    [ -d "$home/plugins" ] || mkdir "$home/plugins"
+    [ ! -d "$home/../../lib/jvm" ] || export OPENSEARCH_JAVA_HOME=$home/../../lib/jvm
+    # It writes to its settings folder, and would log garbage collections beside its program.
+    cp -R "$home/config" "$scratch/config"
+    sed -i '/gc\.log/d' "$scratch/config/jvm.options"
+    say "Starting OpenSearch"
+    start_server "$url" 600 unprivileged env OPENSEARCH_PATH_CONF="$scratch/config" \
+        OPENSEARCH_TMPDIR="$scratch" OPENSEARCH_JAVA_OPTS='-Xms512m -Xmx512m -XX:TieredStopAtLevel=1' \
+        "$program" -Ediscovery.type=single-node -Enetwork.host=127.0.0.1 -Ehttp.port="$port" \
+        -Etransport.port="$(free_port)" -Epath.data="$scratch/data" -Epath.logs="$scratch/logs" \
+        -Ecluster.routing.allocation.disk.threshold_enabled=false
 }
 
 # run_example NAME [ARGUMENT]...: runs the built example against $url, if a server has set that, and
