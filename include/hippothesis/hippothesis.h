@@ -7,5 +7,6 @@
 #include <hippothesis/json.h>
 #include <hippothesis/machine.h>
 #include <hippothesis/main.h>
+#include <hippothesis/test.h>
 
 #endif

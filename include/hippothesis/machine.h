@@ -95,7 +95,8 @@ struct hpt_machine {
     bool uses_deleted; /* steps are sometimes given things that were consumed */
     bool thread_safe;  /* its calls may race although they send no requests */
     bool stateless;    /* each run is one step */
-    double deadline;   /* seconds that a view may lag unless the settings say; 0 is 10 */
+    bool forked;       /* each run's calls are made in a child, so a crash or hang is a finding */
+    double deadline;   /* seconds that a view may lag or a forked call take; 0 is 10 */
     const void *data;  /* yours */
 };
 

@@ -1,5 +1,6 @@
 #include "engine/campaign.h"
 #include "cli/cli.h"
+#include "engine/saved.h"
 
 static bool add_book(hpt_cli *cli, const char *name, GPtrArray *books, GError **error)
 {
@@ -28,6 +29,8 @@ static int run(hpt_cli *cli, GError **error)
     if (!hpt_cli_open(cli, false, error) || !choose_machines(cli, books, error) ||
         !hpt_cli_begin(cli, error))
         return HPT_EXIT_USAGE;
+    for (guint i = 0; !cli->program->sandbox && i < books->len; i++)
+        hpt_replay_saved(cli->session, books->pdata[i]);
     hpt_campaign(cli->session, (hpt_rulebook *const *)books->pdata, books->len);
     return hpt_cli_finish(cli, NULL);
 }

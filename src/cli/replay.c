@@ -1,5 +1,6 @@
 #include "engine/replay.h"
 #include "cli/cli.h"
+#include "engine/saved.h"
 #include "engine/text.h"
 #include "engine/trace.h"
 
@@ -60,22 +61,11 @@ static bool load_folder(hpt_cli *cli, const char *given, GArray *traces, GError 
     g_autofree char *report = g_build_filename(given, "report.json", NULL);
     g_autofree char *folder =
         g_build_filename(given, g_file_test(report, G_FILE_TEST_EXISTS) ? "traces" : NULL, NULL);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    json_auto_t *names = json_array();
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *lower = g_ascii_strdown(name, -1);
-        if (g_str_has_suffix(lower, ".json") && *name != '.')
-            json_array_append_new(names, json_string_nocheck(name));
-    }
-    json_auto_t *sorted = hpt_json_sorted(names);
-    for (size_t i = 0; i < json_array_size(sorted); i++) {
-        g_autofree char *path =
-            g_build_filename(folder, json_string_value(json_array_get(sorted, i)), NULL);
-        if (!load_trace(cli, path, traces, error))
+    g_auto(GStrv) paths = hpt_traces_in(folder);
+    for (char **path = paths; *path; path++)
+        if (!load_trace(cli, *path, traces, error))
             return false;
-    }
-    return json_array_size(sorted) ||
-           hpt_refuse(error, "%s: no traces (*.json) in this folder", folder);
+    return *paths || hpt_refuse(error, "%s: no traces (*.json) in this folder", folder);
 }
 
 static void print_request(const char *line)

@@ -85,13 +85,25 @@ void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count
 {
     if (!count)
         return;
-    for (size_t i = 0; i < count; i++)
+    unsigned workers = session->options.workers;
+    for (size_t i = 0; i < count; i++) {
         books[i]->in_campaign = true;
+        /* A child would inherit the locks that other workers hold, and wait for them forever. */
+        if (books[i]->machine->forked)
+            workers = 1;
+    }
     campaign self = {session, books, count};
     g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (unsigned i = 1; i < session->options.workers; i++)
+    for (unsigned i = 1; i < workers; i++)
         g_ptr_array_add(others, g_thread_new("worker", work, &self));
     work(&self);
     for (guint i = 0; i < others->len; i++)
         g_thread_join(others->pdata[i]);
+    for (size_t i = 0; i < count; i++)
+        if (hpt_rulebook_is_starved(books[i]))
+            hpt_session_warn(session,
+                             "%s: %zu of %zu draws were discarded; build the values that "
+                             "it needs instead of filtering for them",
+                             books[i]->machine->name, books[i]->discards,
+                             books[i]->discards + books[i]->draws);
 }

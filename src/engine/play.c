@@ -1,5 +1,6 @@
 #include "engine/play.h"
 
+#include "engine/child.h"
 #include "engine/divergence.h"
 #include "engine/json.h"
 #include "engine/lag.h"
@@ -24,7 +25,7 @@ json_t *hpt_play_call(hpt_target *target, const hpt_step *step)
     json_auto_t *args = hpt_scope_outbound(target->scope, step->args);
     hpt_step real = *step;
     real.args = args;
-    json_auto_t *raw = step->rule->call ? step->rule->call(target, &real) : NULL;
+    json_auto_t *raw = hpt_system_call(target, &real);
     return hpt_scope_inbound(target->scope, raw);
 }
 

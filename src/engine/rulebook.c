@@ -2,6 +2,9 @@
 
 #include "engine/json.h"
 
+/* Discarded draws for each one that is kept. */
+#define STARVED_DISCARDS 20
+
 static GStrv words(const char *list)
 {
     return list ? g_regex_split_simple(" +", list, 0, 0) : g_new0(char *, 1);
@@ -130,6 +133,11 @@ char *hpt_rulebook_names(const hpt_rulebook *book)
 json_t *hpt_rulebook_model(const hpt_rulebook *book)
 {
     return book->machine->new_model ? book->machine->new_model(book->machine) : json_object();
+}
+
+bool hpt_rulebook_is_starved(const hpt_rulebook *book)
+{
+    return book->discards > STARVED_DISCARDS * (book->draws + 1);
 }
 
 void hpt_entry_skip(hpt_entry *entry, const char *reason)

@@ -50,6 +50,9 @@ char *hpt_rulebook_names(const hpt_rulebook *book);
 /* A new model in its first state. */
 json_t *hpt_rulebook_model(const hpt_rulebook *book);
 
+/* Whether nearly all of its draws were discarded, so that few kinds of value were tested. */
+bool hpt_rulebook_is_starved(const hpt_rulebook *book);
+
 /* Marks a rule as untestable here. The first reason stands. */
 void hpt_entry_skip(hpt_entry *entry, const char *reason);
 

@@ -1,5 +1,6 @@
 #include "engine/run.h"
 
+#include "engine/child.h"
 #include "engine/choices.h"
 #include "engine/json.h"
 #include "engine/play.h"
@@ -13,11 +14,9 @@ hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book)
     run->sequence = hpt_sequence_new(book);
     run->things = g_array_new(FALSE, TRUE, sizeof(hpt_thing));
     run->worlds = json_pack("[o]", hpt_rulebook_model(book));
-    if (!book->machine->set_up)
-        return run;
 
     hpt_target target = {&run->scope};
-    run->scope.system = book->machine->set_up(&target);
+    hpt_system_set_up(&target);
     for (int i = 0; target.verdict.outcome == HPT_SKIP && i < book->count; i++)
         hpt_entry_skip(&book->entries[i], hpt_json_text(target.verdict.detail, "/message"));
     if (target.gave_up) {
@@ -33,8 +32,8 @@ void hpt_run_end(hpt_run *run)
 {
     const hpt_backend *backend = &run->scope.session->backend;
     hpt_target target = {&run->scope, .cleaning_up = true};
-    if (run->scope.machine->tear_down)
-        run->scope.machine->tear_down(&target);
+    if (!hpt_system_tear_down(&target) && !run->over && run->sequence->count)
+        hpt_run_fail(run, &target, &(hpt_rule){HPT_TEAR_DOWN}, &target.verdict);
     hpt_target_clear(&target);
 
     target = (hpt_target){&run->scope, .cleaning_up = true};

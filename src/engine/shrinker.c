@@ -119,6 +119,8 @@ static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, pref
         hpt_shrinker_adopt(shrinker, g_steal_pointer(&run->failure));
     else if (!ours)
         queue_other(shrinker, run);
+    else if (!shrinker->hurried) /* Its message has the real deadline. */
+        json_object_update(shrinker->finding->failure->divergence, run->failure->divergence);
     return ours;
 }
 

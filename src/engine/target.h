@@ -8,7 +8,8 @@
 typedef struct hpt_scope {
     hpt_session *session;
     const hpt_machine *machine;
-    void *system; /* what set-up returned */
+    void *system;            /* what set-up returned */
+    struct hpt_child *child; /* where the system lives instead, if the machine is forked */
 
     /*
      * Two namespaces that differ in their last letter: names of things become labels again in

@@ -145,7 +145,8 @@ json_t *hpt_report_new(hpt_session *session)
         json_array_append_new(operations, operation_of(results->tallies->pdata[i], findings));
     for (guint i = 0; i < session->books->len; i++) {
         const hpt_rulebook *book = session->books->pdata[i];
-        if (book->in_campaign && !book->machine->stateless)
+        /* An exerciser is reported as its operation; a property has none. */
+        if (book->in_campaign && !(book->machine->stateless && results->tallies->len))
             json_array_append_new(machines, machine_of(results, book));
     }
     json_object_foreach (results->warnings, message, count)
