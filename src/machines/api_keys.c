@@ -131,7 +131,7 @@ static const hpt_rule rules[] = {
     {"revoke_key", NULL, revoke_key, check_revoke, .consumes = "key", .weight = 5,
      .touches = KEY_PROBES},
     {"create_key_again", draw_scope, create_key, check_create, .revives = "key",
-     .takes = "scope:string", .weight = 5, .touches = KEY_PROBES},
+     .takes = "scope:string", .weight = 5, .touches = KEY_PROBES, .alone = true},
     {"find_key", NULL, find_key, check_listed, KEY_PROBE},
     {"try_status", NULL, try_status, check_access, KEY_PROBE, .data = "read"},
     {"try_search", NULL, try_search, check_access, KEY_PROBE, .data = "read"},

@@ -35,7 +35,7 @@ static const json_t *documents_of(const json_t *model, const hpt_step *step)
 static json_t *draw_documents(hpt_choices *choices, const json_t *known, bool whole)
 {
     json_t *documents = json_array();
-    for (hpt_list list = {.min = 1, .max = 5, .average = 2.5}; hpt_draw_more(choices, &list);)
+    for (hpt_list list = {.min = 1, .max = 6, .average = 3.5}; hpt_draw_more(choices, &list);)
         json_array_append_new(documents, hpt_draw_document(choices, known, whole));
     return json_pack("{s:o}", "documents", documents);
 }
@@ -55,7 +55,7 @@ static json_t *draw_ids(hpt_choices *choices, const json_t *model, const hpt_ste
 {
     json_t *ids = json_array();
     for (hpt_list list = {.min = 1, .max = 3, .average = 1.7}; hpt_draw_more(choices, &list);)
-        json_array_append_new(ids, hpt_draw_document_id(choices, documents_of(model, step)));
+        json_array_append_new(ids, hpt_draw_known_id(choices, documents_of(model, step)));
     return json_pack("{s:o}", "ids", ids);
 }
 
@@ -138,6 +138,11 @@ static hpt_verdict check_delete(json_t *model, const hpt_step *step, const json_
 static bool when_stocked(const json_t *model, const hpt_step *step)
 {
     return json_object_size(documents_of(model, step)) > 0;
+}
+
+static bool when_empty_store(const json_t *model, const hpt_step *step)
+{
+    return hpt_model_is_store(model, step->uses[0]) && !when_stocked(model, step);
 }
 
 /* A new array of these documents, sorted, without the fields that a service adds. */
@@ -244,9 +249,9 @@ static json_t *telling_queries(const json_t *model, const char *index)
 
 static json_t *draw_page(hpt_choices *choices, json_t *request)
 {
-    hpt_maybe_set(choices, 0.25, request, "filter", hpt_draw_filter(choices));
-    hpt_maybe_set(choices, 0.2, request, "limit", json_integer(hpt_draw_int(choices, 1, 3)));
-    hpt_maybe_set(choices, 0.15, request, "offset", json_integer(hpt_draw_int(choices, 1, 3)));
+    hpt_maybe_set(choices, 0.15, request, "filter", hpt_draw_filter(choices));
+    hpt_maybe_set(choices, 0.15, request, "limit", json_integer(hpt_draw_int(choices, 1, 3)));
+    hpt_maybe_set(choices, 0.1, request, "offset", json_integer(hpt_draw_int(choices, 1, 3)));
     return request;
 }
 
@@ -294,23 +299,26 @@ static hpt_verdict check_hits(json_t *model, const hpt_step *step, const json_t 
 static const hpt_rule rules[] = {
     {"create_store", NULL, create_store, check_store, .produces = "index", .expensive = true,
      .alone = true},
+    /* Most rules show little on an empty index, so its first documents are likely to come soon. */
+    {"stock", draw_add, add_documents, check_add, when_empty_store, .uses = "index",
+     .takes = "documents:array", .weight = 100, .touches = DOCUMENT_PROBES},
     {"add_documents", draw_add, add_documents, check_add, hpt_when_ever_store, .uses = "index",
-     .takes = "documents:array", .weight = 30, .touches = DOCUMENT_PROBES},
+     .takes = "documents:array", .weight = 18, .touches = DOCUMENT_PROBES},
     {"patch_documents", draw_patch, patch_documents, check_patch, when_stocked, .uses = "index",
      .takes = "documents:array", .touches = DOCUMENT_PROBES},
     {"delete_documents", draw_ids, delete_documents, check_delete, when_stocked, .uses = "index",
-     .takes = "ids:array", .touches = DOCUMENT_PROBES},
-    {"create_store_again", NULL, create_store, check_store, .revives = "index", .weight = 5,
-     .expensive = true, .alone = true},
+     .takes = "ids:array", .touches = DOCUMENT_PROBES, .weight = 15},
+    {"create_store_again", NULL, create_store, check_store, hpt_when_deleted, .revives = "index",
+     .weight = 60, .expensive = true, .alone = true},
     {"get_documents", NULL, get_documents, check_get, hpt_when_ever_store, .uses = "index",
      .probe = true, .view = "proxy"},
     {"own_documents", NULL, own_documents, check_own, when_any_store, .uses = "index",
      .probe = true},
     {"count_documents", NULL, count_documents, check_count, .uses = "index", .probe = true},
-    {"count_jobs", NULL, count_jobs, check_jobs, .uses = "index", .probe = true},
+    {"count_jobs", NULL, count_jobs, check_jobs, .uses = "index", .probe = true, .alone = true},
     /* Hits lag in two views, and merchandising is by far the slower. */
     {"search", draw_search, search, check_hits, .uses = "index",
-     .takes = "q:string? profileId:string? " PAGE_ARGUMENTS, .weight = 30, .probe = true,
+     .takes = "q:string? profileId:string? " PAGE_ARGUMENTS, .weight = 15, .probe = true,
      .view = "merchandising"},
     {"filter", draw_filtered, search, check_hits, when_stocked, .uses = "index",
      .takes = "filter:string", .weight = 20, .reads = true, .view = "proxy"},

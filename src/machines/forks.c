@@ -76,10 +76,8 @@ static hpt_verdict check_move(json_t *model, const hpt_step *step, const json_t 
 static hpt_verdict check_illegal(json_t *model, const hpt_step *step, const json_t *seen)
 {
     int status = hpt_model_try_move(model, step->uses[0], move_of(step));
-    return hpt_status(seen) == status
-               ? hpt_pass()
-               : hpt_expect_status(seen, status, "the fork's status should rule out %s",
-                                   move_of(step));
+    return hpt_refusal_is_the_aim(
+        hpt_expect_status(seen, status, "the fork's status should rule out %s", move_of(step)));
 }
 
 static json_t *get_fork(hpt_target *target, const hpt_step *step)
@@ -109,20 +107,22 @@ static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t 
 
 #define MOVE_PROBES "get_fork get_documents search"
 
+/* A write's receivers are fixed before it shows, so no rule that changes them may race with it. */
 static const hpt_rule rules[] = {
     {"fork", NULL, fork_index, check_fork, .uses = "index", .produces = "index", .weight = 40,
      .expensive = true, .alone = true},
     {"fork_into", NULL, fork_index, check_fork, .uses = "index", .revives = "index", .weight = 3,
      .expensive = true, .alone = true},
-    {"cutover", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 20,
+    {"cutover", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 30,
      .touches = MOVE_PROBES},
     {"rollback", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 20,
      .touches = MOVE_PROBES},
-    {"abort", NULL, move_fork, check_move, when_legal, .uses = "index", .touches = MOVE_PROBES},
-    {"cleanup", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 20,
+    {"abort", NULL, move_fork, check_move, when_legal, .uses = "index", .touches = MOVE_PROBES,
+     .weight = 20, .alone = true},
+    {"cleanup", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 30,
      .touches = MOVE_PROBES},
     {"illegal_move", draw_move, move_fork, check_illegal, when_illegal, .uses = "index",
-     .takes = "move:string", .weight = 20, .touches = "get_fork"},
+     .takes = "move:string", .weight = 35, .touches = "get_fork"},
     {"get_fork", NULL, get_fork, check_get, when_forked, .uses = "index", .probe = true},
     {"list_forks", NULL, list_forks, check_list, .uses = "index", .probe = true},
 };
@@ -132,7 +132,7 @@ static const hpt_loan loans[] = {
     {&hpt_query_configs_machine, "add_config delete_config list_configs"},
     {&hpt_settings_machine, "set_up update_settings save_profile get_settings list_profiles"},
     {&hpt_documents_machine,
-     "add_documents patch_documents delete_documents get_documents own_documents"},
+     "stock add_documents patch_documents delete_documents get_documents own_documents"},
 };
 
 const hpt_machine hpt_forks_machine = {

@@ -45,6 +45,11 @@ static hpt_verdict check_create(json_t *model, const hpt_step *step, const json_
                     hpt_check_index_settled(seen, hpt_after_create));
 }
 
+static hpt_verdict check_duplicate(json_t *model, const hpt_step *step, const json_t *seen)
+{
+    return hpt_refusal_is_the_aim(check_create(model, step, seen));
+}
+
 /*
  * The retry of a request that did land finds the index busy, and its 409 says nothing of the state
  * that the model knows. So it is sent once more, now that the index has settled.
@@ -140,15 +145,17 @@ static hpt_verdict check_size(json_t *model, const hpt_step *step, const json_t 
 /* Other machines borrow the plain creates, which ask for the smallest index there is. */
 static const hpt_rule rules[] = {
     {"create_index", NULL, create_index, check_create, .produces = "index", .expensive = true,
-     .alone = true},
+     .weight = 12, .alone = true},
     {"create_sized_index", draw_size, create_index, check_create, .produces = "index",
      .takes = CLOUD_ARGUMENTS, .expensive = true, .alone = true},
     {"modify_index", draw_size, modify_index, check_modify, .uses = "index",
      .takes = CLOUD_ARGUMENTS, .weight = 20, .expensive = true, .alone = true},
-    {"delete_index", NULL, delete_index, check_delete, .consumes = "index", .weight = 5,
+    {"delete_index", NULL, delete_index, check_delete, .consumes = "index", .weight = 10,
      .alone = true},
-    {"create_again", NULL, create_index, check_create, .revives = "index", .weight = 5,
-     .expensive = true, .alone = true},
+    {"create_again", NULL, create_index, check_create, hpt_when_deleted, .revives = "index",
+     .weight = 60, .expensive = true, .alone = true},
+    {"create_duplicate", draw_size, create_index, check_duplicate, hpt_when_live, .uses = "index",
+     .takes = CLOUD_ARGUMENTS, .weight = 5, .expensive = true, .alone = true},
     {"get_status", NULL, get_status, check_status, .uses = "index", .probe = true},
     {"list_indexes", NULL, list_indexes, check_listed, .uses = "index", .probe = true},
     {"get_size", NULL, get_size, check_size, .uses = "index", .probe = true},

@@ -4,26 +4,33 @@
 #include "machines/pools.h"
 #include "machines/rules.h"
 
+/* Usually the trigger and context of a view that there is. */
 static json_t *draw_trigger(hpt_choices *choices, const json_t *model, const hpt_step *step)
 {
-    json_auto_t *known = hpt_json_pluck(hpt_model_part(model, step->uses[0], "/views"), "/trigger");
+    const json_t *views = hpt_model_part(model, step->uses[0], "/views");
+    json_auto_t *known = hpt_json_pluck(views, "/trigger");
     json_t *args = json_pack("{s:o}", "trigger", hpt_draw_query(choices, known));
-    hpt_maybe_set(choices, 0.3, args, "context", json_string("collection"));
+    const char *trigger = hpt_json_text(args, "/trigger");
+    bool browsed =
+        hpt_view_for(views, "collection", trigger) && !hpt_view_for(views, "search", trigger);
+    if (hpt_draw_bool(choices, 0.2) != browsed)
+        json_object_set_new(args, "context", json_string("collection"));
     return args;
 }
 
 static json_t *draw_view(hpt_choices *choices, const json_t *model, const hpt_step *step)
 {
+    static const int positions[] = {1, 1, 2, 2, 3, 4, 1000};
     const json_t *documents = hpt_model_part(model, step->uses[0], "/documents");
     json_t *view = draw_trigger(choices, model, step);
     for (hpt_list list = {.max = 3, .average = 1}; hpt_draw_more(choices, &list);) {
-        json_t *pin = json_pack("{s:o}", "document_id", hpt_draw_document_id(choices, documents));
-        json_object_set_new(pin, "position", json_integer(hpt_draw_int(choices, 1, 4)));
+        json_t *pin = json_pack("{s:o}", "document_id", hpt_draw_known_id(choices, documents));
+        json_object_set_new(pin, "position", json_integer(HPT_ONE_OF(choices, positions)));
         json_array_append_new(hpt_array_under(view, "pins"), pin);
     }
     for (hpt_list list = {.max = 2, .average = 0.8}; hpt_draw_more(choices, &list);)
         json_array_append_new(hpt_array_under(view, "exclusions"),
-                              hpt_draw_document_id(choices, documents));
+                              hpt_draw_known_id(choices, documents));
     return view;
 }
 
@@ -114,10 +121,10 @@ static hpt_verdict check_synonyms(json_t *model, const hpt_step *step, const jso
 
 static const hpt_rule rules[] = {
     {"save_view", draw_view, save_view, check_save, .uses = "index",
-     .takes = "trigger:string context:string? pins:array? exclusions:array?", .weight = 30,
+     .takes = "trigger:string context:string? pins:array? exclusions:array?", .weight = 25,
      .touches = VIEW_PROBES},
     {"delete_view", draw_trigger, delete_view, check_delete, when_merchandised, .uses = "index",
-     .takes = "trigger:string context:string?", .weight = 15, .touches = VIEW_PROBES},
+     .takes = "trigger:string context:string?", .weight = 25, .touches = VIEW_PROBES},
     {"save_synonyms", draw_synonyms, save_synonyms, check_save_synonyms, .uses = "index",
      .takes = "groups:array", .touches = "get_synonyms list_views"},
     {"list_views", NULL, list_views, check_list, .uses = "index", .probe = true},
@@ -126,7 +133,7 @@ static const hpt_rule rules[] = {
 
 static const hpt_loan loans[] = {
     {&hpt_documents_machine,
-     "create_store add_documents delete_documents create_store_again search browse"},
+     "create_store stock add_documents delete_documents create_store_again search browse"},
     {&hpt_indexes_machine, "delete_index"},
 };
 

@@ -6,7 +6,7 @@
 #include <hippothesis/json.h>
 
 /* How often a value is one that the model holds already. */
-#define KNOWN_CHANCE 0.7
+#define KNOWN_CHANCE 0.8
 
 /* Near misses of "a" come first; then what SQL, URLs and ASCII-only case folding get wrong. */
 static const char *const queries[] = {
@@ -123,7 +123,7 @@ json_t *hpt_draw_collection(hpt_choices *choices)
     return json_string(draw_skewed(choices, names, HPT_COUNT(names)));
 }
 
-json_t *hpt_draw_document_id(hpt_choices *choices, const json_t *documents)
+json_t *hpt_draw_known_id(hpt_choices *choices, const json_t *documents)
 {
     json_auto_t *all = hpt_json_sorted(documents), *known = hpt_json_pluck(all, "/_id");
     return json_string(draw_known(choices, known, document_ids, HPT_COUNT(document_ids)));
@@ -156,7 +156,7 @@ json_t *hpt_draw_document(hpt_choices *choices, const json_t *documents, bool wh
 {
     static const char *const titles[] = {"a", "Red shoes", "Café \"靴\" 👟"};
     static const char *const colors[] = {"red", "navy blue", "Red"};
-    json_t *document = json_pack("{s:o}", "_id", hpt_draw_document_id(choices, documents));
+    json_t *document = json_pack("{s:o}", "_id", hpt_draw_known_id(choices, documents));
     json_t *title = json_string(HPT_ONE_OF(choices, titles)), *price = draw_price(choices);
     if (whole) {
         json_object_set_new(document, "productTitle", title);

@@ -22,9 +22,9 @@ json_t *hpt_draw_profile_id(hpt_choices *choices);
 json_t *hpt_draw_collection(hpt_choices *choices);
 
 /* A document's id, often a key of the object `documents` (borrowed; may be NULL). */
-json_t *hpt_draw_document_id(hpt_choices *choices, const json_t *documents);
+json_t *hpt_draw_known_id(hpt_choices *choices, const json_t *documents);
 
-/* An array of every id that hpt_draw_document_id() can give. */
+/* An array of every id that hpt_draw_known_id() can give. */
 json_t *hpt_all_document_ids(void);
 
 /* A document with all the required fields or, for a patch, with any. */

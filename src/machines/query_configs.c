@@ -20,15 +20,22 @@ static json_t *draw_known_query(hpt_choices *choices, const json_t *model, const
     return hpt_draw_query(choices, known);
 }
 
-static json_t *draw_config(hpt_choices *choices, const json_t *model, const hpt_step *step)
+static json_t *draw_options(hpt_choices *choices, json_t *config)
 {
     static const char *const modes[] = {"no_quotes", "phrase", "token", "tokens_except_first",
                                         "tokens_except_last"};
-    const json_t *rivals = hpt_draw_bool(choices, 0.3) ? model : NULL;
-    json_t *config = json_pack("{s:o}", "query", draw_known_query(choices, rivals, step->uses[0]));
+
     hpt_maybe_set(choices, 0.4, config, "quote_mode", json_string(HPT_ONE_OF(choices, modes)));
     hpt_maybe_set(choices, 0.7, config, "search_config", hpt_draw_search_config(choices));
     return config;
+}
+
+/* Now and then its query is that of a config which the index has. */
+static json_t *draw_config(hpt_choices *choices, const json_t *model, const hpt_step *step)
+{
+    const json_t *rivals = hpt_draw_bool(choices, 0.25) ? model : NULL;
+    json_t *query = draw_known_query(choices, rivals, step->uses[0]);
+    return draw_options(choices, json_pack("{s:o}", "query", query));
 }
 
 /* The query of one of the configs of the step's last index. */
@@ -117,23 +124,30 @@ static hpt_verdict check_batch(json_t *model, const hpt_step *step, const json_t
 
 static json_t *draw_update(hpt_choices *choices, const json_t *model, const hpt_step *step)
 {
-    json_t *args = draw_query(choices, model, step), *config = draw_config(choices, model, step);
-    if (!hpt_draw_bool(choices, 0.5))
-        json_object_set(config, "query", json_object_get(args, "query"));
-    json_object_set_new(args, "to", config);
+    return draw_options(choices, draw_query(choices, model, step));
+}
+
+static json_t *draw_rename(hpt_choices *choices, const json_t *model, const hpt_step *step)
+{
+    json_t *args = draw_query(choices, model, step);
+    json_object_set_new(args, "to", draw_config(choices, model, step));
     return args;
+}
+
+static const json_t *replacement(const hpt_step *step)
+{
+    return json_object_get(step->args, "to") ? json_object_get(step->args, "to") : step->args;
 }
 
 static json_t *update_config(hpt_target *target, const hpt_step *step)
 {
     g_autofree char *id = look_up(target, step);
-    return hpt_admin_update_config(target, hpt_first(target, step), id,
-                                   json_object_get(step->args, "to"));
+    return hpt_admin_update_config(target, hpt_first(target, step), id, replacement(step));
 }
 
 static hpt_verdict check_update(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    const json_t *config = json_object_get(step->args, "to");
+    const json_t *config = replacement(step);
     int status =
         hpt_model_update_config(model, step->uses[0], hpt_json_text(step->args, "/query"), config);
     return hpt_then(hpt_check_write(model, step, seen, status), check_echo(config, seen));
@@ -175,9 +189,8 @@ static bool when_foreign(const json_t *model, const hpt_step *step)
 static hpt_verdict check_foreign(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *step,
                                  const json_t *seen)
 {
-    return hpt_status(seen) == 404
-               ? hpt_pass()
-               : hpt_expect_status(seen, 404, "one index should not reach another's query config");
+    return hpt_refusal_is_the_aim(
+        hpt_expect_status(seen, 404, "one index should not reach another's query config"));
 }
 
 static json_int_t page_limit(const hpt_step *step)
@@ -211,15 +224,18 @@ static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t 
 
 #define CONFIG_PROBES "list_configs export search"
 
+/* A rename in a race could move a config between another rule's look-up and its write. */
 static const hpt_rule rules[] = {
     {"add_config", draw_config, add_config, check_add, .uses = "index", .takes = CONFIG_ARGUMENTS,
      .weight = 20, .touches = CONFIG_PROBES},
     {"add_configs", draw_batch, add_configs, check_batch, .uses = "index", .takes = "items:array",
-     .touches = CONFIG_PROBES},
+     .touches = CONFIG_PROBES, .alone = true},
     {"update_config", draw_update, update_config, check_update, when_configured, .uses = "index",
-     .takes = "query:string to:object", .touches = CONFIG_PROBES},
+     .takes = CONFIG_ARGUMENTS, .touches = CONFIG_PROBES},
+    {"rename_config", draw_rename, update_config, check_update, when_configured, .uses = "index",
+     .takes = "query:string to:object", .touches = CONFIG_PROBES, .alone = true},
     {"delete_config", draw_query, delete_config, check_delete, when_configured, .uses = "index",
-     .takes = "query:string", .touches = CONFIG_PROBES},
+     .takes = "query:string", .touches = CONFIG_PROBES, .weight = 20},
     {"delete_foreign_config", draw_query, delete_config, check_foreign, when_foreign,
      .uses = "index index", .takes = "query:string", .weight = 4, .touches = CONFIG_PROBES},
     {"list_configs", NULL, list_configs, check_list, .uses = "index", .probe = true},

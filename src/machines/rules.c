@@ -40,6 +40,11 @@ bool hpt_when_live(const json_t *model, const hpt_step *step)
     return hpt_model_index(model, step->uses[0]) != NULL;
 }
 
+bool hpt_when_deleted(const json_t *model, const hpt_step *step)
+{
+    return !hpt_when_live(model, step);
+}
+
 bool hpt_when_ever_store(const json_t *model, const hpt_step *step)
 {
     return json_object_get(hpt_json_at(model, "/past/proxy"), step->uses[0]) != NULL;
@@ -53,6 +58,13 @@ hpt_verdict hpt_check_write(json_t *model, const hpt_step *step, const json_t *s
         return hpt_refused();
     return hpt_expect_status(seen, status, "%s should have been %s with %d", step->rule->name,
                              status < 400 ? "accepted" : "refused", status);
+}
+
+hpt_verdict hpt_refusal_is_the_aim(hpt_verdict verdict)
+{
+    if (verdict.outcome == HPT_REFUSED)
+        verdict.outcome = HPT_PASS;
+    return verdict;
 }
 
 static hpt_verdict check_found(const json_t *seen, const char *path, json_t *expected,

@@ -33,10 +33,14 @@ json_t *hpt_item_with(const json_t *items, const char *pointer, const char *text
 
 /* Preconditions about the step's first index. */
 bool hpt_when_live(const json_t *model, const hpt_step *step);
+bool hpt_when_deleted(const json_t *model, const hpt_step *step);
 bool hpt_when_ever_store(const json_t *model, const hpt_step *step); /* it is set up, or once was */
 
 /* Judges the status of a write that has just been applied to the model. */
 hpt_verdict hpt_check_write(json_t *model, const hpt_step *step, const json_t *seen, int status);
+
+/* Turns a refusal (taken) into a pass, for a rule that is there to be refused. */
+hpt_verdict hpt_refusal_is_the_aim(hpt_verdict verdict);
 
 /*
  * Judges a read that never lags. It should get 404 if `expected` is NULL, and otherwise 200 and

@@ -143,6 +143,11 @@ static bool is_enabled(const hpt_step *step)
     return json_is_true(json_object_get(step->args, "enabled"));
 }
 
+static bool when_two(HPT_UNUSED const json_t *model, const hpt_step *step)
+{
+    return !g_str_equal(step->uses[0], step->uses[1]);
+}
+
 static json_t *add_write_target(hpt_target *target, const hpt_step *step)
 {
     return hpt_admin_add_write_target(target, hpt_first(target, step), hpt_second(target, step));
@@ -198,14 +203,14 @@ static json_t *export_and_import(hpt_target *target, const hpt_step *step)
     json_auto_t *exported = hpt_admin_export_all(target, hpt_first(target, step));
     if (!hpt_accepted(exported))
         return json_incref(exported);
-    return hpt_admin_import_all(target, hpt_second(target, step),
+    return hpt_admin_import_all(target, hpt_name(target, hpt_subject(step)),
                                 json_object_get(exported, "body"));
 }
 
 static hpt_verdict check_import(json_t *model, const hpt_step *step, const json_t *seen)
 {
     return hpt_check_write(model, step, seen,
-                           hpt_model_import(model, step->uses[0], step->uses[1]));
+                           hpt_model_import(model, step->uses[0], hpt_subject(step)));
 }
 
 /* A settings record's aliases (new), as the model keeps them. */
@@ -268,28 +273,30 @@ static hpt_verdict check_export(json_t *model, const hpt_step *step, const json_
 #define RECORD_PROBES "get_settings search get_documents"
 
 static const hpt_rule rules[] = {
-    {"set_up", NULL, set_up, check_set_up, when_not_store, .uses = "index", .weight = 25},
+    {"set_up", NULL, set_up, check_set_up, when_not_store, .uses = "index", .weight = 60},
     {"set_up_again", NULL, set_up, check_set_up, when_store, .uses = "index", .weight = 5,
      .touches = RECORD_PROBES},
     {"update_settings", draw_settings, update_settings, check_update, .uses = "index",
      .takes = "create_index_config:object? search_config:object? collections_config:object? "
               "add_docs_config:object? agentic_config:object? cache_config:object? "
               "feature_flags:object?",
-     .touches = "get_settings export search"},
+     .touches = "get_settings export search", .weight = 12},
     {"save_profile", draw_profile, save_profile, check_save_profile, .uses = "index",
      .takes = "id:string search_config:object", .weight = 7, .touches = "list_profiles search"},
     {"delete_profile", draw_profile_id, delete_profile, check_delete_profile, when_profiled,
      .uses = "index", .takes = "id:string", .touches = "list_profiles search"},
-    {"add_write_target", NULL, add_write_target, check_add_target, .uses = "index index",
-     .touches = "get_settings"},
+    {"add_write_target", NULL, add_write_target, check_add_target, when_two, .uses = "index index",
+     .touches = "get_settings", .weight = 15, .alone = true},
     {"remove_write_target", NULL, remove_write_target, check_remove_target, when_aliased,
-     .uses = "index index", .touches = "get_settings"},
+     .uses = "index index", .touches = "get_settings", .alone = true},
     {"switch_writes", draw_switch, switch_writes, check_switch, when_aliased, .uses = "index",
-     .takes = "enabled:boolean", .touches = "get_settings"},
+     .takes = "enabled:boolean", .touches = "get_settings", .alone = true},
     {"set_read_target", draw_switch, set_read_target, check_read_target, .uses = "index index",
      .takes = "enabled:boolean", .touches = RECORD_PROBES},
-    {"export_and_import", NULL, export_and_import, check_import, .uses = "index index",
-     .weight = 15, .alone = true},
+    {"export_and_import", NULL, export_and_import, check_import, when_two, .uses = "index index",
+     .weight = 25, .alone = true},
+    {"reimport", NULL, export_and_import, check_import, .uses = "index", .weight = 3,
+     .alone = true},
     {"get_settings", NULL, get_settings, check_settings, .uses = "index", .probe = true},
     {"list_profiles", NULL, list_profiles, check_profiles, .uses = "index", .probe = true},
     {"export", NULL, export, check_export, .uses = "index", .probe = true},
@@ -297,6 +304,7 @@ static const hpt_rule rules[] = {
 
 static const hpt_loan loans[] = {
     {&hpt_indexes_machine, "create_index delete_index create_again"},
+    {&hpt_forks_machine, "fork"},
     {&hpt_query_configs_machine, "add_config"},
 };
 
