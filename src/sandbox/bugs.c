@@ -65,6 +65,8 @@ static const hpt_sandbox_bug bugs[] = {
      SILENT},
     {"delete-takes-only-first-id", "documents", "a delete of several ids removes only the first",
      SILENT},
+    {"deleted-index-keeps-documents", "documents",
+     "a deleted index's documents are back when its name is created again", SILENT, CROSS_SERVICE},
     {"range-filter-excludes-its-top", "documents", "[low TO high] does not match high", SILENT},
 
     {"settings-update-merges-blocks", "settings", "a config block is merged instead of replaced",
@@ -112,8 +114,6 @@ static const hpt_sandbox_bug bugs[] = {
      SILENT, CROSS_SERVICE},
     {"deleted-index-stays-searchable", "choreography", "search_proxy answers for a deleted index",
      SILENT, CROSS_SERVICE},
-    {"deleted-index-keeps-documents", "choreography",
-     "a deleted index's documents are back when its name is created again", SILENT, CROSS_SERVICE},
 
     {"path-parameter-undeclared", "audit", "the live get_fork does not declare fork_id"},
     {"path-parameter-misnamed", "audit",
