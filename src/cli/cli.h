@@ -60,8 +60,8 @@ typedef struct hpt_command {
     int (*run)(hpt_cli *cli, GError **error);
 } hpt_command;
 
-extern const hpt_command hpt_campaign_command, hpt_demo_command, hpt_list_command,
-    hpt_replay_command, hpt_sandbox_command, hpt_sweep_command;
+extern const hpt_command hpt_audit_command, hpt_campaign_command, hpt_demo_command,
+    hpt_list_command, hpt_replay_command, hpt_sandbox_command, hpt_sweep_command;
 
 /* Carries out `words`: a command and what follows it. Returns the exit status. */
 int hpt_cli_run(const hpt_program *program, char **words);
@@ -77,6 +77,9 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error);
  * asks the services for their documents, so it then belongs after hpt_cli_begin().
  */
 bool hpt_cli_select(hpt_cli *cli, bool live, GError **error);
+
+/* Mutes the signatures of --baseline in the session. */
+bool hpt_cli_read_baseline(hpt_cli *cli, GError **error);
 
 /* Starts the sandbox as the flags say. */
 bool hpt_cli_start_sandbox(hpt_cli *cli, uint64_t seed, GError **error);

@@ -4,6 +4,7 @@
 #include "clients/hippodrome.h"
 #include "engine/file.h"
 #include "report/report.h"
+#include "report/signatures.h"
 
 bool hpt_cli_begin(hpt_cli *cli, GError **error)
 {
@@ -14,10 +15,10 @@ bool hpt_cli_begin(hpt_cli *cli, GError **error)
     return true;
 }
 
-static void write_report(hpt_cli *cli, json_t *report)
+static void write_view(hpt_cli *cli, json_t *report, const char *name,
+                       char *(*view)(const json_t *report))
 {
-    g_autofree char *path = g_build_filename(hpt_cli_out(cli), "report.json", NULL);
-    g_autofree char *text = hpt_json_pretty(report);
+    g_autofree char *path = g_build_filename(hpt_cli_out(cli), name, NULL), *text = view(report);
     g_autoptr(GError) error = NULL;
     if (!hpt_file_write(path, text, &error))
         json_array_append_new(json_object_get(report, "errors"), json_string(error->message));
@@ -30,8 +31,10 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
     g_autofree char *untested = hpt_client_untested(cli->client);
     json_object_update_new(report, json_pack("{s:s, s:b}", "command", cli->command->name,
                                              "interrupted", hpt_signal_caught()));
+    json_object_set_new(report, "warn_only", json_boolean(cli->flags.warn_only));
     json_object_update(report, clean);
-    write_report(cli, report);
+    write_view(cli, report, "signatures.csv", hpt_signatures_csv);
+    write_view(cli, report, "report.json", hpt_json_pretty);
 
     g_autofree char *summary = hpt_summary(report, &cli->terminal.style);
     hpt_say("%s", summary);
@@ -43,7 +46,7 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
 
     if (json_array_size(errors))
         return HPT_EXIT_USAGE;
-    if (cli->session->results->findings->len)
+    if (cli->session->results->findings->len && !cli->flags.warn_only)
         return HPT_EXIT_FINDINGS;
     if (hpt_signal_caught())
         return 128 + hpt_signal_caught();

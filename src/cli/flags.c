@@ -94,6 +94,9 @@ static const option options[] = {
     {"validation", "[ID=]MODE", HPT_FLAGS_SANDBOX, LIST, AT(validation),
      "enforce, warn or off: how it treats invalid requests"},
 
+    {"baseline", "FILE", HPT_FLAGS_TARGET, TEXT, AT(baseline),
+     "mute the signatures of an earlier signatures.csv"},
+    {"warn-only", NULL, HPT_FLAGS_TARGET, SWITCH, AT(warn_only), "exit 0 despite findings"},
     {"out", "DIR", HPT_FLAGS_OUT, TEXT, AT(out),
      "reports, traces and ledgers; default hippothesis-out"},
     {"help", NULL, ~0U, SWITCH, AT(help), "show this", .letter = 'h'},

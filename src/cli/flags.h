@@ -29,13 +29,13 @@ typedef enum hpt_flag_group {
 #define HPT_UNSET (-1)
 
 typedef struct hpt_flags {
-    char *out, *config, *url, *spec, *routes, *values, *profile, *dialect;
+    char *out, *config, *url, *spec, *routes, *values, *profile, *dialect, *baseline;
     char *ca_file, *certificate, *key;
     char **headers, **include, **exclude, **machines, **services, **families;
     char **bugs, **weather, **validation;
     int64_t seed, examples, steps, workers, lag;
     double races, max_time, timeout, rate, wait, older_than;
-    bool sandbox, disposable, allow_expensive, verbose, shrink, curl, dry_run, help;
+    bool sandbox, disposable, allow_expensive, verbose, shrink, curl, dry_run, warn_only, help;
     char **operands;
 } hpt_flags;
 

@@ -4,7 +4,7 @@
 #include <hippothesis/main.h>
 
 static const hpt_command *const commands[] = {
-    &hpt_demo_command, &hpt_campaign_command, &hpt_replay_command,
+    &hpt_demo_command, &hpt_campaign_command, &hpt_replay_command,  &hpt_audit_command,
     &hpt_list_command, &hpt_sweep_command,    &hpt_sandbox_command,
 };
 

@@ -198,6 +198,8 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
     hpt_settings settings = settings_of(cli);
     options.deadlines = cli->deadlines = deadlines_of(cli, settings.other_api);
     cli->session = hpt_session_new(&options);
+    if (!hpt_cli_read_baseline(cli, error))
+        return false;
     cli->client = hpt_client_new(cli->session, &settings, error);
     if (!cli->client)
         return false;

@@ -81,7 +81,10 @@ static json_t *replay_one(hpt_cli *cli, const saved *trace)
         hpt_replay(cli->session, trace->trace, trace->sequence, cli->flags.shrink);
     g_autofree char *shortfall = result.shortfall, *path = g_utf8_make_valid(trace->path, -1);
     g_autofree char *reason = shortfall ? hpt_session_redact_text(cli->session, shortfall) : NULL;
-    const char *status = result.diverged ? "failed" : reason ? "skipped" : "passed";
+    const char *status = result.muted      ? "muted"
+                         : result.diverged ? "failed"
+                         : reason          ? "skipped"
+                                           : "passed";
     if (result.diverged)
         hpt_say_status(&cli->terminal, status, "%s: it diverges", path);
     else if (reason)

@@ -101,7 +101,7 @@ static void found(void *data, const hpt_finding *finding)
     hpt_terminal *terminal = data;
     json_auto_t *entry = hpt_report_finding(terminal->session, finding);
     g_autofree char *story = hpt_story(entry, &terminal->style);
-    hpt_say("%s\n", story);
+    hpt_say("%s%s", story, finding->failure->sequence ? "\n" : "");
 }
 
 void hpt_terminal_follow(hpt_terminal *terminal, hpt_session *session)

@@ -112,6 +112,18 @@ hpt_route *hpt_route_named(hpt_service *service, const char *name)
     return route ? route : add_bare_route(service, name);
 }
 
+hpt_route *hpt_route_at(hpt_service *service, const hpt_operation *mounted)
+{
+    const hpt_document *own = service->document;
+    for (size_t i = 0; own && mounted->document != own && i < own->operation_count; i++) {
+        hpt_route *route = hpt_route_of(service, &own->operations[i]);
+        if (g_str_equal(route->live.method, mounted->method) &&
+            hpt_path_same_shape(route->live.path, mounted->path))
+            return route;
+    }
+    return NULL;
+}
+
 void hpt_route_free(hpt_route *route)
 {
     json_decref(route->to_live);

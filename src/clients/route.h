@@ -10,6 +10,9 @@ hpt_route *hpt_route_of(hpt_service *service, const hpt_operation *operation);
 /* The route for an id, or for "METHOD /path" whether or not a document has it; or NULL. */
 hpt_route *hpt_route_named(hpt_service *service, const char *name);
 
+/* The route of the service's own document that leads to another document's operation, or NULL. */
+hpt_route *hpt_route_at(hpt_service *service, const hpt_operation *mounted);
+
 void hpt_route_free(hpt_route *route);
 
 /* Refuses a rebinding of an unknown id, or to a path whose blanks cannot be filled. */

@@ -1,5 +1,6 @@
 #include "engine/finding.h"
 
+#include "engine/baseline.h"
 #include "engine/json.h"
 #include "engine/shrinker.h"
 #include "engine/trace.h"
@@ -36,7 +37,7 @@ static void discard_trace(const hpt_session *session, hpt_finding *finding)
 
 static void save(hpt_session *session, hpt_finding *finding, bool final)
 {
-    if (!session->options.out)
+    if (!session->options.out || !finding->failure->sequence)
         return;
     const char *folder = session->options.trace_folder;
     /* It keeps its first name to the end: a race's signature may narrow to a finished trace's. */
@@ -129,10 +130,25 @@ static bool switch_to_cause(hpt_shrinker *shrinker, hpt_failure *cause)
     const hpt_failure *symptom = shrinker->finding->failure;
     if (!hpt_results_fold(results, hpt_failure_signature(symptom), hpt_failure_signature(cause)))
         return !hpt_failure_is(symptom, HPT_CHECK_RACE);
-    if (!hpt_results_claim(results, hpt_failure_signature(cause)))
+    if (!hpt_baseline_meet(results, cause->divergence) ||
+        !hpt_results_claim(results, hpt_failure_signature(cause)))
         return false;
     hpt_shrinker_adopt(shrinker, g_steal_pointer(&owned));
     return true;
+}
+
+/*
+ * A muted probe that always fails would pass for the cause of everything. It is none if it fails
+ * without the last step that this failure needs.
+ */
+static bool is_background(hpt_shrinker *shrinker, const hpt_failure *cause)
+{
+    int steps = HPT_BEST(shrinker)->count - 2;
+    if (!hpt_baseline_mutes(shrinker->session->results, cause->divergence))
+        return false;
+    g_autoptr(hpt_failure) earlier = steps > 0 ? hpt_shrinker_probe(shrinker, steps) : NULL;
+    return steps <= 0 ||
+           (earlier && g_str_equal(hpt_failure_signature(earlier), hpt_failure_signature(cause)));
 }
 
 /*
@@ -146,9 +162,10 @@ static bool look_for_cause(hpt_shrinker *shrinker)
     if (!has_probes(best->sequence->book) || hpt_shrinker_spent(shrinker) ||
         !hpt_failure_is(best, HPT_CHECK_MODEL))
         return true;
-    g_autoptr(hpt_failure) cause = hpt_shrinker_probe(shrinker);
+    g_autoptr(hpt_failure) cause = hpt_shrinker_probe(shrinker, best->sequence->count - 1);
     if (!cause || !hpt_failure_is(cause, HPT_CHECK_MODEL) ||
-        g_str_equal(hpt_failure_signature(cause), hpt_failure_signature(best)))
+        g_str_equal(hpt_failure_signature(cause), hpt_failure_signature(best)) ||
+        is_background(shrinker, cause))
         return true;
     return switch_to_cause(shrinker, g_steal_pointer(&cause));
 }
@@ -202,6 +219,29 @@ void hpt_finding_conclude(hpt_session *session, hpt_finding *finding)
         session->hooks.found(session->hooks.data, finding);
 }
 
+void hpt_finding_state(hpt_session *session, const json_t *divergence)
+{
+    json_auto_t *clean = hpt_session_redact(session, divergence);
+    if (!hpt_baseline_meet(session->results, clean) ||
+        !hpt_results_claim(session->results, hpt_json_text(clean, "/signature")))
+        return;
+    hpt_finding *finding = g_new0(hpt_finding, 1);
+    finding->failure = g_new0(hpt_failure, 1);
+    finding->failure->divergence = json_incref(clean);
+    finding->reproduced = finding->attempts = 1;
+    hpt_finding_conclude(session, finding);
+}
+
+void hpt_finding_remark(hpt_session *session, const json_t *divergence)
+{
+    json_auto_t *clean = hpt_session_redact(session, divergence);
+    if (!hpt_baseline_meet(session->results, clean))
+        return;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->results->lock);
+    json_object_update_missing_new(session->results->remarks,
+                                   json_pack("{s:O}", hpt_json_text(clean, "/signature"), clean));
+}
+
 static void investigate_one(hpt_session *session, const hpt_failure *failure, uint64_t spent,
                             GQueue *others)
 {
@@ -221,6 +261,9 @@ static void investigate_one(hpt_session *session, const hpt_failure *failure, ui
         is_new = reduce(&shrinker);
     }
     hpt_shrinker_clear(&shrinker);
+    /* A race's signature narrows as it shrinks, and may end as a muted one. */
+    if (is_new && hpt_baseline_mutes(session->results, finding->failure->divergence))
+        is_new = hpt_baseline_meet(session->results, finding->failure->divergence);
     /* A race's signature narrows as it shrinks. */
     const char *signature = hpt_failure_signature(finding->failure);
     if (is_new && hpt_failure_is(finding->failure, HPT_CHECK_RACE) &&
@@ -236,7 +279,8 @@ void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent)
 {
     GQueue queue = G_QUEUE_INIT;
     for (; failure; failure = g_queue_pop_head(&queue), spent = 0) {
-        if (!hpt_results_explain(session->results, failure) &&
+        if (hpt_baseline_meet(session->results, failure->divergence) &&
+            !hpt_results_explain(session->results, failure) &&
             hpt_results_claim(session->results, hpt_failure_signature(failure)))
             investigate_one(session, failure, spent, &queue);
         hpt_failure_free(failure);

@@ -1,5 +1,6 @@
 #include "engine/play.h"
 
+#include "engine/baseline.h"
 #include "engine/child.h"
 #include "engine/divergence.h"
 #include "engine/json.h"
@@ -102,10 +103,39 @@ void hpt_run_fail(hpt_run *run, hpt_target *target, const hpt_rule *rule,
                                   target->expired_view};
 }
 
+/*
+ * Takes a muted failure back, where the state is still known: after a read or an invariant, or a
+ * write whose answer only had the wrong shape. `before` is the worlds as they were. Returns the
+ * step's outcome now.
+ */
+static hpt_outcome go_past(hpt_run *run, const hpt_entry *entry, const hpt_step *step,
+                           const hpt_target *target, json_t *before)
+{
+    hpt_results *results = run->scope.session->results;
+    /* A muted read is left out of the run, so no trace has one to go past. */
+    bool reads = !entry || entry->reads, exploring = run->random || !entry;
+    if (!run->failure || run->scope.machine->stateless || hpt_failure_is_slow(run->failure) ||
+        !hpt_baseline_mutes(results, run->failure->divergence) ||
+        !(reads ? exploring : hpt_failure_is(run->failure, HPT_CHECK_SCHEMA) && !target->uncertain))
+        return HPT_FAIL;
+    hpt_baseline_meet(results, run->failure->divergence);
+    g_clear_pointer(&run->failure, hpt_failure_free);
+    run->over = false;
+    json_array_clear(run->worlds);
+    json_array_extend(run->worlds, before);
+    for (size_t i = 0; !reads && i < json_array_size(before); i++) {
+        hpt_verdict ignored = step->rule->check(json_array_get(before, i), step, NULL);
+        hpt_verdict_clear(&ignored);
+    }
+    return reads ? HPT_SKIP : target->status < 400 ? HPT_PASS : HPT_REFUSED;
+}
+
 hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
 {
     hpt_entry *entry = record->entry;
     hpt_target target = {&run->scope};
+    json_auto_t *before =
+        run->scope.session->results->baseline ? json_deep_copy(run->worlds) : NULL;
     hpt_verdict verdict = settle(run, &target, step, &record->seen);
     record->service = target.service;
     if (target.gave_up) {
@@ -130,6 +160,8 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
         hpt_run_abandon(run, message_of(&verdict));
     else if (outcome != HPT_SKIP && verdict.detail)
         hpt_session_warn(run->scope.session, "%s", message_of(&verdict));
+    if (outcome == HPT_FAIL && before)
+        outcome = go_past(run, entry, step, &target, before);
 
     /* The refusal may be the answer to a retry, whose first attempt did the work. */
     if (outcome == HPT_REFUSED && target.uncertain &&

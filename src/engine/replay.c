@@ -1,5 +1,6 @@
 #include "engine/replay.h"
 
+#include "engine/baseline.h"
 #include "engine/finding.h"
 #include "engine/json.h"
 #include "engine/run.h"
@@ -58,7 +59,8 @@ hpt_replayed hpt_replay(hpt_session *session, const json_t *trace, const hpt_seq
 
     g_clear_pointer(&result.shortfall, g_free);
     finding->first_steps = finding->failure->sequence->count;
-    if (shrink)
+    result.muted = hpt_baseline_mutes(session->results, finding->failure->divergence);
+    if (shrink || result.muted)
         hpt_investigate(session, g_steal_pointer(&finding->failure), 0);
     else if (hpt_results_claim(session->results, hpt_failure_signature(finding->failure)))
         hpt_finding_conclude(session, g_steal_pointer(&finding));

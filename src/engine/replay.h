@@ -6,6 +6,7 @@
 
 typedef struct hpt_replayed {
     bool diverged; /* a finding was added, unless one with its signature was there already */
+    bool muted;    /* or unless the baseline has it */
     unsigned runs;
     char *shortfall; /* new: why some step never ran, so that nothing was shown; or NULL */
 } hpt_replayed;

@@ -6,7 +6,7 @@
 
 /* A sequence whose last step diverged. */
 typedef struct hpt_failure {
-    hpt_sequence *sequence;
+    hpt_sequence *sequence; /* NULL in a finding that took no steps: see hpt_finding_state() */
     /*
      * signature, check, operation, message; perhaps path, expected, observed and invariant; and
      * `requests`, the reproducers of the last step's writes and of its last request. No secrets.
@@ -54,6 +54,9 @@ typedef struct hpt_results {
     GPtrArray *findings; /* hpt_finding */
     json_t *signatures;  /* every one met: null, or the signature that it is a symptom of */
     json_t *warnings;    /* message to count */
+    json_t *remarks;     /* signature to divergence: the warnings that have one */
+    json_t *occurrences; /* signature to count */
+    json_t *baseline;    /* muted signature to its first divergence, empty until then; or NULL */
     json_t *leaks;       /* what could not be deleted */
     json_t *errors;      /* the tester's own troubles, such as a trace that could not be saved */
 } hpt_results;

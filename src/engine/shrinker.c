@@ -188,10 +188,9 @@ bool hpt_shrinker_repeat(hpt_shrinker *shrinker)
     return failed;
 }
 
-hpt_failure *hpt_shrinker_probe(hpt_shrinker *shrinker)
+hpt_failure *hpt_shrinker_probe(hpt_shrinker *shrinker, int steps)
 {
-    g_autoptr(hpt_sequence) before =
-        hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count - 1);
+    g_autoptr(hpt_sequence) before = hpt_sequence_copy(HPT_BEST(shrinker), steps);
     g_autoptr(hpt_run) run = begin_run(shrinker);
     hpt_run_sequence(run, before);
     hpt_run_probe_all(run);

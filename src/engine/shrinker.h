@@ -43,8 +43,8 @@ bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate);
 /* Runs the best again. True if it failed as before. */
 bool hpt_shrinker_repeat(hpt_shrinker *shrinker);
 
-/* Runs the best with every probe in place of its last step. Returns the failure (new) or NULL. */
-hpt_failure *hpt_shrinker_probe(hpt_shrinker *shrinker);
+/* Runs so many steps of the best, and then every probe. Returns the failure (new) or NULL. */
+hpt_failure *hpt_shrinker_probe(hpt_shrinker *shrinker, int steps);
 
 /* Runs the best with its races' branches one after another. Returns a failure (new) or NULL. */
 hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker);

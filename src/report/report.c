@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "engine/baseline.h"
 #include "engine/json.h"
 
 #include <math.h>
@@ -34,35 +35,60 @@ json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding)
 {
     const hpt_sequence *sequence = finding->failure->sequence;
     json_t *story = json_array();
-    for (int i = 0; i < sequence->count; i++)
+    for (int i = 0; sequence && i < sequence->count; i++)
         json_array_append_new(story, story_entry(sequence, i));
     json_auto_t *entry = json_copy(finding->failure->divergence);
-    json_object_update_new(
-        entry,
-        json_pack("{s:s, s:i, s:s?, s:[i, i], s:i, s:I, s:I, s:I, s:I, s:o}", "machine",
-                  sequence->book->machine->name, "steps", sequence->count, "trace", finding->trace,
-                  "reproduced", finding->reproduced, finding->attempts, "first_steps",
-                  finding->first_steps, "requests_to_find", (json_int_t)finding->requests_to_find,
-                  "shrink_requests", (json_int_t)finding->shrink_requests, "shrink_steps",
-                  (json_int_t)finding->shrink_steps, "shrink_runs",
-                  (json_int_t)finding->shrink_runs, "story", story));
+    json_object_update_new(entry,
+                           json_pack("{s:s*, s:i, s:s?, s:[i, i], s:i, s:I, s:I, s:I, s:I, s:o}",
+                                     "machine", sequence ? sequence->book->machine->name : NULL,
+                                     "steps", (int)json_array_size(story), "trace", finding->trace,
+                                     "reproduced", finding->reproduced, finding->attempts,
+                                     "first_steps", finding->first_steps, "requests_to_find",
+                                     (json_int_t)finding->requests_to_find, "shrink_requests",
+                                     (json_int_t)finding->shrink_requests, "shrink_steps",
+                                     (json_int_t)finding->shrink_steps, "shrink_runs",
+                                     (json_int_t)finding->shrink_runs, "story", story));
     return hpt_session_redact(session, entry);
+}
+
+static json_t *with_count(const hpt_results *results, json_t *entry)
+{
+    json_object_set_new(entry, "count", json_integer(hpt_baseline_count(results, entry)));
+    return entry;
+}
+
+static json_t *with_symptoms(const hpt_results *results, json_t *entry)
+{
+    json_t *symptoms = json_array(), *cause;
+    const char *signature;
+    json_object_foreach (results->signatures, signature, cause)
+        if (hpt_json_equal(cause, json_object_get(entry, "signature")))
+            json_array_append_new(symptoms, json_string(signature));
+    json_object_set_new(entry, "symptoms", symptoms);
+    return with_count(results, entry);
 }
 
 static json_t *findings_of(hpt_session *session)
 {
-    json_t *findings = json_array(), *cause;
+    json_t *findings = json_array();
     for (guint i = 0; i < session->results->findings->len; i++) {
-        json_t *entry = hpt_report_finding(session, session->results->findings->pdata[i]),
-               *symptoms = json_array();
-        const char *signature;
-        json_object_foreach (session->results->signatures, signature, cause)
-            if (hpt_json_equal(cause, json_object_get(entry, "signature")))
-                json_array_append_new(symptoms, json_string(signature));
-        json_object_set_new(entry, "symptoms", symptoms);
-        json_array_append_new(findings, entry);
+        json_t *entry = hpt_report_finding(session, session->results->findings->pdata[i]);
+        json_array_append_new(findings, with_symptoms(session->results, entry));
     }
     return findings;
+}
+
+static json_t *baseline_of(const hpt_results *results)
+{
+    json_t *muted = json_array(), *gone = json_array(), *first;
+    const char *signature;
+    json_object_foreach (results->baseline, signature, first) {
+        if (json_object_size(first))
+            json_array_append_new(muted, with_symptoms(results, json_copy(first)));
+        else
+            json_array_append_new(gone, json_string(signature));
+    }
+    return json_pack("{s:o, s:o}", "muted", muted, "gone", gone);
 }
 
 static bool has_finding(const json_t *findings, const hpt_tally *tally)
@@ -112,7 +138,7 @@ static bool ends_a_finding(const hpt_results *results, const hpt_entry *entry)
     for (guint i = 0; i < results->findings->len; i++) {
         const hpt_sequence *sequence =
             ((hpt_finding *)results->findings->pdata[i])->failure->sequence;
-        if (sequence->steps[sequence->count - 1].entry == entry)
+        if (sequence && sequence->steps[sequence->count - 1].entry == entry)
             return true;
     }
     return false;
@@ -139,8 +165,8 @@ json_t *hpt_report_new(hpt_session *session)
 {
     const hpt_results *results = session->results;
     json_t *findings = findings_of(session), *operations = json_array(), *machines = json_array();
-    json_t *warnings = json_array(), *count;
-    const char *message;
+    json_t *warnings = json_array(), *count, *remark;
+    const char *message, *signature;
     for (guint i = 0; i < results->tallies->len; i++)
         json_array_append_new(operations, operation_of(results->tallies->pdata[i], findings));
     for (guint i = 0; i < session->books->len; i++) {
@@ -152,6 +178,8 @@ json_t *hpt_report_new(hpt_session *session)
     json_object_foreach (results->warnings, message, count)
         json_array_append_new(warnings,
                               json_pack("{s:s, s:O}", "message", message, "count", count));
+    json_object_foreach (results->remarks, signature, remark)
+        json_array_append_new(warnings, with_count(results, json_copy(remark)));
 
     json_auto_t *report = json_pack(
         "{s:i, s:I, s:I, s:f, s:o, s:o, s:o, s:o, s:O, s:O}", "format", HPT_REPORT_FORMAT, "seed",
@@ -159,5 +187,7 @@ json_t *hpt_report_new(hpt_session *session)
         round(hpt_session_seconds(session) * 1000) / 1000, "operations", operations, "machines",
         machines, "findings", findings, "warnings", warnings, "leaks", results->leaks, "errors",
         results->errors);
+    if (results->baseline)
+        json_object_set_new(report, "baseline", baseline_of(results));
     return hpt_session_redact(session, report);
 }

@@ -131,9 +131,12 @@ char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
 {
     GString *out = g_string_new(NULL);
     hpt_append_status(out, "FAILED", 0, style);
-    g_autofree char *title = g_strjoin(": ", hpt_json_text(finding, "/machine"),
-                                       hpt_json_text(finding, "/message"), NULL);
+    const char *machine = hpt_json_text(finding, "/machine");
+    g_autofree char *title =
+        g_strconcat(machine, *machine ? ": " : "", hpt_json_text(finding, "/message"), NULL);
     append_line(out, "  ", title, LONGEST_VALUE);
+    if (!*machine)
+        return g_string_free(out, FALSE);
 
     const json_t *story = json_object_get(finding, "story");
     for (size_t i = 0; i < json_array_size(story);) {

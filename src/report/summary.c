@@ -106,6 +106,32 @@ static void append_families(GString *out, const json_t *operations)
     g_string_append(out, "\n\n");
 }
 
+static void append_share(GString *out, const json_t *share)
+{
+    json_int_t right = hpt_json_int(share, "/0"), all = hpt_json_int(share, "/1");
+    g_autofree char *text =
+        all ? g_strdup_printf("%lld/%lld %3lld%%", right, all, 100 * right / all) : g_strdup("-");
+    g_string_append_printf(out, " %18s", text);
+}
+
+static void append_declarations(GString *out, const json_t *services)
+{
+    if (!services)
+        return;
+    g_string_append_printf(out, "%-12s %10s %18s %18s %18s\n", "", "operations",
+                           "handlers declared", "names right", "locations right");
+    for (size_t i = 0; i < json_array_size(services); i++) {
+        const json_t *service = json_array_get(services, i);
+        append_safe(out, "%-12s %10lld", hpt_json_text(service, "/service"),
+                    hpt_json_int(service, "/operations"));
+        append_share(out, json_object_get(service, "handlers"));
+        append_share(out, json_object_get(service, "names"));
+        append_share(out, json_object_get(service, "locations"));
+        g_string_append_c(out, '\n');
+    }
+    g_string_append_c(out, '\n');
+}
+
 /* Files each entry that showed nothing under its reason. */
 static void gather_gaps(json_t *gaps, const json_t *entries, const char *name_at)
 {
@@ -162,6 +188,24 @@ static void append_troubles(GString *out, const json_t *report, const hpt_style_
     }
 }
 
+static void append_baseline(GString *out, const json_t *baseline, const hpt_style_sheet *style)
+{
+    const json_t *gone = json_object_get(baseline, "gone");
+    json_int_t muted = (json_int_t)json_array_size(json_object_get(baseline, "muted"));
+    if (muted) {
+        hpt_append_status(out, "muted", 11, style);
+        g_string_append_printf(out, "%lld signature%s of the baseline\n", muted, hpt_plural(muted));
+    }
+    for (size_t i = 0; i < MIN(json_array_size(gone), MOST_WARNINGS); i++) {
+        hpt_append_status(out, "gone", 11, style);
+        append_safe(out, "%s", json_string_value(json_array_get(gone, i)));
+        g_string_append(out, " (in the baseline; it no longer occurs)\n");
+    }
+    if (json_array_size(gone) > MOST_WARNINGS)
+        g_string_append_printf(out, "%11sand %zu more, in report.json\n", "",
+                               json_array_size(gone) - MOST_WARNINGS);
+}
+
 static void append_totals(GString *out, const json_t *report, bool tested,
                           const hpt_style_sheet *style)
 {
@@ -175,6 +219,8 @@ static void append_totals(GString *out, const json_t *report, bool tested,
                                     : "nothing was tested",
                       0, style);
     g_string_append_printf(out, ": %lld finding%s", findings, hpt_plural(findings));
+    if (findings && json_is_true(json_object_get(report, "warn_only")))
+        g_string_append(out, " (--warn-only)");
     if (requests)
         g_string_append_printf(out, ", %lld request%s", requests, hpt_plural(requests));
     g_string_append_printf(out, ", %.1f s, seed %lld\n",
@@ -199,6 +245,7 @@ char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
     const json_t *traces = json_object_get(report, "traces"), *machine;
     bool tested = any_passed(traces);
     size_t i;
+    append_declarations(out, json_object_get(report, "declarations"));
     json_array_foreach (machines, i, machine) {
         append_machine(out, machine, style);
         gather_gaps(gaps, json_object_get(machine, "rules"), "/rule");
@@ -213,6 +260,8 @@ char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
     }
     append_gaps(out, gaps, style);
     append_troubles(out, report, style);
+    append_baseline(out, json_object_get(report, "baseline"), style);
+    tested |= hpt_json_at(report, "/baseline/muted/0") || hpt_json_at(report, "/declarations/0");
     append_totals(out, report, tested, style);
     return g_string_free(out, FALSE);
 }

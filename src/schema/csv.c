@@ -190,12 +190,16 @@ static char *replaced(const char *text, const char *from, const char *to)
 json_t *hpt_csv_read(const char *path, const char *const *required, GError **error)
 {
     g_autofree char *text = hpt_file_read(path, HPT_CSV_MAX_SIZE, error);
-    if (!text)
-        return NULL;
+    return text ? hpt_csv_parse(text, path, required, error) : NULL;
+}
+
+json_t *hpt_csv_parse(const char *text, const char *source, const char *const *required,
+                      GError **error)
+{
     g_autofree char *unix_lines = replaced(text, "\r\n", "\n");
     g_autofree char *plain = replaced(unix_lines, "\u00a0", " ");
     json_t *records = read_table(g_strdelimit(plain, "\r", '\n'), required, error);
     if (!records)
-        g_prefix_error(error, "%s: ", path);
+        g_prefix_error(error, "%s: ", source);
     return records;
 }

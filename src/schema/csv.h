@@ -19,6 +19,10 @@
 json_t *hpt_csv_read(const char *path, const char *const *required, GError **error);
 #define HPT_CSV_LINE "#line"
 
+/* The same, for text that was already read from `source`. */
+json_t *hpt_csv_parse(const char *text, const char *source, const char *const *required,
+                      GError **error);
+
 /* A name (new) in lower case, with only its letters and digits: "Product name" is productName. */
 char *hpt_name_fold(const char *name);
 

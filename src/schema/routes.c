@@ -1,5 +1,6 @@
 #include "schema/routes.h"
 
+#include "engine/file.h"
 #include "schema/csv.h"
 #include "schema/path.h"
 #include "schema/store.h"
@@ -83,7 +84,14 @@ static bool add_row(json_t *paths, json_t *vague, const json_t *row, bool lists_
 
 hpt_document *hpt_routes_load(const char *path, GError **error)
 {
-    json_auto_t *rows = hpt_csv_read(path, (const char *const[]){"method", "path", NULL}, error);
+    g_autofree char *text = hpt_file_read(path, HPT_CSV_MAX_SIZE, error);
+    return text ? hpt_routes_parse(text, path, error) : NULL;
+}
+
+hpt_document *hpt_routes_parse(const char *text, const char *path, GError **error)
+{
+    json_auto_t *rows =
+        hpt_csv_parse(text, path, (const char *const[]){"method", "path", NULL}, error);
     if (!rows)
         return NULL;
     if (!json_array_size(rows)) {

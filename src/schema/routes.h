@@ -12,4 +12,7 @@
  */
 hpt_document *hpt_routes_load(const char *path, GError **error);
 
+/* The same, for text that was already read from `path`. */
+hpt_document *hpt_routes_parse(const char *text, const char *path, GError **error);
+
 #endif

@@ -1,0 +1,101 @@
+#include "schema/audit.h"
+#include "cli/cli.h"
+#include "clients/route.h"
+#include "engine/finding.h"
+#include "schema/routes.h"
+
+/* A default URL is no target: someone must have said where to send requests. */
+static bool is_target(const hpt_service *service)
+{
+    const hpt_settings *settings = &service->client->settings;
+    if (hpt_service_is_api(service))
+        return service->url;
+    return hpt_settings_variable(settings, service->kind->url_variable) ||
+           json_object_get(service->settings, "url") ||
+           (service->url && hpt_settings_text(settings, "HIPPOTHESIS_ENV", "/environment"));
+}
+
+static bool fetch_sandbox_routes(hpt_service *service, GError **error)
+{
+    const char *status =
+        hpt_settings_variable(&service->client->settings, "HIPPOTHESIS_STATUS_URL");
+    g_autofree char *path = g_strdup_printf("/_sandbox/routes/%s.csv", service->name);
+    g_autofree char *url = g_uri_resolve_relative(status, path, G_URI_FLAGS_NONE, error);
+    g_autofree char *text = url ? hpt_service_fetch(url, service, error) : NULL;
+    service->mounted = text ? hpt_routes_parse(text, url, error) : NULL;
+    return service->mounted;
+}
+
+static bool meet_targets(hpt_cli *cli, GError **error)
+{
+    const hpt_service *api = hpt_client_api(cli->client);
+    if (api && !api->document)
+        return hpt_refuse(error, "audit needs the API's document; give it with --spec");
+    for (guint i = 0; !api && i < cli->client->services->len; i++) {
+        hpt_service *service = cli->client->services->pdata[i];
+        if (is_target(service))
+            hpt_service_unready(service, HPT_SCHEME_NONE);
+        if (cli->sandbox && service->live && !fetch_sandbox_routes(service, error))
+            return false;
+    }
+    return true;
+}
+
+typedef struct chooser {
+    const hpt_selection *selection;
+    hpt_service *service;
+} chooser;
+
+/* An operation of a live document also goes by the id and family that the catalog gives it. */
+static bool is_selected(const hpt_operation *operation, void *data)
+{
+    const chooser *self = data;
+    const hpt_route *known = hpt_route_at(self->service, operation);
+    return hpt_selection_has(self->selection,
+                             known ? known : hpt_route_of(self->service, operation));
+}
+
+/* Returns the service's row of the summary (new). */
+static json_t *audit_declarations(hpt_cli *cli, hpt_service *service)
+{
+    hpt_audit_subject subject = {service->live ? service->live : service->document,
+                                 service->mounted, service->url, is_selected,
+                                 &(chooser){cli->selection, service}};
+    json_t *result = hpt_audit_declarations(&subject), *remark;
+    size_t i;
+    json_array_foreach (json_object_get(result, "remarks"), i, remark) {
+        json_object_set_new(remark, "service", json_string(service->name));
+        bool warning = json_object_del(remark, "warning") == 0;
+        (warning ? hpt_finding_remark : hpt_finding_state)(cli->session, remark);
+    }
+    for (i = 0; service->mounted && i < service->mounted->warnings->len; i++)
+        hpt_session_warn(cli->session, "%s: %s", service->mounted->source,
+                         (char *)service->mounted->warnings->pdata[i]);
+    g_autofree char *source = g_utf8_make_valid(subject.document->source, -1);
+    json_object_del(result, "remarks");
+    json_object_update_new(result,
+                           json_pack("{s:s, s:s}", "service", service->name, "document", source));
+    return result;
+}
+
+static int run(hpt_cli *cli, GError **error)
+{
+    if (!hpt_cli_open(cli, true, error) || !hpt_cli_begin(cli, error) ||
+        !meet_targets(cli, error) || !hpt_cli_select(cli, false, error))
+        return HPT_EXIT_USAGE;
+    json_t *rows = json_array();
+    for (guint i = 0; i < cli->client->services->len; i++) {
+        hpt_service *service = cli->client->services->pdata[i];
+        if (hpt_selection_has_service(cli->selection, service))
+            json_array_append_new(rows, audit_declarations(cli, service));
+    }
+    return hpt_cli_finish(cli, json_pack("{s:o}", "declarations", rows));
+}
+
+const hpt_command hpt_audit_command = {
+    "audit",
+    NULL,
+    "check an API's declarations and, with a target, that it enforces them",
+    HPT_FLAGS_SENDING | HPT_FLAGS_EXPLORE | HPT_FLAGS_WRITE | HPT_FLAGS_SERVICES,
+    .run = run,
+};

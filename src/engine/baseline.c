@@ -1,0 +1,43 @@
+#include "engine/baseline.h"
+
+#include "engine/json.h"
+#include "engine/text.h"
+
+/* A signature as it comes back from a cell of a table. */
+static char *key_of(const json_t *divergence)
+{
+    return g_strstrip(hpt_printable(hpt_json_text(divergence, "/signature"), 0));
+}
+
+void hpt_baseline_set(hpt_results *results, const json_t *signatures)
+{
+    results->baseline = json_object();
+    for (size_t i = 0; i < json_array_size(signatures); i++)
+        json_object_set_new(results->baseline, json_string_value(json_array_get(signatures, i)),
+                            json_object());
+}
+
+bool hpt_baseline_mutes(const hpt_results *results, const json_t *divergence)
+{
+    g_autofree char *key = key_of(divergence);
+    return json_object_get(results->baseline, key);
+}
+
+bool hpt_baseline_meet(hpt_results *results, const json_t *divergence)
+{
+    g_autofree char *key = key_of(divergence);
+    json_auto_t *names = json_pack("[s]", key);
+    hpt_results_count_names(results, results->occurrences, names);
+
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&results->lock);
+    json_t *first = json_object_get(results->baseline, key);
+    if (first && !json_object_size(first))
+        json_object_update_new(first, json_deep_copy(divergence));
+    return !first;
+}
+
+json_int_t hpt_baseline_count(const hpt_results *results, const json_t *divergence)
+{
+    g_autofree char *key = key_of(divergence);
+    return MAX(json_integer_value(json_object_get(results->occurrences, key)), 1);
+}
