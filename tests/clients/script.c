@@ -1,0 +1,63 @@
+#include "script.h"
+
+static hpt_reply answer(void *data, const hpt_packet *packet)
+{
+    script *self = data;
+    size_t turn = MIN(json_array_size(self->sent), json_array_size(self->answers) - 1);
+    const json_t *next = json_array_get(self->answers, turn);
+    json_array_append_new(self->sent,
+                          json_sprintf("%s %s%s%s", packet->method, packet->url,
+                                       packet->body ? " " : "", packet->body ? packet->body : ""));
+    g_ptr_array_set_size(self->last_headers, 0);
+    g_ptr_array_extend(self->last_headers, (GPtrArray *)packet->headers,
+                       (GCopyFunc)(void (*)(void))g_strdup, NULL);
+
+    const char *word = hpt_json_text(next, "");
+    g_autofree char *body = json_array_get(next, 1) ? hpt_json_dump(json_array_get(next, 1)) : NULL;
+    hpt_reply reply = {.sends = 1,
+                       .body = g_string_new(body),
+                       .status = (int)(hpt_json_int(next, "") + hpt_json_int(next, "/0")),
+                       .headers = json_array_get(next, 2) ? json_incref(json_array_get(next, 2))
+                                                          : json_object()};
+    reply.retry_after = g_ascii_strtoll(hpt_json_text(reply.headers, "/retry-after"), NULL, 10);
+    if (g_str_equal(word, "resent")) {
+        reply.sends = 2;
+        reply.status = 200;
+    } else if (*word) {
+        reply.fault = *word == 'd'   ? HPT_FAULT_DROPPED
+                      : *word == 't' ? HPT_FAULT_TIMEOUT
+                                     : HPT_FAULT_UNREACHABLE;
+        reply.sends = reply.fault != HPT_FAULT_UNREACHABLE;
+        reply.cause = g_strdup(word);
+    }
+    return reply;
+}
+
+script *script_new(hpt_settings settings, const char *answers)
+{
+    g_autoptr(GError) error = NULL;
+    script *self = g_new0(script, 1);
+    self->session = test_session((hpt_options){0});
+    self->client = hpt_client_new(self->session, &settings, &error);
+    ck_assert_msg(self->client, "%s", error->message);
+    self->client->transport.free(self->client->transport.data);
+    self->client->transport = (hpt_transport){answer, NULL, self};
+    hpt_scope_init(&self->scope, self->session, NULL);
+    self->target.scope = &self->scope;
+    self->answers = test_json(answers);
+    self->sent = json_array();
+    self->last_headers = g_ptr_array_new_with_free_func(g_free);
+    return self;
+}
+
+void script_free(script *self)
+{
+    hpt_target_clear(&self->target);
+    hpt_scope_clear(&self->scope);
+    hpt_client_free(self->client);
+    hpt_session_free(self->session);
+    json_decref(self->answers);
+    json_decref(self->sent);
+    g_ptr_array_unref(self->last_headers);
+    g_free(self);
+}

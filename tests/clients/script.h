@@ -1,0 +1,32 @@
+/* A client whose network is a list of answers, on a clock that does not wait. */
+#ifndef HPT_TESTS_CLIENTS_SCRIPT_H
+#define HPT_TESTS_CLIENTS_SCRIPT_H
+
+#include "clients/client.h"
+#include "support/clock.h"
+#include "support/test.h"
+
+#define SCRIPT_URL "http://api.invalid/v1"
+
+typedef struct script {
+    hpt_session *session;
+    hpt_client *client;
+    hpt_scope scope;
+    hpt_target target;
+    json_t *answers;
+    json_t *sent; /* "METHOD URL BODY" for each request */
+    GPtrArray *last_headers;
+} script;
+
+/*
+ * An answer is a status, [status, body], [status, body, headers], "drop", "timeout", "refused", or
+ * "resent" for a 200 after libcurl has sent the request twice. The last one repeats.
+ */
+script *script_new(hpt_settings settings, const char *answers);
+void script_free(script *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(script, script_free)
+
+/* The settings for one API at SCRIPT_URL. */
+#define SCRIPT_API ((hpt_settings){.other_api = true, .url = SCRIPT_URL})
+
+#endif

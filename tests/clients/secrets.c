@@ -1,0 +1,57 @@
+#include "clients/reproducer.h"
+#include "script.h"
+
+static char *last_line(script *net)
+{
+    json_auto_t *line = hpt_reproducer(net->client, json_array_get(net->target.requests, 0));
+    return g_strdup(json_string_value(line));
+}
+
+TEST(a_reproducer_names_the_variable_that_holds_a_header)
+{
+    hpt_settings settings = SCRIPT_API;
+    settings.environment = (char *[]){"MY_TOKEN=s3cret-value", NULL};
+    settings.headers =
+        (char *[]){"Authorization: Bearer s3cret-value", "X-Team: hunter22", "Accept: a/b", NULL};
+    g_autoptr(script) net = script_new(settings, "[200]");
+    json_decref(hpt_http(&net->target, "PUT /a", NULL, json_string("it's $HOME")));
+    g_autofree char *line = last_line(net);
+    ck_assert_str_eq(line, "curl -i -X PUT -H \"Authorization: Bearer $MY_TOKEN\" -H \"X-Team: "
+                           "$HIPPOTHESIS_HEADER_X_TEAM\" "
+                           "-H 'Accept: a/b' -H 'Content-Type: application/json' --data-raw "
+                           "'\"it'\\''s $HOME\"' '" SCRIPT_URL "/a'");
+    ck_assert_str_eq(net->last_headers->pdata[0], "Authorization: Bearer s3cret-value");
+}
+
+TEST(a_body_that_a_terminal_would_change_goes_as_base64)
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, "[200]");
+    json_decref(hpt_http(&net->target, "PUT /a", NULL, json_string("\u00a0")));
+    g_autofree char *line = last_line(net);
+    assert_contains(line, "echo IsKgIg== | base64 -d | curl");
+}
+
+TEST(another_credential_replaces_only_authorization)
+{
+    hpt_settings settings = SCRIPT_API;
+    settings.headers = (char *[]){"authorization: token s3cret", "X-Team: hunter22", NULL};
+    g_autoptr(script) net = script_new(settings, "[200]");
+    json_decref(hpt_send(&net->target, (hpt_request){"GET /a", .credential = "other"}));
+    ck_assert_str_eq(net->last_headers->pdata[0], "authorization: token other");
+    json_decref(hpt_send(&net->target, (hpt_request){"GET /a", .credential = ""}));
+    ck_assert_uint_eq(net->last_headers->len, 1);
+    ck_assert_str_eq(net->last_headers->pdata[0], "X-Team: hunter22");
+}
+
+TEST(secrets_that_a_server_echoes_or_hands_out_are_redacted)
+{
+    hpt_settings settings = SCRIPT_API;
+    settings.headers = (char *[]){"Authorization: Bearer s3cret-value", NULL};
+    g_autoptr(script) net =
+        script_new(settings, "[[200, {'error': 'bad s3cret-value', 'keys': [{'apiKey': "
+                             "'0123456789abcdef', 'key': 'short'}]}]]");
+    json_auto_t *response = hpt_http(&net->target, "GET /a", NULL, NULL);
+    json_auto_t *clean = hpt_scope_redact(&net->scope, json_object_get(response, "body"));
+    assert_json(clean, "{'error': 'bad $HIPPOTHESIS_HEADER_AUTHORIZATION', 'keys': [{'apiKey': "
+                       "'[secret]', 'key': 'short'}]}");
+}
