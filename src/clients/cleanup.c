@@ -31,7 +31,7 @@ void hpt_cleanup_created(hpt_target *target, const json_t *entry, const json_t *
     hpt_ledger *ledger = hpt_client_of(target)->ledger;
     int status = hpt_status(response);
     json_t *id =
-        json_object_get(entry, "find") && status / 100 == 2
+        json_object_get(entry, "find") && !hpt_json_at(entry, "/find/later") && status / 100 == 2
             ? hpt_json_at(json_object_get(response, "body"), hpt_json_text(entry, "/find/id_at"))
             : NULL;
     json_auto_t *known = id ? with_id(entry, id) : NULL;
@@ -88,14 +88,14 @@ void hpt_cleanup_named_items(const json_t *value, const char *name_at, json_t *f
 }
 
 static json_t *send_for(hpt_target *target, const json_t *entry, const char *pointer,
-                        const json_t *body)
+                        const json_t *params, const json_t *body)
 {
     hpt_route *route = route_of(hpt_client_of(target), entry, pointer);
     if (!route)
         return hpt_give_up(target,
                            hpt_skip("there is no operation \"%s\"", hpt_json_text(entry, pointer)));
-    json_auto_t *arguments =
-        hpt_client_arguments(target, route, json_object_get(entry, "params"), body);
+    json_auto_t *arguments = hpt_client_arguments(
+        target, route, params ? params : json_object_get(entry, "params"), body);
     return hpt_client_call(target, &(hpt_call){route, arguments});
 }
 
@@ -103,11 +103,11 @@ static json_t *send_for(hpt_target *target, const json_t *entry, const char *poi
 static json_t *delete_known(hpt_target *target, const json_t *entry)
 {
     const json_t *body = json_object_get(entry, "body");
-    json_t *response = send_for(target, entry, "/operation", body);
+    json_t *response = send_for(target, entry, "/operation", NULL, body);
     for (hpt_wait wait = {"cleanup"};
          (hpt_status(response) == 409 || hpt_status(response) == 423) && hpt_poll(target, &wait);) {
         json_decref(response);
-        response = send_for(target, entry, "/operation", body);
+        response = send_for(target, entry, "/operation", NULL, body);
     }
     return response;
 }
@@ -118,7 +118,9 @@ static json_t *find_and_delete(hpt_target *target, const json_t *entry)
     const json_t *find = json_object_get(entry, "find");
     if (!json_object_get(find, "list"))
         return hpt_give_up(target, hpt_skip("its id is not known"));
-    json_t *response = send_for(target, entry, "/find/list", NULL), *item;
+    json_t *response =
+               send_for(target, entry, "/find/list", json_object_get(find, "list_params"), NULL),
+           *item;
     json_auto_t *items = json_array();
     hpt_cleanup_named_items(json_object_get(response, "body"), hpt_json_text(find, "/name_at"),
                             items);

@@ -7,12 +7,25 @@
 #define SETTINGS_FORMAT 1
 
 static const hpt_field top_fields[] = {
-    {"format", JSON_INTEGER},    {"environment", JSON_STRING}, {"account_id", JSON_STRING},
-    {"index_name", JSON_STRING}, {"status_url", JSON_STRING},  {"services", JSON_OBJECT},
-    {"operations", JSON_OBJECT}, {"login", JSON_OBJECT},       {"deadlines", JSON_OBJECT},
-    {"url", JSON_STRING},        {"spec", JSON_STRING},        {"routes", JSON_STRING},
-    {"values", JSON_STRING},     {"headers", JSON_OBJECT},     {"security", JSON_OBJECT},
-    {"include", JSON_ARRAY},     {"exclude", JSON_ARRAY},      {NULL},
+    {"format", JSON_INTEGER},
+    {"environment", JSON_STRING},
+    {"account_id", JSON_STRING},
+    {"index_name", JSON_STRING},
+    {"status_url", JSON_STRING},
+    {"services", JSON_OBJECT},
+    {"operations", JSON_OBJECT},
+    {"login", JSON_OBJECT},
+    {"deadlines", JSON_OBJECT},
+    {"url", JSON_STRING},
+    {"spec", JSON_STRING},
+    {"routes", JSON_STRING},
+    {"values", JSON_STRING},
+    {"headers", JSON_OBJECT},
+    {"security", JSON_OBJECT},
+    {"include", JSON_ARRAY},
+    {"exclude", JSON_ARRAY},
+    {"resources", JSON_OBJECT},
+    {NULL},
 };
 
 static const hpt_field service_names[] = {
@@ -23,13 +36,10 @@ static const hpt_field service_names[] = {
 };
 
 static const hpt_field service_fields[] = {
-    {"url", JSON_STRING},
-    {"spec", JSON_STRING},
-    {"routes", JSON_STRING},
-    {"headers", JSON_OBJECT},
-    {"fields", JSON_OBJECT},
-    {"states", JSON_OBJECT},
-    {NULL},
+    {"url", JSON_STRING},       {"spec", JSON_STRING},
+    {"routes", JSON_STRING},    {"headers", JSON_OBJECT},
+    {"fields", JSON_OBJECT},    {"states", JSON_OBJECT},
+    {"resources", JSON_OBJECT}, {NULL},
 };
 
 static const hpt_field operation_fields[] = {
