@@ -7,6 +7,7 @@
 #include "clients/client.h"
 #include "machines/selection.h"
 #include "sandbox/sandbox.h"
+#include "schema/resources.h"
 
 typedef enum hpt_exit {
     HPT_EXIT_CLEAN,
@@ -77,6 +78,14 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error);
  * asks the services for their documents, so it then belongs after hpt_cli_begin().
  */
 bool hpt_cli_select(hpt_cli *cli, bool live, GError **error);
+
+/*
+ * The resources of a service's document, with the settings' overrides; kept by the command. They
+ * have the operations that are not excluded, or only those selected. Call hpt_cli_select() first.
+ */
+hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool selected_only,
+                                 GError **error);
+bool hpt_cli_list_resources(hpt_cli *cli, GError **error);
 
 /* Mutes the signatures of --baseline in the session. */
 bool hpt_cli_read_baseline(hpt_cli *cli, GError **error);

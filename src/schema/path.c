@@ -146,3 +146,15 @@ bool hpt_path_more_literal(const char *a, const char *b)
     }
     return *a;
 }
+
+size_t hpt_path_blank_count(const char *path)
+{
+    json_auto_t *blanks = hpt_path_blanks(path);
+    return json_array_size(blanks);
+}
+
+bool hpt_path_starts_with(const char *path, const char *start)
+{
+    g_autofree char *whole = hpt_path_shape(path), *head = hpt_path_shape(start);
+    return g_str_has_prefix(whole, head) && strchr("/:", whole[strlen(head)]);
+}

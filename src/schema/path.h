@@ -13,6 +13,11 @@ char *hpt_path_normalise(const char *path);
 /* The names of a normalised template's blanks, in order, as a new array. */
 json_t *hpt_path_blanks(const char *path);
 
+size_t hpt_path_blank_count(const char *path);
+
+/* Whether `path` is of the shape of `start`, or lies beneath such a path. */
+bool hpt_path_starts_with(const char *path, const char *start);
+
 /* A template's shape (new): its blanks as {}, and no trailing slash. Equal shapes, one route. */
 char *hpt_path_shape(const char *path);
 bool hpt_path_same_shape(const char *a, const char *b);
