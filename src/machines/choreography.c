@@ -41,7 +41,7 @@ static const hpt_loan loans[] = {
     {&hpt_settings_machine,
      "set_up update_settings save_profile add_write_target switch_writes set_read_target"},
     {&hpt_forks_machine, "fork cutover rollback cleanup"},
-    {&hpt_documents_machine, "stock add_documents get_documents own_documents search"},
+    {&hpt_documents_machine, "stock add_documents get_documents own_documents search browse"},
     {&hpt_query_configs_machine, "add_config update_config delete_config"},
     {&hpt_merchandising_machine, "save_view delete_view list_views"},
     {&hpt_api_keys_machine, "create_key revoke_key try_search"},

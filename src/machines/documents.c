@@ -109,8 +109,7 @@ static hpt_verdict check_items(json_t *model, const hpt_step *step, const json_t
 {
     json_auto_t *failed = json_array();
     int status = hpt_model_write_documents(model, step->uses[0], write, items_of(step), failed);
-    if (status == 202 && hpt_status(seen) == 200)
-        status = 200;
+
     hpt_verdict verdict = hpt_check_write(model, step, seen, status);
     bool done_at_once = write == hpt_delete_document && seen && !hpt_proxy_job_id(seen);
     if (status >= 400 || done_at_once)
@@ -137,12 +136,12 @@ static hpt_verdict check_delete(json_t *model, const hpt_step *step, const json_
 
 static bool when_stocked(const json_t *model, const hpt_step *step)
 {
-    return json_object_size(documents_of(model, step)) > 0;
+    return hpt_worth_trying(step, json_object_size(documents_of(model, step)) > 0);
 }
 
 static bool when_empty_store(const json_t *model, const hpt_step *step)
 {
-    return hpt_model_is_store(model, step->uses[0]) && !when_stocked(model, step);
+    return hpt_worth_trying(step, hpt_when_store(model, step) && !when_stocked(model, step));
 }
 
 /* A new array of these documents, sorted, without the fields that a service adds. */
@@ -290,7 +289,7 @@ static hpt_verdict check_hits(json_t *model, const hpt_step *step, const json_t 
     return hpt_check_proxy_read(model, step, seen, "/body/hits",
                                 step->rule->call == browse ? hpt_browse_page : hpt_search_page,
                                 hpt_fields_of_each(hpt_json_at(seen, "/body/hits"), HPT_HIT_FIELDS),
-                                "the hits, in any order that keeps the pins,");
+                                "the hits and their pinned places");
 }
 
 #define DOCUMENT_PROBES "get_documents own_documents count_documents count_jobs search browse"
@@ -303,11 +302,11 @@ static const hpt_rule rules[] = {
     {"stock", draw_add, add_documents, check_add, when_empty_store, .uses = "index",
      .takes = "documents:array", .weight = 100, .touches = DOCUMENT_PROBES},
     {"add_documents", draw_add, add_documents, check_add, hpt_when_ever_store, .uses = "index",
-     .takes = "documents:array", .weight = 18, .touches = DOCUMENT_PROBES},
+     .takes = "documents:array", .weight = 25, .touches = DOCUMENT_PROBES},
     {"patch_documents", draw_patch, patch_documents, check_patch, when_stocked, .uses = "index",
      .takes = "documents:array", .touches = DOCUMENT_PROBES},
     {"delete_documents", draw_ids, delete_documents, check_delete, when_stocked, .uses = "index",
-     .takes = "ids:array", .touches = DOCUMENT_PROBES, .weight = 15},
+     .takes = "ids:array", .touches = DOCUMENT_PROBES, .weight = 20},
     {"create_store_again", NULL, create_store, check_store, hpt_when_deleted, .revives = "index",
      .weight = 60, .expensive = true, .alone = true},
     {"get_documents", NULL, get_documents, check_get, hpt_when_ever_store, .uses = "index",

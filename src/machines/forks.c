@@ -2,8 +2,11 @@
  * target. */
 #include "models/forks.h"
 #include "clients/admin_lambda.h"
+#include "clients/search_proxy.h"
 #include "machines/background.h"
+#include "machines/pools.h"
 #include "machines/rules.h"
+#include "models/documents.h"
 
 static json_t *fork_index(hpt_target *target, const hpt_step *step)
 {
@@ -17,6 +20,51 @@ static hpt_verdict check_fork(json_t *model, const hpt_step *step, const json_t 
 {
     int status = hpt_model_create_fork(model, step->uses[0], hpt_subject(step));
     return hpt_then(hpt_check_write(model, step, seen, status), hpt_check_fork_settled(seen));
+}
+
+static bool when_name_taken(const json_t *model, const hpt_step *step)
+{
+    return hpt_model_index(model, step->uses[1]) != NULL;
+}
+
+static bool when_name_free(const json_t *model, const hpt_step *step)
+{
+    return !when_name_taken(model, step);
+}
+
+static hpt_verdict check_taken(json_t *model, const hpt_step *step, const json_t *seen)
+{
+    return hpt_refusal_is_the_aim(check_fork(model, step, seen));
+}
+
+static json_t *draw_document(hpt_choices *choices, HPT_UNUSED const json_t *model,
+                             HPT_UNUSED const hpt_step *step)
+{
+    return json_pack("{s:[o]}", "documents", hpt_draw_document(choices, NULL, true));
+}
+
+/* The write goes out while the copy is under way, which is when a fork is most likely to miss it.
+ */
+static json_t *fork_and_add(hpt_target *target, const hpt_step *step)
+{
+    const char *source = hpt_first(target, step);
+    json_t *response = hpt_admin_create_fork(target, source, hpt_name(target, step->makes));
+    json_t *write =
+        hpt_proxy_add_documents(target, source, json_object_get(step->args, "documents"));
+    hpt_await_fork(target, source, step->makes, response);
+    hpt_await_job(target, source, write);
+    json_object_set_new(response, "write", write);
+    return response;
+}
+
+static hpt_verdict check_fork_and_add(json_t *model, const hpt_step *step, const json_t *seen)
+{
+    const json_t *write = json_object_get(seen, "write");
+    hpt_verdict forked = check_fork(model, step, seen);
+    int status = hpt_model_write_documents(model, step->uses[0], hpt_add_document,
+                                           json_object_get(step->args, "documents"), NULL);
+    return hpt_then(forked, hpt_then(hpt_check_write(model, step, write, status),
+                                     hpt_check_job_settled(write)));
 }
 
 static const char *fork_id(hpt_target *target, const hpt_step *step)
@@ -43,15 +91,20 @@ static bool when_forked(const json_t *model, const hpt_step *step)
     return hpt_model_was_forked_into(model, step->uses[0]);
 }
 
-static bool when_legal(const json_t *model, const hpt_step *step)
+static bool is_legal(const json_t *model, const hpt_step *step)
 {
     return hpt_model_try_move(model, step->uses[0], move_of(step)) == 200;
+}
+
+static bool when_legal(const json_t *model, const hpt_step *step)
+{
+    return hpt_worth_trying(step, is_legal(model, step));
 }
 
 static bool when_illegal(const json_t *model, const hpt_step *step)
 {
     return when_forked(model, step) &&
-           (!step->args || (g_strv_contains(moves, move_of(step)) && !when_legal(model, step)));
+           (!step->args || (g_strv_contains(moves, move_of(step)) && !is_legal(model, step)));
 }
 
 static json_t *move_fork(hpt_target *target, const hpt_step *step)
@@ -111,8 +164,13 @@ static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t 
 static const hpt_rule rules[] = {
     {"fork", NULL, fork_index, check_fork, .uses = "index", .produces = "index", .weight = 40,
      .expensive = true, .alone = true},
-    {"fork_into", NULL, fork_index, check_fork, .uses = "index", .revives = "index", .weight = 3,
-     .expensive = true, .alone = true},
+    {"fork_and_add", draw_document, fork_and_add, check_fork_and_add, hpt_when_store,
+     .uses = "index", .produces = "index", .takes = "documents:array", .expensive = true,
+     .alone = true},
+    {"fork_into_taken", NULL, fork_index, check_taken, when_name_taken, .uses = "index index",
+     .weight = 3, .expensive = true, .alone = true},
+    {"fork_into_deleted", NULL, fork_index, check_fork, when_name_free, .uses = "index",
+     .revives = "index", .weight = 30, .expensive = true, .alone = true},
     {"cutover", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 30,
      .touches = MOVE_PROBES},
     {"rollback", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 20,
@@ -130,7 +188,7 @@ static const hpt_rule rules[] = {
 static const hpt_loan loans[] = {
     {&hpt_indexes_machine, "create_index delete_index create_again get_status"},
     {&hpt_query_configs_machine, "add_config delete_config list_configs"},
-    {&hpt_settings_machine, "set_up update_settings save_profile get_settings list_profiles"},
+    {&hpt_settings_machine, "set_up update_settings get_settings"},
     {&hpt_documents_machine,
      "stock add_documents patch_documents delete_documents get_documents own_documents"},
 };

@@ -18,17 +18,28 @@ static json_t *draw_trigger(hpt_choices *choices, const json_t *model, const hpt
     return args;
 }
 
-static json_t *draw_view(hpt_choices *choices, const json_t *model, const hpt_step *step)
+/* Pins would often clash by chance, and then no view is saved. Few are allowed to. */
+static json_t *draw_pins(hpt_choices *choices, const json_t *documents)
 {
     static const int positions[] = {1, 1, 2, 2, 3, 4, 1000};
-    const json_t *documents = hpt_model_part(model, step->uses[0], "/documents");
-    json_t *view = draw_trigger(choices, model, step);
-    for (hpt_list list = {.max = 3, .average = 1}; hpt_draw_more(choices, &list);) {
+    bool may_clash = hpt_draw_bool(choices, 0.15);
+    json_t *pins = json_array();
+    for (hpt_list list = {.min = 1, .max = 3, .average = 1.6}; hpt_draw_more(choices, &list);) {
         json_t *pin = json_pack("{s:o}", "document_id", hpt_draw_known_id(choices, documents));
         json_object_set_new(pin, "position", json_integer(HPT_ONE_OF(choices, positions)));
-        json_array_append_new(hpt_array_under(view, "pins"), pin);
+        json_array_append_new(pins, pin);
+        if (hpt_pins_clash(pins) && !may_clash)
+            json_array_remove(pins, json_array_size(pins) - 1);
     }
-    for (hpt_list list = {.max = 2, .average = 0.8}; hpt_draw_more(choices, &list);)
+    return pins;
+}
+
+static json_t *draw_view(hpt_choices *choices, const json_t *model, const hpt_step *step)
+{
+    const json_t *documents = hpt_model_part(model, step->uses[0], "/documents");
+    json_t *view = draw_trigger(choices, model, step);
+    hpt_maybe_set(choices, 0.7, view, "pins", draw_pins(choices, documents));
+    for (hpt_list list = {.max = 3, .average = 1}; hpt_draw_more(choices, &list);)
         json_array_append_new(hpt_array_under(view, "exclusions"),
                               hpt_draw_known_id(choices, documents));
     return view;
@@ -47,7 +58,7 @@ static hpt_verdict check_save(json_t *model, const hpt_step *step, const json_t 
 
 static bool when_merchandised(const json_t *model, const hpt_step *step)
 {
-    return hpt_model_part(model, step->uses[0], "/views/0") != NULL;
+    return hpt_worth_trying(step, hpt_model_part(model, step->uses[0], "/views/0") != NULL);
 }
 
 static json_t *list_views(hpt_target *target, const hpt_step *step)
@@ -124,7 +135,7 @@ static const hpt_rule rules[] = {
      .takes = "trigger:string context:string? pins:array? exclusions:array?", .weight = 25,
      .touches = VIEW_PROBES},
     {"delete_view", draw_trigger, delete_view, check_delete, when_merchandised, .uses = "index",
-     .takes = "trigger:string context:string?", .weight = 25, .touches = VIEW_PROBES},
+     .takes = "trigger:string context:string?", .weight = 35, .touches = VIEW_PROBES},
     {"save_synonyms", draw_synonyms, save_synonyms, check_save_synonyms, .uses = "index",
      .takes = "groups:array", .touches = "get_synonyms list_views"},
     {"list_views", NULL, list_views, check_list, .uses = "index", .probe = true},

@@ -48,7 +48,7 @@ static json_t *draw_query(hpt_choices *choices, const json_t *model, const hpt_s
 static bool when_configured(const json_t *model, const hpt_step *step)
 {
     const json_t *configs = hpt_model_part(model, hpt_subject(step), "/configs");
-    return !configs || json_array_size(configs) > 0;
+    return hpt_worth_trying(step, !configs || json_array_size(configs) > 0);
 }
 
 /* The last page's response, with the configs of all pages in "items" and their counts in "pages".

@@ -35,6 +35,11 @@ json_t *hpt_item_with(const json_t *items, const char *pointer, const char *text
     return NULL;
 }
 
+bool hpt_worth_trying(const hpt_step *step, bool promising)
+{
+    return step->args || promising;
+}
+
 bool hpt_when_live(const json_t *model, const hpt_step *step)
 {
     return hpt_model_index(model, step->uses[0]) != NULL;
@@ -45,6 +50,11 @@ bool hpt_when_deleted(const json_t *model, const hpt_step *step)
     return !hpt_when_live(model, step);
 }
 
+bool hpt_when_store(const json_t *model, const hpt_step *step)
+{
+    return hpt_model_is_store(model, step->uses[0]);
+}
+
 bool hpt_when_ever_store(const json_t *model, const hpt_step *step)
 {
     return json_object_get(hpt_json_at(model, "/past/proxy"), step->uses[0]) != NULL;
@@ -53,9 +63,9 @@ bool hpt_when_ever_store(const json_t *model, const hpt_step *step)
 hpt_verdict hpt_check_write(json_t *model, const hpt_step *step, const json_t *seen, int status)
 {
     hpt_model_remember(model);
-    /* The pages leave open which of the two a service uses for input that it refuses. */
-    if (status == 400 && hpt_status(seen) == 422)
-        return hpt_refused();
+    /* The pages leave open which of each pair a service uses. */
+    if ((status == 400 && hpt_status(seen) == 422) || (status == 202 && hpt_status(seen) == 200))
+        status = hpt_status(seen);
     return hpt_expect_status(seen, status, "%s should have been %s with %d", step->rule->name,
                              status < 400 ? "accepted" : "refused", status);
 }
@@ -67,20 +77,13 @@ hpt_verdict hpt_refusal_is_the_aim(hpt_verdict verdict)
     return verdict;
 }
 
-static hpt_verdict check_found(const json_t *seen, const char *path, json_t *expected,
-                               json_t *observed, const char *what, const char *unless)
-{
-    hpt_verdict status =
-        expected ? hpt_expect_status(seen, 200, "%s should be there to read", what)
-                 : hpt_expect_status(seen, 404, "%s should not be found %s", what, unless);
-    return hpt_then(status, hpt_expect(path, expected, observed,
-                                       "%s should follow from the writes so far", what));
-}
-
 hpt_verdict hpt_check_read(const json_t *seen, const char *path, json_t *expected, json_t *observed,
                            const char *what)
 {
-    return check_found(seen, path, expected, observed, what, "after the deletion");
+    hpt_verdict status = hpt_expect_status(seen, expected ? 200 : 404, "a read of %s should %s",
+                                           what, expected ? "succeed" : "find nothing");
+    return hpt_then(status, hpt_expect(path, expected, observed,
+                                       "%s should follow from the writes so far", what));
 }
 
 static bool shows(const json_t *scene, const hpt_step *step, const json_t *seen, hpt_answer *answer,
@@ -98,8 +101,7 @@ hpt_verdict hpt_check_proxy_read(const json_t *model, const hpt_step *step, cons
 {
     json_auto_t *now = hpt_model_scene(model, step->uses[0]), *shown = observed;
     json_t *expected = json_is_null(now) ? NULL : answer(now, step->args, shown);
-    hpt_verdict verdict = check_found(seen, path, expected, json_incref(shown), what,
-                                      "unless the index is live and set up");
+    hpt_verdict verdict = hpt_check_read(seen, path, expected, json_incref(shown), what);
     if (verdict.outcome != HPT_FAIL)
         return verdict;
 

@@ -19,12 +19,7 @@ static hpt_verdict check_set_up(json_t *model, const hpt_step *step, const json_
 
 static bool when_not_store(const json_t *model, const hpt_step *step)
 {
-    return !hpt_model_is_store(model, step->uses[0]);
-}
-
-static bool when_store(const json_t *model, const hpt_step *step)
-{
-    return hpt_model_is_store(model, step->uses[0]);
+    return hpt_worth_trying(step, !hpt_when_store(model, step));
 }
 
 /* The keys differ, so that a merge shows where the block should have been replaced. */
@@ -98,7 +93,8 @@ static hpt_verdict check_save_profile(json_t *model, const hpt_step *step, const
 
 static bool when_profiled(const json_t *model, const hpt_step *step)
 {
-    return json_object_size(hpt_model_part(model, step->uses[0], "/profiles")) > 0;
+    return hpt_worth_trying(
+        step, json_object_size(hpt_model_part(model, step->uses[0], "/profiles")) > 0);
 }
 
 static json_t *delete_profile(hpt_target *target, const hpt_step *step)
@@ -274,7 +270,7 @@ static hpt_verdict check_export(json_t *model, const hpt_step *step, const json_
 
 static const hpt_rule rules[] = {
     {"set_up", NULL, set_up, check_set_up, when_not_store, .uses = "index", .weight = 60},
-    {"set_up_again", NULL, set_up, check_set_up, when_store, .uses = "index", .weight = 5,
+    {"set_up_again", NULL, set_up, check_set_up, hpt_when_store, .uses = "index", .weight = 5,
      .touches = RECORD_PROBES},
     {"update_settings", draw_settings, update_settings, check_update, .uses = "index",
      .takes = "create_index_config:object? search_config:object? collections_config:object? "
@@ -290,7 +286,7 @@ static const hpt_rule rules[] = {
     {"remove_write_target", NULL, remove_write_target, check_remove_target, when_aliased,
      .uses = "index index", .touches = "get_settings", .alone = true},
     {"switch_writes", draw_switch, switch_writes, check_switch, when_aliased, .uses = "index",
-     .takes = "enabled:boolean", .touches = "get_settings", .alone = true},
+     .takes = "enabled:boolean", .touches = "get_settings", .alone = true, .weight = 20},
     {"set_read_target", draw_switch, set_read_target, check_read_target, .uses = "index index",
      .takes = "enabled:boolean", .touches = RECORD_PROBES},
     {"export_and_import", NULL, export_and_import, check_import, when_two, .uses = "index index",

@@ -33,13 +33,18 @@ static bool two_share(const json_t *pins, const char *field)
     return json_array_size(distinct) < json_array_size(pins);
 }
 
+bool hpt_pins_clash(const json_t *pins)
+{
+    return two_share(pins, "document_id") || two_share(pins, "position");
+}
+
 int hpt_model_save_view(json_t *model, const char *name, const json_t *view)
 {
     json_t *views = hpt_model_part(model, name, "/views");
-    const json_t *pins = json_object_get(view, "pins");
+
     if (!views)
         return 404;
-    if (two_share(pins, "document_id") || two_share(pins, "position"))
+    if (hpt_pins_clash(json_object_get(view, "pins")))
         return 400;
     hpt_model_delete_view(model, name, hpt_view_context(view), hpt_json_text(view, "/trigger"));
     json_t *saved = json_pack("{s:s, s:[], s:[]}", "context", "search", "pins", "exclusions");

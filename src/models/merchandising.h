@@ -16,6 +16,9 @@ const char *hpt_view_context(const json_t *view);
 /* The view for a trigger (borrowed) in an array of views, or NULL. */
 json_t *hpt_view_for(const json_t *views, const char *context, const char *trigger);
 
+/* Whether two of the pins share a document or a position. */
+bool hpt_pins_clash(const json_t *pins);
+
 int hpt_model_save_view(json_t *model, const char *name, const json_t *view);
 int hpt_model_delete_view(json_t *model, const char *name, const char *context,
                           const char *trigger);
