@@ -47,7 +47,7 @@ static int run(hpt_cli *cli, GError **error)
 {
     if (!show(cli, "The sandbox stands in for Marqo Cloud. Plant a bug in it, and go looking.",
               HPT_EXIT_FINDINGS, "campaign", "--sandbox", "--bug", BUG, "--machine", "forks",
-              "--examples", "30", NULL))
+              "--examples", "30", "--quiet", NULL))
         return HPT_EXIT_USAGE;
     g_autofree char *trace = first_trace(cli, error);
     bool shown = trace &&

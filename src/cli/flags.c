@@ -62,6 +62,8 @@ static const option options[] = {
     {"key", "FILE", HPT_FLAGS_TARGET, TEXT, AT(key), "its private key, if that is in another file"},
     {"config", "FILE", HPT_FLAGS_TARGET, TEXT, AT(config), "settings; default hippothesis.yaml"},
     {"verbose", NULL, HPT_FLAGS_TARGET, SWITCH, AT(verbose), "log each request", .letter = 'v'},
+    {"quiet", NULL, HPT_FLAGS_TARGET, SWITCH, AT(quiet), "leave the tables out of the summary",
+     .letter = 'q'},
     {"wait", "SECONDS", HPT_FLAGS_MARQO, NUMBER, AT(wait),
      "first wait so long for Hippodrome to be running", 0, 86400},
     {"disposable", NULL, HPT_FLAGS_WRITE, SWITCH, AT(disposable),

@@ -35,7 +35,8 @@ typedef struct hpt_flags {
     char **bugs, **weather, **validation;
     int64_t seed, examples, steps, workers, lag;
     double races, max_time, timeout, rate, wait, older_than;
-    bool sandbox, disposable, allow_expensive, verbose, shrink, curl, dry_run, warn_only, help;
+    bool sandbox, disposable, allow_expensive, verbose, quiet, shrink, curl, dry_run, warn_only,
+        help;
     char **operands;
 } hpt_flags;
 

@@ -205,6 +205,7 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
         return false;
     cli->client->traffic.logged = cli->flags.verbose ? log_line : NULL;
     cli->terminal.style.replay = cli->replay_command = replay_command(cli);
+    cli->terminal.style.quiet = cli->flags.quiet;
     cli->terminal.style.out = options.out;
     hpt_terminal_follow(&cli->terminal, cli->session);
     return true;

@@ -1,6 +1,6 @@
 #include "clients/hippodrome.h"
 
-#define LOCAL_URL "http://localhost:9000/api/status"
+#define LOCAL_URL "http://localhost:9000"
 #define PAUSE (250 * G_TIME_SPAN_MILLISECOND)
 
 /* A service's entry is its state, or an object that has the state in it. */
@@ -34,10 +34,10 @@ static char *look(hpt_client *client, const char *url)
 
 bool hpt_hippodrome_wait(hpt_client *client, double seconds, GError **error)
 {
-    const char *url = hpt_settings_text(&client->settings, "HIPPOTHESIS_STATUS_URL", "/status_url");
-    if (!url && (!client->local || client->settings.other_api))
+    const char *base = hpt_settings_text(&client->settings, "HIPPOTHESIS_STATUS_URL", "/status_url");
+    if (!base && (!client->local || client->settings.other_api))
         return hpt_refuse(error, "--wait needs HIPPOTHESIS_STATUS_URL outside `local`");
-    url = url ? url : LOCAL_URL;
+    g_autofree char *url = g_build_path("/", base ? base : LOCAL_URL, "api/status", NULL);
     int64_t deadline = hpt_session_now(client->session) + (int64_t)(seconds * G_USEC_PER_SEC);
     for (;;) {
         g_autofree char *waiting = look(client, url);

@@ -6,6 +6,7 @@
 
 typedef struct hpt_style_sheet {
     bool colour;
+    bool quiet;         /* no tables */
     const char *replay; /* the command that replays a trace, up to the trace's path; or NULL */
     const char *out;    /* the folder that the report's paths are relative to */
 } hpt_style_sheet;

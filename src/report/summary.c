@@ -258,6 +258,8 @@ char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
         gather_gaps(gaps, operations, "/operation");
         tested = any_passed(operations);
     }
+    if (style->quiet)
+        g_string_truncate(out, 0);
     append_gaps(out, gaps, style);
     append_troubles(out, report, style);
     append_baseline(out, json_object_get(report, "baseline"), style);
