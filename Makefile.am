@@ -40,6 +40,7 @@ include src/machines/build.am
 include src/report/build.am
 include src/library/build.am
 include src/cli/build.am
+include tests/fuzz/build.am
 include examples/build.am
 
 # What clang-tidy needs to read a source file.
