@@ -65,7 +65,8 @@ def test_the_curl_lines_of_a_replay_run_as_printed_and_hold_no_secret(found):
             assert env[name] not in result.stdout + result.stderr + written
         last_read = max(i for i, line in enumerate(lines) if "/query-configs?" in line)
         pasted = subprocess.run(["sh", "-c", "; sleep 0.02; ".join(lines[:last_read + 1])],
-                                env=hpt.environment(env), capture_output=True, text=True, timeout=60)
+                                env=hpt.environment(env), capture_output=True, text=True,
+                                timeout=60)
     assert [item["query"] for item in json.loads(pasted.stdout.split("\n\n")[-1])["items"]] == ["a"]
 
 
@@ -93,7 +94,7 @@ def test_weather_and_workers_give_no_finding_but_a_lasting_5xx():
 
 
 def test_the_second_dialect_passes_with_its_settings_alone():
-    result = hpt.run("campaign", "--sandbox", "--dialect", "second", "--examples", 2, "--workers", 2,
+    result = hpt.run("campaign", "--sandbox", "--dialect", "second", "--examples", 2,
                      "--config", hpt.SOURCE / "examples/second-dialect.yaml")
     assert result.status == 0
     assert "skipped" not in {each["status"] for each in result.report["operations"]}

@@ -34,8 +34,9 @@ def stack():
 
 @contextlib.contextmanager
 def campaign_under_way(env, out, *args):
-    command = [hpt.PROGRAM, "campaign", "--profile", "thorough", "--workers", 4, "--out", out, *args]
-    with hpt.child(command, env=hpt.environment(env), stdout=subprocess.DEVNULL) as process:
+    command = [hpt.PROGRAM, "campaign", "--profile", "thorough", "--workers", 4, "--out", out]
+    with hpt.child([*command, *args], env=hpt.environment(env),
+                   stdout=subprocess.DEVNULL) as process:
         until(lambda: page(env, "leftovers").json)
         yield process
 
