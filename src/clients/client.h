@@ -66,7 +66,7 @@ json_t *hpt_client_call(hpt_target *target, const hpt_call *call);
 json_t *hpt_client_arguments(hpt_target *target, const hpt_route *route, const json_t *params,
                              const json_t *body);
 
-/* A response without its headers and with its text cut short (new), to show as observed. */
+/* A response without its headers (new), to show as observed. */
 json_t *hpt_response_summary(const json_t *response);
 
 /* An undo as ledger.h has it (new), taking its values; NULL if it has no operation. */

@@ -10,6 +10,7 @@
 #define RETRIES_AFTER_DROP 3
 #define RETRIES_ASIDE 3
 #define RECONNECT_PAUSE (100 * G_TIME_SPAN_MILLISECOND)
+#define MOST_SILENT_ROUTES 5
 #define MOST_THROTTLES 20
 #define LONGEST_RETRY_AFTER 120 /* seconds */
 
@@ -45,6 +46,8 @@ static hpt_reply send_once(hpt_service *service, const hpt_packet *packet, int64
     *took = hpt_session_now(client->session) - began;
     if (reply.status && service->url && g_str_has_prefix(packet->url, service->url))
         g_atomic_int_set(&service->answered, true);
+    if (reply.header_bytes)
+        g_atomic_int_set(&service->silences, 0);
     if (client->traffic.logged)
         log_exchange(service, packet, &reply, *took);
     return reply;
@@ -198,11 +201,29 @@ static bool retry_unreachable(attempts *self, const hpt_reply *reply)
                                                           self->service->name, reply->cause)));
 }
 
+/* A service that hangs on everything would otherwise cost its timeouts for each operation. */
+static void note_silence(const attempts *self)
+{
+    hpt_service *service = self->service;
+    if (g_atomic_pointer_get(&service->silent) == self->call->route)
+        return;
+    g_atomic_pointer_set(&service->silent, self->call->route);
+    if (g_atomic_int_add(&service->silences, 1) + 1 >= MOST_SILENT_ROUTES)
+        hpt_service_mark_down(service, "%s has stopped answering: %d operations in a row timed out",
+                              service->name, MOST_SILENT_ROUTES);
+}
+
 static bool retry_fault(attempts *self, const hpt_reply *reply)
 {
-    if (reply->fault == HPT_FAULT_UNREACHABLE)
+    /* With TLS 1.3, a server's refusal of our certificate arrives after the request has gone. */
+    bool no_handshake = reply->fault == HPT_FAULT_DROPPED &&
+                        g_str_has_prefix(self->service->url, "https") &&
+                        !g_atomic_int_get(&self->service->answered);
+    if (reply->fault == HPT_FAULT_UNREACHABLE || no_handshake)
         return retry_unreachable(self, reply);
     bool timeout = reply->fault == HPT_FAULT_TIMEOUT;
+    if (timeout && !reply->header_bytes)
+        note_silence(self);
     if (timeout && self->writes)
         hpt_target_in_flight(self->target);
     if (timeout ? self->timeouts++ < RETRIES_AFTER_TIMEOUT

@@ -4,8 +4,6 @@
 #include "clients/exchange.h"
 #include "clients/route.h"
 
-#define LONGEST_TEXT_SHOWN 2000
-
 static bool has_blank(const hpt_operation *operation, const char *name)
 {
     g_autofree char *blank = g_strconcat("{", name, "}", NULL);
@@ -155,7 +153,14 @@ json_t *hpt_send(hpt_target *target, hpt_request request)
         return hpt_give_up(
             target, hpt_skip("\"%s\" is neither METHOD /path nor a known id", request.operation));
     json_auto_t *arguments = hpt_client_arguments(target, route, params, body);
-    return hpt_client_call(target, &(hpt_call){route, arguments, request.credential, undo});
+    json_auto_t *response =
+        hpt_client_call(target, &(hpt_call){route, arguments, request.credential, undo});
+    /* A model would take the missing body for a wrong one. */
+    if (json_object_get(response, "beyond_us"))
+        return hpt_give_up(target, hpt_inconclusive("the JSON from %s cannot be held: %s",
+                                                    route->live.label,
+                                                    hpt_json_text(response, "/beyond_us")));
+    return json_incref(response);
 }
 
 json_t *hpt_http(hpt_target *target, const char *operation, json_t *params, json_t *body)
@@ -171,10 +176,8 @@ int hpt_status(const json_t *response)
 json_t *hpt_response_summary(const json_t *response)
 {
     const char *text = json_string_value(json_object_get(response, "text"));
-    g_autofree char *start =
-        text ? g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), LONGEST_TEXT_SHOWN)) : NULL;
     return json_pack("{s:i, s:O*, s:s*}", "status", hpt_status(response), "body",
-                     json_object_get(response, "body"), "text", start);
+                     json_object_get(response, "body"), "text", text);
 }
 
 hpt_verdict hpt_expect_status(const json_t *response, int status, const char *format, ...)

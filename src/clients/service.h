@@ -54,6 +54,10 @@ struct hpt_service {
     /* Atomic: it has answered; it has accepted the usual credential; it has refused it. */
     int answered, accepted, refusals;
 
+    /* Atomic: the routes in a row that have timed out with not a byte, and the last of them. */
+    int silences;
+    const hpt_route *silent;
+
     GRecMutex lock; /* for the rest */
     GHashTable *routes;
     bool met;                   /* hpt_service_unready() has looked for it */

@@ -37,6 +37,10 @@ static size_t on_header(const char *line, size_t size, size_t count, void *data)
 {
     hpt_reply *reply = data;
     size_t length = size * count;
+    if ((reply->header_bytes += length) > HPT_MAX_HEADER_BYTES) {
+        reply->fault = HPT_FAULT_TOO_LARGE;
+        return 0;
+    }
     const char *colon = memchr(line, ':', length);
     if (colon) {
         g_autofree char *name = g_ascii_strdown(line, colon - line);
@@ -142,8 +146,10 @@ static void perform(CURL *curl, const hpt_packet *packet, hpt_reply *reply)
     reply->status = code == CURLE_OK ? (int)status : 0;
     reply->retry_after = retry_after;
     if (reply->fault == HPT_FAULT_TOO_LARGE) {
-        reply->cause =
-            g_strdup_printf("the body is larger than %zu MiB", HPT_MAX_RESPONSE_BYTES >> 20);
+        reply->cause = reply->body->len ? g_strdup_printf("the body is larger than %zu MiB",
+                                                          HPT_MAX_RESPONSE_BYTES >> 20)
+                                        : g_strdup_printf("the headers are larger than %zu KiB",
+                                                          HPT_MAX_HEADER_BYTES >> 10);
     } else if (code != CURLE_OK) {
         reply->cause = g_utf8_make_valid(*cause ? cause : curl_easy_strerror(code), -1);
         reply->fault = !reply->sends                      ? HPT_FAULT_UNREACHABLE
@@ -203,7 +209,11 @@ json_t *hpt_reply_json(const hpt_reply *reply)
         return response;
     const char *type = hpt_json_text(reply->headers, "/content-type");
     g_autoptr(GError) error = NULL;
-    if (!*type || hpt_media_of(type) == HPT_MEDIA_JSON) {
+    bool is_json = !*type || hpt_media_of(type) == HPT_MEDIA_JSON;
+    if (is_json && reply->body->len > HPT_MAX_JSON_BYTES) {
+        g_set_error(&error, HPT_ERROR, HPT_ERROR_UNREPRESENTABLE, "it is larger than %zu MiB",
+                    HPT_MAX_JSON_BYTES >> 20);
+    } else if (is_json) {
         json_t *body = hpt_json_parse(reply->body->str, reply->body->len, &error);
         if (json_object_set_new(response, "body", body) == 0)
             return response;

@@ -6,6 +6,10 @@
 
 #define HPT_MAX_RESPONSE_BYTES ((size_t)32 << 20) /* after decompression */
 
+#define HPT_MAX_HEADER_BYTES ((size_t)256 << 10)
+/* As values, JSON can take 20 times the memory of its text. */
+#define HPT_MAX_JSON_BYTES ((size_t)8 << 20)
+
 typedef struct hpt_packet {
     const char *method, *url;
     const GPtrArray *headers; /* "Name: value" */
@@ -28,6 +32,7 @@ typedef struct hpt_reply {
     unsigned sends; /* libcurl sends again by itself when a reused connection dies */
     int status;
     json_t *headers; /* by lower-case name */
+    size_t header_bytes;
     json_t *cookies; /* by name, if they were wanted */
     GString *body;
     int64_t retry_after; /* seconds */

@@ -60,6 +60,11 @@ static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
     hpt_failure *failure = failure_of(session, run);
     if (failure && failure->expired_view)
         g_atomic_pointer_set(&book->lost_view, failure->expired_view);
+    /* Each further sight of a known hang would cost its timeouts again. */
+    if (failure && hpt_failure_is(failure, HPT_CHECK_TIMEOUT) &&
+        hpt_results_explain(session->results, failure))
+        hpt_entry_skip(failure->sequence->steps[failure->sequence->count - 1].entry,
+                       "it keeps timing out");
     if (failure)
         hpt_investigate(session, failure, run->scope.requests - run->requests_at_failure);
     if (session->hooks.ran)

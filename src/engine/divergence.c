@@ -1,6 +1,11 @@
 #include "engine/divergence.h"
 
 #include "engine/json.h"
+#include "engine/text.h"
+
+#define LARGEST_VALUE 65536
+#define DEEPEST_VALUE 64
+#define CLIPPED_LENGTH 2000
 
 /* The check, the operation, the status class and the path: nothing that differs between runs. */
 static json_t *signature(const json_t *divergence, int status)
@@ -23,6 +28,31 @@ static void blame_race(json_t *divergence, const hpt_sequence *played)
         json_object_update_new(divergence,
                                json_pack("{s:s, s:s}", "check", hpt_check_name(HPT_CHECK_RACE),
                                          "signature", text->str));
+}
+
+static bool nests_within(const json_t *value, int levels)
+{
+    const char *key;
+    json_t *member;
+    size_t i;
+    bool within = levels >= 0;
+    json_array_foreach (value, i, member)
+        within = within && nests_within(member, levels - 1);
+    json_object_foreach ((json_t *)value, key, member)
+        within = within && nests_within(member, levels - 1);
+    return within;
+}
+
+/* A server chooses how much it sends, and a trace must stay a file that can be read and opened. */
+static void clip(json_t *divergence, const char *key)
+{
+    const json_t *value = json_object_get(divergence, key);
+    g_autofree char *text =
+        json_is_string(value) ? g_strdup(json_string_value(value)) : hpt_json_dump(value);
+    if (strlen(text) <= LARGEST_VALUE && nests_within(value, DEEPEST_VALUE))
+        return;
+    g_autofree char *start = hpt_printable(text, CLIPPED_LENGTH);
+    json_object_set_new(divergence, key, json_string(start));
 }
 
 static json_t *reproducers(const hpt_target *target)
@@ -51,5 +81,10 @@ json_t *hpt_divergence_new(hpt_target *target, const hpt_sequence *played, const
         verdict->check == HPT_CHECK_RACE)
         blame_race(divergence, played);
     json_object_set_new(divergence, "requests", reproducers(target));
-    return hpt_scope_redact(target->scope, divergence);
+    /* Secrets go first: half of one would not be recognised. */
+    json_t *clean = hpt_scope_redact(target->scope, divergence);
+    clip(clean, "message");
+    clip(clean, "expected");
+    clip(clean, "observed");
+    return clean;
 }
