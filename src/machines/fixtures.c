@@ -99,7 +99,7 @@ char *hpt_fixtures_create(hpt_target *target, hpt_service *service, const hpt_re
         if (!json_object_get(response, "address"))
             return g_strdup_printf("it needs a %s, and %s answered %d%s", name,
                                    part.operation->label, hpt_status(response),
-                                   hpt_accepted(response) ? " without an id" : "");
+                                   hpt_carried_out(response) ? " without an id" : "");
     }
     return NULL;
 }

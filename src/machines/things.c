@@ -8,7 +8,7 @@
 #include "schema/wire.h"
 #include "schema/words.h"
 
-bool hpt_accepted(const json_t *response)
+bool hpt_carried_out(const json_t *response)
 {
     return hpt_status(response) >= 200 && hpt_status(response) < 400 &&
            !json_object_get(response, "refused");
@@ -297,11 +297,11 @@ static json_t *make(hpt_target *target, const hpt_errand *errand, hpt_call call)
     call.undo = undo;
     json_t *response = hpt_client_call(target, &call);
     await_task(target, errand, home, response);
-    json_auto_t *told = hpt_accepted(response) ? id_in_answer(resource, response) : NULL;
+    json_auto_t *told = hpt_carried_out(response) ? id_in_answer(resource, response) : NULL;
     if (entry && !sent && !hpt_is_uncertain(target) &&
         (told || json_object_get(response, "refused")))
         hpt_ledger_close(ledger, entry);
-    if (!hpt_accepted(response) || !(told || sent))
+    if (!hpt_carried_out(response) || !(told || sent))
         return response;
 
     json_auto_t *address = address_in(resource, home, told ? told : sent);
@@ -350,7 +350,7 @@ json_t *hpt_thing_send(hpt_target *target, const hpt_errand *errand, hpt_call ca
     json_auto_t *start = hpt_part_makes(part) ? NULL : start_of(target, errand);
     if (start)
         await_task(target, errand, start, response);
-    if (deletes ? json_object_get(response, "refused") != NULL : hpt_accepted(response))
+    if (deletes ? json_object_get(response, "refused") != NULL : hpt_carried_out(response))
         note_revivals(target, errand, true);
     return response;
 }

@@ -50,7 +50,7 @@ json_t *hpt_thing_arguments(hpt_target *target, const hpt_errand *errand, const 
 json_t *hpt_thing_send(hpt_target *target, const hpt_errand *errand, hpt_call call);
 
 /* Whether a response says that the request was carried out. */
-bool hpt_accepted(const json_t *response);
+bool hpt_carried_out(const json_t *response);
 
 /* A thing's address (borrowed). Without one, the step is left out. */
 const json_t *hpt_thing_address(hpt_target *target, const char *label);
