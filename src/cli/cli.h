@@ -5,7 +5,7 @@
 #include "cli/flags.h"
 #include "cli/terminal.h"
 #include "clients/client.h"
-#include "machines/selection.h"
+#include "machines/stateless/setup.h"
 #include "sandbox/sandbox.h"
 #include "schema/resources.h"
 
@@ -51,6 +51,7 @@ typedef struct hpt_cli {
     const hpt_selection *selection;
     const GPtrArray *routes; /* hpt_route */
     const json_t *values;    /* for hpt_draw_options; may be NULL */
+    hpt_setups *setups;      /* see hpt_cli_setups() */
 } hpt_cli;
 
 typedef struct hpt_command {
@@ -59,10 +60,12 @@ typedef struct hpt_command {
     bool marqo_only;
     /* Returns the exit status. With an error set, that is printed and decides the status. */
     int (*run)(hpt_cli *cli, GError **error);
+    bool tests_nothing; /* so it has no summary */
 } hpt_command;
 
 extern const hpt_command hpt_audit_command, hpt_campaign_command, hpt_demo_command,
-    hpt_list_command, hpt_replay_command, hpt_sandbox_command, hpt_sweep_command;
+    hpt_list_command, hpt_replay_command, hpt_sandbox_command, hpt_sweep_command, hpt_hello_command,
+    hpt_stateless_command;
 
 /* Carries out `words`: a command and what follows it. Returns the exit status. */
 int hpt_cli_run(const hpt_program *program, char **words);
@@ -86,6 +89,18 @@ bool hpt_cli_select(hpt_cli *cli, bool live, GError **error);
 hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool selected_only,
                                  GError **error);
 bool hpt_cli_list_resources(hpt_cli *cli, GError **error);
+
+/* The command's setups, made on first use. */
+hpt_setups *hpt_cli_setups(hpt_cli *cli);
+
+bool hpt_cli_list_operations(hpt_cli *cli, GError **error);
+
+/* The exerciser of a trace, for `replay`. */
+const hpt_machine *hpt_cli_saved_exerciser(hpt_cli *cli, const char *name, const json_t *definition,
+                                           GError **error);
+
+/* Refuses --spec or --routes without --url. */
+bool hpt_cli_needs_url(const hpt_cli *cli, GError **error);
 
 /* Mutes the signatures of --baseline in the session. */
 bool hpt_cli_read_baseline(hpt_cli *cli, GError **error);

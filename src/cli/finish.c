@@ -37,7 +37,7 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
     write_view(cli, report, "report.json", hpt_json_pretty);
 
     g_autofree char *summary = hpt_summary(report, &cli->terminal.style);
-    hpt_say("%s", summary);
+    hpt_say("%s", cli->command->tests_nothing ? "" : summary);
     const json_t *errors = json_object_get(report, "errors");
     for (size_t i = 0; i < json_array_size(errors); i++)
         hpt_complain("%s: %s", cli->program->name, json_string_value(json_array_get(errors, i)));

@@ -25,6 +25,7 @@ static const struct {
     bool (*list)(hpt_cli *cli, GError **error);
 } lists[] = {
     {"machines", list_machines},
+    {"operations", hpt_cli_list_operations},
     {"resources", hpt_cli_list_resources},
     {"bugs", list_bugs},
 };
@@ -43,8 +44,8 @@ static int run(hpt_cli *cli, GError **error)
 
 const hpt_command hpt_list_command = {
     "list",
-    "machines|resources|bugs",
-    "list the machines, the inferred resources or the planted bugs",
+    "machines|operations|resources|bugs",
+    "list the machines, the operations, the inferred resources or the planted bugs",
     HPT_FLAGS_SENDING | HPT_FLAGS_SERVICES,
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "engine/saved.h"
 #include "engine/text.h"
 #include "engine/trace.h"
+#include "machines/stateless/exerciser.h"
 
 typedef struct saved {
     char *path;
@@ -27,6 +28,7 @@ static const struct {
     const hpt_machine *(*build)(hpt_cli *cli, const char *name, const json_t *definition,
                                 GError **error);
 } builders[] = {
+    {HPT_EXERCISER_PREFIX, hpt_cli_saved_exerciser},
     {NULL},
 };
 

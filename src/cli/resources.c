@@ -9,17 +9,8 @@ hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool select
         hpt_refuse(error, "resources are inferred from a document; give --spec FILE or URL");
         return NULL;
     }
-    g_autoptr(GPtrArray) routes = hpt_service_routes(service), operations = g_ptr_array_new();
-    for (guint i = 0; i < routes->len; i++) {
-        const hpt_route *route = routes->pdata[i];
-        if (selected_only ? hpt_selection_has(cli->selection, route)
-                          : !hpt_selection_excludes(cli->selection, route))
-            g_ptr_array_add(operations, (void *)route->operation);
-    }
-    hpt_resources *resources = hpt_resources_new(
-        document, operations, json_object_get(service->settings, "resources"), error);
-    if (!resources)
-        g_prefix_error(error, "settings: ");
+    hpt_resources *resources =
+        hpt_selection_resources(cli->selection, service, document, selected_only, error);
     return hpt_cli_keep(cli, resources, (GDestroyNotify)hpt_resources_free);
 }
 

@@ -77,3 +77,11 @@ bool hpt_cli_select(hpt_cli *cli, bool live, GError **error)
         warn_of_idle_columns(cli, path);
     return cli->routes;
 }
+
+bool hpt_cli_needs_url(const hpt_cli *cli, GError **error)
+{
+    const hpt_service *api = hpt_client_api(cli->client);
+    return !api || api->url ||
+           hpt_refuse(error,
+                      "give the API's base URL with --url; a document's servers are never used");
+}

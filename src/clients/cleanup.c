@@ -17,6 +17,18 @@ json_t *hpt_cleanup_entry(hpt_target *target, const hpt_call *call)
     return entry;
 }
 
+bool hpt_cleanup_open(hpt_target *target, const json_t *entry)
+{
+    hpt_client *client = hpt_client_of(target);
+    g_autoptr(GError) error = NULL;
+    if (hpt_ledger_open(client->ledger, entry, &error))
+        return true;
+    hpt_results_append(client->session->results, client->session->results->errors,
+                       json_string(error->message));
+    hpt_session_stop(client->session);
+    return hpt_give_up(target, hpt_inconclusive("%s", error->message));
+}
+
 static json_t *with_id(const json_t *entry, json_t *id)
 {
     json_t *known = json_deep_copy(entry);

@@ -7,6 +7,9 @@
 /* The ledger entry (new) for a call's undo. */
 json_t *hpt_cleanup_entry(hpt_target *target, const hpt_call *call);
 
+/* Before a create. Nothing is made that could not be written down first: the target gives up. */
+bool hpt_cleanup_open(hpt_target *target, const json_t *entry);
+
 /* After the answer to a create: gives the entry its id, or closes it if nothing was made. */
 void hpt_cleanup_created(hpt_target *target, const json_t *entry, const json_t *response,
                          bool certain);

@@ -37,7 +37,7 @@ hpt_client *hpt_client_new(hpt_session *session, const hpt_settings *settings, G
     g_mutex_init(&client->lock);
     if (!add_services(client, error))
         return NULL;
-    session->backend = (hpt_backend){hpt_cleanup_run, hpt_reproducer, client};
+    session->backend = (hpt_backend){hpt_cleanup_run, hpt_reproducers, client};
     return g_steal_pointer(&client);
 }
 

@@ -93,25 +93,12 @@ static hpt_wire *prepare(hpt_target *target, const hpt_call *call)
     return wire;
 }
 
-/* Nothing is created that could not be written down first. */
-static bool write_down(hpt_target *target, const json_t *entry)
-{
-    hpt_client *client = hpt_client_of(target);
-    g_autoptr(GError) error = NULL;
-    if (hpt_ledger_open(client->ledger, entry, &error))
-        return true;
-    hpt_results_append(client->session->results, client->session->results->errors,
-                       json_string(error->message));
-    hpt_session_stop(client->session);
-    return hpt_give_up(target, hpt_inconclusive("%s", error->message));
-}
-
 json_t *hpt_client_call(hpt_target *target, const hpt_call *call)
 {
     g_autoptr(hpt_wire) wire = prepare(target, call);
     json_auto_t *entry = wire && call->undo ? hpt_cleanup_entry(target, call) : NULL;
     bool was_open = entry && hpt_ledger_has(hpt_client_of(target)->ledger, entry);
-    if (!wire || (entry && !write_down(target, entry)))
+    if (!wire || (entry && !hpt_cleanup_open(target, entry)))
         return NULL;
 
     unsigned uncertain = target->uncertain;
@@ -121,6 +108,8 @@ json_t *hpt_client_call(hpt_target *target, const hpt_call *call)
     if (target->gave_up)
         return NULL;
     json_auto_t *theirs = hpt_reply_json(&reply);
+    json_object_set(json_array_get(target->requests, json_array_size(target->requests) - 1),
+                    "answer", json_object_get(theirs, "body"));
     json_t *response = hpt_route_response(call->route, theirs);
     learn(target, call, reply.status);
     hpt_auth_notice_secrets(target, call->route->service, json_object_get(response, "body"));

@@ -1,6 +1,7 @@
 #include "clients/reproducer.h"
 
 #include "clients/auth.h"
+#include "clients/captures.h"
 #include "clients/login.h"
 #include "engine/text.h"
 
@@ -8,22 +9,18 @@ json_t *hpt_reproducer_request(const hpt_call *call, const hpt_wire *wire, json_
 {
     /* The body may be any bytes, which is safe because this value is never written as JSON. */
     json_t *body = wire->content_type ? json_stringn_nocheck(wire->body, wire->length) : NULL;
-    return json_pack("{s:s, s:s, s:s, s:O*, s:O, s:s*, s:o*, s:b}", "service",
+    return json_pack("{s:s, s:s, s:s, s:O*, s:O, s:s*, s:o*, s:O*, s:b}", "service",
                      call->route->service->name, "method", wire->method, "target", wire->target,
                      "headers", wire->headers, "parts", parts, "type", wire->content_type, "body",
-                     body, "session",
+                     body, "arguments", call->arguments, "session",
                      call->route->scheme == HPT_SCHEME_SESSION && !call->credential);
 }
-
-/* Marks the shell's own text inside a word. Neither character can be in a URL or a header. */
-#define OPEN "\x01"
-#define CLOSE "\x02"
 
 /* Appends a space and one shell word, in which the marked stretches are left for the shell to
  * expand. */
 static void append_word(GString *line, const char *text)
 {
-    g_auto(GStrv) stretches = g_strsplit_set(text, OPEN CLOSE, 0);
+    g_auto(GStrv) stretches = g_strsplit_set(text, HPT_SHELL_OPEN HPT_SHELL_CLOSE, 0);
     guint count = g_strv_length(stretches);
     bool one_pair_of_quotes = count > 1;
     for (guint i = 0; i < count; i += 2)
@@ -35,6 +32,7 @@ static void append_word(GString *line, const char *text)
         g_string_append_printf(line, "\"%s\"", joined);
         return;
     }
+    g_string_append(line, count ? "" : "''");
     for (guint i = 0; stretches[i]; i++) {
         g_autofree char *quoted =
             i % 2 ? g_strdup_printf("\"%s\"", stretches[i]) : g_shell_quote(stretches[i]);
@@ -49,8 +47,9 @@ static json_t *without_secrets(const json_t *parts)
     size_t i;
     json_array_foreach (shown, i, part)
         if (json_object_get(part, "shell"))
-            json_object_set_new(part, "value",
-                                json_pack("s++", OPEN, hpt_json_text(part, "/shell"), CLOSE));
+            json_object_set_new(
+                part, "value",
+                json_pack("s++", HPT_SHELL_OPEN, hpt_json_text(part, "/shell"), HPT_SHELL_CLOSE));
     return shown;
 }
 
@@ -91,11 +90,14 @@ json_t *hpt_reproducer(void *client, const json_t *request)
     g_autofree char *login =
         json_is_true(json_object_get(request, "session")) ? hpt_login_commands(service) : NULL;
     g_autoptr(GString) line = g_string_new(login);
+    const json_t *capture = json_object_get(request, "capture");
+    if (capture)
+        g_string_append_printf(line, "%s=$(", hpt_json_text(capture, "/variable"));
     if (piped) {
         g_autofree char *encoded = g_base64_encode((const guchar *)bytes, json_string_length(body));
         g_string_append_printf(line, "echo %s | base64 -d | ", encoded);
     }
-    g_string_append(line, "curl -i");
+    g_string_append(line, capture ? "curl -s" : "curl -i");
     if (body || !g_str_equal(method, "GET"))
         g_string_append_printf(line, g_str_equal(method, "HEAD") ? " --head" : " -X %s", method);
 
@@ -107,10 +109,22 @@ json_t *hpt_reproducer(void *client, const json_t *request)
                         g_strconcat("Content-Type: ", hpt_json_text(request, "/type"), NULL));
     for (guint i = 0; i < headers->len; i++)
         append_word(g_string_append(line, " -H"), headers->pdata[i]);
-    if (body) {
-        g_autofree char *quoted = piped ? NULL : g_shell_quote(bytes);
-        g_string_append_printf(line, piped ? " --data-binary @-" : " --data-raw %s", quoted);
-    }
+    const char *marked = json_string_value(json_object_get(request, "marked_body"));
+    if (piped)
+        g_string_append(line, " --data-binary @-");
+    else if (body)
+        append_word(g_string_append(line, " --data-raw"), marked ? marked : bytes);
     append_url(line, service, hpt_json_text(request, "/target"), parts);
+    if (capture)
+        g_string_append_printf(line, " | jq -r %s)", hpt_json_text(capture, "/filter"));
     return json_string(line->str);
+}
+
+json_t *hpt_reproducers(void *client, const json_t *requests)
+{
+    json_auto_t *marked = hpt_with_captures(requests);
+    json_t *lines = json_array();
+    for (size_t i = 0; i < json_array_size(marked); i++)
+        json_array_append_new(lines, hpt_reproducer(client, json_array_get(marked, i)));
+    return lines;
 }

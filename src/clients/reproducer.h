@@ -11,4 +11,7 @@ json_t *hpt_reproducer_request(const hpt_call *call, const hpt_wire *wire, json_
 /* The line, as a new JSON string. `client` is an hpt_client. */
 json_t *hpt_reproducer(void *client, const json_t *request);
 
+/* The lines (new) for the requests of one step. Each finds the ids that the ones before it made. */
+json_t *hpt_reproducers(void *client, const json_t *requests);
+
 #endif

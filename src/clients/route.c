@@ -211,6 +211,7 @@ json_t *hpt_route_response(const hpt_route *route, const json_t *response)
     json_t *ours = respell_members(response, route->from_live);
     if (!route->from_live)
         return ours;
+    json_object_set(ours, "live", (json_t *)response);
     g_autofree char *pointer = g_strdup_printf("/statuses/%d", hpt_status(response));
     gint64 status = g_ascii_strtoll(hpt_json_text(route->from_live, pointer), NULL, 10);
     if (status)

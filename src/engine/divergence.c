@@ -58,11 +58,8 @@ static void clip(json_t *divergence, const char *key)
 static json_t *reproducers(const hpt_target *target)
 {
     const hpt_backend *backend = &target->scope->session->backend;
-    json_t *lines = json_array();
-    for (size_t i = 0; backend->reproducer && i < json_array_size(target->requests); i++)
-        json_array_append_new(
-            lines, backend->reproducer(backend->data, json_array_get(target->requests, i)));
-    return lines;
+    return backend->reproducers ? backend->reproducers(backend->data, target->requests)
+                                : json_array();
 }
 
 json_t *hpt_divergence_new(hpt_target *target, const hpt_sequence *played, const hpt_rule *rule,

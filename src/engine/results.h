@@ -44,6 +44,8 @@ typedef struct hpt_tally {
     char *service, *family, *skipped; /* each may be NULL */
     uint64_t requests, succeeded;
     int64_t microseconds, slowest;
+    const hpt_entry *exerciser; /* if it has one, that alone decides its status */
+    const char *refusal;        /* borrowed: why the exerciser never reached it, or NULL */
 } hpt_tally;
 
 typedef struct hpt_results {

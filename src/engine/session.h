@@ -26,8 +26,8 @@ typedef struct hpt_clock {
 
 /* What the transport does for the engine. Each function may be NULL. */
 typedef struct hpt_backend {
-    void (*clean_up)(void *data, hpt_target *target);         /* delete what the run created */
-    json_t *(*reproducer)(void *data, const json_t *request); /* a shell line that repeats it */
+    void (*clean_up)(void *data, hpt_target *target);           /* delete what the run created */
+    json_t *(*reproducers)(void *data, const json_t *requests); /* shell lines that repeat them */
     void *data;
 } hpt_backend;
 

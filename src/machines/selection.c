@@ -149,3 +149,24 @@ GPtrArray *hpt_selection_routes(const hpt_selection *selection, bool live, GErro
                     all->len));
     return sound ? g_steal_pointer(&chosen) : NULL;
 }
+
+hpt_resources *hpt_selection_resources(const hpt_selection *selection, hpt_service *service,
+                                       const hpt_document *document, bool selected_only,
+                                       GError **error)
+{
+    g_autoptr(GPtrArray) routes = hpt_service_routes(service), operations = g_ptr_array_new();
+    for (guint i = 0; i < routes->len; i++) {
+        const hpt_route *route = routes->pdata[i];
+        if (selected_only ? hpt_selection_has(selection, route)
+                          : !hpt_selection_excludes(selection, route))
+            g_ptr_array_add(operations, (void *)route->operation);
+    }
+    /* The overrides are for the route table only where there is no document. */
+    const hpt_document *declared = hpt_service_is_api(service) ? service->document : service->live;
+    const json_t *overrides =
+        !declared || document == declared ? json_object_get(service->settings, "resources") : NULL;
+    hpt_resources *resources = hpt_resources_new(document, operations, overrides, error);
+    if (!resources)
+        g_prefix_error(error, "settings: ");
+    return resources;
+}

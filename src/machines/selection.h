@@ -3,6 +3,7 @@
 #define HPT_MACHINES_SELECTION_H
 
 #include "clients/client.h"
+#include "schema/resources.h"
 
 /* Borrowed lists that end with NULL. A list that is NULL or empty narrows nothing. */
 typedef struct hpt_filters {
@@ -33,5 +34,13 @@ GPtrArray *hpt_selection_routes(const hpt_selection *selection, bool live, GErro
 /* A service's routes (as above): its document's, then what its live document and route table add.
  */
 GPtrArray *hpt_service_routes(hpt_service *service);
+
+/*
+ * The resources (new) of one of a service's documents, with the settings' overrides. They have the
+ * operations that are not excluded, or only those selected.
+ */
+hpt_resources *hpt_selection_resources(const hpt_selection *selection, hpt_service *service,
+                                       const hpt_document *document, bool selected_only,
+                                       GError **error);
 
 #endif

@@ -129,8 +129,29 @@ static json_t *operation_of(const hpt_tally *tally, const json_t *findings)
                   "succeeded", (json_int_t)tally->succeeded, "mean_ms",
                   milliseconds((double)tally->microseconds / (double)MAX(tally->requests, 1)),
                   "slowest_ms", milliseconds((double)tally->slowest));
-    return with_status(entry, has_finding(findings, tally), tally->requests, tally->succeeded,
-                       tally->skipped);
+    const hpt_entry *own = tally->exerciser;
+    bool failed = has_finding(findings, tally);
+    if (!own)
+        return with_status(entry, failed, tally->requests, tally->succeeded, tally->skipped);
+    json_object_update_new(entry, json_pack("{s:I, s:I, s:s*}", "examples", (json_int_t)own->ran,
+                                            "reached", (json_int_t)own->succeeded, "reason",
+                                            failed ? NULL : tally->refusal));
+    return with_status(entry, failed, own->ran, own->succeeded, own->skipped);
+}
+
+/* Beside exercisers, an operation that only made fixtures is listed only if it failed. */
+static json_t *operations_of(const hpt_results *results, const json_t *findings)
+{
+    json_t *operations = json_array();
+    bool exercised = false;
+    for (guint i = 0; i < results->tallies->len; i++)
+        exercised |= ((hpt_tally *)results->tallies->pdata[i])->exerciser != NULL;
+    for (guint i = 0; i < results->tallies->len; i++) {
+        const hpt_tally *tally = results->tallies->pdata[i];
+        if (!exercised || tally->exerciser || has_finding(findings, tally))
+            json_array_append_new(operations, operation_of(tally, findings));
+    }
+    return operations;
 }
 
 static bool ends_a_finding(const hpt_results *results, const hpt_entry *entry)
@@ -164,11 +185,10 @@ static json_t *machine_of(const hpt_results *results, const hpt_rulebook *book)
 json_t *hpt_report_new(hpt_session *session)
 {
     const hpt_results *results = session->results;
-    json_t *findings = findings_of(session), *operations = json_array(), *machines = json_array();
+    json_t *findings = findings_of(session), *operations = operations_of(results, findings),
+           *machines = json_array();
     json_t *warnings = json_array(), *count, *remark;
     const char *message, *signature;
-    for (guint i = 0; i < results->tallies->len; i++)
-        json_array_append_new(operations, operation_of(results->tallies->pdata[i], findings));
     for (guint i = 0; i < session->books->len; i++) {
         const hpt_rulebook *book = session->books->pdata[i];
         /* An exerciser is reported as its operation; a property has none. */

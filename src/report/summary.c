@@ -141,8 +141,8 @@ static void gather_gaps(json_t *gaps, const json_t *entries, const char *name_at
         if (!is(entry, "skipped") && !is(entry, "unreached"))
             continue;
         json_t *reasons = json_object_get(gaps, hpt_json_text(entry, "/status"));
-        json_t *names = list_under(reasons, is(entry, "skipped") ? hpt_json_text(entry, "/reason")
-                                                                 : "tried, and never succeeded");
+        const char *reason = hpt_json_text(entry, "/reason");
+        json_t *names = list_under(reasons, *reason ? reason : "tried, and never succeeded");
         if (!hpt_json_contains(names, hpt_json_at(entry, name_at)))
             json_array_append(names, hpt_json_at(entry, name_at));
     }

@@ -27,6 +27,7 @@ const hpt_keyword hpt_keywords[] = {
     KEYWORD("additionalProperties", ONE, additional_properties),
     KEYWORD("propertyNames", ONE, property_names),
     KEYWORD("unevaluatedProperties", ONE, unevaluated_properties),
+    KEYWORD("contentSchema", ONE, content),
     {NULL},
 };
 

@@ -76,6 +76,7 @@ struct hpt_schema {
     const hpt_schema *items, *contains, *unevaluated_items;
     hpt_members properties, pattern_properties, dependent_schemas;
     const hpt_schema *additional_properties, *property_names, *unevaluated_properties;
+    const hpt_schema *content; /* of the JSON that a string holds; it asserts nothing */
     const char *discriminator; /* the property that names the alternative */
     hpt_members mapping;       /* its values, and the schema that each stands for */
 

@@ -1,0 +1,229 @@
+/* Can each service be reached, do the credentials work, and which operations resolve. */
+#include "cli/cli.h"
+#include "clients/auth.h"
+#include "clients/exchange.h"
+#include "clients/probe.h"
+#include "clients/route.h"
+#include "engine/text.h"
+#include "machines/nearest.h"
+
+/* How many of its reads may be tried to see whether an API accepts the credential. */
+#define MOST_READS 5
+
+static const char *const credentials[HPT_SCHEMES] = {
+    [HPT_SCHEME_KEY] = "HIPPOTHESIS_API_KEY",
+    [HPT_SCHEME_BEARER] = "HIPPOTHESIS_ADMIN_TOKEN",
+    [HPT_SCHEME_SESSION] = "the login",
+};
+
+typedef struct greeting {
+    hpt_cli *cli;
+    hpt_service *service;
+    GPtrArray *routes; /* its selected ones */
+    json_t *checks;    /* what was said, for the report */
+    json_t *rebindings;
+} greeting;
+
+G_GNUC_PRINTF(3, 4) static void say(greeting *self, const char *status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *valid = g_utf8_make_valid(text, -1),
+                    *clean = hpt_session_redact_text(self->cli->session, valid);
+    hpt_say("  ");
+    hpt_say_status(&self->cli->terminal, status, "%s", clean);
+    json_array_append_new(self->checks, json_pack("{s:s, s:s, s:s}", "service", self->service->name,
+                                                  "status", status, "message", clean));
+}
+
+static bool reach(greeting *self)
+{
+    hpt_service *service = self->service;
+    if (!hpt_service_unready(service, HPT_SCHEME_NONE) && !service->answered) {
+        hpt_route root = {service, .live = {.method = "GET", .path = "/"}};
+        g_auto(hpt_reply) reply = hpt_exchange_errand(&root, NULL, service->headers);
+    }
+    if (service->down)
+        say(self, "down", "%s", service->down);
+    else
+        say(self, "ok", "it answers at %s", service->url);
+    return !service->down;
+}
+
+static void try_credentials(greeting *self)
+{
+    bool tried[HPT_SCHEMES] = {false};
+    for (guint i = 0; i < self->routes->len; i++) {
+        hpt_scheme scheme = ((hpt_route *)self->routes->pdata[i])->scheme;
+        if (tried[scheme] || !credentials[scheme])
+            continue;
+        tried[scheme] = true;
+        const char *refusal = hpt_service_unready(self->service, scheme);
+        if (refusal)
+            say(self, "refused", "%s", refusal);
+        else
+            say(self, "ok", "%s is not refused", credentials[scheme]);
+    }
+}
+
+static bool is_plain_read(const hpt_operation *operation, bool protected)
+{
+    bool plain = !operation->skip && g_str_equal(operation->method, "GET") &&
+                 protected == (json_object_size(json_array_get(operation->security, 0)) > 0);
+    for (size_t i = 0; plain && i < operation->parameters.count; i++)
+        plain = !operation->parameters.at[i].required;
+    return plain;
+}
+
+/* On reads that the document protects or, if it has none, on any. */
+static void try_given_credential(greeting *self)
+{
+    hpt_service *service = self->service;
+    int tried = 0;
+    for (int protected = 1; protected >= 0 && !tried; protected --) {
+        for (guint i = 0; i < self->routes->len && tried < MOST_READS && !service->accepted; i++) {
+            hpt_route *route = self->routes->pdata[i];
+            if (!is_plain_read(route->operation, protected))
+                continue;
+            json_auto_t *parts = hpt_auth_parts(service, route->operation, route->scheme, NULL);
+            g_auto(hpt_reply) reply = hpt_exchange_errand(route, NULL, parts);
+            bool refused = reply.status == 401 || reply.status == 403;
+            service->refusals |= refused;
+            service->accepted = reply.status / 100 == 2;
+            say(self,
+                service->accepted ? "ok"
+                : refused         ? "refused"
+                                  : "unknown",
+                "%s answered %d", route->name, reply.status);
+            tried++;
+        }
+    }
+    if (!tried)
+        say(self, "unknown", "no read is free of parameters, so the credential was not tried");
+}
+
+/* A documented route may be served by a gateway that the live document knows nothing of. */
+static hpt_presence presence_of(hpt_route *route)
+{
+    if (hpt_route_mounted(route))
+        return HPT_ROUTE_PRESENT;
+    bool listed = route->service->live || route->service->mounted;
+    return listed && !g_str_equal(hpt_route_evidence(route), "documented") ? HPT_ROUTE_ABSENT
+                                                                           : hpt_route_probe(route);
+}
+
+static void resolve(greeting *self)
+{
+    const hpt_service *service = self->service;
+    g_autoptr(GPtrArray) lost = g_ptr_array_new();
+    g_autoptr(GString) unknown = g_string_new(NULL);
+    unsigned ids = 0, present = 0;
+    for (guint i = 0; i < self->routes->len && !hpt_session_stopped(self->cli->session); i++) {
+        hpt_route *route = self->routes->pdata[i];
+        if (route->operation->document != service->document)
+            continue;
+        hpt_presence presence = presence_of(route);
+        ids++;
+        present += presence == HPT_ROUTE_PRESENT;
+        if (presence == HPT_ROUTE_ABSENT)
+            g_ptr_array_add(lost, route);
+        else if (presence == HPT_ROUTE_UNKNOWN)
+            g_string_append_printf(unknown, "%s%s", unknown->len ? ", " : "", route->name);
+    }
+    say(self, lost->len || !present ? "partly" : "ok", "%u of %u ids resolve, by %s", present, ids,
+        service->live      ? "its live document"
+        : service->mounted ? "its route table"
+                           : "probing; it has no document or route table");
+    if (ids < self->routes->len)
+        say(self, "ok", "it has %u more operations", self->routes->len - ids);
+    if (unknown->len)
+        say(self, "unknown", "no harmless request tells of %s", unknown->str);
+
+    json_auto_t *nearest = hpt_nearest_routes(self->service, lost);
+    for (guint i = 0; i < lost->len; i++) {
+        const hpt_route *route = lost->pdata[i];
+        json_t *rebinding = json_object_get(nearest, route->name);
+        say(self, "missing", "%s (%s): %s", route->name, hpt_route_evidence(route),
+            route->live.label);
+        json_object_set(self->rebindings, route->name, rebinding ? rebinding : json_null());
+    }
+}
+
+static void count_operations(greeting *self)
+{
+    unsigned usable = 0;
+    for (guint i = 0; i < self->routes->len; i++) {
+        const hpt_route *route = self->routes->pdata[i];
+        usable += !route->operation->skip;
+        if (route->operation->skip)
+            say(self, "skipped", "%s: %s", route->name, route->operation->skip);
+    }
+    say(self, "ok", "%u operation%s can be used", usable, hpt_plural(usable));
+}
+
+static void greet(greeting *self)
+{
+    hpt_say("%s\n", self->service->name);
+    if (!reach(self) || !self->routes->len)
+        return;
+    if (hpt_service_is_api(self->service)) {
+        try_given_credential(self);
+        count_operations(self);
+    } else {
+        try_credentials(self);
+        resolve(self);
+    }
+}
+
+static void print_rebindings(json_t *rebindings)
+{
+    const char *id, *key;
+    json_t *rebinding, *value;
+    if (json_object_size(rebindings))
+        hpt_say("\n# The nearest live routes. Check each, and put it in " HPT_SETTINGS_FILE ".\n"
+                "operations:\n");
+    json_object_foreach (rebindings, id, rebinding) {
+        hpt_say(json_is_null(rebinding) ? "  # %s: no live route is known to be like it\n"
+                                        : "  %s:\n",
+                id);
+        json_object_foreach (rebinding, key, value) {
+            g_autofree char *text = hpt_json_dump(value), *safe = hpt_printable(text, 0);
+            hpt_say("    %s: %s\n", key, safe);
+        }
+    }
+}
+
+static int run(hpt_cli *cli, GError **error)
+{
+    if (!hpt_cli_open(cli, true, error) || !hpt_cli_needs_url(cli, error) ||
+        !hpt_cli_begin(cli, error))
+        return HPT_EXIT_USAGE;
+    const hpt_service *api = hpt_client_api(cli->client);
+    bool has_operations = !api || api->document || api->mounted;
+    if (has_operations && !hpt_cli_select(cli, true, error))
+        return HPT_EXIT_USAGE;
+
+    json_t *checks = json_array(), *rebindings = json_object();
+    for (guint s = 0; s < cli->client->services->len; s++) {
+        g_autoptr(GPtrArray) routes = g_ptr_array_new();
+        greeting self = {cli, cli->client->services->pdata[s], routes, checks, rebindings};
+        for (guint i = 0; has_operations && i < cli->routes->len; i++)
+            if (((hpt_route *)cli->routes->pdata[i])->service == self.service)
+                g_ptr_array_add(routes, cli->routes->pdata[i]);
+        if (routes->len || api)
+            greet(&self);
+    }
+    print_rebindings(rebindings);
+    return hpt_cli_finish(cli, json_pack("{s:o, s:o}", "checks", checks, "rebindings", rebindings));
+}
+
+const hpt_command hpt_hello_command = {
+    "hello",
+    NULL,
+    "see whether each service answers, auth works and operations resolve",
+    HPT_FLAGS_SENDING | HPT_FLAGS_SERVICES,
+    .run = run,
+    .tests_nothing = true,
+};

@@ -1,0 +1,96 @@
+#include "cli/cli.h"
+#include "clients/route.h"
+#include "engine/text.h"
+#include "machines/stateless/exerciser.h"
+
+hpt_setups *hpt_cli_setups(hpt_cli *cli)
+{
+    if (!cli->setups)
+        cli->setups = hpt_cli_keep(cli, hpt_setups_new(cli->selection, cli->values),
+                                   (GDestroyNotify)hpt_setups_free);
+    return cli->setups;
+}
+
+static const hpt_machine *exerciser_of(hpt_cli *cli, hpt_route *route, GError **error)
+{
+    const hpt_setup *setup = route ? hpt_setup_of(hpt_cli_setups(cli), route, error) : NULL;
+    return setup ? hpt_cli_keep(cli, hpt_exerciser_new(setup), (GDestroyNotify)hpt_exerciser_free)
+                 : NULL;
+}
+
+const hpt_machine *hpt_cli_saved_exerciser(hpt_cli *cli, const char *name, const json_t *definition,
+                                           GError **error)
+{
+    return exerciser_of(
+        cli, hpt_setups_route(hpt_cli_setups(cli), cli->client, name, definition, error), error);
+}
+
+static void pass_on_warnings(hpt_cli *cli, const hpt_service *service)
+{
+    const hpt_document *documents[] = {
+        hpt_service_is_api(service) ? service->document : service->live, service->mounted};
+    for (size_t d = 0; d < G_N_ELEMENTS(documents); d++)
+        for (guint i = 0; documents[d] && i < documents[d]->warnings->len; i++)
+            hpt_session_warn(cli->session, "%s: %s", documents[d]->source,
+                             (char *)documents[d]->warnings->pdata[i]);
+}
+
+static int run(hpt_cli *cli, GError **error)
+{
+    if (!hpt_cli_open(cli, true, error) || !hpt_cli_needs_url(cli, error) ||
+        !hpt_cli_begin(cli, error) || !hpt_cli_select(cli, true, error))
+        return HPT_EXIT_USAGE;
+    g_autoptr(GPtrArray) books = g_ptr_array_new();
+    for (guint i = 0; i < cli->routes->len; i++) {
+        const hpt_machine *machine = exerciser_of(cli, cli->routes->pdata[i], error);
+        hpt_rulebook *book = machine ? hpt_cli_book(cli, machine, error) : NULL;
+        if (!book)
+            return HPT_EXIT_USAGE;
+        g_ptr_array_add(books, book);
+    }
+    hpt_exercise(cli->session, (hpt_rulebook *const *)books->pdata, books->len);
+    for (guint i = 0; i < cli->client->services->len; i++)
+        pass_on_warnings(cli, cli->client->services->pdata[i]);
+    return hpt_cli_finish(cli, NULL);
+}
+
+const hpt_command hpt_stateless_command = {
+    "stateless",
+    NULL,
+    "send valid requests to each operation, and check every answer",
+    HPT_FLAGS_SENDING | HPT_FLAGS_EXPLORE | HPT_FLAGS_WRITE | HPT_FLAGS_SERVICES,
+    .run = run,
+};
+
+/* Only a service that someone has named is asked for its document. */
+static void meet_named_services(const hpt_cli *cli)
+{
+    for (guint i = 0; i < cli->client->services->len; i++) {
+        hpt_service *service = cli->client->services->pdata[i];
+        if (g_strcmp0(service->url, service->kind->local_url) != 0)
+            hpt_service_unready(service, HPT_SCHEME_NONE);
+    }
+}
+
+bool hpt_cli_list_operations(hpt_cli *cli, GError **error)
+{
+    if (!hpt_cli_open(cli, true, error))
+        return false;
+    meet_named_services(cli);
+    if (!hpt_cli_select(cli, false, error))
+        return false;
+    for (guint i = 0; i < cli->routes->len; i++) {
+        const hpt_route *route = cli->routes->pdata[i];
+        const hpt_operation *operation = route->operation;
+        g_autofree char *line =
+            hpt_service_is_api(route->service)
+                ? g_strdup_printf("%-50s %-30s %s", route->name, operation->id, operation->family)
+                : g_strdup_printf("%-27s %-13s %-20s %-11s %s", route->name, route->service->name,
+                                  *operation->family ? operation->family : "-",
+                                  hpt_route_evidence(route), route->live.label);
+        g_autofree char *whole = g_strjoin("  skipped: ", g_strchomp(line), operation->skip, NULL);
+        g_autofree char *safe = hpt_printable(whole, 0);
+        hpt_say("%s\n", safe);
+    }
+    return true;
+}

@@ -1,0 +1,194 @@
+/* Setting up an operation of any document, from the resources that it suggests. */
+#include "machines/stateless/way.h"
+
+#include "clients/route.h"
+#include "machines/fixtures.h"
+#include "schema/csv.h"
+#include "schema/generate.h"
+#include "schema/path.h"
+#include "schema/wire.h"
+#include "schema/words.h"
+
+static const hpt_resources *resources_of(const hpt_setup *setup)
+{
+    return g_hash_table_lookup(setup->shared->resources, setup->route->operation->document);
+}
+
+static hpt_part part_of(const hpt_setup *setup)
+{
+    return hpt_resources_part(resources_of(setup), setup->route->operation);
+}
+
+static bool reads(const hpt_operation *operation)
+{
+    return hpt_name_among(operation->method, "get head options");
+}
+
+static bool names_an_index(const hpt_setup *setup, const char *blank)
+{
+    return !hpt_service_is_api(setup->route->service) && hpt_name_among(blank, "index indexname");
+}
+
+static bool names_an_account(const hpt_setup *setup, const char *blank)
+{
+    return !hpt_service_is_api(setup->route->service) && hpt_name_has(blank, "account");
+}
+
+/* Whether something creates, or the settings give, all that a thing of this resource lies in. */
+static bool can_be_placed(const hpt_setup *setup, const hpt_resource *resource)
+{
+    const char *blank;
+    json_t *value;
+    if (!resource)
+        return true;
+    json_object_foreach (json_object_get(resource->description, "given"), blank, value)
+        if (json_is_null(value) && !names_an_index(setup, blank) && !names_an_account(setup, blank))
+            return false;
+    return !resource->parent || (resource->parent->operations[HPT_ROLE_CREATE] &&
+                                 can_be_placed(setup, resource->parent));
+}
+
+static bool has_label(const hpt_part *part, const char *label)
+{
+    bool found = json_is_true(json_object_get(part->operation->raw, label));
+    for (const hpt_resource *above = part->owner; above; above = above->parent) {
+        const hpt_operation *create = above->operations[HPT_ROLE_CREATE];
+        found |= create && json_is_true(json_object_get(create->raw, label));
+    }
+    return found;
+}
+
+/* Why it may not be sent together with its fixtures unless the target is disposable (new). */
+static char *danger_of(const hpt_setup *setup, const hpt_part *part)
+{
+    const hpt_operation *operation = part->operation;
+    if (has_label(part, "x-hpt-outside-effects"))
+        return g_strdup("it has effects outside the service");
+    for (size_t i = 0; i < hpt_path_blank_count(operation->path); i++)
+        if (names_an_index(setup, operation->parameters.at[i].name) &&
+            (part->owner || !reads(operation)))
+            return g_strdup("it writes to the existing index");
+    return hpt_fixtures_unsafe(resources_of(setup), operation);
+}
+
+/* With a plan, its path names things that the run makes. Without, it names what it can find. */
+static void plan(hpt_setup *setup)
+{
+    hpt_part part = part_of(setup);
+    bool disposable = setup->route->service->client->settings.disposable;
+    g_autofree char *danger = danger_of(setup, &part);
+    bool can_make =
+        part.owner ? part.owner->operations[HPT_ROLE_CREATE] && can_be_placed(setup, part.owner)
+                   : part.resource && can_be_placed(setup, part.resource);
+    if (can_make && (!danger || disposable)) {
+        setup->plan = resources_of(setup);
+        setup->expensive = has_label(&part, "x-hpt-expensive");
+    } else if (!reads(part.operation) ||
+               json_object_get(part.operation->raw, "x-hpt-outside-effects")) {
+        hpt_setup_needs_disposable(
+            setup, danger ? danger : "it writes to something that the run cannot create");
+    }
+}
+
+static bool is_in_values(const hpt_setup *setup, const char *name)
+{
+    g_autofree char *column = hpt_name_fold(name);
+    return json_object_get(setup->shared->values, column);
+}
+
+/* A blank that is left out is filled in from the settings or, for a read, from a listing. */
+static json_t *draw_unplanned(const hpt_setup *setup, hpt_choices *choices)
+{
+    const hpt_operation *operation = setup->route->operation;
+    json_auto_t *fixed = json_object();
+    size_t blanks = hpt_path_blank_count(operation->path);
+    bool listed = blanks && reads(operation) && !hpt_draw_bool(choices, 0.2);
+    for (size_t i = 0; i < blanks; i++) {
+        const char *blank = operation->parameters.at[i].name;
+        g_autofree char *place = g_strconcat("/path/", blank, NULL);
+        if (names_an_index(setup, blank) || names_an_account(setup, blank))
+            json_object_set_new(fixed, place, json_null());
+        listed &= !is_in_values(setup, blank);
+    }
+    json_t *args = hpt_draw_arguments(
+        choices, operation,
+        &(hpt_draw_options){setup->shared->values, fixed, reads(operation) ? NULL : HPT_NAMESPACE});
+    if (listed)
+        json_object_set_new(args, "listed", json_true());
+    return args;
+}
+
+static json_t *draw(const hpt_setup *setup, hpt_choices *choices)
+{
+    if (!setup->plan)
+        return draw_unplanned(setup, choices);
+    hpt_part part = part_of(setup);
+    const json_t *values = setup->shared->values;
+    json_auto_t *fixtures = hpt_fixtures_draw(choices, setup->plan, part.operation, values);
+    json_t *args = hpt_part_draw(choices, &part, values, hpt_draw_bool(choices, 0.2));
+    if (json_object_size(fixtures))
+        json_object_set(args, "fixtures", fixtures);
+    return args;
+}
+
+/* The id (new) of the first thing that the resource's listing shows, or NULL. */
+static json_t *first_listed(hpt_target *target, const hpt_setup *setup,
+                            const hpt_resource *resource, const json_t *address)
+{
+    const hpt_operation *list = resource->operations[HPT_ROLE_LIST];
+    if (!list)
+        return NULL;
+    json_auto_t *arguments = json_object();
+    hpt_address_fill(arguments, list, address);
+    json_auto_t *response =
+        hpt_client_call(target, &(hpt_call){hpt_route_of(setup->route->service, list), arguments});
+    const json_t *items =
+        hpt_json_at(json_object_get(response, "body"), hpt_resource_text(resource, "/items_at"));
+    json_t *id =
+        json_object_get(json_array_get(items, 0), hpt_resource_text(resource, "/id/shown_as"));
+    return json_string_length(id) || json_is_integer(id) ? json_incref(id) : NULL;
+}
+
+static json_t *prepare_unplanned(hpt_target *target, const hpt_setup *setup, const json_t *args)
+{
+    const hpt_operation *operation = setup->route->operation;
+    bool listed = json_is_true(json_object_get(args, "listed")) && reads(operation);
+    json_auto_t *address = json_array();
+    for (size_t i = 0; i < hpt_path_blank_count(operation->path); i++) {
+        const char *blank = operation->parameters.at[i].name;
+        const hpt_resource *resource = listed ? part_of(setup).owner : NULL;
+        while (resource && hpt_path_blank_count(resource->path) != i + 1)
+            resource = resource->parent;
+        json_t *value = names_an_account(setup, blank) ? json_string(hpt_account_id(target))
+                        : names_an_index(setup, blank) ? json_string(hpt_existing_index(target))
+                        : resource ? first_listed(target, setup, resource, address)
+                                   : NULL;
+        json_t *drawn = json_object_get(json_object_get(args, "path"), blank);
+        json_array_append_new(address, value ? value : drawn ? json_incref(drawn) : json_null());
+    }
+    json_t *arguments = json_deep_copy(args);
+    hpt_address_fill(arguments, operation, address);
+    return arguments;
+}
+
+static json_t *prepare(hpt_target *target, const hpt_setup *setup, const json_t *args)
+{
+    if (!setup->plan)
+        return prepare_unplanned(target, setup, args);
+    hpt_service *service = setup->route->service;
+    g_autofree char *refusal =
+        hpt_fixtures_create(target, service, setup->plan, json_object_get(args, "fixtures"));
+    if (refusal)
+        return hpt_give_up(target, hpt_refused_if(true, hpt_warn("%s", refusal)));
+    hpt_part part = part_of(setup);
+    return hpt_fixtures_arguments(target, service, &part, args);
+}
+
+static json_t *send(hpt_target *target, const hpt_setup *setup, hpt_call call)
+{
+    hpt_part part = part_of(setup);
+    return setup->plan ? hpt_fixtures_send(target, setup->route->service, &part, call)
+                       : hpt_client_call(target, &call);
+}
+
+const hpt_way hpt_by_inference = {plan, draw, prepare, send};

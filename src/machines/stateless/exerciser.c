@@ -1,0 +1,198 @@
+#include "machines/stateless/exerciser.h"
+
+#include "clients/route.h"
+#include "engine/campaign.h"
+#include "machines/response.h"
+#include "machines/rules.h"
+#include "machines/stateless/way.h"
+#include "machines/things.h"
+
+/* Further rounds for an exerciser that only met the refusals that follow a retried write. */
+#define SECOND_CHANCES 3
+
+typedef struct exerciser {
+    hpt_machine machine;
+    hpt_rule rule;
+    const hpt_setup *setup;
+    char *name;
+
+    /* Atomic. */
+    char *refusal; /* the first, to say why the operation was never reached */
+    int unlucky;   /* a refusal came after a retry */
+} exerciser;
+
+static const hpt_setup *setup_of(const hpt_step *step)
+{
+    return ((const exerciser *)step->rule->data)->setup;
+}
+
+static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const hpt_step *step)
+{
+    return hpt_setup_draw(setup_of(step), choices);
+}
+
+static bool reached(const hpt_setup *setup, const json_t *response)
+{
+    int status = hpt_status(response);
+    if (setup->shape_only)
+        return status != 404 && status != 405;
+    /* A redirect that nobody declared more likely leads to a login page than to a result. */
+    const hpt_response *declared = hpt_operation_response(setup->route->operation, status);
+    return hpt_carried_out(response) && (status < 300 || (declared && *declared->status == '3'));
+}
+
+/*
+ * The live document wins. Where it has the operation too and the catalog only guessed, a body that
+ * differs from the guess calls for a rebinding, and is no finding.
+ */
+static hpt_verdict check_declarations(const hpt_route *route, const json_t *response)
+{
+    const hpt_operation *live = hpt_route_mounted(route);
+    const json_t *as_it_came = json_object_get(response, "live");
+    hpt_verdict ours = hpt_check_response(route->operation, response);
+    if (!live || !live->response_count || live->skip ||
+        g_str_equal(hpt_route_evidence(route), "live"))
+        return ours;
+    if (ours.outcome == HPT_FAIL && !g_str_equal(hpt_route_evidence(route), "documented")) {
+        json_auto_t *detail = ours.detail;
+        ours = hpt_warn("%s differs from the catalog's guess, so rebind it: %s", route->name,
+                        hpt_json_text(detail, "/message"));
+    }
+    return hpt_then(hpt_check_response(live, as_it_came ? as_it_came : response), ours);
+}
+
+static hpt_verdict judge(const hpt_setup *setup, const json_t *response)
+{
+    hpt_verdict verdict = check_declarations(setup->route, response);
+    if (verdict.outcome == HPT_PASS && hpt_accepted(response) && setup->way->check)
+        verdict = hpt_then(verdict, setup->way->check(setup, response));
+    return verdict;
+}
+
+/* A failure is told by its last request, so nothing is sent after one. */
+static bool is_sound(const hpt_setup *setup, const json_t *response)
+{
+    hpt_verdict verdict = judge(setup, response);
+    json_decref(verdict.detail);
+    return verdict.outcome == HPT_PASS;
+}
+
+/* What the later requests show is charged to the operation, unless they break down themselves. */
+static void follow(hpt_target *target, const hpt_setup *setup, json_t *response)
+{
+    hpt_tally *tally = target->tally;
+    setup->way->follow(target, setup, response);
+    if (target->gave_up)
+        return;
+    target->tally = tally;
+    target->status = hpt_status(response);
+}
+
+static void note_refusal(exerciser *self, hpt_target *target)
+{
+    json_auto_t *detail = g_steal_pointer(&target->verdict.detail),
+                *clean = hpt_scope_redact(target->scope, detail);
+    char *reason = g_strdup(hpt_json_text(clean, "/message"));
+    if (!g_atomic_pointer_compare_and_exchange(&self->refusal, NULL, reason))
+        g_free(reason);
+    if (hpt_is_uncertain(target))
+        g_atomic_int_set(&self->unlucky, true);
+}
+
+static json_t *call(hpt_target *target, const hpt_step *step)
+{
+    const hpt_setup *setup = setup_of(step);
+    json_auto_t *arguments = hpt_setup_prepare(target, setup, step->args);
+    unsigned uncertain = target->uncertain;
+    json_t *response = hpt_setup_send(target, setup, (hpt_call){.arguments = arguments});
+    json_object_set(response, "sent", arguments);
+    if (target->uncertain > uncertain)
+        json_object_set_new(response, "retried", json_true());
+
+    if (response && !reached(setup, response)) {
+        if (target->doubt || is_sound(setup, response))
+            hpt_give_up_refused(target, "it", response);
+    } else if (hpt_accepted(response) && setup->way->follow && is_sound(setup, response)) {
+        follow(target, setup, response);
+    }
+    if (target->verdict.outcome == HPT_REFUSED)
+        note_refusal((exerciser *)step->rule->data, target);
+    return response;
+}
+
+static hpt_verdict check(HPT_UNUSED json_t *model, const hpt_step *step, const json_t *seen)
+{
+    return judge(setup_of(step), seen);
+}
+
+static json_t *definition(const hpt_machine *machine, HPT_UNUSED const json_t *rule_names)
+{
+    return hpt_setup_definition(((const exerciser *)machine->data)->setup);
+}
+
+hpt_machine *hpt_exerciser_new(const hpt_setup *setup)
+{
+    exerciser *self = g_new0(exerciser, 1);
+    self->setup = setup;
+    self->name = g_strconcat(HPT_EXERCISER_PREFIX, setup->route->name, NULL);
+    /* There is no model for a write to change, so to the engine every exerciser reads. */
+    self->rule =
+        (hpt_rule){setup->route->name,
+                   draw,
+                   call,
+                   check,
+                   .takes = "path:object? query:object? header:object? cookie:object? body:any? "
+                            "fixtures:object? listed:boolean?",
+                   .reads = true,
+                   .expensive = setup->expensive,
+                   .data = self};
+    self->machine = (hpt_machine){self->name,        .rules = &self->rule,     .rule_count = 1,
+                                  .stateless = true, .definition = definition, .data = self};
+    return &self->machine;
+}
+
+void hpt_exerciser_free(hpt_machine *machine)
+{
+    exerciser *self = (exerciser *)machine;
+    g_free(self->name);
+    g_free(self->refusal);
+    g_free(self);
+}
+
+static bool is_unreached(const hpt_rulebook *book)
+{
+    return book->entries->ran && !book->entries->succeeded && !book->entries->skipped;
+}
+
+static void give_second_chances(hpt_session *session, hpt_rulebook *const *books, size_t count)
+{
+    g_autoptr(GPtrArray) again = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++) {
+        exerciser *self = (exerciser *)books[i]->machine;
+        if (is_unreached(books[i]) && self->unlucky)
+            g_ptr_array_add(again, books[i]);
+        self->unlucky = false;
+    }
+    hpt_campaign(session, (hpt_rulebook *const *)again->pdata, again->len);
+}
+
+void hpt_exercise(hpt_session *session, hpt_rulebook *const *books, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const hpt_setup *setup = ((const exerciser *)books[i]->machine)->setup;
+        hpt_route_tally(setup->route)->exerciser = books[i]->entries;
+        if (setup->skip)
+            hpt_entry_skip(books[i]->entries, setup->skip);
+    }
+    hpt_campaign(session, books, count);
+    for (int round = 0; round < SECOND_CHANCES; round++)
+        give_second_chances(session, books, count);
+
+    for (size_t i = 0; i < count; i++) {
+        const exerciser *self = (const exerciser *)books[i]->machine;
+        if (is_unreached(books[i]) && self->refusal)
+            hpt_route_tally(self->setup->route)->refusal = self->refusal;
+        else if (books[i]->discards && !books[i]->draws)
+            hpt_entry_skip(books[i]->entries, "no valid request could be drawn from its schemas");
+    }
+}

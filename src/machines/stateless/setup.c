@@ -1,0 +1,154 @@
+#include "machines/stateless/way.h"
+
+#include "clients/route.h"
+#include "engine/text.h"
+#include "schema/resources.h"
+
+#define LONGEST_REFUSAL 200
+
+static void free_setup(void *setup)
+{
+    g_free(((hpt_setup *)setup)->skip);
+    g_free(setup);
+}
+
+hpt_setups *hpt_setups_new(const hpt_selection *selection, const json_t *values)
+{
+    hpt_setups *setups = g_new(hpt_setups, 1);
+    *setups =
+        (hpt_setups){selection, values, g_ptr_array_new_with_free_func(free_setup),
+                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)hpt_resources_free)};
+    return setups;
+}
+
+void hpt_setups_free(hpt_setups *setups)
+{
+    g_ptr_array_unref(setups->setups);
+    g_hash_table_unref(setups->resources);
+    g_free(setups);
+}
+
+void hpt_setup_skip(hpt_setup *setup, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!setup->skip)
+        setup->skip = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+void hpt_setup_needs_disposable(hpt_setup *setup, const char *reason)
+{
+    if (!setup->route->service->client->settings.disposable)
+        hpt_setup_skip(setup, "%s; pass --disposable", reason);
+}
+
+void hpt_setup_needs_route(hpt_setup *setup, const hpt_route *route)
+{
+    if (hpt_selection_excludes(setup->shared->selection, route))
+        hpt_setup_skip(setup, "it needs %s, which is excluded", route->live.label);
+}
+
+static bool in_catalog(const hpt_route *route)
+{
+    return !g_str_equal(hpt_route_evidence(route), "live");
+}
+
+static bool infer(hpt_setups *setups, const hpt_route *route, GError **error)
+{
+    const hpt_document *document = route->operation->document;
+    if (in_catalog(route) || g_hash_table_contains(setups->resources, document))
+        return true;
+    hpt_resources *resources =
+        hpt_selection_resources(setups->selection, route->service, document, false, error);
+    return resources && g_hash_table_insert(setups->resources, (void *)document, resources);
+}
+
+const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **error)
+{
+    if (!infer(setups, route, error))
+        return NULL;
+    hpt_setup *setup = g_new(hpt_setup, 1);
+    *setup = (hpt_setup){route, g_strdup(route->operation->skip), .shared = setups,
+                         .way = hpt_is_auth_sensitive(route) ? &hpt_by_shape
+                                : in_catalog(route)          ? &hpt_by_recipe
+                                                             : &hpt_by_inference};
+    g_ptr_array_add(setups->setups, setup);
+    if (!setup->skip)
+        setup->way->plan(setup);
+    return setup;
+}
+
+json_t *hpt_setup_draw(const hpt_setup *setup, hpt_choices *choices)
+{
+    return setup->way->draw(setup, choices);
+}
+
+json_t *hpt_setup_prepare(hpt_target *target, const hpt_setup *setup, const json_t *args)
+{
+    g_autofree char *reason =
+        setup->skip ? g_strdup(setup->skip) : hpt_route_unusable(setup->route);
+    if (reason)
+        return hpt_give_up(target, hpt_skip("%s", reason));
+    json_auto_t *arguments = setup->way->prepare(target, setup, args);
+    return target->gave_up ? NULL : json_incref(arguments);
+}
+
+json_t *hpt_setup_send(hpt_target *target, const hpt_setup *setup, hpt_call call)
+{
+    call.route = setup->route;
+    return target->gave_up ? NULL : setup->way->send(target, setup, call);
+}
+
+json_t *hpt_give_up_refused(hpt_target *target, const char *what, const json_t *response)
+{
+    int status = hpt_status(response);
+    if (target->doubt && (status == 404 || status == 405))
+        return hpt_give_up(target, hpt_skip("%s", target->doubt));
+    const json_t *body = json_object_get(response, "body");
+    g_autofree char *text = body ? hpt_json_dump(body) : g_strdup(hpt_json_text(response, "/text"));
+    g_autofree char *start = hpt_printable(g_strstrip(text), LONGEST_REFUSAL);
+    return hpt_give_up(target,
+                       hpt_refused_if(true, hpt_warn("%s answered %d %s", what, status, start)));
+}
+
+json_t *hpt_setup_definition(const hpt_setup *setup)
+{
+    const hpt_route *route = setup->route;
+    const hpt_resources *resources =
+        g_hash_table_lookup(setup->shared->resources, route->operation->document);
+    json_t *definition = resources ? hpt_resources_export(resources, &route->operation, 1) : NULL;
+    json_object_set_new(definition, "service", json_string(route->service->name));
+    return definition;
+}
+
+static hpt_route *catalog_route(hpt_client *client, const char *id, GError **error)
+{
+    hpt_route *route = hpt_client_api(client) ? NULL : hpt_client_route(client, id);
+    if (!route && hpt_client_api(client))
+        hpt_refuse(error, "it has no definition, so it is for the Marqo services; leave out --url");
+    else if (!route)
+        hpt_refuse(error, "the catalog has no operation \"%s\"", id);
+    return route;
+}
+
+hpt_route *hpt_setups_route(hpt_setups *setups, hpt_client *client, const char *name,
+                            const json_t *definition, GError **error)
+{
+    if (!definition)
+        return catalog_route(client, name, error);
+    hpt_service *service = hpt_client_api(client);
+    service = service ? service : hpt_client_service(client, hpt_json_text(definition, "/service"));
+    if (!service) {
+        hpt_refuse(error, "it was made from an API's own document; give that API with --url");
+        return NULL;
+    }
+    hpt_resources *resources = hpt_resources_import(definition, error);
+    if (!resources)
+        return NULL;
+    g_hash_table_insert(setups->resources, (void *)resources->document, resources);
+    const hpt_operation *operation = hpt_document_find(resources->document, name);
+    if (!operation)
+        hpt_refuse(error, "its definition has no operation \"%s\"", name);
+    return operation ? hpt_route_of(service, operation) : NULL;
+}

@@ -1,0 +1,64 @@
+/*
+ * What it takes for one operation to succeed: valid arguments, the fixtures that they refer to, and
+ * a way to undo it all. The write rules of docs/safety.md are kept here, for any operation.
+ *
+ *     draw:  args = hpt_setup_draw(setup, choices);
+ *     call:  arguments = hpt_setup_prepare(target, setup, args);
+ *            response = hpt_setup_send(target, setup, (hpt_call){.arguments = arguments});
+ */
+#ifndef HPT_MACHINES_STATELESS_SETUP_H
+#define HPT_MACHINES_STATELESS_SETUP_H
+
+#include "machines/selection.h"
+
+#include <hippothesis/choices.h>
+
+/* What the setups of one command share. It must outlast them. */
+typedef struct hpt_setups hpt_setups;
+
+/* Both are borrowed, and may be NULL. */
+hpt_setups *hpt_setups_new(const hpt_selection *selection, const json_t *values);
+void hpt_setups_free(hpt_setups *setups);
+
+typedef struct hpt_setup {
+    hpt_route *route;
+    char *skip;      /* why it may not or cannot be sent here, or NULL */
+    bool expensive;  /* it creates something that is billed */
+    bool shape_only; /* auth-sensitive: its arguments cannot succeed, and go with no credential */
+
+    /* For this folder alone. */
+    hpt_setups *shared;
+    const struct hpt_way *way;
+    const void *plan; /* the way's */
+} hpt_setup;
+
+/* The setup (borrowed from `setups`) of a route. It sends nothing, and fails on bad settings. */
+const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **error);
+
+/*
+ * Pure. New arguments in the form of schema/wire.h, fit for a trace: the path's blanks that name a
+ * fixture are left out, and elsewhere a fixture stands as "<its name>".
+ */
+json_t *hpt_setup_draw(const hpt_setup *setup, hpt_choices *choices);
+
+/*
+ * Makes the fixtures, and returns the whole arguments (new), perhaps with more keys of its own.
+ * Returns NULL once the target has given up, with HPT_REFUSED if the service
+ * refused to make one.
+ */
+json_t *hpt_setup_prepare(hpt_target *target, const hpt_setup *setup, const json_t *args);
+
+/*
+ * hpt_client_call() with the route and the undo filled in. The arguments may have been changed
+ * since they were prepared; if they now name what is not the run's own, it gives up as refused.
+ */
+json_t *hpt_setup_send(hpt_target *target, const hpt_setup *setup, hpt_call call);
+
+/* What a trace must carry for hpt_setups_route() (new); NULL for an operation of the catalog. */
+json_t *hpt_setup_definition(const hpt_setup *setup);
+
+/* The route called `name` in such a definition, or with NULL in the catalog. */
+hpt_route *hpt_setups_route(hpt_setups *setups, hpt_client *client, const char *name,
+                            const json_t *definition, GError **error);
+
+#endif
