@@ -9,6 +9,8 @@
 #include "sandbox/sandbox.h"
 #include "schema/resources.h"
 
+#include <hippothesis/main.h>
+
 typedef enum hpt_exit {
     HPT_EXIT_CLEAN,
     HPT_EXIT_FINDINGS,
@@ -29,6 +31,7 @@ typedef struct hpt_program {
     const char *name;
     const hpt_machine *const *machines;
     const hpt_sandbox_link *sandbox; /* NULL in a user's program, whose target is always --url */
+    const hpt_bug *bugs;             /* those of a user's program; may be NULL */
 } hpt_program;
 
 /* One command being carried out. */

@@ -86,7 +86,8 @@ static const option options[] = {
 
     {"sandbox", NULL, HPT_FLAGS_MARQO, SWITCH, AT(sandbox),
      "test the embedded stand-in for the Marqo services"},
-    {"bug", "NAME", HPT_FLAGS_SANDBOX, LIST, AT(bugs), "switch on a planted bug of the sandbox"},
+    {"bug", "NAME", HPT_FLAGS_SANDBOX | HPT_FLAGS_BUG, LIST, AT(bugs),
+     "switch on a planted bug; `list bugs` names them"},
     {"weather", "NAME[=VALUE]", HPT_FLAGS_SANDBOX, LIST, AT(weather),
      "switch on a kind of its weather, or `all`; repeatable"},
     {"lag", "MS", HPT_FLAGS_SANDBOX, WHOLE, AT(lag), "how long its background work takes", 1,

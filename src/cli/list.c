@@ -10,9 +10,11 @@ static bool list_machines(hpt_cli *cli, G_GNUC_UNUSED GError **error)
 static bool list_bugs(hpt_cli *cli, GError **error)
 {
     const hpt_sandbox_link *sandbox = cli->program->sandbox;
-    if (!sandbox)
-        return hpt_refuse(error, "planted bugs are in the sandbox of the hippothesis program");
-    for (size_t i = 0; sandbox->bug_at(i); i++) {
+    if (!sandbox && !cli->program->bugs)
+        return hpt_refuse(error, "this program has no planted bugs");
+    for (const hpt_bug *bug = cli->program->bugs; bug && bug->name; bug++)
+        hpt_say("%-20s %s\n", bug->name, bug->description ? bug->description : "");
+    for (size_t i = 0; sandbox && sandbox->bug_at(i); i++) {
         const hpt_sandbox_bug *bug = sandbox->bug_at(i);
         hpt_say("%-36s %-14s %s%s%s\n", bug->name, bug->found_by, bug->description,
                 bug->silent ? " [silent]" : "", bug->cross_service ? " [cross-service]" : "");

@@ -1,8 +1,6 @@
 /* Finding the command, and what all commands share: help, version and errors. */
 #include "cli/cli.h"
 
-#include <hippothesis/main.h>
-
 static const hpt_command *const commands[] = {
     &hpt_demo_command,     &hpt_hello_command,  &hpt_stateless_command,
     &hpt_campaign_command, &hpt_replay_command, &hpt_audit_command,
@@ -16,8 +14,21 @@ static bool offers(const hpt_program *program, const hpt_command *command)
 
 static unsigned groups_of(const hpt_program *program, const hpt_command *command)
 {
-    return command->groups &
-           (program->sandbox ? ~0U : ~(unsigned)(HPT_FLAGS_MARQO | HPT_FLAGS_SANDBOX));
+    if (program->sandbox)
+        return command->groups;
+    unsigned bug = program->bugs && command->groups & HPT_FLAGS_SANDBOX ? HPT_FLAGS_BUG : 0;
+    return (command->groups & ~(unsigned)(HPT_FLAGS_MARQO | HPT_FLAGS_SANDBOX)) | bug;
+}
+
+static bool switch_on(const hpt_bug *bugs, const char *name, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const hpt_bug *bug = bugs; bug->name; bug++) {
+        if (g_str_equal(bug->name, name))
+            return *bug->on = true;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", bug->name);
+    }
+    return hpt_refuse(error, "unknown bug \"%s\"; the choices are %s", name, names->str);
 }
 
 static char *usage(const hpt_program *program)
@@ -74,6 +85,9 @@ static int run_command(hpt_cli *cli, char **words, GError **error)
                           cli->flags.operands[0]);
     if (!cli->flags.operands && command->operands)
         return hpt_refuse(error, "%s needs %s", command->name, command->operands);
+    for (char **bug = cli->flags.bugs; cli->program->bugs && bug && *bug; bug++)
+        if (!switch_on(cli->program->bugs, *bug, error))
+            return HPT_EXIT_USAGE;
     return command->run(cli, error);
 }
 
@@ -108,10 +122,17 @@ int hpt_cli_run(const hpt_program *program, char **words)
     return status;
 }
 
-int hpt_main(int argc, char **argv, const hpt_machine *const *machines)
+int hpt_main_with_bugs(int argc, char **argv, const hpt_machine *const *machines,
+                       const hpt_bug *bugs)
 {
     g_autofree char **words = g_new0(char *, (size_t)argc + 1);
     for (int i = 1; i < argc; i++)
         words[i - 1] = argv[i];
-    return hpt_cli_run(&(hpt_program){argc > 0 ? argv[0] : "hippothesis", machines}, words);
+    return hpt_cli_run(&(hpt_program){argc > 0 ? argv[0] : "hippothesis", machines, .bugs = bugs},
+                       words);
+}
+
+int hpt_main(int argc, char **argv, const hpt_machine *const *machines)
+{
+    return hpt_main_with_bugs(argc, argv, machines, NULL);
 }

@@ -73,8 +73,9 @@ static bool choose_target(hpt_cli *cli, uint64_t seed, GError **error)
     if (flags->sandbox && (flags->url || flags->spec || flags->routes))
         return hpt_refuse(error,
                           "--sandbox is a target of its own; leave out --url, --spec and --routes");
-    if (!flags->sandbox && (flags->bugs || flags->weather || flags->dialect || flags->validation ||
-                            flags->lag != HPT_UNSET))
+    if (!flags->sandbox && cli->program->sandbox &&
+        (flags->bugs || flags->weather || flags->dialect || flags->validation ||
+         flags->lag != HPT_UNSET))
         return hpt_refuse(error,
                           "--bug, --weather, --lag, --dialect and --validation need --sandbox");
     if (flags->sandbox && !hpt_cli_start_sandbox(cli, seed, error))
