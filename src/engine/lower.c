@@ -160,6 +160,17 @@ static bool offer_unit(lowering *self, int64_t unit)
     return offer_units(self, units);
 }
 
+/* " 0" becomes "0 ". */
+static void sort_units(lowering *self)
+{
+    for (guint at = 1; at < self->best.units->len; at++) {
+        GArray *units = g_array_copy(self->best.units);
+        HPT_UNIT(units, at - 1) = HPT_UNIT(self->best.units, at);
+        HPT_UNIT(units, at) = HPT_UNIT(self->best.units, at - 1);
+        offer_units(self, units);
+    }
+}
+
 static void lower_units(lowering *self)
 {
     int64_t min = self->best.min;
@@ -175,6 +186,7 @@ static void lower_units(lowering *self)
     for (self->unit = 0; self->unit < self->best.units->len; self->unit++)
         if (!offer_unit(self, 0))
             bisect(self, 0, HPT_UNIT(self->best.units, self->unit), offer_unit_everywhere);
+    sort_units(self);
 }
 
 void hpt_lower(const hpt_choice *start, hpt_predicate holds, void *data)

@@ -93,6 +93,40 @@ static bool cut(const place *at)
     return hpt_largest(most, cut_elements, (void *)at) || cut_and_count_down(at);
 }
 
+/* How many elements of its list come before an element, and how many after. */
+static void count_siblings(const hpt_log *log, const hpt_span *element, int around[2])
+{
+    around[0] = around[1] = 0;
+    for (const hpt_span *other = HPT_SPAN(log, 0); other < HPT_SPAN(log, log->spans->len); other++)
+        if (other != element && other->parent == element->parent && other->label == element->label)
+            around[other > element]++;
+}
+
+/* add([a, b]); find([a, b]) becomes add([b]); find([b]): two steps' lists have to line up. */
+static bool cut_in_two_steps(const place *at)
+{
+    int ours[2], theirs[2];
+    count_siblings(at->log, at->span, ours);
+    if (at->span->label != g_str_hash(HPT_ELEMENT_LABEL) || ours[0] + ours[1] == 0)
+        return false;
+    for (int step = at->step + 1; step < HPT_BEST(at->shrinker)->count; step++) {
+        const hpt_log *log = HPT_BEST(at->shrinker)->steps[step].log;
+        for (guint i = 0; log && i < log->spans->len; i++) {
+            const hpt_span *twin = HPT_SPAN(log, i);
+            count_siblings(log, twin, theirs);
+            if (twin->label != at->span->label || memcmp(ours, theirs, sizeof ours) != 0)
+                continue;
+            hpt_edit edits[] = {
+                {at->step, spliced(at->log, at->span->start, at->span->end, 0, 0), HPT_NO_FENCE},
+                {step, spliced(log, twin->start, twin->end, 0, 0), HPT_NO_FENCE},
+            };
+            if (hpt_shrinker_try_edits(at->shrinker, edits, 2))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* (1 + (2 / 0)) becomes (2 / 0). */
 static bool hoist(const place *at)
 {
@@ -149,8 +183,8 @@ static void each_span(hpt_shrinker *shrinker, bool (*edit)(const place *))
 
 void hpt_shrink_spans(hpt_shrinker *shrinker)
 {
-    static bool (*const edits[])(const place *) = {hoist, cut, make_simplest, join_with_sibling,
-                                                   swap_with_sibling};
+    static bool (*const edits[])(const place *) = {
+        hoist, cut, cut_in_two_steps, make_simplest, join_with_sibling, swap_with_sibling};
     for (size_t i = 0; i < HPT_COUNT(edits); i++)
         each_span(shrinker, edits[i]);
 }
