@@ -42,6 +42,12 @@ struct hpt_rule {
     /* Pure. The precondition, asked before the draw and again with the arguments. */
     bool (*when)(const json_t *model, const hpt_step *step);
 
+    /*
+     * Pure. Whether such a step is worth generating now, asked before the draw. It is only a hint:
+     * a replay, a shrink or a race may run the step in any state that `when` allows.
+     */
+    bool (*suits)(const json_t *model, const hpt_step *step);
+
     const char *produces; /* the bundle that gets a new thing when the step passes */
     const char *uses;     /* a bundle for each thing that the step needs */
     const char *consumes; /* needs one more thing, and deletes it */

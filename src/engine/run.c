@@ -91,6 +91,8 @@ static bool prepare(hpt_run *run)
     step.args = NULL;
     if (!hpt_worlds_allow(run->worlds, &step))
         return false;
+    if (run->random && step.rule->suits && !step.rule->suits(json_array_get(run->worlds, 0), &step))
+        return false;
     if (!record->args || record->redraw) {
         g_autoptr(hpt_log) script = hpt_log_ref(record->log);
         g_autoptr(hpt_choices) choices =

@@ -194,6 +194,25 @@ static bool take_later_place(hpt_shrinker *shrinker, int from)
     return false;
 }
 
+/* a = create(); delete(a); b = create(); create_again(a) becomes b = create(); a = create(). */
+static bool make_instead_of_reviving(hpt_shrinker *shrinker, int at)
+{
+    const hpt_record *reviver = &HPT_BEST(shrinker)->steps[at];
+    if (!reviver->entry->rule->revives)
+        return false;
+    int maker = reviver->refs[reviver->entry->use_count - 1];
+    hpt_sequence *edited = copy_of_best(shrinker);
+    hpt_record moved = edited->steps[maker];
+    moved.branch = reviver->branch;
+    edited->steps[maker] = edited->steps[at];
+    edited->steps[at] = moved;
+    for (int i = at + 1; i < edited->count; i++)
+        for (int use = 0; use < edited->steps[i].entry->use_count; use++)
+            if (edited->steps[i].refs[use] == maker)
+                edited->steps[i].refs[use] = at;
+    return try_without(shrinker, edited, maker);
+}
+
 /* Puts two neighbours in the order of their rules, so that one bug gives one trace. */
 static bool swap_with_next(hpt_shrinker *shrinker, int at)
 {
@@ -208,7 +227,8 @@ static bool swap_with_next(hpt_shrinker *shrinker, int at)
 
 void hpt_shrink_by_moving_steps(hpt_shrinker *shrinker)
 {
-    static bool (*const moves[])(hpt_shrinker *, int) = {take_later_place, repoint, swap_with_next};
+    static bool (*const moves[])(hpt_shrinker *, int) = {take_later_place, make_instead_of_reviving,
+                                                         repoint, swap_with_next};
     for (size_t move = 0; move < HPT_COUNT(moves); move++)
         for (int at = 0; at < HPT_BEST(shrinker)->count; at++)
             moves[move](shrinker, at);

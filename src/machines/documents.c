@@ -136,12 +136,12 @@ static hpt_verdict check_delete(json_t *model, const hpt_step *step, const json_
 
 static bool when_stocked(const json_t *model, const hpt_step *step)
 {
-    return hpt_worth_trying(step, json_object_size(documents_of(model, step)) > 0);
+    return json_object_size(documents_of(model, step)) > 0;
 }
 
 static bool when_empty_store(const json_t *model, const hpt_step *step)
 {
-    return hpt_worth_trying(step, hpt_when_store(model, step) && !when_stocked(model, step));
+    return hpt_when_store(model, step) && !when_stocked(model, step);
 }
 
 /* A new array of these documents, sorted, without the fields that a service adds. */
@@ -299,19 +299,19 @@ static const hpt_rule rules[] = {
     {"create_store", NULL, create_store, check_store, .produces = "index", .expensive = true,
      .alone = true},
     /* Most rules show little on an empty index, so its first documents are likely to come soon. */
-    {"stock", draw_add, add_documents, check_add, when_empty_store, .uses = "index",
+    {"stock", draw_add, add_documents, check_add, .suits = when_empty_store, .uses = "index",
      .takes = "documents:array", .weight = 100, .touches = DOCUMENT_PROBES},
-    {"add_documents", draw_add, add_documents, check_add, hpt_when_ever_store, .uses = "index",
-     .takes = "documents:array", .weight = 25, .touches = DOCUMENT_PROBES},
-    {"patch_documents", draw_patch, patch_documents, check_patch, when_stocked, .uses = "index",
-     .takes = "documents:array", .touches = DOCUMENT_PROBES},
-    {"delete_documents", draw_ids, delete_documents, check_delete, when_stocked, .uses = "index",
-     .takes = "ids:array", .touches = DOCUMENT_PROBES, .weight = 20},
+    {"add_documents", draw_add, add_documents, check_add, .suits = hpt_when_ever_store,
+     .uses = "index", .takes = "documents:array", .weight = 25, .touches = DOCUMENT_PROBES},
+    {"patch_documents", draw_patch, patch_documents, check_patch, .suits = when_stocked,
+     .uses = "index", .takes = "documents:array", .touches = DOCUMENT_PROBES},
+    {"delete_documents", draw_ids, delete_documents, check_delete, .suits = when_stocked,
+     .uses = "index", .takes = "ids:array", .touches = DOCUMENT_PROBES, .weight = 20},
     {"create_store_again", NULL, create_store, check_store, hpt_when_deleted, .revives = "index",
      .weight = 60, .expensive = true, .alone = true},
-    {"get_documents", NULL, get_documents, check_get, hpt_when_ever_store, .uses = "index",
+    {"get_documents", NULL, get_documents, check_get, .suits = hpt_when_ever_store, .uses = "index",
      .probe = true, .view = "proxy"},
-    {"own_documents", NULL, own_documents, check_own, when_any_store, .uses = "index",
+    {"own_documents", NULL, own_documents, check_own, .suits = when_any_store, .uses = "index",
      .probe = true},
     {"count_documents", NULL, count_documents, check_count, .uses = "index", .probe = true},
     {"count_jobs", NULL, count_jobs, check_jobs, .uses = "index", .probe = true, .alone = true},
@@ -319,9 +319,9 @@ static const hpt_rule rules[] = {
     {"search", draw_search, search, check_hits, .uses = "index",
      .takes = "q:string? profileId:string? " PAGE_ARGUMENTS, .weight = 15, .probe = true,
      .view = "merchandising"},
-    {"filter", draw_filtered, search, check_hits, when_stocked, .uses = "index",
+    {"filter", draw_filtered, search, check_hits, .suits = when_stocked, .uses = "index",
      .takes = "filter:string", .weight = 20, .reads = true, .view = "proxy"},
-    {"browse", draw_browse, browse, check_hits, when_stocked, .uses = "index",
+    {"browse", draw_browse, browse, check_hits, .suits = when_stocked, .uses = "index",
      .takes = "collectionName:string " PAGE_ARGUMENTS, .probe = true, .view = "merchandising"},
 };
 

@@ -91,20 +91,15 @@ static bool when_forked(const json_t *model, const hpt_step *step)
     return hpt_model_was_forked_into(model, step->uses[0]);
 }
 
-static bool is_legal(const json_t *model, const hpt_step *step)
-{
-    return hpt_model_try_move(model, step->uses[0], move_of(step)) == 200;
-}
-
 static bool when_legal(const json_t *model, const hpt_step *step)
 {
-    return hpt_worth_trying(step, is_legal(model, step));
+    return hpt_model_try_move(model, step->uses[0], move_of(step)) == 200;
 }
 
 static bool when_illegal(const json_t *model, const hpt_step *step)
 {
     return when_forked(model, step) &&
-           (!step->args || (g_strv_contains(moves, move_of(step)) && !is_legal(model, step)));
+           (!step->args || (g_strv_contains(moves, move_of(step)) && !when_legal(model, step)));
 }
 
 static json_t *move_fork(hpt_target *target, const hpt_step *step)
@@ -171,13 +166,13 @@ static const hpt_rule rules[] = {
      .weight = 3, .expensive = true, .alone = true},
     {"fork_into_deleted", NULL, fork_index, check_fork, when_name_free, .uses = "index",
      .revives = "index", .weight = 30, .expensive = true, .alone = true},
-    {"cutover", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 30,
+    {"cutover", NULL, move_fork, check_move, .suits = when_legal, .uses = "index", .weight = 30,
      .touches = MOVE_PROBES},
-    {"rollback", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 20,
+    {"rollback", NULL, move_fork, check_move, .suits = when_legal, .uses = "index", .weight = 20,
      .touches = MOVE_PROBES},
-    {"abort", NULL, move_fork, check_move, when_legal, .uses = "index", .touches = MOVE_PROBES,
-     .weight = 20, .alone = true},
-    {"cleanup", NULL, move_fork, check_move, when_legal, .uses = "index", .weight = 30,
+    {"abort", NULL, move_fork, check_move, .suits = when_legal, .uses = "index",
+     .touches = MOVE_PROBES, .weight = 20, .alone = true},
+    {"cleanup", NULL, move_fork, check_move, .suits = when_legal, .uses = "index", .weight = 30,
      .touches = MOVE_PROBES},
     {"illegal_move", draw_move, move_fork, check_illegal, when_illegal, .uses = "index",
      .takes = "move:string", .weight = 35, .touches = "get_fork"},

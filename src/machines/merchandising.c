@@ -58,7 +58,7 @@ static hpt_verdict check_save(json_t *model, const hpt_step *step, const json_t 
 
 static bool when_merchandised(const json_t *model, const hpt_step *step)
 {
-    return hpt_worth_trying(step, hpt_model_part(model, step->uses[0], "/views/0") != NULL);
+    return hpt_model_part(model, step->uses[0], "/views/0") != NULL;
 }
 
 static json_t *list_views(hpt_target *target, const hpt_step *step)
@@ -134,8 +134,9 @@ static const hpt_rule rules[] = {
     {"save_view", draw_view, save_view, check_save, .uses = "index",
      .takes = "trigger:string context:string? pins:array? exclusions:array?", .weight = 25,
      .touches = VIEW_PROBES},
-    {"delete_view", draw_trigger, delete_view, check_delete, when_merchandised, .uses = "index",
-     .takes = "trigger:string context:string?", .weight = 35, .touches = VIEW_PROBES},
+    {"delete_view", draw_trigger, delete_view, check_delete, .suits = when_merchandised,
+     .uses = "index", .takes = "trigger:string context:string?", .weight = 35,
+     .touches = VIEW_PROBES},
     {"save_synonyms", draw_synonyms, save_synonyms, check_save_synonyms, .uses = "index",
      .takes = "groups:array", .touches = "get_synonyms list_views"},
     {"list_views", NULL, list_views, check_list, .uses = "index", .probe = true},

@@ -48,7 +48,7 @@ static json_t *draw_query(hpt_choices *choices, const json_t *model, const hpt_s
 static bool when_configured(const json_t *model, const hpt_step *step)
 {
     const json_t *configs = hpt_model_part(model, hpt_subject(step), "/configs");
-    return hpt_worth_trying(step, !configs || json_array_size(configs) > 0);
+    return !configs || json_array_size(configs) > 0;
 }
 
 /* The last page's response, with the configs of all pages in "items" and their counts in "pages".
@@ -230,18 +230,18 @@ static const hpt_rule rules[] = {
      .weight = 20, .touches = CONFIG_PROBES},
     {"add_configs", draw_batch, add_configs, check_batch, .uses = "index", .takes = "items:array",
      .touches = CONFIG_PROBES, .alone = true},
-    {"update_config", draw_update, update_config, check_update, when_configured, .uses = "index",
-     .takes = CONFIG_ARGUMENTS, .touches = CONFIG_PROBES},
-    {"rename_config", draw_rename, update_config, check_update, when_configured, .uses = "index",
-     .takes = "query:string to:object", .touches = CONFIG_PROBES, .alone = true},
-    {"delete_config", draw_query, delete_config, check_delete, when_configured, .uses = "index",
-     .takes = "query:string", .touches = CONFIG_PROBES, .weight = 20},
+    {"update_config", draw_update, update_config, check_update, .suits = when_configured,
+     .uses = "index", .takes = CONFIG_ARGUMENTS, .touches = CONFIG_PROBES},
+    {"rename_config", draw_rename, update_config, check_update, .suits = when_configured,
+     .uses = "index", .takes = "query:string to:object", .touches = CONFIG_PROBES, .alone = true},
+    {"delete_config", draw_query, delete_config, check_delete, .suits = when_configured,
+     .uses = "index", .takes = "query:string", .touches = CONFIG_PROBES, .weight = 20},
     {"delete_foreign_config", draw_query, delete_config, check_foreign, when_foreign,
      .uses = "index index", .takes = "query:string", .weight = 4, .touches = CONFIG_PROBES},
     {"list_configs", NULL, list_configs, check_list, .uses = "index", .probe = true},
-    {"page_configs", draw_limit, list_configs, check_list, when_configured, .uses = "index",
-     .takes = "limit:integer", .reads = true},
-    {"get_config", draw_query, get_config, check_get, when_configured, .uses = "index",
+    {"page_configs", draw_limit, list_configs, check_list, .suits = when_configured,
+     .uses = "index", .takes = "limit:integer", .reads = true},
+    {"get_config", draw_query, get_config, check_get, .suits = when_configured, .uses = "index",
      .takes = "query:string", .weight = 4, .reads = true},
     {"get_foreign_config", draw_query, get_config, check_foreign, when_foreign,
      .uses = "index index", .takes = "query:string", .weight = 4, .reads = true},

@@ -35,11 +35,6 @@ json_t *hpt_item_with(const json_t *items, const char *pointer, const char *text
     return NULL;
 }
 
-bool hpt_worth_trying(const hpt_step *step, bool promising)
-{
-    return step->args || promising;
-}
-
 bool hpt_when_live(const json_t *model, const hpt_step *step)
 {
     return hpt_model_index(model, step->uses[0]) != NULL;

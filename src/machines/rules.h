@@ -31,14 +31,7 @@ bool hpt_accepted(const json_t *response);
 /* The first item (borrowed) of an array that has this text at the pointer, or NULL. */
 json_t *hpt_item_with(const json_t *items, const char *pointer, const char *text);
 
-/*
- * For a precondition that only keeps steps from being wasted, where the check holds in any state.
- * It is true once the step has its arguments, so a race is judged even in an order that makes the
- * step futile.
- */
-bool hpt_worth_trying(const hpt_step *step, bool promising);
-
-/* Preconditions about the step's first index. */
+/* Hints and preconditions about the step's first index. */
 bool hpt_when_live(const json_t *model, const hpt_step *step);
 bool hpt_when_deleted(const json_t *model, const hpt_step *step);
 bool hpt_when_store(const json_t *model, const hpt_step *step);

@@ -19,7 +19,7 @@ static hpt_verdict check_set_up(json_t *model, const hpt_step *step, const json_
 
 static bool when_not_store(const json_t *model, const hpt_step *step)
 {
-    return hpt_worth_trying(step, !hpt_when_store(model, step));
+    return !hpt_when_store(model, step);
 }
 
 /* The keys differ, so that a merge shows where the block should have been replaced. */
@@ -93,8 +93,7 @@ static hpt_verdict check_save_profile(json_t *model, const hpt_step *step, const
 
 static bool when_profiled(const json_t *model, const hpt_step *step)
 {
-    return hpt_worth_trying(
-        step, json_object_size(hpt_model_part(model, step->uses[0], "/profiles")) > 0);
+    return json_object_size(hpt_model_part(model, step->uses[0], "/profiles")) > 0;
 }
 
 static json_t *delete_profile(hpt_target *target, const hpt_step *step)
@@ -269,9 +268,9 @@ static hpt_verdict check_export(json_t *model, const hpt_step *step, const json_
 #define RECORD_PROBES "get_settings search get_documents"
 
 static const hpt_rule rules[] = {
-    {"set_up", NULL, set_up, check_set_up, when_not_store, .uses = "index", .weight = 60},
-    {"set_up_again", NULL, set_up, check_set_up, hpt_when_store, .uses = "index", .weight = 5,
-     .touches = RECORD_PROBES},
+    {"set_up", NULL, set_up, check_set_up, .suits = when_not_store, .uses = "index", .weight = 60},
+    {"set_up_again", NULL, set_up, check_set_up, .suits = hpt_when_store, .uses = "index",
+     .weight = 5, .touches = RECORD_PROBES},
     {"update_settings", draw_settings, update_settings, check_update, .uses = "index",
      .takes = "create_index_config:object? search_config:object? collections_config:object? "
               "add_docs_config:object? agentic_config:object? cache_config:object? "
@@ -279,18 +278,20 @@ static const hpt_rule rules[] = {
      .touches = "get_settings export search", .weight = 12},
     {"save_profile", draw_profile, save_profile, check_save_profile, .uses = "index",
      .takes = "id:string search_config:object", .weight = 7, .touches = "list_profiles search"},
-    {"delete_profile", draw_profile_id, delete_profile, check_delete_profile, when_profiled,
-     .uses = "index", .takes = "id:string", .touches = "list_profiles search"},
-    {"add_write_target", NULL, add_write_target, check_add_target, when_two, .uses = "index index",
-     .touches = "get_settings", .weight = 15, .alone = true},
-    {"remove_write_target", NULL, remove_write_target, check_remove_target, when_aliased,
+    {"delete_profile", draw_profile_id, delete_profile, check_delete_profile,
+     .suits = when_profiled, .uses = "index", .takes = "id:string",
+     .touches = "list_profiles search"},
+    {"add_write_target", NULL, add_write_target, check_add_target, .suits = when_two,
+     .uses = "index index", .touches = "get_settings", .weight = 15, .alone = true},
+    {"remove_write_target", NULL, remove_write_target, check_remove_target, .suits = when_aliased,
      .uses = "index index", .touches = "get_settings", .alone = true},
-    {"switch_writes", draw_switch, switch_writes, check_switch, when_aliased, .uses = "index",
-     .takes = "enabled:boolean", .touches = "get_settings", .alone = true, .weight = 20},
+    {"switch_writes", draw_switch, switch_writes, check_switch, .suits = when_aliased,
+     .uses = "index", .takes = "enabled:boolean", .touches = "get_settings", .alone = true,
+     .weight = 20},
     {"set_read_target", draw_switch, set_read_target, check_read_target, .uses = "index index",
      .takes = "enabled:boolean", .touches = RECORD_PROBES},
-    {"export_and_import", NULL, export_and_import, check_import, when_two, .uses = "index index",
-     .weight = 25, .alone = true},
+    {"export_and_import", NULL, export_and_import, check_import, .suits = when_two,
+     .uses = "index index", .weight = 25, .alone = true},
     {"reimport", NULL, export_and_import, check_import, .uses = "index", .weight = 3,
      .alone = true},
     {"get_settings", NULL, get_settings, check_settings, .uses = "index", .probe = true},
