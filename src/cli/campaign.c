@@ -1,33 +1,80 @@
 #include "engine/campaign.h"
 #include "cli/cli.h"
 #include "engine/saved.h"
+#include "machines/inferred/inferred.h"
 
-static bool add_book(hpt_cli *cli, const char *name, GPtrArray *books, GError **error)
+static bool add_book(hpt_cli *cli, const hpt_machine *machine, GPtrArray *books, GError **error)
 {
-    const hpt_machine *machine = hpt_cli_machine(cli, name, error);
     hpt_rulebook *book = machine ? hpt_cli_book(cli, machine, error) : NULL;
     if (book && !g_ptr_array_find(books, book, NULL))
         g_ptr_array_add(books, book);
     return book;
 }
 
+/* Only the hippothesis program infers machines. A user's program runs its own. */
+static bool is_inferred(const hpt_cli *cli, const char *name)
+{
+    return cli->program->sandbox && g_str_has_prefix(name, HPT_INFERRED_PREFIX);
+}
+
 static bool choose_machines(hpt_cli *cli, GPtrArray *books, GError **error)
 {
     for (char **name = cli->flags.machines; name && *name; name++)
-        if (!add_book(cli, *name, books, error))
+        if (!is_inferred(cli, *name) &&
+            !add_book(cli, hpt_cli_machine(cli, *name, error), books, error))
             return false;
-    for (const hpt_machine *const *machine = cli->program->machines;
-         !cli->flags.machines && *machine; machine++)
-        if (!add_book(cli, (*machine)->name, books, error))
+    bool takes_all =
+        !cli->flags.machines && !(cli->program->sandbox && hpt_client_api(cli->client));
+    for (const hpt_machine *const *machine = cli->program->machines; takes_all && *machine;
+         machine++)
+        if (!add_book(cli, *machine, books, error))
             return false;
     return true;
+}
+
+static const hpt_machine *named(const GPtrArray *machines, const char *name, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < machines->len; i++) {
+        const hpt_machine *machine = machines->pdata[i];
+        if (g_str_equal(machine->name, name))
+            return machine;
+        g_string_append_printf(names, "%s%s", i ? ", " : "", machine->name);
+    }
+    hpt_refuse(error, "unknown machine \"%s\"; the inferred ones are %s", name,
+               names->len ? names->str : "none");
+    return NULL;
+}
+
+/* These may need the services' live documents, so they are chosen once requests may be sent. */
+static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
+{
+    bool wanted = cli->program->sandbox && !cli->flags.machines;
+    for (char **name = cli->flags.machines; name && *name; name++)
+        wanted |= is_inferred(cli, *name);
+    if (!wanted)
+        return true;
+    g_autoptr(GPtrArray) machines = hpt_cli_inferred_machines(cli, error);
+    if (!machines)
+        return false;
+    for (char **name = cli->flags.machines; name && *name; name++)
+        if (is_inferred(cli, *name) && !add_book(cli, named(machines, *name, error), books, error))
+            return false;
+    for (guint i = 0; !cli->flags.machines && i < machines->len; i++)
+        if (!add_book(cli, machines->pdata[i], books, error))
+            return false;
+    return books->len ||
+           hpt_refuse(error,
+                      "no resource of the document can be created and deleted again; see `list "
+                      "resources`, pass --disposable, or run `stateless`");
 }
 
 static int run(hpt_cli *cli, GError **error)
 {
     g_autoptr(GPtrArray) books = g_ptr_array_new();
     if (!hpt_cli_open(cli, false, error) || !choose_machines(cli, books, error) ||
-        !hpt_cli_begin(cli, error))
+        (cli->program->sandbox && !hpt_cli_needs_url(cli, error)) || !hpt_cli_begin(cli, error) ||
+        !choose_inferred(cli, books, error))
         return HPT_EXIT_USAGE;
     for (guint i = 0; !cli->program->sandbox && i < books->len; i++)
         hpt_replay_saved(cli->session, books->pdata[i]);

@@ -93,6 +93,11 @@ hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool select
                                  GError **error);
 bool hpt_cli_list_resources(hpt_cli *cli, GError **error);
 
+/* A new array of the machines for the selected operations that no other machine knows. */
+GPtrArray *hpt_cli_inferred_machines(hpt_cli *cli, GError **error);
+const hpt_machine *hpt_cli_saved_inferred(hpt_cli *cli, const char *name, const json_t *definition,
+                                          GError **error);
+
 /* The command's setups, made on first use. */
 hpt_setups *hpt_cli_setups(hpt_cli *cli);
 

@@ -3,6 +3,7 @@
 #include "engine/saved.h"
 #include "engine/text.h"
 #include "engine/trace.h"
+#include "machines/inferred/inferred.h"
 #include "machines/stateless/exerciser.h"
 
 typedef struct saved {
@@ -29,6 +30,7 @@ static const struct {
                                 GError **error);
 } builders[] = {
     {HPT_EXERCISER_PREFIX, hpt_cli_saved_exerciser},
+    {HPT_INFERRED_PREFIX, hpt_cli_saved_inferred},
     {NULL},
 };
 

@@ -1,5 +1,7 @@
 /* The resources of a command's target. */
 #include "cli/cli.h"
+#include "clients/route.h"
+#include "machines/inferred/inferred.h"
 
 hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool selected_only,
                                  GError **error)
@@ -44,4 +46,63 @@ bool hpt_cli_list_resources(hpt_cli *cli, GError **error)
             print_for_service(service->name, section);
     }
     return true;
+}
+
+static bool add_machines(hpt_cli *cli, hpt_service *service, GPtrArray *machines, GError **error)
+{
+    const hpt_resources *resources = hpt_cli_resources(cli, service, true, error);
+    if (!resources)
+        return false;
+    GPtrArray *own =
+        hpt_inferred_machines(&(hpt_inference){service, resources, cli->values, cli->deadlines});
+    g_ptr_array_extend(machines, hpt_cli_keep(cli, own, (GDestroyNotify)g_ptr_array_unref), NULL,
+                       NULL);
+    for (guint i = 0; hpt_service_is_api(service) && i < cli->routes->len; i++) {
+        const hpt_route *route = cli->routes->pdata[i];
+        const hpt_operation *operation = route->operation;
+        if (!hpt_resources_part(resources, operation).resource &&
+            !hpt_resources_poll(resources, operation))
+            hpt_results_skip(cli->session->results, hpt_route_tally(route),
+                             operation->skip
+                                 ? operation->skip
+                                 : "it belongs to no inferred resource; `stateless` tests it");
+    }
+    return true;
+}
+
+GPtrArray *hpt_cli_inferred_machines(hpt_cli *cli, GError **error)
+{
+    g_autoptr(GPtrArray) machines = g_ptr_array_new();
+    if (!hpt_cli_select(cli, true, error))
+        return NULL;
+    for (guint i = 0; i < cli->client->services->len; i++) {
+        hpt_service *service = cli->client->services->pdata[i];
+        if ((hpt_service_is_api(service) || service->live) &&
+            !add_machines(cli, service, machines, error))
+            return NULL;
+    }
+    return g_steal_pointer(&machines);
+}
+
+const hpt_machine *hpt_cli_saved_inferred(hpt_cli *cli, const char *name, const json_t *definition,
+                                          GError **error)
+{
+    const char *marqo = json_string_value(json_object_get(definition, "service"));
+    hpt_service *service =
+        marqo ? hpt_client_service(cli->client, marqo) : hpt_client_api(cli->client);
+    if (!definition || !service) {
+        hpt_refuse(error, !definition
+                              ? "it has no \"definition\", which an inferred machine is built from"
+                          : marqo ? "it is for the Marqo services; leave out --url and --spec"
+                                  : "it was made from --spec; give the API's base URL with --url");
+        return NULL;
+    }
+    hpt_resources *resources = hpt_cli_keep(cli, hpt_resources_import(definition, error),
+                                            (GDestroyNotify)hpt_resources_free);
+    if (!resources)
+        return NULL;
+    GPtrArray *machines = hpt_inferred_machine_named(
+        &(hpt_inference){service, resources, NULL, cli->deadlines}, name);
+    hpt_cli_keep(cli, machines, (GDestroyNotify)g_ptr_array_unref);
+    return machines->pdata[0];
 }

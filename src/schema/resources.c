@@ -95,3 +95,11 @@ const hpt_schema *hpt_resource_shown(const hpt_resource *resource)
                         *any = read ? read : resource->operations[HPT_ROLE_LIST];
     return any ? hpt_shown_schema(any->document, resource->description) : NULL;
 }
+
+bool hpt_resources_poll(const hpt_resources *resources, const hpt_operation *operation)
+{
+    for (size_t i = 0; i < resources->count; i++)
+        if (resources->at[i].task == operation)
+            return true;
+    return false;
+}

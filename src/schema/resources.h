@@ -67,6 +67,9 @@ char *hpt_resources_print(const hpt_resources *resources);
 
 const hpt_resource *hpt_resources_find(const hpt_resources *resources, const char *name);
 
+/* Whether an operation is the read of a task. */
+bool hpt_resources_poll(const hpt_resources *resources, const hpt_operation *operation);
+
 /* What an operation is to the resources. */
 typedef struct hpt_part {
     const hpt_operation *operation;

@@ -308,17 +308,15 @@ void hpt_infer_pages(const hpt_document *document, json_t *description)
     const char *by = !place                                             ? "link"
                      : hpt_schema_means(place->schema, HPT_TYPE_STRING) ? "cursor"
                                                                         : styles[style - 1][0];
-    json_t *pages = json_pack("{s:s, s:s*, s:s*, s:O*}", "by", by, "param",
-                              place ? place->name : NULL, "size", size ? size->name : NULL, "next",
-                              !place || g_str_equal(by, "cursor") ? next : NULL);
-    if (g_str_equal(by, "page") || g_str_equal(by, "offset")) {
-        const hpt_shape *shape = hpt_shape_of(place->schema);
-        bool from_zero = json_is_integer(shape->default_value)
-                             ? !json_integer_value(shape->default_value)
-                             : shape->minimum.value < 1 &&
-                                   (g_str_equal(by, "offset") || shape->minimum.value == 0);
-        json_object_set_new(pages, "first", json_integer(!from_zero));
-    }
+    json_t *pages = json_pack(
+        "{s:s, s:s*, s:s*, s:O*, s:o*}", "by", by, "param", place ? place->name : NULL, "size",
+        size ? size->name : NULL, "next", next, "total",
+        pointer_among(hpt_answer_schema(list), "total totalcount totalitems totalelements count"));
+    const hpt_shape *shape = hpt_shape_of(place ? place->schema : NULL);
+    if (json_is_integer(shape->default_value))
+        json_object_set(pages, "first", (json_t *)shape->default_value);
+    else if (shape->minimum.value == 1 || (g_str_equal(by, "offset")))
+        json_object_set_new(pages, "first", json_integer(shape->minimum.value == 1));
     json_object_set_new(description, "pages", pages);
     json_object_set_new(description, "query", widest_query(list));
 }

@@ -29,7 +29,7 @@ static const hpt_field resource_keys[] = {
 
 static const struct {
     const char *key;
-    hpt_field keys[6];
+    hpt_field keys[7];
     const char *choices; /* for the first of them */
 } sections[] = {
     {"id",
@@ -40,6 +40,7 @@ static const struct {
       {"param", JSON_STRING},
       {"size", JSON_STRING},
       {"next", JSON_STRING},
+      {"total", JSON_STRING},
       {"first", JSON_INTEGER}},
      "cursor offset page link"},
     {"task",
@@ -52,8 +53,9 @@ static const struct {
 
 static bool check_keys(const json_t *description, GError **error)
 {
-    static const char *const pointers[] = {"/sent_at",    "/item_at",    "/items_at",
-                                           "/pages/next", "/task/id_at", "/task/state_at"};
+    static const char *const pointers[] = {"/sent_at",      "/item_at",     "/items_at",
+                                           "/pages/next",   "/pages/total", "/task/id_at",
+                                           "/task/state_at"};
     if (!hpt_json_check_fields(description, resource_keys, error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
@@ -249,6 +251,19 @@ static void apply_overrides(json_t *descriptions, const json_t *overrides)
             drop_resource(descriptions, name);
 }
 
+/* Beneath a parent that may not be created, the parent's address has to be given. */
+static void detach(const hpt_document *document, const GPtrArray *usable,
+                   const json_t *descriptions, json_t *description)
+{
+    const json_t *parent = json_object_get(descriptions, hpt_json_text(description, "/parent"));
+    const hpt_operation *create = hpt_described(document, parent, "create");
+    if (create && !g_ptr_array_find((GPtrArray *)usable, create, NULL) &&
+        hpt_path_starts_with(hpt_json_text(description, "/path"), hpt_json_text(parent, "/path"))) {
+        json_object_del(description, "parent");
+        hpt_infer_given(document, description);
+    }
+}
+
 hpt_resources *hpt_resources_new(const hpt_document *document, const GPtrArray *operations,
                                  const json_t *overrides, GError **error)
 {
@@ -263,6 +278,10 @@ hpt_resources *hpt_resources_new(const hpt_document *document, const GPtrArray *
     }
     /* From all operations, so that names and ids do not depend on which are selected. */
     json_t *descriptions = hpt_infer_resources(document, sound);
+    const char *name;
+    json_t *description;
+    json_object_foreach (descriptions, name, description)
+        detach(document, usable, descriptions, description);
     apply_overrides(descriptions, overrides);
     return compile(document, usable, descriptions, error);
 }

@@ -1,0 +1,360 @@
+/* From resources to machines: which rules there are, and what they are called. */
+#include "clients/route.h"
+#include "machines/inferred/rules.h"
+#include "models/crud/crud.h"
+#include "schema/path.h"
+#include "schema/words.h"
+
+/* Seconds. Most stores show a write at once; one that says 202 has asked for patience. */
+#define PROMPT_DEADLINE 0.25
+#define PATIENT_DEADLINE 10.0
+#define TASK_DEADLINE 60.0
+
+/* A machine with all that it owns. */
+typedef struct family {
+    hpt_machine machine; /* first, so that a pointer to one is a pointer to the other */
+    hpt_inference inference;
+    json_t *kinds;
+    GArray *rules;
+    GPtrArray *deeds;
+    GStringChunk *strings;
+    bool keeps_unsafe;
+} family;
+
+/* In the order that shrunk steps are put in. */
+static const struct {
+    hpt_role role;
+    const char *verb;
+    unsigned weight;
+    bool strays;
+} plans[] = {
+    {HPT_ROLE_CREATE, "create", 20},    {HPT_ROLE_PATCH, "patch", 14},
+    {HPT_ROLE_REPLACE, "replace", 10},  {HPT_ROLE_COPY, NULL, 8},
+    {HPT_ROLE_ACTION, NULL, 2},         {HPT_ROLE_DELETE, "delete", 5},
+    {HPT_ROLE_PATCH, "patch", 3, true}, {HPT_ROLE_DELETE, "delete", 3, true},
+    {HPT_ROLE_READ, "read", 6},         {HPT_ROLE_LIST, "list", 12},
+    {HPT_ROLE_READ, "read", 4, true},
+};
+
+static void free_deed(void *deed)
+{
+    json_decref(((hpt_deed *)deed)->references);
+    g_free(deed);
+}
+
+static void free_family(void *data)
+{
+    family *self = data;
+    json_decref(self->kinds);
+    g_array_unref(self->rules);
+    g_ptr_array_unref(self->deeds);
+    g_string_chunk_free(self->strings);
+    g_free(self);
+}
+
+/* Takes the text. */
+static const char *keep(family *self, char *text)
+{
+    g_autofree char *owned = text;
+    return g_string_chunk_insert(self->strings, text);
+}
+
+static bool has_rule(const family *self, const char *name, const char *bundle)
+{
+    for (guint i = 0; i < self->rules->len; i++) {
+        const hpt_rule *rule = &g_array_index(self->rules, hpt_rule, i);
+        if (name ? g_str_equal(rule->name, name) : !g_strcmp0(rule->produces, bundle))
+            return true;
+    }
+    return false;
+}
+
+/* It depends on the operation alone, so that a trace finds its rules among any others. */
+static char *name_of(const hpt_part *part, const char *verb, bool strays)
+{
+    const char *noun = part->resource->name;
+    if (verb)
+        return g_strconcat(part->resource->singleton && part->role == HPT_ROLE_DELETE ? "reset"
+                                                                                      : verb,
+                           "_", noun, strays ? "_elsewhere" : "", NULL);
+    g_autofree char *shape = hpt_path_shape(part->operation->path),
+                    *own = hpt_path_shape(part->resource->path);
+    g_autofree char *rest =
+        g_strconcat(g_str_equal(part->operation->method, "POST") ? "" : part->operation->method,
+                    "/", shape + (g_str_has_prefix(shape, own) ? strlen(own) : 0), NULL);
+    g_autofree char *words = hpt_name_snake(rest);
+    return g_strconcat(noun, "_", *words ? words : "post", NULL);
+}
+
+/* The bundles that a deed uses (new), or NULL if no rule so far produces one of them. */
+static char *uses_of(const family *self, const hpt_deed *deed)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(HPT_MAX_USES, NULL, TRUE);
+    const char *field;
+    json_t *name;
+    if (deed->part.owner)
+        g_ptr_array_add(names, (void *)deed->part.owner->name);
+    json_object_foreach (deed->references, field, name)
+        g_ptr_array_add(names, (void *)json_string_value(name));
+    if (deed->strays)
+        g_ptr_array_add(names, (void *)deed->part.resource->parent->name);
+    for (guint i = 0; i < names->len; i++)
+        if (i == HPT_MAX_USES || !has_rule(self, NULL, names->pdata[i]))
+            return NULL;
+    return g_strjoinv(" ", (char **)names->pdata);
+}
+
+/* The probes worth a request straight after a write. The others wait for the end of the run. */
+static char *touches_of(const family *self, const hpt_part *part)
+{
+    const hpt_resources *resources = self->inference.resources;
+    GString *names = g_string_new(NULL);
+    g_string_printf(names, "read_%s", part->resource->name);
+    if (part->role != HPT_ROLE_PATCH || !part->resource->operations[HPT_ROLE_READ])
+        g_string_append_printf(names, " list_%s", part->resource->name);
+    for (const hpt_resource *child = resources->at; child < resources->at + resources->count;
+         child++)
+        if (child->parent == part->resource &&
+            (part->role == HPT_ROLE_COPY || part->role == HPT_ROLE_DELETE ||
+             (part->role == HPT_ROLE_CREATE && child->singleton)))
+            g_string_append_printf(names, " %s_%s", child->singleton ? "read" : "list",
+                                   child->name);
+    return g_string_free(names, FALSE);
+}
+
+static void set_deadline(const family *self, const char *view, double seconds)
+{
+    json_t *deadlines = self->inference.deadlines;
+    if (!json_object_get(deadlines, view) && !json_object_get(deadlines, "default"))
+        json_object_set_new(deadlines, view, json_real(seconds));
+}
+
+static bool defers(const hpt_resource *resource)
+{
+    for (hpt_role role = 0; resource && !resource->task && role < HPT_ROLE_COPY; role++) {
+        const hpt_operation *operation = resource->operations[role];
+        const hpt_response *response = operation ? hpt_operation_response(operation, 202) : NULL;
+        if (response && g_str_equal(response->status, "202"))
+            return true;
+    }
+    return resource && defers(resource->parent);
+}
+
+static const char *view_of(const family *self, const hpt_resource *resource)
+{
+    const json_t *lag = json_object_get(resource->description, "lag");
+    if (json_number_value(lag) > 0)
+        json_object_set(self->inference.deadlines, resource->name, (json_t *)lag);
+    else if (defers(resource))
+        set_deadline(self, resource->name, PATIENT_DEADLINE);
+    return json_object_get(self->inference.deadlines, resource->name) ? resource->name : "reads";
+}
+
+static void skip(const family *self, const hpt_operation *operation, const char *reason)
+{
+    hpt_service *service = self->inference.service;
+    hpt_results_skip(service->client->session->results,
+                     hpt_route_tally(hpt_route_of(service, operation)), reason);
+}
+
+static void add_rule(family *self, size_t plan, const hpt_resource *resource,
+                     const hpt_operation *operation)
+{
+    hpt_role role = plans[plan].role;
+    bool beside = resource->singleton || role == HPT_ROLE_CREATE || role == HPT_ROLE_LIST;
+    hpt_deed *deed = g_new(hpt_deed, 1);
+    *deed = (hpt_deed){self->inference,
+                       self->kinds,
+                       {operation, role, resource, beside ? resource->parent : resource},
+                       .strays = plans[plan].strays};
+    deed->references = hpt_part_references(&deed->part);
+    g_ptr_array_add(self->deeds, deed);
+    const char *name = keep(self, name_of(&deed->part, plans[plan].verb, deed->strays));
+    g_autofree char *uses = uses_of(self, deed),
+                    *unsafe = self->keeps_unsafe ? NULL : hpt_part_unsafe(&deed->part);
+    if (!uses || unsafe || has_rule(self, name, NULL))
+        return;
+
+    bool reads = role == HPT_ROLE_READ || role == HPT_ROLE_LIST;
+    bool consumes = role == HPT_ROLE_DELETE && !resource->singleton && !strchr(uses, ' ');
+    const char *used = *uses ? keep(self, g_steal_pointer(&uses)) : NULL;
+    hpt_rule rule = {
+        name,
+        hpt_deed_draw,
+        hpt_deed_call,
+        hpt_deed_check,
+        hpt_deed_applies,
+        .produces = hpt_part_makes(&deed->part) ? resource->name : NULL,
+        .uses = consumes ? NULL : used,
+        .consumes = consumes ? used : NULL,
+        .weight = plans[plan].weight,
+        .reads = reads,
+        .probe = reads && !deed->strays && !json_object_size(deed->references),
+        .touches = reads ? NULL : keep(self, touches_of(self, &deed->part)),
+        .alone = deed->strays || role == HPT_ROLE_ACTION || resource->task || defers(resource),
+        .expensive = !hpt_service_is_api(self->inference.service) && hpt_part_makes(&deed->part) &&
+                     hpt_name_has(resource->name, "index fork"),
+        .view = view_of(self, resource),
+        .data = deed,
+    };
+    g_array_append_val(self->rules, rule);
+}
+
+static void add_rules(family *self, size_t plan, const hpt_resource *resource)
+{
+    hpt_role role = plans[plan].role;
+    if (plans[plan].strays &&
+        (resource->singleton ||
+         !json_is_true(json_object_get(json_object_get(self->kinds, resource->name), "nested"))))
+        return;
+    if (role < HPT_ROLE_COPY && resource->operations[role])
+        add_rule(self, plan, resource, resource->operations[role]);
+    const json_t *labels = json_object_get(resource->description, hpt_role_names[role]);
+    for (size_t i = 0; i < json_array_size(labels); i++)
+        add_rule(self, plan, resource,
+                 hpt_document_find(self->inference.resources->document,
+                                   json_string_value(json_array_get(labels, i))));
+}
+
+static json_t *new_model(HPT_UNUSED const hpt_machine *machine)
+{
+    return hpt_crud_new();
+}
+
+static json_t *definition(const hpt_machine *machine, const json_t *rule_names)
+{
+    const family *self = machine->data;
+    g_autoptr(GPtrArray) operations = g_ptr_array_new();
+    for (size_t i = 0; i < machine->rule_count; i++) {
+        json_auto_t *name = json_string(machine->rules[i].name);
+        if (hpt_json_contains(rule_names, name))
+            g_ptr_array_add(operations,
+                            (void *)((const hpt_deed *)machine->rules[i].data)->part.operation);
+    }
+    json_t *carried =
+        hpt_resources_export(self->inference.resources,
+                             (const hpt_operation *const *)operations->pdata, operations->len);
+    if (!hpt_service_is_api(self->inference.service))
+        json_object_set_new(carried, "service", json_string(self->inference.service->name));
+    return carried;
+}
+
+/* The machine of the resources whose place in `families` holds `number`; with NULL, of all. */
+static family *build(const hpt_inference *inference, json_t *kinds, const char *name,
+                     const size_t *families, size_t number)
+{
+    const hpt_resources *resources = inference->resources;
+    family *self = g_new(family, 1);
+    *self = (family){.inference = *inference,
+                     .kinds = json_incref(kinds),
+                     .rules = g_array_new(FALSE, FALSE, sizeof(hpt_rule)),
+                     .deeds = g_ptr_array_new_with_free_func(free_deed),
+                     .strings = g_string_chunk_new(256),
+                     .keeps_unsafe = !families || inference->service->client->settings.disposable};
+    for (size_t plan = 0; plan < G_N_ELEMENTS(plans); plan++) {
+        /* A create may wait for one that comes later. */
+        guint before;
+        do {
+            before = self->rules->len;
+            for (size_t i = 0; i < resources->count; i++)
+                if (!families || families[i] == number)
+                    add_rules(self, plan, &resources->at[i]);
+        } while (plans[plan].role == HPT_ROLE_CREATE && self->rules->len > before);
+    }
+    set_deadline(self, HPT_TASK_VIEW, TASK_DEADLINE);
+    set_deadline(self, "reads", PROMPT_DEADLINE);
+    self->machine = (hpt_machine){
+        keep(self, g_strconcat(HPT_INFERRED_PREFIX, name, NULL)),
+        "the laws of a store, on resources inferred from the document",
+        (const hpt_rule *)(void *)self->rules->data,
+        self->rules->len,
+        .new_model = new_model,
+        .definition = definition,
+        .uses_deleted = true,
+        .data = self,
+    };
+    return self;
+}
+
+static void join(const hpt_resources *resources, size_t *families, size_t at,
+                 const hpt_resource *other)
+{
+    size_t ours = families[at], theirs = other ? families[other - resources->at] : ours;
+    for (size_t i = 0; i < resources->count; i++)
+        if (families[i] == MAX(ours, theirs))
+            families[i] = MIN(ours, theirs);
+}
+
+/* For each resource, the place of the first one in its family (new). */
+static size_t *families_of(const hpt_resources *resources)
+{
+    size_t *families = g_new(size_t, resources->count);
+    for (size_t i = 0; i < resources->count; i++)
+        families[i] = i;
+    for (size_t i = 0; i < resources->count; i++) {
+        const char *field;
+        json_t *name;
+        join(resources, families, i, resources->at[i].parent);
+        json_object_foreach (json_object_get(resources->at[i].description, "references"), field,
+                             name)
+            join(resources, families, i, hpt_resources_find(resources, json_string_value(name)));
+    }
+    return families;
+}
+
+static bool has_rule_for(const family *self, const hpt_operation *operation)
+{
+    for (guint i = 0; i < self->rules->len; i++)
+        if (((const hpt_deed *)g_array_index(self->rules, hpt_rule, i).data)->part.operation ==
+            operation)
+            return true;
+    return false;
+}
+
+/* Notes why each deed that got no rule did not. Returns whether any rule writes. */
+static bool account_for(const family *self)
+{
+    bool writes = false;
+    for (guint i = 0; i < self->rules->len; i++)
+        writes |= !g_array_index(self->rules, hpt_rule, i).reads;
+    for (guint i = 0; i < self->deeds->len; i++) {
+        const hpt_part *part = &((const hpt_deed *)self->deeds->pdata[i])->part;
+        g_autofree char *unsafe = self->keeps_unsafe ? NULL : hpt_part_unsafe(part);
+        g_autofree char *reason =
+            unsafe ? g_strconcat(unsafe, "; pass --disposable to allow it", NULL)
+                   : g_strdup("no rule creates what it needs; see `list resources`");
+        if (!writes || !has_rule_for(self, part->operation))
+            skip(self, part->operation, reason);
+    }
+    return writes;
+}
+
+GPtrArray *hpt_inferred_machines(const hpt_inference *inference)
+{
+    const hpt_resources *resources = inference->resources;
+    GPtrArray *machines = g_ptr_array_new_with_free_func(free_family);
+    json_auto_t *kinds = hpt_kinds_of(resources);
+    g_autofree size_t *families = families_of(resources);
+    for (size_t i = 0; i < resources->count; i++) {
+        if (families[i] != i)
+            continue;
+        g_autofree char *name =
+            hpt_service_is_api(inference->service)
+                ? g_strdup(resources->at[i].name)
+                : g_strjoin("-", inference->service->name, resources->at[i].name, NULL);
+        family *self = build(inference, kinds, name, families, i);
+        if (account_for(self))
+            g_ptr_array_add(machines, self);
+        else
+            free_family(self);
+    }
+    return machines;
+}
+
+GPtrArray *hpt_inferred_machine_named(const hpt_inference *inference, const char *name)
+{
+    GPtrArray *machines = g_ptr_array_new_with_free_func(free_family);
+    json_auto_t *kinds = hpt_kinds_of(inference->resources);
+    g_ptr_array_add(machines, build(inference, kinds, name, NULL, 0));
+    return machines;
+}
