@@ -37,6 +37,19 @@ static json_t *with_id(const json_t *entry, json_t *id)
     return known;
 }
 
+/*
+ * A rival in a race may create the same name just as this call is refused it or deletes it. No one
+ * else has the run's names, so deleting one twice does no harm, and its entry stays.
+ */
+static void close_entry(hpt_target *target, const json_t *entry)
+{
+    g_autofree char *name = target->racing ? hpt_cleanup_describe(entry) : NULL;
+    const hpt_scope *scope = target->scope;
+    if (!name || json_object_get(entry, "find") ||
+        !(strstr(name, scope->of_things) || strstr(name, scope->of_arguments)))
+        hpt_ledger_close(hpt_client_of(target)->ledger, entry);
+}
+
 void hpt_cleanup_created(hpt_target *target, const json_t *entry, const json_t *response,
                          bool certain)
 {
@@ -49,7 +62,7 @@ void hpt_cleanup_created(hpt_target *target, const json_t *entry, const json_t *
     json_auto_t *known = id ? with_id(entry, id) : NULL;
     /* After a lost answer there may be a twin, which only a search by name will find. */
     if ((known ? hpt_ledger_open(ledger, known, NULL) : status / 100 == 4) && certain)
-        hpt_ledger_close(ledger, entry);
+        close_entry(target, entry);
 }
 
 static hpt_route *route_of(hpt_client *client, const json_t *entry, const char *pointer)
@@ -80,7 +93,7 @@ void hpt_cleanup_deleted(hpt_target *target, const hpt_call *call, const json_t 
         if (hpt_json_equal(json_object_get(arguments, "path"),
                            json_object_get(call->arguments, "path")) &&
             (!body || hpt_json_equal(body, json_object_get(call->arguments, "body"))))
-            hpt_ledger_close(client->ledger, entry);
+            close_entry(target, entry);
     }
 }
 

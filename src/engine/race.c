@@ -105,7 +105,7 @@ void hpt_race(hpt_run *run, int first, hpt_outcome *outcomes)
     for (int i = 0; i < self.count; i++) {
         self.racers[i] =
             (hpt_racer){hpt_sequence_step(run->sequence, first + i), .outcome = HPT_INCONCLUSIVE};
-        self.targets[i] = (hpt_target){&run->scope};
+        self.targets[i] = (hpt_target){&run->scope, .racing = true};
     }
     call_all(&self);
     look_at_calls(run, &self);

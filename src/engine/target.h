@@ -38,6 +38,7 @@ json_t *hpt_scope_redact(hpt_scope *scope, const json_t *value);
 struct hpt_target {
     hpt_scope *scope;
     bool cleaning_up; /* carry on although the session was stopped */
+    bool racing;      /* other calls of this run may be under way */
 
     bool gave_up, left_out;
     hpt_verdict verdict; /* the one that it gave up with */

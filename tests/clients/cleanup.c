@@ -51,6 +51,23 @@ TEST(children_go_first_and_an_id_that_we_deleted_is_not_deleted_again)
                 "[" POST ", " POST ", " POST ", " DELETE(2) ", " DELETE(3) ", " DELETE(1) "]");
 }
 
+static const char *const rivalries[] = {"[409, 204]", "[201, 204]"};
+
+/* The create is refused, or its thing is deleted; either way a rival may have made it since. */
+TEST_EACH(a_name_of_ours_that_a_race_touched_is_still_cleaned_up, G_N_ELEMENTS(rivalries))
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, rivalries[_i]);
+    json_auto_t *id = json_pack("{s:s}", "id", hpt_name(&net->target, "thing1"));
+    hpt_undo undo = {"DELETE /things/{id}", json_incref(id)};
+    net->target.racing = true;
+    json_auto_t *made = hpt_send(&net->target, (hpt_request){"POST /things", .undo = undo});
+    if (hpt_status(made) == 201)
+        json_decref(hpt_http(&net->target, undo.operation, json_incref(id), NULL));
+    size_t before = json_array_size(net->sent);
+    hpt_cleanup_run(net->client, &net->target);
+    ck_assert_int_eq(json_array_size(net->sent), before + 1);
+}
+
 TEST(nothing_is_created_if_the_ledger_cannot_be_written)
 {
     hpt_settings settings = SCRIPT_API;
