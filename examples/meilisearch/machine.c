@@ -292,6 +292,10 @@ static hpt_verdict check_search(json_t *model, const hpt_step *step, const json_
                           "the same settings and documents gave another ranking (id: place)")));
 }
 
+/*
+ * Some rules stay out of races. A reader can see an index that a write has created and not yet
+ * filled, and tasks that are queued just before their index's deletion succeed without being run.
+ */
 static const hpt_rule rules[] = {
     {"create_index", NULL, create_index, check_create, .produces = "index"},
     {"add_documents", draw_batch, add_documents, check_add, .uses = "index",
@@ -304,14 +308,17 @@ static const hpt_rule rules[] = {
      .takes = "searchableAttributes:array? filterableAttributes:array?", .weight = 20},
     {"reset_settings", NULL, reset_settings, check_reset, .uses = "index"},
     {"swap_indexes", NULL, swap_indexes, check_swap, .uses = "index index", .weight = 5},
-    {"delete_index", NULL, delete_index, check_delete, .consumes = "index", .weight = 5},
+    {"delete_index", NULL, delete_index, check_delete, .consumes = "index", .weight = 5,
+     .alone = true},
     {"create_again", NULL, create_index, check_create, .revives = "index", .weight = 5},
     {"get_document", draw_id, get_document, check_document, .uses = "index", .takes = "id:string",
      .reads = true},
-    {"list_documents", NULL, list_documents, check_documents, .uses = "index", .probe = true},
-    {"get_settings", NULL, get_settings, check_settings, .uses = "index", .probe = true},
+    {"list_documents", NULL, list_documents, check_documents, .uses = "index", .probe = true,
+     .alone = true},
+    {"get_settings", NULL, get_settings, check_settings, .uses = "index", .probe = true,
+     .alone = true},
     {"search", draw_query, search, check_search, .uses = "index", .takes = "q:string genre:string?",
-     .probe = true},
+     .probe = true, .alone = true},
 };
 
 static const hpt_machine meilisearch = {
