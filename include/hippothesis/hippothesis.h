@@ -3,6 +3,7 @@
 #define HIPPOTHESIS_H
 
 #include <hippothesis/choices.h>
+#include <hippothesis/format.h>
 #include <hippothesis/http.h>
 #include <hippothesis/json.h>
 #include <hippothesis/machine.h>

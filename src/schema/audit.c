@@ -133,11 +133,11 @@ json_t *hpt_audit_declarations(const hpt_audit_subject *subject)
 {
     g_autoptr(GHashTable) mounted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) answers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     hpt_auditor auditor = {subject,
                            json_pack("{s:[], s:i, s:[i, i], s:[i, i]}", "remarks", "operations", 0,
                                      "names", 0, 0, "locations", 0, 0),
-                           .answers = answers};
+                           .seen = seen};
     const hpt_document *routes = subject->routes;
     for (size_t i = 0; routes && i < routes->operation_count; i++)
         enter(mounted, hpt_audit_address(&routes->operations[i], ""), &routes->operations[i]);

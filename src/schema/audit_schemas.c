@@ -1,4 +1,7 @@
-/* Each schema that an operation reaches: its types, its pattern, its default and its examples. */
+/*
+ * Each schema that an operation reaches: its types, its pattern, its default and its examples.
+ * Hundreds of operations may share one schema, so its faults are told at the first of them alone.
+ */
 #include "schema/auditor.h"
 
 #include "schema/compile.h"
@@ -104,10 +107,10 @@ static const char *step_of(const char *keyword)
     return g_str_has_suffix(keyword, "Properties") ? "*" : NULL;
 }
 
-static void walk(hpt_auditor *auditor, GHashTable *seen, const hpt_schema *root,
-                 const char *pointer)
+static void walk(hpt_auditor *auditor, const hpt_schema *root, const char *pointer)
 {
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(spot));
+    GHashTable *seen = auditor->seen;
     enqueue(queue, seen, root, pointer, NULL);
     for (guint next = 0; next < queue->len; next++) {
         spot at = g_array_index(queue, spot, next);
@@ -136,6 +139,10 @@ static void check_examples(hpt_auditor *auditor, spot at, const json_t *examples
     for (size_t i = 0; at.schema && i < json_array_size(examples); i++) {
         const json_t *example = json_array_get(examples, i);
         const char *text = json_string_value(example);
+        /* jansson has one true, one false and one null for the whole process. */
+        bool shared = json_is_boolean(example) || json_is_null(example);
+        if (!shared && !g_hash_table_add(auditor->seen, (void *)example))
+            continue;
         json_auto_t *read = !text       ? NULL
                             : parameter ? hpt_parameter_parse(parameter, text)
                                         : hpt_json_parse(text, strlen(text), NULL);
@@ -144,12 +151,11 @@ static void check_examples(hpt_auditor *auditor, spot at, const json_t *examples
     }
 }
 
-static void check_contents(hpt_auditor *auditor, GHashTable *seen, const hpt_contents *contents,
-                           char *pointer)
+static void check_contents(hpt_auditor *auditor, const hpt_contents *contents, char *pointer)
 {
     for (size_t i = 0; i < contents->count; i++) {
         const hpt_content *content = &contents->at[i];
-        walk(auditor, seen, content->schema, pointer);
+        walk(auditor, content->schema, pointer);
         if (hpt_media_of(content->media_type) == HPT_MEDIA_JSON)
             check_examples(auditor, (spot){content->schema, pointer}, content->examples, NULL);
     }
@@ -158,17 +164,15 @@ static void check_contents(hpt_auditor *auditor, GHashTable *seen, const hpt_con
 void hpt_audit_schemas(hpt_auditor *auditor)
 {
     const hpt_operation *operation = auditor->operation;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const hpt_parameter *parameter = &operation->parameters.at[i];
         g_autofree char *pointer = hpt_parameter_pointer(parameter);
-        walk(auditor, seen, parameter->schema, pointer);
+        walk(auditor, parameter->schema, pointer);
         check_examples(auditor, (spot){parameter->schema, pointer}, parameter->examples, parameter);
     }
-    check_contents(auditor, seen, &operation->bodies, "/body");
-    /* Dozens of operations may answer with one schema. Its faults are told once. */
+    check_contents(auditor, &operation->bodies, "/body");
     for (size_t i = 0; i < operation->response_count; i++) {
         g_autofree char *pointer = hpt_pointer_below("/response", operation->responses[i].status);
-        check_contents(auditor, auditor->answers, &operation->responses[i].contents, pointer);
+        check_contents(auditor, &operation->responses[i].contents, pointer);
     }
 }

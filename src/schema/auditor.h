@@ -10,7 +10,7 @@ typedef struct hpt_auditor {
     json_t *result;
     const hpt_operation *operation; /* the one at hand */
     json_t *names;                  /* its parameters so far: name -> whether that is right */
-    GHashTable *answers;            /* the schemas of responses that have been looked at */
+    GHashTable *seen;               /* the schemas and examples that have been looked at */
 } hpt_auditor;
 
 /* Adds a remark on the operation at hand. */

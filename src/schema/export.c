@@ -58,9 +58,9 @@ static void put_bound(json_t *to, const char *inclusive, const char *exclusive, 
 static void export_assertions(json_t *to, const hpt_schema *schema)
 {
     static const char *const verbatim[] = {
-        "multipleOf",  "minLength",     "maxLength",     "minItems",    "maxItems",
-        "uniqueItems", "minProperties", "maxProperties", "minContains", "maxContains",
-        "pattern",     "enum",          "const",         NULL};
+        "multipleOf",  "minLength",     "maxLength",     "minItems",        "maxItems",
+        "uniqueItems", "minProperties", "maxProperties", "minContains",     "maxContains",
+        "pattern",     "enum",          "const",         "contentEncoding", NULL};
     if (schema->types != HPT_TYPE_ANY) {
         g_autofree char *text = hpt_type_names(schema->types);
         g_auto(GStrv) names = g_strsplit(text, " or ", -1);

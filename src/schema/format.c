@@ -148,9 +148,14 @@ static GPtrArray *entries(void)
     return table;
 }
 
-bool hpt_format_add(const hpt_format *format, GError **error)
+char *hpt_format_register(const hpt_format *format)
 {
-    return add_entry(entries(), format, error);
+    g_autoptr(GError) error = NULL;
+    if (!format->name || !format->generator)
+        return g_strdup("a format needs a name and a generator");
+    if (format->breaker && !format->syntax && !format->validator)
+        return g_strdup_printf("format %s: a breaker needs a syntax or a validator", format->name);
+    return add_entry(entries(), format, &error) ? NULL : g_strdup(error->message);
 }
 
 const hpt_format *hpt_format_at(size_t index)

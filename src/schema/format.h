@@ -5,20 +5,7 @@
 #include "schema/schema.h"
 
 #include <hippothesis/choices.h>
-
-typedef struct hpt_format {
-    const char *name;
-    const char *generator;               /* a pattern that valid values are built from */
-    const char *breaker;                 /* the same for invalid ones; NULL if all text is valid */
-    const char *syntax;                  /* a pattern that every valid value matches, or NULL */
-    bool (*validator)(const char *text); /* what a pattern cannot say, or NULL */
-} hpt_format;
-
-/*
- * Adds a format, or replaces the one of that name. `format` must last. Call it before any thread
- * starts. Fails on a bad pattern.
- */
-bool hpt_format_add(const hpt_format *format, GError **error);
+#include <hippothesis/format.h>
 
 /* The format with this name or a usual synonym of it, or NULL. `name` may be NULL. */
 const hpt_format *hpt_format_find(const char *name);

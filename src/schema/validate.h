@@ -12,6 +12,7 @@ enum {
     HPT_AS_REQUEST = 1,     /* a readOnly property is not required, and must not be there */
     HPT_AS_RESPONSE = 2,    /* the same for writeOnly; a discriminator settles an ambiguous oneOf */
     HPT_ASSERT_FORMATS = 4, /* those of format.h, int32 and int64 */
+    HPT_ASSERT_ENCODING = 8, /* `contentEncoding: base64`, in either alphabet */
 };
 
 bool hpt_schema_accepts(const hpt_schema *schema, const json_t *value, unsigned flags);

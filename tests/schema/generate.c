@@ -253,8 +253,9 @@ TEST(threads_that_share_a_document_draw_the_same_valid_requests)
 TEST(each_format_accepts_what_it_generates_and_refuses_what_it_breaks)
 {
     static const hpt_format sku = {"sku", "SKU-[0-9]{4}", "SKU-x", "^SKU-[0-9]+$"};
-    ck_assert(hpt_format_add(&sku, NULL));
-    ck_assert(!hpt_format_add(&(hpt_format){"bad", "a", "("}, NULL));
+    ck_assert_ptr_null(hpt_format_register(&sku));
+    g_autofree char *problem = hpt_format_register(&(hpt_format){"bad", "a", "(", "a"});
+    assert_contains(problem, "format bad: ");
     ck_assert_ptr_nonnull(hpt_format_find("sku"));
     const hpt_format *format;
     for (size_t i = 0; (format = hpt_format_at(i / 40)); i++) {
