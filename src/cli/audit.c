@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "clients/route.h"
 #include "engine/finding.h"
+#include "machines/audit/audit.h"
 #include "schema/routes.h"
 
 /* A default URL is no target: someone must have said where to send requests. */
@@ -78,10 +79,42 @@ static json_t *audit_declarations(hpt_cli *cli, hpt_service *service)
     return result;
 }
 
+static const hpt_machine *auditor_of(hpt_cli *cli, hpt_route *route, GError **error)
+{
+    const hpt_setup *setup = route ? hpt_setup_of(hpt_cli_setups(cli), route, error) : NULL;
+    return setup ? hpt_cli_keep(cli, hpt_auditor_new(setup), (GDestroyNotify)hpt_auditor_free)
+                 : NULL;
+}
+
+const hpt_machine *hpt_cli_saved_auditor(hpt_cli *cli, const char *name, const json_t *definition,
+                                         GError **error)
+{
+    return auditor_of(
+        cli, hpt_setups_route(hpt_cli_setups(cli), cli->client, name, definition, error), error);
+}
+
+/* A route that only the route table has declares nothing to enforce. */
+static bool add_books(hpt_cli *cli, GPtrArray *books, GError **error)
+{
+    for (guint i = 0; i < cli->routes->len; i++) {
+        hpt_route *route = cli->routes->pdata[i];
+        if (!is_target(route->service) || route->operation->document == route->service->mounted)
+            continue;
+        const hpt_machine *machine = auditor_of(cli, route, error);
+        hpt_rulebook *book = machine ? hpt_cli_book(cli, machine, error) : NULL;
+        if (!book)
+            return false;
+        g_ptr_array_add(books, book);
+    }
+    return true;
+}
+
 static int run(hpt_cli *cli, GError **error)
 {
+    g_autoptr(GPtrArray) books = g_ptr_array_new();
     if (!hpt_cli_open(cli, true, error) || !hpt_cli_begin(cli, error) ||
-        !meet_targets(cli, error) || !hpt_cli_select(cli, false, error))
+        !meet_targets(cli, error) || !hpt_cli_select(cli, false, error) ||
+        !add_books(cli, books, error))
         return HPT_EXIT_USAGE;
     json_t *rows = json_array();
     for (guint i = 0; i < cli->client->services->len; i++) {
@@ -89,6 +122,13 @@ static int run(hpt_cli *cli, GError **error)
         if (hpt_selection_has_service(cli->selection, service))
             json_array_append_new(rows, audit_declarations(cli, service));
     }
+    json_auto_t *probed =
+        hpt_audit_live(cli->session, (hpt_rulebook *const *)books->pdata, books->len);
+    size_t i;
+    json_t *row;
+    json_array_foreach (rows, i, row)
+        json_object_set(row, "constraints",
+                        json_object_get(probed, hpt_json_text(row, "/service")));
     return hpt_cli_finish(cli, json_pack("{s:o}", "declarations", rows));
 }
 

@@ -103,7 +103,9 @@ hpt_setups *hpt_cli_setups(hpt_cli *cli);
 
 bool hpt_cli_list_operations(hpt_cli *cli, GError **error);
 
-/* The exerciser of a trace, for `replay`. */
+/* The auditor or the exerciser of a trace, for `replay`. */
+const hpt_machine *hpt_cli_saved_auditor(hpt_cli *cli, const char *name, const json_t *definition,
+                                         GError **error);
 const hpt_machine *hpt_cli_saved_exerciser(hpt_cli *cli, const char *name, const json_t *definition,
                                            GError **error);
 

@@ -3,6 +3,7 @@
 #include "engine/saved.h"
 #include "engine/text.h"
 #include "engine/trace.h"
+#include "machines/audit/audit.h"
 #include "machines/inferred/inferred.h"
 #include "machines/stateless/exerciser.h"
 
@@ -31,6 +32,7 @@ static const struct {
 } builders[] = {
     {HPT_EXERCISER_PREFIX, hpt_cli_saved_exerciser},
     {HPT_INFERRED_PREFIX, hpt_cli_saved_inferred},
+    {HPT_AUDITOR_PREFIX, hpt_cli_saved_auditor},
     {NULL},
 };
 

@@ -199,6 +199,24 @@ static json_t *substitute(const json_t *usual, const char *credential)
     return other;
 }
 
+/* Whether an extra header carries the credential: Authorization, or what a security scheme names.
+ */
+static bool is_credential(const hpt_operation *operation, const char *header)
+{
+    const char *name;
+    json_t *scheme;
+    bool found = g_ascii_strcasecmp(header, "Authorization") == 0;
+    json_object_foreach (
+        operation && operation->document ? (json_t *)operation->document->security_schemes : NULL,
+        name, scheme) {
+        const char *in = hpt_json_text(scheme, "/in");
+        found |= g_str_equal(in, "header") &&
+                 g_ascii_strcasecmp(header, hpt_json_text(scheme, "/name")) == 0;
+        found |= g_str_equal(in, "cookie") && g_ascii_strcasecmp(header, "Cookie") == 0;
+    }
+    return found;
+}
+
 json_t *hpt_auth_parts(hpt_service *service, const hpt_operation *operation, hpt_scheme scheme,
                        const char *credential)
 {
@@ -206,8 +224,7 @@ json_t *hpt_auth_parts(hpt_service *service, const hpt_operation *operation, hpt
     json_t *parts = json_array(), *each;
     size_t i;
     json_array_foreach (service->headers, i, each) {
-        bool is_credential = g_ascii_strcasecmp(hpt_json_text(each, "/name"), "Authorization") == 0;
-        if (!is_credential || !credential)
+        if (!credential || !is_credential(operation, hpt_json_text(each, "/name")))
             json_array_append(parts, each);
         else if (*credential)
             json_array_append_new(parts, substitute(each, credential));

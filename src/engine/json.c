@@ -174,6 +174,11 @@ void hpt_json_free(void *value)
     json_decref(value);
 }
 
+bool hpt_json_pointer_within(const char *pointer, const char *above)
+{
+    return g_str_has_prefix(pointer, above) && strchr("/", pointer[strlen(above)]);
+}
+
 const char *hpt_json_kind(const json_t *value)
 {
     static const char *const kinds[] = {

@@ -19,6 +19,9 @@ char *hpt_json_pretty(const json_t *value);
 /* Appends "/" and `key` to a JSON pointer, escaped. */
 void hpt_json_pointer_append(GString *pointer, const char *key);
 
+/* Whether a JSON pointer is `above`, or leads into what that does. */
+bool hpt_json_pointer_within(const char *pointer, const char *above);
+
 /* "an object", "a string" and so on, for messages; "nothing" for NULL. */
 const char *hpt_json_kind(const json_t *value);
 

@@ -118,8 +118,9 @@ static void append_declarations(GString *out, const json_t *services)
 {
     if (!services)
         return;
-    g_string_append_printf(out, "%-12s %10s %18s %18s %18s\n", "", "operations",
-                           "handlers declared", "names right", "locations right");
+    g_string_append_printf(out, "%-12s %10s %18s %18s %18s %18s\n", "", "operations",
+                           "handlers declared", "names right", "locations right",
+                           "constraints probed");
     for (size_t i = 0; i < json_array_size(services); i++) {
         const json_t *service = json_array_get(services, i);
         append_safe(out, "%-12s %10lld", hpt_json_text(service, "/service"),
@@ -127,6 +128,7 @@ static void append_declarations(GString *out, const json_t *services)
         append_share(out, json_object_get(service, "handlers"));
         append_share(out, json_object_get(service, "names"));
         append_share(out, json_object_get(service, "locations"));
+        append_share(out, json_object_get(service, "constraints"));
         g_string_append_c(out, '\n');
     }
     g_string_append_c(out, '\n');

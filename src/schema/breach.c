@@ -97,11 +97,16 @@ GPtrArray *hpt_breaches_of(const hpt_operation *operation)
     return breaches;
 }
 
-static json_t *group_of(json_t *arguments, const hpt_parameter *parameter)
+/* Sets a member or an element, or with NULL removes a member. */
+static void put(json_t *parent, const char *key, json_t *value)
 {
-    const char *name = hpt_location_names[parameter->in];
-    json_object_update_missing_new(arguments, json_pack("{s:{}}", name));
-    return json_object_get(arguments, name);
+    size_t index = json_is_array(parent) ? g_ascii_strtoull(key, NULL, 10) : 0;
+    if (json_is_array(parent) && json_array_set(parent, index, value) != 0)
+        json_array_append(parent, value);
+    else if (value)
+        json_object_set(parent, key, value);
+    else
+        json_object_del(parent, key);
 }
 
 static const char *name_at(const hpt_breach *breach, size_t depth)
@@ -111,17 +116,16 @@ static const char *name_at(const hpt_breach *breach, size_t depth)
     return depth ? breach->stops[depth].key : breach->parameter ? breach->parameter->name : NULL;
 }
 
-/* Whether a value will do at a stop. A string need not be valid: it may stand for an id. */
+/* Whether a value will do at a stop. It need not be valid: it may stand for an id. */
 static bool will_do(const hpt_breach *breach, size_t depth, const json_t *value)
 {
     const hpt_schema *schema = breach->stops[depth].schema;
-    if (!value || json_is_null(value) || (json_is_string(value) && !json_string_length(value)))
+    if (!value || json_is_null(value) || (json_is_string(value) && !json_string_length(value)) ||
+        (schema && schema->decides && !hpt_schema_accepts(schema, value, HPT_AS_REQUEST)))
         return false;
     if (depth < breach->depth)
-        return (breach->stops[depth + 1].key ? json_is_object(value) : json_is_array(value)) &&
-               (!schema->decides || hpt_schema_accepts(schema, value, HPT_AS_REQUEST));
-    return json_is_array(value) ? json_array_size(value) && hpt_shape_as(schema, HPT_TYPE_ARRAY)
-                                : hpt_shape_as(schema, hpt_type_of(value)) || json_is_string(value);
+        return breach->stops[depth + 1].key ? json_is_object(value) : json_is_array(value);
+    return !json_is_array(value) || json_array_size(value);
 }
 
 static json_t *draw_stop(hpt_choices *choices, const hpt_breach *breach, size_t depth)
@@ -129,7 +133,8 @@ static json_t *draw_stop(hpt_choices *choices, const hpt_breach *breach, size_t 
     const hpt_schema *schema = breach->stops[depth].schema;
     const hpt_shape *shape = hpt_shape_of(schema);
     const char *name = name_at(breach, depth);
-    json_t *value = hpt_draw_value(choices, schema, name, NULL);
+    json_auto_t *drawn = hpt_draw_value(choices, schema, name, NULL);
+    json_t *value = json_deep_copy(drawn);
     if (json_is_array(value) && !json_array_size(value) && shape->item_count.max)
         json_array_append_new(value,
                               hpt_draw_value(choices, hpt_shape_element(shape, 0), name, NULL));
@@ -140,28 +145,30 @@ static json_t *draw_stop(hpt_choices *choices, const hpt_breach *breach, size_t 
     return value;
 }
 
-/* Makes sure of a value at each stop. Returns the last (borrowed), or NULL. */
-static json_t *reach(hpt_choices *choices, const hpt_breach *breach, json_t *arguments, GString *at)
+/*
+ * Makes sure of a value at each stop, and returns the last (borrowed) or NULL. `at` gets its
+ * pointer, and `grafted` the length of the pointer to the first value that had to be drawn.
+ */
+static json_t *reach(hpt_choices *choices, const hpt_breach *breach, json_t *arguments, GString *at,
+                     size_t *grafted)
 {
     const hpt_parameter *parameter = breach->parameter;
-    json_t *value = parameter ? group_of(arguments, parameter) : arguments;
-    if (parameter)
-        hpt_json_pointer_append(at, hpt_location_names[parameter->in]);
+    json_t *value = arguments;
+    if (parameter) {
+        const char *group = hpt_location_names[parameter->in];
+        json_object_update_missing_new(arguments, json_pack("{s:{}}", group));
+        hpt_json_pointer_append(at, group);
+        value = json_object_get(arguments, group);
+    }
     for (size_t depth = 0; value && depth <= breach->depth; depth++) {
         const char *key = depth ? breach->stops[depth].key : parameter ? parameter->name : "body";
-        json_t *parent = value;
         hpt_json_pointer_append(at, key ? key : "0");
-        if (!will_do(breach, depth,
-                     key ? json_object_get(parent, key) : json_array_get(parent, 0))) {
-            json_t *drawn = draw_stop(choices, breach, depth);
-            if (key)
-                json_object_set_new(parent, key, drawn);
-            else if (json_array_size(parent))
-                json_array_set_new(parent, 0, drawn);
-            else
-                json_array_append_new(parent, drawn);
+        if (!will_do(breach, depth, hpt_json_at(arguments, at->str))) {
+            json_auto_t *drawn = draw_stop(choices, breach, depth);
+            put(value, key ? key : "0", drawn);
+            *grafted = MIN(*grafted, at->len);
         }
-        value = key ? json_object_get(parent, key) : json_array_get(parent, 0);
+        value = hpt_json_at(arguments, at->str);
     }
     return value;
 }
@@ -205,18 +212,27 @@ static json_t *spoil(hpt_choices *choices, const hpt_breach *breach, const json_
                : NULL;
 }
 
-json_t *hpt_breach_draw(hpt_choices *choices, const hpt_breach *breach, json_t *arguments)
+json_t *hpt_breach_draw(hpt_choices *choices, const hpt_breach *breach, const json_t *arguments)
 {
-    const hpt_parameter *parameter = breach->parameter;
-    bool filled_later = parameter && parameter->in == HPT_IN_PATH &&
-                        !json_object_get(json_object_get(arguments, "path"), parameter->name);
-    json_auto_t *scratch = json_object();
+    json_auto_t *copy = json_deep_copy(arguments);
     g_autoptr(GString) at = g_string_new(NULL);
-    const json_t *valid = reach(choices, breach, filled_later ? scratch : arguments, at);
-    if (valid && !breach->spoiler->candidates)
-        return json_pack("{s:s}", "at", at->str);
-    json_t *spoilt = valid ? spoil(choices, breach, valid) : NULL;
-    return spoilt ? json_pack("{s:s, s:o}", "at", at->str, "value", spoilt) : NULL;
+    size_t grafted = SIZE_MAX;
+    const json_t *valid = reach(choices, breach, copy, at, &grafted);
+    json_t *spoilt = valid && breach->spoiler->candidates ? spoil(choices, breach, valid) : NULL;
+    if (!valid || (breach->spoiler->candidates && !spoilt))
+        return NULL;
+    json_auto_t *edit = json_pack("{s:s, s:o*}", "at", at->str, "value", spoilt);
+    if (grafted >= at->len)
+        return json_incref(edit);
+    json_auto_t *broken = hpt_edit_apply(copy, edit);
+    g_autofree char *above = g_strndup(at->str, grafted);
+    return json_pack("{s:s, s:O, s:s}", "at", above, "value", hpt_json_at(broken, above), "inside",
+                     at->str + grafted);
+}
+
+const json_t *hpt_edit_value(const json_t *edit)
+{
+    return hpt_json_at(json_object_get(edit, "value"), hpt_json_text(edit, "/inside"));
 }
 
 json_t *hpt_edit_apply(const json_t *arguments, const json_t *edit)
@@ -229,19 +245,10 @@ json_t *hpt_edit_apply(const json_t *arguments, const json_t *edit)
     g_autoptr(GString) key = g_string_new(last + 1);
     g_string_replace(key, "~1", "/", 0);
     g_string_replace(key, "~0", "~", 0);
-    json_t *parent = hpt_json_at(edited, above);
-    if (json_is_array(parent))
-        json_array_set(parent, g_ascii_strtoull(key->str, NULL, 10), value);
-    else if (value)
-        json_object_set(parent, key->str, value);
-    else
-        json_object_del(parent, key->str);
+    if (value && *above == '/' && !strchr(above + 1, '/'))
+        json_object_update_missing_new(edited, json_pack("{s:{}}", above + 1));
+    put(hpt_json_at(edited, above), key->str, value);
     return edited;
-}
-
-static bool leads_to(const char *above, const char *pointer)
-{
-    return g_str_has_prefix(pointer, above) && strchr("/", pointer[strlen(above)]);
 }
 
 bool hpt_wire_is_broken(const hpt_operation *operation, const json_t *arguments,
@@ -256,8 +263,8 @@ bool hpt_wire_is_broken(const hpt_operation *operation, const json_t *arguments,
         const char *where = hpt_json_text(violation, "/pointer");
         /* A value that fits two alternatives is invalid by the letter, and nobody checks that. */
         bool ambiguous = strstr(hpt_json_text(violation, "/reason"), "only one alternative");
-        if ((leads_to(where, pointer) || leads_to(pointer, where)) && !ambiguous &&
-            !g_str_equal(hpt_json_text(violation, "/keyword"), "limit"))
+        if ((hpt_json_pointer_within(where, pointer) || hpt_json_pointer_within(pointer, where)) &&
+            !ambiguous && !g_str_equal(hpt_json_text(violation, "/keyword"), "limit"))
             return true;
     }
     return false;

@@ -31,12 +31,15 @@ typedef struct hpt_breach {
 GPtrArray *hpt_breaches_of(const hpt_operation *operation);
 
 /*
- * Adds to `arguments` the valid values that it takes to have something at the breach's place, and
- * returns the edit (new) that breaks it: {"at": a JSON pointer, "value": what goes there}, with no
- * value to remove it. Returns NULL if it found none. Simplest: just past the constraint.
- * A blank of the path that `arguments` lacks is taken to be filled in later.
+ * The edit (new) that makes valid arguments break a constraint: {"at": a JSON pointer, "value": what
+ * goes there}, with no value to remove it. Where the arguments have nothing at the breach's place,
+ * the value is the least that has, and "inside" leads to the broken part of it.
+ * Returns NULL if it found none. Simplest: just past the constraint.
  */
-json_t *hpt_breach_draw(hpt_choices *choices, const hpt_breach *breach, json_t *arguments);
+json_t *hpt_breach_draw(hpt_choices *choices, const hpt_breach *breach, const json_t *arguments);
+
+/* The broken value of an edit, or NULL. */
+const json_t *hpt_edit_value(const json_t *edit);
 
 /* The arguments (new) with an edit made. */
 json_t *hpt_edit_apply(const json_t *arguments, const json_t *edit);

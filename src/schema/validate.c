@@ -139,7 +139,8 @@ static bool check_string(validator *v, const hpt_schema *schema, const spot *at)
     if (v->flags & HPT_ASSERT_FORMATS &&
         !hpt_format_accepts(hpt_format_find(schema->format), at->value))
         return fail(v, at, "format", "must be a valid %s", schema->format);
-    if (v->flags & HPT_ASSERT_ENCODING && strspn(text, HPT_ALPHANUMERIC "+/-_=\r\n") < bytes &&
+    if (v->flags & HPT_ASSERT_ENCODING &&
+        (strspn(text, HPT_ALPHANUMERIC "+/-_=\r\n") < bytes || bytes == 1) &&
         g_str_equal(hpt_json_text(schema->raw, "/contentEncoding"), "base64"))
         return fail(v, at, "format", "must be base64");
     return true;

@@ -191,4 +191,30 @@ static json_t *send(hpt_target *target, const hpt_setup *setup, hpt_call call)
                        : hpt_client_call(target, &call);
 }
 
-const hpt_way hpt_by_inference = {plan, draw, prepare, send};
+static bool is_field(const hpt_part *part, const char *pointer, const char *name)
+{
+    g_autoptr(GString) field = g_string_append(g_string_new("/body"), hpt_part_envelope(part));
+    g_string_replace(field, "/0", "/[]", 0);
+    hpt_json_pointer_append(field, name);
+    return *name && hpt_json_pointer_within(pointer, field->str);
+}
+
+/* The id that a create gives is judged when it is sent. */
+static bool guards(const hpt_setup *setup, const char *pointer, HPT_UNUSED bool removed)
+{
+    hpt_part part = part_of(setup);
+    bool makes = hpt_part_makes(&part), is_id = is_field(&part, pointer, hpt_part_id_field(&part));
+    bool shows_id =
+        part.resource && is_field(&part, pointer, hpt_resource_text(part.resource, "/id/shown_as"));
+    if (!makes && part.role < HPT_ROLE_ACTION && (is_id || shows_id))
+        return true;
+    bool names_another = g_str_has_prefix(pointer, "/path/") || (shows_id && !is_id);
+    json_auto_t *references = hpt_part_references(&part);
+    const char *field;
+    json_t *resource;
+    json_object_foreach (references, field, resource)
+        names_another |= is_field(&part, pointer, field);
+    return names_another && !setup->route->service->client->settings.disposable;
+}
+
+const hpt_way hpt_by_inference = {plan, draw, prepare, send, .guards = guards};

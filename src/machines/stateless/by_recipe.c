@@ -55,8 +55,8 @@ static void plan(hpt_setup *setup)
     need_operations(setup, recipe->disposal ? recipe->disposal->operation : NULL);
     for (const hpt_fixture *fixture = recipe->needs; fixture; fixture = fixture->after)
         need_operations(setup, fixture->sends);
-    if (!g_str_equal(operation->method, "GET") && !recipe->reads && !recipe->needs &&
-        !recipe->disposal)
+    setup->writes &= !recipe->reads;
+    if (setup->writes && !recipe->needs && !recipe->disposal)
         hpt_setup_needs_disposable(setup, "it cannot be undone");
 }
 
@@ -279,7 +279,7 @@ json_t *hpt_recipe_send(hpt_target *target, hpt_call call)
             target,
             hpt_refused_if(true, hpt_warn("%s was not sent: %s must start with " HPT_NAMESPACE,
                                           call.route->name, recipe->names)));
-    if (!recipe->disposal || !json_array_size(names))
+    if (!recipe->disposal || (!json_array_size(names) && !recipe->disposal->id_at))
         return hpt_client_call(target, &call);
     if (!can_dispose(target, recipe->disposal))
         return NULL;
@@ -313,4 +313,20 @@ static hpt_verdict check(const hpt_setup *setup, const json_t *response)
     return verdict.check == HPT_CHECK_MODEL ? hpt_as(HPT_CHECK_INVARIANT, verdict) : verdict;
 }
 
-const hpt_way hpt_by_recipe = {plan, draw, prepare, send, follow, check};
+/* A changed name is judged when it is sent. What the recipe leaves out may be billed. */
+static bool guards(const hpt_setup *setup, const char *pointer, bool removed)
+{
+    const hpt_recipe *recipe = setup->plan;
+    json_auto_t *fixed = fixed_values(recipe, setup->route->operation);
+    g_autoptr(GString) place = g_string_new(pointer);
+    g_string_replace(place, "[]", "*", 0);
+    bool holds_names = recipe->names && hpt_json_pointer_within(recipe->names, place->str) &&
+                       (removed || !g_str_equal(recipe->names, place->str));
+    bool left_out = json_is_null(json_object_get(fixed, pointer));
+    g_auto(GStrv) keys = g_strsplit(pointer + 1, "/", 0);
+    for (char **key = keys + 1; *key; key++)
+        left_out |= json_is_null(json_object_get(fixed, *key));
+    return (holds_names || left_out) && !setup->route->service->client->settings.disposable;
+}
+
+const hpt_way hpt_by_recipe = {plan, draw, prepare, send, follow, check, guards};

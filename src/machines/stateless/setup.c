@@ -3,6 +3,7 @@
 #include "clients/route.h"
 #include "engine/text.h"
 #include "schema/resources.h"
+#include "schema/words.h"
 
 #define LONGEST_REFUSAL 200
 
@@ -43,9 +44,19 @@ void hpt_setup_needs_disposable(hpt_setup *setup, const char *reason)
         hpt_setup_skip(setup, "%s; pass --disposable", reason);
 }
 
+bool hpt_setup_excludes(const hpt_setup *setup, const hpt_route *route)
+{
+    return hpt_selection_excludes(setup->shared->selection, route);
+}
+
+bool hpt_setup_guards(const hpt_setup *setup, const char *pointer, bool removed)
+{
+    return setup->writes && setup->way->guards && setup->way->guards(setup, pointer, removed);
+}
+
 void hpt_setup_needs_route(hpt_setup *setup, const hpt_route *route)
 {
-    if (hpt_selection_excludes(setup->shared->selection, route))
+    if (hpt_setup_excludes(setup, route))
         hpt_setup_skip(setup, "it needs %s, which is excluded", route->live.label);
 }
 
@@ -73,6 +84,7 @@ const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **err
                          .way = hpt_is_auth_sensitive(route) ? &hpt_by_shape
                                 : in_catalog(route)          ? &hpt_by_recipe
                                                              : &hpt_by_inference};
+    setup->writes = !hpt_name_among(route->operation->method, "get head options");
     g_ptr_array_add(setups->setups, setup);
     if (!setup->skip)
         setup->way->plan(setup);

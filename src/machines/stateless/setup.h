@@ -22,7 +22,8 @@ void hpt_setups_free(hpt_setups *setups);
 
 typedef struct hpt_setup {
     hpt_route *route;
-    char *skip;      /* why it may not or cannot be sent here, or NULL */
+    char *skip; /* why it may not or cannot be sent here, or NULL */
+    bool writes;
     bool expensive;  /* it creates something that is billed */
     bool shape_only; /* auth-sensitive: its arguments cannot succeed, and go with no credential */
 
@@ -53,6 +54,16 @@ json_t *hpt_setup_prepare(hpt_target *target, const hpt_setup *setup, const json
  * since they were prepared; if they now name what is not the run's own, it gives up as refused.
  */
 json_t *hpt_setup_send(hpt_target *target, const hpt_setup *setup, hpt_call call);
+
+/*
+ * Whether the value at `pointer`, such as "/body/items/[]/id", must be sent as it was drawn:
+ * otherwise the write could reach what is not the run's own, or make what cleanup would not find.
+ * `removed` says that it would be left out, and not changed.
+ */
+bool hpt_setup_guards(const hpt_setup *setup, const char *pointer, bool removed);
+
+/* Whether --exclude names a route. */
+bool hpt_setup_excludes(const hpt_setup *setup, const hpt_route *route);
 
 /* What a trace must carry for hpt_setups_route() (new); NULL for an operation of the catalog. */
 json_t *hpt_setup_definition(const hpt_setup *setup);

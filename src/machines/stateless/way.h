@@ -11,7 +11,8 @@ struct hpt_setups {
     GHashTable *resources; /* hpt_resources by document: inferred, or from a trace */
 };
 
-/* `plan` fills in the setup. The last two may be NULL, and are only for a 2xx. */
+/* `plan` fills in the setup. `follow` and `check` are only for a 2xx; they and `guards` may be
+ * NULL. */
 typedef struct hpt_way {
     void (*plan)(hpt_setup *setup);
     json_t *(*draw)(const hpt_setup *setup, hpt_choices *choices);
@@ -22,6 +23,8 @@ typedef struct hpt_way {
     void (*follow)(hpt_target *target, const hpt_setup *setup, json_t *response);
     /* Pure. The response has its arguments under "sent". */
     hpt_verdict (*check)(const hpt_setup *setup, const json_t *response);
+    /* hpt_setup_guards(), for a write. */
+    bool (*guards)(const hpt_setup *setup, const char *pointer, bool removed);
 } hpt_way;
 
 /* From the catalog's recipes; from a document's inferred resources; for auth-sensitive routes. */

@@ -1,0 +1,110 @@
+/* How probes get their fixtures and their answers. */
+#include "machines/audit/exam.h"
+
+#include "clients/route.h"
+
+/* Each is two requests. A shared stack fails a few in a hundred, and an audit sends thousands. */
+#define ROUNDS_FOR_A_5XX 3
+#define PREPARED "the prepared request"
+
+bool hpt_is_success(const json_t *response)
+{
+    return hpt_status(response) / 100 == 2 && !json_object_get(response, "refused");
+}
+
+bool hpt_is_failure(const json_t *response)
+{
+    return hpt_status(response) >= 500;
+}
+
+char *hpt_response_text(const json_t *response)
+{
+    const json_t *body = json_object_get(response, "body");
+    return body ? hpt_json_dump(body) : g_strdup(hpt_json_text(response, "/text"));
+}
+
+/* Lets the target go on if it gave up on a refusal or a 5xx. Returns that verdict's detail (new).
+ */
+static json_t *take_back(hpt_target *target)
+{
+    hpt_verdict verdict = target->verdict;
+    bool failed = verdict.outcome == HPT_FAIL && verdict.check == HPT_CHECK_SERVER_ERROR;
+    if (!target->gave_up || !(failed || verdict.outcome == HPT_REFUSED))
+        return NULL;
+    target->gave_up = false;
+    target->verdict = hpt_pass();
+    return verdict.detail;
+}
+
+json_t *hpt_exam_prepare(hpt_target *target, const hpt_step *step)
+{
+    hpt_exam *exam = hpt_exam_of(step);
+    const json_t *request = json_object_get(step->args, "request");
+    const json_t *earlier = json_object_get(target->scope->ids, PREPARED);
+    if (earlier && hpt_json_equal(json_object_get(earlier, "request"), request))
+        return json_deep_copy(json_object_get(earlier, "arguments"));
+    json_t *arguments = hpt_setup_prepare(target, exam->setup, request);
+    json_auto_t *trouble = take_back(target), *clean = hpt_scope_redact(target->scope, trouble);
+    if (trouble && !exam->refusal)
+        exam->refusal = g_strdup(hpt_json_text(clean, "/message"));
+    if (arguments)
+        hpt_bind(
+            target, PREPARED,
+            json_pack("{s:O, s:o}", "request", request, "arguments", json_deep_copy(arguments)));
+    return arguments;
+}
+
+json_t *hpt_exam_send(hpt_target *target, hpt_exam *exam, const json_t *arguments,
+                      const char *credential)
+{
+    json_t *answer = NULL;
+    for (int round = 0; arguments && round < ROUNDS_FOR_A_5XX; round++) {
+        json_auto_t *response = hpt_setup_send(
+            target, exam->setup, (hpt_call){.arguments = arguments, .credential = credential});
+        json_auto_t *trouble = take_back(target);
+        json_decref(answer);
+        answer = response ? hpt_response_summary(response)
+                          : json_incref(json_object_get(trouble, "observed"));
+        json_object_set(answer, "refused", json_object_get(response, "refused"));
+        /* A connection that is always dropped is a failure like a 5xx. */
+        if (!answer && trouble && !target->status && target->tally)
+            answer =
+                json_pack("{s:i, s:O}", "status", 599, "text", json_object_get(trouble, "message"));
+        if (!hpt_is_failure(answer))
+            break;
+    }
+    /* A task may have been polled since. */
+    if (answer && !hpt_is_failure(answer)) {
+        target->tally = hpt_route_tally(exam->setup->route);
+        target->status = hpt_status(answer);
+    }
+    return answer;
+}
+
+json_t *hpt_exam_send_broken(hpt_target *target, hpt_exam *exam, const json_t *arguments,
+                             const json_t *edit, const char *credential)
+{
+    if (!arguments)
+        return NULL;
+    json_auto_t *broken = hpt_edit_apply(arguments, edit);
+    return hpt_wire_is_broken(hpt_exam_operation(exam), broken, hpt_json_text(edit, "/at"))
+               ? hpt_exam_send(target, exam, broken, credential)
+               : NULL;
+}
+
+hpt_aside hpt_aside_begin(hpt_target *target)
+{
+    return (hpt_aside){target->tally, target->status, g_steal_pointer(&target->requests)};
+}
+
+void hpt_aside_end(hpt_target *target, hpt_aside aside)
+{
+    if (target->gave_up) {
+        json_decref(aside.requests);
+        return;
+    }
+    json_decref(target->requests);
+    target->tally = aside.tally;
+    target->status = aside.status;
+    target->requests = aside.requests;
+}
