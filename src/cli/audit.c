@@ -119,7 +119,7 @@ static int run(hpt_cli *cli, GError **error)
     json_t *rows = json_array();
     for (guint i = 0; i < cli->client->services->len; i++) {
         hpt_service *service = cli->client->services->pdata[i];
-        if (hpt_selection_has_service(cli->selection, service))
+        if (hpt_selection_has_service(cli->selection, service) && hpt_cli_in_shard(cli, i))
             json_array_append_new(rows, audit_declarations(cli, service));
     }
     json_auto_t *probed =

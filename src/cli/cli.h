@@ -42,6 +42,7 @@ typedef struct hpt_cli {
     hpt_terminal terminal;
 
     /* Set by hpt_cli_open(). */
+    bool stateless;
     json_t *file, *deadlines;
     GStrv environment;
     char *ledger_folder, *replay_command;
@@ -67,15 +68,16 @@ typedef struct hpt_command {
 } hpt_command;
 
 extern const hpt_command hpt_audit_command, hpt_campaign_command, hpt_demo_command,
-    hpt_list_command, hpt_replay_command, hpt_sandbox_command, hpt_sweep_command, hpt_hello_command,
-    hpt_stateless_command;
+    hpt_list_command, hpt_merge_command, hpt_replay_command, hpt_sandbox_command, hpt_sweep_command,
+    hpt_hello_command, hpt_stateless_command;
 
 /* Carries out `words`: a command and what follows it. Returns the exit status. */
 int hpt_cli_run(const hpt_program *program, char **words);
 
 /*
  * Reads the settings, starts the sandbox if it is asked for, and makes the session and the client.
- * With `stateless`, the profile's examples for an operation are the session's runs.
+ * With `stateless`, the profile's examples for an operation are the session's runs, and --shard
+ * splits the operations that hpt_cli_select() chooses instead of the runs.
  */
 bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error);
 
@@ -124,6 +126,12 @@ bool hpt_cli_begin(hpt_cli *cli, GError **error);
 /* Writes the report with `extra` (taken; may be NULL) added, prints the summary, gives the status.
  */
 int hpt_cli_finish(hpt_cli *cli, json_t *extra);
+
+/* The second half of that, for a report that is whole: every file, the monitors and the summary. */
+int hpt_cli_publish(hpt_cli *cli, json_t *report);
+
+/* Whether the item at this place in a list is the work of this --shard. */
+bool hpt_cli_in_shard(const hpt_cli *cli, size_t place);
 
 /* Frees `thing` after the session. Returns it. */
 void *hpt_cli_keep(hpt_cli *cli, void *thing, GDestroyNotify release);

@@ -1,10 +1,24 @@
 /* The start and the end of a command that tests something. */
 #include "cli/cli.h"
+#include "cli/monitor.h"
 #include "cli/signals.h"
 #include "clients/hippodrome.h"
 #include "engine/file.h"
+#include "report/cases.h"
 #include "report/report.h"
 #include "report/signatures.h"
+#include "report/views.h"
+
+/* report.json comes last, so that it has the errors of the others and marks a whole folder. */
+static const struct {
+    const char *name;
+    char *(*text)(const json_t *report);
+} views[] = {
+    {"signatures.csv", hpt_signatures_csv}, {"results.csv", hpt_results_csv},
+    {"junit.xml", hpt_junit_xml},           {"summary.md", hpt_summary_md},
+    {"metrics.prom", hpt_metrics},          {"report.html", hpt_report_html},
+    {"report.json", hpt_json_pretty},
+};
 
 bool hpt_cli_begin(hpt_cli *cli, GError **error)
 {
@@ -15,40 +29,98 @@ bool hpt_cli_begin(hpt_cli *cli, GError **error)
     return true;
 }
 
-static void write_view(hpt_cli *cli, json_t *report, const char *name,
-                       char *(*view)(const json_t *report))
+/* A path or a flag need not be UTF-8. Leaves the member out if `text` is NULL. */
+static void set_text(json_t *object, const char *key, const char *text)
 {
-    g_autofree char *path = g_build_filename(hpt_cli_out(cli), name, NULL), *text = view(report);
-    g_autoptr(GError) error = NULL;
-    if (!hpt_file_write(path, text, &error))
-        json_array_append_new(json_object_get(report, "errors"), json_string(error->message));
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    json_object_set_new(object, key, json_string(valid));
+}
+
+static void write_views(const hpt_cli *cli, json_t *report)
+{
+    json_t *errors = json_object_get(report, "errors");
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
+        set_text(report, "verdict", hpt_report_verdict(report));
+        g_autofree char *path = g_build_filename(hpt_cli_out(cli), views[i].name, NULL);
+        g_autofree char *text = views[i].text(report);
+        g_autoptr(GError) error = NULL;
+        if (hpt_file_write(path, text, &error))
+            continue;
+        g_autofree char *valid = g_utf8_make_valid(error->message, -1);
+        json_auto_t *message = json_string(valid);
+        if (!hpt_json_contains(errors, message))
+            json_array_append(errors, message);
+    }
+}
+
+static int exit_status(const json_t *report)
+{
+    if (hpt_json_at(report, "/errors/0"))
+        return HPT_EXIT_USAGE;
+    if (hpt_json_at(report, "/findings/0") && !json_is_true(json_object_get(report, "warn_only")))
+        return HPT_EXIT_FINDINGS;
+    if (hpt_signal_caught())
+        return 128 + hpt_signal_caught();
+    return json_object_get(report, "untested") ? HPT_EXIT_UNTESTED : HPT_EXIT_CLEAN;
+}
+
+int hpt_cli_publish(hpt_cli *cli, json_t *report)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *finished = g_date_time_format(now, "%FT%TZ");
+    set_text(report, "version", PACKAGE_VERSION);
+    set_text(report, "finished", finished);
+    set_text(report, "out", hpt_cli_out(cli));
+    set_text(report, "target", cli->flags.label);
+    if (cli->flags.warn_only)
+        json_object_set_new(report, "warn_only", json_true());
+
+    /* The files first: a CI system that has sent SIGTERM will not wait for a slow webhook. */
+    write_views(cli, report);
+    json_auto_t *troubles = cli->command->tests_nothing ? NULL : hpt_monitor(&cli->flags, report);
+    json_t *warnings = json_object_get(report, "warnings"),
+           *errors = json_object_get(report, "errors");
+    for (size_t i = 0; i < json_array_size(troubles); i++)
+        json_array_insert_new(
+            warnings, i,
+            json_pack("{s:O, s:i}", "message", json_array_get(troubles, i), "count", 1));
+    if (json_array_size(troubles) && !json_array_size(errors))
+        write_views(cli, report);
+
+    g_autofree char *summary = hpt_summary(report, &cli->terminal.style);
+    hpt_say("%s", cli->command->tests_nothing ? "" : summary);
+    for (size_t i = 0; i < json_array_size(errors); i++)
+        hpt_complain("%s: %s", cli->program->name, json_string_value(json_array_get(errors, i)));
+    if (json_object_get(report, "untested"))
+        hpt_complain("%s: %s", cli->program->name, hpt_json_text(report, "/untested"));
+    return exit_status(report);
+}
+
+/* What to call the target (new). No port is in it, since test servers change theirs. */
+static char *target_name(const hpt_cli *cli)
+{
+    const hpt_service *api = hpt_client_api(cli->client);
+    char *host = NULL;
+    if (api && api->url)
+        g_uri_split_network(api->url, G_URI_FLAGS_NONE, NULL, &host, NULL, NULL);
+    return host ? host
+                : g_strdup(cli->sandbox ? "sandbox"
+                           : api        ? cli->program->sandbox ? "document" : "in-process"
+                                        : hpt_settings_environment(&cli->client->settings, NULL));
 }
 
 int hpt_cli_finish(hpt_cli *cli, json_t *extra)
 {
-    json_auto_t *report = hpt_report_new(cli->session), *added = extra,
-                *clean = hpt_session_redact(cli->session, added);
-    g_autofree char *untested = hpt_client_untested(cli->client);
-    json_object_update_new(report, json_pack("{s:s, s:b}", "command", cli->command->name,
-                                             "interrupted", hpt_signal_caught()));
-    json_object_set_new(report, "warn_only", json_boolean(cli->flags.warn_only));
-    json_object_update(report, clean);
-    write_view(cli, report, "signatures.csv", hpt_signatures_csv);
-    write_view(cli, report, "report.json", hpt_json_pretty);
-
-    g_autofree char *summary = hpt_summary(report, &cli->terminal.style);
-    hpt_say("%s", cli->command->tests_nothing ? "" : summary);
-    const json_t *errors = json_object_get(report, "errors");
-    for (size_t i = 0; i < json_array_size(errors); i++)
-        hpt_complain("%s: %s", cli->program->name, json_string_value(json_array_get(errors, i)));
-    if (untested)
-        hpt_complain("%s: %s", cli->program->name, untested);
-
-    if (json_array_size(errors))
-        return HPT_EXIT_USAGE;
-    if (cli->session->results->findings->len && !cli->flags.warn_only)
-        return HPT_EXIT_FINDINGS;
-    if (hpt_signal_caught())
-        return 128 + hpt_signal_caught();
-    return untested ? HPT_EXIT_UNTESTED : HPT_EXIT_CLEAN;
+    const hpt_fraction *shard = &cli->flags.shard;
+    json_auto_t *facts = json_pack("{s:s, s:b, s:b, s:o*}", "command", cli->command->name,
+                                   "interrupted", hpt_signal_caught(), "warn_only", false, "shard",
+                                   shard->of ? json_pack("[i, i]", shard->part, shard->of) : NULL);
+    g_autofree char *untested = hpt_client_untested(cli->client), *target = target_name(cli);
+    set_text(facts, "target", target);
+    set_text(facts, "untested", untested);
+    set_text(facts, "replay", cli->replay_command);
+    json_object_update_new(facts, extra);
+    json_auto_t *report = hpt_report_new(cli->session);
+    json_object_update_new(report, hpt_session_redact(cli->session, facts));
+    return hpt_cli_publish(cli, report);
 }

@@ -10,7 +10,8 @@ typedef enum kind {
     TEXT,
     LIST,
     WHOLE,
-    NUMBER
+    NUMBER,
+    FRACTION,
 } kind;
 
 typedef struct option {
@@ -25,6 +26,7 @@ typedef struct option {
 
 #define AT(field) offsetof(hpt_flags, field)
 #define FIELD(type, flags, option) ((type *)((char *)(flags) + (option)->offset))
+#define TESTING (HPT_FLAGS_EXPLORE | HPT_FLAGS_REPLAY)
 #define YEAR (365 * 24 * 60 * 60.0)
 
 static const option options[] = {
@@ -83,6 +85,8 @@ static const option options[] = {
      YEAR},
     {"workers", "N", HPT_FLAGS_EXPLORE, WHOLE, AT(workers), "runs at the same time; default 1", 1,
      512},
+    {"shard", "I/N", TESTING, FRACTION, AT(shard), "do part I of N of the work, counting from 1", 1,
+     10000},
 
     {"sandbox", NULL, HPT_FLAGS_MARQO, SWITCH, AT(sandbox),
      "test the embedded stand-in for the Marqo services"},
@@ -99,7 +103,14 @@ static const option options[] = {
 
     {"baseline", "FILE", HPT_FLAGS_TARGET, TEXT, AT(baseline),
      "mute the signatures of an earlier signatures.csv"},
-    {"warn-only", NULL, HPT_FLAGS_TARGET, SWITCH, AT(warn_only), "exit 0 despite findings"},
+    {"warn-only", NULL, HPT_FLAGS_TARGET | HPT_FLAGS_MERGE, SWITCH, AT(warn_only),
+     "exit 0 despite findings"},
+    {"label", "NAME", TESTING | HPT_FLAGS_MERGE, TEXT, AT(label),
+     "what reports, metrics and alerts call the target"},
+    {"history", "FILE", TESTING | HPT_FLAGS_MERGE, TEXT, AT(history),
+     "record the run there, and tell Slack of what recurs"},
+    {"alert-after", "N/M", TESTING | HPT_FLAGS_MERGE, FRACTION, AT(alert_after),
+     "recurring is in N of the last M runs; default 3/5", 1, 100},
     {"out", "DIR", HPT_FLAGS_OUT, TEXT, AT(out),
      "reports, traces and ledgers; default hippothesis-out"},
     {"help", NULL, ~0U, SWITCH, AT(help), "show this", .letter = 'h'},
@@ -126,6 +137,20 @@ static bool set_number(hpt_flags *flags, const option *which, const char *text, 
     return true;
 }
 
+static bool set_fraction(hpt_flags *flags, const option *which, const char *text, GError **error)
+{
+    g_auto(GStrv) halves = g_strsplit(text, "/", 2);
+    guint64 part = 0, of = 0;
+    if (g_strv_length(halves) != 2 ||
+        !g_ascii_string_to_unsigned(halves[1], 10, 1, (guint64)which->max, &of, NULL) ||
+        !g_ascii_string_to_unsigned(halves[0], 10, 1, of, &part, NULL))
+        return hpt_refuse(error, "--%s is \"%s\"; give %s, such as 1/4, with 1 <= %c <= %c <= %.0f",
+                          which->name, text, which->value, which->value[0], which->value[2],
+                          which->max);
+    *FIELD(hpt_fraction, flags, which) = (hpt_fraction){(unsigned)part, (unsigned)of};
+    return true;
+}
+
 /* What GLib parses into: it has no place for a bool, and reads numbers loosely. */
 typedef struct slots {
     gboolean switches[COUNT];
@@ -147,7 +172,7 @@ static GOptionEntry entry_for(hpt_flags *flags, slots *raw, size_t i)
                           .arg_data = FIELD(void, flags, which)};
     if (which->kind == LIST)
         entry.arg = G_OPTION_ARG_FILENAME_ARRAY;
-    if (which->kind == WHOLE || which->kind == NUMBER)
+    if (which->kind == WHOLE || which->kind == NUMBER || which->kind == FRACTION)
         entry.arg_data = &raw->numbers[i];
     if (which->kind == SWITCH) {
         entry.arg = G_OPTION_ARG_NONE;
@@ -166,9 +191,14 @@ static bool convert(hpt_flags *flags, const slots *raw, GError **error)
             *FIELD(int64_t, flags, which) = HPT_UNSET;
         if (which->kind == NUMBER)
             *FIELD(double, flags, which) = HPT_UNSET;
-        if (raw->numbers[i] && !set_number(flags, which, raw->numbers[i], error))
+        if (raw->numbers[i] && !(which->kind == FRACTION ? set_fraction : set_number)(
+                                   flags, which, raw->numbers[i], error))
             return false;
     }
+    if (flags->history && flags->shard.of)
+        return hpt_refuse(error, "a shard is only part of a run; give --history to `merge`");
+    if (flags->alert_after.of && !flags->history)
+        return hpt_refuse(error, "--alert-after needs --history");
     return true;
 }
 

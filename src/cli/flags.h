@@ -20,6 +20,7 @@ typedef enum hpt_flag_group {
     HPT_FLAGS_REPLAY = 1 << 10,
     HPT_FLAGS_SWEEP = 1 << 11,
     HPT_FLAGS_BUG = 1 << 20, /* stands in for HPT_FLAGS_SANDBOX in a user's program with bugs */
+    HPT_FLAGS_MERGE = 1 << 12,
 
     /* What every command that sends requests takes. */
     HPT_FLAGS_SENDING = HPT_FLAGS_OUT | HPT_FLAGS_TARGET | HPT_FLAGS_SPEC | HPT_FLAGS_MARQO |
@@ -28,6 +29,11 @@ typedef enum hpt_flag_group {
 
 /* A number that was not given is HPT_UNSET; a string or a list is NULL. */
 #define HPT_UNSET (-1)
+
+/* I/N, with 1 <= I <= N. Both are 0 if it was not given. */
+typedef struct hpt_fraction {
+    unsigned part, of;
+} hpt_fraction;
 
 typedef struct hpt_flags {
     char *out, *config, *url, *spec, *routes, *values, *profile, *dialect, *baseline;
@@ -38,6 +44,8 @@ typedef struct hpt_flags {
     double races, max_time, timeout, rate, wait, older_than;
     bool sandbox, disposable, allow_expensive, verbose, quiet, shrink, curl, dry_run, warn_only,
         help;
+    char *label, *history;
+    hpt_fraction shard, alert_after;
     char **operands;
 } hpt_flags;
 

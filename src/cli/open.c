@@ -24,6 +24,12 @@ const char *hpt_cli_out(const hpt_cli *cli)
     return cli->flags.out ? cli->flags.out : "hippothesis-out";
 }
 
+bool hpt_cli_in_shard(const hpt_cli *cli, size_t place)
+{
+    const hpt_fraction *shard = &cli->flags.shard;
+    return !shard->of || place % shard->of == shard->part - 1;
+}
+
 static bool read_options(const hpt_cli *cli, bool stateless, hpt_options *options, GError **error)
 {
     const hpt_flags *flags = &cli->flags;
@@ -44,6 +50,8 @@ static bool read_options(const hpt_cli *cli, bool stateless, hpt_options *option
         .race_share = flags->races != HPT_UNSET ? flags->races : DEFAULT_RACE_SHARE,
         .max_seconds = MAX(flags->max_time, 0),
         .out = hpt_cli_out(cli),
+        .shard = flags->shard.part,
+        .shards = stateless ? 0 : flags->shard.of,
     };
     options->expensive_runs = MIN(options->runs, chosen->expensive_examples);
     if (flags->seed == HPT_UNSET && !chosen->fixed_seed)
@@ -189,6 +197,7 @@ static bool check_files(const hpt_flags *flags, GError **error)
 bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
 {
     hpt_options options;
+    cli->stateless = stateless;
     if (!read_options(cli, stateless, &options, error) || !check_files(&cli->flags, error))
         return false;
     cli->file = hpt_settings_read(cli->flags.config, error);

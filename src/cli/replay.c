@@ -121,7 +121,8 @@ static int run(hpt_cli *cli, GError **error)
     cli->client->traffic.reproduced = cli->flags.curl ? print_request : NULL;
     json_t *entries = json_array();
     for (guint i = 0; i < traces->len && !hpt_session_stopped(cli->session); i++)
-        json_array_append_new(entries, replay_one(cli, &g_array_index(traces, saved, i)));
+        if (hpt_cli_in_shard(cli, i))
+            json_array_append_new(entries, replay_one(cli, &g_array_index(traces, saved, i)));
     return hpt_cli_finish(cli, json_pack("{s:o}", "traces", entries));
 }
 

@@ -57,6 +57,15 @@ static void warn_of_idle_columns(hpt_cli *cli, const char *path)
                          path, column);
 }
 
+static const GPtrArray *routes_in_shard(hpt_cli *cli)
+{
+    GPtrArray *routes = hpt_cli_keep(cli, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < cli->routes->len; i++)
+        if (hpt_cli_in_shard(cli, i))
+            g_ptr_array_add(routes, cli->routes->pdata[i]);
+    return routes;
+}
+
 bool hpt_cli_select(hpt_cli *cli, bool live, GError **error)
 {
     const hpt_flags *flags = &cli->flags;
@@ -75,6 +84,8 @@ bool hpt_cli_select(hpt_cli *cli, bool live, GError **error)
                                    (GDestroyNotify)g_ptr_array_unref);
     if (cli->routes && path)
         warn_of_idle_columns(cli, path);
+    if (cli->routes && cli->stateless)
+        cli->routes = routes_in_shard(cli);
     return cli->routes;
 }
 

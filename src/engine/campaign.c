@@ -71,6 +71,12 @@ static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
         session->hooks.ran(session->hooks.data, book);
 }
 
+/* Each machine starts at another shard, so that a few runs of many machines spread evenly too. */
+static bool in_shard(const hpt_options *options, gsize machine, gsize number)
+{
+    return !options->shards || (machine + number) % options->shards == options->shard - 1;
+}
+
 static void *work(void *data)
 {
     campaign *self = data;
@@ -80,7 +86,8 @@ static void *work(void *data)
         hpt_rulebook *book = self->books[job % self->count];
         if (number >= MAX(options->runs, options->expensive_runs))
             break;
-        if (number < runs_of(options, book) && can_start(book))
+        if (in_shard(options, job % self->count, number) && number < runs_of(options, book) &&
+            can_start(book))
             play_run(self->session, book, number);
     }
     return NULL;

@@ -112,7 +112,7 @@ static json_t *with_status(json_t *entry, bool failed, uint64_t tried, uint64_t 
                                              : "skipped";
     json_object_set_new(entry, "status", json_string(status));
     if (g_str_equal(status, "skipped"))
-        json_object_set_new(entry, "reason", json_string(skipped ? skipped : "it never ran"));
+        json_object_set_new(entry, "reason", json_string(skipped ? skipped : HPT_NEVER_RAN));
     return entry;
 }
 

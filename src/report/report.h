@@ -6,6 +6,9 @@
 
 #define HPT_REPORT_FORMAT 1
 
+/* The reason for a skip that has no other. */
+#define HPT_NEVER_RAN "it never ran"
+
 /* The whole report (new), once the workers are done. docs/reports.md lists its fields. */
 json_t *hpt_report_new(hpt_session *session);
 

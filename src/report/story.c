@@ -127,6 +127,15 @@ static size_t append_race(GString *out, const json_t *story, size_t first)
     return end;
 }
 
+char *hpt_replay_line(const json_t *finding, const hpt_style_sheet *style)
+{
+    if (!style->replay || !*hpt_json_text(finding, "/trace"))
+        return NULL;
+    g_autofree char *path = g_build_filename(style->out, hpt_json_text(finding, "/trace"), NULL);
+    g_autofree char *word = hpt_shell_word(path);
+    return g_strjoin(" ", style->replay, word, NULL);
+}
+
 char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
 {
     GString *out = g_string_new(NULL);
@@ -155,12 +164,8 @@ char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
     }
     append_cost(out, finding);
     append_requests(out, finding);
-    if (style->replay && *hpt_json_text(finding, "/trace")) {
-        g_autofree char *path =
-            g_build_filename(style->out, hpt_json_text(finding, "/trace"), NULL);
-        g_autofree char *word = hpt_shell_word(path),
-                        *command = g_strjoin(" ", style->replay, word, NULL);
-        append_line(out, "  replay        ", command, 0);
-    }
+    g_autofree char *replay = hpt_replay_line(finding, style);
+    if (replay)
+        append_line(out, "  replay        ", replay, 0);
     return g_string_free(out, FALSE);
 }

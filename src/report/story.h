@@ -14,6 +14,9 @@ typedef struct hpt_style_sheet {
 /* One finding of a report as a short story (new). */
 char *hpt_story(const json_t *finding, const hpt_style_sheet *style);
 
+/* The shell line (new) that replays a finding's trace, or NULL. */
+char *hpt_replay_line(const json_t *finding, const hpt_style_sheet *style);
+
 /* What was covered, the warnings and leaks, and a last line of totals (new). */
 char *hpt_summary(const json_t *report, const hpt_style_sheet *style);
 

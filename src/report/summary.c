@@ -1,13 +1,12 @@
 #include "report/story.h"
 
 #include "engine/text.h"
+#include "report/cases.h"
 
 #define LINE_WIDTH 100
 #define LONGEST_MESSAGE 400
 #define MOST_WARNINGS 15
 #define MOST_NAMES 4
-
-static const char *const statuses[] = {"passed", "failed", "skipped", "unreached"};
 
 G_GNUC_PRINTF(2, 3) static void append_safe(GString *out, const char *format, ...)
 {
@@ -92,15 +91,13 @@ static void append_families(GString *out, const json_t *operations)
     if (!width)
         return;
     g_string_append_printf(out, "%-*s", width, "");
-    for (size_t s = 0; s < G_N_ELEMENTS(statuses); s++)
-        g_string_append_printf(out, " %9s", statuses[s]);
+    for (size_t s = 0; s < HPT_STATUSES; s++)
+        g_string_append_printf(out, " %9s", hpt_statuses[s]);
     json_object_foreach (families, name, members) {
         append_safe(g_string_append_c(out, '\n'), "%-*s", width, name);
-        for (size_t s = 0; s < G_N_ELEMENTS(statuses); s++) {
-            size_t count = 0;
-            json_array_foreach (members, i, operation)
-                count += is(operation, statuses[s]);
-            g_string_append_printf(out, count ? " %9zu" : "         -", count);
+        for (size_t s = 0; s < HPT_STATUSES; s++) {
+            json_int_t count = hpt_count_status(members, hpt_statuses[s]);
+            g_string_append_printf(out, count ? " %9lld" : "         -", count);
         }
     }
     g_string_append(out, "\n\n");
@@ -190,9 +187,12 @@ static void append_troubles(GString *out, const json_t *report, const hpt_style_
     }
 }
 
-static void append_baseline(GString *out, const json_t *baseline, const hpt_style_sheet *style)
+static void append_baseline(GString *out, const json_t *report, const hpt_style_sheet *style)
 {
-    const json_t *gone = json_object_get(baseline, "gone");
+    const json_t *baseline = json_object_get(report, "baseline");
+    /* What one shard does not meet, another may. */
+    const json_t *gone =
+        json_object_get(report, "shard") ? NULL : json_object_get(baseline, "gone");
     json_int_t muted = (json_int_t)json_array_size(json_object_get(baseline, "muted"));
     if (muted) {
         hpt_append_status(out, "muted", 11, style);
@@ -208,17 +208,16 @@ static void append_baseline(GString *out, const json_t *baseline, const hpt_styl
                                json_array_size(gone) - MOST_WARNINGS);
 }
 
-static void append_totals(GString *out, const json_t *report, bool tested,
-                          const hpt_style_sheet *style)
+static void append_totals(GString *out, const json_t *report, const hpt_style_sheet *style)
 {
     json_int_t findings = (json_int_t)json_array_size(json_object_get(report, "findings"));
     json_int_t requests = hpt_json_int(report, "/requests");
     bool interrupted = json_is_true(json_object_get(report, "interrupted"));
     hpt_append_status(out,
-                      findings      ? "FAILED"
-                      : interrupted ? "interrupted"
-                      : tested      ? "passed"
-                                    : "nothing was tested",
+                      findings                    ? "FAILED"
+                      : interrupted               ? "interrupted"
+                      : hpt_report_tested(report) ? "passed"
+                                                  : "nothing was tested",
                       0, style);
     g_string_append_printf(out, ": %lld finding%s", findings, hpt_plural(findings));
     if (findings && json_is_true(json_object_get(report, "warn_only")))
@@ -230,14 +229,6 @@ static void append_totals(GString *out, const json_t *report, bool tested,
                            hpt_json_int(report, "/seed"));
 }
 
-static bool any_passed(const json_t *entries)
-{
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        if (is(json_array_get(entries, i), "passed"))
-            return true;
-    return false;
-}
-
 char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
 {
     GString *out = g_string_new(NULL);
@@ -245,27 +236,23 @@ char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
     const json_t *machines = json_object_get(report, "machines"),
                  *operations = json_object_get(report, "operations");
     const json_t *traces = json_object_get(report, "traces"), *machine;
-    bool tested = any_passed(traces);
     size_t i;
     append_declarations(out, json_object_get(report, "declarations"));
     json_array_foreach (machines, i, machine) {
         append_machine(out, machine, style);
         gather_gaps(gaps, json_object_get(machine, "rules"), "/rule");
-        tested |= any_passed(json_object_get(machine, "rules"));
     }
     if (json_array_size(machines)) {
         g_string_append_c(out, '\n');
     } else if (!traces) {
         append_families(out, operations);
         gather_gaps(gaps, operations, "/operation");
-        tested = any_passed(operations);
     }
     if (style->quiet)
         g_string_truncate(out, 0);
     append_gaps(out, gaps, style);
     append_troubles(out, report, style);
-    append_baseline(out, json_object_get(report, "baseline"), style);
-    tested |= hpt_json_at(report, "/baseline/muted/0") || hpt_json_at(report, "/declarations/0");
-    append_totals(out, report, tested, style);
+    append_baseline(out, report, style);
+    append_totals(out, report, style);
     return g_string_free(out, FALSE);
 }

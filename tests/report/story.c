@@ -29,7 +29,8 @@ TEST(a_finding_reads_as_a_short_story)
 TEST(a_race_is_printed_as_columns)
 {
     g_autofree char *story = story_of(
-        "{'story': [{'text': 'a = create()'}, {'text': 'add(a)', 'branch': 1, 'status': 200},"
+        "{'machine': 'm', 'story': [{'text': 'a = create()'}, {'text': 'add(a)', 'branch': 1, "
+        "'status': 200},"
         " {'text': 'é(a)', 'branch': 1}, {'text': 'drop(a)', 'branch': 2}, {'text': 'get(a)'}]}");
     assert_contains(story, "  2  at the same time:\n"
                            "       add(a) -> 200 | drop(a)\n"
@@ -39,8 +40,8 @@ TEST(a_race_is_printed_as_columns)
 
 TEST(a_servers_text_cannot_drive_the_terminal)
 {
-    g_autofree char *story =
-        story_of("{'message': 'a\\u001b[2J\\nb\\u202e', 'observed': '\\u009b\\u00a0'}");
+    g_autofree char *story = story_of(
+        "{'machine': 'm', 'message': 'a\\u001b[2J\\nb\\u202e', 'observed': '\\u009b\\u00a0'}");
     assert_contains(story, "a\\u001b[2J\\u000ab\\u202e\n");
     assert_contains(story, "observed  \"\\u009b\\u00a0\"\n");
 }

@@ -46,6 +46,7 @@ def environment(extra=None):
     env = {name: value for name, value in os.environ.items()
            if not name.startswith("HIPPOTHESIS_") and not name.lower().endswith("_proxy")}
     env.update({f"HIPPOTHESIS_{service}_URL": CLOSED_URL for service in SERVICES})
+    env.pop("GITHUB_STEP_SUMMARY", None)
     for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
         env[name] = f"{env.get(name, '')}:exitcode={SANITIZER_STATUS}"
     env.update(extra or {})

@@ -1,0 +1,11 @@
+/* Telling others of a report: a GitHub job's page, a Pushgateway and Slack. See docs/ci.md. */
+#ifndef HPT_CLI_MONITOR_H
+#define HPT_CLI_MONITOR_H
+
+#include "cli/flags.h"
+#include "engine/json.h"
+
+/* Does what the flags and variables ask for. Returns a new array of warnings, with no URL in it. */
+json_t *hpt_monitor(const hpt_flags *flags, const json_t *report);
+
+#endif

@@ -1,0 +1,154 @@
+#include "report/cases.h"
+
+const char *const hpt_statuses[HPT_STATUSES] = {"passed", "failed", "skipped", "unreached"};
+
+json_int_t hpt_count_status(const json_t *entries, const char *status)
+{
+    json_int_t count = 0;
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        count += g_str_equal(hpt_json_text(json_array_get(entries, i), "/status"), status);
+    return count;
+}
+
+json_t *hpt_group_by(const json_t *entries, const char *pointer)
+{
+    json_t *groups = json_object(), *entry;
+    size_t i;
+    json_array_foreach (entries, i, entry) {
+        const char *name = hpt_json_text(entry, pointer);
+        if (!json_object_get(groups, name))
+            json_object_set_new(groups, name, json_array());
+        json_array_append(json_object_get(groups, name), entry);
+    }
+    return groups;
+}
+
+static json_t *add_case(json_t *cases, json_t *entry, const char *kind, const char *group,
+                        const char *name_at)
+{
+    json_t *copy = json_copy(entry);
+    json_object_update_new(copy, json_pack("{s:s, s:s, s:s, s:[]}", "kind", kind, "group", group,
+                                           "name", hpt_json_text(entry, name_at), "findings"));
+    json_array_append_new(cases, copy);
+    return copy;
+}
+
+static void add_operations(json_t *cases, const json_t *operations)
+{
+    json_t *operation;
+    size_t i;
+    json_array_foreach (operations, i, operation) {
+        const char *family = hpt_json_text(operation, "/family");
+        g_autofree char *group =
+            g_strconcat(hpt_json_text(operation, "/service"), *family ? "." : "", family, NULL);
+        add_case(cases, operation, "operation", *group ? group : "operations", "/operation");
+    }
+}
+
+static void add_machine(json_t *cases, json_t *machine)
+{
+    json_t *rules = json_object_get(machine, "rules"), *rule;
+    json_t *whole = add_case(cases, machine, "machine", "machines", "/machine");
+    const char *status = hpt_count_status(rules, "failed")      ? "failed"
+                         : hpt_count_status(rules, "passed")    ? "passed"
+                         : hpt_count_status(rules, "unreached") ? "unreached"
+                                                                : "skipped";
+    json_object_set_new(whole, "status", json_string(status));
+    if (g_str_equal(status, "skipped"))
+        json_object_set(whole, "reason", hpt_json_at(rules, "/0/reason"));
+    size_t i;
+    json_array_foreach (rules, i, rule)
+        json_object_set(add_case(cases, rule, "rule", hpt_json_text(machine, "/machine"), "/rule"),
+                        "machine", json_object_get(machine, "machine"));
+}
+
+static bool agree(const json_t *a, const json_t *b, const char *pointer)
+{
+    return g_str_equal(hpt_json_text(a, pointer), hpt_json_text(b, pointer));
+}
+
+static bool concerns(const json_t *finding, const json_t *entry)
+{
+    const char *kind = hpt_json_text(entry, "/kind");
+    if (g_str_equal(kind, "machine"))
+        return agree(finding, entry, "/machine");
+    if (g_str_equal(kind, "declarations"))
+        return agree(finding, entry, "/service") &&
+               g_str_equal(hpt_json_text(finding, "/check"), "declaration");
+    return g_str_equal(kind, "operation") && agree(finding, entry, "/operation") &&
+           agree(finding, entry, "/service");
+}
+
+static void blame(json_t *entry, json_t *finding)
+{
+    json_array_append(json_object_get(entry, "findings"), finding);
+    json_object_set_new(entry, "status", json_string("failed"));
+    json_object_del(entry, "reason");
+}
+
+static void add_finding(json_t *cases, json_t *finding)
+{
+    bool placed = false;
+    json_t *entry;
+    size_t i;
+    json_array_foreach (cases, i, entry) {
+        if (concerns(finding, entry)) {
+            blame(entry, finding);
+            placed = true;
+        }
+    }
+    if (placed)
+        return;
+    json_auto_t *own = json_pack("{s:s, s:O*}", "signature", hpt_json_text(finding, "/signature"),
+                                 "service", json_object_get(finding, "service"));
+    blame(add_case(cases, own, "finding", "findings", "/signature"), finding);
+}
+
+json_t *hpt_report_cases(const json_t *report)
+{
+    json_t *cases = json_array(), *entry;
+    size_t i;
+    add_operations(cases, json_object_get(report, "operations"));
+    json_array_foreach (json_object_get(report, "machines"), i, entry)
+        add_machine(cases, entry);
+    json_array_foreach (json_object_get(report, "traces"), i, entry)
+        add_case(cases, entry, "trace", "traces", "/trace");
+    json_array_foreach (json_object_get(report, "declarations"), i, entry)
+        json_object_set_new(add_case(cases, entry, "declarations", "declarations", "/service"),
+                            "status", json_string("passed"));
+    json_array_foreach (json_object_get(report, "findings"), i, entry)
+        add_finding(cases, entry);
+    return cases;
+}
+
+/* Under machines and traces, an operation that passed may have been no more than a login. */
+bool hpt_report_tested(const json_t *report)
+{
+    const json_t *machines = json_object_get(report, "machines"),
+                 *traces = json_object_get(report, "traces");
+    for (size_t i = 0; i < json_array_size(machines); i++)
+        if (hpt_count_status(json_object_get(json_array_get(machines, i), "rules"), "passed"))
+            return true;
+    return hpt_json_at(report, "/findings/0") || hpt_json_at(report, "/baseline/muted/0") ||
+           hpt_json_at(report, "/declarations/0") || hpt_count_status(traces, "passed") ||
+           (!traces && !json_array_size(machines) &&
+            hpt_count_status(json_object_get(report, "operations"), "passed"));
+}
+
+const char *hpt_report_verdict(const json_t *report)
+{
+    if (hpt_json_at(report, "/errors/0"))
+        return "error";
+    if (hpt_json_at(report, "/findings/0"))
+        return "failed";
+    if (json_is_true(json_object_get(report, "interrupted")))
+        return "interrupted";
+    return *hpt_json_text(report, "/untested") || !hpt_report_tested(report) ? "untested"
+                                                                             : "passed";
+}
+
+hpt_style_sheet hpt_report_style(const json_t *report)
+{
+    return (hpt_style_sheet){.replay = json_string_value(json_object_get(report, "replay")),
+                             .out = hpt_json_text(report, "/out")};
+}

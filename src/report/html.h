@@ -1,0 +1,17 @@
+/* The parts of report.html. The page is whole without its script, which only adds the buttons. */
+#ifndef HPT_REPORT_HTML_H
+#define HPT_REPORT_HTML_H
+
+#include "report/cases.h"
+#include "report/template.h"
+
+/* report.css and report.js, compiled in. */
+extern const unsigned char hpt_html_css[], hpt_html_js[];
+
+void hpt_html_findings(GString *out, const json_t *report);
+
+/* `kinds` holds the report's cases, grouped by kind. */
+void hpt_html_coverage(GString *out, const json_t *kinds);
+void hpt_html_latency(GString *out, const json_t *kinds);
+
+#endif

@@ -1,0 +1,173 @@
+#include "engine/text.h"
+#include "report/diff.h"
+#include "report/html.h"
+
+#define OPEN_FINDINGS 5
+#define LANE_COLOURS 4
+
+static const char *lane_name(const json_t *step)
+{
+    return *hpt_json_text(step, "/service") ? hpt_json_text(step, "/service") : "steps";
+}
+
+/* A new object of each service's column, in the order of first use. */
+static json_t *lanes_of(const json_t *story)
+{
+    json_t *lanes = json_object();
+    for (size_t i = 0; i < json_array_size(story); i++)
+        json_object_update_missing_new(
+            lanes,
+            json_pack("{s:i}", lane_name(json_array_get(story, i)), (int)json_object_size(lanes)));
+    return lanes;
+}
+
+static json_int_t lane_of(const json_t *lanes, const json_t *step)
+{
+    return json_integer_value(json_object_get(lanes, lane_name(step)));
+}
+
+static json_int_t branch_at(const json_t *story, size_t at)
+{
+    return hpt_json_int(json_array_get(story, at), "/branch");
+}
+
+/* No one step of a race is to blame, so only a last step that ran alone is marked. */
+static void append_step(GString *out, const json_t *story, size_t at, const json_t *lanes)
+{
+    const json_t *step = json_array_get(story, at);
+    bool diverged = at + 1 == json_array_size(story) && !branch_at(story, at);
+    g_string_append_printf(out, "<div class=\"step lane%lld%s\"><i>%zu</i>",
+                           lane_of(lanes, step) % LANE_COLOURS, diverged ? " diverged" : "",
+                           at + 1);
+    hpt_markup(out, "<code title=\"{/service}\">{/text}</code><span>{/status}</span></div>", step);
+}
+
+/* Returns the step after the race. */
+static size_t append_race(GString *out, const json_t *story, size_t first, const json_t *lanes)
+{
+    size_t end = first;
+    while (branch_at(story, end))
+        end++;
+    g_string_append_printf(out,
+                           "<tr><td colspan=\"%zu\"><div class=\"race\"><p>at the same time</p>",
+                           json_object_size(lanes));
+    json_auto_t *shown = json_array();
+    for (size_t head = first; head < end; head++) {
+        json_auto_t *branch = json_integer(branch_at(story, head));
+        if (hpt_json_contains(shown, branch))
+            continue;
+        json_array_append(shown, branch);
+        g_string_append(out, "<div class=\"branch\">");
+        for (size_t at = head; at < end; at++)
+            if (branch_at(story, at) == branch_at(story, head))
+                append_step(out, story, at, lanes);
+        g_string_append(out, "</div>");
+    }
+    g_string_append(out, "</div>\n");
+    return end;
+}
+
+static void append_timeline(GString *out, const json_t *story)
+{
+    json_auto_t *lanes = lanes_of(story);
+    const char *name;
+    json_t *column;
+    g_string_append(out, "<table class=\"timeline\"><tr>");
+    json_object_foreach (lanes, name, column)
+        hpt_markup_new(out, "<th class=\"lane{/0}\">{/1}",
+                       json_pack("[I, s]", json_integer_value(column) % LANE_COLOURS, name));
+    for (size_t at = 0; at < json_array_size(story);) {
+        if (branch_at(story, at)) {
+            at = append_race(out, story, at, lanes);
+            continue;
+        }
+        g_string_append(out, "<tr>");
+        json_object_foreach (lanes, name, column) {
+            g_string_append(out, "<td>");
+            if (json_integer_value(column) == lane_of(lanes, json_array_get(story, at)))
+                append_step(out, story, at, lanes);
+        }
+        at++;
+    }
+    g_string_append(out, "</table>\n");
+}
+
+static void append_diff(GString *out, const json_t *finding)
+{
+    const json_t *expected = json_object_get(finding, "expected"),
+                 *observed = json_object_get(finding, "observed");
+    if (!expected && !observed)
+        return;
+    json_auto_t *rows = hpt_diff(expected, observed);
+    hpt_markup(out, "<table class=\"diff\"><tr><th>expected <code>{/path}</code><th>observed\n",
+               finding);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        hpt_markup(out,
+                   "<tr class=\"{/kind}\" style=\"--depth:{/depth}\"><td>{/expected}</td>"
+                   "<td>{/observed}</td></tr>\n",
+                   json_array_get(rows, i));
+    g_string_append(out, "</table>\n");
+}
+
+/* Never cut, since it is there to be run. Takes `lines`. */
+static void append_command(GString *out, const char *label, char *lines)
+{
+    g_string_append_printf(out, "<div class=\"command\"><span>%s</span><pre>", label);
+    hpt_markup_lines(out, lines);
+    g_string_append(out, "</pre></div>\n");
+}
+
+static void append_reproducers(GString *out, const json_t *finding, const hpt_style_sheet *style)
+{
+    g_autofree char *replay = hpt_replay_line(finding, style);
+    if (replay)
+        append_command(out, "replay", hpt_printable(replay, 0));
+    const json_t *requests = json_object_get(finding, "requests");
+    for (size_t i = 0, count = json_array_size(requests); i < count; i++)
+        append_command(out, i + 1 < count ? "first" : "last request",
+                       hpt_printable(hpt_json_text(json_array_get(requests, i), ""), 0));
+}
+
+static void append_facts(GString *out, const json_t *finding)
+{
+    static const char *const facts[][2] = {
+        {"/signature", "signature <code>{/signature}</code>"},
+        {"/location", "at <code>{/location}</code>"},
+        {"/invariant", "invariant <code>{/invariant}</code>"},
+        {"/story/0", "first seen at step {/first_steps}"},
+        {"/story/0", "reproduced {/reproduced/0} of {/reproduced/1}"},
+        {"/symptoms/0", "also shows as <code>{/symptoms}</code>"},
+    };
+    g_string_append(out, "<ul class=\"facts\">");
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
+        if (hpt_json_at(finding, facts[i][0]))
+            hpt_markup(g_string_append(out, "<li>"), facts[i][1], finding);
+    g_string_append(out, "</ul>\n");
+}
+
+void hpt_html_findings(GString *out, const json_t *report)
+{
+    hpt_style_sheet style = hpt_report_style(report);
+    const json_t *findings = json_object_get(report, "findings"), *finding;
+    size_t i;
+    g_string_append(out, "<section id=\"findings\"><h2>Findings</h2>\n");
+    if (!json_array_size(findings))
+        g_string_append(out, hpt_report_tested(report) ? "<p class=\"card none\">None.</p>\n"
+                                                       : "<p class=\"card none\">None, but nothing "
+                                                         "was tested.</p>\n");
+    json_array_foreach (findings, i, finding) {
+        g_string_append_printf(out, "<details class=\"card finding\" id=\"finding-%zu\"%s>", i + 1,
+                               i < OPEN_FINDINGS ? " open" : "");
+        hpt_markup(out,
+                   "<summary><b class=\"status failed\">{/check}</b><h3>{/message}</h3>"
+                   "<code>{/operation}</code></summary>\n",
+                   finding);
+        if (hpt_json_at(finding, "/story/0"))
+            append_timeline(out, json_object_get(finding, "story"));
+        append_diff(out, finding);
+        append_reproducers(out, finding, &style);
+        append_facts(out, finding);
+        g_string_append(out, "</details>\n");
+    }
+    g_string_append(out, "</section>\n");
+}

@@ -1,0 +1,184 @@
+#include "report/join.h"
+
+#include "report/report.h"
+
+#include <math.h>
+
+typedef void (*joiner)(json_t *whole, json_t *part);
+
+static double number(const json_t *entry, const char *key)
+{
+    return json_number_value(json_object_get(entry, key));
+}
+
+/* `keys` has spaces between the names. */
+static void add_counts(json_t *whole, const json_t *part, const char *keys)
+{
+    g_auto(GStrv) names = g_strsplit(keys, " ", 0);
+    for (char **name = names; *name; name++)
+        json_object_set_new(whole, *name,
+                            json_integer((json_int_t)(number(whole, *name) + number(part, *name))));
+}
+
+static void keep_greater(json_t *whole, const json_t *part, const char *key)
+{
+    json_object_set_new(whole, key, json_real(fmax(number(whole, key), number(part, key))));
+}
+
+static json_t *list_in(json_t *whole, const char *key)
+{
+    if (!json_is_array(json_object_get(whole, key)))
+        json_object_set_new(whole, key, json_array());
+    return json_object_get(whole, key);
+}
+
+static void join_set(json_t *whole, const json_t *part, const char *key)
+{
+    json_t *set = list_in(whole, key), *element;
+    size_t i;
+    json_array_foreach (json_object_get(part, key), i, element)
+        if (!hpt_json_contains(set, element))
+            json_array_append(set, element);
+}
+
+static char *identity(const json_t *entry, const char *name_at, const char *also_at)
+{
+    return g_strjoin("\n", hpt_json_text(entry, name_at),
+                     also_at ? hpt_json_text(entry, also_at) : NULL, NULL);
+}
+
+/* Entries are the same thing if they agree at `name_at`, and at `also_at` unless that is NULL. */
+static void join_list(json_t *whole, const json_t *part, const char *key, const char *name_at,
+                      const char *also_at, joiner join)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    json_t *list = list_in(whole, key), *entry;
+    size_t i;
+    json_array_foreach (list, i, entry)
+        g_hash_table_insert(known, identity(entry, name_at, also_at), entry);
+    json_array_foreach (json_object_get(part, key), i, entry) {
+        g_autofree char *name = identity(entry, name_at, also_at);
+        json_t *earlier = g_hash_table_lookup(known, name);
+        if (earlier) {
+            join(earlier, entry);
+        } else {
+            json_array_append(list, entry);
+            g_hash_table_insert(known, g_steal_pointer(&name), entry);
+        }
+    }
+}
+
+/* How much an entry's status tells. */
+static int weight(const json_t *entry)
+{
+    static const char *const order[] = {"skipped", "unreached", "passed", "muted", "failed"};
+    if (g_str_equal(hpt_json_text(entry, "/reason"), HPT_NEVER_RAN))
+        return 0;
+    for (int i = 0; i < (int)G_N_ELEMENTS(order); i++)
+        if (g_str_equal(hpt_json_text(entry, "/status"), order[i]))
+            return i + 1;
+    return 0;
+}
+
+static void join_status(json_t *whole, const json_t *part)
+{
+    if (weight(part) <= weight(whole))
+        return;
+    json_object_set(whole, "status", json_object_get(part, "status"));
+    json_object_del(whole, "reason");
+    json_object_set(whole, "reason", json_object_get(part, "reason"));
+}
+
+static void join_operation(json_t *whole, json_t *part)
+{
+    double milliseconds = number(whole, "mean_ms") * number(whole, "requests") +
+                          number(part, "mean_ms") * number(part, "requests");
+    add_counts(whole, part, "requests succeeded");
+    if (json_object_get(part, "examples"))
+        add_counts(whole, part, "examples reached");
+    double mean = milliseconds / fmax(number(whole, "requests"), 1);
+    json_object_set_new(whole, "mean_ms", json_real(round(mean * 100) / 100));
+    keep_greater(whole, part, "slowest_ms");
+    join_status(whole, part);
+}
+
+static void join_rule(json_t *whole, json_t *part)
+{
+    add_counts(whole, part, "ran succeeded");
+    join_status(whole, part);
+}
+
+static void join_machine(json_t *whole, json_t *part)
+{
+    add_counts(whole, part, "runs steps races inconclusive discarded");
+    join_list(whole, part, "rules", "/rule", NULL, join_rule);
+    json_t *states = json_object_get(whole, "states"), *count;
+    const char *state;
+    json_object_foreach (json_object_get(part, "states"), state, count)
+        json_object_set_new(
+            states, state,
+            json_integer((json_int_t)(number(states, state) + json_number_value(count))));
+}
+
+static void join_trace(json_t *whole, json_t *part)
+{
+    add_counts(whole, part, "runs");
+    join_status(whole, part);
+}
+
+static void join_warning(json_t *whole, json_t *part)
+{
+    add_counts(whole, part, "count");
+}
+
+static void join_declarations(json_t *whole, json_t *part)
+{
+    json_object_update(whole, part);
+}
+
+static void join_finding(json_t *whole, json_t *part)
+{
+    add_counts(whole, part, "count");
+    join_set(whole, part, "symptoms");
+    double steps = number(part, "steps") - number(whole, "steps");
+    if (steps > 0 || (steps == 0 && number(part, "trace_bytes") >= number(whole, "trace_bytes")))
+        return;
+    json_auto_t *totals = json_pack("{s:O, s:O}", "count", json_object_get(whole, "count"),
+                                    "symptoms", json_object_get(whole, "symptoms"));
+    json_object_clear(whole);
+    json_object_update(whole, part);
+    json_object_update(whole, totals);
+}
+
+/* A signature is gone only if no part met it. */
+static void join_baseline(json_t *whole, const json_t *part)
+{
+    join_list(whole, part, "muted", "/signature", NULL, join_finding);
+    join_set(whole, part, "gone");
+    json_auto_t *met = hpt_json_pluck(json_object_get(whole, "muted"), "/signature");
+    json_t *gone = json_object_get(whole, "gone");
+    for (size_t i = json_array_size(gone); i-- > 0;)
+        if (hpt_json_contains(met, json_array_get(gone, i)))
+            json_array_remove(gone, i);
+}
+
+void hpt_report_join(json_t *whole, json_t *part)
+{
+    add_counts(whole, part, "requests");
+    keep_greater(whole, part, "seconds");
+    join_list(whole, part, "operations", "/operation", "/service", join_operation);
+    join_list(whole, part, "machines", "/machine", NULL, join_machine);
+    join_list(whole, part, "findings", "/signature", NULL, join_finding);
+    join_list(whole, part, "warnings", "/message", "/signature", join_warning);
+    join_set(whole, part, "leaks");
+    join_set(whole, part, "errors");
+    if (json_object_get(part, "traces"))
+        join_list(whole, part, "traces", "/trace", NULL, join_trace);
+    if (json_object_get(part, "declarations"))
+        join_list(whole, part, "declarations", "/service", NULL, join_declarations);
+    if (json_object_get(part, "baseline")) {
+        json_object_update_missing_new(whole, json_pack("{s:{}}", "baseline"));
+        join_baseline(json_object_get(whole, "baseline"), json_object_get(part, "baseline"));
+    }
+    json_object_update_missing(whole, part);
+}
