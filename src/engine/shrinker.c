@@ -203,7 +203,8 @@ hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker)
     hpt_failure *failure = NULL;
     for (unsigned i = 0; !failure && i < 2 * shrinker->tries; i++) {
         g_autoptr(hpt_sequence) serial = hpt_sequence_in_turn(HPT_BEST(shrinker), i % 2);
-        g_autoptr(hpt_run) run = begin_run(shrinker);
+        /* Not hurried: a lost value has another signature here, and would be put down to hurry. */
+        g_autoptr(hpt_run) run = hpt_run_new(shrinker->session, serial->book);
         hpt_run_sequence(run, serial);
         hpt_run_probe_all(run);
         end_run(shrinker, run);
