@@ -19,7 +19,8 @@ info:
     - A read sent to an index through search_proxy moves to its read target if doc_reads is enabled and
       has one (one hop only). From there it moves to the target of a fork that is CUT_OVER or COMPLETED,
       down any chain of them. The index where it stops *serves* the read, with its own documents,
-      settings, profiles, query configs and merchandising (proxy view).
+      settings, profiles, query configs and merchandising (proxy view). Only the index that the read
+      names needs to be set up.
 security: [{bearer: []}]
 paths:
   /api/v1/accounts/{system_account_id}/indexes/{index_name}/query-configs:
