@@ -41,6 +41,7 @@ include src/report/build.am
 include src/library/build.am
 include src/cli/build.am
 include tests/fuzz/build.am
+include bench/build.am
 include examples/build.am
 
 # What clang-tidy needs to read a source file.
