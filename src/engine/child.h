@@ -8,9 +8,6 @@
 
 #include "engine/target.h"
 
-/* Stands for the rule in a divergence that showed only as the run was torn down. */
-#define HPT_TEAR_DOWN "tear_down"
-
 void hpt_system_set_up(hpt_target *target);
 
 /* The observation (new), or NULL. */

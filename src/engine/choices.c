@@ -228,7 +228,7 @@ bool hpt_draw_more(hpt_choices *choices, hpt_list *list)
     if (list->count)
         hpt_span_end(choices);
     else
-        hpt_span_begin(choices, "list");
+        hpt_span_begin(choices, HPT_LIST_LABEL);
     bool more = hpt_draw_bool(choices, chance_of_more(list));
     if (!more) {
         hpt_span_end(choices);

@@ -70,8 +70,9 @@ static void shrink(hpt_shrinker *shrinker)
 {
     static void (*const passes[])(hpt_shrinker *) = {
         hpt_shrink_to_dependencies, hpt_shrink_races,           hpt_shrink_steps,
-        hpt_shrink_arguments,       hpt_shrink_spans,           hpt_shrink_choices,
-        hpt_shrink_pairs,           hpt_shrink_by_moving_steps,
+        hpt_shrink_arguments,       hpt_shrink_by_hoisting,     hpt_shrink_lists,
+        hpt_shrink_spans,           hpt_shrink_choices,         hpt_shrink_pairs,
+        hpt_shrink_by_sorting,      hpt_shrink_by_moving_steps,
     };
     unsigned gains;
     do {
@@ -81,6 +82,7 @@ static void shrink(hpt_shrinker *shrinker)
             passes[i](shrinker);
             if (passes[i] == hpt_shrink_steps && HPT_BEST(shrinker)->count < steps)
                 break;
+            shrinker->settled |= i + 1 == HPT_COUNT(passes);
         }
     } while (shrinker->gains != gains);
 }

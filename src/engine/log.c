@@ -112,7 +112,7 @@ static int compare_floats(double a, double b)
     return order ? order : COMPARE(b, a);
 }
 
-static int compare_units(const GArray *a, const GArray *b)
+int hpt_units_compare(const GArray *a, const GArray *b)
 {
     int order = COMPARE(a->len, b->len);
     for (guint i = 0; !order && i < a->len; i++)
@@ -127,7 +127,7 @@ int hpt_choice_compare(const hpt_choice *a, const hpt_choice *b)
     if (a->kind == HPT_CHOICE_FLOAT)
         return compare_floats(a->real, b->real);
     if (hpt_choice_has_units(a))
-        return compare_units(a->units, b->units);
+        return hpt_units_compare(a->units, b->units);
     uint64_t a_far = hpt_distance(a->value, hpt_simplest_int(a));
     uint64_t b_far = hpt_distance(b->value, hpt_simplest_int(b));
     return a_far != b_far ? COMPARE(a_far, b_far) : COMPARE(a->value < 0, b->value < 0);

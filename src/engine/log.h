@@ -41,7 +41,8 @@ typedef struct hpt_log {
 #define HPT_SPAN(log, i) (&g_array_index((log)->spans, hpt_span, i))
 #define HPT_UNIT(units, i) g_array_index(units, guint32, i)
 
-/* The label of a span that is one element of a list, its "one more?" included. */
+/* The labels of a list's span, and of one element's, its "one more?" included. */
+#define HPT_LIST_LABEL "list"
 #define HPT_ELEMENT_LABEL "element"
 
 hpt_log *hpt_log_new(void);
@@ -65,6 +66,7 @@ double hpt_simplest_float(const hpt_choice *bounds);
 bool hpt_choice_is_simplest(const hpt_choice *choice);
 
 /* Negative when `a` is simpler. Shorter logs come first, then the first difference decides. */
+int hpt_units_compare(const GArray *a, const GArray *b);
 int hpt_choice_compare(const hpt_choice *a, const hpt_choice *b);
 int hpt_log_compare(const hpt_log *a, const hpt_log *b);
 

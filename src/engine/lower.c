@@ -5,6 +5,8 @@
 
 /* Up to this far from simplest every value is tried: such a choice is usually an alternative. */
 #define EXHAUSTIVE 4
+/* A group of so few items is not worth halving. */
+#define FEW_ITEMS 3
 /* Past this a double no longer holds every integer. */
 #define EXACT_DOUBLES 9007199254740992.0
 
@@ -21,21 +23,45 @@ int64_t hpt_towards(int64_t from, int64_t to, uint64_t distance)
     return (int64_t)(to > from ? (uint64_t)from + distance : (uint64_t)from - distance);
 }
 
-uint64_t hpt_largest(uint64_t most, bool (*works)(void *data, uint64_t n), void *data)
+typedef struct sieve {
+    bool *marks;
+    hpt_marks_work works;
+    void *data;
+} sieve;
+
+static bool sift_range(const sieve *self, size_t from, size_t to, bool halving)
 {
-    if (!most || !works(data, 1))
-        return 0;
-    if (most == 1 || works(data, most))
-        return most;
-    uint64_t good = 1, bad = most;
-    while (bad - good > 1) {
-        /* Bisect the number of bits first, then the number. */
-        guint low_bits = g_bit_storage(good), high_bits = g_bit_storage(bad);
-        uint64_t n = high_bits - low_bits > 1 ? UINT64_C(1) << ((low_bits + high_bits) / 2 - 1)
-                                              : good + (bad - good) / 2;
-        *(works(data, n) ? &good : &bad) = n;
+    memset(self->marks + from, true, to - from);
+    if (self->works(self->data, self->marks))
+        return true;
+    memset(self->marks + from, false, to - from);
+    size_t count = to - from, part = halving && count > FEW_ITEMS ? (count + 1) / 2 : 1;
+    bool gained = false;
+    for (size_t at = from; count > 1 && at < to; at += part)
+        gained |= sift_range(self, at, MIN(at + part, to), halving);
+    return gained;
+}
+
+bool hpt_sift(size_t count, bool halving, hpt_marks_work works, void *data)
+{
+    g_autofree bool *marks = g_new0(bool, count);
+    return count && sift_range(&(sieve){marks, works, data}, 0, count, halving);
+}
+
+/*
+ * A distance between one that is too near and one that works. Thresholds are mostly small, so the
+ * number of bits is found first. After several misses in a row the start was probably close to its
+ * threshold already, and the guesses close in on it faster.
+ */
+static uint64_t next_guess(uint64_t bad, uint64_t good, unsigned *misses)
+{
+    guint low_bits = g_bit_storage(bad), high_bits = g_bit_storage(good);
+    if (high_bits - low_bits > 1) {
+        *misses = 0;
+        return UINT64_C(1) << (MIN(2 * low_bits, (low_bits + high_bits + 1) / 2) - 1);
     }
-    return good;
+    unsigned shift = *misses < 4 ? 1 : 1U << MIN(*misses - 3, 5);
+    return good - MAX((good - bad) >> shift, 1);
 }
 
 /* Takes the value's units. */
@@ -61,34 +87,43 @@ static bool offer_int(lowering *self, int64_t number)
 static void bisect(lowering *self, int64_t simplest, int64_t start,
                    bool (*offer_at)(lowering *, int64_t))
 {
-    uint64_t good = hpt_distance(start, simplest), bad = 0;
-    uint64_t each = good <= EXHAUSTIVE ? good : 2;
-    for (uint64_t n = 0; n < each; bad = n++)
+    uint64_t good = hpt_distance(start, simplest), bad = EXHAUSTIVE;
+    for (uint64_t n = 0; n < MIN(good, EXHAUSTIVE); n++) {
+        /* What lies between 1 and the end of the range is skipped unless that end works. */
+        if (n == 2 && good > EXHAUSTIVE && !offer_at(self, hpt_towards(simplest, start, bad)))
+            break;
+        if (n == 2)
+            good = MIN(good, EXHAUSTIVE);
         if (offer_at(self, hpt_towards(simplest, start, n)))
             return;
+    }
     /* Two steps down as well as one, for failures that need an even or an odd value. */
-    if (good - bad <= 1 || !(offer_at(self, hpt_towards(simplest, start, --good)) ||
+    if (good <= bad + 1 || !(offer_at(self, hpt_towards(simplest, start, --good)) ||
                              offer_at(self, hpt_towards(simplest, start, --good))))
         return;
-    while (good - bad > 1) {
-        guint low_bits = g_bit_storage(bad), high_bits = g_bit_storage(good);
-        uint64_t n = high_bits - low_bits > 1 ? UINT64_C(1) << ((low_bits + high_bits) / 2 - 1)
-                                              : bad + (good - bad) / 2;
-        *(offer_at(self, hpt_towards(simplest, start, n)) ? &good : &bad) = n;
+    for (unsigned misses = 0; good > bad + 1;) {
+        uint64_t n = next_guess(bad, good, &misses);
+        bool works = offer_at(self, hpt_towards(simplest, start, n));
+        *(works ? &good : &bad) = n;
+        misses = works ? 0 : misses + 1;
     }
+}
+
+/* The positive of two equally near comes first, so a value of either sign tries both. */
+static bool offer_either_sign(lowering *self, int64_t number)
+{
+    bool near = hpt_distance(number, 0) < EXHAUSTIVE;
+    return near ? offer_int(self, ABS(number)) || (number && offer_int(self, -ABS(number)))
+                : offer_int(self, number);
 }
 
 static void lower_int(lowering *self)
 {
-    int64_t simplest = hpt_simplest_int(&self->best);
-    if (offer_int(self, simplest))
-        return;
-    if (self->best.value < 0 && self->best.value > INT64_MIN)
-        offer_int(self, -self->best.value);
-    bisect(self, simplest, self->best.value, offer_int);
-    /* Just below 2 in the order lies -1. */
-    if (self->best.value > 1)
-        offer_int(self, 1 - self->best.value);
+    bisect(self, hpt_simplest_int(&self->best), self->best.value, offer_either_sign);
+    /* Just below -9 in the order lies 9, and below that -8. */
+    int64_t value = self->best.value;
+    if (value > INT64_MIN && hpt_distance(value, 0) > (value > 0))
+        offer_int(self, value < 0 ? -value : 1 - value);
 }
 
 static bool offer_float(lowering *self, double real)
@@ -132,12 +167,6 @@ static bool offer_units(lowering *self, GArray *units)
     return offer(self, value);
 }
 
-static bool offer_cut(lowering *self, guint at, guint length)
-{
-    return self->best.units->len - length >= self->best.min &&
-           offer_units(self, g_array_remove_range(g_array_copy(self->best.units), at, length));
-}
-
 static bool offer_length(lowering *self, int64_t length)
 {
     return offer_units(self, hpt_units_new((size_t)length));
@@ -153,40 +182,58 @@ static bool offer_unit_everywhere(lowering *self, int64_t unit)
     return offer_units(self, units);
 }
 
-static bool offer_unit(lowering *self, int64_t unit)
-{
-    GArray *units = g_array_copy(self->best.units);
-    HPT_UNIT(units, self->unit) = (guint32)unit;
-    return offer_units(self, units);
-}
+/* The units of a string that are being sifted, as they were at the start. */
+typedef struct letters {
+    lowering *lowering;
+    GArray *units;
+    GArray *positions; /* guint32, of the items */
+    bool cutting;      /* the marked ones go; otherwise they become zero */
+} letters;
 
-/* " 0" becomes "0 ". */
-static void sort_units(lowering *self)
+static bool offer_marked(void *data, const bool *marks)
 {
-    for (guint at = 1; at < self->best.units->len; at++) {
-        GArray *units = g_array_copy(self->best.units);
-        HPT_UNIT(units, at - 1) = HPT_UNIT(self->best.units, at);
-        HPT_UNIT(units, at) = HPT_UNIT(self->best.units, at - 1);
-        offer_units(self, units);
+    const letters *self = data;
+    GArray *units = hpt_units_new(0);
+    for (guint i = 0, item = 0; i < self->units->len; i++) {
+        bool listed = item < self->positions->len && HPT_UNIT(self->positions, item) == i;
+        bool marked = listed && marks[item++];
+        if (!marked || !self->cutting)
+            g_array_append_vals(units, &(guint32){marked ? 0 : HPT_UNIT(self->units, i)}, 1);
     }
+    if (units->len >= self->lowering->best.min)
+        return offer_units(self->lowering, units);
+    g_array_unref(units);
+    return false;
 }
 
+static void sift_units(lowering *self, bool zeros, bool cutting, bool halving)
+{
+    g_autoptr(GArray) units = g_array_ref(self->best.units), positions = hpt_units_new(0);
+    for (guint32 i = 0; i < units->len; i++)
+        if ((HPT_UNIT(units, i) == 0) == zeros)
+            g_array_append_val(positions, i);
+    hpt_sift(positions->len, halving, offer_marked, &(letters){self, units, positions, cutting});
+}
+
+/*
+ * "xq%zr" fails for its "%". Zeros come before cuts, since a failure may need the length too, and
+ * then most cuts of a run of zeros give a string that was tried already.
+ */
 static void lower_units(lowering *self)
 {
     int64_t min = self->best.min;
-    if (offer_length(self, min) || (self->best.units->len > min && offer_length(self, min + 1)))
+    if (offer_length(self, min))
         return;
-    if (offer_length(self, self->best.units->len)) {
+    sift_units(self, false, false, true);
+    g_autoptr(GArray) zeros = hpt_units_new(self->best.units->len);
+    if (!hpt_units_compare(self->best.units, zeros)) {
         bisect(self, min, self->best.units->len, offer_length);
         return;
     }
-    for (guint length = (self->best.units->len + 1) / 2; length > 0; length /= 2)
-        for (guint at = 0; at + length <= self->best.units->len;)
-            at += offer_cut(self, at, length) ? 0 : length;
+    sift_units(self, true, true, true);
+    sift_units(self, false, true, false);
     for (self->unit = 0; self->unit < self->best.units->len; self->unit++)
-        if (!offer_unit(self, 0))
-            bisect(self, 0, HPT_UNIT(self->best.units, self->unit), offer_unit_everywhere);
-    sort_units(self);
+        bisect(self, 0, HPT_UNIT(self->best.units, self->unit), offer_unit_everywhere);
 }
 
 void hpt_lower(const hpt_choice *start, hpt_predicate holds, void *data)

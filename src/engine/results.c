@@ -47,6 +47,11 @@ bool hpt_failure_explains(const hpt_failure *failure, const hpt_failure *other)
     return true;
 }
 
+bool hpt_failure_is_at_end(const hpt_failure *failure)
+{
+    return g_str_equal(hpt_json_text(failure->divergence, "/operation"), HPT_TEAR_DOWN);
+}
+
 bool hpt_failure_is_slow(const hpt_failure *failure)
 {
     return failure->expired_view || hpt_failure_is(failure, HPT_CHECK_TIMEOUT);

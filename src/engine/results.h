@@ -4,6 +4,9 @@
 
 #include "engine/sequence.h"
 
+/* Stands for the rule in a divergence that showed only as the run was torn down. */
+#define HPT_TEAR_DOWN "tear_down"
+
 /* A sequence whose last step diverged. */
 typedef struct hpt_failure {
     hpt_sequence *sequence; /* NULL in a finding that took no steps: see hpt_finding_state() */
@@ -24,6 +27,9 @@ bool hpt_failure_is(const hpt_failure *failure, hpt_check check);
 /* Whether `other` is the same bug: it has this signature, or is a race with these rules and more.
  */
 bool hpt_failure_explains(const hpt_failure *failure, const hpt_failure *other);
+
+/* Whether it showed only as the run was torn down, so that its last step is like any other. */
+bool hpt_failure_is_at_end(const hpt_failure *failure);
 
 /* Whether it took a deadline or a timeout to show. */
 bool hpt_failure_is_slow(const hpt_failure *failure);

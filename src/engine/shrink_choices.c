@@ -1,9 +1,11 @@
-/* The passes that lower single choices, equal choices together, and pairs of numbers. */
+/* The passes that lower single choices, close choices together, and pairs of numbers. */
 #include "engine/lower.h"
 #include "engine/shrinker.h"
 
 /* How many later numbers each number is paired with. */
-#define PAIR_REACH 4
+#define PAIR_REACH 3
+/* Numbers are close if their distance from simplest is this many times the gap between them. */
+#define CLOSENESS 16
 
 typedef struct position {
     int step;
@@ -62,8 +64,8 @@ static hpt_fence fence_around(const hpt_log *log, guint index)
     return HPT_NO_FENCE;
 }
 
-/* Tries values[0] at the first position, values[stride] at the second, and so on. */
-static bool try_values(const group *self, const hpt_choice *values, size_t stride)
+/* Tries a value for each position. */
+static bool try_values(const group *self, const hpt_choice *values)
 {
     g_autofree hpt_edit *edits = g_new(hpt_edit, self->positions->len);
     int count = 0;
@@ -74,40 +76,68 @@ static bool try_values(const group *self, const hpt_choice *values, size_t strid
         for (guint i = 0; i < log->choices->len; i++) {
             bool changed = next < self->positions->len && POSITION(self, next).step == first.step &&
                            POSITION(self, next).index == i;
-            hpt_log_add(edits[count].script,
-                        changed ? &values[next++ * stride] : HPT_CHOICE(log, i));
+            hpt_log_add(edits[count].script, changed ? &values[next++] : HPT_CHOICE(log, i));
         }
     }
     return hpt_shrinker_try_edits(self->shrinker, edits, count);
 }
 
-static bool holds_everywhere(void *data, const hpt_choice *value)
+/* Moves `number` as far as from `from` to `to`. False if that leaves its bounds. */
+static bool move_like(hpt_choice *number, int64_t from, int64_t to)
 {
-    return try_values(data, value, 0);
+    int64_t bound = to > from ? number->max : number->min;
+    uint64_t distance = hpt_distance(from, to);
+    if (distance > hpt_distance(number->value, bound))
+        return false;
+    number->value = hpt_towards(number->value, bound, distance);
+    return true;
 }
 
-static bool equal_values(const hpt_choice *a, const hpt_choice *b)
+/* Gives the first choice this value. Other integers move along with it, and the rest copy it. */
+static bool holds_together(void *data, const hpt_choice *value)
 {
-    return a->kind == b->kind && a->kind != HPT_CHOICE_BOOL && a->alphabet == b->alphabet &&
-           (a->kind == HPT_CHOICE_INT ? a->value == b->value : hpt_choice_compare(a, b) == 0);
+    const group *self = data;
+    g_autofree hpt_choice *values = g_new(hpt_choice, self->positions->len);
+    int64_t from = choice_at(self->base, POSITION(self, 0))->value;
+    for (guint i = 0; i < self->positions->len; i++) {
+        bool moves = i && value->kind == HPT_CHOICE_INT;
+        values[i] = moves ? *choice_at(self->base, POSITION(self, i)) : *value;
+        if (moves && !move_like(&values[i], from, value->value))
+            return false;
+    }
+    return try_values(self, values);
+}
+
+static uint64_t size_of(const hpt_choice *number)
+{
+    return hpt_distance(number->value, hpt_simplest_int(number));
+}
+
+static bool are_close(const hpt_choice *a, const hpt_choice *b)
+{
+    if (a->kind != b->kind || a->kind == HPT_CHOICE_BOOL || a->alphabet != b->alphabet)
+        return false;
+    return a->kind == HPT_CHOICE_INT
+               ? hpt_distance(a->value, b->value) <= size_of(a) / CLOSENESS && size_of(b)
+               : hpt_choice_compare(a, b) == 0;
 }
 
 /* create("qx"); create("qx") fails as a duplicate: the two names can only get simpler together. */
-static void lower_with_equals(hpt_shrinker *shrinker, position at)
+static void lower_with_close_ones(hpt_shrinker *shrinker, position at)
 {
     g_auto(group) self = group_of(shrinker, at);
     const hpt_choice *choice = choice_at(self.base, at);
     for (position other = {at.step, at.index + 1}; seek(self.base, &other); other.index++)
-        if (equal_values(choice, choice_at(self.base, other)))
+        if (are_close(choice, choice_at(self.base, other)))
             g_array_append_val(self.positions, other);
     if (self.positions->len > 1)
-        hpt_lower(choice, holds_everywhere, &self);
+        hpt_lower(choice, holds_together, &self);
 }
 
 static void lower_alone(hpt_shrinker *shrinker, position at)
 {
     g_auto(group) self = group_of(shrinker, at);
-    hpt_lower(choice_at(self.base, at), holds_everywhere, &self);
+    hpt_lower(choice_at(self.base, at), holds_together, &self);
 }
 
 static void each_choice(hpt_shrinker *shrinker, void (*lower)(hpt_shrinker *, position))
@@ -117,55 +147,79 @@ static void each_choice(hpt_shrinker *shrinker, void (*lower)(hpt_shrinker *, po
             lower(shrinker, at);
 }
 
-void hpt_shrink_choices(hpt_shrinker *shrinker)
+/* Makes the next integer that is not simplest the second of a pair. False if there is none. */
+static bool next_partner(group *self)
 {
-    each_choice(shrinker, lower_with_equals);
-    each_choice(shrinker, lower_alone);
+    position other = POSITION(self, self->positions->len - 1);
+    g_array_set_size(self->positions, 2);
+    for (other.index++; seek(self->base, &other); other.index++) {
+        const hpt_choice *choice = choice_at(self->base, other);
+        POSITION(self, 1) = other;
+        if (choice->kind == HPT_CHOICE_INT && size_of(choice))
+            return choice_at(self->base, POSITION(self, 0))->kind == HPT_CHOICE_INT;
+    }
+    return false;
 }
 
-/* Lowers the first of a pair by `amount`, and moves the second as far, `along` or against it. */
-static bool shift(const group *self, uint64_t amount, bool along)
+/* The bounds of a machine word, in which a sum wraps round. */
+static bool is_word(const hpt_choice *number)
+{
+    uint64_t span = hpt_distance(number->min, number->max);
+    return span == UINT8_MAX || span == UINT16_MAX || span == UINT32_MAX || span == UINT64_MAX;
+}
+
+/* 40, 60 fails for their sum, and becomes 0, 100; or 20, 80 if that is the second's bound. */
+static bool pour_into_partner(const group *self)
 {
     hpt_choice values[] = {*choice_at(self->base, POSITION(self, 0)),
                            *choice_at(self->base, POSITION(self, 1))};
-    int64_t simplest = hpt_simplest_int(&values[0]);
-    int64_t bound = (values[0].value > simplest) == along ? values[1].min : values[1].max;
-    if (amount > hpt_distance(values[1].value, bound))
+    int64_t simplest = hpt_simplest_int(&values[0]), start = values[0].value;
+    int64_t bound = start > simplest ? values[1].max : values[1].min;
+    int64_t other_bound = start > simplest ? values[1].min : values[1].max;
+    uint64_t all = size_of(&values[0]), moved = MIN(all, hpt_distance(values[1].value, bound));
+    values[0].value = hpt_towards(start, simplest, moved);
+    values[1].value = hpt_towards(values[1].value, bound, moved);
+    if (moved && try_values(self, values))
+        return true;
+    if (moved == all || !is_word(&values[1]) || all - moved > hpt_distance(bound, other_bound))
         return false;
-    values[0].value = hpt_towards(values[0].value, simplest, amount);
-    values[1].value = hpt_towards(values[1].value, bound, amount);
-    return try_values(self, values, 1);
+    values[0].value = simplest;
+    values[1].value = hpt_towards(other_bound, bound, all - moved - 1);
+    return try_values(self, values);
 }
 
-/* 1000, 1001 fails for their difference, and becomes 0, 1. */
-static bool keep_difference(void *data, uint64_t amount)
+/* One run here can save the search for each of two thresholds that were only one. */
+static void pour_if_large(hpt_shrinker *shrinker, position at)
 {
-    return shift(data, amount, true);
+    g_auto(group) self = group_of(shrinker, at);
+    if (next_partner(&self) && size_of(choice_at(self.base, at)) > CLOSENESS)
+        pour_into_partner(&self);
 }
 
-/* 40, 60 fails for their sum, and becomes 0, 100. */
-static bool keep_sum(void *data, uint64_t amount)
+void hpt_shrink_choices(hpt_shrinker *shrinker)
 {
-    return shift(data, amount, false);
+    each_choice(shrinker, lower_with_close_ones);
+    each_choice(shrinker, pour_if_large);
+    each_choice(shrinker, lower_alone);
+}
+
+/* 50, 90 fails for their difference, and becomes 0, 40. */
+static void keep_difference(group *self)
+{
+    hpt_choice first = *choice_at(self->base, POSITION(self, 0)), nearer = first;
+    nearer.value = hpt_towards(first.value, hpt_simplest_int(&first), 1);
+    if ((first.value < 0) == (choice_at(self->base, POSITION(self, 1))->value < 0) &&
+        holds_together(self, &nearer))
+        hpt_lower(&nearer, holds_together, self);
 }
 
 static void lower_in_pairs(hpt_shrinker *shrinker, position at)
 {
     g_auto(group) self = group_of(shrinker, at);
-    const hpt_choice *first = choice_at(self.base, at);
-    uint64_t most = hpt_distance(first->value, hpt_simplest_int(first));
-    g_array_set_size(self.positions, 2);
-    int reach = first->kind == HPT_CHOICE_INT ? PAIR_REACH : 0;
-    for (position other = {at.step, at.index + 1}; reach && seek(self.base, &other);
-         other.index++) {
-        const hpt_choice *second = choice_at(self.base, other);
-        if (second->kind != HPT_CHOICE_INT || hpt_choice_is_simplest(second))
-            continue;
-        POSITION(&self, 1) = other;
-        if (hpt_largest(most, keep_difference, &self) || hpt_largest(most, keep_sum, &self))
-            return;
-        reach--;
-    }
+    unsigned gains = shrinker->gains;
+    for (int i = 0; i < PAIR_REACH && shrinker->gains == gains && next_partner(&self); i++)
+        if (!pour_into_partner(&self))
+            keep_difference(&self);
 }
 
 void hpt_shrink_pairs(hpt_shrinker *shrinker)

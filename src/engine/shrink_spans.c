@@ -1,190 +1,247 @@
-/* The passes that simplify whole arguments and whole spans of choices. */
-#include "engine/lower.h"
-#include "engine/shrinker.h"
+/* The passes that simplify, replace and reorder whole arguments and whole spans of choices. */
+#include "engine/shrink_spans.h"
 
-/* One span of one step of the best, as it was when the attempt began. */
-typedef struct place {
+#include "engine/lower.h"
+
+/* So few parts of a value are likely to be needed, each of them, and are tried one by one. */
+#define FEW_PARTS 5
+
+void hpt_each_span(hpt_shrinker *shrinker, bool (*edit)(const hpt_place *at))
+{
+    for (int step = 0, index = HPT_NONE; step < HPT_BEST(shrinker)->count;) {
+        g_autoptr(hpt_log) log = hpt_log_ref(HPT_BEST(shrinker)->steps[step].log);
+        if (!log || index >= (int)log->spans->len) {
+            step++;
+            index = HPT_NONE;
+            continue;
+        }
+        hpt_span whole = {.end = log->choices->len, .parent = HPT_NONE};
+        index += !edit(&(hpt_place){shrinker, step, log, index,
+                                    index == HPT_NONE ? &whole : HPT_SPAN(log, index)});
+    }
+}
+
+GArray *hpt_place_children(const hpt_place *at)
+{
+    GArray *children = g_array_new(FALSE, FALSE, sizeof(hpt_span));
+    for (guint i = (guint)(at->index + 1);
+         i < at->log->spans->len && HPT_SPAN(at->log, i)->parent >= at->index; i++)
+        if (HPT_SPAN(at->log, i)->parent == at->index)
+            g_array_append_vals(children, HPT_SPAN(at->log, i), 1);
+    return children;
+}
+
+static hpt_edit edit_of(const hpt_place *at, hpt_log *script)
+{
+    guint end = at->span->end + script->choices->len - at->log->choices->len;
+    return (hpt_edit){at->step, script, {at->index, end, end}};
+}
+
+bool hpt_place_try(const hpt_place *at, hpt_log *script)
+{
+    hpt_edit edit = edit_of(at, script);
+    return hpt_shrinker_try_edits(at->shrinker, &edit, 1);
+}
+
+/* Spans with one label may still differ in kind. A script that mixes them up is not worth a run. */
+static bool try_if_it_fits(const hpt_place *at, hpt_log *script)
+{
+    g_autoptr(hpt_log) owned = script;
+    g_autoptr(hpt_log) drawn = hpt_shrinker_redraw(at->shrinker, edit_of(at, hpt_log_ref(script)));
+    bool fits = drawn && drawn->choices->len == script->choices->len;
+    for (guint i = 0; fits && i < script->choices->len; i++)
+        fits = HPT_CHOICE(drawn, i)->kind == HPT_CHOICE(script, i)->kind;
+    return fits && hpt_place_try(at, g_steal_pointer(&owned));
+}
+
+static bool is_simplest(const hpt_log *log, guint start, guint end)
+{
+    while (start < end && hpt_choice_is_simplest(HPT_CHOICE(log, start)))
+        start++;
+    return start == end;
+}
+
+/* The steps whose arguments are being sifted. */
+typedef struct steps {
     hpt_shrinker *shrinker;
-    int step;
-    hpt_log *log;
-    int index;
-    const hpt_span *span;
-} place;
+    int *positions;
+    int count;
+} steps;
+
+static bool try_simplest_steps(void *data, const bool *marks)
+{
+    const steps *self = data;
+    g_autofree hpt_edit *edits = g_new(hpt_edit, self->count);
+    int count = 0;
+    for (int i = 0; i < self->count; i++)
+        if (marks[i])
+            edits[count++] = (hpt_edit){self->positions[i], NULL, HPT_NO_FENCE};
+    return hpt_shrinker_try_edits(self->shrinker, edits, count);
+}
 
 /* All arguments simplest at once, then step by step: most have no part in the failure. */
 void hpt_shrink_arguments(hpt_shrinker *shrinker)
 {
-    int count = HPT_BEST(shrinker)->count;
-    g_autofree hpt_edit *edits = g_new(hpt_edit, count);
-    for (int i = 0; i < count; i++)
-        edits[i] = (hpt_edit){i, NULL, HPT_NO_FENCE};
-    if (hpt_shrinker_try_edits(shrinker, edits, count))
-        return;
-    for (int i = 0; i < HPT_BEST(shrinker)->count; i++)
-        hpt_shrinker_try_edits(shrinker, &edits[i], 1);
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    g_autofree int *positions = g_new(int, best->count);
+    steps self = {shrinker, positions};
+    for (int i = 0; i < best->count; i++) {
+        const hpt_log *log = best->steps[i].log;
+        if (!log || !is_simplest(log, 0, log->choices->len))
+            positions[self.count++] = i;
+    }
+    hpt_sift((size_t)self.count, !shrinker->settled && self.count > FEW_PARTS, try_simplest_steps,
+             &self);
 }
 
-/* The log with the choices [start, end) replaced by its choices [from, to). */
-static hpt_log *spliced(const hpt_log *log, guint start, guint end, guint from, guint to)
+/* A span directly inside another, or a choice that is in none of those. */
+typedef struct part {
+    int span; /* or HPT_NONE */
+    guint start, end;
+} part;
+
+typedef struct parts {
+    const hpt_place *at;
+    GArray *list;
+} parts;
+
+static GArray *parts_to_simplify(const hpt_place *at)
 {
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(part));
+    const guint element = g_str_hash(HPT_ELEMENT_LABEL);
+    guint next = (guint)(at->index + 1);
+    for (guint start = at->span->start + (at->span->label == element); start < at->span->end;) {
+        while (next < at->log->spans->len &&
+               (HPT_SPAN(at->log, next)->start < start || HPT_SPAN(at->log, next)->end <= start))
+            next++;
+        const hpt_span *child = next < at->log->spans->len ? HPT_SPAN(at->log, next) : NULL;
+        bool is_span = child && child->start == start;
+        part found = {is_span ? (int)next : HPT_NONE, start, is_span ? child->end : start + 1};
+        if (!is_simplest(at->log, start + (is_span && child->label == element), found.end))
+            g_array_append_val(list, found);
+        start = found.end;
+    }
+    return list;
+}
+
+/* The log (new; NULL if discarded) with one part of `log` (taken) simplest. */
+static hpt_log *with_simplest(const hpt_place *at, hpt_log *log, const part *which)
+{
+    g_autoptr(hpt_log) before G_GNUC_UNUSED = log;
+    /* A draw from a model that has changed since may have come out quite differently. */
+    if (which->end > log->choices->len || at->index >= (int)log->spans->len)
+        return NULL;
+    if (which->span != HPT_NONE)
+        return hpt_shrinker_redraw(
+            at->shrinker,
+            (hpt_edit){at->step, hpt_log_ref(log), {which->span, which->start, which->end}});
+    /* A choice of another kind does not fit, and so is drawn as the simplest. */
+    bool is_bool = HPT_CHOICE(log, which->start)->kind == HPT_CHOICE_BOOL;
     hpt_log *script = hpt_log_new();
-    hpt_log_add_range(script, log, 0, start);
-    hpt_log_add_range(script, log, from, to);
-    hpt_log_add_range(script, log, end, log->choices->len);
-    return script;
+    hpt_log_add_range(script, log, 0, which->start);
+    hpt_log_add(script, &(hpt_choice){is_bool ? HPT_CHOICE_INT : HPT_CHOICE_BOOL});
+    hpt_log_add_range(script, log, which->end, log->choices->len);
+    guint end = at->index == HPT_NONE ? 0 : HPT_SPAN(log, at->index)->end;
+    return hpt_shrinker_redraw(at->shrinker, (hpt_edit){at->step, script, {at->index, end, end}});
 }
 
-static bool try_script(const place *at, hpt_log *script, hpt_fence fence)
+/* From the last to the first, so that each part is still where it was. */
+static bool try_simplest_parts(void *data, const bool *marks)
 {
-    return hpt_shrinker_try_edits(at->shrinker, &(hpt_edit){at->step, script, fence}, 1);
+    const parts *self = data;
+    hpt_log *log = hpt_log_ref(self->at->log);
+    for (guint i = self->list->len; log && i-- > 0;)
+        if (marks[i])
+            log = with_simplest(self->at, log, &g_array_index(self->list, part, i));
+    return log && hpt_shrinker_try_edits(self->at->shrinker,
+                                         &(hpt_edit){self->at->step, log, HPT_NO_FENCE}, 1);
 }
 
-/* [[3, 1], [2]] becomes [[], [2]]. */
-static bool make_simplest(const place *at)
+/* {"a": [3, 1], "b": 7, "c": "xy"} becomes {"a": [], "b": 7, "c": ""}. */
+static bool simplify_parts(const hpt_place *at)
 {
-    hpt_fence fence = {at->index, at->span->start, at->span->end};
-    return try_script(at, hpt_log_ref(at->log), fence);
-}
-
-/* The next span with the same parent and label, or NULL. */
-static const hpt_span *next_sibling(const hpt_log *log, const hpt_span *span)
-{
-    for (const hpt_span *other = span + 1; other < HPT_SPAN(log, log->spans->len); other++)
-        if (other->parent == span->parent)
-            return other->label == span->label ? other : NULL;
-    return NULL;
-}
-
-static bool cut_elements(void *data, uint64_t count)
-{
-    const place *at = data;
-    const hpt_span *last = at->span;
-    while (--count)
-        last = next_sibling(at->log, last);
-    return try_script(at, spliced(at->log, at->span->start, last->end, 0, 0), HPT_NO_FENCE);
-}
-
-/*
- * A list whose length was drawn before it, or whose elements are positions in it, survives the loss
- * of an element only if those numbers go down with it.
- */
-static bool cut_and_count_down(const place *at)
-{
-    const hpt_span *list = HPT_SPAN(at->log, at->span->parent);
-    bool length_was_drawn = HPT_CHOICE(at->log, at->span->start)->min == 1 && list->start > 0;
-    hpt_log *script = spliced(at->log, at->span->start, at->span->end, 0, 0);
-    guint first = length_was_drawn ? list->start - 1 : list->start;
-    guint end = length_was_drawn ? list->start : script->choices->len;
-    for (guint i = first; i < end; i++) {
-        hpt_choice *choice = HPT_CHOICE(script, i);
-        choice->value -= choice->kind == HPT_CHOICE_INT && choice->value > MAX(choice->min, 0);
-    }
-    return try_script(at, script, HPT_NO_FENCE);
-}
-
-/* [1, 2, 3, 900] becomes [900]: the cut grows while it works. */
-static bool cut(const place *at)
-{
-    if (at->span->label != g_str_hash(HPT_ELEMENT_LABEL))
-        return false;
-    uint64_t most = 0;
-    for (const hpt_span *span = at->span; span; span = next_sibling(at->log, span))
-        most++;
-    return hpt_largest(most, cut_elements, (void *)at) || cut_and_count_down(at);
-}
-
-/* How many elements of its list come before an element, and how many after. */
-static void count_siblings(const hpt_log *log, const hpt_span *element, int around[2])
-{
-    around[0] = around[1] = 0;
-    for (const hpt_span *other = HPT_SPAN(log, 0); other < HPT_SPAN(log, log->spans->len); other++)
-        if (other != element && other->parent == element->parent && other->label == element->label)
-            around[other > element]++;
-}
-
-/* add([a, b]); find([a, b]) becomes add([b]); find([b]): two steps' lists have to line up. */
-static bool cut_in_two_steps(const place *at)
-{
-    int ours[2], theirs[2];
-    count_siblings(at->log, at->span, ours);
-    if (at->span->label != g_str_hash(HPT_ELEMENT_LABEL) || ours[0] + ours[1] == 0)
-        return false;
-    for (int step = at->step + 1; step < HPT_BEST(at->shrinker)->count; step++) {
-        const hpt_log *log = HPT_BEST(at->shrinker)->steps[step].log;
-        for (guint i = 0; log && i < log->spans->len; i++) {
-            const hpt_span *twin = HPT_SPAN(log, i);
-            count_siblings(log, twin, theirs);
-            if (twin->label != at->span->label || memcmp(ours, theirs, sizeof ours) != 0)
-                continue;
-            hpt_edit edits[] = {
-                {at->step, spliced(at->log, at->span->start, at->span->end, 0, 0), HPT_NO_FENCE},
-                {step, spliced(log, twin->start, twin->end, 0, 0), HPT_NO_FENCE},
-            };
-            if (hpt_shrinker_try_edits(at->shrinker, edits, 2))
-                return true;
-        }
-    }
+    g_autoptr(GArray) list = parts_to_simplify(at);
+    hpt_sift(list->len, !at->shrinker->settled && list->len > FEW_PARTS, try_simplest_parts,
+             &(parts){at, list});
     return false;
 }
 
-/* (1 + (2 / 0)) becomes (2 / 0). */
-static bool hoist(const place *at)
+void hpt_shrink_spans(hpt_shrinker *shrinker)
 {
-    const hpt_span *end = HPT_SPAN(at->log, at->log->spans->len), *outer = at->span;
-    for (const hpt_span *inner = outer + 1; inner < end && inner->start < outer->end; inner++) {
+    hpt_each_span(shrinker, simplify_parts);
+}
+
+/* (1 + (2 / 0)) becomes (2 / 0). */
+static bool hoist(const hpt_place *at)
+{
+    const hpt_span *outer = at->span;
+    for (guint i = (guint)(at->index + 1); at->index != HPT_NONE && i < at->log->spans->len &&
+                                           HPT_SPAN(at->log, i)->parent >= at->index;
+         i++) {
+        const hpt_span *inner = HPT_SPAN(at->log, i);
         if (inner->label != outer->label)
             continue;
-        guint stop = outer->start + inner->end - inner->start;
-        if (try_script(at, spliced(at->log, outer->start, outer->end, inner->start, inner->end),
-                       (hpt_fence){at->index, stop, stop}))
+        hpt_log *script = hpt_log_new();
+        hpt_log_add_range(script, at->log, 0, outer->start);
+        hpt_log_add_range(script, at->log, inner->start, inner->end);
+        hpt_log_add_range(script, at->log, outer->end, at->log->choices->len);
+        if (try_if_it_fits(at, script))
             return true;
     }
     return false;
 }
 
-/* [1, 0] becomes [0, 1]. */
-static bool swap_with_sibling(const place *at)
+void hpt_shrink_by_hoisting(hpt_shrinker *shrinker)
 {
-    const hpt_span *first = at->span, *second = next_sibling(at->log, first);
-    if (!second)
+    hpt_each_span(shrinker, hoist);
+}
+
+static int compare_spans(const void *left, const void *right, void *log)
+{
+    const hpt_span *a = left, *b = right;
+    int order = 0;
+    for (guint i = 0; !order && a->start + i < a->end && b->start + i < b->end; i++)
+        order = hpt_choice_compare(HPT_CHOICE((hpt_log *)log, a->start + i),
+                                   HPT_CHOICE((hpt_log *)log, b->start + i));
+    return order;
+}
+
+/* Tries the `count` children from `first` on in their order of simplicity. */
+static bool try_sorted(const hpt_place *at, const hpt_span *first, guint count)
+{
+    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof *first);
+    g_array_sort_with_data(g_array_append_vals(sorted, first, count), compare_spans, at->log);
+    if (memcmp(sorted->data, first, count * sizeof *first) == 0)
         return false;
     hpt_log *script = hpt_log_new();
-    hpt_log_add_range(script, at->log, 0, first->start);
-    hpt_log_add_range(script, at->log, second->start, second->end);
-    hpt_log_add_range(script, at->log, first->end, second->start);
-    hpt_log_add_range(script, at->log, first->start, first->end);
-    hpt_log_add_range(script, at->log, second->end, at->log->choices->len);
-    return try_script(at, script, HPT_NO_FENCE);
-}
-
-/* [[0], [0]] becomes [[0, 0]]: the end of one inner list and the start of the next go. */
-static bool join_with_sibling(const place *at)
-{
-    const hpt_span *second = next_sibling(at->log, at->span);
-    return second && at->span->end - at->span->start > 1 &&
-           HPT_CHOICE(at->log, at->span->end - 1)->kind == HPT_CHOICE_BOOL &&
-           try_script(at, spliced(at->log, at->span->end - 1, second->start + 1, 0, 0),
-                      HPT_NO_FENCE);
-}
-
-/* Applies `edit` to each span of each step, and again to the same place while it works. */
-static void each_span(hpt_shrinker *shrinker, bool (*edit)(const place *))
-{
-    for (int step = 0, index = 0; step < HPT_BEST(shrinker)->count;) {
-        g_autoptr(hpt_log) log = hpt_log_ref(HPT_BEST(shrinker)->steps[step].log);
-        if (!log || index >= (int)log->spans->len) {
-            step++;
-            index = 0;
-        } else if (!edit(&(place){shrinker, step, log, index, HPT_SPAN(log, index)})) {
-            index++;
-        }
+    guint done = 0;
+    for (guint i = 0; i < count; done = first[i++].end) {
+        const hpt_span *span = &g_array_index(sorted, hpt_span, i);
+        hpt_log_add_range(script, at->log, done, first[i].start);
+        hpt_log_add_range(script, at->log, span->start, span->end);
     }
+    hpt_log_add_range(script, at->log, done, at->log->choices->len);
+    return try_if_it_fits(at, script);
 }
 
-void hpt_shrink_spans(hpt_shrinker *shrinker)
+/* [2, 1, 0] becomes [0, 1, 2]: each run of spans with one label at once, or else two neighbours. */
+static bool sort_children(const hpt_place *at)
 {
-    static bool (*const edits[])(const place *) = {
-        hoist, cut, cut_in_two_steps, make_simplest, join_with_sibling, swap_with_sibling};
-    for (size_t i = 0; i < HPT_COUNT(edits); i++)
-        each_span(shrinker, edits[i]);
+    g_autoptr(GArray) list = hpt_place_children(at);
+    const hpt_span *children = (const hpt_span *)list->data;
+    for (guint first = 0, end = 0; first < list->len; first = end) {
+        while (end < list->len && children[end].label == children[first].label)
+            end++;
+        if (try_sorted(at, &children[first], end - first))
+            return true;
+        for (guint i = first; i + 1 < end; i++)
+            if (try_sorted(at, &children[i], 2))
+                return true;
+    }
+    return false;
+}
+
+void hpt_shrink_by_sorting(hpt_shrinker *shrinker)
+{
+    hpt_each_span(shrinker, sort_children);
 }

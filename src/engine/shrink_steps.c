@@ -28,10 +28,11 @@ static hpt_sequence *copy_of_best(const hpt_shrinker *shrinker)
 }
 
 /* Marks the failing step and the steps that made what it uses, which no cut can take. */
-static bool *needed_steps(const hpt_sequence *sequence)
+static bool *needed_steps(const hpt_shrinker *shrinker)
 {
+    const hpt_sequence *sequence = HPT_BEST(shrinker);
     bool *needed = g_new0(bool, sequence->count);
-    needed[sequence->count - 1] = true;
+    needed[sequence->count - 1] = !hpt_failure_is_at_end(shrinker->finding->failure);
     for (int i = sequence->count - 1; i >= 0; i--)
         for (int use = 0; needed[i] && use < sequence->steps[i].entry->use_count; use++)
             needed[sequence->steps[i].refs[use]] = true;
@@ -63,7 +64,7 @@ static bool mark_writes(const hpt_sequence *sequence, bool *keep, bool outwards)
 void hpt_shrink_to_dependencies(hpt_shrinker *shrinker)
 {
     const hpt_sequence *best = HPT_BEST(shrinker);
-    g_autofree bool *keep = needed_steps(best);
+    g_autofree bool *keep = needed_steps(shrinker);
     if (try_keeping(shrinker, best, keep))
         return;
     mark_writes(best, keep, false);
@@ -85,7 +86,7 @@ static void drop_rules(hpt_shrinker *shrinker)
     const hpt_rulebook *book = HPT_BEST(shrinker)->book;
     for (int rank = book->count - 1; rank >= 0; rank--) {
         const hpt_sequence *best = HPT_BEST(shrinker);
-        g_autofree bool *keep = needed_steps(best);
+        g_autofree bool *keep = needed_steps(shrinker);
         for (int i = 0; i < best->count; i++)
             keep[i] |= best->steps[i].entry->rank != rank;
         try_keeping(shrinker, best, keep);
@@ -97,7 +98,7 @@ static void drop_rules(hpt_shrinker *shrinker)
 static int drop_block(hpt_shrinker *shrinker, int skipped, int size)
 {
     const hpt_sequence *best = HPT_BEST(shrinker);
-    g_autofree bool *keep = needed_steps(best);
+    g_autofree bool *keep = needed_steps(shrinker);
     int spare = 0;
     for (int i = best->count - 1; i >= 0; i--) {
         if (keep[i])

@@ -107,14 +107,18 @@ static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, pref
     int played = hpt_run_sequence(run, candidate);
     end_run(shrinker, run);
     bool ours = is_ours(shrinker, run->failure);
-    for (int i = 0; i < played - run->over; i++)
+    /* A failure of the tear-down says nothing of a prefix, nor of a longer run. */
+    bool at_end = run->failure && hpt_failure_is_at_end(run->failure);
+    int missed = played - (run->over && (ours || !at_end));
+    for (int i = hpt_failure_is_at_end(shrinker->finding->failure) ? candidate->count - 1 : 0;
+         i < missed; i++)
         nodes[i]->misses++;
     if (!run->failure)
         return false;
 
     bool gain = ours && hpt_sequence_compare(run->failure->sequence, HPT_BEST(shrinker)) < 0;
     shrinker->flaky |= ours && nodes[played - 1]->misses > 0;
-    nodes[played - 1]->dead_ends += !ours;
+    nodes[played - 1]->dead_ends += !ours && !at_end;
     if (gain)
         hpt_shrinker_adopt(shrinker, g_steal_pointer(&run->failure));
     else if (!ours)
@@ -238,6 +242,15 @@ static bool draw(hpt_shrinker *shrinker, hpt_sequence *sequence, const hpt_edit 
     step.args = NULL;
     return (!step.rule->when || step.rule->when(model, &step)) &&
            hpt_sequence_draw(sequence, edit->step, choices, model);
+}
+
+hpt_log *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit)
+{
+    g_autoptr(hpt_log) script G_GNUC_UNUSED = edit.script;
+    if (edit.step >= HPT_BEST(shrinker)->count || hpt_shrinker_spent(shrinker))
+        return NULL;
+    g_autoptr(hpt_sequence) copy = hpt_sequence_copy(HPT_BEST(shrinker), edit.step + 1);
+    return draw(shrinker, copy, &edit) ? hpt_log_ref(copy->steps[edit.step].log) : NULL;
 }
 
 /*

@@ -18,6 +18,7 @@ struct hpt_shrinker {
     unsigned tries;  /* how many runs must miss before a candidate is given up */
     bool hurried;    /* waits for the view that the best waited out are cut short */
     bool flaky;      /* the same steps were seen to fail and to pass */
+    bool settled;    /* the passes have been through once, so most of what is left is needed */
     unsigned gains;  /* how often the best has changed */
     int64_t give_up; /* the time at which it stops trying */
 
@@ -62,14 +63,20 @@ typedef struct hpt_edit {
 /* Tries the best with these edits, which are in order of step. Takes their scripts. */
 bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count);
 
+/* The log (new) that an edit gives, without a run; NULL if it is discarded. Takes the script. */
+hpt_log *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit);
+
 /* The passes. Each goes through the best once. */
 void hpt_shrink_to_dependencies(hpt_shrinker *shrinker);
 void hpt_shrink_races(hpt_shrinker *shrinker);
 void hpt_shrink_steps(hpt_shrinker *shrinker);
 void hpt_shrink_arguments(hpt_shrinker *shrinker);
+void hpt_shrink_by_hoisting(hpt_shrinker *shrinker);
+void hpt_shrink_lists(hpt_shrinker *shrinker);
 void hpt_shrink_spans(hpt_shrinker *shrinker);
 void hpt_shrink_choices(hpt_shrinker *shrinker);
 void hpt_shrink_pairs(hpt_shrinker *shrinker);
+void hpt_shrink_by_sorting(hpt_shrinker *shrinker);
 void hpt_shrink_by_moving_steps(hpt_shrinker *shrinker);
 
 #endif
