@@ -23,29 +23,40 @@ int64_t hpt_towards(int64_t from, int64_t to, uint64_t distance)
     return (int64_t)(to > from ? (uint64_t)from + distance : (uint64_t)from - distance);
 }
 
-typedef struct sieve {
-    bool *marks;
-    hpt_marks_work works;
-    void *data;
-} sieve;
+typedef struct range {
+    size_t from, to;
+} range;
 
-static bool sift_range(const sieve *self, size_t from, size_t to, bool halving)
+static bool try_marking(bool *marks, range items, hpt_marks_work works, void *data)
 {
-    memset(self->marks + from, true, to - from);
-    if (self->works(self->data, self->marks))
-        return true;
-    memset(self->marks + from, false, to - from);
-    size_t count = to - from, part = halving && count > FEW_ITEMS ? (count + 1) / 2 : 1;
-    bool gained = false;
-    for (size_t at = from; count > 1 && at < to; at += part)
-        gained |= sift_range(self, at, MIN(at + part, to), halving);
-    return gained;
+    memset(marks + items.from, true, items.to - items.from);
+    bool worked = works(data, marks);
+    memset(marks + items.from, worked, items.to - items.from);
+    return worked;
 }
 
+/* Large groups first, wherever they are: each one that goes makes the later runs shorter. */
 bool hpt_sift(size_t count, bool halving, hpt_marks_work works, void *data)
 {
     g_autofree bool *marks = g_new0(bool, count);
-    return count && sift_range(&(sieve){marks, works, data}, 0, count, halving);
+    if (!count || try_marking(marks, (range){0, count}, works, data))
+        return count;
+    g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(range));
+    g_array_append_vals(failed, &(range){0, count}, 1);
+    for (guint i = 0; i < failed->len; i++) {
+        range whole = g_array_index(failed, range, i);
+        size_t size = whole.to - whole.from,
+               part = halving && size > FEW_ITEMS ? (size + 1) / 2 : 1;
+        guint known = failed->len;
+        for (size_t at = whole.from; size > 1 && at < whole.to; at += part) {
+            range items = {at, MIN(at + part, whole.to)};
+            /* If the rest of a group that failed has worked, the fault lies here. */
+            bool to_blame = items.to == whole.to && failed->len == known;
+            if (to_blame || !try_marking(marks, items, works, data))
+                g_array_append_val(failed, items);
+        }
+    }
+    return memchr(marks, true, count);
 }
 
 /*

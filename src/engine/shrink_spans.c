@@ -79,7 +79,16 @@ static bool try_simplest_steps(void *data, const bool *marks)
     return hpt_shrinker_try_edits(self->shrinker, edits, count);
 }
 
-/* All arguments simplest at once, then step by step: most have no part in the failure. */
+void hpt_shrink_all_arguments(hpt_shrinker *shrinker)
+{
+    int count = HPT_BEST(shrinker)->count;
+    g_autofree hpt_edit *edits = g_new(hpt_edit, count);
+    for (int i = 0; i < count; i++)
+        edits[i] = (hpt_edit){i, NULL, HPT_NO_FENCE};
+    hpt_shrinker_try_edits(shrinker, edits, count);
+}
+
+/* Most steps' arguments have no part in the failure. */
 void hpt_shrink_arguments(hpt_shrinker *shrinker)
 {
     const hpt_sequence *best = HPT_BEST(shrinker);

@@ -1,4 +1,5 @@
-/* The passes that cut, repoint and move whole steps. They leave every argument as it is. */
+/* The passes that cut, repoint and move whole steps. */
+#include "engine/lower.h"
 #include "engine/shrinker.h"
 
 /* Tries the steps that `keep` marks, less those that would dangle. */
@@ -79,43 +80,67 @@ void hpt_shrink_to_dependencies(hpt_shrinker *shrinker)
     try_keeping(shrinker, best, keep);
 }
 
-/* Steps of a rule that has no part in the failure are scattered, so no block would take them all.
- */
-static void drop_rules(hpt_shrinker *shrinker)
-{
-    const hpt_rulebook *book = HPT_BEST(shrinker)->book;
-    for (int rank = book->count - 1; rank >= 0; rank--) {
-        const hpt_sequence *best = HPT_BEST(shrinker);
-        g_autofree bool *keep = needed_steps(shrinker);
-        for (int i = 0; i < best->count; i++)
-            keep[i] |= best->steps[i].entry->rank != rank;
-        try_keeping(shrinker, best, keep);
-    }
-}
+/* The steps that a cut may take, sorted into items that go together. */
+typedef struct spares {
+    hpt_shrinker *shrinker;
+    hpt_sequence *base;
+    int *items; /* for each step, its item or HPT_NONE */
+    int count;
+} spares;
 
-/* Drops `size` spare steps, after skipping so many from the end. HPT_NONE when there are too few.
+static void spares_clear(spares *self)
+{
+    hpt_sequence_free(self->base);
+    g_free(self->items);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(spares, spares_clear)
+
+/*
+ * Latest first. An item is one step; or, `by_rule`, the steps of a rule that write to the failing
+ * things, or its other steps.
  */
-static int drop_block(hpt_shrinker *shrinker, int skipped, int size)
+static spares spares_of(hpt_shrinker *shrinker, bool by_rule)
 {
     const hpt_sequence *best = HPT_BEST(shrinker);
-    g_autofree bool *keep = needed_steps(shrinker);
-    int spare = 0;
+    spares self = {shrinker, copy_of_best(shrinker), g_new(int, best->count)};
+    g_autofree bool *needed = needed_steps(shrinker), *near = needed_steps(shrinker);
+    mark_writes(best, near, false);
+    g_autofree int *of_rule = g_new0(int, 2 * best->book->count); /* counted from 1 */
     for (int i = best->count - 1; i >= 0; i--) {
-        if (keep[i])
-            continue;
-        keep[i] = spare < skipped || spare >= skipped + size;
-        spare++;
+        int *item = &of_rule[2 * best->steps[i].entry->rank + near[i]];
+        if (!needed[i] && (!by_rule || !*item))
+            *item = ++self.count;
+        self.items[i] = needed[i] ? HPT_NONE : *item - 1;
     }
-    return spare <= skipped ? HPT_NONE : try_keeping(shrinker, best, keep);
+    return self;
 }
 
-/* Blocks of two overlap, because a step and its undoing can only go together. */
-static void drop_blocks(hpt_shrinker *shrinker)
+static bool try_dropping(void *data, const bool *marks)
 {
-    for (int size = MAX(2, HPT_BEST(shrinker)->count / 2); size > 0;
-         size = size == 3 ? 2 : size / 2)
-        for (int skipped = 0, dropped; (dropped = drop_block(shrinker, skipped, size)) != HPT_NONE;)
-            skipped += dropped ? 0 : size == 2 ? 1 : size;
+    const spares *self = data;
+    g_autofree bool *keep = g_new(bool, self->base->count);
+    for (int i = 0; i < self->base->count; i++)
+        keep[i] = self->items[i] == HPT_NONE || !marks[self->items[i]];
+    return try_keeping(self->shrinker, self->base, keep);
+}
+
+static void drop_spares(hpt_shrinker *shrinker, bool by_rule)
+{
+    g_auto(spares) self = spares_of(shrinker, by_rule);
+    hpt_sift((size_t)self.count, !shrinker->settled, try_dropping, &self);
+}
+
+/* A step and its undoing can only go together. */
+static bool drop_two_neighbours(hpt_shrinker *shrinker)
+{
+    g_auto(spares) self = spares_of(shrinker, false);
+    for (int first = 0; first + 1 < self.count; first++) {
+        g_autofree bool *marks = g_new0(bool, self.count);
+        marks[first] = marks[first + 1] = true;
+        if (try_dropping(&self, marks))
+            return true;
+    }
+    return false;
 }
 
 static bool same_bundle(const hpt_sequence *sequence, int a, int b)
@@ -146,8 +171,13 @@ static void merge_all_things(hpt_shrinker *shrinker)
 
 void hpt_shrink_steps(hpt_shrinker *shrinker)
 {
-    drop_rules(shrinker);
-    drop_blocks(shrinker);
+    /* Steps of a rule that has no part in the failure are scattered: no block would take them. */
+    drop_spares(shrinker, true);
+    /* With simplest arguments many candidates are alike, and none has to be tried again later. */
+    hpt_shrink_all_arguments(shrinker);
+    drop_spares(shrinker, false);
+    while (drop_two_neighbours(shrinker))
+        continue;
     merge_all_things(shrinker);
 }
 

@@ -70,6 +70,7 @@ hpt_log *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit);
 void hpt_shrink_to_dependencies(hpt_shrinker *shrinker);
 void hpt_shrink_races(hpt_shrinker *shrinker);
 void hpt_shrink_steps(hpt_shrinker *shrinker);
+void hpt_shrink_all_arguments(hpt_shrinker *shrinker);
 void hpt_shrink_arguments(hpt_shrinker *shrinker);
 void hpt_shrink_by_hoisting(hpt_shrinker *shrinker);
 void hpt_shrink_lists(hpt_shrinker *shrinker);
