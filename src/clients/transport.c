@@ -42,7 +42,10 @@ static size_t on_header(const char *line, size_t size, size_t count, void *data)
         return 0;
     }
     const char *colon = memchr(line, ':', length);
-    if (colon) {
+    /* A status line may have a colon too. Fields before it were those of an interim response. */
+    if (length >= strlen("HTTP/") && memcmp(line, "HTTP/", strlen("HTTP/")) == 0) {
+        json_object_clear(reply->headers);
+    } else if (colon) {
         g_autofree char *name = g_ascii_strdown(line, colon - line);
         g_autofree char *value = g_utf8_make_valid(colon + 1, line + length - colon - 1);
         if (!g_str_equal(name, "set-cookie"))
