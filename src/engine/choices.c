@@ -4,6 +4,9 @@
 
 /* The usual number of elements that a list has beyond its minimum. */
 #define USUAL_LIST 4.0
+/* The most letters beyond its minimum that stand in for a proposed text. */
+#define USUAL_LETTERS 16
+#define LAST_CODE_POINT 0x10ffff
 
 struct hpt_choices {
     hpt_random *random;
@@ -199,6 +202,71 @@ json_t *hpt_draw_text(hpt_choices *choices, const char *alphabet, size_t min, si
     for (guint i = 0; i < units->len; i++)
         g_string_append_unichar(text, letters[HPT_UNIT(units, i)]);
     return json_stringn_nocheck(text->str, text->len);
+}
+
+/* Any text as units: a position in HPT_UNICODE, or else its size plus the code point. */
+typedef struct repertoire {
+    gunichar *letters;
+    guint32 size;
+    GHashTable *positions; /* counted from 1 */
+} repertoire;
+
+static void *new_repertoire(G_GNUC_UNUSED void *data)
+{
+    static repertoire self;
+    self.letters = g_utf8_to_ucs4_fast(HPT_UNICODE, -1, NULL);
+    self.positions = g_hash_table_new(NULL, NULL);
+    for (; self.letters[self.size]; self.size++)
+        g_hash_table_insert(self.positions, GUINT_TO_POINTER(self.letters[self.size]),
+                            GUINT_TO_POINTER(self.size + 1));
+    return &self;
+}
+
+static GArray *units_of(const repertoire *all, const char *text)
+{
+    GArray *units = hpt_units_new((size_t)g_utf8_strlen(text, -1));
+    for (guint i = 0; i < units->len; i++, text = g_utf8_next_char(text)) {
+        gunichar letter = g_utf8_get_char(text);
+        guint place =
+            GPOINTER_TO_UINT(g_hash_table_lookup(all->positions, GUINT_TO_POINTER(letter)));
+        HPT_UNIT(units, i) = place ? place - 1 : all->size + letter;
+    }
+    return units;
+}
+
+static json_t *text_of(const repertoire *all, const GArray *units)
+{
+    g_autoptr(GString) text = g_string_sized_new(units->len);
+    for (guint i = 0; i < units->len; i++) {
+        guint32 unit = HPT_UNIT(units, i);
+        gunichar letter = unit < all->size ? all->letters[unit] : unit - all->size;
+        g_string_append_unichar(text, letter && g_unichar_validate(letter) ? letter : 'a');
+    }
+    return json_stringn_nocheck(text->str, text->len);
+}
+
+json_t *hpt_draw_proposed_text(hpt_choices *choices, size_t min, size_t max,
+                               json_t *(*propose)(hpt_choices *choices, const void *data),
+                               const void *data)
+{
+    static GOnce once = G_ONCE_INIT;
+    const repertoire *all = g_once(&once, new_repertoire, NULL);
+    hpt_choice choice = {HPT_CHOICE_STRING, all->size + LAST_CODE_POINT + 1, .min = (int64_t)min,
+                         .max = (int64_t)MIN(max, G_MAXINT)};
+    if (!at_random(choices)) {
+        follow_script(choices, &choice);
+        return text_of(all, record(choices, &choice)->units);
+    }
+    g_autoptr(hpt_choices) unlogged = hpt_choices_random(choices->random);
+    json_t *text = propose(unlogged, data);
+    size_t length = text ? (size_t)g_utf8_strlen(json_string_value(text), -1) : 0;
+    if (!text || length < min || length > max) {
+        json_decref(text);
+        text = hpt_draw_text(unlogged, HPT_LOWER, min, MIN(max, min + USUAL_LETTERS));
+    }
+    choice.units = units_of(all, json_string_value(text));
+    record(choices, &choice);
+    return text;
 }
 
 size_t hpt_draw_bytes(hpt_choices *choices, uint8_t *buffer, size_t min, size_t max)

@@ -28,6 +28,15 @@ typedef struct hpt_fence {
 } hpt_fence;
 void hpt_choices_fence(hpt_choices *choices, const hpt_fence *fence);
 
+/*
+ * A new string that `propose` makes up, with choices that are not logged. The text itself is, so it
+ * shrinks character by character, towards `min` times "a". A proposal that is NULL or not of min to
+ * max characters is replaced by letters.
+ */
+json_t *hpt_draw_proposed_text(hpt_choices *choices, size_t min, size_t max,
+                               json_t *(*propose)(hpt_choices *choices, const void *data),
+                               const void *data);
+
 void hpt_choices_free(hpt_choices *choices);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_choices, hpt_choices_free)
 

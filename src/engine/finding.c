@@ -12,6 +12,11 @@
 #define CONFIRMATIONS 6
 /* Each run of a failure that waits out a deadline costs that deadline. */
 #define SLOW_CONFIRMATIONS 2
+/* A request that hangs costs its whole time limit, more than once. */
+#define HANG_CONFIRMATIONS 1
+/* A sample without a single failure ends early, after so many runs and requests. */
+#define FRUITLESS_RUNS 7
+#define FRUITLESS_REQUESTS 400
 /* The runs that a flaky failure's rate is taken from. */
 #define SAMPLE 20
 #define SLOW_SAMPLE 6
@@ -87,17 +92,31 @@ static void shrink(hpt_shrinker *shrinker)
     } while (shrinker->gains != gains);
 }
 
+/* How many runs the rate is taken from, now that those so far have cost `requests`. */
+static unsigned sample_size(const hpt_shrinker *shrinker, uint64_t requests)
+{
+    const hpt_finding *finding = shrinker->finding;
+    bool slow = hpt_failure_is_slow(finding->failure);
+    if (!shrinker->flaky)
+        return !slow                            ? CONFIRMATIONS
+               : finding->failure->expired_view ? SLOW_CONFIRMATIONS
+                                                : HANG_CONFIRMATIONS;
+    if (slow)
+        return SLOW_SAMPLE;
+    bool fruitless = !finding->reproduced && requests > FRUITLESS_REQUESTS &&
+                     !hpt_failure_is(finding->failure, HPT_CHECK_RACE);
+    return fruitless ? FRUITLESS_RUNS : SAMPLE;
+}
+
 /* Runs the best with the full deadlines: a few times, and more once it has proved flaky. */
 static void measure(hpt_shrinker *shrinker)
 {
     hpt_finding *finding = shrinker->finding;
-    bool slow = hpt_failure_is_slow(finding->failure);
-    unsigned steady = slow ? SLOW_CONFIRMATIONS : CONFIRMATIONS,
-             sample = slow ? SLOW_SAMPLE : SAMPLE;
+    uint64_t before = finding->shrink_requests;
     bool hurried = shrinker->hurried;
     shrinker->hurried = false;
     finding->reproduced = finding->attempts = 0;
-    while (finding->attempts < (shrinker->flaky ? sample : steady) &&
+    while (finding->attempts < sample_size(shrinker, finding->shrink_requests - before) &&
            !(finding->attempts && hpt_shrinker_spent(shrinker))) {
         bool failed = hpt_shrinker_repeat(shrinker);
         if (!failed && hpt_session_stopped(shrinker->session))

@@ -226,6 +226,17 @@ static void sift_units(lowering *self, bool zeros, bool cutting, bool halving)
     hpt_sift(positions->len, halving, offer_marked, &(letters){self, units, positions, cutting});
 }
 
+/* " 0" becomes "0 ". */
+static void sort_units(lowering *self)
+{
+    for (guint at = 1; at < self->best.units->len; at++) {
+        GArray *units = g_array_copy(self->best.units);
+        HPT_UNIT(units, at - 1) = HPT_UNIT(self->best.units, at);
+        HPT_UNIT(units, at) = HPT_UNIT(self->best.units, at - 1);
+        offer_units(self, units);
+    }
+}
+
 /*
  * "xq%zr" fails for its "%". Zeros come before cuts, since a failure may need the length too, and
  * then most cuts of a run of zeros give a string that was tried already.
@@ -245,6 +256,7 @@ static void lower_units(lowering *self)
     sift_units(self, false, true, false);
     for (self->unit = 0; self->unit < self->best.units->len; self->unit++)
         bisect(self, 0, HPT_UNIT(self->best.units, self->unit), offer_unit_everywhere);
+    sort_units(self);
 }
 
 void hpt_lower(const hpt_choice *start, hpt_predicate holds, void *data)

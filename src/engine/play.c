@@ -138,6 +138,7 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
         run->scope.session->results->baseline ? json_deep_copy(run->worlds) : NULL;
     hpt_verdict verdict = settle(run, &target, step, &record->seen);
     record->service = target.service;
+    run->unsure |= target.uncertain > 0;
     if (target.gave_up) {
         hpt_verdict_clear(&verdict);
         verdict = target.left_out ? hpt_skip("its id is not known") : target.verdict;

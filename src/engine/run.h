@@ -18,6 +18,7 @@ typedef struct hpt_run {
     json_t *worlds;
     hpt_random *random; /* borrowed. Set while exploring, which is when the rules are tallied */
 
+    bool unsure; /* some write had an unknown outcome */
     bool over;
     hpt_failure *failure; /* why it is over, if a step diverged; steal it before hpt_run_free() */
     uint64_t requests_at_failure;

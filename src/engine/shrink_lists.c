@@ -119,7 +119,37 @@ static bool shorten(const hpt_place *at)
     return false;
 }
 
+static bool try_cutting_both(void *data, const bool *marks)
+{
+    const list *pair = data;
+    hpt_edit edits[] = {hpt_place_edit(pair[0].at, without(&pair[0], marks)),
+                        hpt_place_edit(pair[1].at, without(&pair[1], marks))};
+    return hpt_shrinker_try_edits(pair->at->shrinker, edits, 2);
+}
+
+/* add([a, b]); find([a, b]) becomes add([b]); find([b]): two steps' lists have to line up. */
+static bool shorten_with_twin(const hpt_place *at)
+{
+    g_autoptr(GArray) ours = hpt_place_children(at);
+    if (at->span->label != g_str_hash(HPT_LIST_LABEL) || ours->len < 2)
+        return false;
+    for (int step = at->step + 1; step < HPT_BEST(at->shrinker)->count; step++) {
+        g_autoptr(hpt_log) log = hpt_log_ref(HPT_BEST(at->shrinker)->steps[step].log);
+        for (int i = 0; log && i < (int)log->spans->len; i++) {
+            hpt_place twin = {at->shrinker, step, log, i, HPT_SPAN(log, i)};
+            g_autoptr(GArray) theirs = hpt_place_children(&twin);
+            list pair[] = {{at, (const hpt_span *)ours->data, ours->len},
+                           {&twin, (const hpt_span *)theirs->data, theirs->len}};
+            if (twin.span->label == at->span->label && theirs->len == ours->len &&
+                hpt_sift(ours->len, false, try_cutting_both, pair))
+                return true;
+        }
+    }
+    return false;
+}
+
 void hpt_shrink_lists(hpt_shrinker *shrinker)
 {
     hpt_each_span(shrinker, shorten);
+    hpt_each_span(shrinker, shorten_with_twin);
 }

@@ -31,7 +31,7 @@ GArray *hpt_place_children(const hpt_place *at)
     return children;
 }
 
-static hpt_edit edit_of(const hpt_place *at, hpt_log *script)
+hpt_edit hpt_place_edit(const hpt_place *at, hpt_log *script)
 {
     guint end = at->span->end + script->choices->len - at->log->choices->len;
     return (hpt_edit){at->step, script, {at->index, end, end}};
@@ -39,7 +39,7 @@ static hpt_edit edit_of(const hpt_place *at, hpt_log *script)
 
 bool hpt_place_try(const hpt_place *at, hpt_log *script)
 {
-    hpt_edit edit = edit_of(at, script);
+    hpt_edit edit = hpt_place_edit(at, script);
     return hpt_shrinker_try_edits(at->shrinker, &edit, 1);
 }
 
@@ -47,7 +47,8 @@ bool hpt_place_try(const hpt_place *at, hpt_log *script)
 static bool try_if_it_fits(const hpt_place *at, hpt_log *script)
 {
     g_autoptr(hpt_log) owned = script;
-    g_autoptr(hpt_log) drawn = hpt_shrinker_redraw(at->shrinker, edit_of(at, hpt_log_ref(script)));
+    g_autoptr(hpt_log) drawn =
+        hpt_shrinker_redraw(at->shrinker, hpt_place_edit(at, hpt_log_ref(script)));
     bool fits = drawn && drawn->choices->len == script->choices->len;
     for (guint i = 0; fits && i < script->choices->len; i++)
         fits = HPT_CHOICE(drawn, i)->kind == HPT_CHOICE(script, i)->kind;

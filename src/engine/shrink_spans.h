@@ -19,7 +19,8 @@ void hpt_each_span(hpt_shrinker *shrinker, bool (*edit)(const hpt_place *at));
 /* The spans (new, of hpt_span) that lie directly in this one. */
 GArray *hpt_place_children(const hpt_place *at);
 
-/* Tries the step with a script (taken) in which only this span differs from the log. */
+/* The edit for a script (taken) in which only this span has changed its length; and trying it. */
+hpt_edit hpt_place_edit(const hpt_place *at, hpt_log *script);
 bool hpt_place_try(const hpt_place *at, hpt_log *script);
 
 #endif

@@ -198,6 +198,20 @@ static bool repoint(hpt_shrinker *shrinker, int at)
     return false;
 }
 
+/* a = create(); freeze(a); b = clone(a) becomes b = create(), after which the freeze may go. */
+static bool make_from_nothing(hpt_shrinker *shrinker, int at)
+{
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    const hpt_record *record = &best->steps[at];
+    for (int rank = 0; record->label && at + 1 < best->count && rank < record->entry->rank;
+         rank++) {
+        hpt_entry *simpler = &best->book->entries[rank];
+        if (simpler->produces == record->entry->produces && !simpler->use_count && !record->branch)
+            return hpt_shrinker_try_rule(shrinker, at, simpler);
+    }
+    return false;
+}
+
 static bool interchangeable(const hpt_entry *a, const hpt_entry *b)
 {
     return a->produces == HPT_NONE && b->produces == HPT_NONE && !a->reads && !b->reads &&
@@ -258,8 +272,8 @@ static bool swap_with_next(hpt_shrinker *shrinker, int at)
 
 void hpt_shrink_by_moving_steps(hpt_shrinker *shrinker)
 {
-    static bool (*const moves[])(hpt_shrinker *, int) = {take_later_place, make_instead_of_reviving,
-                                                         repoint, swap_with_next};
+    static bool (*const moves[])(hpt_shrinker *, int) = {
+        make_from_nothing, take_later_place, make_instead_of_reviving, repoint, swap_with_next};
     for (size_t move = 0; move < HPT_COUNT(moves); move++)
         for (int at = 0; at < HPT_BEST(shrinker)->count; at++)
             moves[move](shrinker, at);

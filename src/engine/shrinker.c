@@ -12,6 +12,7 @@
 typedef struct prefix {
     unsigned misses;    /* runs that got through it without the failure */
     unsigned dead_ends; /* runs that ended there in another way */
+    bool excused;       /* a run that got here had an unknown outcome, and was not counted */
 } prefix;
 
 void hpt_shrinker_init(hpt_shrinker *shrinker)
@@ -107,6 +108,11 @@ static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, pref
     int played = hpt_run_sequence(run, candidate);
     end_run(shrinker, run);
     bool ours = is_ours(shrinker, run->failure);
+    /* A write that got lost may have hidden the failure, so the candidate gets another run. */
+    if (!run->failure && run->unsure && played && !nodes[played - 1]->excused) {
+        nodes[played - 1]->excused = true;
+        return false;
+    }
     /* A failure of the tear-down says nothing of a prefix, nor of a longer run. */
     bool at_end = run->failure && hpt_failure_is_at_end(run->failure);
     int missed = played - (run->over && (ours || !at_end));
@@ -174,7 +180,7 @@ bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate)
         adopt_logs(shrinker, candidate);
         return true;
     }
-    /* One more than `tries`, for a run that was inconclusive and so counted as nothing. */
+    /* One more than `tries`, for a run that was inconclusive or excused. */
     for (unsigned i = 0; i <= shrinker->tries && worth_running(shrinker, nodes, candidate->count);
          i++)
         if (run_once(shrinker, candidate, nodes))
@@ -282,4 +288,13 @@ bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count)
         return false;
     let_later_steps_follow(shrinker, candidate, edits[0].step);
     return hpt_shrinker_try(shrinker, g_steal_pointer(&candidate));
+}
+
+bool hpt_shrinker_try_rule(hpt_shrinker *shrinker, int step, hpt_entry *entry)
+{
+    g_autoptr(hpt_sequence) candidate =
+        hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
+    candidate->steps[step].entry = entry;
+    return draw(shrinker, candidate, &(hpt_edit){step, NULL, HPT_NO_FENCE}) &&
+           hpt_shrinker_try(shrinker, g_steal_pointer(&candidate));
 }

@@ -63,6 +63,9 @@ typedef struct hpt_edit {
 /* Tries the best with these edits, which are in order of step. Takes their scripts. */
 bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count);
 
+/* Tries the best with another rule, one that uses no things, in place of a step. */
+bool hpt_shrinker_try_rule(hpt_shrinker *shrinker, int step, hpt_entry *entry);
+
 /* The log (new) that an edit gives, without a run; NULL if it is discarded. Takes the script. */
 hpt_log *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit);
 

@@ -1,5 +1,6 @@
 #include "schema/draw.h"
 
+#include "engine/choices.h"
 #include "schema/csv.h"
 #include "schema/format.h"
 #include "schema/pattern.h"
@@ -121,9 +122,16 @@ static json_t *draw_letters(hpt_choices *choices, const char *alphabet, hpt_rang
                : hpt_draw_text(choices, alphabet, length.min, MIN(length.max, length.min + 16));
 }
 
-static json_t *draw_free_text(hpt_choices *choices, const hpt_meaning *meaning, hpt_range length,
-                              hpt_carrier carrier)
+typedef struct free_text {
+    const hpt_meaning *meaning;
+    hpt_range length;
+    hpt_carrier carrier;
+} free_text;
+
+static json_t *propose_text(hpt_choices *choices, const void *data)
 {
+    const free_text *wanted = data;
+    hpt_range length = wanted->length;
     enum {
         LETTERS,
         PLAUSIBLE,
@@ -132,10 +140,10 @@ static json_t *draw_free_text(hpt_choices *choices, const hpt_meaning *meaning, 
     };
     static const unsigned weights[] = {
         [LETTERS] = 3, [PLAUSIBLE] = 12, [UNICODE] = 2, [BOUNDARY] = 2};
-    bool json = carrier == HPT_CARRIED_AS_JSON;
+    bool json = wanted->carrier == HPT_CARRIED_AS_JSON;
     switch (hpt_draw_weighted(choices, weights, G_N_ELEMENTS(weights))) {
     case PLAUSIBLE:
-        return meaning->draw ? meaning->draw(choices) : NULL;
+        return wanted->meaning->draw ? wanted->meaning->draw(choices) : NULL;
     case UNICODE:
         return draw_letters(choices, HPT_UNICODE, length);
     case BOUNDARY:
@@ -215,7 +223,9 @@ json_t *hpt_draw_string(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot s
         string = vetted(schema, slot, meaning->draw(choices));
     if (!string && shape->pattern)
         return draw_matching(drawer, schema, slot, length);
-    if (!string && !format)
-        string = vetted(schema, slot, draw_free_text(choices, meaning, length, slot.carrier));
+    if (!string && !format && length.min <= LONGEST)
+        string = vetted(schema, slot,
+                        hpt_draw_proposed_text(choices, length.min, length.max, propose_text,
+                                               &(free_text){meaning, length, slot.carrier}));
     return string ? string : vetted(schema, slot, draw_letters(choices, HPT_LOWER, length));
 }
