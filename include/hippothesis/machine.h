@@ -62,9 +62,9 @@ struct hpt_rule {
     unsigned weight;     /* how often it is picked; 0 is HPT_USUAL_WEIGHT */
     bool reads;          /* it changes nothing */
     bool probe;          /* a read that also follows each write to its thing, and ends each run */
-    const char *touches; /* the only probes that need follow this write; NULL is all of them */
     bool alone;          /* never in a race: others can see the system midway through it */
     bool expensive;      /* it creates something that is billed */
+    const char *touches; /* the only probes that need follow this write; NULL is all of them */
     const char *view;    /* whose deadline bounds "not yet"; NULL is the rule's name */
     const void *data;    /* yours */
 };
