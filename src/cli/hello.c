@@ -177,6 +177,13 @@ static void greet(greeting *self)
     }
 }
 
+static void mention_if_unset(const hpt_cli *cli, const char *variable, const char *pointer)
+{
+    if (!hpt_client_api(cli->client) &&
+        !hpt_settings_text(&cli->client->settings, variable, pointer))
+        hpt_say("%s is not set, so what needs it will be skipped\n", variable);
+}
+
 static void print_rebindings(json_t *rebindings)
 {
     const char *id, *key;
@@ -215,6 +222,8 @@ static int run(hpt_cli *cli, GError **error)
         if (routes->len || api)
             greet(&self);
     }
+    mention_if_unset(cli, "HIPPOTHESIS_SYSTEM_ACCOUNT_ID", "/account_id");
+    mention_if_unset(cli, "HIPPOTHESIS_INDEX_NAME", "/index_name");
     print_rebindings(rebindings);
     return hpt_cli_finish(cli, json_pack("{s:o, s:o}", "checks", checks, "rebindings", rebindings));
 }

@@ -25,14 +25,13 @@ const hpt_machine *hpt_cli_saved_exerciser(hpt_cli *cli, const char *name, const
         cli, hpt_setups_route(hpt_cli_setups(cli), cli->client, name, definition, error), error);
 }
 
-static void pass_on_warnings(hpt_cli *cli, const hpt_service *service)
+static void mention_flaws(hpt_cli *cli, const hpt_document *document)
 {
-    const hpt_document *documents[] = {
-        hpt_service_is_api(service) ? service->document : service->live, service->mounted};
-    for (size_t d = 0; d < G_N_ELEMENTS(documents); d++)
-        for (guint i = 0; documents[d] && i < documents[d]->warnings->len; i++)
-            hpt_session_warn(cli->session, "%s: %s", documents[d]->source,
-                             (char *)documents[d]->warnings->pdata[i]);
+    guint count = document ? document->warnings->len : 0;
+    if (count)
+        hpt_session_warn(cli->session, "%s: %s%s", document->source,
+                         (char *)document->warnings->pdata[0],
+                         count > 1 ? " (`audit` lists its other flaws)" : "");
 }
 
 static int run(hpt_cli *cli, GError **error)
@@ -49,8 +48,11 @@ static int run(hpt_cli *cli, GError **error)
         g_ptr_array_add(books, book);
     }
     hpt_exercise(cli->session, (hpt_rulebook *const *)books->pdata, books->len);
-    for (guint i = 0; i < cli->client->services->len; i++)
-        pass_on_warnings(cli, cli->client->services->pdata[i]);
+    for (guint i = 0; i < cli->client->services->len; i++) {
+        const hpt_service *service = cli->client->services->pdata[i];
+        mention_flaws(cli, hpt_service_is_api(service) ? service->document : NULL);
+        mention_flaws(cli, service->mounted);
+    }
     return hpt_cli_finish(cli, NULL);
 }
 

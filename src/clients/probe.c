@@ -20,7 +20,8 @@ static bool is_marked(const hpt_route *route, const char *label)
 /* The blank of an expensive operation may be the name of what it creates. */
 static bool misses_its_target(const hpt_route *route)
 {
-    return strchr(route->live.path, '{') && !is_marked(route, "x-hpt-expensive");
+    size_t known = strstr(route->live.path, "{system_account_id}") != NULL;
+    return hpt_path_blank_count(route->live.path) > known && !is_marked(route, "x-hpt-expensive");
 }
 
 static json_t *arguments_for(const hpt_route *route)

@@ -175,7 +175,8 @@ static hpt_verdict check_status(const hpt_operation *operation, int status)
                       hpt_expect("/status", json_string(successes->str), json_integer(status),
                                  "it answered %d, and its document says %s", status,
                                  successes->str));
-    if (!declared && operation->response_count)
+    /* Nearly every document takes the refusal of bad input for granted. */
+    if (!declared && operation->response_count && status != 400 && status != 422)
         return hpt_warn("%s answered %d, which its document does not list", operation->label,
                         status);
     return hpt_pass();

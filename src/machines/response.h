@@ -14,7 +14,8 @@ hpt_verdict hpt_check_body(const hpt_operation *operation, const json_t *respons
 
 /*
  * The same, and then the status: a success that is not declared fails (check `declaration`), and a
- * refusal that is not declared is a warning. An operation that declares no response allows any.
+ * refusal that is not declared, other than 400 and 422, is a warning. An operation that declares no
+ * response allows any.
  */
 hpt_verdict hpt_check_response(const hpt_operation *operation, const json_t *response);
 

@@ -59,6 +59,13 @@ static json_t *draw_colour(hpt_choices *choices)
     return json_sprintf("#%06x", (unsigned)hpt_draw_int(choices, 0, 0xffffff));
 }
 
+/* Far enough ahead to be a valid expiry. */
+static json_t *draw_moment(hpt_choices *choices)
+{
+    int year = 2090 + (int)hpt_draw_int(choices, 0, 9);
+    return json_sprintf("%d-%02d-28T12:00:00Z", year, (int)hpt_draw_int(choices, 1, 12));
+}
+
 static json_t *draw_language(hpt_choices *choices)
 {
     static const char *const languages[] = {"en", "fr", "ja", "pt-BR", "zh-Hans"};
@@ -133,6 +140,7 @@ static const hpt_meaning meanings[] = {
     {"title label", .names = true, draw_phrase},
     {"q query search keyword term prompt", .draw = draw_phrase},
     {"description body text content message comment note summary", .draw = draw_prose},
+    {"at date time timestamp since until expires expiry deadline", .draw = draw_moment},
     {"price amount cost", .draw = draw_price},
     {"color colour", .draw = draw_colour},
     {"language lang locale", .draw = draw_language},

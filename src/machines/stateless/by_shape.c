@@ -38,9 +38,13 @@ static bool must_be_refused(const hpt_operation *operation)
 
 static void plan(hpt_setup *setup)
 {
+    const hpt_operation *operation = setup->route->operation;
     setup->shape_only = true;
-    if (strchr(setup->route->operation->path, '{'))
+    if (strchr(operation->path, '{'))
         hpt_setup_skip(setup, "it is auth-sensitive, and its path would name somebody");
+    else if (!g_str_equal(operation->method, "GET") && !must_be_refused(operation))
+        hpt_setup_needs_disposable(setup,
+                                   "it is auth-sensitive, and even an empty request may work");
 }
 
 /* Some of the required fields as null, and always one left out. */

@@ -63,7 +63,8 @@ static hpt_verdict check_declarations(const hpt_route *route, const json_t *resp
 
 static hpt_verdict judge(const hpt_setup *setup, const json_t *response)
 {
-    hpt_verdict verdict = check_declarations(setup->route, response);
+    hpt_verdict verdict = setup->shape_only ? hpt_check_body(setup->route->operation, response)
+                                            : check_declarations(setup->route, response);
     if (verdict.outcome == HPT_PASS && hpt_accepted(response) && setup->way->check)
         verdict = hpt_then(verdict, setup->way->check(setup, response));
     return verdict;
@@ -75,6 +76,17 @@ static bool is_sound(const hpt_setup *setup, const json_t *response)
     hpt_verdict verdict = judge(setup, response);
     json_decref(verdict.detail);
     return verdict.outcome == HPT_PASS;
+}
+
+/* A refusal shows nothing of the operation, unless its answer is itself at fault. */
+static void weigh_refusal(hpt_target *target, const hpt_setup *setup, const json_t *response)
+{
+    hpt_verdict verdict = target->doubt ? hpt_pass() : judge(setup, response);
+    if (verdict.outcome == HPT_PASS && verdict.detail)
+        hpt_session_warn(target->scope->session, "%s", hpt_json_text(verdict.detail, "/message"));
+    if (verdict.outcome == HPT_PASS)
+        hpt_give_up_refused(target, "it", response);
+    hpt_verdict_clear(&verdict);
 }
 
 /* What the later requests show is charged to the operation, unless they break down themselves. */
@@ -109,12 +121,10 @@ static json_t *call(hpt_target *target, const hpt_step *step)
     if (target->uncertain > uncertain)
         json_object_set_new(response, "retried", json_true());
 
-    if (response && !reached(setup, response)) {
-        if (target->doubt || is_sound(setup, response))
-            hpt_give_up_refused(target, "it", response);
-    } else if (hpt_accepted(response) && setup->way->follow && is_sound(setup, response)) {
+    if (response && !reached(setup, response))
+        weigh_refusal(target, setup, response);
+    else if (hpt_accepted(response) && setup->way->follow && is_sound(setup, response))
         follow(target, setup, response);
-    }
     if (target->verdict.outcome == HPT_REFUSED)
         note_refusal((exerciser *)step->rule->data, target);
     return response;

@@ -13,11 +13,17 @@ static const char *index_of(const json_t *given)
     return hpt_json_text(given, "/index_name");
 }
 
+static void give_up(hpt_target *target, const json_t *response)
+{
+    g_autofree char *what = g_strdup_printf("it needs %s, which", target->tally->operation);
+    hpt_give_up_refused(target, what, response);
+}
+
 /* Takes the response, and gives up if it is a refusal. */
 static void require(hpt_target *target, json_t *response)
 {
     if (response && !hpt_accepted(response))
-        hpt_give_up_refused(target, "a request for a fixture", response);
+        give_up(target, response);
     json_decref(response);
 }
 
@@ -26,7 +32,7 @@ static void give(hpt_target *target, json_t *given, const char *name, json_t *re
                  const char *pointer)
 {
     if (json_object_set(given, name, hpt_json_at(response, pointer)) != 0 && response)
-        hpt_give_up_refused(target, "a request for a fixture", response);
+        give_up(target, response);
     require(target, response);
 }
 
@@ -81,6 +87,13 @@ static void add_document(hpt_target *target, json_t *given)
     require(target, response);
 }
 const hpt_fixture hpt_a_document = {add_document, .sends = "add_documents delete_documents"};
+
+static void name_job(hpt_target *target, json_t *given)
+{
+    if (!json_object_get(given, "job_id"))
+        hpt_give_up(target, hpt_skip("add_documents answers with no jobId; rebind its fields"));
+}
+const hpt_fixture hpt_a_job = {name_job, &hpt_a_document};
 
 static void add_config(hpt_target *target, json_t *given)
 {

@@ -56,9 +56,9 @@ const hpt_recipe *hpt_recipe_of(const char *id);
 json_t *hpt_recipe_send(hpt_target *target, hpt_call call);
 
 /* The fixtures. Each index but the existing one is the run's own. */
-extern const hpt_fixture hpt_some_products, hpt_a_document, hpt_a_config, hpt_two_configs,
-    hpt_a_collection, hpt_a_webhook, hpt_a_key, hpt_an_index, hpt_a_fork, hpt_a_cutover,
-    hpt_a_write_target, hpt_a_profile, hpt_a_view;
+extern const hpt_fixture hpt_some_products, hpt_a_document, hpt_a_job, hpt_a_config,
+    hpt_two_configs, hpt_a_collection, hpt_a_webhook, hpt_a_key, hpt_an_index, hpt_a_fork,
+    hpt_a_cutover, hpt_a_write_target, hpt_a_profile, hpt_a_view;
 
 extern const hpt_sequel hpt_index_gets_ready, hpt_index_is_modified, hpt_index_goes,
     hpt_fork_gets_ready, hpt_job_completes, hpt_search_finds_it, hpt_search_loses_it,

@@ -55,7 +55,7 @@ static const hpt_recipe search_proxy[] = {
     {"get_documents", &hpt_some_products, .reads = true, SEEDS, .lists = {"/results", "/_id"},
      .check = hpt_check_ids_asked_for},
     {"list_jobs", .lists = {"/jobs", "/jobId"}, .check = hpt_check_job_filter},
-    {"get_job", &hpt_a_document, .shows = "{jobId: <job_id>, totalItems: 1}"},
+    {"get_job", &hpt_a_job, .shows = "{jobId: <job_id>, totalItems: 1}"},
 
     {"list_collections", &hpt_a_collection, .lists = {"/collections", "/id", "id"}},
     {"create_collection", .names = "/body/id", .disposal = &collection,

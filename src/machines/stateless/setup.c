@@ -98,10 +98,16 @@ json_t *hpt_setup_draw(const hpt_setup *setup, hpt_choices *choices)
 
 json_t *hpt_setup_prepare(hpt_target *target, const hpt_setup *setup, const json_t *args)
 {
-    g_autofree char *reason =
-        setup->skip ? g_strdup(setup->skip) : hpt_route_unusable(setup->route);
-    if (reason)
-        return hpt_give_up(target, hpt_skip("%s", reason));
+    if (setup->skip)
+        return hpt_give_up(target, hpt_skip("%s", setup->skip));
+    g_autofree char *reason = hpt_route_unusable(setup->route);
+    if (reason) {
+        /* Without the operation's name, one reason serves many in the summary. */
+        g_autofree char *own = g_strconcat("no route ", setup->route->live.label, NULL);
+        g_autoptr(GString) general = g_string_new(reason);
+        g_string_replace(general, own, "no such route", 1);
+        return hpt_give_up(target, hpt_skip("%s", general->str));
+    }
     json_auto_t *arguments = setup->way->prepare(target, setup, args);
     return target->gave_up ? NULL : json_incref(arguments);
 }
@@ -117,11 +123,14 @@ json_t *hpt_give_up_refused(hpt_target *target, const char *what, const json_t *
     int status = hpt_status(response);
     if (target->doubt && (status == 404 || status == 405))
         return hpt_give_up(target, hpt_skip("%s", target->doubt));
-    const json_t *body = json_object_get(response, "body");
-    g_autofree char *text = body ? hpt_json_dump(body) : g_strdup(hpt_json_text(response, "/text"));
+    const json_t *body =
+        json_object_get(response, json_object_get(response, "task") ? "task" : "body");
+    bool is_page = strstr(hpt_json_text(response, "/headers/content-type"), "html");
+    g_autofree char *text =
+        body ? hpt_json_dump(body) : g_strdup(is_page ? "" : hpt_json_text(response, "/text"));
     g_autofree char *start = hpt_printable(g_strstrip(text), LONGEST_REFUSAL);
-    return hpt_give_up(target,
-                       hpt_refused_if(true, hpt_warn("%s answered %d %s", what, status, start)));
+    return hpt_give_up(target, hpt_refused_if(true, hpt_warn("%s answered %d%s%s", what, status,
+                                                             *start ? ": " : "", start)));
 }
 
 json_t *hpt_setup_definition(const hpt_setup *setup)
