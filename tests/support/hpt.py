@@ -10,6 +10,7 @@ import dataclasses
 import http.client
 import json
 import os
+import re
 import shlex
 import shutil
 import socket
@@ -96,6 +97,19 @@ def run(*args, env=None, cwd=None, timeout=TIME_LIMIT, program=PROGRAM):
     print("$", shlex.join([Path(program).name, *args]), result, sep="\n")  # shown on a failure
     assert result.status >= 0 and result.status != SANITIZER_STATUS, result
     return result
+
+
+def named(result, status):
+    """The operations that a run reported with this status, each with its reason."""
+    return {each["operation"]: each.get("reason") for each in result.report["operations"]
+            if each["status"] == status}
+
+
+def paste(story, env):
+    """Runs the curl lines of the one finding in `story`, and returns what they print."""
+    lines = re.findall(r"^  (?:first|last request) +(.*)", story, re.MULTILINE)
+    return subprocess.run(["sh", "-ec", "\n".join(lines)], env=environment(env), check=True,
+                          timeout=TIME_LIMIT, capture_output=True, encoding="utf-8").stdout
 
 
 @contextlib.contextmanager

@@ -90,30 +90,49 @@ static void plan(hpt_setup *setup)
     }
 }
 
+/* The GET at the path before a blank, which lists what the blank can name; or NULL. */
+static const hpt_operation *listing_for(const hpt_setup *setup, size_t blank)
+{
+    const hpt_operation *operation = setup->route->operation;
+    g_autofree char *piece = g_strconcat("/{", operation->parameters.at[blank].name, "}", NULL);
+    const char *at = strstr(operation->path, piece);
+    g_autofree char *path = at ? g_strndup(operation->path, (size_t)(at - operation->path)) : NULL;
+    const hpt_operation *list =
+        path ? hpt_document_find_shape(operation->document, "GET", path) : NULL;
+    if (!list || list->skip || !reads(operation) || setup->plan)
+        return NULL;
+    hpt_route *route = hpt_route_of(setup->route->service, list);
+    bool barred = hpt_setup_excludes(setup, route) || hpt_is_auth_sensitive(route) ||
+                  json_object_get(list->raw, "x-hpt-outside-effects");
+    return barred ? NULL : list;
+}
+
 static bool is_in_values(const hpt_setup *setup, const char *name)
 {
     g_autofree char *column = hpt_name_fold(name);
     return json_object_get(setup->shared->values, column);
 }
 
-/* A blank that is left out is filled in from the settings or, for a read, from a listing. */
+/* The settings fill a blank that is left out. With "listed", a listing's id replaces a drawn one.
+ */
 static json_t *draw_unplanned(const hpt_setup *setup, hpt_choices *choices)
 {
     const hpt_operation *operation = setup->route->operation;
     json_auto_t *fixed = json_object();
     size_t blanks = hpt_path_blank_count(operation->path);
-    bool listed = blanks && reads(operation) && !hpt_draw_bool(choices, 0.2);
+    bool listed = false;
     for (size_t i = 0; i < blanks; i++) {
         const char *blank = operation->parameters.at[i].name;
         g_autofree char *place = g_strconcat("/path/", blank, NULL);
         if (names_an_index(setup, blank) || names_an_account(setup, blank))
             json_object_set_new(fixed, place, json_null());
-        listed &= !is_in_values(setup, blank);
+        else if (listing_for(setup, i) && !is_in_values(setup, blank))
+            listed = true;
     }
     json_t *args = hpt_draw_arguments(
         choices, operation,
         &(hpt_draw_options){setup->shared->values, fixed, reads(operation) ? NULL : HPT_NAMESPACE});
-    if (listed)
+    if (listed && !hpt_draw_bool(choices, 0.2))
         json_object_set_new(args, "listed", json_true());
     return args;
 }
@@ -131,38 +150,60 @@ static json_t *draw(const hpt_setup *setup, hpt_choices *choices)
     return args;
 }
 
-/* The id (new) of the first thing that the resource's listing shows, or NULL. */
-static json_t *first_listed(hpt_target *target, const hpt_setup *setup,
-                            const hpt_resource *resource, const json_t *address)
+static json_t *first_item(json_t *listing)
 {
-    const hpt_operation *list = resource->operations[HPT_ROLE_LIST];
+    const char *key;
+    json_t *member;
+    json_object_foreach (listing, key, member)
+        if (json_is_object(json_array_get(member, 0)))
+            return json_array_get(member, 0);
+    return json_array_get(listing, 0);
+}
+
+/* Best is the field that is named as the blank, then one that the blank's name holds. */
+static json_t *id_for(json_t *item, const char *blank)
+{
+    g_autofree char *folded = hpt_name_fold(blank);
+    json_t *id = json_is_object(item) ? NULL : item, *member;
+    const char *key;
+    int best = 0;
+    json_object_foreach (item, key, member) {
+        int rank = hpt_name_among(key, folded)                                      ? 4
+                   : !hpt_name_among(key, "id uid uuid slug name number key login") ? 0
+                   : hpt_name_has(blank, key)                                       ? 3
+                                              : 1 + hpt_name_among(key, "id uid uuid");
+        id = rank > best ? member : id;
+        best = MAX(best, rank);
+    }
+    return json_string_length(id) || json_is_integer(id) ? id : NULL;
+}
+
+/* The id (new) of the first thing in the listing for the next blank of `address`, or NULL. */
+static json_t *first_listed(hpt_target *target, const hpt_setup *setup, const json_t *address)
+{
+    size_t blank = json_array_size(address);
+    const hpt_operation *list = listing_for(setup, blank);
     if (!list)
         return NULL;
     json_auto_t *arguments = json_object();
     hpt_address_fill(arguments, list, address);
     json_auto_t *response =
         hpt_client_call(target, &(hpt_call){hpt_route_of(setup->route->service, list), arguments});
-    const json_t *items =
-        hpt_json_at(json_object_get(response, "body"), hpt_resource_text(resource, "/items_at"));
-    json_t *id =
-        json_object_get(json_array_get(items, 0), hpt_resource_text(resource, "/id/shown_as"));
-    return json_string_length(id) || json_is_integer(id) ? json_incref(id) : NULL;
+    json_t *item = hpt_carried_out(response) ? first_item(json_object_get(response, "body")) : NULL;
+    return json_incref(id_for(item, setup->route->operation->parameters.at[blank].name));
 }
 
 static json_t *prepare_unplanned(hpt_target *target, const hpt_setup *setup, const json_t *args)
 {
     const hpt_operation *operation = setup->route->operation;
-    bool listed = json_is_true(json_object_get(args, "listed")) && reads(operation);
+    bool listed = json_is_true(json_object_get(args, "listed"));
     json_auto_t *address = json_array();
     for (size_t i = 0; i < hpt_path_blank_count(operation->path); i++) {
         const char *blank = operation->parameters.at[i].name;
-        const hpt_resource *resource = listed ? part_of(setup).owner : NULL;
-        while (resource && hpt_path_blank_count(resource->path) != i + 1)
-            resource = resource->parent;
         json_t *value = names_an_account(setup, blank) ? json_string(hpt_account_id(target))
                         : names_an_index(setup, blank) ? json_string(hpt_existing_index(target))
-                        : resource ? first_listed(target, setup, resource, address)
-                                   : NULL;
+                        : listed                       ? first_listed(target, setup, address)
+                                                       : NULL;
         json_t *drawn = json_object_get(json_object_get(args, "path"), blank);
         json_array_append_new(address, value ? value : drawn ? json_incref(drawn) : json_null());
     }
@@ -218,3 +259,19 @@ static bool guards(const hpt_setup *setup, const char *pointer, HPT_UNUSED bool 
 }
 
 const hpt_way hpt_by_inference = {plan, draw, prepare, send, .guards = guards};
+
+json_t *hpt_setup_definition(const hpt_setup *setup)
+{
+    const hpt_operation *operation = setup->route->operation;
+    if (!resources_of(setup))
+        return NULL;
+    g_autoptr(GPtrArray) sent = g_ptr_array_new();
+    g_ptr_array_add(sent, (void *)operation);
+    for (size_t i = 0; i < hpt_path_blank_count(operation->path); i++)
+        if (listing_for(setup, i))
+            g_ptr_array_add(sent, (void *)listing_for(setup, i));
+    json_t *definition = hpt_resources_export(resources_of(setup),
+                                              (const hpt_operation *const *)sent->pdata, sent->len);
+    json_object_set_new(definition, "service", json_string(setup->route->service->name));
+    return definition;
+}

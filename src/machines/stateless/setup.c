@@ -133,16 +133,6 @@ json_t *hpt_give_up_refused(hpt_target *target, const char *what, const json_t *
                                                              *start ? ": " : "", start)));
 }
 
-json_t *hpt_setup_definition(const hpt_setup *setup)
-{
-    const hpt_route *route = setup->route;
-    const hpt_resources *resources =
-        g_hash_table_lookup(setup->shared->resources, route->operation->document);
-    json_t *definition = resources ? hpt_resources_export(resources, &route->operation, 1) : NULL;
-    json_object_set_new(definition, "service", json_string(route->service->name));
-    return definition;
-}
-
 static hpt_route *catalog_route(hpt_client *client, const char *id, GError **error)
 {
     hpt_route *route = hpt_client_api(client) ? NULL : hpt_client_route(client, id);
