@@ -26,7 +26,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = scripts setup.cfg
+EXTRA_DIST =
 .PHONY: conformance
 
 # Each folder lists its own files and tests.
@@ -43,6 +43,7 @@ include src/cli/build.am
 include tests/fuzz/build.am
 include bench/build.am
 include examples/build.am
+include share/build.am
 
 # What clang-tidy needs to read a source file.
 print-flags:

@@ -37,6 +37,10 @@ AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with A
 AS_IF([test "$enable_sanitizers" = yes],
       [AC_SUBST([SANITIZE], ["-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])])
 
+AC_ARG_ENABLE([end-to-end-tests],
+              [AS_HELP_STRING([--disable-end-to-end-tests], [let `make check' run only the C tests])])
+AM_CONDITIONAL([END_TO_END], [test "$enable_end_to_end_tests" != no])
+
 AC_ARG_VAR([PYTHON], [the Python that runs the end-to-end tests; it needs pytest])
 AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin:$PATH])
 

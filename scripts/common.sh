@@ -14,6 +14,8 @@ test_packages=(
     python3-djangorestframework python3-djangorestframework-spectacular python3-fastapi
     python3-jsonschema python3-pytest python3-pytest-xdist python3-uvicorn python3-yaml
 )
+# Tests that need one of these are skipped without it, unless CI=true.
+tool_packages=(chromium groff-base prometheus prometheus-pushgateway zsh)
 lint_packages=(clang-format clang-tidy flake8 git mypy shellcheck)
 
 cores=$(getconf _NPROCESSORS_ONLN)

@@ -44,8 +44,8 @@ static void append_header(GString *out, const json_t *report, const json_t *kind
                "<header><h1>Hippothesis <span>{/command} on {/target}</span> "
                "<b class=\"status {/verdict}\">{/verdict}</b></h1>\n<dl>",
                report);
-    append_figure(out, "findings",
-                  json_integer((json_int_t)json_array_size(json_object_get(report, "findings"))));
+    size_t findings = json_array_size(json_object_get(report, "findings"));
+    append_figure(out, findings == 1 ? "finding" : "findings", json_integer((json_int_t)findings));
     append_share(out, "operations passed", json_object_get(kinds, "operation"));
     append_share(out, "rules passed", json_object_get(kinds, "rule"));
     append_share(out, "traces passed", json_object_get(kinds, "trace"));

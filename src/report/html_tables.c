@@ -26,8 +26,9 @@ static const struct listing {
 
 static void append_group(GString *out, const struct listing *listing, const json_t *members)
 {
-    hpt_markup(out, "<details class=\"group\"><summary><span>{/0/group}</span><span class=\"bar\">",
-               members);
+    g_string_append_printf(out, "<details class=\"group\"%s>",
+                           hpt_count_status(members, "failed") ? " open" : "");
+    hpt_markup(out, "<summary><span>{/0/group}</span><span class=\"bar\">", members);
     for (size_t s = 0; s < HPT_STATUSES; s++)
         g_string_append_printf(out, "<i class=\"%s\" style=\"flex:%lld\"></i>", hpt_statuses[s],
                                hpt_count_status(members, hpt_statuses[s]));
@@ -54,10 +55,11 @@ static void append_listing(GString *out, const struct listing *listing, const js
         g_string_append_printf(out, "<span class=\"n\">%s</span>", status_words[s]);
     g_string_append(out, "</div>\n");
     json_auto_t *groups = hpt_group_by(cases, "/group");
-    const char *name;
-    json_t *members;
-    json_object_foreach (groups, name, members)
-        append_group(out, listing, members);
+    json_auto_t *each = hpt_json_pluck(cases, "/group"), *names = hpt_json_sorted(each);
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (!i || !hpt_json_equal(json_array_get(names, i - 1), json_array_get(names, i)))
+            append_group(out, listing,
+                         json_object_get(groups, json_string_value(json_array_get(names, i))));
     g_string_append(out, "</div>\n");
 }
 
