@@ -119,8 +119,11 @@ static int run(hpt_cli *cli, GError **error)
     json_t *rows = json_array();
     for (guint i = 0; i < cli->client->services->len; i++) {
         hpt_service *service = cli->client->services->pdata[i];
-        if (hpt_selection_has_service(cli->selection, service) && hpt_cli_in_shard(cli, i))
-            json_array_append_new(rows, audit_declarations(cli, service));
+        /* One shard checks a service's declarations, and each counts the constraints it probed. */
+        if (hpt_selection_has_service(cli->selection, service))
+            json_array_append_new(rows, hpt_cli_in_shard(cli, i)
+                                            ? audit_declarations(cli, service)
+                                            : json_pack("{s:s}", "service", service->name));
     }
     json_auto_t *probed =
         hpt_audit_live(cli->session, (hpt_rulebook *const *)books->pdata, books->len);

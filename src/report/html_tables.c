@@ -19,9 +19,10 @@ static const struct listing {
      "<td><code>{/name}</code><td class=\"n\">{/runs}"},
     {"declarations", "Declarations",
      "<th>service<th class=\"n\">operations<th class=\"n\">handlers declared"
-     "<th class=\"n\">names right<th class=\"n\">locations right",
+     "<th class=\"n\">names right<th class=\"n\">locations right<th class=\"n\">constraints probed",
      "<td>{/name}<td class=\"n\">{/operations}<td class=\"n\">{/handlers/0} / {/handlers/1}"
-     "<td class=\"n\">{/names/0} / {/names/1}<td class=\"n\">{/locations/0} / {/locations/1}"},
+     "<td class=\"n\">{/names/0} / {/names/1}<td class=\"n\">{/locations/0} / {/locations/1}"
+     "<td class=\"n\">{/constraints/0} / {/constraints/1}"},
 };
 
 static void append_group(GString *out, const struct listing *listing, const json_t *members)

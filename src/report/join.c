@@ -133,7 +133,14 @@ static void join_warning(json_t *whole, json_t *part)
 
 static void join_declarations(json_t *whole, json_t *part)
 {
-    json_object_update(whole, part);
+    if (json_object_get(whole, "constraints") && json_object_get(part, "constraints"))
+        json_object_set_new(
+            whole, "constraints",
+            json_pack("[I, I]",
+                      hpt_json_int(whole, "/constraints/0") + hpt_json_int(part, "/constraints/0"),
+                      hpt_json_int(whole, "/constraints/1") +
+                          hpt_json_int(part, "/constraints/1")));
+    json_object_update_missing(whole, part);
 }
 
 static void join_finding(json_t *whole, json_t *part)

@@ -68,6 +68,7 @@ static const struct field {
     {"declarations/*/handlers/*", COUNT},
     {"declarations/*/names/*", COUNT},
     {"declarations/*/locations/*", COUNT},
+    {"declarations/*/constraints/*", COUNT},
     {"baseline", MAP},
     {"baseline/muted", LIST},
     {"baseline/muted/*/signature", TEXT, true},

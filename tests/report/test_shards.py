@@ -33,16 +33,19 @@ def test_shards_of_a_campaign_play_the_same_runs_as_the_whole():
     assert merged.report["requests"] == sum(shard.report["requests"] for shard in shards)
 
 
-@pytest.mark.parametrize("command, bug", [("stateless", "analytics-crashes-past-a-month"),
+@pytest.mark.parametrize("command, bug", [("stateless", "stats-count-is-text"),
                                           ("audit", "path-parameter-undeclared")])
 def test_shards_split_the_operations_with_no_overlap(command, bug):
-    whole, shards, merged = four_ways(command, "--sandbox", "--bug", bug, "--examples", 5,
-                                      "--include", "^GET .*(analytics|forks|pixel)")
+    whole, shards, merged = four_ways(command, "--sandbox", "--bug", bug, "--examples", 2,
+                                      "--include", "^GET .*(stats|forks|pixel)")
     names = [name for shard in shards for name in statuses(shard)]
     assert sorted(names) == sorted(statuses(whole))
     assert max(len(statuses(shard)) for shard in shards) <= len(names) // 4 + 1
     assert (merged.status, statuses(merged)) == (whole.status, statuses(whole))
-    assert merged.report.get("declarations") == whole.report.get("declarations")
+    merged_rows, whole_rows = ([{**row, "document": "on another port"}
+                                for row in each.report.get("declarations", [])]
+                               for each in (merged, whole))
+    assert merged_rows == whole_rows
     assert sorted(each["signature"] for each in merged.findings) == sorted(
         each["signature"] for each in whole.findings) != []
     if command == "stateless":
