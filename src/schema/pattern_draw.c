@@ -109,8 +109,12 @@ static const char *escape_end(const char *at)
 {
     if (*at && strchr("pPux", *at) && at[1] == '{')
         return past(at, '}');
-    size_t length = *at == 'u' ? 5 : *at == 'x' ? 3 : *at && strchr("pPc", *at) ? 2 : 0;
-    return length || !*at ? at + strnlen(at, length) : g_utf8_next_char(at);
+    if (*at == 'u' || *at == 'x') {
+        size_t digits = strspn(at + 1, "0123456789abcdefABCDEF");
+        return at + 1 + MIN(digits, *at == 'u' ? 4 : 2);
+    }
+    at += *at && strchr("pPc", *at);
+    return *at ? g_utf8_next_char(at) : at;
 }
 
 /* `at` is just past an opening bracket. */
