@@ -8,7 +8,8 @@ import yaml
 import hpt
 
 DIALECT = hpt.SOURCE / "examples/second-dialect.yaml"
-TRACES = {path.stem: json.loads(path.read_bytes()) for path in (hpt.SOURCE / "traces").glob("*.json")}
+TRACES = {path.stem: json.loads(path.read_bytes())
+          for path in (hpt.SOURCE / "traces").glob("*.json")}
 BUGS = sorted(name for name, trace in TRACES.items() if trace["machine"].startswith("stateless "))
 
 
@@ -39,7 +40,8 @@ def test_every_planted_stateless_bug_has_a_trace():
 @pytest.mark.parametrize("bug", BUGS)
 def test_the_default_profile_finds_a_planted_bug(bug):
     """An exerciser's examples do not depend on which others run, so one is enough."""
-    result = stateless("--sandbox", "--bug", bug, "--include", f"^{TRACES[bug]['steps'][0]['rule']}$")
+    operation = TRACES[bug]["steps"][0]["rule"]
+    result = stateless("--sandbox", "--bug", bug, "--include", f"^{operation}$")
     assert result.status == 1 and result.report["leaks"] == []
     assert TRACES[bug]["divergence"]["signature"] in [each["signature"] for each in result.findings]
 
@@ -77,7 +79,8 @@ def test_a_shared_stack_is_left_as_it_was_and_written_to_only_under_our_names():
 
 def test_billed_resources_need_permission_outside_local():
     with hpt.sandbox() as env:
-        result = stateless("--family", "forks", "--verbose", env={**env, "HIPPOTHESIS_ENV": "staging"})
+        result = stateless("--family", "forks", "--verbose",
+                           env={**env, "HIPPOTHESIS_ENV": "staging"})
     assert len(hpt.named(result, "passed")) == 1 and " POST " not in result.stderr
     assert all("--allow-expensive" in reason for reason in hpt.named(result, "skipped").values())
 
@@ -115,7 +118,7 @@ def test_a_printed_curl_line_gets_the_same_failure(bug, operation, shown):
 def test_an_operation_that_only_made_fixtures_is_not_reported_and_an_excluded_one_is_not_sent():
     result = stateless("--sandbox", "--include", "^get_(collection|query_config)$",
                        "--exclude", "delete_collection", "--examples", 1)
-    assert [operation["status"] for operation in result.report["operations"]] == ["skipped", "passed"]
+    assert [each["status"] for each in result.report["operations"]] == ["skipped", "passed"]
     assert "which is excluded" in result.report["operations"][0]["reason"]
 
 
@@ -157,7 +160,8 @@ def test_hello_names_each_moved_operation_and_prints_its_rebinding(tmp_path):
     for name, rebinding in yaml.safe_load(settings.read_text())["operations"].items():
         assert rebinding["path"] == moved[name]["path"]
     # search_proxy has no document to take a suggestion from.
-    assert set(again.report["rebindings"]) == {"delete_collection", "list_webhooks", "delete_webhook"}
+    assert set(again.report["rebindings"]) == {
+        "delete_collection", "list_webhooks", "delete_webhook"}
 
 
 def test_hello_says_which_credential_is_refused():
