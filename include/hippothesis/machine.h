@@ -99,6 +99,7 @@ struct hpt_machine {
     json_t *(*definition)(const hpt_machine *machine, const json_t *rule_names);
 
     bool uses_deleted; /* steps are sometimes given things that were consumed */
+    bool never_races;  /* its service does not promise that calls are atomic */
     bool thread_safe;  /* its calls may race although they send no requests */
     bool stateless;    /* each run is one step */
     bool forked;       /* each run's calls are made in a child, so a crash or hang is a finding */

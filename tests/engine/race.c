@@ -119,6 +119,13 @@ TEST_EACH(a_plain_bug_that_shows_in_a_race_is_not_called_a_race, 20)
     ck_assert_int_eq(failure->sequence->count, 3);
 }
 
+TEST(a_machine_can_forbid_races)
+{
+    counters.never_races = true;
+    g_autoptr(hpt_session) session = counters_campaign((hpt_options){1, .race_share = 1});
+    ck_assert_uint_eq(((hpt_rulebook *)session->books->pdata[0])->races, 0);
+}
+
 TEST(code_in_this_process_races_only_if_it_says_so)
 {
     counters.thread_safe = false;
