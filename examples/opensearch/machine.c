@@ -292,20 +292,18 @@ static bool is_not_blocked(const json_t *model, const hpt_step *step)
     return !is_blocked(model, step);
 }
 
-/* Of the writes, only changes to settings and aliases are atomic, so only they may race. */
 static const hpt_rule rules[] = {
     {"create_index", draw_index, create_index, check_create, .produces = "index",
-     .takes = "aliases:object?", .weight = 20, .alone = true},
+     .takes = "aliases:object?", .weight = 20},
     {"update_settings", draw_settings, update_settings, check_settings, .uses = "index",
      .takes = "index.max_result_window:any? index.priority:any?"},
     {"block_writes", draw_block, update_settings, check_settings, .uses = "index",
      .takes = "index.blocks.write:any"},
     {"clone", draw_index, clone_index, check_clone, is_blocked, .uses = "index",
-     .produces = "index", .takes = "aliases:object?", .weight = 30, .alone = true},
-    {"clone_onto", NULL, clone_index, check_clone, is_blocked, .uses = "index", .revives = "index",
-     .alone = true},
+     .produces = "index", .takes = "aliases:object?", .weight = 30},
+    {"clone_onto", NULL, clone_index, check_clone, is_blocked, .uses = "index", .revives = "index"},
     {"clone_unblocked", NULL, clone_index, check_clone, is_not_blocked, .uses = "index",
-     .produces = "index", .weight = 2, .alone = true},
+     .produces = "index", .weight = 2},
     {"put_alias", draw_new_alias, put_alias, check_put_alias, .uses = "index",
      .takes = "alias:string options:object"},
     {"move_alias", draw_new_alias, move_alias, check_move_alias, .uses = "index index",
@@ -313,25 +311,23 @@ static const hpt_rule rules[] = {
     {"remove_alias", draw_alias, send_plain, check_remove_alias, .uses = "index",
      .takes = "alias:string", .weight = 5, .data = "DELETE /{index}/_alias/{alias}"},
     {"put_document", draw_document, put_document, check_put, .uses = "index",
-     .takes = "id:string source:object", .alone = true},
+     .takes = "id:string source:object"},
     {"put_through_alias", draw_aliased_document, put_through_alias, check_put_through,
-     .takes = "alias:string id:string source:object", .weight = 5, .alone = true},
+     .takes = "alias:string id:string source:object", .weight = 5},
     {"delete_document", draw_id, delete_document, check_delete_document, .uses = "index",
-     .takes = "id:string", .weight = 5, .alone = true},
+     .takes = "id:string", .weight = 5},
     {"delete_index", NULL, send_plain, check_delete, .consumes = "index", .weight = 5,
-     .data = "DELETE /{index}", .alone = true},
-    {"create_again", NULL, create_index, check_create, .revives = "index", .weight = 3,
-     .alone = true},
+     .data = "DELETE /{index}"},
+    {"create_again", NULL, create_index, check_create, .revives = "index", .weight = 3},
     {"get_index", NULL, get_index, check_index, .uses = "index", .probe = true},
     {"search", NULL, send_plain, check_search, .uses = "index", .probe = true,
      .data = "GET /{index}/_search"},
 };
 
 static const hpt_machine opensearch = {
-    "opensearch",
-    "indexes, settings, write blocks, clones, aliases and documents",
-    HPT_RULES(rules),
-    .uses_deleted = true,
+    "opensearch",        "indexes, settings, write blocks, clones, aliases and documents",
+    HPT_RULES(rules),    .uses_deleted = true,
+    .never_races = true, /* even two removals of one alias can both succeed */
 };
 
 int main(int argc, char **argv)
