@@ -19,7 +19,8 @@ char *hpt_pointer_parameter(const char *pointer)
 {
     static const char *const spellings[][2] = {{"/[]", "[]"}, {"/", "."}, {"~1", "/"}, {"~0", "~"}};
     const char *inside = *pointer ? strchr(pointer + 1, '/') : NULL;
-    GString *name = g_string_new(inside ? inside + 1 : pointer + (*pointer == '/'));
+    bool named = inside && !g_str_has_prefix(inside, "/[]");
+    GString *name = g_string_new(named ? inside + 1 : pointer + (*pointer == '/'));
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         g_string_replace(name, spellings[i][0], spellings[i][1], 0);
     return g_string_free(name, FALSE);

@@ -54,7 +54,10 @@ static bool has_other_minimum(const hpt_breach *breach, const hpt_shape *shape)
 
 static bool is_unsigned(const hpt_breach *breach, const hpt_shape *shape)
 {
-    return has_minimum(breach, shape) && shape->minimum.value >= 0;
+    hpt_bound low = {-1}, high;
+    hpt_format_bounds(shape->format, &low, &high);
+    return (has_minimum(breach, shape) && shape->minimum.value >= 0) ||
+           (is(shape, HPT_TYPE_NUMBER) && low.value == 0);
 }
 
 static json_t *number(long double value)
@@ -283,7 +286,7 @@ const hpt_spoiler hpt_spoilers[] = {
     {"missing", is_required},
     {"below-minimum", has_other_minimum, below_minimum, "inimum"},
     {"above-maximum", has_maximum, above_maximum, "aximum"},
-    {"negative", is_unsigned, negative_numbers, "inimum"},
+    {"negative", is_unsigned, negative_numbers, ""},
     {"not-a-multiple", has_multiple, between_multiples, "multipleOf"},
     {"too-short", has_min_length, short_strings, "minLength"},
     {"too-long", has_max_length, long_strings, "maxLength"},

@@ -139,8 +139,7 @@ static bool check_string(validator *v, const hpt_schema *schema, const spot *at)
     if (v->flags & HPT_ASSERT_FORMATS &&
         !hpt_format_accepts(hpt_format_find(schema->format), at->value))
         return fail(v, at, "format", "must be a valid %s", schema->format);
-    if (v->flags & HPT_ASSERT_ENCODING &&
-        (strspn(text, HPT_ALPHANUMERIC "+/-_=\r\n") < bytes || bytes == 1) &&
+    if (v->flags & HPT_ASSERT_ENCODING && strspn(text, HPT_ALPHANUMERIC "+/-_=\r\n") < bytes &&
         g_str_equal(hpt_json_text(schema->raw, "/contentEncoding"), "base64"))
         return fail(v, at, "format", "must be base64");
     return true;
@@ -405,7 +404,8 @@ static void collect_argument(validator *v, const hpt_schema *schema, const spot 
     /* A parameter may share the schema of a read-only property, such as an id. */
     unsigned direction = hpt_shape_of(schema)->read_only ? 0 : HPT_AS_REQUEST;
     if (at->value)
-        collect(v->violations, schema, at, (v->flags & HPT_ASSERT_FORMATS) | direction);
+        collect(v->violations, schema, at,
+                (v->flags & (HPT_ASSERT_FORMATS | HPT_ASSERT_ENCODING)) | direction);
     else if (required)
         fail(v, at, "required", "is required");
 }

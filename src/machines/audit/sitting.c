@@ -248,7 +248,9 @@ static void sit(void *data, HPT_UNUSED void *unused)
     const hpt_options *options = &self->session->options;
     hpt_entry *status = &self->book->entries[HPT_PROBE_VALID];
     g_autofree char *unusable =
-        setup->skip || status->skipped ? NULL : hpt_route_unusable(setup->route);
+        setup->skip || status->skipped || is_over(self) ? NULL : hpt_route_unusable(setup->route);
+    if (is_over(self) && !setup->skip && !unusable)
+        hpt_entry_skip(status, "the audit ended before its turn");
     if (setup->skip || unusable)
         hpt_entry_skip(status, unusable ? unusable : setup->skip);
     unsigned rounds =
@@ -266,7 +268,7 @@ static void sit(void *data, HPT_UNUSED void *unused)
         reached |= sit_round(self, round);
 
     hpt_tally *tally = hpt_route_tally(setup->route);
-    status->ran = tally->requests > 0 || self->exam->refusal;
+    status->ran = self->args || self->exam->refusal;
     status->succeeded = reached;
     tally->refusal = reached ? NULL : self->exam->refusal;
 }
