@@ -1,5 +1,6 @@
 #include "engine/divergence.h"
 
+#include "engine/baseline.h"
 #include "engine/json.h"
 #include "engine/text.h"
 
@@ -62,6 +63,46 @@ static json_t *reproducers(const hpt_target *target)
                                 : json_array();
 }
 
+static void meet_muted(hpt_target *target, const json_t *divergence)
+{
+    json_auto_t *clean = hpt_scope_redact(target->scope, divergence);
+    json_auto_t *brief = json_copy(clean);
+    json_object_del(brief, "observed");
+    hpt_baseline_meet(target->scope->session->results, brief);
+}
+
+/*
+ * One answer may have several faults, and a muted one must not hide the rest. The first that is not
+ * muted becomes the divergence, with the signatures of the others "beside" it.
+ */
+static void choose_fault(hpt_target *target, json_t *divergence)
+{
+    hpt_results *results = target->scope->session->results;
+    json_auto_t *others = json_incref(json_object_get(divergence, "beside")),
+                *beside = json_array();
+    json_object_del(divergence, "beside");
+    json_t *other;
+    size_t i;
+    json_array_foreach (others, i, other) {
+        json_auto_t *next = json_copy(divergence);
+        json_object_del(next, "observed");
+        json_object_update(next, other);
+        json_object_set_new(next, "signature", signature(next, target->status));
+        if (hpt_baseline_mutes(results, next)) {
+            meet_muted(target, next);
+        } else if (hpt_baseline_mutes(results, divergence)) {
+            meet_muted(target, divergence);
+            json_object_clear(divergence);
+            json_object_update(divergence, next);
+        } else {
+            json_array_append_new(beside, json_pack("{s:O, s:O}", "signature",
+                                                    json_object_get(next, "signature"), "path",
+                                                    json_object_get(next, "path")));
+        }
+    }
+    json_object_set(divergence, "beside", json_array_size(beside) ? beside : NULL);
+}
+
 json_t *hpt_divergence_new(hpt_target *target, const hpt_sequence *played, const hpt_rule *rule,
                            const hpt_verdict *verdict)
 {
@@ -74,6 +115,7 @@ json_t *hpt_divergence_new(hpt_target *target, const hpt_sequence *played, const
     json_auto_t *detail = hpt_scope_inbound(target->scope, verdict->detail);
     json_object_update(divergence, detail);
     json_object_set_new(divergence, "signature", signature(divergence, target->status));
+    choose_fault(target, divergence);
     if (verdict->check == HPT_CHECK_MODEL || verdict->check == HPT_CHECK_INVARIANT ||
         verdict->check == HPT_CHECK_RACE)
         blame_race(divergence, played);

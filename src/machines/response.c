@@ -97,17 +97,27 @@ static hpt_verdict check_schema(const hpt_operation *operation, const hpt_schema
                                 const json_t *body)
 {
     json_auto_t *violations = hpt_schema_violations(schema, body, HPT_AS_RESPONSE);
+    json_auto_t *faults = json_array(), *paths = json_object();
     for (size_t i = 0; i < json_array_size(violations); i++) {
         const json_t *violation = json_array_get(violations, i);
         const char *pointer = hpt_json_text(violation, "/pointer");
         if (g_str_equal(hpt_json_text(violation, "/keyword"), "limit"))
             continue;
         g_autofree char *path = general_path(schema, pointer);
+        if (json_object_get(paths, path))
+            continue;
+        json_object_set_new(paths, path, json_true());
         hpt_verdict verdict =
             hpt_fail(path, "the body breaks its schema: %s", hpt_json_text(violation, "/message"));
         json_object_set(verdict.detail, "expected", json_object_get(violation, "reason"));
         json_object_set(verdict.detail, "observed", hpt_json_at(body, pointer));
-        return verdict;
+        json_array_append_new(faults, verdict.detail);
+    }
+    if (json_array_size(faults)) {
+        json_t *first = json_incref(json_array_get(faults, 0));
+        json_array_remove(faults, 0);
+        json_object_set(first, "beside", json_array_size(faults) ? faults : NULL);
+        return (hpt_verdict){HPT_FAIL, .detail = first};
     }
     if (json_array_size(violations))
         return hpt_warn("%s: a body was not fully checked: %s", operation->label,

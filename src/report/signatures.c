@@ -7,6 +7,19 @@ static const char *const columns[] = {
     "location",  "status",    "check",  "service", "signature",     NULL,
 };
 
+static void add_rows_beside(json_t *rows, json_t *row)
+{
+    size_t i;
+    json_t *other;
+    json_array_foreach (json_object_get(row, "beside"), i, other) {
+        json_t *copy = json_copy(row);
+        json_object_update_new(copy, json_pack("{s:O*, s:O*}", "parameter",
+                                               json_object_get(other, "path"), "signature",
+                                               json_object_get(other, "signature")));
+        json_array_append_new(rows, copy);
+    }
+}
+
 static void add_rows(json_t *rows, const json_t *entries, const char *status)
 {
     size_t i;
@@ -21,6 +34,7 @@ static void add_rows(json_t *rows, const json_t *entries, const char *status)
                                                       json_object_get(entry, "path"), "reason",
                                                       json_object_get(entry, "check")));
         json_array_append_new(rows, row);
+        add_rows_beside(rows, row);
     }
 }
 

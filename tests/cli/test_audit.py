@@ -118,7 +118,7 @@ def test_a_service_that_accepts_anything_is_left_as_it_was():
 def test_a_correct_framework_app_gives_only_warnings(name, request):
     app = request.getfixturevalue(name)
     result = hpt.run("audit", "--spec", app.spec, "--url", app.url, *app.header_args,
-                     "--include", "experiments|teams|signin")
+                     "--include", "/variants$|/notes/$|signin")
     assert result.status == 0 and not result.report["leaks"]
     assert "coerced" in {row["reason"] for row in rows(result)}
     assert {401, 403} & {each["status"] for each in app.log()}
@@ -176,6 +176,21 @@ def test_a_baseline_without_signatures_is_refused(spec, tmp_path):
     (tmp_path / "known.csv").write_text("operation,reason\nGET /a,missing\n")
     result = hpt.run("audit", "--spec", spec, "--baseline", tmp_path / "known.csv")
     assert result.status == 2 and "known.csv" in result.stderr and "signature" in result.stderr
+
+
+def test_a_muted_fault_of_an_answer_hides_no_other(hono_app, tmp_path):
+    def stateless(required, *more):
+        answer = {"content": {"application/json": {"schema": {"required": required}}}}
+        paths = {"/api/v1/account": {"get": {"responses": {"200": answer}}}}
+        (tmp_path / "api.json").write_text(json.dumps({"openapi": "3.1.0", "paths": paths}))
+        return hpt.run("stateless", "--spec", tmp_path / "api.json", "--url", hono_app.url,
+                       *hono_app.header_args, "--examples", 1, *more)
+
+    known = stateless(["a", "b"])
+    assert [row["parameter"] for row in rows(known)] == ["/body/a", "/body/b"]
+    later = stateless(["a", "b", "c"], "--baseline", known.out / "signatures.csv")
+    assert [each["path"] for each in later.findings] == ["/body/c"]
+    assert later.report["baseline"]["gone"] == []
 
 
 @pytest.mark.parametrize("command", [

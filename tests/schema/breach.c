@@ -91,12 +91,14 @@ TEST_EACH(an_edit_breaks_one_place_of_any_valid_request, 6)
 {
     g_autoptr(hpt_document) document = hpt_catalog_load(hpt_catalog_files[_i % 3].service);
     g_autoptr(hpt_random) random = hpt_random_new(_i, 0);
+    json_auto_t *encoded = test_json("{'/query/body': 'e30=', '/query/payload': 'e30='}");
     size_t all = 0, drawn = 0;
     for (size_t i = 0; i < document->operation_count; i++) {
         const hpt_operation *operation = &document->operations[i];
         g_autoptr(GPtrArray) breaches = hpt_breaches_of(operation);
         g_autoptr(hpt_choices) choices = hpt_choices_random(random);
-        json_auto_t *valid = hpt_draw_arguments(choices, operation, NULL);
+        json_auto_t *valid =
+            hpt_draw_arguments(choices, operation, &(hpt_draw_options){.fixed = encoded});
         for (guint k = 0; k < breaches->len; k++, all++) {
             const hpt_breach *breach = breaches->pdata[k];
             json_auto_t *edit = hpt_breach_draw(choices, breach, valid),
