@@ -263,6 +263,22 @@ void hpt_finding_remark(hpt_session *session, const json_t *divergence)
                                    json_pack("{s:O}", hpt_json_text(clean, "/signature"), clean));
 }
 
+/*
+ * Among a thousand writes to a flaky stack, a 5xx and its retry will both fail by chance. A single
+ * step that then works every time was not the cause, so this is a warning, and may be met again.
+ */
+static bool dismiss_as_weather(hpt_session *session, const hpt_finding *finding)
+{
+    const hpt_failure *failure = finding->failure;
+    if (!failure->sequence->book->machine->stateless || finding->reproduced ||
+        finding->attempts < SAMPLE || !hpt_failure_is(failure, HPT_CHECK_SERVER_ERROR))
+        return false;
+    hpt_session_warn(session, "%s; it then worked %u times",
+                     hpt_json_text(failure->divergence, "/message"), finding->attempts);
+    hpt_results_release(session->results, hpt_failure_signature(failure));
+    return true;
+}
+
 static void investigate_one(hpt_session *session, const hpt_failure *failure, uint64_t spent,
                             GQueue *others)
 {
@@ -290,7 +306,7 @@ static void investigate_one(hpt_session *session, const hpt_failure *failure, ui
     if (is_new && hpt_failure_is(finding->failure, HPT_CHECK_RACE) &&
         !g_str_equal(signature, hpt_failure_signature(failure)))
         is_new = hpt_results_claim(session->results, signature);
-    if (is_new)
+    if (is_new && !dismiss_as_weather(session, finding))
         hpt_finding_conclude(session, g_steal_pointer(&finding));
     else
         discard_trace(session, finding);

@@ -179,6 +179,12 @@ bool hpt_results_claim(hpt_results *results, const char *signature)
            json_object_set_new(results->signatures, signature, json_null()) == 0;
 }
 
+void hpt_results_release(hpt_results *results, const char *signature)
+{
+    LOCKED(results);
+    json_object_del(results->signatures, signature);
+}
+
 bool hpt_results_fold(hpt_results *results, const char *symptom, const char *cause)
 {
     LOCKED(results);

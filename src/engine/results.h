@@ -88,6 +88,9 @@ bool hpt_results_explain(hpt_results *results, const hpt_failure *failure);
 /* True for the first caller with this signature, who then investigates it. */
 bool hpt_results_claim(hpt_results *results, const char *signature);
 
+/* Takes a claim back, when it led to no finding. */
+void hpt_results_release(hpt_results *results, const char *signature);
+
 /* Notes that one signature is a symptom of another. False if that other is itself a symptom. */
 bool hpt_results_fold(hpt_results *results, const char *symptom, const char *cause);
 

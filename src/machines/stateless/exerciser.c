@@ -7,7 +7,7 @@
 #include "machines/stateless/way.h"
 #include "machines/things.h"
 
-/* Further rounds for an exerciser that only met the refusals that follow a retried write. */
+/* Further rounds for an exerciser that got nowhere, and had to retry a write. */
 #define SECOND_CHANCES 3
 
 typedef struct exerciser {
@@ -18,7 +18,7 @@ typedef struct exerciser {
 
     /* Atomic. */
     char *refusal; /* the first, to say why the operation was never reached */
-    int unlucky;   /* a refusal came after a retry */
+    int unlucky;   /* a write had an unknown outcome */
 } exerciser;
 
 static const hpt_setup *setup_of(const hpt_step *step)
@@ -107,8 +107,6 @@ static void note_refusal(exerciser *self, hpt_target *target)
     char *reason = g_strdup(hpt_json_text(clean, "/message"));
     if (!g_atomic_pointer_compare_and_exchange(&self->refusal, NULL, reason))
         g_free(reason);
-    if (hpt_is_uncertain(target))
-        g_atomic_int_set(&self->unlucky, true);
 }
 
 static json_t *call(hpt_target *target, const hpt_step *step)
@@ -125,8 +123,11 @@ static json_t *call(hpt_target *target, const hpt_step *step)
         weigh_refusal(target, setup, response);
     else if (hpt_accepted(response) && setup->way->follow && is_sound(setup, response))
         follow(target, setup, response);
+    exerciser *self = (exerciser *)step->rule->data;
     if (target->verdict.outcome == HPT_REFUSED)
-        note_refusal((exerciser *)step->rule->data, target);
+        note_refusal(self, target);
+    if (hpt_is_uncertain(target))
+        g_atomic_int_set(&self->unlucky, true);
     return response;
 }
 
@@ -195,7 +196,7 @@ void hpt_exercise(hpt_session *session, hpt_rulebook *const *books, size_t count
             hpt_entry_skip(books[i]->entries, setup->skip);
     }
     hpt_campaign(session, books, count);
-    for (int round = 0; round < SECOND_CHANCES; round++)
+    for (int round = 0; round < SECOND_CHANCES && !session->results->findings->len; round++)
         give_second_chances(session, books, count);
 
     for (size_t i = 0; i < count; i++) {

@@ -52,6 +52,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
             return 400, {}
         if self.headers["Authorization"] != "Bearer shelf-token":
             return 401, {}
+        if self.server.hiccups:
+            return self.server.hiccups.pop(), {}
         if self.path == "/branches":
             return 200, [things["/branches/8471"]]
         parent, kind = self.path.rsplit("/", 1)
@@ -84,6 +86,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
 def api(tmp_path):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.things, server.ids, server.log = {"/branches/8471": {"id": 8471}}, {}, []
+        server.hiccups = []
         server.url = "http://127.0.0.1:%d" % server.server_port
         (tmp_path / "api.json").write_text(json.dumps(DOCUMENT))
         server.args = ["--spec", tmp_path / "api.json", "--url", server.url]
@@ -105,6 +108,12 @@ def test_each_operation_gets_its_own_status_and_nothing_else_is_touched(api):
     assert "GET /branches/{id}" in hpt.named(result, "passed")
     assert list(api.things) == ["/branches/8471"]
     assert {entry[2:] for entry in api.log if entry[1] == "/signup"} == {(None, b"{}")}
+
+
+def test_a_5xx_that_outlasts_its_retry_and_never_comes_back_is_a_warning(api):
+    api.hiccups = [503, 502]
+    result = hpt.run("stateless", *api.args, *AUTH, "--include", "GET /branches$")
+    assert result.status == 0 and "it then worked 20 times" in result.stdout
 
 
 def test_disposable_allows_the_other_writes(api):
