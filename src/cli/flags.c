@@ -83,6 +83,8 @@ static const option options[] = {
      1000},
     {"max-time", "SECONDS", HPT_FLAGS_EXPLORE, NUMBER, AT(max_time), "stop exploring then", 0.001,
      YEAR},
+    {"fail-fast", NULL, HPT_FLAGS_EXPLORE, SWITCH, AT(fail_fast),
+     "stop exploring at the first finding"},
     {"workers", "N", HPT_FLAGS_EXPLORE, WHOLE, AT(workers), "runs at the same time; default 1", 1,
      512},
     {"shard", "I/N", TESTING, FRACTION, AT(shard), "do part I of N of the work, counting from 1", 1,

@@ -42,8 +42,8 @@ typedef struct hpt_flags {
     char **bugs, **weather, **validation;
     int64_t seed, examples, steps, workers, lag;
     double races, max_time, timeout, rate, wait, older_than;
-    bool sandbox, disposable, allow_expensive, verbose, quiet, shrink, curl, dry_run, warn_only,
-        help;
+    bool sandbox, disposable, allow_expensive, verbose, quiet, fail_fast, shrink, curl, dry_run,
+        warn_only, help;
     char *label, *history;
     hpt_fraction shard, alert_after;
     char **operands;

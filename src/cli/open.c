@@ -48,6 +48,7 @@ static bool read_options(const hpt_cli *cli, bool stateless, hpt_options *option
         .steps = flags->steps != HPT_UNSET ? (unsigned)flags->steps : chosen->steps,
         .workers = (unsigned)MAX(flags->workers, 1),
         .race_share = flags->races != HPT_UNSET ? flags->races : DEFAULT_RACE_SHARE,
+        .fail_fast = flags->fail_fast,
         .max_seconds = MAX(flags->max_time, 0),
         .out = hpt_cli_out(cli),
         .shard = flags->shard.part,

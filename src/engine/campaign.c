@@ -84,7 +84,8 @@ static void *work(void *data)
     while (!hpt_session_stopped(self->session) && !hpt_explore_time_is_up(self->session)) {
         gsize job = (gsize)g_atomic_pointer_add(&self->next, 1), number = job / self->count;
         hpt_rulebook *book = self->books[job % self->count];
-        if (number >= MAX(options->runs, options->expensive_runs))
+        if (number >= MAX(options->runs, options->expensive_runs) ||
+            (options->fail_fast && hpt_results_have_findings(self->session->results)))
             break;
         if (in_shard(options, job % self->count, number) && number < runs_of(options, book) &&
             can_start(book))

@@ -157,6 +157,12 @@ uint64_t hpt_results_requests(hpt_results *results)
     return results->requests;
 }
 
+bool hpt_results_have_findings(hpt_results *results)
+{
+    LOCKED(results);
+    return results->findings->len > 0;
+}
+
 bool hpt_results_knows(hpt_results *results, const char *signature)
 {
     LOCKED(results);

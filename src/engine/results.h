@@ -79,6 +79,7 @@ void hpt_results_count(hpt_results *results, hpt_tally *tally, bool succeeded,
                        int64_t microseconds);
 void hpt_results_skip(hpt_results *results, hpt_tally *tally, const char *reason);
 uint64_t hpt_results_requests(hpt_results *results);
+bool hpt_results_have_findings(hpt_results *results);
 
 bool hpt_results_knows(hpt_results *results, const char *signature);
 

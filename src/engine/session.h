@@ -10,6 +10,7 @@ typedef struct hpt_options {
     unsigned expensive_runs; /* of a stateless machine whose rule is expensive */
     unsigned steps;          /* drawn in each run; probes come on top */
     unsigned workers;
+    bool fail_fast;           /* no run begins once there is a finding */
     unsigned shard, shards;   /* play only this part, from 1, of the runs; 0 shards is all */
     double race_share;        /* of the runs that end in races */
     double max_seconds;       /* of exploring; 0 is no limit */

@@ -58,6 +58,14 @@ TEST_EACH(a_bug_is_still_found_among_unknown_outcomes, 10)
     ck_assert_int_eq(first_of(session, 1)->failure->sequence->count, 3);
 }
 
+TEST(fail_fast_begins_no_run_after_a_finding)
+{
+    faults.adds_twice_at_two = true;
+    g_autoptr(hpt_session) session = counters_campaign((hpt_options){1, 1000, .fail_fast = true});
+    first_of(session, 1);
+    ck_assert_uint_lt(((hpt_rulebook *)session->books->pdata[0])->runs, 20);
+}
+
 static const struct {
     int64_t lag;
     const char *check, *message;
