@@ -38,7 +38,6 @@ static const struct field {
     {"operations/*/reached", COUNT},
     {"operations/*/mean_ms", AMOUNT},
     {"operations/*/slowest_ms", AMOUNT},
-    {"declarations/*/constraints/*", COUNT},
     {"machines", LIST},
     {"machines/*/machine", TEXT, true},
     {"machines/*/runs", COUNT, true},

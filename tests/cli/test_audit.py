@@ -103,6 +103,12 @@ def test_the_clean_sandbox_has_no_finding_and_keeps_nothing():
     assert sum(each["constraints"][0] for each in result.report["declarations"]) > 800
 
 
+def test_failing_writes_give_no_finding_and_no_leak():
+    result = hpt.run("audit", "--sandbox", "--weather", "fail-before=0.1", "--weather",
+                     "fail-after=0.1", "--include", "^create_(query_config|collection)$")
+    assert result.status == 0 and result.report["warnings"] and not result.report["leaks"]
+
+
 def test_a_service_that_accepts_anything_is_left_as_it_was():
     with hpt.sandbox("--validation", "off") as env:
         base = env["HIPPOTHESIS_STATUS_URL"].removesuffix("/api/status") + "/_sandbox/"

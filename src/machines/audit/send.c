@@ -81,15 +81,35 @@ json_t *hpt_exam_send(hpt_target *target, hpt_exam *exam, const json_t *argument
     return answer;
 }
 
+/*
+ * After a lost answer, what a request would create stays in the ledger. If it is then refused as
+ * invalid it was never made, and its address may be one that a delete refuses too.
+ */
+static void forget_unmade(hpt_target *target, const json_t *before, const json_t *response)
+{
+    hpt_ledger *ledger = hpt_client_of(target)->ledger;
+    g_autofree char *text = hpt_response_text(response);
+    if ((hpt_status(response) != 400 && hpt_status(response) != 422) ||
+        g_regex_match_simple("exist|taken|duplicate|already|unique", text, G_REGEX_CASELESS, 0))
+        return;
+    json_auto_t *entries = hpt_ledger_entries(ledger, target->scope->of_things);
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        if (!hpt_json_contains(before, json_array_get(entries, i)))
+            hpt_ledger_close(ledger, json_array_get(entries, i));
+}
+
 json_t *hpt_exam_send_broken(hpt_target *target, hpt_exam *exam, const json_t *arguments,
                              const json_t *edit, const char *credential)
 {
-    if (!arguments)
+    json_auto_t *broken = arguments ? hpt_edit_apply(arguments, edit) : NULL;
+    if (!broken ||
+        !hpt_wire_is_broken(hpt_exam_operation(exam), broken, hpt_json_text(edit, "/at")))
         return NULL;
-    json_auto_t *broken = hpt_edit_apply(arguments, edit);
-    return hpt_wire_is_broken(hpt_exam_operation(exam), broken, hpt_json_text(edit, "/at"))
-               ? hpt_exam_send(target, exam, broken, credential)
-               : NULL;
+    json_auto_t *before =
+        hpt_ledger_entries(hpt_client_of(target)->ledger, target->scope->of_things);
+    json_t *response = hpt_exam_send(target, exam, broken, credential);
+    forget_unmade(target, before, response);
+    return response;
 }
 
 hpt_aside hpt_aside_begin(hpt_target *target)
