@@ -198,16 +198,32 @@ static bool repoint(hpt_shrinker *shrinker, int at)
     return false;
 }
 
-/* a = create(); freeze(a); b = clone(a) becomes b = create(), after which the freeze may go. */
-static bool make_from_nothing(hpt_shrinker *shrinker, int at)
+/* Whether a rule makes what `entry` makes, from nothing or from the first of the same things. */
+static bool can_stand_in(const hpt_entry *simpler, const hpt_entry *entry)
+{
+    return simpler->produces == entry->produces && !simpler->rule->consumes &&
+           !simpler->rule->revives && simpler->use_count <= entry->use_count &&
+           memcmp(simpler->uses, entry->uses, (size_t)simpler->use_count * sizeof(int)) == 0;
+}
+
+/*
+ * a = create(); freeze(a); b = clone_frozen(a) becomes b = create() or else b = clone(a), after
+ * which the freeze may go. Of the rules that use equally many things, only the simplest is tried.
+ */
+static bool make_more_simply(hpt_shrinker *shrinker, int at)
 {
     const hpt_sequence *best = HPT_BEST(shrinker);
     const hpt_record *record = &best->steps[at];
-    for (int rank = 0; record->label && at + 1 < best->count && rank < record->entry->rank;
-         rank++) {
+    if (!record->label || record->branch || at + 1 == best->count)
+        return false;
+    bool tried[HPT_MAX_USES + 1] = {false};
+    for (int rank = 0; rank < record->entry->rank; rank++) {
         hpt_entry *simpler = &best->book->entries[rank];
-        if (simpler->produces == record->entry->produces && !simpler->use_count && !record->branch)
-            return hpt_shrinker_try_rule(shrinker, at, simpler);
+        if (!can_stand_in(simpler, record->entry) || tried[simpler->use_count])
+            continue;
+        tried[simpler->use_count] = true;
+        if (hpt_shrinker_try_rule(shrinker, at, simpler))
+            return true;
     }
     return false;
 }
@@ -273,7 +289,7 @@ static bool swap_with_next(hpt_shrinker *shrinker, int at)
 void hpt_shrink_by_moving_steps(hpt_shrinker *shrinker)
 {
     static bool (*const moves[])(hpt_shrinker *, int) = {
-        make_from_nothing, take_later_place, make_instead_of_reviving, repoint, swap_with_next};
+        make_more_simply, take_later_place, make_instead_of_reviving, repoint, swap_with_next};
     for (size_t move = 0; move < HPT_COUNT(moves); move++)
         for (int at = 0; at < HPT_BEST(shrinker)->count; at++)
             moves[move](shrinker, at);

@@ -77,3 +77,12 @@ def test_a_write_that_is_lost_after_a_race_is_not_blamed_on_the_race(tmp_path):
     bug = "exclusions-never-reach-search"
     result = replay(tmp_path, "merchandising", steps, "--bug", bug, "--shrink")
     assert [(each["check"], each["steps"]) for each in result.findings] == [("model", 4)]
+
+
+def test_a_thing_shrinks_to_one_that_is_made_more_plainly(tmp_path):
+    steps = [step("create_index", makes="shop"), step("set_up", "shop"),
+             step("fork_and_add", "shop", makes="copy", documents=[DOCUMENT]),
+             step("add_config", "copy", query="a"), step("list_configs", "shop")]
+    result = replay(tmp_path, "forks", steps, "--bug", "fork-shares-configs", "--shrink")
+    rules = [each["rule"] for each in json.loads(result.traces[0].read_text())["steps"]]
+    assert rules == ["create_index", "fork", "add_config", "list_configs"]
