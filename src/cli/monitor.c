@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#define STEP_SUMMARY "GITHUB_STEP_SUMMARY"
 #define PUSHGATEWAY "HIPPOTHESIS_PUSHGATEWAY_URL"
 #define WEBHOOK "HIPPOTHESIS_SLACK_WEBHOOK_URL"
 
@@ -24,7 +25,7 @@ static const char *variable(const char *name)
 static bool add_to_step_summary(G_GNUC_UNUSED const hpt_flags *flags, const json_t *report,
                                 GError **error)
 {
-    const char *path = variable("GITHUB_STEP_SUMMARY");
+    const char *path = variable(STEP_SUMMARY);
     if (!path)
         return true;
     g_autofree char *text = hpt_summary_md(report);
@@ -105,7 +106,7 @@ static const struct {
     const char *failure;
     bool by_shards; /* a shard's part would pass for the whole, so `merge` does the rest */
 } outlets[] = {
-    {add_to_step_summary, "cannot add to GITHUB_STEP_SUMMARY", true},
+    {add_to_step_summary, "cannot add to " STEP_SUMMARY, true},
     {push_metrics, "cannot push the metrics"},
     {alert, "cannot alert"},
 };
@@ -121,4 +122,11 @@ json_t *hpt_monitor(const hpt_flags *flags, const json_t *report)
         json_array_append_new(warnings, json_sprintf("%s: %s", outlets[i].failure, cause));
     }
     return warnings;
+}
+
+void hpt_monitor_silence(void)
+{
+    g_unsetenv(STEP_SUMMARY);
+    g_unsetenv(PUSHGATEWAY);
+    g_unsetenv(WEBHOOK);
 }

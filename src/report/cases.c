@@ -62,7 +62,7 @@ static void add_machine(json_t *cases, json_t *machine)
                         "machine", json_object_get(machine, "machine"));
 }
 
-static bool agree(const json_t *a, const json_t *b, const char *pointer)
+bool hpt_same_text(const json_t *a, const json_t *b, const char *pointer)
 {
     return g_str_equal(hpt_json_text(a, pointer), hpt_json_text(b, pointer));
 }
@@ -71,12 +71,12 @@ static bool concerns(const json_t *finding, const json_t *entry)
 {
     const char *kind = hpt_json_text(entry, "/kind");
     if (g_str_equal(kind, "machine"))
-        return agree(finding, entry, "/machine");
+        return hpt_same_text(finding, entry, "/machine");
     if (g_str_equal(kind, "declarations"))
-        return agree(finding, entry, "/service") &&
+        return hpt_same_text(finding, entry, "/service") &&
                g_str_equal(hpt_json_text(finding, "/check"), "declaration");
-    return g_str_equal(kind, "operation") && agree(finding, entry, "/operation") &&
-           agree(finding, entry, "/service");
+    return g_str_equal(kind, "operation") && hpt_same_text(finding, entry, "/operation") &&
+           hpt_same_text(finding, entry, "/service");
 }
 
 static void blame(json_t *entry, json_t *finding)

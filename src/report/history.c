@@ -58,15 +58,10 @@ json_t *hpt_history_read(const char *path, GError **error)
     return NULL;
 }
 
-static bool agree(const json_t *a, const json_t *b, const char *pointer)
-{
-    return g_str_equal(hpt_json_text(a, pointer), hpt_json_text(b, pointer));
-}
-
 /* One file may serve several commands and targets. */
 static bool belongs_to(const json_t *record, const json_t *report)
 {
-    return agree(record, report, "/command") && agree(record, report, "/target");
+    return hpt_same_text(record, report, "/command") && hpt_same_text(record, report, "/target");
 }
 
 static unsigned times_in_last(const json_t *record, size_t count)
@@ -111,7 +106,7 @@ static bool could_have_shown(const json_t *report, const json_t *record)
                               json_object_get(record, "signature")))
             return false;
     json_array_foreach (json_object_get(report, "operations"), i, entry)
-        if (agree(entry, record, "/operation") && agree(entry, record, "/service"))
+        if (hpt_same_text(entry, record, "/operation") && hpt_same_text(entry, record, "/service"))
             return hpt_json_int(entry, "/succeeded") > 0;
     return !json_object_get(record, "operation");
 }

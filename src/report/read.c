@@ -137,7 +137,8 @@ static bool check_report(json_t *report, GError **error)
         return hpt_refuse(error, "its format is newer than %d; use a newer hippothesis",
                           HPT_REPORT_FORMAT);
     if (format != HPT_REPORT_FORMAT)
-        return hpt_refuse(error, "it is not a report: it lacks \"format\": %d", HPT_REPORT_FORMAT);
+        return hpt_refuse(error, "it is not a report: its \"format\" is not the integer %d",
+                          HPT_REPORT_FORMAT);
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
         g_auto(GStrv) path = g_strsplit(fields[i].path, "/", 0);
         if (!check(report, path, &fields[i], "", error))

@@ -16,9 +16,9 @@ def found():
     return hpt.run(*FORKS, *SHARES, "--examples", 12)
 
 
-def test_the_demo_finds_shrinks_and_replays():
-    result = hpt.run("demo")
-    assert result.status == 0
+def test_the_demo_finds_shrinks_and_replays_and_tells_no_monitor():
+    result = hpt.run("demo", env={"HIPPOTHESIS_PUSHGATEWAY_URL": hpt.CLOSED_URL})
+    assert result.status == 0 and "cannot push" not in result.stdout
     assert result.stdout.count("  4  list_configs(") == 2 and "no divergence" in result.stdout
 
 

@@ -104,7 +104,7 @@ def test_a_real_bug_alerts_and_its_fix_recovers_and_no_header_of_the_target_is_s
     (302, {"Location": SECRET}, "", "302"),
     (502, {}, f"<p>cannot reach {SECRET}</p>", "502"),
 ])
-def test_a_refused_alert_is_a_warning_and_the_next_run_sends_it(slack, status, headers, text, shown):
+def test_a_refused_alert_is_a_warning_and_is_sent_next_time(slack, status, headers, text, shown):
     slack.replies.append((status, headers, text))
     result = slack.run(FAILING)
     assert (result.status, slack.messages) == (1, [])

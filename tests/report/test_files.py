@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 import hpt
+import library
 import reports
 from reports import finding, operation, report
 
@@ -45,7 +46,16 @@ def files(out):
     ["replay", *FORKS, hpt.SOURCE / "tests/compat/trace.json"],
 ], ids=lambda args: args[0])
 def test_every_mode_writes_every_file_and_each_shows_the_findings(args):
-    result = hpt.run(*args)
+    check_every_file(hpt.run(*args))
+
+
+def test_so_does_a_campaign_on_a_document():
+    with library.start("card-number-wraps") as url:
+        check_every_file(hpt.run("campaign", "--url", url, "--spec", url + "/openapi.json",
+                                 "--examples", 10, "--races", 0, "--include", "/members"))
+
+
+def check_every_file(result):
     assert (result.status, result.report["verdict"], files(result.out)) == (1, "failed", FILES)
     failures = [each.text or "" for each in junit(result.out).values()
                 if each is not None and each.tag == "failure"]

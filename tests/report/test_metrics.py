@@ -37,8 +37,8 @@ def test_a_push_replaces_its_own_targets_samples_and_no_others(gateway):
     for content in [report(findings=[finding()]), reports.hostile(), report()]:
         result = reports.publish(content, env={VARIABLE: gateway + "/"})
         assert "cannot push" not in result.stdout
-    assert sorted((value, "staging" in labels) for labels, value in samples(gateway, "findings")) == [
-        ("0", True), ("1", False)]
+    counts = {"staging" in labels: value for labels, value in samples(gateway, "findings")}
+    assert counts == {True: "0", False: "1"}
     assert len(samples(gateway, "finding_steps")) == 1
 
 

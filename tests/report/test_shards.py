@@ -62,7 +62,8 @@ def test_shards_split_the_traces(tmp_path):
 
 
 def with_trace(folder, signature, steps, query=""):
-    reports.save(folder, report(findings=[finding(signature, steps, trace="traces/t.json", count=2)]))
+    found = finding(signature, steps, trace="traces/t.json", count=2)
+    reports.save(folder, report(findings=[found]))
     (folder / "traces").mkdir()
     (folder / "traces/t.json").write_text(json.dumps({
         "format": 1, "machine": "things", "note": folder.name,
@@ -119,7 +120,8 @@ def test_bad_input_is_refused_and_nothing_is_written(tmp_path, content, message)
     if content is not None:
         (tmp_path / "bad/report.json").write_text(
             content if isinstance(content, str) else json.dumps(content))
-    merged = hpt.run("merge", reports.save(tmp_path / "good", report(shard=[1, 2])), tmp_path / "bad")
+    good = reports.save(tmp_path / "good", report(shard=[1, 2]))
+    merged = hpt.run("merge", good, tmp_path / "bad")
     assert merged.status == 2 and message in merged.stderr and not merged.out.exists()
 
 

@@ -45,7 +45,8 @@ def test_the_dispatch_workflows_shards_pass_their_finding_on_to_its_merge(tmp_pa
 
 
 def test_the_manuals_indexed_job_turns_its_index_into_a_shard(tmp_path):
-    (text,) = re.findall(r"```yaml\n(apiVersion.*?)```", (hpt.SOURCE / "docs/ci.md").read_text(), re.S)
+    manual = (hpt.SOURCE / "docs/ci.md").read_text()
+    (text,) = re.findall(r"(?s)```yaml\n(apiVersion.*?)```", manual)
     job = yaml.safe_load(text)["spec"]
     script = job["template"]["spec"]["containers"][0]["args"][0].replace("/reports", str(tmp_path))
     assert shell(script, tmp_path, {"JOB_COMPLETION_INDEX": 0, "EXTRA": "--machine api-keys"}) == 0
