@@ -91,7 +91,8 @@ TEST(a_rebound_operation_is_respelled_both_ways)
     assert_contains(hpt_json_text(net->sent, "/2"), "PUT " SCRIPT_URL "/f/a {\"to\":");
     assert_json(
         response,
-        "{'status': 202, 'headers': {}, 'body': {'target_index_name': 'done', 'status': 'READY'}}");
+        "{'status': 202, 'headers': {}, 'body': {'target_index_name': 'done', 'status': 'READY'},"
+        " 'live': {'status': 201, 'headers': {}, 'body': {'to': 'done', 'phase': 'done'}}}");
 }
 
 TEST(an_assumed_route_is_doubted_until_it_has_answered)
