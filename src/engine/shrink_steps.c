@@ -255,23 +255,55 @@ static bool take_later_place(hpt_shrinker *shrinker, int from)
     return false;
 }
 
-/* a = create(); delete(a); b = create(); create_again(a) becomes b = create(); a = create(). */
+/* Step `at` of an edited copy (taken) now makes what step `maker` made, which goes. */
+static bool try_as_maker(hpt_shrinker *shrinker, hpt_sequence *edited, int at, int maker)
+{
+    for (int i = at + 1; i < edited->count; i++)
+        for (int use = 0; use < edited->steps[i].entry->use_count; use++)
+            if (edited->steps[i].refs[use] == maker)
+                edited->steps[i].refs[use] = at;
+    return try_without(shrinker, edited, maker);
+}
+
+/* The first rule without arguments that makes what `reviver` revives, from the other things. */
+static hpt_entry *making_twin(const hpt_rulebook *book, const hpt_entry *reviver)
+{
+    hpt_entry wanted = *reviver;
+    wanted.produces = wanted.uses[--wanted.use_count];
+    for (int rank = 0; rank < book->count; rank++) {
+        hpt_entry *entry = &book->entries[rank];
+        if (entry->use_count == wanted.use_count && !entry->rule->draw &&
+            can_stand_in(entry, &wanted))
+            return entry;
+    }
+    return NULL;
+}
+
+/*
+ * a = create(); delete(a); b = create(); clone_into(b, a) becomes b = create(); a = clone(b). Where
+ * no rule is such a twin, the step that first made a takes the place.
+ */
 static bool make_instead_of_reviving(hpt_shrinker *shrinker, int at)
 {
     const hpt_record *reviver = &HPT_BEST(shrinker)->steps[at];
     if (!reviver->entry->rule->revives)
         return false;
     int maker = reviver->refs[reviver->entry->use_count - 1];
+    hpt_entry *twin = making_twin(HPT_BEST(shrinker)->book, reviver->entry);
     hpt_sequence *edited = copy_of_best(shrinker);
-    hpt_record moved = edited->steps[maker];
-    moved.branch = reviver->branch;
-    edited->steps[maker] = edited->steps[at];
-    edited->steps[at] = moved;
-    for (int i = at + 1; i < edited->count; i++)
-        for (int use = 0; use < edited->steps[i].entry->use_count; use++)
-            if (edited->steps[i].refs[use] == maker)
-                edited->steps[i].refs[use] = at;
-    return try_without(shrinker, edited, maker);
+    hpt_record *record = &edited->steps[at];
+    if (twin) {
+        record->entry = twin;
+        json_decref(record->args);
+        record->args = json_object();
+        g_clear_pointer(&record->log, hpt_log_unref);
+    } else {
+        hpt_record moved = edited->steps[maker];
+        moved.branch = reviver->branch;
+        edited->steps[maker] = *record;
+        *record = moved;
+    }
+    return try_as_maker(shrinker, edited, at, maker);
 }
 
 /* Puts two neighbours in the order of their rules, so that one bug gives one trace. */

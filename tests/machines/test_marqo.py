@@ -86,3 +86,11 @@ def test_a_thing_shrinks_to_one_that_is_made_more_plainly(tmp_path):
     result = replay(tmp_path, "forks", steps, "--bug", "fork-shares-configs", "--shrink")
     rules = [each["rule"] for each in json.loads(result.traces[0].read_text())["steps"]]
     assert rules == ["create_index", "fork", "add_config", "list_configs"]
+
+
+def test_a_fork_into_a_deleted_name_shrinks_to_a_plain_fork(tmp_path):
+    steps = [step("create_index", makes="copy"), step("create_index", makes="shop"),
+             step("delete_index", "copy"), step("fork_into_deleted", "shop", "copy"),
+             step("add_config", "shop", query="a"), step("list_configs", "copy")]
+    result = replay(tmp_path, "forks", steps, "--bug", "fork-shares-configs", "--shrink")
+    assert [finding["steps"] for finding in result.findings] == [4]
