@@ -23,7 +23,7 @@ static json_t *draw_batch(hpt_choices *choices, HPT_UNUSED const json_t *model,
                           HPT_UNUSED const hpt_step *step)
 {
     json_t *documents = json_array();
-    for (hpt_list list = {.min = 1, .max = 4}; hpt_draw_more(choices, &list);)
+    for (hpt_list list = {.min = 1, .max = 5, .average = 3}; hpt_draw_more(choices, &list);)
         json_array_append_new(documents, draw_document(choices));
     return json_pack("{s:o}", "documents", documents);
 }
@@ -53,7 +53,7 @@ static json_t *draw_query(hpt_choices *choices, HPT_UNUSED const json_t *model,
                           HPT_UNUSED const hpt_step *step)
 {
     const char *word = HPT_ONE_OF(choices, words);
-    const char *genre = hpt_draw_bool(choices, 0.2) ? HPT_ONE_OF(choices, words) : NULL;
+    const char *genre = hpt_draw_bool(choices, 0.1) ? HPT_ONE_OF(choices, words) : NULL;
     return json_pack("{s:s, s:s*}", "q", word, "genre", genre);
 }
 
@@ -306,7 +306,7 @@ static const hpt_rule rules[] = {
      .takes = "id:string"},
     {"update_settings", draw_settings, update_settings, check_update, .uses = "index",
      .takes = "searchableAttributes:array? filterableAttributes:array?", .weight = 20},
-    {"reset_settings", NULL, reset_settings, check_reset, .uses = "index"},
+    {"reset_settings", NULL, reset_settings, check_reset, .uses = "index", .weight = 20},
     {"swap_indexes", NULL, swap_indexes, check_swap, .uses = "index index", .weight = 5},
     {"delete_index", NULL, delete_index, check_delete, .consumes = "index", .weight = 5,
      .alone = true},
