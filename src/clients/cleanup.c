@@ -1,5 +1,6 @@
 #include "clients/cleanup.h"
 
+#include "clients/listing.h"
 #include "clients/route.h"
 #include "engine/lag.h"
 
@@ -65,10 +66,16 @@ void hpt_cleanup_created(hpt_target *target, const json_t *entry, const json_t *
         close_entry(target, entry);
 }
 
-static hpt_route *route_of(hpt_client *client, const json_t *entry, const char *pointer)
+/* Gives up if there is none. */
+static hpt_route *route_of(hpt_target *target, const json_t *entry, const char *pointer)
 {
-    hpt_service *service = hpt_client_service(client, hpt_json_text(entry, "/service"));
-    return service ? hpt_route_named(service, hpt_json_text(entry, pointer)) : NULL;
+    hpt_service *service =
+        hpt_client_service(hpt_client_of(target), hpt_json_text(entry, "/service"));
+    hpt_route *route = service ? hpt_route_named(service, hpt_json_text(entry, pointer)) : NULL;
+    if (!route)
+        hpt_give_up(target,
+                    hpt_skip("there is no operation \"%s\"", hpt_json_text(entry, pointer)));
+    return route;
 }
 
 static bool is_gone(const json_t *response)
@@ -97,42 +104,24 @@ void hpt_cleanup_deleted(hpt_target *target, const hpt_call *call, const json_t 
     }
 }
 
-void hpt_cleanup_named_items(const json_t *value, const char *name_at, json_t *found)
+static json_t *send_delete(hpt_target *target, const json_t *entry)
 {
-    if (json_is_object(value) && json_is_string(hpt_json_at(value, name_at))) {
-        json_array_append(found, (json_t *)value);
-        return;
-    }
-    const char *key;
-    json_t *member;
-    size_t i;
-    json_array_foreach (value, i, member)
-        hpt_cleanup_named_items(member, name_at, found);
-    json_object_foreach ((json_t *)value, key, member)
-        hpt_cleanup_named_items(member, name_at, found);
-}
-
-static json_t *send_for(hpt_target *target, const json_t *entry, const char *pointer,
-                        const json_t *params, const json_t *body)
-{
-    hpt_route *route = route_of(hpt_client_of(target), entry, pointer);
+    hpt_route *route = route_of(target, entry, "/operation");
     if (!route)
-        return hpt_give_up(target,
-                           hpt_skip("there is no operation \"%s\"", hpt_json_text(entry, pointer)));
-    json_auto_t *arguments = hpt_client_arguments(
-        target, route, params ? params : json_object_get(entry, "params"), body);
+        return NULL;
+    json_auto_t *arguments = hpt_client_arguments(target, route, json_object_get(entry, "params"),
+                                                  json_object_get(entry, "body"));
     return hpt_client_call(target, &(hpt_call){route, arguments});
 }
 
 /* A thing that is still being made or changed refuses for a while. */
 static json_t *delete_known(hpt_target *target, const json_t *entry)
 {
-    const json_t *body = json_object_get(entry, "body");
-    json_t *response = send_for(target, entry, "/operation", NULL, body);
+    json_t *response = send_delete(target, entry);
     for (hpt_wait wait = {"cleanup"};
          (hpt_status(response) == 409 || hpt_status(response) == 423) && hpt_poll(target, &wait);) {
         json_decref(response);
-        response = send_for(target, entry, "/operation", NULL, body);
+        response = send_delete(target, entry);
     }
     return response;
 }
@@ -143,12 +132,14 @@ static json_t *find_and_delete(hpt_target *target, const json_t *entry)
     const json_t *find = json_object_get(entry, "find");
     if (!json_object_get(find, "list"))
         return hpt_give_up(target, hpt_skip("its id is not known"));
-    json_t *response =
-               send_for(target, entry, "/find/list", json_object_get(find, "list_params"), NULL),
-           *item;
+    hpt_route *list = route_of(target, entry, "/find/list");
+    const json_t *params = json_object_get(find, "list_params");
     json_auto_t *items = json_array();
-    hpt_cleanup_named_items(json_object_get(response, "body"), hpt_json_text(find, "/name_at"),
-                            items);
+    json_t *item,
+        *response =
+            list ? hpt_list_named(target, list, params ? params : json_object_get(entry, "params"),
+                                  hpt_json_text(find, "/name_at"), items)
+                 : NULL;
     size_t i;
     json_array_foreach (items, i, item) {
         if (!is_gone(response) ||

@@ -26,8 +26,4 @@ void hpt_cleanup_run(void *client, hpt_target *target);
 /* An entry in words (new). */
 char *hpt_cleanup_describe(const json_t *entry);
 
-/* Appends to `found` each object in `value` that has a string at `name_at`, however deep it lies.
- */
-void hpt_cleanup_named_items(const json_t *value, const char *name_at, json_t *found);
-
 #endif

@@ -1,6 +1,7 @@
 #include "clients/sweep.h"
 
 #include "clients/cleanup.h"
+#include "clients/listing.h"
 #include "clients/route.h"
 
 #define PREFIX "hpt-"
@@ -124,23 +125,6 @@ static const char *reason_to_keep(const sweeper *self, const char *name, const c
     return NULL;
 }
 
-static json_t *list_items(hpt_target *target, const kind *which, const json_t *params)
-{
-    json_t *items = json_array();
-    json_auto_t *cursors = json_array();
-    for (json_t *cursor = NULL; !hpt_session_stopped(target->scope->session);) {
-        json_t *query = json_copy((json_t *)params);
-        json_object_set(query, "cursor", cursor);
-        json_auto_t *page = hpt_http(target, which->list, query, NULL);
-        hpt_cleanup_named_items(json_object_get(page, "body"), which->name_at, items);
-        cursor = hpt_json_at(page, "/body/next_cursor");
-        if (!json_is_string(cursor) || hpt_json_contains(cursors, cursor))
-            break;
-        json_array_append(cursors, cursor);
-    }
-    return items;
-}
-
 static void sweep_kind(sweeper *self, const kind *which)
 {
     hpt_client *client = self->sweep->client;
@@ -151,7 +135,9 @@ static void sweep_kind(sweeper *self, const kind *which)
     hpt_target target = {&self->scope};
     json_auto_t *params =
         json_pack("{s:s*}", "index_name", which->in_existing_index ? existing : NULL);
-    json_auto_t *items = list_items(&target, which, params);
+    json_auto_t *items = json_array();
+    json_decref(hpt_list_named(&target, hpt_client_route(client, which->list), params,
+                               which->name_at, items));
     if (target.gave_up)
         hpt_session_warn(client->session, "%s was not searched: %s", which->list,
                          hpt_json_text(target.verdict.detail, "/message"));

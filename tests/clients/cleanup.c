@@ -21,6 +21,9 @@ static const struct {
     int leaks;
 } cases[] = {
     {"[[201, {'id': 7}], 204]", "[" POST ", " DELETE(7) "]"},
+    {"['drop', 409, [200, {'items': [], 'next_cursor': 'b'}], [200, [{'id': 7, 'name': 'hpt-a'}]], "
+     "204]",
+     "[" POST ", " POST ", " LIST ", 'GET " SCRIPT_URL "/things?cursor=b', " DELETE(7) "]"},
     {"[400]", "[" POST "]"},
     {"[[201, {'id': 7}], 409, 409, 404]",
      "[" POST ", " DELETE(7) ", " DELETE(7) ", " DELETE(7) "]"},
