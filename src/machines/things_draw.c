@@ -79,6 +79,8 @@ static void fix_fields(hpt_choices *choices, const hpt_part *part, json_t *fixed
     json_t *value;
     json_object_foreach (json_object_get(part->resource->description, "references"), name, value)
         fix(fixed, "body", name, json_null());
+    json_object_foreach (json_object_get(part->resource->description, "fixed"), name, value)
+        fix(fixed, "body", name, json_incref(value));
     const char *shown = hpt_resource_text(part->resource, "/id/shown_as");
     const hpt_field *field = sent ? hpt_shape_field(sent, shown) : NULL;
     if (field && (!field->required || !hpt_part_makes(part)))

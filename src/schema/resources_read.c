@@ -12,19 +12,15 @@ const char *const hpt_role_names[HPT_ROLE_NONE] = {
 };
 
 static const hpt_field resource_keys[] = {
-    {"parent", JSON_STRING},     {"path", JSON_STRING, true},
-    {"singleton", JSON_TRUE},    {"create", JSON_STRING},
-    {"read", JSON_STRING},       {"list", JSON_STRING},
-    {"patch", JSON_STRING},      {"replace", JSON_STRING},
-    {"delete", JSON_STRING},     {"copies", JSON_ARRAY},
-    {"actions", JSON_ARRAY},     {"id", JSON_OBJECT},
-    {"sent_at", JSON_STRING},    {"item_at", JSON_STRING},
-    {"items_at", JSON_STRING},   {"pages", JSON_OBJECT},
-    {"query", JSON_OBJECT},      {"task", JSON_OBJECT},
-    {"references", JSON_OBJECT}, {"given", JSON_OBJECT},
-    {"ignore", JSON_ARRAY},      {"normalised", JSON_ARRAY},
-    {"not_copied", JSON_ARRAY},  {"lag", JSON_REAL},
-    {"cascade", JSON_TRUE},      {NULL},
+    {"parent", JSON_STRING},     {"path", JSON_STRING, true}, {"singleton", JSON_TRUE},
+    {"create", JSON_STRING},     {"read", JSON_STRING},       {"list", JSON_STRING},
+    {"patch", JSON_STRING},      {"replace", JSON_STRING},    {"delete", JSON_STRING},
+    {"copies", JSON_ARRAY},      {"actions", JSON_ARRAY},     {"id", JSON_OBJECT},
+    {"sent_at", JSON_STRING},    {"item_at", JSON_STRING},    {"items_at", JSON_STRING},
+    {"pages", JSON_OBJECT},      {"query", JSON_OBJECT},      {"task", JSON_OBJECT},
+    {"references", JSON_OBJECT}, {"given", JSON_OBJECT},      {"fixed", JSON_OBJECT},
+    {"ignore", JSON_ARRAY},      {"normalised", JSON_ARRAY},  {"not_copied", JSON_ARRAY},
+    {"lag", JSON_REAL},          {"cascade", JSON_TRUE},      {NULL},
 };
 
 static const struct {

@@ -1,12 +1,15 @@
 /* Arguments that put the laws to the test: awkward values, invalid ones, and ones used before. */
 #include "machines/inferred/rules.h"
 #include "models/crud/crud.h"
+#include "schema/generate.h"
 #include "schema/path.h"
 #include "schema/shape.h"
 #include "schema/validate.h"
 #include "schema/wire.h"
 #include "schema/words.h"
 
+#define FULL_CHANCE 0.25
+#define FULL_FIELDS 10
 #define AWKWARD_CHANCE 0.3
 #define INVALID_CHANCE 0.12
 #define PRECEDENT_CHANCE 0.25
@@ -66,6 +69,13 @@ static bool is_name(const char *field)
     return hpt_name_among(field, "name title username slug label");
 }
 
+/* The body's fields; none if it has several forms, which may not share them. */
+static const hpt_shape *fields_of(const hpt_deed *deed)
+{
+    const hpt_shape *shape = hpt_shape_of(hpt_part_sent(&deed->part));
+    return shape->alternatives.count ? hpt_shape_of(NULL) : shape;
+}
+
 /* Whether the field is the drawer's to choose. A new thing's name stays short. */
 static bool is_free(const hpt_deed *deed, const hpt_field *field)
 {
@@ -74,15 +84,15 @@ static bool is_free(const hpt_deed *deed, const hpt_field *field)
            !g_str_equal(field->name, hpt_part_id_field(&deed->part)) &&
            !g_str_equal(field->name, hpt_resource_text(resource, "/id/shown_as")) &&
            !json_object_get(json_object_get(resource->description, "references"), field->name) &&
+           !json_object_get(json_object_get(resource->description, "fixed"), field->name) &&
            !(hpt_part_makes(&deed->part) && hpt_name_among(field->name, "name"));
 }
 
 /* Sets one field to an edge value that is valid, or that is not. Returns its name, or NULL. */
 static const char *set_edge(hpt_choices *choices, const hpt_deed *deed, json_t *body, bool valid)
 {
-    const hpt_shape *sent = hpt_shape_as(hpt_part_sent(&deed->part), HPT_TYPE_OBJECT);
-    if (!sent || !sent->field_count || !json_is_object(body) ||
-        hpt_shape_of(hpt_part_sent(&deed->part))->alternatives.count)
+    const hpt_shape *sent = fields_of(deed);
+    if (!sent->field_count)
         return NULL;
     const hpt_field *field = &sent->fields[hpt_draw_index(choices, sent->field_count)];
     json_auto_t *edges = edge_values(field->schema), *fitting = json_array();
@@ -90,8 +100,7 @@ static const char *set_edge(hpt_choices *choices, const hpt_deed *deed, json_t *
         const json_t *edge = json_array_get(edges, i);
         json_auto_t *value = valid && is_name(field->name) ? with_namespace(field->schema, edge)
                                                            : hpt_json_ref(edge);
-        if (hpt_schema_accepts(field->schema, value,
-                               valid ? HPT_AS_REQUEST | HPT_ASSERT_FORMATS : 0) == valid)
+        if (hpt_schema_accepts(field->schema, value, HPT_AS_REQUEST | HPT_ASSERT_FORMATS) == valid)
             json_array_append(fitting, value);
     }
     if (!json_array_size(fitting))
@@ -101,35 +110,69 @@ static const char *set_edge(hpt_choices *choices, const hpt_deed *deed, json_t *
     return field->name;
 }
 
-/* Takes the id of an earlier thing, live or deleted, and sometimes its fields too. */
-static void follow_precedent(hpt_choices *choices, const json_t *model, const hpt_deed *deed,
-                             json_t *arguments, json_t *body)
+/* Sometimes one of the earlier things of this kind, live or deleted (new); otherwise NULL. */
+static json_t *draw_precedent(hpt_choices *choices, const json_t *model, const hpt_deed *deed)
+{
+    json_auto_t *all =
+        hpt_crud_precedents((hpt_crud){(json_t *)model, deed->kinds}, deed->part.resource->name);
+    size_t count = json_array_size(all);
+    return hpt_draw_bool(choices, count ? PRECEDENT_CHANCE : 0) && count
+               ? json_incref(json_array_get(all, hpt_draw_index(choices, count)))
+               : NULL;
+}
+
+/* Text that another thing has may have to be unique, which is a common reason to refuse a write. */
+static void borrow_text(hpt_choices *choices, const hpt_deed *deed, const json_t *precedent,
+                        json_t *body)
+{
+    const hpt_shape *sent = fields_of(deed);
+    for (size_t i = 0; i < sent->field_count; i++) {
+        const hpt_field *field = &sent->fields[i];
+        json_t *value = json_object_get(json_object_get(precedent, "values"), field->name);
+        if (json_string_length(value) &&
+            (is_free(deed, field) ||
+             (is_name(field->name) && json_object_get(body, field->name))) &&
+            !g_str_equal(field->name, hpt_part_id_field(&deed->part)) &&
+            hpt_schema_accepts(field->schema, value, 0) && hpt_draw_bool(choices, 0.6))
+            json_object_set(body, field->name, value);
+    }
+}
+
+/* Makes a create or a copy collide with a precedent: in its id, in some text, or in everything. */
+static void collide(hpt_choices *choices, const hpt_deed *deed, const json_t *precedent,
+                    json_t *arguments, json_t *body)
 {
     const hpt_part *part = &deed->part;
-    json_auto_t *precedents =
-        hpt_crud_precedents((hpt_crud){(json_t *)model, deed->kinds}, part->resource->name);
-    if (!hpt_draw_bool(choices, json_array_size(precedents) ? PRECEDENT_CHANCE : 0) ||
-        !json_array_size(precedents))
-        return;
-    const json_t *precedent =
-        json_array_get(precedents, hpt_draw_index(choices, json_array_size(precedents)));
-    json_t *id = json_object_get(precedent, "id"), *fields = json_object_get(precedent, "fields"),
-           *value;
-    const char *name;
-    if (hpt_path_same_shape(part->operation->path, part->resource->path))
-        hpt_arguments_put(
-            arguments,
-            &part->operation->parameters.at[hpt_path_blank_count(part->operation->path) - 1],
-            json_incref(id));
+    const hpt_operation *operation = part->operation;
+    json_t *id = json_object_get(precedent, "id");
+    if (hpt_path_same_shape(operation->path, part->resource->path))
+        hpt_arguments_put(arguments,
+                          &operation->parameters.at[hpt_path_blank_count(operation->path) - 1],
+                          json_incref(id));
     else if (*hpt_part_id_field(part))
         json_object_set(body, hpt_part_id_field(part), id);
-    bool wholly = part->role == HPT_ROLE_CREATE && hpt_draw_bool(choices, 0.4);
-    if (wholly)
+    else
+        borrow_text(choices, deed, precedent, body);
+    if (part->role == HPT_ROLE_CREATE && hpt_draw_bool(choices, 0.3)) {
         json_object_clear(body);
-    json_object_foreach (fields, name, value)
-        if (wholly || (is_name(name) && json_object_get(body, name) &&
-                       g_str_equal(hpt_resource_text(part->resource, "/id/chosen_by"), "server")))
-            json_object_set_new(body, name, json_deep_copy(value));
+        json_object_update_new(body, json_deep_copy(json_object_get(precedent, "sent")));
+    }
+}
+
+/* The generator sends a few fields at a time. Rules that bind two fields need more of them. */
+static void fill_up(hpt_choices *choices, const hpt_deed *deed, json_t *body)
+{
+    const hpt_shape *sent = fields_of(deed);
+    for (size_t i = 0; i < sent->field_count; i++) {
+        const hpt_field *field = &sent->fields[i];
+        hpt_span_begin(choices, "optional");
+        if (is_free(deed, field) && !json_object_get(body, field->name) &&
+            hpt_draw_bool(choices, MIN(0.8, FULL_FIELDS / (double)sent->field_count)))
+            json_object_set_new(body, field->name,
+                                hpt_draw_value(choices, field->schema, field->name,
+                                               &(hpt_draw_options){deed->inference.values}));
+        hpt_span_end(choices);
+    }
 }
 
 /* An optional parameter could mean anything: a dry run, a condition, a filter. */
@@ -175,19 +218,26 @@ json_t *hpt_deed_draw(hpt_choices *choices, const json_t *model, const hpt_step 
     drop_optional_parameters(arguments, part->operation);
     if (part->role == HPT_ROLE_LIST)
         draw_page_size(choices, part->resource, arguments);
-    if (!updates && !hpt_part_makes(part))
+    if ((!updates && !hpt_part_makes(part)) || hpt_resource_is_value(part->resource))
         return arguments;
 
     if (part->operation->body && !json_object_get(arguments, "body") &&
         hpt_shape_as(part->operation->body->schema, HPT_TYPE_OBJECT))
         json_object_set_new(arguments, "body", json_object());
     json_t *body = hpt_json_at(json_object_get(arguments, "body"), hpt_part_envelope(part));
+    if (!json_is_object(body))
+        return arguments;
+    if (hpt_draw_bool(choices, FULL_CHANCE))
+        fill_up(choices, deed, body);
     name_in_namespace(deed, body);
     if (hpt_draw_bool(choices, AWKWARD_CHANCE))
         set_edge(choices, deed, body, true);
-    if (hpt_part_makes(part))
-        follow_precedent(choices, model, deed, arguments, body);
-    if (!deed->strays && hpt_draw_bool(choices, INVALID_CHANCE))
+    json_auto_t *precedent = draw_precedent(choices, model, deed);
+    if (precedent && updates)
+        borrow_text(choices, deed, precedent, body);
+    else if (precedent)
+        collide(choices, deed, precedent, arguments, body);
+    if (!deed->aim && hpt_draw_bool(choices, INVALID_CHANCE))
         json_object_set_new(arguments, "invalid",
                             json_string(set_edge(choices, deed, body, false)));
     return arguments;

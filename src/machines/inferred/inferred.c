@@ -11,7 +11,7 @@
 #define TASK_DEADLINE 60.0
 
 /* A machine with all that it owns. */
-typedef struct family {
+typedef struct inferred {
     hpt_machine machine; /* first, so that a pointer to one is a pointer to the other */
     hpt_inference inference;
     json_t *kinds;
@@ -19,21 +19,28 @@ typedef struct family {
     GPtrArray *deeds;
     GStringChunk *strings;
     bool keeps_unsafe;
-} family;
+    const hpt_resource *focus; /* NULL in the machine of a trace, which has every resource */
+} inferred;
 
 /* In the order that shrunk steps are put in. */
 static const struct {
     hpt_role role;
     const char *verb;
     unsigned weight;
-    bool strays;
+    hpt_aim aim;
 } plans[] = {
-    {HPT_ROLE_CREATE, "create", 20},    {HPT_ROLE_PATCH, "patch", 14},
-    {HPT_ROLE_REPLACE, "replace", 10},  {HPT_ROLE_COPY, NULL, 8},
-    {HPT_ROLE_ACTION, NULL, 2},         {HPT_ROLE_DELETE, "delete", 5},
-    {HPT_ROLE_PATCH, "patch", 3, true}, {HPT_ROLE_DELETE, "delete", 3, true},
-    {HPT_ROLE_READ, "read", 6},         {HPT_ROLE_LIST, "list", 12},
-    {HPT_ROLE_READ, "read", 4, true},
+    {HPT_ROLE_CREATE, "create", 20},
+    {HPT_ROLE_PATCH, "patch", 14},
+    {HPT_ROLE_REPLACE, "replace", 10},
+    {HPT_ROLE_COPY, NULL, 8},
+    {HPT_ROLE_ACTION, NULL, 2},
+    {HPT_ROLE_DELETE, "delete", 7},
+    {HPT_ROLE_PATCH, "patch_deleted", 6, HPT_AIM_DELETED},
+    {HPT_ROLE_PATCH, "patch", 4, HPT_AIM_ELSEWHERE},
+    {HPT_ROLE_DELETE, "delete", 4, HPT_AIM_ELSEWHERE},
+    {HPT_ROLE_READ, "read", 6},
+    {HPT_ROLE_LIST, "list", 12},
+    {HPT_ROLE_READ, "read", 8, HPT_AIM_ELSEWHERE},
 };
 
 static void free_deed(void *deed)
@@ -42,9 +49,9 @@ static void free_deed(void *deed)
     g_free(deed);
 }
 
-static void free_family(void *data)
+static void free_inferred(void *data)
 {
-    family *self = data;
+    inferred *self = data;
     json_decref(self->kinds);
     g_array_unref(self->rules);
     g_ptr_array_unref(self->deeds);
@@ -53,13 +60,13 @@ static void free_family(void *data)
 }
 
 /* Takes the text. */
-static const char *keep(family *self, char *text)
+static const char *keep(inferred *self, char *text)
 {
     g_autofree char *owned = text;
     return g_string_chunk_insert(self->strings, text);
 }
 
-static bool has_rule(const family *self, const char *name, const char *bundle)
+static bool has_rule(const inferred *self, const char *name, const char *bundle)
 {
     for (guint i = 0; i < self->rules->len; i++) {
         const hpt_rule *rule = &g_array_index(self->rules, hpt_rule, i);
@@ -87,7 +94,7 @@ static char *name_of(const hpt_part *part, const char *verb, bool strays)
 }
 
 /* The bundles that a deed uses (new), or NULL if no rule so far produces one of them. */
-static char *uses_of(const family *self, const hpt_deed *deed)
+static char *uses_of(const inferred *self, const hpt_deed *deed)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(HPT_MAX_USES, NULL, TRUE);
     const char *field;
@@ -96,7 +103,7 @@ static char *uses_of(const family *self, const hpt_deed *deed)
         g_ptr_array_add(names, (void *)deed->part.owner->name);
     json_object_foreach (deed->references, field, name)
         g_ptr_array_add(names, (void *)json_string_value(name));
-    if (deed->strays)
+    if (deed->aim == HPT_AIM_ELSEWHERE)
         g_ptr_array_add(names, (void *)deed->part.resource->parent->name);
     for (guint i = 0; i < names->len; i++)
         if (i == HPT_MAX_USES || !has_rule(self, NULL, names->pdata[i]))
@@ -105,12 +112,13 @@ static char *uses_of(const family *self, const hpt_deed *deed)
 }
 
 /* The probes worth a request straight after a write. The others wait for the end of the run. */
-static char *touches_of(const family *self, const hpt_part *part)
+static char *touches_of(const inferred *self, const hpt_part *part)
 {
     const hpt_resources *resources = self->inference.resources;
     GString *names = g_string_new(NULL);
     g_string_printf(names, "read_%s", part->resource->name);
-    if (part->role != HPT_ROLE_PATCH || !part->resource->operations[HPT_ROLE_READ])
+    if (hpt_part_makes(part) || part->role == HPT_ROLE_DELETE ||
+        !part->resource->operations[HPT_ROLE_READ])
         g_string_append_printf(names, " list_%s", part->resource->name);
     for (const hpt_resource *child = resources->at; child < resources->at + resources->count;
          child++)
@@ -122,7 +130,7 @@ static char *touches_of(const family *self, const hpt_part *part)
     return g_string_free(names, FALSE);
 }
 
-static void set_deadline(const family *self, const char *view, double seconds)
+static void set_deadline(const inferred *self, const char *view, double seconds)
 {
     json_t *deadlines = self->inference.deadlines;
     if (!json_object_get(deadlines, view) && !json_object_get(deadlines, "default"))
@@ -140,7 +148,7 @@ static bool defers(const hpt_resource *resource)
     return resource && defers(resource->parent);
 }
 
-static const char *view_of(const family *self, const hpt_resource *resource)
+static const char *view_of(const inferred *self, const hpt_resource *resource)
 {
     const json_t *lag = json_object_get(resource->description, "lag");
     if (json_number_value(lag) > 0)
@@ -150,14 +158,29 @@ static const char *view_of(const family *self, const hpt_resource *resource)
     return json_object_get(self->inference.deadlines, resource->name) ? resource->name : "reads";
 }
 
-static void skip(const family *self, const hpt_operation *operation, const char *reason)
+static void skip(const inferred *self, const hpt_operation *operation, const char *reason)
 {
     hpt_service *service = self->inference.service;
     hpt_results_skip(service->client->session->results,
                      hpt_route_tally(hpt_route_of(service, operation)), reason);
 }
 
-static void add_rule(family *self, size_t plan, const hpt_resource *resource,
+static bool is_in_focus(const inferred *self, const hpt_resource *resource)
+{
+    return resource == self->focus || (resource->singleton && resource->parent == self->focus);
+}
+
+/* The other resources have machines of their own, and are here for what they do to the focus. */
+static unsigned weight_of(const inferred *self, size_t plan, const hpt_resource *resource)
+{
+    unsigned weight = plans[plan].weight;
+    bool creates = plans[plan].role == HPT_ROLE_CREATE;
+    if (!self->focus || is_in_focus(self, resource) || (creates && resource == self->focus->parent))
+        return weight;
+    return MAX(1, weight / (creates ? 2 : resource->parent == self->focus ? 3 : 7));
+}
+
+static void add_rule(inferred *self, size_t plan, const hpt_resource *resource,
                      const hpt_operation *operation)
 {
     hpt_role role = plans[plan].role;
@@ -166,10 +189,11 @@ static void add_rule(family *self, size_t plan, const hpt_resource *resource,
     *deed = (hpt_deed){self->inference,
                        self->kinds,
                        {operation, role, resource, beside ? resource->parent : resource},
-                       .strays = plans[plan].strays};
+                       .aim = plans[plan].aim};
     deed->references = hpt_part_references(&deed->part);
     g_ptr_array_add(self->deeds, deed);
-    const char *name = keep(self, name_of(&deed->part, plans[plan].verb, deed->strays));
+    const char *name =
+        keep(self, name_of(&deed->part, plans[plan].verb, deed->aim == HPT_AIM_ELSEWHERE));
     g_autofree char *uses = uses_of(self, deed),
                     *unsafe = self->keeps_unsafe ? NULL : hpt_part_unsafe(&deed->part);
     if (!uses || unsafe || has_rule(self, name, NULL))
@@ -177,6 +201,7 @@ static void add_rule(family *self, size_t plan, const hpt_resource *resource,
 
     bool reads = role == HPT_ROLE_READ || role == HPT_ROLE_LIST;
     bool consumes = role == HPT_ROLE_DELETE && !resource->singleton && !strchr(uses, ' ');
+
     const char *used = *uses ? keep(self, g_steal_pointer(&uses)) : NULL;
     hpt_rule rule = {
         name,
@@ -185,13 +210,14 @@ static void add_rule(family *self, size_t plan, const hpt_resource *resource,
         hpt_deed_check,
         hpt_deed_applies,
         .produces = hpt_part_makes(&deed->part) ? resource->name : NULL,
+        .suits = reads || deed->aim ? NULL : hpt_deed_suits,
         .uses = consumes ? NULL : used,
         .consumes = consumes ? used : NULL,
-        .weight = plans[plan].weight,
+        .weight = weight_of(self, plan, resource),
         .reads = reads,
-        .probe = reads && !deed->strays && !json_object_size(deed->references),
+        .probe = reads && deed->aim != HPT_AIM_ELSEWHERE && !json_object_size(deed->references),
         .touches = reads ? NULL : keep(self, touches_of(self, &deed->part)),
-        .alone = deed->strays || role == HPT_ROLE_ACTION || resource->task || defers(resource),
+        .alone = deed->aim || role == HPT_ROLE_ACTION || resource->task || defers(resource),
         .expensive = !hpt_service_is_api(self->inference.service) && hpt_part_makes(&deed->part) &&
                      hpt_name_has(resource->name, "index fork"),
         .view = view_of(self, resource),
@@ -200,12 +226,13 @@ static void add_rule(family *self, size_t plan, const hpt_resource *resource,
     g_array_append_val(self->rules, rule);
 }
 
-static void add_rules(family *self, size_t plan, const hpt_resource *resource)
+static void add_rules(inferred *self, size_t plan, const hpt_resource *resource)
 {
     hpt_role role = plans[plan].role;
-    if (plans[plan].strays &&
-        (resource->singleton ||
-         !json_is_true(json_object_get(json_object_get(self->kinds, resource->name), "nested"))))
+    bool is_nested =
+        json_is_true(json_object_get(json_object_get(self->kinds, resource->name), "nested"));
+    if ((plans[plan].aim && resource->singleton) ||
+        (plans[plan].aim == HPT_AIM_ELSEWHERE && !is_nested))
         return;
     if (role < HPT_ROLE_COPY && resource->operations[role])
         add_rule(self, plan, resource, resource->operations[role]);
@@ -223,7 +250,7 @@ static json_t *new_model(HPT_UNUSED const hpt_machine *machine)
 
 static json_t *definition(const hpt_machine *machine, const json_t *rule_names)
 {
-    const family *self = machine->data;
+    const inferred *self = machine->data;
     g_autoptr(GPtrArray) operations = g_ptr_array_new();
     for (size_t i = 0; i < machine->rule_count; i++) {
         json_auto_t *name = json_string(machine->rules[i].name);
@@ -239,25 +266,48 @@ static json_t *definition(const hpt_machine *machine, const json_t *rule_names)
     return carried;
 }
 
-/* The machine of the resources whose place in `families` holds `number`; with NULL, of all. */
-static family *build(const hpt_inference *inference, json_t *kinds, const char *name,
-                     const size_t *families, size_t number)
+static void mark_needed(const hpt_resources *resources, const hpt_resource *resource, bool *needed)
+{
+    if (!resource || needed[resource - resources->at])
+        return;
+    needed[resource - resources->at] = true;
+    mark_needed(resources, resource->parent, needed);
+    const char *field;
+    json_t *name;
+    json_object_foreach (json_object_get(resource->description, "references"), field, name)
+        mark_needed(resources, hpt_resources_find(resources, json_string_value(name)), needed);
+}
+
+/* Which resources a machine has (new): its focus, the children of that, and what they all need. */
+static bool *members_of(const hpt_resources *resources, const hpt_resource *focus)
+{
+    bool *members = g_new0(bool, resources->count + 1);
+    for (const hpt_resource *each = resources->at; each < resources->at + resources->count; each++)
+        if (!focus || each == focus || each->parent == focus)
+            mark_needed(resources, each, members);
+    return members;
+}
+
+static inferred *build(const hpt_inference *inference, json_t *kinds, const char *name,
+                       const hpt_resource *focus)
 {
     const hpt_resources *resources = inference->resources;
-    family *self = g_new(family, 1);
-    *self = (family){.inference = *inference,
-                     .kinds = json_incref(kinds),
-                     .rules = g_array_new(FALSE, FALSE, sizeof(hpt_rule)),
-                     .deeds = g_ptr_array_new_with_free_func(free_deed),
-                     .strings = g_string_chunk_new(256),
-                     .keeps_unsafe = !families || inference->service->client->settings.disposable};
+    inferred *self = g_new(inferred, 1);
+    *self = (inferred){.inference = *inference,
+                       .kinds = json_incref(kinds),
+                       .rules = g_array_new(FALSE, FALSE, sizeof(hpt_rule)),
+                       .deeds = g_ptr_array_new_with_free_func(free_deed),
+                       .strings = g_string_chunk_new(256),
+                       .keeps_unsafe = !focus || inference->service->client->settings.disposable,
+                       .focus = focus};
+    g_autofree bool *members = members_of(resources, focus);
     for (size_t plan = 0; plan < G_N_ELEMENTS(plans); plan++) {
         /* A create may wait for one that comes later. */
         guint before;
         do {
             before = self->rules->len;
             for (size_t i = 0; i < resources->count; i++)
-                if (!families || families[i] == number)
+                if (members[i])
                     add_rules(self, plan, &resources->at[i]);
         } while (plans[plan].role == HPT_ROLE_CREATE && self->rules->len > before);
     }
@@ -276,33 +326,7 @@ static family *build(const hpt_inference *inference, json_t *kinds, const char *
     return self;
 }
 
-static void join(const hpt_resources *resources, size_t *families, size_t at,
-                 const hpt_resource *other)
-{
-    size_t ours = families[at], theirs = other ? families[other - resources->at] : ours;
-    for (size_t i = 0; i < resources->count; i++)
-        if (families[i] == MAX(ours, theirs))
-            families[i] = MIN(ours, theirs);
-}
-
-/* For each resource, the place of the first one in its family (new). */
-static size_t *families_of(const hpt_resources *resources)
-{
-    size_t *families = g_new(size_t, resources->count);
-    for (size_t i = 0; i < resources->count; i++)
-        families[i] = i;
-    for (size_t i = 0; i < resources->count; i++) {
-        const char *field;
-        json_t *name;
-        join(resources, families, i, resources->at[i].parent);
-        json_object_foreach (json_object_get(resources->at[i].description, "references"), field,
-                             name)
-            join(resources, families, i, hpt_resources_find(resources, json_string_value(name)));
-    }
-    return families;
-}
-
-static bool has_rule_for(const family *self, const hpt_operation *operation)
+static bool has_rule_for(const inferred *self, const hpt_operation *operation)
 {
     for (guint i = 0; i < self->rules->len; i++)
         if (((const hpt_deed *)g_array_index(self->rules, hpt_rule, i).data)->part.operation ==
@@ -311,19 +335,21 @@ static bool has_rule_for(const family *self, const hpt_operation *operation)
     return false;
 }
 
-/* Notes why each deed that got no rule did not. Returns whether any rule writes. */
-static bool account_for(const family *self)
+/* Notes why each deed of the focus that got no rule did not. False if it cannot be written to. */
+static bool account_for(const inferred *self)
 {
     bool writes = false;
-    for (guint i = 0; i < self->rules->len; i++)
-        writes |= !g_array_index(self->rules, hpt_rule, i).reads;
+    for (guint i = 0; i < self->rules->len; i++) {
+        const hpt_rule *rule = &g_array_index(self->rules, hpt_rule, i);
+        writes |= !rule->reads && ((const hpt_deed *)rule->data)->part.resource == self->focus;
+    }
     for (guint i = 0; i < self->deeds->len; i++) {
         const hpt_part *part = &((const hpt_deed *)self->deeds->pdata[i])->part;
         g_autofree char *unsafe = self->keeps_unsafe ? NULL : hpt_part_unsafe(part);
         g_autofree char *reason =
             unsafe ? g_strconcat(unsafe, "; pass --disposable to allow it", NULL)
                    : g_strdup("no rule creates what it needs; see `list resources`");
-        if (!writes || !has_rule_for(self, part->operation))
+        if (is_in_focus(self, part->resource) && (!writes || !has_rule_for(self, part->operation)))
             skip(self, part->operation, reason);
     }
     return writes;
@@ -332,29 +358,29 @@ static bool account_for(const family *self)
 GPtrArray *hpt_inferred_machines(const hpt_inference *inference)
 {
     const hpt_resources *resources = inference->resources;
-    GPtrArray *machines = g_ptr_array_new_with_free_func(free_family);
+    GPtrArray *machines = g_ptr_array_new_with_free_func(free_inferred);
     json_auto_t *kinds = hpt_kinds_of(resources);
-    g_autofree size_t *families = families_of(resources);
+
     for (size_t i = 0; i < resources->count; i++) {
-        if (families[i] != i)
+        if (resources->at[i].singleton && resources->at[i].parent)
             continue;
         g_autofree char *name =
             hpt_service_is_api(inference->service)
                 ? g_strdup(resources->at[i].name)
                 : g_strjoin("-", inference->service->name, resources->at[i].name, NULL);
-        family *self = build(inference, kinds, name, families, i);
+        inferred *self = build(inference, kinds, name, &resources->at[i]);
         if (account_for(self))
             g_ptr_array_add(machines, self);
         else
-            free_family(self);
+            free_inferred(self);
     }
     return machines;
 }
 
 GPtrArray *hpt_inferred_machine_named(const hpt_inference *inference, const char *name)
 {
-    GPtrArray *machines = g_ptr_array_new_with_free_func(free_family);
+    GPtrArray *machines = g_ptr_array_new_with_free_func(free_inferred);
     json_auto_t *kinds = hpt_kinds_of(inference->resources);
-    g_ptr_array_add(machines, build(inference, kinds, name, NULL, 0));
+    g_ptr_array_add(machines, build(inference, kinds, name, NULL));
     return machines;
 }

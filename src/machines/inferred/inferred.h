@@ -1,6 +1,6 @@
 /*
- * Machines built at run time from inferred resources: one for each family of resources that lie
- * beneath or refer to one another.
+ * Machines built at run time from inferred resources: one for each collection, with its
+ * children and the resources that it needs.
  */
 #ifndef HPT_MACHINES_INFERRED_INFERRED_H
 #define HPT_MACHINES_INFERRED_INFERRED_H

@@ -12,11 +12,12 @@
 typedef struct walk {
     const hpt_resource *resource;
     const json_t *pages;
-    json_t *query;   /* of the next request */
-    json_t *items;   /* so far */
-    json_t *last;    /* the items of the page before */
-    json_int_t size; /* that was asked for, or 0 */
-    json_int_t page; /* how many have been read */
+    json_t *query;    /* of the next request */
+    json_t *items;    /* so far */
+    json_t *last;     /* the items of the page before */
+    json_int_t first; /* the number of the first page, or the offset of the first item */
+    json_int_t size;  /* that was asked for, or 0 */
+    json_int_t page;  /* how many have been read */
     bool is_small;
 } walk;
 
@@ -24,6 +25,11 @@ const hpt_parameter *hpt_page_size(const hpt_resource *resource)
 {
     return hpt_parameters_find(&resource->operations[HPT_ROLE_LIST]->parameters, HPT_IN_QUERY,
                                hpt_resource_text(resource, "/pages/size"));
+}
+
+static char *id_pointer(const hpt_resource *resource)
+{
+    return g_strconcat("/", hpt_resource_text(resource, "/id/shown_as"), NULL);
 }
 
 static bool goes_by(const walk *self, const char *way)
@@ -98,8 +104,7 @@ static bool turn(walk *self, const json_t *response, const json_t *items)
         return json_object_set(self->query, param, next) == 0;
     if (is_last_by_length(self, items))
         return false;
-    /* Where the document does not say what the first page is called, page 1 may be it again. */
-    json_int_t first = hpt_json_int(self->pages, "/first");
+    json_int_t first = self->first;
     json_t *last = json_array_get(items, json_array_size(items) - 1);
     json_t *place =
         goes_by(self, "page")     ? json_integer(first + self->page)
@@ -126,16 +131,13 @@ static bool walk_on(hpt_target *target, const hpt_errand *errand, walk *self,
          self->page++) {
         json_t *items = items_in(self->resource, response);
         /* Past the end, some servers answer 404 and some repeat the last page. */
-        bool repeats =
-            json_array_size(items) && hpt_json_equal(items, self->last) && goes_by(self, "page");
         if (!hpt_carried_out(response))
             return hpt_status(response) == 404;
         if (!json_is_array(items) && !json_is_null(items))
             return false;
-        if (repeats && (self->page > 2 || json_object_get(self->pages, "first")))
+        if (json_array_size(items) && hpt_json_equal(items, self->last) && goes_by(self, "page"))
             return true;
-        if (!repeats)
-            json_array_extend(self->items, items);
+        json_array_extend(self->items, items);
         if (!turn(self, response, items))
             return !may_have_more(self, items);
         json_decref(self->last);
@@ -146,8 +148,22 @@ static bool walk_on(hpt_target *target, const hpt_errand *errand, walk *self,
     return false;
 }
 
-json_t *hpt_walk_pages(hpt_target *target, const hpt_errand *errand, const json_t *arguments,
-                       json_int_t size)
+/* Where the document does not say what the first page is called, there may be one before page 1. */
+static void add_page_zero(hpt_target *target, const hpt_errand *errand, walk *self,
+                          const json_t *arguments)
+{
+    json_object_set_new(self->query, hpt_json_text(self->pages, "/param"), json_integer(0));
+    json_auto_t *response = hpt_thing_send(target, errand, (hpt_call){NULL, arguments});
+    const json_t *items = hpt_carried_out(response) ? items_in(self->resource, response) : NULL;
+    g_autofree char *id = id_pointer(self->resource);
+    json_auto_t *known = hpt_json_pluck(self->items, id);
+    if (json_array_size(items) &&
+        !hpt_json_contains(known, hpt_json_at(json_array_get(items, 0), id)))
+        json_array_extend(self->items, (json_t *)items);
+}
+
+static json_t *walk_once(hpt_target *target, const hpt_errand *errand, const json_t *arguments,
+                         json_int_t size)
 {
     const hpt_resource *resource = errand->part->resource;
     const hpt_parameter *sizer = hpt_page_size(resource);
@@ -164,11 +180,20 @@ json_t *hpt_walk_pages(hpt_target *target, const hpt_errand *errand, const json_
         json_object_set_new(self.query, sizer->name, json_integer(self.size));
     }
 
+    bool guesses = goes_by(&self, "page") && !json_object_get(self.pages, "first");
+    self.first = guesses ? 1 : hpt_json_int(self.pages, "/first");
+    if (goes_by(&self, "page"))
+        json_object_set_new(self.query, hpt_json_text(self.pages, "/param"),
+                            json_integer(self.first));
+
     json_t *first = hpt_thing_send(target, errand, (hpt_call){NULL, sent});
     if (!hpt_carried_out(first))
         return first;
     json_object_set_new(first, "whole", json_boolean(walk_on(target, errand, &self, sent, first)));
+    if (guesses)
+        add_page_zero(target, errand, &self, sent);
     json_object_set(first, "items", items);
+    json_object_set_new(first, "pages", json_integer(self.page));
     json_t *total =
         hpt_json_at(json_object_get(first, "body"), hpt_json_text(self.pages, "/total"));
     /* A `count` may be that of one page. */
@@ -176,5 +201,35 @@ json_t *hpt_walk_pages(hpt_target *target, const hpt_errand *errand, const json_
         json_integer_value(total) != (json_int_t)json_array_size(items_in(resource, first)))
         json_object_set(first, "total", total);
     json_decref(self.last);
+    return first;
+}
+
+static bool has_strangers(const hpt_target *target, const json_t *items)
+{
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        g_autofree char *text = hpt_json_dump(json_array_get(items, i));
+        if (!strstr(text, target->scope->of_arguments))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * As other people's items come and go, ours slip between the pages. So a walk through a list that
+ * they share counts only if a second one meets the same items.
+ */
+json_t *hpt_walk_pages(hpt_target *target, const hpt_errand *errand, const json_t *arguments,
+                       json_int_t size)
+{
+    json_t *first = walk_once(target, errand, arguments, size);
+    if (errand->owner || hpt_json_int(first, "/pages") < 2 ||
+        !has_strangers(target, json_object_get(first, "items")))
+        return first;
+    json_auto_t *second = walk_once(target, errand, arguments, size);
+    g_autofree char *id = id_pointer(errand->part->resource);
+    json_auto_t *ids = hpt_json_pluck(json_object_get(first, "items"), id),
+                *ids_again = hpt_json_pluck(json_object_get(second, "items"), id);
+    if (!hpt_json_equal(ids, ids_again))
+        json_object_update_new(first, json_pack("{s:[], s:b}", "items", "whole", false));
     return first;
 }

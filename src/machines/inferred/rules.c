@@ -43,7 +43,17 @@ bool hpt_deed_applies(const json_t *model, const hpt_step *step)
         if (!(must_be_ours ? hpt_crud_is_ours : hpt_crud_is_addressable)(crud, step->uses[use]))
             return false;
     }
-    return !deed->strays || hpt_crud_is_stray(crud, owner_of(step), wrong_parent_of(step));
+    if (deed->aim == HPT_AIM_DELETED)
+        return hpt_crud_is_deleted(crud, owner_of(step));
+    return deed->aim != HPT_AIM_ELSEWHERE ||
+           hpt_crud_is_stray(crud, owner_of(step), wrong_parent_of(step));
+}
+
+/* The engine takes what went with its parent for live, and would spend most steps on it. */
+bool hpt_deed_suits(const json_t *model, const hpt_step *step)
+{
+    const hpt_deed *deed = step->rule->data;
+    return !hpt_crud_is_orphan((hpt_crud){(json_t *)model, deed->kinds}, owner_of(step));
 }
 
 /* True the first time in a run that it is asked of a resource. */
@@ -70,15 +80,15 @@ json_t *hpt_deed_call(hpt_target *target, const hpt_step *step)
     hpt_call call = {NULL, arguments, .aims_at_refusal = json_object_get(arguments, "invalid")};
     json_object_del(arguments, "invalid");
     json_object_del(arguments, "page_size");
-    if (deed->strays)
+    if (deed->aim == HPT_AIM_ELSEWHERE)
         hpt_address_fill(arguments, part->operation,
                          hpt_thing_address(target, wrong_parent_of(step)));
     if (part->role == HPT_ROLE_LIST)
         return hpt_walk_pages(target, &errand, arguments, hpt_json_int(step->args, "/page_size"));
 
     json_t *response = hpt_thing_send(target, &errand, call);
-    if (part->role == HPT_ROLE_READ && !deed->strays && hpt_carried_out(response) &&
-        is_first_read(target, part->resource)) {
+    if (part->role == HPT_ROLE_READ && deed->aim != HPT_AIM_ELSEWHERE &&
+        hpt_carried_out(response) && is_first_read(target, part->resource)) {
         json_t *again = hpt_thing_send(target, &errand, call);
         json_object_set_new(response, "again", again);
     }
@@ -118,8 +128,8 @@ static hpt_verdict check_read(hpt_crud crud, const hpt_step *step, const json_t 
                 *again = item_in(deed->part.resource, json_object_get(seen, "again"));
     if (!item && !is_not_found(seen))
         return hpt_refused();
-    return deed->strays ? hpt_crud_read_stray(crud, owner_of(step), item)
-                        : hpt_crud_read(crud, label_of(crud, step), item, again);
+    return deed->aim == HPT_AIM_ELSEWHERE ? hpt_crud_read_stray(crud, owner_of(step), item)
+                                          : hpt_crud_read(crud, label_of(crud, step), item, again);
 }
 
 static hpt_verdict check_list(hpt_crud crud, const hpt_step *step, const json_t *seen)
@@ -180,18 +190,21 @@ static sending sending_of(const hpt_step *step, const json_t *seen)
         json_array_append_new(self.unknown, json_string(field));
         json_array_append(self.refers, label);
     }
+    bool is_put = g_str_equal(operation->method, "PUT"),
+         is_batch = g_str_equal(hpt_part_envelope(part), "/0");
+    bool tells_apart = declares(operation, 200) && declares(operation, 201);
+    bool is_named = g_str_equal(hpt_resource_text(part->resource, "/id/chosen_by"), "client");
     bool upserts =
-        part->role == HPT_ROLE_CREATE &&
-        (g_str_equal(hpt_part_envelope(part), "/0") ||
-         (declares(operation, 200) && declares(operation, 201) && hpt_status(seen) != 201));
+        part->role == HPT_ROLE_CREATE && (is_batch || (tells_apart && hpt_status(seen) != 201));
     self.write = (hpt_write){
         self.fields,
         self.unknown,
         self.refers,
-        .replaces = upserts || g_str_equal(operation->method, "PUT"),
+        .replaces = upserts || is_put,
         .merges = strstr(media, "merge-patch") && part->role == HPT_ROLE_PATCH,
         .deferred = !seen || hpt_status(seen) == 202,
-        .claims_new = hpt_status(seen) == 201 && declares(operation, 409),
+        .claims_new = hpt_status(seen) == 201 &&
+                      (is_put || is_batch ? tells_apart : is_named || declares(operation, 409)),
     };
     return self;
 }
@@ -246,9 +259,9 @@ static hpt_verdict check_write(hpt_crud crud, const hpt_step *step, const json_t
 {
     const hpt_deed *deed = step->rule->data;
     if (seen && !hpt_carried_out(seen))
-        return hpt_refused_if(!deed->strays, hpt_pass());
+        return hpt_refused_if(!deed->aim, hpt_pass());
     g_auto(sending) sent = sending_of(step, seen);
-    if (deed->strays)
+    if (deed->aim == HPT_AIM_ELSEWHERE)
         hpt_crud_stray(crud, owner_of(step));
     else if (deed->part.role == HPT_ROLE_DELETE)
         hpt_crud_delete(crud, label_of(crud, step));
@@ -277,6 +290,8 @@ hpt_verdict hpt_deed_check(json_t *model, const hpt_step *step, const json_t *se
     /* A read learns as it goes, and must leave the model alone if it ends in "not yet". */
     json_auto_t *draft = only_reads(deed) ? json_deep_copy(model) : json_incref(model);
     hpt_crud crud = {draft, deed->kinds};
+    if (!only_reads(deed))
+        hpt_crud_begin_write(crud);
     hpt_verdict verdict = deed->part.role == HPT_ROLE_READ   ? check_read(crud, step, seen)
                           : deed->part.role == HPT_ROLE_LIST ? check_list(crud, step, seen)
                           : hpt_part_makes(&deed->part)      ? check_make(crud, step, seen)

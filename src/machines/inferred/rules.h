@@ -4,13 +4,20 @@
 
 #include "machines/inferred/inferred.h"
 
+/* What a rule sends its request to. */
+typedef enum hpt_aim {
+    HPT_AIM_ANY,
+    HPT_AIM_DELETED,
+    HPT_AIM_ELSEWHERE, /* the thing under a wrong parent, which comes last in `uses` */
+} hpt_aim;
+
 /* The `data` of a rule. */
 typedef struct hpt_deed {
     hpt_inference inference;
     const json_t *kinds; /* as models/crud/crud.h has them */
     hpt_part part;
     json_t *references; /* hpt_part_references(); their things follow the owner in `uses` */
-    bool strays;        /* it goes through a wrong parent, which comes last in `uses` */
+    hpt_aim aim;
 } hpt_deed;
 
 /* The `kinds` of these resources (new). */
@@ -26,6 +33,7 @@ bool hpt_resource_is_value(const hpt_resource *resource);
 json_t *hpt_deed_draw(hpt_choices *choices, const json_t *model, const hpt_step *step);
 json_t *hpt_deed_call(hpt_target *target, const hpt_step *step);
 hpt_verdict hpt_deed_check(json_t *model, const hpt_step *step, const json_t *seen);
+bool hpt_deed_suits(const json_t *model, const hpt_step *step);
 bool hpt_deed_applies(const json_t *model, const hpt_step *step);
 
 /*

@@ -42,6 +42,9 @@ json_t *hpt_crud_new(void);
 /* The label of the singleton of this kind under a parent (may be NULL). The model owns it. */
 const char *hpt_crud_singleton(hpt_crud crud, const char *kind, const char *parent);
 
+/* Comes before each write, accepted or not. */
+void hpt_crud_begin_write(hpt_crud crud);
+
 /* A write that the server accepted. Everything is borrowed. */
 typedef struct hpt_write {
     const json_t *fields;  /* what was sent; NULL if it is not known how it will read */
@@ -90,6 +93,10 @@ hpt_verdict hpt_crud_read_stray(hpt_crud crud, const char *label, const json_t *
 hpt_verdict hpt_crud_list(hpt_crud crud, const char *kind, const char *parent, const json_t *items,
                           bool whole);
 
+/* Whether a thing is deleted; whether its parent is. */
+bool hpt_crud_is_deleted(hpt_crud crud, const char *label);
+bool hpt_crud_is_orphan(hpt_crud crud, const char *label);
+
 /* False once another thing has taken this one's address. */
 bool hpt_crud_is_addressable(hpt_crud crud, const char *label);
 
@@ -100,7 +107,7 @@ bool hpt_crud_is_ours(hpt_crud crud, const char *label);
 /* Whether `parent` is surely a wrong way to the thing. */
 bool hpt_crud_is_stray(hpt_crud crud, const char *label, const char *parent);
 
-/* The `id` and the `fields` that each thing of this kind was created with, as a new array. */
+/* Of each thing of this kind: its `id`, what was `sent` to create it, and its `values`. New. */
 json_t *hpt_crud_precedents(hpt_crud crud, const char *kind);
 
 /* Something that the model has learnt and not yet told (borrowed), or NULL. */

@@ -169,12 +169,11 @@ static hpt_verdict blame(const sighting *self)
     if (hpt_flag(self->thing, "strayed"))
         return mismatch(self, "/parent", self->value,
                         "was changed through a parent that is not its own");
-    if (hpt_flag(self->field, "fresh"))
+    if (hpt_flag(self->field, "fresh") && hpt_flag(self->field, "newest"))
         return mismatch(self, path, self->value, damage);
-    if (self->listed)
-        return mismatch(self, "/listed", self->value,
-                        "in the list is not what the last read showed");
-    return mismatch(self, "/changed", self->value, "changed, though no accepted write named it");
+    return mismatch(self, "/changed", self->value,
+                    self->listed ? "in the list is not what was last written or read"
+                                 : "changed, though no accepted write named it");
 }
 
 static hpt_verdict judge_unknown(const sighting *self)

@@ -39,9 +39,9 @@ static hpt_verdict judge_deleted(hpt_crud crud, const char *label, const json_t 
     if (hpt_crud_resemblance(crud, thing, item) < needed)
         return hpt_pass();
     if (is_tombstone(item)) {
-        hpt_crud_note(crud,
-                      "a deleted %s stays in sight, marked as deleted, which is taken to be meant",
-                      hpt_json_text(thing, "/kind"));
+        hpt_crud_note(
+            crud, "%s: a deleted one stays in sight, marked as deleted, which is taken to be meant",
+            hpt_json_text(thing, "/kind"));
         return hpt_pass();
     }
     const char *complaint = hpt_crud_is(parent, "gone") ? "has outlived the delete of its parent"
@@ -63,8 +63,8 @@ static hpt_verdict judge_absent(hpt_crud crud, const char *label, bool listed)
     /* What a thing's own state hides, it hides from lists. Its own path still leads to it. */
     if (hpt_crud_may_be_hidden(crud, listed ? thing : hpt_crud_parent(crud, thing))) {
         hpt_crud_note(crud,
-                      "a %s can be out of sight after an action, or a write to a flag or a "
-                      "state; that may be meant",
+                      "%s: one was out of sight after an action, or a write to a flag or a state, "
+                      "which may be meant",
                       hpt_json_text(thing, "/kind"));
         return hpt_pass();
     }
@@ -94,7 +94,7 @@ static hpt_verdict judge_present(hpt_crud crud, const char *label, const json_t 
     json_t *thing = hpt_crud_thing(crud, label);
     if (hpt_crud_is(thing, "gone"))
         return judge_deleted(crud, label, item, listed);
-    if (!is_tombstone(item) || !hpt_crud_is(thing, "maybe"))
+    if (!hpt_crud_is(thing, "maybe") || !is_tombstone(item))
         hpt_crud_set_state(thing, "live");
     hpt_set_flag(thing, listed ? "listed" : "read", true);
     hpt_verdict verdict = hpt_crud_judge(crud, thing, item, listed);
@@ -183,15 +183,6 @@ static bool pair_up(hpt_crud crud, const json_t *heirs, const json_t *items, siz
     return false;
 }
 
-static json_t *values_of(const json_t *thing)
-{
-    json_t *values = json_object(), *field;
-    const char *name;
-    json_object_foreach (json_object_get(thing, "fields"), name, field)
-        json_object_set(values, name, json_object_get(field, "value"));
-    return values;
-}
-
 /* A copy has none of its source's children, or all of them. Takes those out of `rest`. */
 static hpt_verdict judge_heirs(hpt_crud crud, const char *kind, const char *parent, json_t *rest)
 {
@@ -212,7 +203,7 @@ static hpt_verdict judge_heirs(hpt_crud crud, const char *kind, const char *pare
     }
     if (lacking && is_proven && !hpt_crud_may_be_hidden(crud, copy))
         return hpt_not_yet_if(!hpt_flag(lacking, "listed"),
-                              hpt_expect("/copy", values_of(lacking), json_deep_copy(rest),
+                              hpt_expect("/copy", hpt_crud_values(lacking), json_deep_copy(rest),
                                          "%s lacks a %s as its source had it when it was copied",
                                          parent, kind));
     if (lacking && !is_proven)

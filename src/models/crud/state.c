@@ -93,6 +93,16 @@ const char *hpt_crud_news(hpt_crud crud)
     return NULL;
 }
 
+bool hpt_crud_is_deleted(hpt_crud crud, const char *label)
+{
+    return hpt_crud_is(hpt_crud_thing(crud, label), "gone");
+}
+
+bool hpt_crud_is_orphan(hpt_crud crud, const char *label)
+{
+    return hpt_crud_is(hpt_crud_parent(crud, hpt_crud_thing(crud, label)), "gone");
+}
+
 bool hpt_crud_is_addressable(hpt_crud crud, const char *label)
 {
     return hpt_crud_thing(crud, label) && !hpt_flag(hpt_crud_thing(crud, label), "replaced");
@@ -138,14 +148,25 @@ bool hpt_crud_is_stray(hpt_crud crud, const char *label, const char *parent)
            !json_object_get(above, "inherited");
 }
 
+json_t *hpt_crud_values(const json_t *thing)
+{
+    json_t *values = json_object(), *field;
+    const char *name;
+    json_object_foreach (json_object_get(thing, "fields"), name, field)
+        if (hpt_flag(field, "ours"))
+            json_object_set(values, name, json_object_get(field, "value"));
+    return values;
+}
+
 json_t *hpt_crud_precedents(hpt_crud crud, const char *kind)
 {
     json_t *sent = json_array(), *thing;
     const char *label;
     HPT_EACH_THING (crud, label, thing)
         if (hpt_text_is(thing, "/kind", kind) && json_object_get(thing, "sent"))
-            json_array_append_new(sent, json_pack("{s:O, s:O}", "id", hpt_crud_id(thing), "fields",
-                                                  json_object_get(thing, "sent")));
+            json_array_append_new(sent, json_pack("{s:O, s:O, s:o}", "id", hpt_crud_id(thing),
+                                                  "sent", json_object_get(thing, "sent"), "values",
+                                                  hpt_crud_values(thing)));
     return sent;
 }
 

@@ -15,6 +15,7 @@
  *         value    what a read must return, if that is known
  *         ours     we wrote it; otherwise the server chose it
  *         fresh    it has not been read since it was written, or `copied`
+ *         newest   the last write of all wrote it
  *         loose    it may have changed as a side effect
  *         was      earlier values; `was_unknown` if one was never seen
  *         overwrote  the value of ours that it took the place of
@@ -36,6 +37,9 @@ json_t *hpt_crud_parent(hpt_crud crud, const json_t *thing);
 const json_t *hpt_crud_kind(hpt_crud crud, const json_t *thing);
 const json_t *hpt_crud_traits(hpt_crud crud, const json_t *thing, const char *field);
 const json_t *hpt_crud_id(const json_t *thing);
+
+/* What we wrote to a thing, by field (new). */
+json_t *hpt_crud_values(const json_t *thing);
 
 bool hpt_flag(const json_t *object, const char *key);
 void hpt_set_flag(json_t *object, const char *key, bool value);

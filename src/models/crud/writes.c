@@ -28,6 +28,15 @@ const char *hpt_crud_singleton(hpt_crud crud, const char *kind, const char *pare
     return json_object_iter_key(json_object_iter_at(json_object_get(crud.model, "things"), label));
 }
 
+void hpt_crud_begin_write(hpt_crud crud)
+{
+    const char *label, *name;
+    json_t *thing, *field;
+    HPT_EACH_THING (crud, label, thing)
+        json_object_foreach (fields_of(thing), name, field)
+            hpt_set_flag(field, "newest", false);
+}
+
 static bool is_singleton(hpt_crud crud, const json_t *thing)
 {
     return hpt_flag(hpt_crud_kind(crud, thing), "singleton");
@@ -135,6 +144,7 @@ static void set_field(json_t *thing, const char *name, const json_t *value, bool
                               "ours", true, "fresh", true, "was");
     json_array_extend(json_object_get(field, "was"), json_object_get(old, "was"));
     json_array_append(json_object_get(field, "was"), before);
+    hpt_set_flag(field, "newest", true);
     json_object_set(field, "overwrote", hpt_flag(old, "ours") ? before : NULL);
     hpt_set_flag(field, "was_unknown", hpt_flag(old, "was_unknown") || (!is_new && !before));
     json_object_set_new(fields_of(thing), name, field);
@@ -324,11 +334,10 @@ static const char *holder_of(hpt_crud crud, const char *kind, const json_t *addr
 /* If a create changed what was there, the next read of that will show it. */
 static hpt_verdict collide(hpt_crud crud, const char *holder, const hpt_write *write)
 {
-    if (write->replaces)
-        return hpt_refused_if(true, hpt_crud_update(crud, holder, write));
-    return write->claims_new
-               ? hpt_fail("/taken", "a create was answered as new, with the id that %s has", holder)
-               : hpt_refused();
+    if (write->claims_new)
+        return hpt_fail("/taken", "a create was answered as new, with the id that %s has", holder);
+    return write->replaces ? hpt_refused_if(true, hpt_crud_update(crud, holder, write))
+                           : hpt_refused();
 }
 
 static json_t *place(hpt_crud crud, const char *kind, const char *label, const char *parent,

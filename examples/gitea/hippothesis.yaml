@@ -1,0 +1,25 @@
+headers:
+  Authorization: $GITEA_AUTHORIZATION
+
+# An allow-list. Much of the rest of the API calls out to other hosts, or changes the account.
+include:
+  - ' /orgs(/\{org\}(/labels(/\{id\})?|/repos|/teams)?)?$'
+  - ' /teams/\{id\}$'
+  - ' /repos/\{owner\}/\{repo\}(/forks)?$'
+  - ' /repos/\{owner\}/\{repo\}/(labels|milestones)(/\{id\})?$'
+  - ' /repos/\{owner\}/\{repo\}/issues(/\{index\}(/comments(/\{id\})?)?)?$'
+
+# What Gitea's document says only in prose, or not at all.
+resources:
+  repo:
+    fixed:
+      auto_init: null             # a first commit takes seconds
+      has_pull_requests: true     # without it, the settings of pull requests are ignored
+      has_projects: true          # the same for projects_mode
+      has_actions: null           # switched off in this server, as are mirrors
+      mirror_interval: null
+      external_tracker: null      # each of these three counts only beside its has_ flag
+      external_wiki: null
+      internal_tracker: null
+  team:
+    fixed: {units: [repo.code], units_map: null}   # one of the two is needed
