@@ -193,14 +193,20 @@ static const GArray *choose_units(hpt_choices *choices, hpt_choice_kind kind, gu
 
 json_t *hpt_draw_text(hpt_choices *choices, const char *alphabet, size_t min, size_t max)
 {
-    glong size = 0;
-    g_autofree gunichar *letters = g_utf8_to_ucs4(alphabet, -1, NULL, &size, NULL);
-    if (!hpt_assume(choices, letters && size > 0))
+    /* An ASCII alphabet is indexed as it is. */
+    glong size = (glong)strlen(alphabet);
+    bool ascii = g_str_is_ascii(alphabet);
+    g_autofree gunichar *letters = ascii ? NULL : g_utf8_to_ucs4(alphabet, -1, NULL, &size, NULL);
+    if (!hpt_assume(choices, (ascii || letters) && size > 0))
         return json_string("");
     const GArray *units = choose_units(choices, HPT_CHOICE_STRING, (guint32)size, min, max);
     g_autoptr(GString) text = g_string_sized_new(units->len);
-    for (guint i = 0; i < units->len; i++)
-        g_string_append_unichar(text, letters[HPT_UNIT(units, i)]);
+    for (guint i = 0; i < units->len; i++) {
+        if (letters)
+            g_string_append_unichar(text, letters[HPT_UNIT(units, i)]);
+        else
+            g_string_append_c(text, alphabet[HPT_UNIT(units, i)]);
+    }
     return json_stringn_nocheck(text->str, text->len);
 }
 
@@ -257,13 +263,15 @@ json_t *hpt_draw_proposed_text(hpt_choices *choices, size_t min, size_t max,
         follow_script(choices, &choice);
         return text_of(all, record(choices, &choice)->units);
     }
-    g_autoptr(hpt_choices) unlogged = hpt_choices_random(choices->random);
-    json_t *text = propose(unlogged, data);
+    guint logged = choices->log->choices->len, spans = choices->log->spans->len;
+    json_t *text = propose(choices, data);
     size_t length = text ? (size_t)g_utf8_strlen(json_string_value(text), -1) : 0;
     if (!text || length < min || length > max) {
         json_decref(text);
-        text = hpt_draw_text(unlogged, HPT_LOWER, min, MIN(max, min + USUAL_LETTERS));
+        text = hpt_draw_text(choices, HPT_LOWER, min, MIN(max, min + USUAL_LETTERS));
     }
+    g_array_set_size(choices->log->choices, logged);
+    g_array_set_size(choices->log->spans, spans);
     choice.units = units_of(all, json_string_value(text));
     record(choices, &choice);
     return text;

@@ -36,8 +36,23 @@ static int append_piece(const char *piece, size_t length, void *out)
     return 0;
 }
 
+/* Most text needs no escape, and jansson sets up a hash table for each value that it writes. */
+static bool append_if_plain(GString *out, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (!g_ascii_isprint(text[i]) || text[i] == '"' || text[i] == '\\')
+            return false;
+    g_string_append_c(out, '"');
+    g_string_append_len(out, text, (gssize)length);
+    g_string_append_c(out, '"');
+    return true;
+}
+
 static void append_scalar(GString *out, const json_t *value)
 {
+    if (json_is_string(value) &&
+        append_if_plain(out, json_string_value(value), json_string_length(value)))
+        return;
     size_t start = out->len;
     for (size_t digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         g_string_truncate(out, start);
@@ -57,11 +72,12 @@ static void append_member(GString *out, const char *key, const json_t *member, b
         g_string_append_printf(out, "%s\n%*s", first ? "" : ",", indent, "");
     else if (!first)
         g_string_append(out, ", ");
-    if (key) {
+    if (key && !append_if_plain(out, key, strlen(key))) {
         json_auto_t *name = json_string_nocheck(key);
         append_scalar(out, name);
-        g_string_append(out, ": ");
     }
+    if (key)
+        g_string_append(out, ": ");
     append_value(out, member, indent);
 }
 

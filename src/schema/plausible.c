@@ -161,7 +161,7 @@ static bool ends_with(const char *name, size_t length, const char *ending, size_
            g_str_has_prefix(ending, "url") || size > 4;
 }
 
-const hpt_meaning *hpt_meaning_of(const char *name)
+static const hpt_meaning *search_meanings(const char *name)
 {
     static const hpt_meaning unknown = {.draw = draw_any};
     size_t length = strlen(name);
@@ -176,6 +176,23 @@ const hpt_meaning *hpt_meaning_of(const char *name)
         }
     }
     return &unknown;
+}
+
+/* Each drawn string asks several times, and the search was a tenth of a request's cost. */
+const hpt_meaning *hpt_meaning_of(const char *name)
+{
+    static _Thread_local struct {
+        char name[24];
+        const hpt_meaning *meaning;
+    } recent[128];
+    size_t slot = g_str_hash(name) % G_N_ELEMENTS(recent);
+    if (!recent[slot].meaning || !g_str_equal(recent[slot].name, name)) {
+        if (strlen(name) >= sizeof recent->name)
+            return search_meanings(name);
+        g_strlcpy(recent[slot].name, name, sizeof recent->name);
+        recent[slot].meaning = search_meanings(name);
+    }
+    return recent[slot].meaning;
 }
 
 json_t *hpt_values_read(const char *path, GError **error)
