@@ -122,16 +122,30 @@ static bool are_close(const hpt_choice *a, const hpt_choice *b)
                : hpt_choice_compare(a, b) == 0;
 }
 
-/* create("qx"); create("qx") fails as a duplicate: the two names can only get simpler together. */
-static void lower_with_close_ones(hpt_shrinker *shrinker, position at)
+static void lower_group(hpt_shrinker *shrinker, position at, bool same_bounds)
 {
     g_auto(group) self = group_of(shrinker, at);
     const hpt_choice *choice = choice_at(self.base, at);
-    for (position other = {at.step, at.index + 1}; seek(self.base, &other); other.index++)
-        if (are_close(choice, choice_at(self.base, other)))
-            g_array_append_val(self.positions, other);
+    for (position next = {at.step, at.index + 1}; seek(self.base, &next); next.index++) {
+        const hpt_choice *other = choice_at(self.base, next);
+        if (are_close(choice, other) &&
+            (!same_bounds || (other->min == choice->min && other->max == choice->max)))
+            g_array_append_val(self.positions, next);
+    }
     if (self.positions->len > 1)
         hpt_lower(choice, holds_together, &self);
+}
+
+/* create("qx"); create("qx") fails as a duplicate: the two names can only get simpler together. */
+static void lower_with_its_like(hpt_shrinker *shrinker, position at)
+{
+    lower_group(shrinker, at, true);
+}
+
+/* Small numbers are often equal by chance, so those with other bounds join only now. */
+static void lower_with_close_ones(hpt_shrinker *shrinker, position at)
+{
+    lower_group(shrinker, at, false);
 }
 
 static void lower_alone(hpt_shrinker *shrinker, position at)
@@ -198,6 +212,7 @@ static void pour_if_large(hpt_shrinker *shrinker, position at)
 
 void hpt_shrink_choices(hpt_shrinker *shrinker)
 {
+    each_choice(shrinker, lower_with_its_like);
     each_choice(shrinker, lower_with_close_ones);
     each_choice(shrinker, pour_if_large);
     each_choice(shrinker, lower_alone);

@@ -80,3 +80,29 @@ TEST_EACH(a_thing_is_made_in_the_simplest_way_that_still_fails, SEEDS)
         hpt_test(&(hpt_machine){"links", HPT_RULES(rules)}, (hpt_test_options){_i});
     assert_contains(story, "  1  a1 = create()\n  2  a2 = create()\n  3  link(");
 }
+
+static hpt_verdict mark_copy(json_t *model, const hpt_step *step, HPT_UNUSED const json_t *seen)
+{
+    json_object_set_new(model, step->makes ? step->makes : step->uses[1], json_true());
+    return hpt_pass();
+}
+
+static hpt_verdict read_original(json_t *model, const hpt_step *step, HPT_UNUSED const json_t *seen)
+{
+    return json_object_get(model, step->uses[0]) ? hpt_fail("", "a copy is unreadable")
+                                                 : hpt_pass();
+}
+
+TEST_EACH(a_thing_is_made_anew_where_it_was_revived, SEEDS)
+{
+    static const hpt_rule rules[] = {
+        {"create", .check = agree, .produces = "a"},
+        {"copy", .check = mark_copy, .produces = "a", .uses = "a", .weight = 1},
+        {"delete", .check = agree, .consumes = "a"},
+        {"copy_over", .check = mark_copy, .uses = "a", .revives = "a", .weight = 50},
+        {"read", .check = read_original, .uses = "a", .reads = true},
+    };
+    g_autofree char *story =
+        hpt_test(&(hpt_machine){"copies", HPT_RULES(rules)}, (hpt_test_options){_i});
+    assert_contains(story, "  1  a1 = create()\n  2  a2 = copy(a1)\n  3  read(a2)\n");
+}
