@@ -69,7 +69,7 @@ positives = st.tuples(st.integers(min_value=1), st.integers(min_value=1))
 
 # name: (input, false claim, whether a value is the minimum)
 CHALLENGES: dict[str, tuple[Any, Callable[[Any], bool], Callable[[Any], bool]]] = {
-    "reverse": (numbers, lambda xs: xs == xs[::-1], is_one_of([0, 1])),
+    "reverse": (numbers, lambda xs: bool(xs == xs[::-1]), is_one_of([0, 1])),
     "bound5": (st.tuples(*[small_sum] * 5), lambda lists: wrapped_sum(sum(lists, [])) < 1280,
                lambda lists: sorted(lists) == [[], [], [], [-32768], [-1]]),
     "large union list": (st.lists(numbers), lambda lists: len(set(sum(lists, []))) <= 4,
@@ -78,13 +78,13 @@ CHALLENGES: dict[str, tuple[Any, Callable[[Any], bool], Callable[[Any], bool]]] 
                    is_one_of(("/", 0, ("+", 0, 0)))),
     "lengthlist": (st.integers(1, 100).flatmap(
         lambda n: st.lists(st.integers(0, 1000), min_size=n, max_size=n)),
-        lambda xs: max(xs) < 900, is_one_of([900])),
+        lambda xs: bool(max(xs) < 900), is_one_of([900])),
     "coupling": (where(st.lists(st.integers(0, 10)), lambda xs: all(x < len(xs) for x in xs)),
                  lambda xs: all(i == x or xs[x] != i for i, x in enumerate(xs)),
                  is_one_of([1, 0])),
     "deletion": (st.lists(st.integers(), min_size=1).flatmap(
         lambda xs: st.tuples(st.just(xs), st.integers(0, len(xs) - 1))),
-        lambda pair: pair[0].count(pair[0][pair[1]]) == 1, is_one_of(([0, 0], 0))),
+        lambda pair: bool(pair[0].count(pair[0][pair[1]]) == 1), is_one_of(([0, 0], 0))),
     "distinct": (numbers, lambda xs: len(set(xs)) < 3, is_one_of([0, 1, -1], [0, 1, 2])),
     "nestedlists": (st.lists(st.lists(st.just(0))), lambda lists: sum(map(len, lists)) <= 10,
                     is_one_of([[0] * 11])),

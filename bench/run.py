@@ -26,7 +26,7 @@ def peer_python() -> str:
         return os.environ["HYPOTHESIS_PYTHON"]
     prefix = (RESULTS / "peer").resolve()
     if not (prefix / "bin/python").exists():
-        tool = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None)
+        tool = next((name for name in ("micromamba", "mamba", "conda") if shutil.which(name)), "")
         if not tool:
             sys.exit("Install micromamba, or set HYPOTHESIS_PYTHON to a Python with Hypothesis.")
         subprocess.run([tool, "create", "--yes", "--quiet", "--prefix", str(prefix),

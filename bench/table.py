@@ -95,7 +95,8 @@ def lines(head: list[str], rows: list[list[str]]) -> str:
 def markdown(our_results: list[Any], their_results: list[Any], rates: list[Any]) -> str:
     """A part that was never measured is left out."""
     ours, theirs = (scores(our_results), scores(their_results)) if their_results else ({}, {})
-    rows = [*(shrinking_rows(ours, theirs) if ours else []), *(rate_rows(rates[0]) if rates else [])]
+    rows = list(shrinking_rows(ours, theirs)) if ours else []
+    rows += rate_rows(rates[0]) if rates else []
     text = lines(["what", "Hippothesis", "peer", "target", "result"],
                  [[*row[:4], "met" if row[4] else "**falls short**"] for row in rows])
     details = [[name, ours[name].hits(), f"{ours[name].cost:.0f}", theirs[name].hits(),
