@@ -93,13 +93,18 @@ static hpt_verdict read_original(json_t *model, const hpt_step *step, HPT_UNUSED
                                                  : hpt_pass();
 }
 
+static bool are_two(HPT_UNUSED const json_t *model, const hpt_step *step)
+{
+    return step->uses[0] != step->uses[1];
+}
+
 TEST_EACH(a_thing_is_made_anew_where_it_was_revived, SEEDS)
 {
     static const hpt_rule rules[] = {
         {"create", .check = agree, .produces = "a"},
         {"copy", .check = mark_copy, .produces = "a", .uses = "a", .weight = 1},
         {"delete", .check = agree, .consumes = "a"},
-        {"copy_over", .check = mark_copy, .uses = "a", .revives = "a", .weight = 50},
+        {"copy_over", .check = mark_copy, are_two, .uses = "a", .revives = "a", .weight = 50},
         {"read", .check = read_original, .uses = "a", .reads = true},
     };
     g_autofree char *story =
