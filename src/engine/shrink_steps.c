@@ -198,6 +198,25 @@ static bool repoint(hpt_shrinker *shrinker, int at)
     return false;
 }
 
+/* alias(a, b); get(a) shows a fault in b, which get(b) shows with no alias. */
+static bool look_directly(hpt_shrinker *shrinker, int at)
+{
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    const hpt_record *detour = &best->steps[at], *last = &best->steps[best->count - 1];
+    for (int use = 0; detour != last && !detour->label && last->entry->use_count &&
+                      use < detour->entry->use_count;
+         use++) {
+        if (detour->refs[use] == last->refs[0] ||
+            !same_bundle(best, detour->refs[use], last->refs[0]))
+            continue;
+        hpt_sequence *edited = copy_of_best(shrinker);
+        edited->steps[best->count - 1].refs[0] = detour->refs[use];
+        if (try_without(shrinker, edited, at))
+            return true;
+    }
+    return false;
+}
+
 /* Whether a rule makes what `entry` makes, from nothing or from the first of the same things. */
 static bool can_stand_in(const hpt_entry *simpler, const hpt_entry *entry)
 {
@@ -320,8 +339,9 @@ static bool swap_with_next(hpt_shrinker *shrinker, int at)
 
 void hpt_shrink_by_moving_steps(hpt_shrinker *shrinker)
 {
-    static bool (*const moves[])(hpt_shrinker *, int) = {
-        make_more_simply, take_later_place, make_instead_of_reviving, repoint, swap_with_next};
+    static bool (*const moves[])(hpt_shrinker *, int) = {make_more_simply, look_directly,
+                                                         take_later_place, make_instead_of_reviving,
+                                                         repoint,          swap_with_next};
     for (size_t move = 0; move < HPT_COUNT(moves); move++)
         for (int at = 0; at < HPT_BEST(shrinker)->count; at++)
             moves[move](shrinker, at);

@@ -94,3 +94,14 @@ def test_a_fork_into_a_deleted_name_shrinks_to_a_plain_fork(tmp_path):
              step("add_config", "shop", query="a"), step("list_configs", "copy")]
     result = replay(tmp_path, "forks", steps, "--bug", "fork-shares-configs", "--shrink")
     assert [finding["steps"] for finding in result.findings] == [4]
+
+
+def test_a_read_through_a_cutover_shrinks_to_a_direct_one(tmp_path):
+    steps = [step("create_index", makes="shop"), step("set_up", "shop"),
+             step("add_documents", "shop", documents=[DOCUMENT]),
+             step("fork", "shop", makes="copy"),
+             step("delete_documents", "shop", ids=[DOCUMENT["_id"]]), step("cutover", "copy"),
+             step("get_documents", "shop")]
+    result = replay(tmp_path, "forks", steps, "--bug", "mirror-skips-deletes", "--shrink")
+    rules = [each["rule"] for each in json.loads(result.traces[0].read_text())["steps"]]
+    assert "cutover" not in rules and len(rules) == 6
