@@ -4,17 +4,24 @@
 #include "engine/text.h"
 
 /* A signature as it comes back from a cell of a table. */
+static char *as_cell(const json_t *signature)
+{
+    g_autofree char *composed = g_utf8_normalize(hpt_json_text(signature, ""), -1, G_NORMALIZE_NFC);
+    return g_strstrip(hpt_printable(composed, 0));
+}
+
 static char *key_of(const json_t *divergence)
 {
-    return g_strstrip(hpt_printable(hpt_json_text(divergence, "/signature"), 0));
+    return as_cell(json_object_get(divergence, "signature"));
 }
 
 void hpt_baseline_set(hpt_results *results, const json_t *signatures)
 {
     results->baseline = json_object();
-    for (size_t i = 0; i < json_array_size(signatures); i++)
-        json_object_set_new(results->baseline, json_string_value(json_array_get(signatures, i)),
-                            json_object());
+    for (size_t i = 0; i < json_array_size(signatures); i++) {
+        g_autofree char *key = as_cell(json_array_get(signatures, i));
+        json_object_set_new(results->baseline, key, json_object());
+    }
 }
 
 bool hpt_baseline_mutes(const hpt_results *results, const json_t *divergence)

@@ -7,7 +7,7 @@
 
 #include "engine/results.h"
 
-/* Mutes an array of signatures, spelled as by hpt_printable(). Call before any worker starts. */
+/* Mutes an array of signatures. Call before any worker starts. */
 void hpt_baseline_set(hpt_results *results, const json_t *signatures);
 
 bool hpt_baseline_mutes(const hpt_results *results, const json_t *divergence);

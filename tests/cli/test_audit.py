@@ -53,7 +53,10 @@ parameter-type-misspelled           get_index_analytics      days          unkno
 # Bugs of one group do not hide each other, so a group takes one run.
 GROUPS = [[]]
 for planted in PLANTED:
-    GROUPS[-1].append(planted) if planted else GROUPS.append([])
+    if planted:
+        GROUPS[-1].append(planted)
+    else:
+        GROUPS.append([])
 
 
 def rows(result):
@@ -73,7 +76,8 @@ def labels():
 
 def test_every_planted_audit_bug_has_a_row_here():
     listed = [line.split() for line in hpt.run("list", "bugs").stdout.splitlines()]
-    assert {each[0] for each in listed if each[1] == "audit"} == {each[0] for each in PLANTED if each}
+    names = {each[0] for each in PLANTED if each}
+    assert {each[0] for each in listed if each[1] == "audit"} == names
 
 
 @pytest.mark.parametrize("group", GROUPS, ids=lambda group: group[0][0])
@@ -170,7 +174,8 @@ def test_signatures_are_a_baseline_also_as_a_spreadsheet_saves_them(spec, tmp_pa
 
     with open(tmp_path / "known.csv", "w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, delimiter=";").writerows(
-            [["Known faults", ""], [], ["Owner", "Signature"], ["", rows(first)[1]["signature"]],
+            [["Known faults", ""], [], ["Owner", "Signature"],
+             ["", rows(first)[1]["signature"].replace("é", "e\u0301")],
              ["", "declaration GET /old route-unmounted"]])
     partly = hpt.run("audit", "--spec", spec, "--baseline", tmp_path / "known.csv")
     assert [each["reason"] for each in partly.findings] == ["path-parameter-undeclared"]
@@ -208,6 +213,7 @@ def test_a_baseline_mutes_in_every_mode(command):
     found = hpt.run(*command, "--sandbox", "--warn-only")
     assert found.status == 0 and found.findings
     baseline = ("--sandbox", "--baseline", found.out / "signatures.csv")
-    for result in hpt.run(*command, *baseline), hpt.run("replay", *command[1:3], *baseline, found.out):
+    replay = ("replay", *command[1:3], found.out)
+    for result in hpt.run(*command, *baseline), hpt.run(*replay, *baseline):
         assert (result.status, result.findings, result.report["baseline"]["gone"]) == (0, [], [])
         assert not list(result.out.glob("*/*.json"))

@@ -5,7 +5,7 @@
 #include "schema/shape.h"
 #include "schema/spelling.h"
 
-#define MOST_NAMES 3
+#define MOST_TRIES 6 /* requests that add a name which a refusal seems to ask for */
 #define ASKS "required|missing"
 #define DISOWNS "unknown|unrecogni[sz]ed|unexpected|extra|not (a known|allowed|permitted)"
 #define NAME "([A-Za-z_][\\w-]*)"
@@ -126,7 +126,7 @@ static void find_asked(hpt_target *target, hpt_exam *exam, const json_t *argumen
         for (size_t g = !json_is_object(json_object_get(arguments, "body")); g < 2; g++) {
             const json_t *sent = json_object_get(arguments, groups[g]);
             if (!json_string_length(name) || is_declared(exam, json_string_value(name), sent) ||
-                tried++ >= 2 * MOST_NAMES || !is_read(target, exam, arguments, groups[g], name))
+                tried++ >= MOST_TRIES || !is_read(target, exam, arguments, groups[g], name))
                 continue;
             g_autofree char *group = hpt_pointer_below("", groups[g]),
                             *pointer = hpt_pointer_below(group, json_string_value(name));

@@ -103,7 +103,7 @@ void hpt_manners_of_shapes(hpt_session *session, hpt_exam *exam, const json_t *s
         if (!usual || json_integer_value(count) > json_integer_value(json_object_get(all, usual)))
             usual = shape;
     json_object_foreach ((json_t *)shapes, shape, count)
-        if (!is_like(shape, usual))
+        if (usual && !is_like(shape, usual))
             warn(session, exam, HPT_CHECK_VALIDATION, (hpt_remark){"error-shape"},
                  "an error has the shape %s, where most have %s", shape, usual);
 }
