@@ -284,14 +284,15 @@ static bool try_as_maker(hpt_shrinker *shrinker, hpt_sequence *edited, int at, i
     return try_without(shrinker, edited, maker);
 }
 
-/* The first rule without arguments that makes what `reviver` revives, from the other things. */
+/* The first rule that makes what `reviver` revives, with its arguments or with none. */
 static hpt_entry *making_twin(const hpt_rulebook *book, const hpt_entry *reviver)
 {
     hpt_entry wanted = *reviver;
     wanted.produces = wanted.uses[--wanted.use_count];
     for (int rank = 0; rank < book->count; rank++) {
         hpt_entry *entry = &book->entries[rank];
-        if (entry->use_count == wanted.use_count && !entry->rule->draw &&
+        if (entry->use_count == wanted.use_count &&
+            (!entry->rule->draw || entry->rule->draw == reviver->rule->draw) &&
             can_stand_in(entry, &wanted))
             return entry;
     }
@@ -311,7 +312,9 @@ static bool make_instead_of_reviving(hpt_shrinker *shrinker, int at)
     hpt_entry *twin = making_twin(HPT_BEST(shrinker)->book, reviver->entry);
     hpt_sequence *edited = copy_of_best(shrinker);
     hpt_record *record = &edited->steps[at];
-    if (twin) {
+    if (twin && twin->rule->draw) {
+        record->entry = twin;
+    } else if (twin) {
         record->entry = twin;
         json_decref(record->args);
         record->args = json_object();

@@ -105,3 +105,11 @@ def test_a_read_through_a_cutover_shrinks_to_a_direct_one(tmp_path):
     result = replay(tmp_path, "forks", steps, "--bug", "mirror-skips-deletes", "--shrink")
     rules = [each["rule"] for each in json.loads(result.traces[0].read_text())["steps"]]
     assert "cutover" not in rules and len(rules) == 6
+
+
+def test_a_revival_with_arguments_shrinks_to_a_create_with_them(tmp_path):
+    steps = [step("create_key", makes="key", scope="read"), step("revoke_key", "key"),
+             step("create_key_again", "key", scope="read_write"), step("find_key", "key")]
+    result = replay(tmp_path, "api-keys", steps, "--bug", "write-key-is-stored-as-admin",
+                    "--shrink")
+    assert result.findings[0]["steps"] == 2
