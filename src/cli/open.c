@@ -72,6 +72,8 @@ bool hpt_cli_start_sandbox(hpt_cli *cli, uint64_t seed, GError **error)
         .seed = (guint32)seed,
     };
     cli->sandbox = cli->program->sandbox->start(&options, error);
+    if (cli->sandbox)
+        cli->environment = cli->program->sandbox->environment(cli->sandbox);
     return cli->sandbox;
 }
 
@@ -82,15 +84,15 @@ static bool choose_target(hpt_cli *cli, uint64_t seed, GError **error)
     if (flags->sandbox && (flags->url || flags->spec || flags->routes))
         return hpt_refuse(error,
                           "--sandbox is a target of its own; leave out --url, --spec and --routes");
-    if (!flags->sandbox && cli->program->sandbox &&
-        (flags->bugs || flags->weather || flags->dialect || flags->validation ||
-         flags->lag != HPT_UNSET))
+    bool shapes_sandbox = flags->bugs || flags->weather || flags->dialect || flags->validation ||
+                          flags->lag != HPT_UNSET;
+    if (shapes_sandbox && !flags->sandbox && cli->program->sandbox)
         return hpt_refuse(error,
                           "--bug, --weather, --lag, --dialect and --validation need --sandbox");
     if (flags->sandbox && !hpt_cli_start_sandbox(cli, seed, error))
         return false;
-    cli->environment =
-        cli->sandbox ? cli->program->sandbox->environment(cli->sandbox) : g_get_environ();
+    if (!flags->sandbox)
+        cli->environment = g_get_environ();
 
     const char *name;
     json_t *service;

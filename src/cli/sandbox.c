@@ -14,9 +14,8 @@ static int run(hpt_cli *cli, GError **error)
                                error))
         return HPT_EXIT_USAGE;
 
-    g_auto(GStrv) environment = cli->program->sandbox->environment(cli->sandbox);
     g_autoptr(GString) lines = g_string_new(NULL);
-    for (char **line = environment; *line; line++) {
+    for (char **line = cli->environment; *line; line++) {
         g_auto(GStrv) halves = g_strsplit(*line, "=", 2);
         g_autofree char *value = hpt_shell_word(halves[1]);
         g_string_append_printf(lines, "export %s=%s\n", halves[0], value);

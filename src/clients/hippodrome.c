@@ -34,7 +34,8 @@ static char *look(hpt_client *client, const char *url)
 
 bool hpt_hippodrome_wait(hpt_client *client, double seconds, GError **error)
 {
-    const char *base = hpt_settings_text(&client->settings, "HIPPOTHESIS_STATUS_URL", "/status_url");
+    const char *base =
+        hpt_settings_text(&client->settings, "HIPPOTHESIS_STATUS_URL", "/status_url");
     if (!base && (!client->local || client->settings.other_api))
         return hpt_refuse(error, "--wait needs HIPPOTHESIS_STATUS_URL outside `local`");
     g_autofree char *url = g_build_path("/", base ? base : LOCAL_URL, "api/status", NULL);

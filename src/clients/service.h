@@ -83,7 +83,7 @@ bool hpt_service_is_api(const hpt_service *service);
 void hpt_service_mark_down(hpt_service *service, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* An hpt_fetch whose data is a service. Credentials go only to the service's own URL. */
-char *hpt_service_fetch(const char *url, void *service, GError **error);
+char *hpt_service_fetch(const char *url, void *data, GError **error);
 
 /*
  * Why requests with this credential cannot be sent (borrowed), or NULL. The first time, it reads

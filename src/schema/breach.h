@@ -31,10 +31,10 @@ typedef struct hpt_breach {
 GPtrArray *hpt_breaches_of(const hpt_operation *operation);
 
 /*
- * The edit (new) that makes valid arguments break a constraint: {"at": a JSON pointer, "value": what
- * goes there}, with no value to remove it. Where the arguments have nothing at the breach's place,
- * the value is the least that has, and "inside" leads to the broken part of it.
- * Returns NULL if it found none. Simplest: just past the constraint.
+ * The edit (new) that makes valid arguments break a constraint: {"at": a JSON pointer, "value":
+ * what goes there}, with no value to remove it. Where the arguments have nothing at the breach's
+ * place, the value is the least that has, and "inside" leads to the broken part of it. Returns NULL
+ * if it found none. Simplest: just past the constraint.
  */
 json_t *hpt_breach_draw(hpt_choices *choices, const hpt_breach *breach, const json_t *arguments);
 
