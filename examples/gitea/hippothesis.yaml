@@ -23,3 +23,9 @@ resources:
       internal_tracker: null
   team:
     fixed: {units: [repo.code], units_map: null}   # one of the two is needed
+  milestone:
+    normalised: [due_on]          # a patch moves it to the end of its day
+    fixed: {state: null}          # any text is accepted, and all but two words are ignored
+  issue:
+    normalised: [due_date]
+    fixed: {state: null}

@@ -61,7 +61,7 @@ static const char *id_field(const hpt_part *part, const hpt_shape *sent)
 const char *hpt_part_id_field(const hpt_part *part)
 {
     const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
-    return part->resource && sent ? id_field(part, sent) : "";
+    return part->resource ? id_field(part, sent ? sent : hpt_shape_of(NULL)) : "";
 }
 
 /* An id starts with the namespace whatever its field is called. */
@@ -144,6 +144,9 @@ json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *
     bool names = hpt_part_makes(part) || part->role == HPT_ROLE_REPLACE;
     json_t *arguments = hpt_draw_arguments(
         choices, &bare, &(hpt_draw_options){values, fixed, names ? HPT_NAMESPACE : NULL});
+    /* A batch may leave its items open, and a thing is an object all the same. */
+    if (*envelope && !json_is_object(json_object_get(arguments, "body")))
+        json_object_set_new(arguments, "body", json_object());
     json_t *body = json_object_get(arguments, "body");
     g_autofree char *place = g_strconcat("/body/", id, NULL);
     if (*id && hpt_part_makes(part))
