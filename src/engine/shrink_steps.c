@@ -105,7 +105,7 @@ static spares spares_of(hpt_shrinker *shrinker, bool by_rule)
     spares self = {shrinker, copy_of_best(shrinker), g_new(int, best->count)};
     g_autofree bool *needed = needed_steps(shrinker), *near = needed_steps(shrinker);
     mark_writes(best, near, false);
-    g_autofree int *of_rule = g_new0(int, 2 * best->book->count); /* counted from 1 */
+    g_autofree int *of_rule = g_new0(int, 2 * (gsize)best->book->count); /* counted from 1 */
     for (int i = best->count - 1; i >= 0; i--) {
         int *item = &of_rule[2 * best->steps[i].entry->rank + near[i]];
         if (!needed[i] && (!by_rule || !*item))

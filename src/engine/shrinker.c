@@ -56,20 +56,21 @@ void hpt_shrinker_adopt(hpt_shrinker *shrinker, hpt_failure *failure)
 /* The nodes of a sequence's prefixes, shortest first. The array is new. */
 static prefix **prefixes(hpt_shrinker *shrinker, const hpt_sequence *sequence)
 {
-    prefix **nodes = g_new0(prefix *, sequence->count + 1);
+    GPtrArray *nodes = g_ptr_array_new();
+    prefix *node = NULL;
     for (int i = 0; i < sequence->count; i++) {
         const hpt_record *record = &sequence->steps[i];
         g_autofree char *args = hpt_json_dump(record->args);
         g_autoptr(GString) key = g_string_new(args);
-        g_string_append_printf(key, "%p %d %d", i ? (void *)nodes[i - 1] : NULL, record->branch,
-                               record->entry->rank);
+        g_string_append_printf(key, "%p %d %d", (void *)node, record->branch, record->entry->rank);
         for (int use = 0; use < record->entry->use_count; use++)
             g_string_append_printf(key, " %d", record->refs[use]);
-        nodes[i] = g_hash_table_lookup(shrinker->tried, key->str);
-        if (!nodes[i])
-            g_hash_table_insert(shrinker->tried, g_strdup(key->str), nodes[i] = g_new0(prefix, 1));
+        node = g_hash_table_lookup(shrinker->tried, key->str);
+        if (!node)
+            g_hash_table_insert(shrinker->tried, g_strdup(key->str), node = g_new0(prefix, 1));
+        g_ptr_array_add(nodes, node);
     }
-    return nodes;
+    return (prefix **)g_ptr_array_free(nodes, FALSE);
 }
 
 static hpt_run *begin_run(hpt_shrinker *shrinker)
