@@ -58,7 +58,7 @@ static json_t *start_of(hpt_target *target, const hpt_errand *errand)
     const json_t *given = resource ? json_object_get(resource->description, "given") : NULL;
     const hpt_operation *create = resource ? resource->operations[HPT_ROLE_CREATE] : NULL;
     json_auto_t *blanks = given ? hpt_path_blanks(create ? create->path : resource->path) : NULL;
-    for (size_t i = 0; i < json_object_size(given); i++) {
+    for (size_t i = 0; resource && i < json_object_size(given); i++) {
         const char *blank = hpt_json_text(json_array_get(blanks, i), "");
         const json_t *value = json_object_get(given, blank);
         json_array_append_new(address,

@@ -31,11 +31,11 @@ static hpt_role role_of(const hpt_resource *resource, const hpt_operation *opera
 hpt_part hpt_resources_part(const hpt_resources *resources, const hpt_operation *operation)
 {
     hpt_part part = {operation, HPT_ROLE_NONE};
-    for (size_t i = 0; !part.resource && i < resources->count; i++) {
+    for (size_t i = 0; i < resources->count; i++) {
         part.role = role_of(&resources->at[i], operation);
-        part.resource = part.role == HPT_ROLE_NONE ? NULL : &resources->at[i];
-    }
-    if (part.resource) {
+        if (part.role == HPT_ROLE_NONE)
+            continue;
+        part.resource = &resources->at[i];
         bool beside =
             part.resource->singleton || part.role == HPT_ROLE_CREATE || part.role == HPT_ROLE_LIST;
         part.owner = beside ? part.resource->parent : part.resource;

@@ -361,7 +361,7 @@ void hpt_infer_task(const hpt_document *document, json_t *description)
     const hpt_operation *read =
         accepted ? task_read(document, hpt_json_text(description, "/path")) : NULL;
     json_auto_t *state = pointer_among(hpt_answer_schema(read), "status state phase done");
-    if (!state)
+    if (!read || !state)
         return;
     const char *blank = read->parameters.at[hpt_path_blank_count(read->path) - 1].name;
     g_autofree char *own = names_for(blank, "task"),
