@@ -12,25 +12,29 @@
 /* How often a drawn value gives way to one that gets past the service's first checks. */
 #define USUALLY 0.85
 
-static void collect(json_t *value, char **pieces, json_t *found)
+/* Returns whether each spot that the pieces lead to has a value. */
+static bool collect(json_t *value, char **pieces, json_t *found)
 {
     if (!*pieces)
-        json_array_append(found, value);
-    else if (!g_str_equal(*pieces, "*"))
-        collect(json_object_get(value, *pieces), pieces + 1, found);
-    else if (json_is_array(value))
-        for (size_t i = 0; i < json_array_size(value); i++)
-            collect(json_array_get(value, i), pieces + 1, found);
-    else /* a service may take one value for a list of it */
-        collect(value, pieces + 1, found);
+        return json_array_append(found, value) == 0;
+    if (!g_str_equal(*pieces, "*"))
+        return collect(json_object_get(value, *pieces), pieces + 1, found);
+    if (!json_is_array(value)) /* a service may take one value for a list of it */
+        return collect(value, pieces + 1, found);
+    bool whole = true;
+    for (size_t i = 0; i < json_array_size(value); i++)
+        whole &= collect(json_array_get(value, i), pieces + 1, found);
+    return whole;
 }
 
-json_t *hpt_values_at(const json_t *arguments, const char *place)
+/* A new array of the values themselves at a place, which may be NULL. So may `whole`. */
+static json_t *values_at(const json_t *arguments, const char *place, bool *whole)
 {
     json_t *found = json_array();
     g_auto(GStrv) pieces = place ? g_strsplit(place + 1, "/", 0) : NULL;
-    if (pieces)
-        collect((json_t *)arguments, pieces, found);
+    bool none_missing = !pieces || collect((json_t *)arguments, pieces, found);
+    if (whole)
+        *whole = none_missing;
     return found;
 }
 
@@ -133,8 +137,8 @@ static json_t *draw(const hpt_setup *setup, hpt_choices *choices)
 
     /* A copy, since a drawn string may be shared with other draws and these are edited. */
     json_t *args = json_deep_copy(drawn), *each;
-    json_auto_t *names = hpt_values_at(args, recipe->names),
-                *products = hpt_values_at(args, recipe->products);
+    json_auto_t *names = values_at(args, recipe->names, NULL),
+                *products = values_at(args, recipe->products, NULL);
     size_t i;
     make_likely(choices, args);
     json_array_foreach (names, i, each)
@@ -273,8 +277,11 @@ static bool are_own(hpt_target *target, const json_t *names)
 json_t *hpt_recipe_send(hpt_target *target, hpt_call call)
 {
     const hpt_recipe *recipe = hpt_recipe_of(call.route->name);
-    json_auto_t *names = hpt_values_at(call.arguments, recipe->names);
-    if (!are_own(target, names) && !hpt_client_of(target)->settings.disposable)
+    bool all_named;
+    json_auto_t *names = values_at(call.arguments, recipe->names, &all_named);
+    /* Cleanup could not find a thing that the service names itself. */
+    bool safe = are_own(target, names) && (all_named || !recipe->disposal);
+    if (!safe && !hpt_client_of(target)->settings.disposable)
         return hpt_give_up(
             target,
             hpt_refused_if(true, hpt_warn("%s was not sent: %s must start with " HPT_NAMESPACE,

@@ -78,7 +78,4 @@ hpt_verdict hpt_check_page(const json_t *response);
 /* The value (borrowed) called `name` in the body, the query or the path that was sent, or given. */
 json_t *hpt_sent(const json_t *response, const char *name);
 
-/* The values (a new array of the values themselves) at a place. NULL is no place. */
-json_t *hpt_values_at(const json_t *arguments, const char *place);
-
 #endif

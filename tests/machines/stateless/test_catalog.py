@@ -95,6 +95,15 @@ def test_an_edited_trace_cannot_delete_somebody_elses_document(tmp_path):
         assert page(env, "tenant").text == before
 
 
+def test_an_edited_trace_cannot_add_a_document_that_cleanup_would_not_find(tmp_path):
+    trace = tmp_path / "trace.json"
+    trace.write_text(json.dumps({"format": 1, "machine": "stateless add_documents", "steps": [
+        {"rule": "add_documents", "args": {"body": {"documents": [{"productTitle": "a"}]}}}]}))
+    with hpt.sandbox("--validation", "off") as env:
+        hpt.run("replay", trace, env=env)
+        assert json.loads(page(env, "leftovers").text) == []
+
+
 @pytest.mark.parametrize("command", ["stateless", "hello"])
 @pytest.mark.parametrize("setting, status", [(None, 0), ("true", 3)])
 def test_services_that_are_down_are_skipped_unless_that_must_fail(command, setting, status):
