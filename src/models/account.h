@@ -2,7 +2,8 @@
  * The model of one Marqo Cloud account, which all the machines share:
  *
  *     indexes  name -> each live index: cloud, settings, aliases, profiles, configs, documents,
- * jobs, views and synonyms deleted  name -> the documents that each deleted index of that name had
+ *              jobs, views and synonyms
+ *     deleted  name -> the documents that each deleted index of that name had
  *     forks    target's name -> source and status
  *     keys     name -> scope, and whether it is revoked
  *     past     what the lagging views may still show (models/proxy.h)
