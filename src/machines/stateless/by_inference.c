@@ -19,11 +19,6 @@ static hpt_part part_of(const hpt_setup *setup)
     return hpt_resources_part(resources_of(setup), setup->route->operation);
 }
 
-static bool reads(const hpt_operation *operation)
-{
-    return hpt_name_among(operation->method, "get head options");
-}
-
 static bool names_an_index(const hpt_setup *setup, const char *blank)
 {
     return !hpt_service_is_api(setup->route->service) && hpt_name_among(blank, "index indexname");
@@ -66,7 +61,7 @@ static char *danger_of(const hpt_setup *setup, const hpt_part *part)
         return g_strdup("it has effects outside the service");
     for (size_t i = 0; i < hpt_path_blank_count(operation->path); i++)
         if (names_an_index(setup, operation->parameters.at[i].name) &&
-            (part->owner || !reads(operation)))
+            (part->owner || setup->writes))
             return g_strdup("it writes to the existing index");
     return hpt_fixtures_unsafe(resources_of(setup), operation);
 }
@@ -83,8 +78,7 @@ static void plan(hpt_setup *setup)
     if (can_make && (!danger || disposable)) {
         setup->plan = resources_of(setup);
         setup->expensive = has_label(&part, "x-hpt-expensive");
-    } else if (!reads(part.operation) ||
-               json_object_get(part.operation->raw, "x-hpt-outside-effects")) {
+    } else if (setup->writes || json_object_get(part.operation->raw, "x-hpt-outside-effects")) {
         hpt_setup_needs_disposable(
             setup, danger ? danger : "it writes to something that the run cannot create");
     }
@@ -99,7 +93,7 @@ static const hpt_operation *listing_for(const hpt_setup *setup, size_t blank)
     g_autofree char *path = at ? g_strndup(operation->path, (size_t)(at - operation->path)) : NULL;
     const hpt_operation *list =
         path ? hpt_document_find_shape(operation->document, "GET", path) : NULL;
-    if (!list || list->skip || !reads(operation) || setup->plan)
+    if (!list || list->skip || setup->writes || setup->plan)
         return NULL;
     hpt_route *route = hpt_route_of(setup->route->service, list);
     bool barred = hpt_setup_excludes(setup, route) || hpt_is_auth_sensitive(route) ||
@@ -131,7 +125,7 @@ static json_t *draw_unplanned(const hpt_setup *setup, hpt_choices *choices)
     }
     json_t *args = hpt_draw_arguments(
         choices, operation,
-        &(hpt_draw_options){setup->shared->values, fixed, reads(operation) ? NULL : HPT_NAMESPACE});
+        &(hpt_draw_options){setup->shared->values, fixed, setup->writes ? HPT_NAMESPACE : NULL});
     if (listed && !hpt_draw_bool(choices, 0.2))
         json_object_set_new(args, "listed", json_true());
     return args;

@@ -4,6 +4,7 @@
 #include "clients/cleanup.h"
 #include "clients/probe.h"
 #include "clients/route.h"
+#include "machines/rules.h"
 #include "models/filter.h"
 #include "schema/generate.h"
 #include "schema/wire.h"
@@ -241,10 +242,10 @@ static json_t *send_batch(hpt_target *target, hpt_call call, const hpt_disposal 
     size_t i;
     json_array_foreach (entries, i, entry) {
         const json_t *result = json_array_get(hpt_json_at(response, "/body/results"), i);
-        json_auto_t *own = json_pack(
-            "{s:O*, s:O*}", "status",
-            json_object_get(hpt_status(response) / 100 == 2 ? result : response, "status"), "body",
-            json_object_get(result, "item"));
+        json_auto_t *own =
+            json_pack("{s:O*, s:O*}", "status",
+                      json_object_get(hpt_accepted(response) ? result : response, "status"), "body",
+                      json_object_get(result, "item"));
         hpt_cleanup_created(target, entry, own, target->uncertain == uncertain);
     }
     return response;
