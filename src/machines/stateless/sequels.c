@@ -63,8 +63,10 @@ static void search_until(hpt_target *target, json_t *response, const char *id, b
     json_auto_t *request = json_pack("{s:s, s:s++}", "q", id, "filter", "_id:(", escaped, ")");
     for (hpt_wait wait = {"proxy"}; hpt_poll(target, &wait);) {
         json_auto_t *answer = hpt_proxy_search(target, index_of(response), request, NULL);
-        if (!hpt_accepted(answer))
+        if (!hpt_accepted(answer)) {
+            json_object_del(response, "found");
             break;
+        }
         bool found = hpt_item_with(hpt_json_at(answer, "/body/hits"), "/_id", id);
         json_object_set_new(response, "found", json_boolean(found));
         if (found == wanted)

@@ -1,10 +1,13 @@
 """`stateless`, `hello` and `list operations` on the sandbox."""
+import http.server
 import json
 import re
+import threading
 
 import pytest
 import yaml
 
+import bad_server
 import hpt
 
 DIALECT = hpt.SOURCE / "examples/second-dialect.yaml"
@@ -102,6 +105,33 @@ def test_an_edited_trace_cannot_add_a_document_that_cleanup_would_not_find(tmp_p
     with hpt.sandbox("--validation", "off") as env:
         hpt.run("replay", trace, env=env)
         assert json.loads(page(env, "leftovers").text) == []
+
+
+class SearchesOnce(bad_server.Handler):
+    """A search_proxy whose jobs are done at once. It refuses every search but the first."""
+
+    def do_GET(self):
+        self.rfile.read(int(self.headers["Content-Length"] or 0))
+        body, status = {"jobId": "00000000-0000-4000-8000-000000000001", "status": "COMPLETED"}, 200
+        if self.path.endswith("/search"):
+            self.server.searches += 1
+            body, status = ({"hits": []}, 200) if self.server.searches == 1 else ({}, 403)
+        self.answer(json.dumps(body).encode(), status)
+
+    do_POST = do_DELETE = do_GET
+
+
+def test_a_document_is_not_called_lost_when_search_is_refused_before_the_deadline():
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), SearchesOnce) as server:
+        server.searches = 0
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        result = stateless("--include", "^add_documents$", "--examples", 1, env={
+            "HIPPOTHESIS_SEARCH_PROXY_URL": f"http://127.0.0.1:{server.server_port}",
+            "HIPPOTHESIS_API_KEY": "a-key-for-the-stub", "HIPPOTHESIS_INDEX_NAME": "products",
+            "HIPPOTHESIS_SYSTEM_ACCOUNT_ID": "abcd1234"})
+        server.shutdown()
+    assert result.findings == [] and len(hpt.named(result, "passed")) == 1
+    assert server.searches == 2
 
 
 @pytest.mark.parametrize("command", ["stateless", "hello"])
