@@ -64,9 +64,7 @@ static json_t *audit_declarations(hpt_cli *cli, hpt_service *service)
                                  &(chooser){cli->selection, service}};
     json_t *result = hpt_audit_declarations(&subject), *remark;
     size_t i;
-    /* Every shard would find the same, so the first speaks for all. */
-    json_t *remarks = hpt_cli_in_shard(cli, 0) ? json_object_get(result, "remarks") : NULL;
-    json_array_foreach (remarks, i, remark) {
+    json_array_foreach (json_object_get(result, "remarks"), i, remark) {
         json_object_set_new(remark, "service", json_string(service->name));
         bool warning = json_object_del(remark, "warning") == 0;
         (warning ? hpt_finding_remark : hpt_finding_state)(cli->session, remark);

@@ -52,6 +52,15 @@ def test_shards_split_the_operations_with_no_overlap(command, bug):
         assert hpt.run("replay", "--sandbox", "--bug", bug, merged.out).status == 1
 
 
+def test_a_declaration_is_reported_by_one_shard_whichever_has_its_service():
+    with ThreadPoolExecutor(3) as pool:
+        shards = list(pool.map(
+            lambda i: hpt.run("audit", "--sandbox", "--bug", "path-parameter-undeclared",
+                              "--include", "^get_fork$", "--examples", 1, "--shard", f"{i}/3"),
+            (1, 2, 3)))
+    assert [each["check"] for shard in shards for each in shard.findings] == ["declaration"]
+
+
 def test_shards_split_the_traces(tmp_path):
     for name in "abcde":
         shutil.copy(TRACE, tmp_path / f"{name}.json")
