@@ -135,3 +135,11 @@ def test_an_endless_file_is_refused_at_the_limit():
     done = subprocess.run([hpt.PROGRAM, "replay", "--sandbox", "/dev/zero"], capture_output=True,
                           env=hpt.environment(), timeout=hpt.TIME_LIMIT)
     assert done.returncode == 2 and b"larger than the limit of 16" in done.stderr
+
+
+def test_a_header_that_is_a_plain_word_changes_no_field_or_exit_status(tmp_path):
+    (tmp_path / "api.json").write_text('{"openapi": "3.0.3", "paths": {"/a": {"get": {}}}}')
+    result = hpt.run("stateless", "--spec", tmp_path / "api.json", "--url", hpt.CLOSED_URL,
+                     "-H", "X-Stage: test", "-H", "X-Mode: skip", "-H", "X-Role: operation")
+    assert result.status == 3 and "cannot be reached" in result.report["untested"]
+    assert list(hpt.named(result, "skipped")) == ["GET /a"]
