@@ -19,6 +19,10 @@ static json_t *part(hpt_service *service, const char *in, const char *name, cons
 {
     g_autofree char *shown = g_strconcat("$", variable, NULL);
     hpt_session_hide(service->client->session, secret, shown);
+    if (g_str_equal(in, "query")) {
+        g_autofree char *as_sent = g_uri_escape_string(secret, NULL, FALSE);
+        hpt_session_hide(service->client->session, as_sent, shown);
+    }
     return json_pack("{s:s, s:s, s:s+, s:s+}", "in", in, "name", name, "value", prefix, secret,
                      "shell", prefix, shown);
 }

@@ -151,6 +151,9 @@ static bool same_origin(const char *a, const char *b)
 char *hpt_service_fetch(const char *url, void *data, GError **error)
 {
     hpt_service *service = data;
+    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
+    if (uri && g_uri_get_userinfo(uri))
+        hpt_session_hide(service->client->session, g_uri_get_userinfo(uri), "[secret]");
     g_autoptr(GPtrArray) headers = g_ptr_array_new_with_free_func(g_free);
     if (!service->url || same_origin(url, service->url)) {
         json_auto_t *parts = hpt_auth_parts(service, NULL, service->kind->scheme, NULL);

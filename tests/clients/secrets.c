@@ -1,3 +1,4 @@
+#include "clients/auth.h"
 #include "clients/reproducer.h"
 #include "script.h"
 
@@ -54,4 +55,37 @@ TEST(secrets_that_a_server_echoes_or_hands_out_are_redacted)
     json_auto_t *clean = hpt_scope_redact(&net->scope, json_object_get(response, "body"));
     assert_json(clean, "{'error': 'bad $HIPPOTHESIS_HEADER_AUTHORIZATION', 'keys': [{'apiKey': "
                        "'[secret]', 'key': 'short'}]}");
+}
+
+/* Fills the API's one security scheme, "key", as the settings would. */
+static bool fill_scheme(script *net, const char *scheme, const char *secret, GError **error)
+{
+    json_auto_t *root = json_pack("{s:s, s:{}, s:{s:{s:o}}}", "openapi", "3.0.3", "paths",
+                                  "components", "securitySchemes", "key", test_json(scheme));
+    json_auto_t *file = json_pack("{s:{s:s}}", "security", "key", secret);
+    g_autoptr(hpt_document) document = hpt_document_new(root, "api.json", NULL);
+    net->client->settings.file = file;
+    bool filled = hpt_auth_read_security(hpt_client_api(net->client), document, error);
+    net->client->settings.file = NULL;
+    return filled;
+}
+
+TEST(a_key_in_the_query_is_redacted_as_it_was_sent)
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, "[200]");
+    ck_assert(
+        fill_scheme(net, "{'type': 'apiKey', 'in': 'query', 'name': 'k'}", "s3+cr/et=", NULL));
+    json_decref(hpt_http(&net->target, "GET /a", NULL, NULL));
+    json_auto_t *clean = hpt_session_redact(net->session, net->sent);
+    assert_json(clean, "['GET " SCRIPT_URL "/a?k=$HIPPOTHESIS_HEADER_KEY']");
+}
+
+TEST(a_password_in_a_documents_url_is_redacted)
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, "[404]");
+    g_autoptr(GError) error = NULL;
+    ck_assert(!hpt_service_fetch("http://me:s3cret@api.invalid/spec", hpt_client_api(net->client),
+                                 &error));
+    g_autofree char *clean = hpt_session_redact_text(net->session, error->message);
+    ck_assert_str_eq(clean, "http://[secret]@api.invalid/spec answered 404");
 }
