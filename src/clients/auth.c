@@ -3,6 +3,7 @@
 #include "clients/exchange.h"
 #include "clients/login.h"
 #include "clients/route.h"
+#include "schema/wire.h"
 
 /* Shorter values are taken for ordinary ones that happen to be in a variable or a field. */
 #define SHORTEST_VARIABLE 8
@@ -148,6 +149,10 @@ bool hpt_auth_read_security(hpt_service *service, const hpt_document *document, 
             return false;
         if (!is_one_line(secret))
             return hpt_refuse(error, "settings: security: %s must be one line", name);
+        if (!hpt_fits_a_header(hpt_json_text(scheme, "/name")))
+            return hpt_refuse(error,
+                              "%s: the security scheme %s has a control character in its name",
+                              document->source, name);
         g_autofree char *variable = variable_for(settings, secret, name);
         json_object_set_new(service->security, name,
                             scheme_part(service, scheme, secret, variable));

@@ -81,6 +81,10 @@ static hpt_wire *prepare(hpt_target *target, const hpt_call *call)
         hpt_results_skip(target->scope->session->results, hpt_route_tally(call->route), unusable);
         hpt_give_up(target, hpt_skip("%s", unusable));
     }
+    /* It may be a key that a server handed out. */
+    if (!unusable && call->credential && !hpt_fits_a_header(call->credential))
+        hpt_give_up(target, hpt_inconclusive("the credential for %s has a control character",
+                                             call->route->live.label));
     if (target->gave_up)
         return NULL;
     g_autoptr(GError) error = NULL;

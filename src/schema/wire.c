@@ -164,6 +164,13 @@ static char *write_target(const hpt_operation *operation, const json_t *argument
     return g_string_free(g_steal_pointer(&out), FALSE);
 }
 
+bool hpt_fits_a_header(const char *text)
+{
+    while (*text == '\t' || !g_ascii_iscntrl(*text))
+        text++;
+    return !*text;
+}
+
 static bool write_headers(json_t *headers, const hpt_operation *operation, const json_t *arguments,
                           GError **error)
 {
@@ -174,9 +181,8 @@ static bool write_headers(json_t *headers, const hpt_operation *operation, const
         hpt_parameter parameter = declared(&operation->parameters, HPT_IN_HEADER, name);
         append_joined(g_string_truncate(text, 0), &parameter, value,
                       hpt_style_separator(parameter.style));
-        bool legal = *name && !name[strspn(name, HPT_HEADER_NAME_CHARACTERS)];
-        for (size_t i = 0; i < text->len; i++)
-            legal &= text->str[i] == '\t' || !g_ascii_iscntrl(text->str[i]);
+        bool legal = *name && !name[strspn(name, HPT_HEADER_NAME_CHARACTERS)] &&
+                     strlen(text->str) == text->len && hpt_fits_a_header(text->str);
         if (!legal)
             return hpt_refuse(error, "%s %s: the header %s has a character that HTTP forbids there",
                               operation->method, operation->path, name);
@@ -234,7 +240,7 @@ static char *write_body(GString *out, const hpt_content *content, const json_t *
     static const hpt_content undeclared = {"application/json"};
     content = content ? content : &undeclared;
     const char *type = content->media_type;
-    if (strpbrk(type, "*\r\n"))
+    if (strchr(type, '*') || !hpt_fits_a_header(type))
         type = json_is_string(body) ? "application/octet-stream" : "application/json";
     hpt_media media = hpt_media_of(type);
     if (media == HPT_MEDIA_MULTIPART && json_is_object(body))

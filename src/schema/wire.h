@@ -50,4 +50,7 @@ void hpt_arguments_put(json_t *arguments, const hpt_parameter *parameter, json_t
 /* What a style puts between the elements of an array that is not exploded. */
 const char *hpt_style_separator(hpt_style style);
 
+/* Whether the text has no control character but tabs. */
+bool hpt_fits_a_header(const char *text);
+
 #endif

@@ -1,5 +1,6 @@
 #include "clients/auth.h"
 #include "clients/reproducer.h"
+#include "clients/route.h"
 #include "script.h"
 
 static char *last_line(script *net)
@@ -88,4 +89,30 @@ TEST(a_password_in_a_documents_url_is_redacted)
                                  &error));
     g_autofree char *clean = hpt_session_redact_text(net->session, error->message);
     ck_assert_str_eq(clean, "http://[secret]@api.invalid/spec answered 404");
+}
+
+TEST(a_scheme_whose_name_has_a_control_character_is_refused)
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, "[200]");
+    g_autoptr(GError) error = NULL;
+    ck_assert(!fill_scheme(net, "{'type': 'apiKey', 'in': 'header', 'name': 'A: b\\r\\nC'}",
+                           "s3cret", &error));
+    assert_contains(error->message, "control character");
+}
+
+TEST(a_credential_with_a_line_break_is_not_sent)
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, "[200]");
+    ck_assert(!hpt_send(&net->target, (hpt_request){"GET /a", .credential = "key\r\nA: b"}));
+    assert_json(net->sent, "[]");
+}
+
+TEST(a_documents_media_type_is_never_left_for_the_shell_to_expand)
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, "[200]");
+    hpt_content content = {"text/\001$HOME\002"};
+    hpt_route_named(hpt_client_api(net->client), "PUT /a")->live.body = &content;
+    json_decref(hpt_http(&net->target, "PUT /a", NULL, json_object()));
+    g_autofree char *line = last_line(net);
+    assert_contains(line, "-H 'Content-Type: application/json'");
 }
