@@ -216,7 +216,7 @@ static void append_totals(GString *out, const json_t *report, const hpt_style_sh
     hpt_append_status(out,
                       findings                    ? "FAILED"
                       : interrupted               ? "interrupted"
-                      : hpt_report_tested(report) ? "passed"
+                      : hpt_report_tested(report) ? hpt_report_verdict(report)
                                                   : "nothing was tested",
                       0, style);
     g_string_append_printf(out, ": %lld finding%s", findings, hpt_plural(findings));
