@@ -103,8 +103,6 @@ const hpt_machine *hpt_cli_saved_inferred(hpt_cli *cli, const char *name, const 
 /* The command's setups, made on first use. */
 hpt_setups *hpt_cli_setups(hpt_cli *cli);
 
-bool hpt_cli_list_operations(hpt_cli *cli, GError **error);
-
 /* The auditor or the exerciser of a trace, for `replay`. */
 const hpt_machine *hpt_cli_saved_auditor(hpt_cli *cli, const char *name, const json_t *definition,
                                          GError **error);

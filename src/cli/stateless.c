@@ -1,6 +1,5 @@
 #include "cli/cli.h"
 #include "clients/route.h"
-#include "engine/text.h"
 #include "machines/stateless/exerciser.h"
 
 hpt_setups *hpt_cli_setups(hpt_cli *cli)
@@ -63,36 +62,3 @@ const hpt_command hpt_stateless_command = {
     HPT_FLAGS_SENDING | HPT_FLAGS_EXPLORE | HPT_FLAGS_WRITE | HPT_FLAGS_SERVICES,
     .run = run,
 };
-
-/* Only a service that someone has named is asked for its document. */
-static void meet_named_services(const hpt_cli *cli)
-{
-    for (guint i = 0; i < cli->client->services->len; i++) {
-        hpt_service *service = cli->client->services->pdata[i];
-        if (g_strcmp0(service->url, service->kind->local_url) != 0)
-            hpt_service_unready(service, HPT_SCHEME_NONE);
-    }
-}
-
-bool hpt_cli_list_operations(hpt_cli *cli, GError **error)
-{
-    if (!hpt_cli_open(cli, true, error))
-        return false;
-    meet_named_services(cli);
-    if (!hpt_cli_select(cli, false, error))
-        return false;
-    for (guint i = 0; i < cli->routes->len; i++) {
-        const hpt_route *route = cli->routes->pdata[i];
-        const hpt_operation *operation = route->operation;
-        g_autofree char *line =
-            hpt_service_is_api(route->service)
-                ? g_strdup_printf("%-50s %-30s %s", route->name, operation->id, operation->family)
-                : g_strdup_printf("%-27s %-13s %-20s %-11s %s", route->name, route->service->name,
-                                  *operation->family ? operation->family : "-",
-                                  hpt_route_evidence(route), route->live.label);
-        g_autofree char *whole = g_strjoin("  skipped: ", g_strchomp(line), operation->skip, NULL);
-        g_autofree char *safe = hpt_printable(whole, 0);
-        hpt_say("%s\n", safe);
-    }
-    return true;
-}
