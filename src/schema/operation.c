@@ -272,9 +272,16 @@ static void read_parameters(reader *in, const GArray *places)
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(hpt_parameter));
     const json_t *blanks = hpt_store_json(in->store, hpt_path_blanks(operation->path));
     hpt_place nowhere = {NULL, "", operation->place};
-    for (size_t i = 0; i < json_array_size(blanks); i++)
-        put(parameters,
-            read_parameter(in, nowhere, hpt_json_text(json_array_get(blanks, i), ""), HPT_IN_PATH));
+    for (size_t i = 0; i < json_array_size(blanks); i++) {
+        const char *name = hpt_json_text(json_array_get(blanks, i), "");
+        hpt_parameter blank = read_parameter(in, nowhere, name, HPT_IN_PATH);
+        /* One value would fill both, and /a/7/b/7 is not the thing that was meant. */
+        if (hpt_parameters_find(&(hpt_parameters){i, (hpt_parameter *)parameters->data},
+                                HPT_IN_PATH, name))
+            skip(in, hpt_store_printf(in->store, "%s: the path has {%s} twice; rename one",
+                                      operation->place, name));
+        g_array_append_val(parameters, blank);
+    }
     for (size_t i = 0; i < places->len; i++) {
         hpt_place place = g_array_index(places, hpt_place, i);
         const char *name = hpt_json_text(place.value, "/name");

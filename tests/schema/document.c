@@ -67,6 +67,14 @@ TEST(a_bad_operation_is_skipped_with_its_place_and_the_others_load)
     ck_assert_pstr_eq(document->operations[3].skip, NULL);
 }
 
+TEST(a_path_that_has_one_blank_twice_is_skipped)
+{
+    g_autoptr(hpt_document) document =
+        test_document("openapi: 3.0.0\npaths:\n /a/{id}/b/{id}: {delete: {}}\n");
+    assert_contains(document->operations[0].skip, "the path has {id} twice");
+    ck_assert_uint_eq(document->operations[0].parameters.count, 2);
+}
+
 static char *fetch_recording(const char *url, void *fetched, G_GNUC_UNUSED GError **error)
 {
     json_array_append_new(fetched, json_string(url));
