@@ -131,6 +131,18 @@ static bool check_blanks(const hpt_resource *resource, GError **error)
     return true;
 }
 
+static bool check_roles(const hpt_resource *resource, GError **error)
+{
+    const hpt_operation *task = resource->task;
+    if (task && (!g_str_equal(task->method, "GET") || !hpt_path_blank_count(task->path)))
+        return hpt_refuse(error, "task: read: %s must be a GET with a blank for the task's id",
+                          task->label);
+    bool makes =
+        resource->operations[HPT_ROLE_CREATE] || json_object_get(resource->description, "copies");
+    return !(resource->singleton && makes) ||
+           hpt_refuse(error, "a singleton has no create and no copies");
+}
+
 static bool add(hpt_resources *self, const char *name, json_t *open, GError **error);
 
 static bool add_needed(hpt_resources *self, const json_t *description, json_t *open, GError **error)
@@ -174,7 +186,7 @@ static bool add(hpt_resources *self, const char *name, json_t *open, GError **er
         return hpt_refuse(error, "it needs an id, or `singleton: true`");
     resource.name = json_object_iter_key(json_object_iter_at(self->descriptions, name));
     self->at[self->count++] = resource;
-    return check_blanks(&resource, error);
+    return check_blanks(&resource, error) && check_roles(&resource, error);
 }
 
 static bool check_name(const char *name, GError **error)

@@ -95,6 +95,12 @@ static const char *const mistakes[][2] = {
     {"{'box': {'id': {'chosen_by': 'me'}}}", "chosen_by must be one of"},
     {"{'box': {'item_at': 'data'}}", "item_at must be a JSON pointer"},
     {"{'box': {'references': {'a': 'b'}}}", "must name a resource"},
+    {"{'box': {'task': {'read': 'GET /stores', 'id_at': '', 'state_at': '', 'succeeded': []}}}",
+     "must be a GET with a blank"},
+    {"{'box': {'task': {'read': 'DELETE /clerks/{id}', 'id_at': '', 'state_at': '', 'succeeded': "
+     "[]}}}",
+     "must be a GET with a blank"},
+    {"{'hours': {'create': 'PUT /stores/{id}/hours'}}", "a singleton has no create"},
     {"{'bxo': {'lag': 1}}", "bxo"},
     {"{'box': 3}", "box"},
 };
