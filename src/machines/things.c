@@ -228,12 +228,20 @@ static json_t *params_of(const hpt_operation *operation, const json_t *address)
     return json_incref(json_object_get(arguments, "path"));
 }
 
+/* Settings or a trace may give a write as a read or a list. That is sent to nobody else's things.
+ */
+static const hpt_operation *getter(const hpt_resource *resource, hpt_role role)
+{
+    const hpt_operation *operation = resource->operations[role];
+    return operation && g_str_equal(operation->method, "GET") ? operation : NULL;
+}
+
 /* How to find a thing whose id is not known yet: by a field that has the run's namespace. */
 static json_t *search_for(hpt_target *target, const hpt_part *part, const json_t *arguments,
                           const json_t *home)
 {
     const hpt_resource *resource = part->resource;
-    const hpt_operation *list = resource->operations[HPT_ROLE_LIST],
+    const hpt_operation *list = getter(resource, HPT_ROLE_LIST),
                         *delete = resource->operations[HPT_ROLE_DELETE];
     json_t *find =
         json_pack("{s:s, s:s+, s:b}", "id_param",
@@ -262,9 +270,11 @@ static json_t *undo_of(const hpt_resource *resource, const json_t *address)
 static bool may_be_taken(hpt_target *target, const hpt_errand *errand, const json_t *address,
                          const json_t *entry)
 {
-    const hpt_operation *read = errand->part->resource->operations[HPT_ROLE_READ];
+    const hpt_resource *resource = errand->part->resource;
+    const hpt_operation *read = getter(resource, HPT_ROLE_READ);
     hpt_client *client = errand->service->client;
-    if (client->settings.disposable || errand->part->resource->parent ||
+    bool nested = resource->parent && hpt_path_starts_with(resource->path, resource->parent->path);
+    if (client->settings.disposable || nested ||
         g_str_has_prefix(hpt_json_text(id_of(address), ""), target->scope->of_arguments) ||
         (entry && hpt_ledger_has(client->ledger, entry)))
         return false;
