@@ -13,9 +13,13 @@
 /* The view whose deadline bounds the wait for a task. */
 #define HPT_TASK_VIEW "task"
 
+/* Whether it signs people up, in or out: by its label, or else by the words of its path. */
+bool hpt_operation_is_auth_sensitive(const hpt_operation *operation);
+
 /*
- * Why a write may be sent only to a disposable target (new), or NULL: it goes to something that
- * the run did not create, or makes something that the run could not delete.
+ * Why a request may be sent only to a disposable target (new), or NULL: it writes to something that
+ * the run did not create, makes something that the run could not delete, is auth-sensitive, or is
+ * labelled as having effects outside the service.
  */
 char *hpt_part_unsafe(const hpt_part *part);
 

@@ -17,10 +17,25 @@ static bool is_deletable(const hpt_resource *resource)
                          !json_is_false(json_object_get(resource->description, "cascade"))));
 }
 
+bool hpt_operation_is_auth_sensitive(const hpt_operation *operation)
+{
+    const json_t *label = json_object_get(operation->raw, "x-hpt-auth-sensitive");
+    if (label)
+        return json_is_true(label);
+    return g_regex_match_simple("(^|[/_.-])((sign|log)[_-]?(up|in|on|out|off)|sso|saml|oauth2?|"
+                                "(forgot|reset|change)?password(reset)?|register|mfa|2fa|otp)"
+                                "($|[/_.-])(?![^{]*\\})",
+                                operation->path, G_REGEX_CASELESS, 0);
+}
+
 char *hpt_part_unsafe(const hpt_part *part)
 {
     const hpt_operation *operation = part->operation;
     g_autofree char *shape = hpt_path_shape(operation->path), *verb = g_path_get_basename(shape);
+    if (json_is_true(json_object_get(operation->raw, "x-hpt-outside-effects")))
+        return g_strdup("it has effects outside the service");
+    if (hpt_operation_is_auth_sensitive(operation))
+        return g_strdup("it is auth-sensitive");
     if (hpt_name_among(operation->method, "get head options"))
         return NULL;
     if (hpt_part_makes(part) && !is_deletable(part->resource))

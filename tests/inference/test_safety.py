@@ -94,3 +94,12 @@ def test_an_id_is_looked_up_first_where_the_parent_is_no_part_of_the_path(reques
 def test_an_id_is_not_looked_up_with_a_write(requests_of):
     log = requests_of(TEAMS, resources={"team": {"read": "PUT /teams/{code}", "replace": False}})
     assert [line for line in log if "teams" in line] == []
+
+
+@pytest.mark.parametrize("action, labels", [("reset-password", {}),
+                                            ("notify", {"x-hpt-auth-sensitive": True}),
+                                            ("notify", {"x-hpt-outside-effects": True})])
+def test_an_action_that_reaches_people_needs_a_disposable_target(requests_of, action, labels):
+    paths = {"/orgs/{org}/" + action: {"post": {**operation("200"), **labels}}}
+    assert not any(action in line for line in requests_of(paths))
+    assert any(action in line for line in requests_of(paths, "--disposable"))

@@ -5,18 +5,15 @@
 #include "machines/stateless/way.h"
 
 #include "clients/route.h"
+#include "machines/things.h"
 #include "schema/shape.h"
 
 bool hpt_is_auth_sensitive(const hpt_route *route)
 {
-    const hpt_operation *operation = route->operation;
-    const json_t *label = json_object_get(operation->raw, "x-hpt-auth-sensitive");
-    if (label || !g_str_equal(hpt_route_evidence(route), "live"))
-        return json_is_true(label);
-    return g_regex_match_simple("(^|[/_.-])((sign|log)[_-]?(up|in|on|out|off)|sso|saml|oauth2?|"
-                                "(forgot|reset|change)?password(reset)?|register|mfa|2fa|otp)"
-                                "($|[/_.-])(?![^{]*\\})",
-                                operation->path, G_REGEX_CASELESS, 0);
+    /* The catalog labels all that are. */
+    return g_str_equal(hpt_route_evidence(route), "live")
+               ? hpt_operation_is_auth_sensitive(route->operation)
+               : json_is_true(json_object_get(route->operation->raw, "x-hpt-auth-sensitive"));
 }
 
 static json_t *required_fields(const hpt_operation *operation)
