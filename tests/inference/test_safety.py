@@ -103,3 +103,10 @@ def test_an_action_that_reaches_people_needs_a_disposable_target(requests_of, ac
     paths = {"/orgs/{org}/" + action: {"post": {**operation("200"), **labels}}}
     assert not any(action in line for line in requests_of(paths))
     assert any(action in line for line in requests_of(paths, "--disposable"))
+
+
+def test_what_is_labelled_expensive_needs_permission_outside_local(requests_of):
+    paths = {"/orgs/{org}/upgrade": {"post": {**operation("200"), "x-hpt-expensive": True}}}
+    env = {"HIPPOTHESIS_ENV": "staging"}
+    assert not any("upgrade" in line for line in requests_of(paths, env=env))
+    assert any("upgrade" in line for line in requests_of(paths, "--allow-expensive", env=env))

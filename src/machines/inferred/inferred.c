@@ -180,6 +180,13 @@ static unsigned weight_of(const inferred *self, size_t plan, const hpt_resource 
     return MAX(1, weight / (creates ? 2 : resource->parent == self->focus ? 3 : 7));
 }
 
+static bool is_expensive(const inferred *self, const hpt_part *part)
+{
+    return json_is_true(json_object_get(part->operation->raw, "x-hpt-expensive")) ||
+           (!hpt_service_is_api(self->inference.service) && hpt_part_makes(part) &&
+            hpt_name_has(part->resource->name, "index fork"));
+}
+
 static void add_rule(inferred *self, size_t plan, const hpt_resource *resource,
                      const hpt_operation *operation)
 {
@@ -218,8 +225,7 @@ static void add_rule(inferred *self, size_t plan, const hpt_resource *resource,
         .probe = reads && deed->aim != HPT_AIM_ELSEWHERE && !json_object_size(deed->references),
         .touches = reads ? NULL : keep(self, touches_of(self, &deed->part)),
         .alone = deed->aim || role == HPT_ROLE_ACTION || resource->task || defers(resource),
-        .expensive = !hpt_service_is_api(self->inference.service) && hpt_part_makes(&deed->part) &&
-                     hpt_name_has(resource->name, "index fork"),
+        .expensive = is_expensive(self, &deed->part),
         .view = view_of(self, resource),
         .data = deed,
     };
