@@ -301,7 +301,7 @@ static void investigate_one(hpt_session *session, const hpt_failure *failure, ui
     /* A race's signature narrows as it shrinks, and may end as a muted one. */
     if (is_new && hpt_baseline_mutes(session->results, finding->failure->divergence))
         is_new = hpt_baseline_meet(session->results, finding->failure->divergence);
-    /* A race's signature narrows as it shrinks. */
+    /* Or as one that another finding has claimed. */
     const char *signature = hpt_failure_signature(finding->failure);
     if (is_new && hpt_failure_is(finding->failure, HPT_CHECK_RACE) &&
         !g_str_equal(signature, hpt_failure_signature(failure)))

@@ -53,13 +53,11 @@ static hpt_verdict judge_deleted(hpt_crud crud, const char *label, const json_t 
 static hpt_verdict judge_absent(hpt_crud crud, const char *label, bool listed)
 {
     json_t *thing = hpt_crud_thing(crud, label);
-    if (hpt_crud_is(thing, "gone") || (listed && hpt_crud_is(thing, "maybe")))
+    if (hpt_crud_is(thing, "gone") || hpt_crud_is(thing, "maybe"))
         return hpt_pass();
     if (hpt_crud_is(thing, "implied"))
         return hpt_not_yet_if(true, said("/orphan", "a refusal of that write", NULL, label,
                                          "is deleted, yet a write beneath it was accepted"));
-    if (hpt_crud_is(thing, "maybe"))
-        return hpt_pass();
     /* What a thing's own state hides, it hides from lists. Its own path still leads to it. */
     if (hpt_crud_may_be_hidden(crud, listed ? thing : hpt_crud_parent(crud, thing))) {
         hpt_crud_note(crud,
