@@ -121,6 +121,6 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
     set_text(facts, "replay", cli->replay_command);
     json_object_update_new(facts, extra);
     json_auto_t *report = hpt_report_new(cli->session);
-    json_object_update_new(report, hpt_report_redact(cli->session, facts));
+    json_object_update_new(report, hpt_session_redact_ours(cli->session, facts));
     return hpt_cli_publish(cli, report);
 }

@@ -169,9 +169,14 @@ static char *replay_command(const hpt_cli *cli)
         g_string_append(g_string_new(name), flags->sandbox ? " replay --sandbox" : " replay");
     for (char **bug = flags->bugs; bug && *bug; bug++)
         append_option(command, "bug", *bug);
+    for (char **mode = flags->validation; mode && *mode; mode++)
+        append_option(command, "validation", *mode);
     append_option(command, "dialect", flags->dialect);
     append_option(command, "config", flags->config);
     append_option(command, "url", flags->url);
+    append_option(command, "cacert", flags->ca_file);
+    append_option(command, "cert", flags->certificate);
+    append_option(command, "key", flags->key);
     /* The headers of -H come first, and the settings file gives the rest again. */
     const hpt_service *service = cli->client->services->pdata[0];
     for (size_t i = 0; flags->headers && flags->headers[i]; i++) {

@@ -1,5 +1,6 @@
 #include "clients/sweep.h"
 #include "cli/cli.h"
+#include "cli/signals.h"
 
 #define DEFAULT_HOURS 24
 
@@ -45,6 +46,8 @@ static int run(hpt_cli *cli, GError **error)
     g_autofree char *untested = hpt_client_untested(cli->client);
     if (untested)
         g_set_error_literal(error, HPT_ERROR, HPT_ERROR_UNREACHABLE, untested);
+    if (hpt_signal_caught())
+        return 128 + hpt_signal_caught();
     return json_array_size(results->leaks) ? HPT_EXIT_FINDINGS : HPT_EXIT_CLEAN;
 }
 

@@ -136,8 +136,10 @@ static void sweep_kind(sweeper *self, const kind *which)
     json_auto_t *params =
         json_pack("{s:s*}", "index_name", which->in_existing_index ? existing : NULL);
     json_auto_t *items = json_array();
-    json_decref(hpt_list_named(&target, hpt_client_route(client, which->list), params,
-                               which->name_at, items));
+    json_auto_t *last = hpt_list_named(&target, hpt_client_route(client, which->list), params,
+                                       which->name_at, items);
+    if (hpt_status(last) != 200)
+        hpt_give_up(&target, hpt_skip("it answered %d", hpt_status(last)));
     if (target.gave_up)
         hpt_session_warn(client->session, "%s was not searched: %s", which->list,
                          hpt_json_text(target.verdict.detail, "/message"));
