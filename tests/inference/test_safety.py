@@ -99,10 +99,11 @@ def test_an_id_is_not_looked_up_with_a_write(requests_of):
 @pytest.mark.parametrize("action, labels", [("reset-password", {}),
                                             ("notify", {"x-hpt-auth-sensitive": True}),
                                             ("notify", {"x-hpt-outside-effects": True})])
-def test_an_action_that_reaches_people_needs_a_disposable_target(requests_of, action, labels):
+def test_outside_effects_need_permission_and_auth_routes_get_none(requests_of, action, labels):
     paths = {"/orgs/{org}/" + action: {"post": {**operation("200"), **labels}}}
     assert not any(action in line for line in requests_of(paths))
-    assert any(action in line for line in requests_of(paths, "--disposable"))
+    sent = any(action in line for line in requests_of(paths, "--disposable"))
+    assert sent == ("x-hpt-outside-effects" in labels)
 
 
 def test_what_is_labelled_expensive_needs_permission_outside_local(requests_of):

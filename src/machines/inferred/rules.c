@@ -72,6 +72,8 @@ json_t *hpt_deed_call(hpt_target *target, const hpt_step *step)
     const hpt_part *part = &deed->part;
     hpt_service *service = deed->inference.service;
     g_autofree char *unsafe = service->client->settings.disposable ? NULL : hpt_part_unsafe(part);
+    if (hpt_operation_is_auth_sensitive(part->operation))
+        return hpt_give_up(target, hpt_skip("it is auth-sensitive"));
     if (unsafe)
         return hpt_give_up(target, hpt_skip("%s; pass --disposable to allow it", unsafe));
     json_auto_t *references = references_of(step);
