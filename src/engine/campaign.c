@@ -106,12 +106,7 @@ void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count
             workers = 1;
     }
     campaign self = {session, books, count};
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (unsigned i = 1; i < workers; i++)
-        g_ptr_array_add(others, g_thread_new("worker", work, &self));
-    work(&self);
-    for (guint i = 0; i < others->len; i++)
-        g_thread_join(others->pdata[i]);
+    hpt_share_work(workers, work, &self);
     for (size_t i = 0; i < count; i++)
         if (hpt_rulebook_is_starved(books[i]))
             hpt_session_warn(session,

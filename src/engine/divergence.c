@@ -8,6 +8,12 @@
 #define DEEPEST_VALUE 64
 #define CLIPPED_LENGTH 2000
 
+static json_t *redacted(hpt_scope *scope, const json_t *divergence)
+{
+    json_auto_t *clean = hpt_session_redact_ours(scope->session, divergence);
+    return hpt_scope_hide_own(scope, clean);
+}
+
 /* The check, the operation, the status class and the path: nothing that differs between runs. */
 static json_t *signature(const json_t *divergence, int status)
 {
@@ -65,7 +71,7 @@ static json_t *reproducers(const hpt_target *target)
 
 static void meet_muted(hpt_target *target, const json_t *divergence)
 {
-    json_auto_t *clean = hpt_scope_redact(target->scope, divergence);
+    json_auto_t *clean = redacted(target->scope, divergence);
     json_auto_t *brief = json_copy(clean);
     json_object_del(brief, "observed");
     hpt_baseline_meet(target->scope->session->results, brief);
@@ -121,7 +127,7 @@ json_t *hpt_divergence_new(hpt_target *target, const hpt_sequence *played, const
         blame_race(divergence, played);
     json_object_set_new(divergence, "requests", reproducers(target));
     /* Secrets go first: half of one would not be recognised. */
-    json_t *clean = hpt_scope_redact(target->scope, divergence);
+    json_t *clean = redacted(target->scope, divergence);
     clip(clean, "message");
     clip(clean, "expected");
     clip(clean, "observed");

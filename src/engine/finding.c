@@ -51,7 +51,7 @@ static void save(hpt_session *session, hpt_finding *finding, bool final)
                                 : hpt_trace_name(folder ? folder : "traces", finding->failure);
     g_autofree char *path = g_build_filename(session->options.out, name, NULL);
     g_autoptr(GError) error = NULL;
-    json_auto_t *trace = hpt_trace_of(finding), *clean = hpt_session_redact(session, trace);
+    json_auto_t *trace = hpt_trace_of(finding), *clean = hpt_session_redact_ours(session, trace);
     if (!hpt_trace_write(clean, path, &error)) {
         hpt_results_append(session->results, session->results->errors, json_string(error->message));
         return;
@@ -242,7 +242,7 @@ void hpt_finding_conclude(hpt_session *session, hpt_finding *finding)
 
 void hpt_finding_state(hpt_session *session, const json_t *divergence)
 {
-    json_auto_t *clean = hpt_session_redact(session, divergence);
+    json_auto_t *clean = hpt_session_redact_ours(session, divergence);
     if (!hpt_baseline_meet(session->results, clean) ||
         !hpt_results_claim(session->results, hpt_json_text(clean, "/signature")))
         return;
@@ -255,7 +255,7 @@ void hpt_finding_state(hpt_session *session, const json_t *divergence)
 
 void hpt_finding_remark(hpt_session *session, const json_t *divergence)
 {
-    json_auto_t *clean = hpt_session_redact(session, divergence);
+    json_auto_t *clean = hpt_session_redact_ours(session, divergence);
     if (!hpt_baseline_meet(session->results, clean))
         return;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->results->lock);

@@ -101,11 +101,48 @@ json_t *hpt_session_redact(hpt_session *session, const json_t *value)
     return clean;
 }
 
+json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
+{
+    static const char *const own_words[] = {
+        "status", "check",     "command", "trace",     "machine",    "rule", "uses",
+        "makes",  "operation", "service", "signature", "definition", NULL};
+    static const char *const own_parts[] = {
+        "operations",   "machines", "rules", "findings",   "story",
+        "warnings",     "baseline", "muted", "traces",     "checks",
+        "declarations", "steps",    "args",  "divergence", NULL};
+    if (!json_is_array(part) && !json_is_object(part))
+        return hpt_session_redact(session, part);
+    json_t *clean = json_is_array(part) ? json_array() : json_object(), *member;
+    const char *key;
+    size_t i;
+    json_array_foreach (part, i, member)
+        json_array_append_new(clean, hpt_session_redact_ours(session, member));
+    json_object_foreach ((json_t *)part, key, member) {
+        if (g_strv_contains(own_words, key))
+            json_object_set(clean, key, member);
+        else if (g_strv_contains(own_parts, key))
+            json_object_set_new(clean, key, hpt_session_redact_ours(session, member));
+        else
+            json_object_set_new(clean, key, hpt_session_redact(session, member));
+    }
+    return clean;
+}
+
 char *hpt_session_redact_text(hpt_session *session, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     json_auto_t *value = json_string(valid), *clean = hpt_session_redact(session, value);
     return g_strdup(json_string_value(clean));
+}
+
+void hpt_share_work(unsigned workers, GThreadFunc work, void *data)
+{
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (unsigned i = 1; i < workers; i++)
+        g_ptr_array_add(others, g_thread_new("worker", work, data));
+    work(data);
+    for (guint i = 0; i < others->len; i++)
+        g_thread_join(others->pdata[i]);
 }
 
 void hpt_session_warn(hpt_session *session, const char *format, ...)

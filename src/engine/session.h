@@ -83,6 +83,15 @@ void hpt_session_hide(hpt_session *session, const char *secret, const char *stan
 json_t *hpt_session_redact(hpt_session *session, const json_t *value);
 char *hpt_session_redact_text(hpt_session *session, const char *text);
 
+/*
+ * The same for a report, a trace or a part of one. Our own keys and names stay whole, since a short
+ * value of -H such as "test" or "step" can be a part of one.
+ */
+json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part);
+
+/* Calls `work` on so many threads, this one among them, and waits for them all. */
+void hpt_share_work(unsigned workers, GThreadFunc work, void *data);
+
 /* Adds a warning to the results, redacted. */
 void hpt_session_warn(hpt_session *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

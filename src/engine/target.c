@@ -50,11 +50,16 @@ json_t *hpt_scope_inbound(hpt_scope *scope, const json_t *seen)
     return hpt_json_replace(labelled, scope->of_arguments, HPT_NAMESPACE);
 }
 
+json_t *hpt_scope_hide_own(hpt_scope *scope, const json_t *value)
+{
+    LOCKED(scope);
+    return hpt_json_replace_all(value, scope->secrets);
+}
+
 json_t *hpt_scope_redact(hpt_scope *scope, const json_t *value)
 {
     json_auto_t *clean = hpt_session_redact(scope->session, value);
-    LOCKED(scope);
-    return hpt_json_replace_all(clean, scope->secrets);
+    return hpt_scope_hide_own(scope, clean);
 }
 
 void hpt_target_clear(hpt_target *target)

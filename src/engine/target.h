@@ -35,6 +35,9 @@ json_t *hpt_scope_outbound(hpt_scope *scope, const json_t *args);
 json_t *hpt_scope_inbound(hpt_scope *scope, const json_t *seen);
 json_t *hpt_scope_redact(hpt_scope *scope, const json_t *value);
 
+/* A value (new) without the secrets that this run came by; the session's are left in. */
+json_t *hpt_scope_hide_own(hpt_scope *scope, const json_t *value);
+
 struct hpt_target {
     hpt_scope *scope;
     bool cleaning_up; /* carry on although the session was stopped */

@@ -31,30 +31,6 @@ static json_t *story_entry(const hpt_sequence *sequence, int at)
                      record->branch ? json_integer(record->branch) : NULL);
 }
 
-json_t *hpt_report_redact(hpt_session *session, const json_t *part)
-{
-    static const char *const own_words[] = {"status", "check", "command", "trace", NULL};
-    static const char *const own_parts[] = {"operations", "machines", "rules",        "findings",
-                                            "story",      "warnings", "baseline",     "muted",
-                                            "traces",     "checks",   "declarations", NULL};
-    if (!json_is_array(part) && !json_is_object(part))
-        return hpt_session_redact(session, part);
-    json_t *clean = json_is_array(part) ? json_array() : json_object(), *member;
-    const char *key;
-    size_t i;
-    json_array_foreach (part, i, member)
-        json_array_append_new(clean, hpt_report_redact(session, member));
-    json_object_foreach ((json_t *)part, key, member) {
-        if (g_strv_contains(own_words, key))
-            json_object_set(clean, key, member);
-        else if (g_strv_contains(own_parts, key))
-            json_object_set_new(clean, key, hpt_report_redact(session, member));
-        else
-            json_object_set_new(clean, key, hpt_session_redact(session, member));
-    }
-    return clean;
-}
-
 json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding)
 {
     const hpt_sequence *sequence = finding->failure->sequence;
@@ -72,7 +48,7 @@ json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding)
                                      (json_int_t)finding->shrink_requests, "shrink_steps",
                                      (json_int_t)finding->shrink_steps, "shrink_runs",
                                      (json_int_t)finding->shrink_runs, "story", story));
-    return hpt_report_redact(session, entry);
+    return hpt_session_redact_ours(session, entry);
 }
 
 static json_t *with_count(const hpt_results *results, json_t *entry)
@@ -233,5 +209,5 @@ json_t *hpt_report_new(hpt_session *session)
         results->errors);
     if (results->baseline)
         json_object_set_new(report, "baseline", baseline_of(results));
-    return hpt_report_redact(session, report);
+    return hpt_session_redact_ours(session, report);
 }

@@ -15,10 +15,4 @@ json_t *hpt_report_new(hpt_session *session);
 /* One entry of its `findings` (new). */
 json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding);
 
-/*
- * A report, or a part of one, without secrets (new). The format's own keys and words stay as they
- * are, since the value of a header may be as plain as "test".
- */
-json_t *hpt_report_redact(hpt_session *session, const json_t *part);
-
 #endif

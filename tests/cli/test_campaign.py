@@ -127,3 +127,10 @@ def test_billed_resources_need_permission_outside_local():
 def test_waiting_for_a_stack_that_never_comes_up_exits_3():
     result = hpt.run("campaign", "--wait", 0.1, env={"HIPPOTHESIS_STATUS_URL": hpt.CLOSED_URL})
     assert result.status == 3 and "gave up waiting" in result.stderr
+
+
+@pytest.mark.parametrize("word", ["step", "index", "message"])
+def test_a_short_header_value_does_not_garble_the_trace(found, word):
+    result = hpt.run("replay", "--sandbox", *SHARES, "-H", f"X-Stage: {word}", found.traces[0])
+    assert result.findings[0]["signature"] == found.findings[0]["signature"]
+    assert hpt.run("replay", "--sandbox", *SHARES, result.traces[0]).status == 1

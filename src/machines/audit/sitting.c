@@ -241,9 +241,8 @@ static bool sit_round(sitting *self, unsigned round)
     return reached;
 }
 
-static void sit(void *data, HPT_UNUSED void *unused)
+static void sit(sitting *self)
 {
-    sitting *self = data;
     const hpt_setup *setup = self->exam->setup;
     const hpt_options *options = &self->session->options;
     hpt_entry *status = &self->book->entries[HPT_PROBE_VALID];
@@ -304,6 +303,19 @@ static json_t *compare(sitting *sittings, size_t count)
     return coverage;
 }
 
+typedef struct rota {
+    sitting *sittings;
+    gsize count, next; /* `next` is atomic */
+} rota;
+
+static void *sit_in_turn(void *data)
+{
+    rota *all = data;
+    for (gsize i; (i = (gsize)g_atomic_pointer_add(&all->next, 1)) < all->count;)
+        sit(&all->sittings[i]);
+    return NULL;
+}
+
 json_t *hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t count)
 {
     g_autofree sitting *sittings = g_new0(sitting, count);
@@ -312,11 +324,7 @@ json_t *hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t 
                                 .shapes = json_object(), .probed = g_hash_table_new(NULL, NULL)};
         hpt_route_tally(sittings[i].exam->setup->route)->exerciser = books[i]->entries;
     }
-    GThreadPool *pool =
-        g_thread_pool_new(sit, NULL, (int)MAX(session->options.workers, 1), TRUE, NULL);
-    for (size_t i = 0; i < count; i++)
-        g_thread_pool_push(pool, &sittings[i], NULL);
-    g_thread_pool_free(pool, FALSE, TRUE);
+    hpt_share_work(session->options.workers, sit_in_turn, &(rota){sittings, count});
 
     json_t *coverage = compare(sittings, count);
     for (sitting *each = sittings; each < sittings + count; each++) {
