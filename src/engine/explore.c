@@ -11,9 +11,10 @@
 #define NEWEST_CHANCE 0.3
 /* In a race: a step has its rival's rule; then its arguments too; or else one of its things. */
 #define SAME_RULE_CHANCE 0.5
-#define TWIN_CHANCE 0.4
+#define TWIN_CHANCE 0.2
+#define TWIN_MAKER_CHANCE 0.8 /* two creates collide only in what they were sent */
 #define SAME_THING_CHANCE 0.9
-#define MOST_RACES 4
+#define MOST_RACES 8
 /* How many picks of things and arguments a rule gets before another rule is tried. */
 #define TRIES 6
 #define STATELESS_TRIES 100
@@ -160,7 +161,8 @@ static void widen_if_idle(explorer *self, int *idle)
 static hpt_record rival_of(explorer *self, hpt_entry *entry, const hpt_record *rival)
 {
     hpt_record plan = {entry};
-    if (rival && rival->entry == entry && hpt_random_chance(self->random, TWIN_CHANCE))
+    double twin_chance = entry->produces != HPT_NONE ? TWIN_MAKER_CHANCE : TWIN_CHANCE;
+    if (rival && rival->entry == entry && hpt_random_chance(self->random, twin_chance))
         plan = *rival;
     for (int use = 0; use < entry->use_count && !plan.args; use++) {
         plan.refs[use] = pick_thing(self, entry, use);
@@ -172,16 +174,31 @@ static hpt_record rival_of(explorer *self, hpt_entry *entry, const hpt_record *r
     return plan;
 }
 
-/* Adds one step to a branch of the race whose steps begin at `first`. That first one writes. */
+static bool share_a_bundle(const hpt_entry *a, const hpt_entry *b)
+{
+    for (int use = 0; use < a->use_count; use++)
+        for (int other = 0; other < b->use_count; other++)
+            if (a->uses[use] == b->uses[other])
+                return true;
+    return false;
+}
+
+/* A race opens with a write, mostly to what exists, and the others mostly go for the same thing. */
+static unsigned racing_weight(const hpt_entry *entry, const hpt_record *rival)
+{
+    if (entry->rule->alone || (entry->reads && !rival))
+        return 0;
+    unsigned share = entry->reads || entry->produces != HPT_NONE ? 1 : 3;
+    return weight_of(entry) * share * (rival && share_a_bundle(entry, rival->entry) ? 4 : 1);
+}
+
+/* Adds one step to a branch of the race whose steps begin at `first`. */
 static void enter(explorer *self, int first, int branch)
 {
     const hpt_sequence *played = self->run->sequence;
     const hpt_record *rival = played->count > first ? &played->steps[first] : NULL;
-    for (int i = 0; i < self->book->count; i++) {
-        const hpt_entry *entry = &self->book->entries[i];
-        unsigned share = !entry->reads ? 3 : rival ? 1 : 0;
-        self->weights[i] = entry->rule->alone ? 0 : weight_of(entry) * share;
-    }
+    for (int i = 0; i < self->book->count; i++)
+        self->weights[i] = racing_weight(&self->book->entries[i], rival);
     hpt_record leader = rival ? *rival : (hpt_record){0};
     for (int i = 0; i < 3 * TRIES; i++) {
         size_t rank =
@@ -226,9 +243,9 @@ void hpt_explore(hpt_run *run, hpt_random *random, unsigned steps)
     run->random = random;
     bool races = !book->machine->stateless && !book->machine->never_races &&
                  hpt_random_chance(random, run->scope.session->options.race_share);
-    unsigned race_count = races ? MIN(MOST_RACES, steps / 4) : 0;
+    unsigned race_count = races ? MIN(MOST_RACES, steps / 4 * 2) : 0;
     int idle = 0;
-    for (unsigned i = 2 * race_count; i < steps && play_one(&self); i++) {
+    for (unsigned i = race_count; i < steps && play_one(&self); i++) {
         widen_if_idle(&self, &idle);
         hpt_run_probe_since(run, run->sequence->count - 1);
         if (hpt_explore_time_is_up(run->scope.session))
