@@ -10,7 +10,8 @@
 
 #define FULL_CHANCE 0.25
 #define FULL_FIELDS 10
-#define AWKWARD_CHANCE 0.3
+#define AWKWARD_CHANCE 0.35
+#define MORE_AWKWARD_CHANCE 0.65
 #define INVALID_CHANCE 0.12
 #define PRECEDENT_CHANCE 0.25
 #define SMALL_PAGE_CHANCE 0.6
@@ -108,6 +109,19 @@ static const char *set_edge(hpt_choices *choices, const hpt_deed *deed, json_t *
     json_object_set(body, field->name,
                     json_array_get(fitting, hpt_draw_index(choices, json_array_size(fitting))));
     return field->name;
+}
+
+/* A lossy store needs the right value in the right field, so one write may try several. */
+static void set_valid_edges(hpt_choices *choices, const hpt_deed *deed, json_t *body)
+{
+    bool more = true;
+    for (size_t i = 0; more && i < fields_of(deed)->field_count; i++) {
+        hpt_span_begin(choices, "optional");
+        more = hpt_draw_bool(choices, i ? MORE_AWKWARD_CHANCE : AWKWARD_CHANCE);
+        if (more)
+            set_edge(choices, deed, body, true);
+        hpt_span_end(choices);
+    }
 }
 
 /* Sometimes one of the earlier things of this kind, live or deleted (new); otherwise NULL. */
@@ -230,8 +244,7 @@ json_t *hpt_deed_draw(hpt_choices *choices, const json_t *model, const hpt_step 
     if (hpt_draw_bool(choices, FULL_CHANCE))
         fill_up(choices, deed, body);
     name_in_namespace(deed, body);
-    if (hpt_draw_bool(choices, AWKWARD_CHANCE))
-        set_edge(choices, deed, body, true);
+    set_valid_edges(choices, deed, body);
     json_auto_t *precedent = draw_precedent(choices, model, deed);
     if (precedent && updates)
         borrow_text(choices, deed, precedent, body);
