@@ -23,7 +23,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sighting, sighting_clear)
 static sighting sight(hpt_crud crud, const json_t *thing, const json_t *item, const char *name,
                       bool listed)
 {
-    json_t *field = json_object_get(json_object_get(thing, "fields"), name);
+    json_t *field = json_object_get(hpt_crud_fields(thing), name);
     return (sighting){crud,
                       thing,
                       item,
@@ -70,7 +70,7 @@ static bool shows_default(const sighting *self)
  */
 static void adopt(const sighting *self)
 {
-    json_t *fields = json_object_get(self->thing, "fields");
+    json_t *fields = hpt_crud_fields(self->thing);
     json_t *value = self->read ? json_deep_copy(self->read) : json_null();
     if (!self->listed && !self->field && !hpt_flag(self->thing, "used") && !initial_of(self))
         json_object_set(json_object_get(self->crud.model, "initial"), self->key, value);
@@ -94,7 +94,7 @@ static bool is_derived(const sighting *self)
             !hpt_looks_derived(self->value, self->read) &&
             (hpt_flag(self->traits, "slug") ||
              (!hpt_json_equal(self->read, other) &&
-              hpt_flag(json_object_get(json_object_get(self->thing, "fields"), name), "ours") &&
+              hpt_flag(json_object_get(hpt_crud_fields(self->thing), name), "ours") &&
               hpt_flag(hpt_crud_traits(self->crud, self->thing, name), "name") &&
               !hpt_looks_derived(self->value, other) && !hpt_flag(self->traits, "name"))))
             return true;
@@ -225,7 +225,7 @@ hpt_verdict hpt_crud_judge(hpt_crud crud, json_t *thing, const json_t *item, boo
 {
     const json_t *kind = hpt_crud_kind(crud, thing);
     json_auto_t *names = json_copy(json_object_get(kind, "fields"));
-    json_object_update(names, json_object_get(thing, "fields"));
+    json_object_update(names, hpt_crud_fields(thing));
     if (json_object_get(kind, "unchecked"))
         hpt_crud_note(crud, "%s", hpt_json_text(kind, "/unchecked"));
     hpt_verdict verdict = hpt_pass();
@@ -260,7 +260,7 @@ int hpt_crud_resemblance(hpt_crud crud, const json_t *thing, const json_t *item)
     int telling = 0;
     const char *name;
     json_t *field;
-    json_object_foreach (json_object_get(thing, "fields"), name, field) {
+    json_object_foreach (hpt_crud_fields(thing), name, field) {
         g_auto(sighting) self = sight(crud, thing, item, name, true);
         if (!hpt_flag(field, "ours") || !is_checked(&self))
             continue;

@@ -34,7 +34,7 @@ static hpt_verdict said(const char *path, const char *expected, const json_t *ob
 static hpt_verdict judge_deleted(hpt_crud crud, const char *label, const json_t *item, bool listed)
 {
     const json_t *thing = hpt_crud_thing(crud, label), *parent = hpt_crud_parent(crud, thing);
-    int needed = hpt_flag(hpt_crud_kind(crud, thing), "singleton") || hpt_flag(crud.model, "wild");
+    int needed = hpt_crud_is_singleton(crud, thing) || hpt_flag(crud.model, "wild");
     /* Its id may have gone to something else. */
     if (hpt_crud_resemblance(crud, thing, item) < needed)
         return hpt_pass();
@@ -80,7 +80,7 @@ static bool has_written_value(const json_t *thing)
 {
     const char *name;
     json_t *field;
-    json_object_foreach (json_object_get(thing, "fields"), name, field)
+    json_object_foreach (hpt_crud_fields(thing), name, field)
         if (hpt_flag(field, "ours") && !hpt_flag(field, "copied") &&
             !hpt_is_blank(json_object_get(field, "value")))
             return true;

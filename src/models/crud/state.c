@@ -23,6 +23,11 @@ json_t *hpt_crud_parent(hpt_crud crud, const json_t *thing)
     return hpt_crud_thing(crud, json_string_value(json_object_get(thing, "parent")));
 }
 
+json_t *hpt_crud_fields(const json_t *thing)
+{
+    return json_object_get(thing, "fields");
+}
+
 const json_t *hpt_crud_kind(hpt_crud crud, const json_t *thing)
 {
     return json_object_get(crud.kinds, hpt_json_text(thing, "/kind"));
@@ -55,6 +60,11 @@ void hpt_set_flag(json_t *object, const char *key, bool value)
 bool hpt_crud_is(const json_t *thing, const char *state)
 {
     return hpt_text_is(thing, "/state", state);
+}
+
+bool hpt_crud_is_singleton(hpt_crud crud, const json_t *thing)
+{
+    return hpt_flag(hpt_crud_kind(crud, thing), "singleton");
 }
 
 void hpt_crud_set_state(json_t *thing, const char *state)
@@ -152,7 +162,7 @@ json_t *hpt_crud_values(const json_t *thing)
 {
     json_t *values = json_object(), *field;
     const char *name;
-    json_object_foreach (json_object_get(thing, "fields"), name, field)
+    json_object_foreach (hpt_crud_fields(thing), name, field)
         if (hpt_flag(field, "ours"))
             json_object_set(values, name, json_object_get(field, "value"));
     return values;

@@ -34,6 +34,7 @@
 /* All are borrowed, and NULL for NULL. */
 json_t *hpt_crud_thing(hpt_crud crud, const char *label);
 json_t *hpt_crud_parent(hpt_crud crud, const json_t *thing);
+json_t *hpt_crud_fields(const json_t *thing);
 const json_t *hpt_crud_kind(hpt_crud crud, const json_t *thing);
 const json_t *hpt_crud_traits(hpt_crud crud, const json_t *thing, const char *field);
 const json_t *hpt_crud_id(const json_t *thing);
@@ -44,6 +45,7 @@ json_t *hpt_crud_values(const json_t *thing);
 bool hpt_flag(const json_t *object, const char *key);
 void hpt_set_flag(json_t *object, const char *key, bool value);
 bool hpt_crud_is(const json_t *thing, const char *state);
+bool hpt_crud_is_singleton(hpt_crud crud, const json_t *thing);
 void hpt_crud_set_state(json_t *thing, const char *state);
 
 /* Whether two things are of one kind and under parents with one address. */
