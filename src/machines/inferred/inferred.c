@@ -32,7 +32,7 @@ static const struct {
     {HPT_ROLE_CREATE, "create", 20},
     {HPT_ROLE_PATCH, "patch", 14},
     {HPT_ROLE_REPLACE, "replace", 10},
-    {HPT_ROLE_COPY, NULL, 8},
+    {HPT_ROLE_COPY, NULL, 18},
     {HPT_ROLE_ACTION, NULL, 2},
     {HPT_ROLE_DELETE, "delete", 7},
     {HPT_ROLE_PATCH, "patch_deleted", 6, HPT_AIM_DELETED},
@@ -175,8 +175,13 @@ static unsigned weight_of(const inferred *self, size_t plan, const hpt_resource 
 {
     unsigned weight = plans[plan].weight;
     bool creates = plans[plan].role == HPT_ROLE_CREATE;
-    if (!self->focus || is_in_focus(self, resource) || (creates && resource == self->focus->parent))
+    if (!self->focus || is_in_focus(self, resource))
         return weight;
+    /* The focus needs a parent, and is copied and deleted with it. */
+    if (resource == self->focus->parent && (creates || plans[plan].role == HPT_ROLE_COPY))
+        return weight;
+    if (resource == self->focus->parent && plans[plan].role == HPT_ROLE_DELETE && !plans[plan].aim)
+        return weight / 2;
     return MAX(1, weight / (creates ? 2 : resource->parent == self->focus ? 3 : 7));
 }
 
