@@ -169,7 +169,9 @@ static hpt_verdict blame(const sighting *self)
     if (hpt_flag(self->thing, "strayed"))
         return mismatch(self, "/parent", self->value,
                         "was changed through a parent that is not its own");
-    if (hpt_flag(self->field, "fresh") && hpt_flag(self->field, "newest"))
+    /* A stale list is one fault whatever came between, so that those steps can be shrunk away. */
+    bool is_stale_list = self->listed && was_once_true(self);
+    if (hpt_flag(self->field, "fresh") && hpt_flag(self->field, "newest") && !is_stale_list)
         return mismatch(self, path, self->value, damage);
     return mismatch(self, "/changed", self->value,
                     self->listed ? "in the list is not what was last written or read"
