@@ -99,8 +99,8 @@ static hpt_route *add_bare_route(hpt_service *service, const char *name)
 
 hpt_route *hpt_route_named(hpt_service *service, const char *name)
 {
-    const hpt_document *documents[] = {service->document, service->live};
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    const hpt_document *documents[] = {service->document, service->live};
     for (size_t i = 0; i < G_N_ELEMENTS(documents); i++) {
         const hpt_operation *found = documents[i] ? hpt_document_find(documents[i], name) : NULL;
         /* A live document's ids are not ours, and a catalog label may have been rebound. */
