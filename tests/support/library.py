@@ -1,20 +1,22 @@
-"""Starts tests/inference/library_service.
+"""Starts tests/inference/library_service, or with service="fleet" the fleet_service beside it.
 
-Its document is at /openapi.json, and /_dump has all of its state.
+Each has its document at /openapi.json. The library's /_dump has all of its state.
 """
 import json
 import subprocess
 
 import hpt
 
-COMMAND = ["node", hpt.SOURCE / "tests/inference/library_service/server.js"]
+
+def command(service):
+    return ["node", hpt.SOURCE / f"tests/inference/{service}_service/server.js"]
 
 
-def start(*bugs):
+def start(*bugs, service="library"):
     """A context manager that yields the URL of a fresh service with these bugs on."""
-    return hpt.server(*COMMAND, "--port", "{port}", *(f"--bug={name}" for name in bugs))
+    return hpt.server(*command(service), "--port", "{port}", *(f"--bug={name}" for name in bugs))
 
 
-def bugs():
+def bugs(service="library"):
     """A dictionary for each bug: name, law, steps (of its shortest trace) and description."""
-    return json.loads(subprocess.check_output([*COMMAND, "--list-bugs"]))
+    return json.loads(subprocess.check_output([*command(service), "--list-bugs"]))
