@@ -46,7 +46,8 @@ static json_t *arguments_for(const hpt_route *route)
 /* The answer (new) at this path, without what would tell two refusals of one kind apart. */
 static json_t *answer_at(const hpt_route *route, const char *path, const json_t *arguments)
 {
-    hpt_route other = *route;
+    /* Not a whole copy: another worker may be marking the route as proven. */
+    hpt_route other = {route->service, route->operation, route->live, .to_live = route->to_live};
     other.live.path = path;
     const char *credential = is_marked(route, "x-hpt-auth-sensitive") ? "" : NULL;
     json_auto_t *parts =
