@@ -60,6 +60,12 @@ def test_the_settings_stop_a_field_from_being_checked(tmp_path):
     assert "newsletter (ignored by the settings)" in result.stdout
 
 
+def test_a_field_that_is_write_only_by_its_name_or_description_is_not_checked():
+    with library.start(service="fleet") as url:
+        result = campaign(url, "--machine", "inferred-depot", "--examples", 3)
+    assert result.status == 0 and "cardPin (write-only)" in result.stdout
+
+
 def test_what_cannot_be_deleted_is_created_only_on_a_disposable_target():
     with library.start() as url:
         options = ["--include", "/members", "--exclude", "^DELETE", "--examples", 1]

@@ -83,6 +83,18 @@ static bool same_form(const hpt_schema *sent, const hpt_schema *shown, int depth
            (!depth || !ours || !theirs || same_form(ours->items, theirs->items, depth - 1));
 }
 
+/* Swagger 2.0 has no writeOnly, and many documents that could say it use words instead. */
+static bool is_write_only(const hpt_field *field)
+{
+    const char *description =
+        field->schema ? hpt_json_text(field->schema->raw, "/description") : "";
+    return hpt_shape_of(field->schema)->write_only ||
+           hpt_name_has(field->name, "password secret passphrase passcode pin cvv cvc") ||
+           g_regex_match_simple(
+               "\\b(write|input)[ -]only\\b|\\b(never|not)( be)? (returned|shown)\\b", description,
+               G_REGEX_CASELESS, 0);
+}
+
 /* Why a field that is sent is not checked, or NULL. */
 static const char *reason_against(const hpt_resource *resource, const hpt_field *field)
 {
@@ -92,8 +104,7 @@ static const char *reason_against(const hpt_resource *resource, const hpt_field 
         return "ignored by the settings";
     if (hpt_shape_of(field->schema)->read_only || (read && hpt_shape_of(read->schema)->read_only))
         return "set by the server";
-    if (hpt_shape_of(field->schema)->write_only || (shown->field_count && !read) ||
-        hpt_name_has(field->name, "password secret passphrase"))
+    if (is_write_only(field) || (shown->field_count && !read))
         return "write-only";
     return read && !same_form(field->schema, read->schema, 2) ? "read in another form" : NULL;
 }
