@@ -66,6 +66,16 @@ def test_a_field_that_is_write_only_by_its_name_or_description_is_not_checked():
     assert result.status == 0 and "cardPin (write-only)" in result.stdout
 
 
+def test_a_resource_named_like_a_view_keeps_the_deadline_of_reads(tmp_path):
+    with library.start("deleted-member-readable") as url:
+        listed = hpt.run("list", "resources", "--spec", url + "/openapi.json").stdout
+        renamed = listed.replace("  member:", "  member: false\n  task:")
+        (tmp_path / "settings.yaml").write_text(renamed)
+        result = campaign(url, "--machine", "inferred-task", "--fail-fast", "--races", 0,
+                          "--config", tmp_path / "settings.yaml")
+    assert "the deadline is 0.25 s" in result.findings[0]["message"]
+
+
 def test_what_cannot_be_deleted_is_created_only_on_a_disposable_target():
     with library.start() as url:
         options = ["--include", "/members", "--exclude", "^DELETE", "--examples", 1]

@@ -150,12 +150,15 @@ static bool defers(const hpt_resource *resource)
 
 static const char *view_of(const inferred *self, const hpt_resource *resource)
 {
+    /* Not the bare name, which may be that of another view, such as "task". */
+    g_autofree char *name = g_strconcat("reads of ", resource->name, NULL);
+    const char *view = g_intern_string(name);
     const json_t *lag = json_object_get(resource->description, "lag");
     if (json_number_value(lag) > 0)
-        json_object_set(self->inference.deadlines, resource->name, (json_t *)lag);
+        json_object_set(self->inference.deadlines, view, (json_t *)lag);
     else if (defers(resource))
-        set_deadline(self, resource->name, PATIENT_DEADLINE);
-    return json_object_get(self->inference.deadlines, resource->name) ? resource->name : "reads";
+        set_deadline(self, view, PATIENT_DEADLINE);
+    return json_object_get(self->inference.deadlines, view) ? view : "reads";
 }
 
 static void skip(const inferred *self, const hpt_operation *operation, const char *reason)
