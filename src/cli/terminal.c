@@ -9,6 +9,7 @@
 
 #define TERMINAL_PERIOD (100 * G_TIME_SPAN_MILLISECOND)
 #define LOG_PERIOD (10 * G_TIME_SPAN_SECOND)
+#define NOTABLE_WAIT_SECONDS 1
 #define STATUS_WIDTH 11
 
 #define FORMATTED(text)                                            \
@@ -63,37 +64,46 @@ void hpt_say_status(const hpt_terminal *terminal, const char *status, const char
     write_out(stdout, g_string_append(line, safe)->str, "\n");
 }
 
-/* `steps` is the length of the failure being shrunk, or 0 after a run. */
-static void show_progress(hpt_terminal *terminal, const hpt_machine *machine, int steps)
+/* Counts the runs that have just ended, and now and then says what is being done. */
+G_GNUC_PRINTF(3, 4)
+static void show_progress(hpt_terminal *terminal, unsigned runs, const char *format, ...)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output);
-    terminal->runs += !steps;
+    terminal->runs += runs;
     int64_t now = hpt_session_now(terminal->session);
     if (now - terminal->last_shown < terminal->period)
         return;
     terminal->last_shown = now;
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%.0f s, %" G_GUINT64_FORMAT " runs, %" G_GUINT64_FORMAT " requests: %s",
-                    hpt_session_seconds(terminal->session), terminal->runs,
-                    hpt_results_requests(terminal->session->results), machine->name);
-    if (steps)
-        g_string_append_printf(text, " failed, shrinking (%d step%s)", steps, hpt_plural(steps));
+    FORMATTED(doing);
+    g_autofree char *text =
+        g_strdup_printf("%.0f s, %" G_GUINT64_FORMAT " run%s, %" G_GUINT64_FORMAT " requests: %s",
+                        hpt_session_seconds(terminal->session), terminal->runs,
+                        hpt_plural((json_int_t)terminal->runs),
+                        hpt_results_requests(terminal->session->results), doing);
     struct winsize size = {0};
     progress_showing = terminal->period == TERMINAL_PERIOD;
     ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-    g_autofree char *safe = hpt_printable(text->str, size.ws_col > 2 ? size.ws_col - 2U : 0);
+    g_autofree char *safe = hpt_printable(text, size.ws_col > 2 ? size.ws_col - 2U : 0);
     fprintf(stderr, progress_showing ? "\r\033[K%s" : "%s\n", safe);
 }
 
 static void ran(void *data, const hpt_rulebook *book)
 {
-    show_progress(data, book->machine, 0);
+    show_progress(data, 1, "%s", book->machine->name);
 }
 
 static void shrinking(void *data, const hpt_finding *finding)
 {
     const hpt_sequence *sequence = finding->failure->sequence;
-    show_progress(data, sequence->book->machine, sequence->count);
+    show_progress(data, 0, "%s failed, shrinking (%d step%s)", sequence->book->machine->name,
+                  sequence->count, hpt_plural(sequence->count));
+}
+
+static void waiting(void *data, const char *view, double seconds, double deadline)
+{
+    if (seconds >= NOTABLE_WAIT_SECONDS)
+        show_progress(data, 0, "waiting %.0f s for the view %s; its deadline is %g s", seconds,
+                      view, deadline);
 }
 
 static void found(void *data, const hpt_finding *finding)
@@ -109,5 +119,5 @@ void hpt_terminal_follow(hpt_terminal *terminal, hpt_session *session)
     terminal->session = session;
     terminal->period = is_terminal(STDERR_FILENO) ? TERMINAL_PERIOD : LOG_PERIOD;
     terminal->last_shown = hpt_session_now(session);
-    session->hooks = (hpt_hooks){ran, shrinking, found, terminal};
+    session->hooks = (hpt_hooks){ran, shrinking, found, terminal, waiting};
 }

@@ -114,9 +114,9 @@ char *hpt_client_untested(hpt_client *client)
 {
     const hpt_service *api = hpt_client_api(client);
     if (api && !api->down && api->refusals && !api->accepted)
-        return g_strdup_printf(
-            "%s refused every request that needs a credential (401 or 403); give one with -H",
-            api->url);
+        return g_strdup_printf("%s refused every request that needs a credential (401 or 403); "
+                               "give a valid one with -H",
+                               api->url);
     if (api)
         return g_strdup(api->down);
     if (!hpt_settings_fail_on_unreachable(&client->settings))

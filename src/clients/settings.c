@@ -82,7 +82,7 @@ static const struct {
     {"states", is_text, "the live state's name"},
     {"include", is_text, "a regular expression"},
     {"exclude", is_text, "a regular expression"},
-    {"deadlines", is_seconds, "a number of seconds, up to a day"},
+    {"deadlines", is_seconds, "a number of seconds, above 0 and up to a day"},
     {"statuses", is_status, "a status for a status, as in 202: 201"},
 };
 

@@ -70,6 +70,9 @@ bool hpt_lag_poll(hpt_target *target, hpt_wait *wait, int patience)
     }
 
     int64_t elapsed = hpt_session_now(session) - wait->began;
+    if (session->hooks.waiting)
+        session->hooks.waiting(session->hooks.data, view, (double)elapsed / G_USEC_PER_SEC,
+                               (double)deadline / G_USEC_PER_SEC);
     int64_t pause =
         wait->polls ? CLAMP(elapsed, SHORTEST_PAUSE, LONGEST_PAUSE) : lag_of(session, view).usual;
     /* One poll begins right at the deadline, so that "late" never means that we looked late. */

@@ -40,6 +40,7 @@ typedef struct hpt_hooks {
                       const hpt_finding *finding); /* first met, and each time smaller */
     void (*found)(void *data, const hpt_finding *finding);
     void *data;
+    void (*waiting)(void *data, const char *view, double seconds, double deadline); /* each poll */
 } hpt_hooks;
 
 typedef struct hpt_session {

@@ -105,7 +105,7 @@ def test_a_bad_settings_file_is_refused_with_the_place(tmp_path, text, message):
 
 def on_a_terminal(tmp_path, **env):
     ours, theirs = pty.openpty()
-    command = [hpt.PROGRAM, "campaign", "--sandbox", "--machine", "indexes", "--lag", "60",
+    command = [hpt.PROGRAM, "campaign", "--sandbox", "--machine", "indexes", "--lag", "150",
                "--examples", "1", "--steps", "2"]
     with hpt.child(command, stdout=theirs, stderr=theirs, cwd=tmp_path,
                    env=hpt.environment({"TERM": "xterm", "NO_COLOR": None, **env})) as process:

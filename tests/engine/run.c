@@ -96,6 +96,21 @@ TEST(the_settings_deadline_for_a_view_beats_the_machines)
     ck_assert(!run->over && test_now >= 60 * SECOND && test_now < 70 * SECOND);
 }
 
+static void note_wait(void *data, const char *view, double seconds, double deadline)
+{
+    g_string_printf(data, "%s %.1f of %.0f", view, seconds, deadline);
+}
+
+TEST(a_long_wait_is_told_as_it_goes)
+{
+    faults.lag = 60 * SECOND;
+    g_autoptr(GString) last = g_string_new(NULL);
+    g_autoptr(hpt_session) session = test_session((hpt_options){0});
+    session->hooks = (hpt_hooks){.waiting = note_wait, .data = last};
+    hpt_run_free(counters_play(session, "[" CREATE ", " ADD(1) ", " GET "]"));
+    ck_assert_str_eq(last->str, "totals 1.0 of 1");
+}
+
 TEST(a_value_that_was_never_written_is_wrong_at_once)
 {
     faults = (counter_faults){.lag = -1, .adds_twice_at_two = true};
