@@ -296,6 +296,7 @@ static hpt_verdict check_search(json_t *model, const hpt_step *step, const json_
  * Some rules stay out of races. A reader can see an index that a write has created and not yet
  * filled, and tasks that are queued just before their index's deletion succeed without being run.
  */
+/* Settings do not race: the ranking depends on their order, so that would only hide its cause. */
 static const hpt_rule rules[] = {
     {"create_index", NULL, create_index, check_create, .produces = "index"},
     {"add_documents", draw_batch, add_documents, check_add, .uses = "index",
@@ -305,8 +306,10 @@ static const hpt_rule rules[] = {
     {"delete_document", draw_id, delete_document, check_remove, .uses = "index",
      .takes = "id:string"},
     {"update_settings", draw_settings, update_settings, check_update, .uses = "index",
-     .takes = "searchableAttributes:array? filterableAttributes:array?", .weight = 20},
-    {"reset_settings", NULL, reset_settings, check_reset, .uses = "index", .weight = 20},
+     .takes = "searchableAttributes:array? filterableAttributes:array?", .weight = 20,
+     .alone = true},
+    {"reset_settings", NULL, reset_settings, check_reset, .uses = "index", .weight = 20,
+     .alone = true},
     {"swap_indexes", NULL, swap_indexes, check_swap, .uses = "index index", .weight = 5},
     {"delete_index", NULL, delete_index, check_delete, .consumes = "index", .weight = 5,
      .alone = true},

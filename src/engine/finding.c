@@ -194,7 +194,8 @@ static bool look_for_cause(hpt_shrinker *shrinker)
 /* A bug that needs no race is no race, although it first showed after one. */
 static bool rule_out_plain_bug(hpt_shrinker *shrinker)
 {
-    if (!hpt_failure_is(shrinker->finding->failure, HPT_CHECK_RACE) || hpt_shrinker_spent(shrinker))
+    if (!hpt_failure_is(shrinker->finding->failure, HPT_CHECK_RACE) ||
+        hpt_session_stopped(shrinker->session))
         return true;
     hpt_failure *plain = hpt_shrinker_without_races(shrinker);
     shrinker->flaky = !plain;

@@ -212,7 +212,9 @@ hpt_failure *hpt_shrinker_probe(hpt_shrinker *shrinker, int steps)
 hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker)
 {
     hpt_failure *failure = NULL;
-    for (unsigned i = 0; !failure && i < 2 * shrinker->tries; i++) {
+    /* Each direction gets a run even when time is up, or a plain bug would be called a race. */
+    unsigned runs = 2 * (hpt_shrinker_spent(shrinker) ? 1 : shrinker->tries);
+    for (unsigned i = 0; !failure && i < runs; i++) {
         g_autoptr(hpt_sequence) serial = hpt_sequence_in_turn(HPT_BEST(shrinker), i % 2);
         /* Not hurried: a lost value has another signature here, and would be put down to hurry. */
         g_autoptr(hpt_run) run = hpt_run_new(shrinker->session, serial->book);
