@@ -12,6 +12,7 @@ include:
 # What Gitea's document says only in prose, or not at all.
 resources:
   repo:
+    normalised: [private]         # a fork keeps the visibility of its source
     fixed:
       auto_init: null             # a first commit takes seconds
       has_pull_requests: true     # without it, the settings of pull requests are ignored
@@ -21,7 +22,11 @@ resources:
       external_tracker: null      # each of these three counts only beside its has_ flag
       external_wiki: null
       internal_tracker: null
+  org_label: &label
+    normalised: [color]           # "aaa" is read as "aaaaaa"
+  repo_label: *label
   team:
+    normalised: [units]           # an admin team gets them all
     fixed: {units: [repo.code], units_map: null}   # one of the two is needed
   milestone:
     normalised: [due_on]          # a patch moves it to the end of its day
