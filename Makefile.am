@@ -31,10 +31,12 @@ EXTRA_DIST =
 
 # Each folder lists its own files and tests.
 include tests/support/build.am
+include src/util/build.am
 include src/engine/build.am
-include src/schema/build.am
+include src/openapi/build.am
 include src/sandbox/build.am
 include src/clients/build.am
+include src/resources/build.am
 include src/models/build.am
 include src/machines/build.am
 include src/report/build.am

@@ -1,7 +1,7 @@
 /* A store with five rules over one bundle, and its planted bugs. */
 #include "workload.h"
 
-#include "engine/target.h"
+#include "engine/run/target.h"
 
 typedef enum bug {
     NO_BUG,

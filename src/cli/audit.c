@@ -1,9 +1,9 @@
-#include "schema/audit.h"
-#include "cli/cli.h"
-#include "clients/route.h"
-#include "engine/finding.h"
 #include "machines/audit/audit.h"
-#include "schema/routes.h"
+#include "cli/cli.h"
+#include "clients/http/route.h"
+#include "engine/findings/finding.h"
+#include "openapi/document/route_table.h"
+#include "openapi/lint/lint.h"
 
 /* A default URL is no target: someone must have said where to send requests. */
 static bool is_target(const hpt_service *service)

@@ -1,7 +1,7 @@
 /* --baseline: reading the signatures to mute. */
-#include "engine/baseline.h"
+#include "engine/run/baseline.h"
 #include "cli/cli.h"
-#include "schema/csv.h"
+#include "util/csv.h"
 
 bool hpt_cli_read_baseline(hpt_cli *cli, GError **error)
 {

@@ -1,7 +1,7 @@
-#include "engine/campaign.h"
+#include "engine/findings/campaign.h"
 #include "cli/cli.h"
-#include "engine/saved.h"
-#include "machines/inferred/inferred.h"
+#include "engine/findings/saved_traces.h"
+#include "machines/laws/machines.h"
 
 static bool add_book(hpt_cli *cli, const hpt_machine *machine, GPtrArray *books, GError **error)
 {

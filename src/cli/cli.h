@@ -4,10 +4,10 @@
 
 #include "cli/flags.h"
 #include "cli/terminal.h"
-#include "clients/client.h"
+#include "clients/http/client.h"
 #include "machines/stateless/setup.h"
+#include "resources/description.h"
 #include "sandbox/sandbox.h"
-#include "schema/resources.h"
 
 #include <hippothesis/main.h>
 

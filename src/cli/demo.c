@@ -1,8 +1,8 @@
 /* Three ordinary commands in a row, each shown as it would be typed. */
 #include "cli/cli.h"
 #include "cli/monitor.h"
-#include "engine/file.h"
-#include "engine/trace.h"
+#include "engine/findings/trace.h"
+#include "util/file.h"
 
 #define BUG "fork-shares-configs"
 

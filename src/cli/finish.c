@@ -2,12 +2,12 @@
 #include "cli/cli.h"
 #include "cli/monitor.h"
 #include "cli/signals.h"
-#include "clients/hippodrome.h"
-#include "engine/file.h"
+#include "clients/marqo/hippodrome.h"
 #include "report/cases.h"
 #include "report/report.h"
 #include "report/signatures.h"
 #include "report/views.h"
+#include "util/file.h"
 
 /* report.json comes last, so that it has the errors of the others and marks a whole folder. */
 static const struct {

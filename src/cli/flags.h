@@ -2,7 +2,7 @@
 #ifndef HPT_CLI_FLAGS_H
 #define HPT_CLI_FLAGS_H
 
-#include "engine/error.h"
+#include "util/error.h"
 
 #include <stdint.h>
 

@@ -1,11 +1,11 @@
 /* Can each service be reached, do the credentials work, and which operations resolve. */
 #include "cli/cli.h"
-#include "clients/auth.h"
-#include "clients/exchange.h"
-#include "clients/probe.h"
-#include "clients/route.h"
-#include "engine/text.h"
-#include "machines/nearest.h"
+#include "clients/http/auth.h"
+#include "clients/http/exchange.h"
+#include "clients/http/route.h"
+#include "clients/http/route_check.h"
+#include "machines/marqo/nearest_route.h"
+#include "util/text.h"
 
 /* How many of its reads may be tried to see whether an API accepts the credential. */
 #define MOST_READS 5

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
-#include "clients/route.h"
-#include "engine/text.h"
+#include "clients/http/route.h"
+#include "util/text.h"
 
 static bool list_machines(hpt_cli *cli, G_GNUC_UNUSED GError **error)
 {

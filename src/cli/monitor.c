@@ -1,10 +1,10 @@
 #include "cli/monitor.h"
 
 #include "cli/terminal.h"
-#include "clients/notify.h"
-#include "engine/file.h"
+#include "clients/http/notify.h"
 #include "report/history.h"
 #include "report/views.h"
+#include "util/file.h"
 
 #include <errno.h>
 #include <stdio.h>

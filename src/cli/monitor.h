@@ -3,7 +3,7 @@
 #define HPT_CLI_MONITOR_H
 
 #include "cli/flags.h"
-#include "engine/json.h"
+#include "util/json.h"
 
 /* Does what the flags and variables ask for. Returns a new array of warnings, with no URL in it. */
 json_t *hpt_monitor(const hpt_flags *flags, const json_t *report);

@@ -1,7 +1,7 @@
 /* The hippothesis program: the Marqo machines, and the sandbox that stands in for their services.
  */
 #include "cli/cli.h"
-#include "machines/marqo.h"
+#include "machines/marqo/machines.h"
 
 int main(int argc, char **argv)
 {

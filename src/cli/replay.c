@@ -1,11 +1,11 @@
-#include "engine/replay.h"
+#include "engine/findings/replay.h"
 #include "cli/cli.h"
-#include "engine/saved.h"
-#include "engine/text.h"
-#include "engine/trace.h"
+#include "engine/findings/saved_traces.h"
+#include "engine/findings/trace.h"
 #include "machines/audit/audit.h"
-#include "machines/inferred/inferred.h"
+#include "machines/laws/machines.h"
 #include "machines/stateless/exerciser.h"
+#include "util/text.h"
 
 typedef struct saved {
     char *path;

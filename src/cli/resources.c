@@ -1,7 +1,7 @@
 /* The resources of a command's target. */
 #include "cli/cli.h"
-#include "clients/route.h"
-#include "machines/inferred/inferred.h"
+#include "clients/http/route.h"
+#include "machines/laws/machines.h"
 
 hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool selected_only,
                                  GError **error)

@@ -1,8 +1,8 @@
 /* From the flags and settings that choose operations and values to the things themselves. */
 #include "cli/cli.h"
-#include "schema/csv.h"
-#include "schema/generate.h"
-#include "schema/shape.h"
+#include "openapi/generate/generate.h"
+#include "openapi/jsonschema/shape.h"
+#include "util/csv.h"
 
 /* A flag replaces the settings' list. */
 static GStrv patterns(const hpt_cli *cli, char **given, const char *key)

@@ -2,7 +2,7 @@
 #ifndef HPT_CLI_SIGNALS_H
 #define HPT_CLI_SIGNALS_H
 
-#include "engine/session.h"
+#include "engine/run/session.h"
 
 void hpt_signals_catch(hpt_session *session);
 

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "clients/route.h"
+#include "clients/http/route.h"
 #include "machines/stateless/exerciser.h"
 
 hpt_setups *hpt_cli_setups(hpt_cli *cli)

@@ -1,4 +1,4 @@
-#include "clients/sweep.h"
+#include "resources/sweep.h"
 #include "cli/cli.h"
 #include "cli/signals.h"
 

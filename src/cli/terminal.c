@@ -1,7 +1,7 @@
 #include "cli/terminal.h"
 
-#include "engine/text.h"
 #include "report/report.h"
+#include "util/text.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>

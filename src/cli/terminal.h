@@ -2,7 +2,7 @@
 #ifndef HPT_CLI_TERMINAL_H
 #define HPT_CLI_TERMINAL_H
 
-#include "engine/session.h"
+#include "engine/run/session.h"
 #include "report/story.h"
 
 typedef struct hpt_terminal {

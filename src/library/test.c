@@ -1,5 +1,5 @@
-#include "engine/campaign.h"
-#include "engine/saved.h"
+#include "engine/findings/campaign.h"
+#include "engine/findings/saved_traces.h"
 #include "report/report.h"
 #include "report/story.h"
 

@@ -1,6 +1,6 @@
 #include "report/csv.h"
 
-#include "engine/text.h"
+#include "util/text.h"
 
 #include <csv.h>
 

@@ -2,7 +2,7 @@
 #ifndef HPT_REPORT_CSV_H
 #define HPT_REPORT_CSV_H
 
-#include "engine/json.h"
+#include "util/json.h"
 
 /*
  * A table (new): a header of `columns`, which ends with NULL, then a line for each object in `rows`

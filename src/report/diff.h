@@ -2,7 +2,7 @@
 #ifndef HPT_REPORT_DIFF_H
 #define HPT_REPORT_DIFF_H
 
-#include "engine/json.h"
+#include "util/json.h"
 
 #define HPT_DIFF_MOST_ROWS 300
 

@@ -1,10 +1,10 @@
 #include "report/history.h"
 
-#include "engine/fields.h"
-#include "engine/file.h"
-#include "engine/text.h"
 #include "report/cases.h"
 #include "report/template.h"
+#include "util/file.h"
+#include "util/keys.h"
+#include "util/text.h"
 
 #define LONGEST_LINE 400
 #define ROOM_FOR_ENDING 40

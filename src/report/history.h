@@ -2,7 +2,7 @@
 #ifndef HPT_REPORT_HISTORY_H
 #define HPT_REPORT_HISTORY_H
 
-#include "engine/json.h"
+#include "util/json.h"
 
 #define HPT_HISTORY_FORMAT 1
 #define HPT_MAX_HISTORY_BYTES ((size_t)16 << 20)

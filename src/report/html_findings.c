@@ -1,6 +1,6 @@
-#include "engine/text.h"
 #include "report/diff.h"
 #include "report/html.h"
+#include "util/text.h"
 
 #define OPEN_FINDINGS 5
 #define LANE_COLOURS 4

@@ -2,7 +2,7 @@
 #ifndef HPT_REPORT_JOIN_H
 #define HPT_REPORT_JOIN_H
 
-#include "engine/json.h"
+#include "util/json.h"
 
 /*
  * Adds `part`, which hpt_report_read() gave, to `whole`, which starts as an empty object. Of two

@@ -1,10 +1,10 @@
 #include "report/merge.h"
 
-#include "engine/file.h"
-#include "engine/trace.h"
+#include "engine/findings/trace.h"
 #include "report/cases.h"
 #include "report/join.h"
 #include "report/report.h"
+#include "util/file.h"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
 #ifndef HPT_REPORT_MERGE_H
 #define HPT_REPORT_MERGE_H
 
-#include "engine/json.h"
+#include "util/json.h"
 
 #define HPT_MAX_REPORT_BYTES ((size_t)64 << 20)
 

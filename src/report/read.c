@@ -1,6 +1,6 @@
-#include "engine/file.h"
 #include "report/merge.h"
 #include "report/report.h"
+#include "util/file.h"
 
 /* Sums of counts this large cannot overflow. */
 #define LARGEST_COUNT 1e15

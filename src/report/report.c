@@ -1,7 +1,7 @@
 #include "report/report.h"
 
-#include "engine/baseline.h"
-#include "engine/json.h"
+#include "engine/run/baseline.h"
+#include "util/json.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef HPT_REPORT_REPORT_H
 #define HPT_REPORT_REPORT_H
 
-#include "engine/session.h"
+#include "engine/run/session.h"
 
 #define HPT_REPORT_FORMAT 1
 

@@ -2,7 +2,7 @@
 #ifndef HPT_REPORT_SIGNATURES_H
 #define HPT_REPORT_SIGNATURES_H
 
-#include "engine/json.h"
+#include "util/json.h"
 
 /* The table (new) for a report: findings, then what was muted, then warnings. It has no values. */
 char *hpt_signatures_csv(const json_t *report);

@@ -1,6 +1,6 @@
 #include "report/story.h"
 
-#include "engine/text.h"
+#include "util/text.h"
 
 #include <hippothesis/choices.h>
 

@@ -2,7 +2,7 @@
 #ifndef HPT_REPORT_STORY_H
 #define HPT_REPORT_STORY_H
 
-#include "engine/json.h"
+#include "util/json.h"
 
 typedef struct hpt_style_sheet {
     bool colour;

@@ -1,7 +1,7 @@
 #include "report/story.h"
 
-#include "engine/text.h"
 #include "report/cases.h"
+#include "util/text.h"
 
 #define LINE_WIDTH 100
 #define LONGEST_MESSAGE 400

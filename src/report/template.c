@@ -1,6 +1,6 @@
 #include "report/template.h"
 
-#include "engine/text.h"
+#include "util/text.h"
 
 /* report.json has the whole of each value. */
 #define LONGEST_VALUE 2000

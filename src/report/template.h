@@ -2,7 +2,7 @@
 #ifndef HPT_REPORT_TEMPLATE_H
 #define HPT_REPORT_TEMPLATE_H
 
-#include "engine/json.h"
+#include "util/json.h"
 
 /* Gives printable text (new) in the spelling of one format. */
 typedef char *(*hpt_escaper)(const char *text);

@@ -2,7 +2,7 @@
 #ifndef HPT_REPORT_VIEWS_H
 #define HPT_REPORT_VIEWS_H
 
-#include "engine/json.h"
+#include "util/json.h"
 
 char *hpt_junit_xml(const json_t *report);
 char *hpt_results_csv(const json_t *report);

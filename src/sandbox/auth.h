@@ -2,8 +2,8 @@
 #ifndef HPT_SANDBOX_AUTH_H
 #define HPT_SANDBOX_AUTH_H
 
+#include "openapi/document/document.h"
 #include "sandbox/call.h"
-#include "schema/document.h"
 
 /* Checks the credential that an operation declares, or refuses the call with 401 or 403. */
 bool hpt_sb_authorise(hpt_sb_call *call, const hpt_operation *operation, unsigned needs);

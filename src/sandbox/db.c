@@ -1,6 +1,6 @@
 #include "sandbox/db.h"
 
-#include "engine/json.h"
+#include "util/json.h"
 
 #include <sqlite3.h>
 

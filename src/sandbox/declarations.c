@@ -1,8 +1,8 @@
 #include "sandbox/declarations.h"
 
-#include "schema/catalog.h"
-#include "schema/shape.h"
-#include "schema/yaml.h"
+#include "openapi/document/catalog.h"
+#include "openapi/jsonschema/shape.h"
+#include "util/yaml.h"
 
 enum {
     ENFORCED = 1,

@@ -5,8 +5,8 @@
 #ifndef HPT_SANDBOX_DIALECT_H
 #define HPT_SANDBOX_DIALECT_H
 
+#include "openapi/document/document.h"
 #include "sandbox/call.h"
-#include "schema/document.h"
 
 typedef struct hpt_sb_dialect hpt_sb_dialect;
 

@@ -1,7 +1,7 @@
 #include "sandbox/input.h"
 
-#include "schema/validate.h"
-#include "schema/wire.h"
+#include "openapi/document/wire.h"
+#include "openapi/jsonschema/validate.h"
 
 void hpt_sb_input_init(hpt_sb_input *input, const hpt_operation *operation)
 {

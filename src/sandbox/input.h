@@ -2,8 +2,8 @@
 #ifndef HPT_SANDBOX_INPUT_H
 #define HPT_SANDBOX_INPUT_H
 
+#include "openapi/document/document.h"
 #include "sandbox/call.h"
-#include "schema/document.h"
 
 typedef enum hpt_sb_validation {
     HPT_SB_ENFORCE,

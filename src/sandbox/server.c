@@ -1,6 +1,6 @@
 #include "sandbox/server.h"
 
-#include "engine/json.h"
+#include "util/json.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

@@ -2,9 +2,9 @@
 #ifndef HPT_SANDBOX_STACK_H
 #define HPT_SANDBOX_STACK_H
 
-#include "engine/json.h"
 #include "sandbox/db.h"
 #include "sandbox/weather.h"
+#include "util/json.h"
 
 #define HPT_SB_ACCOUNT "sbx7k2q9"
 #define HPT_SB_INDEX "sandbox-products"

@@ -1,6 +1,6 @@
 #include "sandbox/weather.h"
 
-#include "engine/error.h"
+#include "util/error.h"
 
 typedef struct kind {
     const char *name;

@@ -2,7 +2,7 @@
 #ifndef HPT_TESTS_CLIENTS_SCRIPT_H
 #define HPT_TESTS_CLIENTS_SCRIPT_H
 
-#include "clients/client.h"
+#include "clients/http/client.h"
 #include "support/clock.h"
 #include "support/test.h"
 

@@ -1,6 +1,6 @@
-#include "clients/auth.h"
-#include "clients/reproducer.h"
-#include "clients/route.h"
+#include "clients/http/auth.h"
+#include "clients/http/reproducer.h"
+#include "clients/http/route.h"
 #include "script.h"
 
 static char *last_line(script *net)

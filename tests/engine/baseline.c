@@ -1,10 +1,10 @@
 /* A box that holds a number, with one bug that shows at every turn and one that takes four steps.
  */
-#include "engine/baseline.h"
-#include "engine/campaign.h"
-#include "engine/json.h"
+#include "engine/run/baseline.h"
+#include "engine/findings/campaign.h"
 #include "support/clock.h"
 #include "support/test.h"
+#include "util/json.h"
 
 static void *set_up(HPT_UNUSED hpt_target *target)
 {

@@ -1,6 +1,6 @@
-#include "engine/choices.h"
-#include "engine/json.h"
+#include "engine/choices/choices.h"
 #include "support/test.h"
+#include "util/json.h"
 
 #include <float.h>
 

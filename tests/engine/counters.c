@@ -1,8 +1,8 @@
 #include "counters.h"
 
-#include "engine/campaign.h"
-#include "engine/json.h"
-#include "engine/trace.h"
+#include "engine/findings/campaign.h"
+#include "engine/findings/trace.h"
+#include "util/json.h"
 
 #define PAUSE_MICROSECONDS 3000
 

@@ -2,7 +2,7 @@
 #ifndef HPT_TESTS_ENGINE_COUNTERS_H
 #define HPT_TESTS_ENGINE_COUNTERS_H
 
-#include "engine/run.h"
+#include "engine/run/run.h"
 #include "support/clock.h"
 #include "support/test.h"
 

@@ -1,8 +1,8 @@
 #include "counters.h"
 
-#include "engine/campaign.h"
-#include "engine/finding.h"
-#include "engine/trace.h"
+#include "engine/findings/campaign.h"
+#include "engine/findings/finding.h"
+#include "engine/findings/trace.h"
 
 #include <hippothesis/hippothesis.h>
 

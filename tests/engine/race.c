@@ -1,8 +1,8 @@
 #include "counters.h"
-#include "engine/json.h"
-#include "engine/order.h"
-#include "engine/replay.h"
-#include "engine/trace.h"
+#include "engine/findings/replay.h"
+#include "engine/findings/trace.h"
+#include "engine/run/order.h"
+#include "util/json.h"
 
 /* A register: a step with arguments writes their "value", and one without reads. */
 static hpt_verdict check_register(json_t *model, const hpt_step *step, const json_t *seen)

@@ -1,6 +1,6 @@
 /* Exploring, lag, unknown outcomes and invariants. */
 #include "counters.h"
-#include "engine/json.h"
+#include "util/json.h"
 
 #define SECOND ((int64_t)G_USEC_PER_SEC)
 #define CREATE "{'rule': 'create', 'makes': 'c'}"

@@ -1,16 +1,16 @@
 #include "targets.h"
 
-#include "clients/settings.h"
-#include "engine/choices.h"
-#include "engine/trace.h"
-#include "machines/marqo.h"
-#include "schema/events.h"
-#include "schema/generate.h"
-#include "schema/pattern.h"
-#include "schema/routes.h"
-#include "schema/validate.h"
-#include "schema/wire.h"
-#include "schema/yaml.h"
+#include "clients/http/settings.h"
+#include "engine/choices/choices.h"
+#include "engine/findings/trace.h"
+#include "machines/marqo/machines.h"
+#include "openapi/document/event_stream.h"
+#include "openapi/document/route_table.h"
+#include "openapi/document/wire.h"
+#include "openapi/generate/generate.h"
+#include "openapi/jsonschema/pattern.h"
+#include "openapi/jsonschema/validate.h"
+#include "util/yaml.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

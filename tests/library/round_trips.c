@@ -1,7 +1,7 @@
 /* Properties of Hippothesis itself, tested with its own library. */
-#include "clients/transport.h"
-#include "engine/trace.h"
-#include "schema/wire.h"
+#include "clients/http/transport.h"
+#include "engine/findings/trace.h"
+#include "openapi/document/wire.h"
 #include "support/test.h"
 
 #include <hippothesis/hippothesis.h>

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "engine/file.h"
+#include "util/file.h"
 
 #include <hippothesis/hippothesis.h>
 

@@ -1,6 +1,6 @@
 /* The second dialect, and the documents that the services publish. */
+#include "openapi/document/catalog.h"
 #include "sandbox/rig.h"
-#include "schema/catalog.h"
 
 TEST(the_second_dialect_moves_routes_and_respells_fields_statuses_and_states)
 {

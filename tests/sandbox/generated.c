@@ -1,10 +1,10 @@
 /* Seeded random requests to every operation of the catalog. */
-#include "engine/choices.h"
+#include "engine/choices/choices.h"
+#include "openapi/document/catalog.h"
+#include "openapi/document/wire.h"
+#include "openapi/generate/generate.h"
+#include "openapi/jsonschema/validate.h"
 #include "sandbox/rig.h"
-#include "schema/catalog.h"
-#include "schema/generate.h"
-#include "schema/validate.h"
-#include "schema/wire.h"
 
 #define ROUNDS 6
 

@@ -2,9 +2,9 @@
 #ifndef HPT_TESTS_SANDBOX_RIG_H
 #define HPT_TESTS_SANDBOX_RIG_H
 
-#include "engine/json.h"
 #include "sandbox/sandbox.h"
 #include "support/test.h"
+#include "util/json.h"
 
 #include <curl/curl.h>
 #include <stdatomic.h>

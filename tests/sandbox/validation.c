@@ -1,7 +1,7 @@
 /* Options, routing, and validation by the catalog. */
+#include "openapi/document/catalog.h"
 #include "sandbox/call.h"
 #include "sandbox/rig.h"
-#include "schema/catalog.h"
 
 static const struct {
     const char *request, *parameter;

@@ -4,8 +4,8 @@ import pytest
 
 import hpt
 
-HEADERS = ["include/hippothesis/machine.h", "src/engine/run.h", "src/engine/json.h",
-           "src/schema/document.h", "src/models/text.h", "src/sandbox/sandbox.h"]
+HEADERS = ["include/hippothesis/machine.h", "src/engine/run/run.h", "src/util/json.h",
+           "src/openapi/document/document.h", "src/models/marqo/text.h", "src/sandbox/sandbox.h"]
 
 
 def check(top, source, include):

@@ -2,7 +2,7 @@
 #ifndef HPT_TESTS_CLOCK_H
 #define HPT_TESTS_CLOCK_H
 
-#include "engine/session.h"
+#include "engine/run/session.h"
 
 /* Microseconds; each test is a process of its own, and starts at 0. */
 extern _Atomic int64_t test_now;

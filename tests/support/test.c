@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "engine/json.h"
+#include "util/json.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* A request with one constraint broken must get a 4xx. */
-#include "machines/audit/exam.h"
+#include "machines/audit/auditor.h"
 
 json_t *hpt_edit_detail(hpt_exam *exam, const json_t *edit, const char *reason)
 {

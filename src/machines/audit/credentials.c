@@ -1,7 +1,7 @@
 /* A stranger must get a 401 or a 403, and learn nothing else. */
-#include "machines/audit/exam.h"
+#include "machines/audit/auditor.h"
 
-#include "clients/auth.h"
+#include "clients/http/auth.h"
 
 /* It does for a token, a key or a cookie, and is a user and a password in base64 too. */
 #define WRONG_CREDENTIAL "aHB0Ondyb25n"

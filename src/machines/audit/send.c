@@ -1,7 +1,7 @@
 /* How probes get their fixtures and their answers. */
-#include "machines/audit/exam.h"
+#include "machines/audit/auditor.h"
 
-#include "clients/route.h"
+#include "clients/http/route.h"
 
 /* Each is two requests. A shared stack fails a few in a hundred, and an audit sends thousands. */
 #define ROUNDS_FOR_A_5XX 3

@@ -1,13 +1,13 @@
 /* Setting up an operation of any document, from the resources that it suggests. */
-#include "machines/stateless/way.h"
+#include "machines/stateless/strategy.h"
 
-#include "clients/route.h"
-#include "machines/fixtures.h"
-#include "schema/csv.h"
-#include "schema/generate.h"
-#include "schema/path.h"
-#include "schema/wire.h"
-#include "schema/words.h"
+#include "clients/http/route.h"
+#include "openapi/document/path.h"
+#include "openapi/document/wire.h"
+#include "openapi/generate/generate.h"
+#include "resources/fixtures.h"
+#include "util/csv.h"
+#include "util/names.h"
 
 static const hpt_resources *resources_of(const hpt_setup *setup)
 {

@@ -1,11 +1,11 @@
 #include "machines/stateless/exerciser.h"
 
-#include "clients/route.h"
-#include "engine/campaign.h"
-#include "machines/response.h"
-#include "machines/rules.h"
-#include "machines/stateless/way.h"
-#include "machines/things.h"
+#include "clients/http/route.h"
+#include "engine/findings/campaign.h"
+#include "machines/check_response.h"
+#include "machines/marqo/rules.h"
+#include "machines/stateless/strategy.h"
+#include "resources/client.h"
 
 /* Further rounds for an exerciser that got nowhere, and had to retry a write. */
 #define SECOND_CHANCES 3

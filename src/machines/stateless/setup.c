@@ -1,9 +1,9 @@
-#include "machines/stateless/way.h"
+#include "machines/stateless/strategy.h"
 
-#include "clients/route.h"
-#include "engine/text.h"
-#include "schema/resources.h"
-#include "schema/words.h"
+#include "clients/http/route.h"
+#include "resources/description.h"
+#include "util/names.h"
+#include "util/text.h"
 
 #define LONGEST_REFUSAL 200
 

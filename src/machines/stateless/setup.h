@@ -9,7 +9,7 @@
 #ifndef HPT_MACHINES_STATELESS_SETUP_H
 #define HPT_MACHINES_STATELESS_SETUP_H
 
-#include "machines/selection.h"
+#include "resources/selection.h"
 
 #include <hippothesis/choices.h>
 
@@ -37,8 +37,8 @@ typedef struct hpt_setup {
 const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **error);
 
 /*
- * Pure. New arguments in the form of schema/wire.h, fit for a trace: the path's blanks that name a
- * fixture are left out, and elsewhere a fixture stands as "<its name>".
+ * Pure. New arguments in the form of openapi/document/wire.h, fit for a trace: the path's blanks
+ * that name a fixture are left out, and elsewhere a fixture stands as "<its name>".
  */
 json_t *hpt_setup_draw(const hpt_setup *setup, hpt_choices *choices);
 

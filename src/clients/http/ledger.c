@@ -1,0 +1,180 @@
+#include "clients/http/ledger.h"
+
+#include "util/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define FORMAT 1
+#define HEADER "{\"format\": " G_STRINGIFY(FORMAT) "}\n"
+#define MAX_BYTES ((size_t)256 << 20)
+
+struct hpt_ledger {
+    GMutex lock;
+    char *folder, *path;
+    int file; /* or -1 */
+    json_t *open;
+};
+
+hpt_ledger *hpt_ledger_new(const char *folder)
+{
+    hpt_ledger *ledger = g_new0(hpt_ledger, 1);
+    g_mutex_init(&ledger->lock);
+    ledger->folder = g_strdup(folder);
+    ledger->file = -1;
+    ledger->open = json_array();
+    return ledger;
+}
+
+void hpt_ledger_free(hpt_ledger *ledger)
+{
+    if (ledger->path && !json_array_size(ledger->open))
+        g_unlink(ledger->path);
+    if (ledger->file >= 0)
+        close(ledger->file);
+    json_decref(ledger->open);
+    g_mutex_clear(&ledger->lock);
+    g_free(ledger->folder);
+    g_free(ledger->path);
+    g_free(ledger);
+}
+
+static bool append(hpt_ledger *ledger, const char *text)
+{
+    errno = ENOSPC; /* what a short write means */
+    return write(ledger->file, text, strlen(text)) == (ssize_t)strlen(text);
+}
+
+static bool append_line(hpt_ledger *ledger, const char *action, const json_t *entry)
+{
+    /* ASCII, so that a line which a kill cuts short is still text. */
+    g_autofree char *dumped = json_dumps(entry, JSON_ENSURE_ASCII);
+    g_autofree char *line = g_strdup_printf("{\"%s\": %s}\n", action, dumped);
+    return append(ledger, line);
+}
+
+/* The file gets its name only once it is locked, so that no sweep takes it for an abandoned one. */
+static bool make_file(hpt_ledger *ledger)
+{
+    g_autofree char *draft = g_build_filename(ledger->folder, "XXXXXX", NULL);
+    if (g_mkdir_with_parents(ledger->folder, 0777) == 0)
+        ledger->file = g_mkstemp_full(draft, O_WRONLY | O_APPEND | O_CLOEXEC, 0600);
+    if (ledger->file < 0)
+        return false;
+    ledger->path = g_strconcat(draft, ".jsonl", NULL);
+    return flock(ledger->file, LOCK_EX) == 0 && append(ledger, HEADER) &&
+           g_rename(draft, ledger->path) == 0;
+}
+
+static bool forget(json_t *open, const json_t *entry)
+{
+    for (size_t i = 0; i < json_array_size(open); i++)
+        if (hpt_json_equal(json_array_get(open, i), entry))
+            return json_array_remove(open, i) == 0;
+    return false;
+}
+
+bool hpt_ledger_has(hpt_ledger *ledger, const json_t *entry)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->lock);
+    return hpt_json_contains(ledger->open, entry);
+}
+
+bool hpt_ledger_open(hpt_ledger *ledger, const json_t *entry, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->lock);
+    if (hpt_json_contains(ledger->open, entry))
+        return true;
+    bool on_disk = ledger->folder || ledger->file >= 0;
+    if (on_disk &&
+        !((ledger->file >= 0 || make_file(ledger)) && append_line(ledger, "open", entry)))
+        return hpt_refuse(error, "cannot write the ledger in %s: %s", ledger->folder,
+                          g_strerror(errno));
+    return json_array_append(ledger->open, (json_t *)entry) == 0;
+}
+
+/* A close that is not written costs a later sweep one request for a thing that is gone. */
+void hpt_ledger_close(hpt_ledger *ledger, const json_t *entry)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->lock);
+    json_auto_t *held = hpt_json_ref(entry);
+    if (!forget(ledger->open, held) || ledger->file < 0)
+        return;
+    if (json_array_size(ledger->open) || !ledger->folder ||
+        ftruncate(ledger->file, sizeof HEADER - 1) != 0)
+        append_line(ledger, "close", held);
+}
+
+json_t *hpt_ledger_entries(hpt_ledger *ledger, const char *run)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->lock);
+    json_t *entries = json_array(), *entry;
+    size_t i;
+    json_array_foreach (ledger->open, i, entry)
+        if (!run || g_str_equal(hpt_json_text(entry, "/run"), run))
+            json_array_insert(entries, 0, entry);
+    return entries;
+}
+
+static bool read_line(json_t *open, const char *text, bool first, GError **error)
+{
+    json_auto_t *line = hpt_json_parse(text, strlen(text), NULL);
+    json_t *opened = json_object_get(line, "open"), *closed = json_object_get(line, "close");
+    if (first && hpt_json_int(line, "/format") > FORMAT)
+        return hpt_refuse(error, "its format is newer than %d; use a newer hippothesis", FORMAT);
+    if (first ? hpt_json_int(line, "/format") != FORMAT
+              : !*hpt_json_text(opened ? opened : closed, "/operation"))
+        return hpt_refuse(error, "this is not a line of a ledger");
+    json_array_append(open, opened);
+    forget(open, closed);
+    return true;
+}
+
+/* A last line with no end was cut short by a kill, before its request was sent. */
+static bool read_lines(json_t *open, char *text, GError **error)
+{
+    bool first = true;
+    int number = 1;
+    for (char *line = text, *end; (end = strchr(line, '\n')); line = end + 1, number++) {
+        *end = '\0';
+        if (!*g_strstrip(line))
+            continue;
+        if (!read_line(open, line, first, error)) {
+            g_prefix_error(error, "line %d: ", number);
+            return false;
+        }
+        first = false;
+    }
+    return !first || hpt_refuse(error, "it is not a ledger");
+}
+
+hpt_ledger *hpt_ledger_adopt(const char *path, json_t *in_use, GError **error)
+{
+    g_autoptr(hpt_ledger) ledger = hpt_ledger_new(NULL);
+    ledger->file = g_open(path, O_WRONLY | O_APPEND | O_CLOEXEC, 0);
+    if (ledger->file < 0) {
+        hpt_refuse(error, "%s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    bool abandoned = flock(ledger->file, LOCK_EX | LOCK_NB) == 0;
+    g_autofree char *text = hpt_file_read(path, MAX_BYTES, error);
+    if (!text)
+        return NULL;
+    const char *last_end = strrchr(text, '\n');
+    off_t torn = last_end ? (off_t)strlen(last_end + 1) : 0;
+    if (!read_lines(abandoned ? ledger->open : in_use, text, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    if (!abandoned)
+        return NULL;
+    if (torn && ftruncate(ledger->file, lseek(ledger->file, 0, SEEK_END) - torn) != 0) {
+        hpt_refuse(error, "%s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    ledger->path = g_strdup(path);
+    return g_steal_pointer(&ledger);
+}

@@ -1,0 +1,260 @@
+#include "clients/http/route.h"
+
+#include "clients/http/client.h"
+#include "openapi/document/path.h"
+
+static const char *const methods[] = {"GET",   "HEAD",   "POST",    "PUT",
+                                      "PATCH", "DELETE", "OPTIONS", NULL};
+
+static bool in_catalog(const hpt_service *service, const hpt_operation *operation)
+{
+    return !hpt_service_is_api(service) && operation->document == service->document;
+}
+
+static hpt_scheme scheme_of(const hpt_service *service, const hpt_operation *operation)
+{
+    const json_t *needs = json_array_get(operation->security, 0);
+    if (!in_catalog(service, operation))
+        return service->kind->scheme;
+    if (json_object_get(needs, "apiKey"))
+        return HPT_SCHEME_KEY;
+    if (json_object_get(needs, "session"))
+        return HPT_SCHEME_SESSION;
+    return json_object_size(needs) ? HPT_SCHEME_BEARER : HPT_SCHEME_NONE;
+}
+
+/* Adds one map of the settings, such as "fields", to the route in both directions. */
+static void add_respelling(hpt_route *route, const json_t *settings, const char *kind)
+{
+    const char *ours;
+    json_t *theirs;
+    json_object_foreach (json_object_get(settings, kind), ours, theirs) {
+        if (!route->to_live) {
+            route->to_live = json_pack("{s:{}, s:{}, s:{}}", "fields", "states", "statuses");
+            route->from_live = json_deep_copy(route->to_live);
+        }
+        g_autofree char *text =
+            json_is_string(theirs) ? g_strdup(json_string_value(theirs)) : hpt_json_dump(theirs);
+        json_object_set(json_object_get(route->to_live, kind), ours, theirs);
+        json_object_set_new(json_object_get(route->from_live, kind), text, json_string(ours));
+    }
+}
+
+static void set_address(hpt_route *route, const char *method, const char *path)
+{
+    g_autofree char *capitals = g_ascii_strup(method, -1), *template = hpt_path_normalise(path);
+    g_autofree char *label = g_strjoin(" ", capitals, template, NULL);
+    route->live.method = g_string_chunk_insert(route->strings, capitals);
+    route->live.path = g_string_chunk_insert(route->strings, template);
+    route->live.label = g_string_chunk_insert(route->strings, label);
+}
+
+static void rebind(hpt_route *route)
+{
+    const hpt_operation *operation = route->operation;
+    const json_t *all = json_object_get(route->service->client->settings.file, "operations");
+    const json_t *own = json_object_get(all, operation->id);
+    const char *method = hpt_json_text(own, "/method"), *path = hpt_json_text(own, "/path");
+    set_address(route, *method ? method : operation->method, *path ? path : operation->path);
+    add_respelling(route, route->service->settings, "fields");
+    add_respelling(route, route->service->settings, "states");
+    add_respelling(route, own, "fields");
+    add_respelling(route, own, "states");
+    add_respelling(route, own, "statuses");
+}
+
+/* With the service's lock held. `key` is what the route is kept under. */
+static hpt_route *add_route(hpt_service *service, const char *key, const hpt_operation *operation)
+{
+    hpt_route *route = g_new(hpt_route, 1);
+    *route = (hpt_route){service, operation, *operation, .scheme = scheme_of(service, operation),
+                         .strings = g_string_chunk_new(256)};
+    route->proven = !in_catalog(service, operation);
+    if (in_catalog(service, operation))
+        rebind(route);
+    route->name = in_catalog(service, operation) ? operation->id : operation->label;
+    g_hash_table_insert(service->routes, g_strdup(key), route);
+    return route;
+}
+
+hpt_route *hpt_route_of(hpt_service *service, const hpt_operation *operation)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    g_autofree char *key = g_strdup_printf("%p", (void *)operation);
+    hpt_route *route = g_hash_table_lookup(service->routes, key);
+    return route ? route : add_route(service, key, operation);
+}
+
+static hpt_route *add_bare_route(hpt_service *service, const char *name)
+{
+    g_auto(GStrv) parts = g_strsplit(name, " ", 2);
+    if (g_strv_length(parts) != 2 || !g_strv_contains(methods, parts[0]) || parts[1][0] != '/')
+        return NULL;
+    hpt_route *route = add_route(service, name, &(hpt_operation){.id = "", .family = ""});
+    set_address(route, parts[0], parts[1]);
+    route->operation = &route->live;
+    route->name = route->live.label;
+    return route;
+}
+
+hpt_route *hpt_route_named(hpt_service *service, const char *name)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    const hpt_document *documents[] = {service->document, service->live};
+    for (size_t i = 0; i < G_N_ELEMENTS(documents); i++) {
+        const hpt_operation *found = documents[i] ? hpt_document_find(documents[i], name) : NULL;
+        /* A live document's ids are not ours, and a catalog label may have been rebound. */
+        if (found &&
+            (hpt_service_is_api(service) || g_str_equal(i ? found->label : found->id, name)))
+            return hpt_route_of(service, found);
+    }
+    hpt_route *route = g_hash_table_lookup(service->routes, name);
+    return route ? route : add_bare_route(service, name);
+}
+
+hpt_route *hpt_route_at(hpt_service *service, const hpt_operation *mounted)
+{
+    const hpt_document *own = service->document;
+    for (size_t i = 0; own && mounted->document != own && i < own->operation_count; i++) {
+        hpt_route *route = hpt_route_of(service, &own->operations[i]);
+        if (g_str_equal(route->live.method, mounted->method) &&
+            hpt_path_same_shape(route->live.path, mounted->path))
+            return route;
+    }
+    return NULL;
+}
+
+void hpt_route_free(hpt_route *route)
+{
+    json_decref(route->to_live);
+    json_decref(route->from_live);
+    g_string_chunk_free(route->strings);
+    g_free(route);
+}
+
+static bool check_route(const hpt_route *route, GError **error)
+{
+    if (!g_strv_contains(methods, route->live.method))
+        return hpt_refuse(error, "\"%s\" is not an HTTP method", route->live.method);
+    json_auto_t *ours = hpt_path_blanks(route->operation->path),
+                *theirs = hpt_path_blanks(route->live.path);
+    json_array_append_new(ours, json_string("system_account_id"));
+    for (size_t i = 0; i < json_array_size(theirs); i++)
+        if (!hpt_json_contains(ours, json_array_get(theirs, i)))
+            return hpt_refuse(error, "nothing fills {%s}; use the blanks of %s",
+                              json_string_value(json_array_get(theirs, i)), route->operation->path);
+    return true;
+}
+
+bool hpt_routes_check(hpt_client *client, GError **error)
+{
+    const char *id;
+    json_t *binding;
+    json_object_foreach (json_object_get(client->settings.file, "operations"), id, binding) {
+        const hpt_route *route = hpt_client_route(client, id);
+        if (!route)
+            hpt_refuse(error, "the catalog has no such id; see `hippothesis list operations`");
+        if (!route || !check_route(route, error)) {
+            g_prefix_error(error, "settings: operations: %s: ", id);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool names_a_state(const char *key)
+{
+    g_autofree char *lower = g_ascii_strdown(key, -1);
+    return strstr(lower, "status") || strstr(lower, "state");
+}
+
+static json_t *respell(const json_t *value, const json_t *maps, bool is_state)
+{
+    const json_t *states = json_object_get(maps, "states"),
+                 *fields = json_object_get(maps, "fields");
+    const json_t *state = is_state ? json_object_get(states, hpt_json_text(value, "")) : NULL;
+    if (!json_is_array(value) && !json_is_object(value))
+        return hpt_json_ref(state ? state : value);
+
+    json_t *copy = json_is_array(value) ? json_array() : json_object(), *member;
+    const char *key;
+    size_t i;
+    json_array_foreach (value, i, member)
+        json_array_append_new(copy, respell(member, maps, is_state));
+    json_object_foreach ((json_t *)value, key, member) {
+        const char *other = json_string_value(json_object_get(fields, key));
+        bool holds_state = names_a_state(key) || (other && names_a_state(other));
+        json_object_set_new(copy, other ? other : key, respell(member, maps, holds_state));
+    }
+    return copy;
+}
+
+static json_t *respell_members(const json_t *object, const json_t *maps)
+{
+    static const char *const members[] = {"query", "body"};
+    if (!maps)
+        return hpt_json_ref(object);
+    json_t *copy = json_copy((json_t *)object);
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+        json_object_set_new(copy, members[i],
+                            respell(json_object_get(object, members[i]), maps, false));
+    return copy;
+}
+
+json_t *hpt_route_arguments(const hpt_route *route, const json_t *arguments)
+{
+    return respell_members(arguments, route->to_live);
+}
+
+json_t *hpt_route_response(const hpt_route *route, const json_t *response)
+{
+    json_t *ours = respell_members(response, route->from_live);
+    if (!route->from_live)
+        return ours;
+    json_object_set(ours, "live", (json_t *)response);
+    g_autofree char *pointer = g_strdup_printf("/statuses/%d", hpt_status(response));
+    gint64 status = g_ascii_strtoll(hpt_json_text(route->from_live, pointer), NULL, 10);
+    if (status)
+        json_object_set_new(ours, "status", json_integer(status));
+    return ours;
+}
+
+hpt_tally *hpt_route_tally(const hpt_route *route)
+{
+    const char *family = route->operation->family;
+    return hpt_results_tally(route->service->client->session->results, route->service->name,
+                             route->live.label, *family ? family : NULL);
+}
+
+const char *hpt_route_evidence(const hpt_route *route)
+{
+    return in_catalog(route->service, route->operation)
+               ? hpt_json_text(route->operation->raw, "/x-hpt-evidence")
+               : "live";
+}
+
+const hpt_operation *hpt_route_mounted(const hpt_route *route)
+{
+    const hpt_document *documents[] = {route->service->live, route->service->mounted};
+    const hpt_operation *found = NULL;
+    for (size_t i = 0; !found && i < G_N_ELEMENTS(documents); i++)
+        if (documents[i])
+            found = hpt_document_find_shape(documents[i], route->live.method, route->live.path);
+    return found;
+}
+
+char *hpt_route_unusable(hpt_route *route)
+{
+    const hpt_service *service = route->service;
+    const char *unready = hpt_service_unready(route->service, route->scheme);
+    if (unready || g_atomic_int_get(&route->proven))
+        return g_strdup(unready);
+    /* A documented route may be served by a gateway that the live document knows nothing of. */
+    if (hpt_route_mounted(route))
+        g_atomic_int_set(&route->proven, true);
+    else if ((service->live || service->mounted) &&
+             !g_str_equal(hpt_route_evidence(route), "documented"))
+        return g_strdup_printf("%s has no route %s; see `hippothesis hello`", service->name,
+                               route->live.label);
+    return NULL;
+}

@@ -1,0 +1,228 @@
+#include "clients/http/settings.h"
+
+#include "util/file.h"
+#include "util/keys.h"
+#include "util/yaml.h"
+
+#define SETTINGS_FORMAT 1
+
+static const hpt_field top_fields[] = {
+    {"format", JSON_INTEGER},
+    {"environment", JSON_STRING},
+    {"account_id", JSON_STRING},
+    {"index_name", JSON_STRING},
+    {"status_url", JSON_STRING},
+    {"services", JSON_OBJECT},
+    {"operations", JSON_OBJECT},
+    {"login", JSON_OBJECT},
+    {"deadlines", JSON_OBJECT},
+    {"url", JSON_STRING},
+    {"spec", JSON_STRING},
+    {"routes", JSON_STRING},
+    {"values", JSON_STRING},
+    {"headers", JSON_OBJECT},
+    {"security", JSON_OBJECT},
+    {"include", JSON_ARRAY},
+    {"exclude", JSON_ARRAY},
+    {"resources", JSON_OBJECT},
+    {NULL},
+};
+
+static const hpt_field service_names[] = {
+    {"search_proxy", JSON_OBJECT},
+    {"controller", JSON_OBJECT},
+    {"admin_lambda", JSON_OBJECT},
+    {NULL},
+};
+
+static const hpt_field service_fields[] = {
+    {"url", JSON_STRING},       {"spec", JSON_STRING},
+    {"routes", JSON_STRING},    {"headers", JSON_OBJECT},
+    {"fields", JSON_OBJECT},    {"states", JSON_OBJECT},
+    {"resources", JSON_OBJECT}, {NULL},
+};
+
+static const hpt_field operation_fields[] = {
+    {"method", JSON_STRING}, {"path", JSON_STRING},     {"fields", JSON_OBJECT},
+    {"states", JSON_OBJECT}, {"statuses", JSON_OBJECT}, {NULL},
+};
+
+static const hpt_field login_fields[] = {
+    {"session_cookie", JSON_STRING},
+    {"csrf_cookie", JSON_STRING},
+    {"csrf_header", JSON_STRING},
+    {NULL},
+};
+
+static bool is_text(G_GNUC_UNUSED const char *key, const json_t *value)
+{
+    return json_string_length(value) > 0;
+}
+
+static bool is_seconds(G_GNUC_UNUSED const char *key, const json_t *value)
+{
+    return json_number_value(value) > 0 && json_number_value(value) <= 24 * 60 * 60;
+}
+
+static bool is_status(const char *key, const json_t *value)
+{
+    return g_ascii_string_to_unsigned(key, 10, 100, 599, NULL, NULL) &&
+           json_integer_value(value) >= 100 && json_integer_value(value) <= 599;
+}
+
+/* The keys whose value is a map or list of plain values, wherever they stand. */
+static const struct {
+    const char *key;
+    bool (*accepts)(const char *key, const json_t *value);
+    const char *wanted;
+} collections[] = {
+    {"headers", is_text, "text; put it in quotes"},
+    {"security", is_text, "text; put it in quotes"},
+    {"fields", is_text, "the live field's name"},
+    {"states", is_text, "the live state's name"},
+    {"include", is_text, "a regular expression"},
+    {"exclude", is_text, "a regular expression"},
+    {"deadlines", is_seconds, "a number of seconds, above 0 and up to a day"},
+    {"statuses", is_status, "a status for a status, as in 202: 201"},
+};
+
+static bool check_collections(const json_t *section, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(collections); i++) {
+        json_t *collection = json_object_get(section, collections[i].key), *value;
+        const char *key;
+        size_t at;
+        json_object_foreach (collection, key, value)
+            if (!collections[i].accepts(key, value))
+                return hpt_refuse(error, "%s: %s must be %s", collections[i].key, key,
+                                  collections[i].wanted);
+        json_array_foreach (collection, at, value)
+            if (!collections[i].accepts("", value))
+                return hpt_refuse(error, "%s: item %zu must be %s", collections[i].key, at + 1,
+                                  collections[i].wanted);
+    }
+    return true;
+}
+
+static void resolve_paths(json_t *section, const char *folder)
+{
+    static const char *const keys[] = {"spec", "routes", "values"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        const char *path = json_string_value(json_object_get(section, keys[i]));
+        if (path && !g_path_is_absolute(path) && !strstr(path, "://") && !g_str_equal(folder, "."))
+            json_object_set_new(section, keys[i], json_sprintf("%s/%s", folder, path));
+    }
+}
+
+/* A key with nothing after it, as when all its lines are commented out, is as good as none. */
+static void drop_nulls(json_t *section)
+{
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe (section, next, key, value)
+        if (json_is_null(value))
+            json_object_del(section, key);
+}
+
+static bool check_section(json_t *section, const hpt_field *fields, const char *folder,
+                          GError **error)
+{
+    drop_nulls(section);
+    if (section &&
+        !(hpt_json_check_fields(section, fields, error) && check_collections(section, error)))
+        return false;
+    resolve_paths(section, folder);
+    return true;
+}
+
+static bool check_each(json_t *file, const char *key, const hpt_field *fields, const char *folder,
+                       GError **error)
+{
+    json_t *sections = json_object_get(file, key), *section;
+    const char *name;
+    drop_nulls(sections);
+    json_object_foreach (sections, name, section) {
+        if (!check_section(section, fields, folder, error)) {
+            g_prefix_error(error, "%s: %s: ", key, name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_part(json_t *file, const char *key, const hpt_field *fields, GError **error)
+{
+    if (check_section(json_object_get(file, key), fields, ".", error))
+        return true;
+    g_prefix_error(error, "%s: ", key);
+    return false;
+}
+
+static bool check_file(json_t *file, const char *folder, GError **error)
+{
+    if (hpt_json_int(file, "/format") > SETTINGS_FORMAT)
+        return hpt_refuse(error, "its format is newer than %d; use a newer hippothesis",
+                          SETTINGS_FORMAT);
+    return check_section(file, top_fields, folder, error) &&
+           check_part(file, "services", service_names, error) &&
+           check_part(file, "login", login_fields, error) &&
+           check_each(file, "services", service_fields, folder, error) &&
+           check_each(file, "operations", operation_fields, folder, error);
+}
+
+json_t *hpt_settings_read(const char *path, GError **error)
+{
+    if (!path && !g_file_test(HPT_SETTINGS_FILE, G_FILE_TEST_EXISTS))
+        return json_object();
+    path = path ? path : HPT_SETTINGS_FILE;
+    g_autofree char *text = hpt_file_read(path, HPT_MAX_SETTINGS_BYTES, error);
+    if (!text)
+        return NULL;
+    json_auto_t *parsed = hpt_yaml_parse(text, strlen(text), NULL, error);
+    /* A copy, because an alias shares its anchor's value and the checks edit it. */
+    json_auto_t *file = json_is_null(parsed) ? json_object() : json_deep_copy(parsed);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (file && check_file(file, folder, error))
+        return json_incref(file);
+    g_prefix_error(error, "%s: ", path);
+    return NULL;
+}
+
+const char *hpt_settings_variable(const hpt_settings *settings, const char *name)
+{
+    const char *value = name ? g_environ_getenv(settings->environment, name) : NULL;
+    return value && *value ? value : NULL;
+}
+
+const char *hpt_settings_text(const hpt_settings *settings, const char *variable,
+                              const char *pointer)
+{
+    const char *value = hpt_settings_variable(settings, variable);
+    return value ? value : json_string_value(hpt_json_at(settings->file, pointer));
+}
+
+const char *hpt_settings_environment(const hpt_settings *settings, GError **error)
+{
+    static const char *const names[] = {"local", "dev", "staging"};
+    const char *name = hpt_settings_text(settings, "HIPPOTHESIS_ENV", "/environment");
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (!name || g_ascii_strcasecmp(name, names[i]) == 0)
+            return names[i];
+    hpt_refuse(error,
+               "the environment (HIPPOTHESIS_ENV) is \"%s\"; the choices are local, dev, staging",
+               name);
+    return NULL;
+}
+
+json_t *hpt_settings_marqo_deadlines(void)
+{
+    return json_pack("{s:i, s:i, s:i, s:i, s:i}", "default", 120, "lifecycle", 1800, "fork", 1800,
+                     "cleanup", 1800, "merchandising", 660);
+}
+
+bool hpt_settings_fail_on_unreachable(const hpt_settings *settings)
+{
+    const char *value = hpt_settings_variable(settings, "HIPPOTHESIS_FAIL_ON_UNREACHABLE");
+    return value && (g_ascii_strcasecmp(value, "true") == 0 || g_str_equal(value, "1"));
+}

@@ -1,0 +1,177 @@
+#include "clients/marqo/login.h"
+
+#include "clients/http/exchange.h"
+#include "clients/http/route.h"
+
+#define EMAIL "HIPPOTHESIS_CONTROLLER_EMAIL"
+#define PASSWORD "HIPPOTHESIS_CONTROLLER_PASSWORD"
+#define COOKIE "HIPPOTHESIS_CONTROLLER_COOKIE"
+
+static const char *variable(const hpt_service *service, const char *name)
+{
+    return hpt_settings_variable(&service->client->settings, name);
+}
+
+static const char *setting(const hpt_service *service, const char *pointer, const char *usual)
+{
+    const char *name = hpt_settings_text(&service->client->settings, NULL, pointer);
+    return name ? name : usual;
+}
+
+static const char *csrf_cookie(const hpt_service *service)
+{
+    return setting(service, "/login/csrf_cookie", "csrftoken");
+}
+
+static const char *csrf_header(const hpt_service *service)
+{
+    return setting(service, "/login/csrf_header", "X-CSRFToken");
+}
+
+static const char *session_cookie(const hpt_service *service)
+{
+    return setting(service, "/login/session_cookie", "sessionid");
+}
+
+bool hpt_login_possible(const hpt_service *service)
+{
+    return variable(service, EMAIL) && variable(service, PASSWORD) && !variable(service, COOKIE);
+}
+
+static void keep_cookies(hpt_service *service, json_t *cookies)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (cookies, name, value)
+        hpt_session_hide(service->client->session, json_string_value(value), "[cookie]");
+    json_object_update(service->cookies, cookies);
+}
+
+/* A bare value is the session's. */
+static void keep_ready_session(hpt_service *service, const char *header)
+{
+    json_auto_t *cookies = json_object();
+    g_auto(GStrv) pairs = g_strsplit_set(header, ";\r\n", 0);
+    for (char **pair = pairs; *pair; pair++) {
+        g_auto(GStrv) halves = g_strsplit(g_strstrip(*pair), "=", 2);
+        if (halves[0])
+            json_object_set_new(cookies, halves[1] ? halves[0] : session_cookie(service),
+                                json_string(halves[1] ? halves[1] : halves[0]));
+    }
+    keep_cookies(service, cookies);
+}
+
+static int send_step(hpt_service *service, const char *id, const json_t *arguments)
+{
+    json_auto_t *parts = hpt_login_parts(service);
+    json_array_extend(parts, service->headers);
+    g_auto(hpt_reply) reply = hpt_exchange_errand(hpt_route_named(service, id), arguments, parts);
+    keep_cookies(service, reply.cookies);
+    return reply.status;
+}
+
+static json_t *sign_in_arguments(const char *email, const char *password)
+{
+    return json_pack("{s:{s:s, s:s}}", "body", "email", email, "password", password);
+}
+
+char *hpt_login(hpt_service *service)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    json_decref(service->cookies);
+    service->cookies = json_object();
+    service->logins++;
+    if (variable(service, COOKIE)) {
+        keep_ready_session(service, variable(service, COOKIE));
+        return NULL;
+    }
+    if (!hpt_login_possible(service))
+        return g_strdup_printf("%s needs " EMAIL " and " PASSWORD ", or " COOKIE, service->name);
+
+    hpt_session_hide(service->client->session, variable(service, PASSWORD), "$" PASSWORD);
+    json_auto_t *arguments =
+        sign_in_arguments(variable(service, EMAIL), variable(service, PASSWORD));
+    send_step(service, "get_csrf_token", NULL);
+    int status = send_step(service, "sign_in", arguments);
+    if (status < 400 && json_object_get(service->cookies, session_cookie(service)))
+        return NULL;
+    return g_strdup_printf("cannot log in to %s: %s answered %d%s", service->name,
+                           hpt_route_named(service, "sign_in")->live.label, status,
+                           status < 400 ? " and set no session cookie" : "");
+}
+
+unsigned hpt_login_count(hpt_service *service)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    return service->logins;
+}
+
+bool hpt_login_again(hpt_service *service, unsigned count)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    if (!hpt_login_possible(service))
+        return false;
+    g_autofree char *failed = service->logins == count ? hpt_login(service) : NULL;
+    return !failed;
+}
+
+json_t *hpt_login_parts(hpt_service *service)
+{
+    static const char part[] = "{s:s, s:s, s:O, s:s*}";
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    json_t *parts = json_array(), *value;
+    const char *name;
+    json_object_foreach (service->cookies, name, value) {
+        bool is_csrf = g_str_equal(name, csrf_cookie(service));
+        const char *shell = is_csrf                                      ? "$csrf"
+                            : g_str_equal(name, session_cookie(service)) ? "$session"
+                                                                         : "";
+        json_array_append_new(
+            parts, json_pack(part, "in", "cookie", "name", name, "value", value, "shell", shell));
+        if (is_csrf)
+            json_array_append_new(parts,
+                                  json_pack(part, "in", "header", "name", csrf_header(service),
+                                            "value", value, "shell", shell));
+    }
+    /* Over HTTPS, Django refuses a write that does not say where it comes from. */
+    json_auto_t *origin = json_pack("s+", service->url, "/");
+    if (g_str_has_prefix(service->url, "https"))
+        json_array_append_new(parts, json_pack(part, "in", "header", "name", "Referer", "value",
+                                               origin, "shell", NULL));
+    return parts;
+}
+
+static char *quoted_url(hpt_service *service, const char *id)
+{
+    g_autofree char *url = g_strconcat(service->url, hpt_route_named(service, id)->live.path, NULL);
+    return g_shell_quote(url);
+}
+
+char *hpt_login_commands(hpt_service *service)
+{
+    g_autofree char *csrf = g_shell_quote(csrf_cookie(service)),
+                    *session = g_shell_quote(session_cookie(service));
+    GString *out =
+        g_string_new("cookie() { printf '%s\\n' \"$jar\" | tr '\\t=;' '  \\n' | "
+                     "awk -v name=\"$1\" 'NF > 1 && $(NF-1) == name { print $NF }'; }; ");
+    if (hpt_login_possible(service)) {
+        json_auto_t *ours = sign_in_arguments("'\"$" EMAIL "\"'", "'\"$" PASSWORD "\"'");
+        json_auto_t *theirs = hpt_route_arguments(hpt_route_named(service, "sign_in"), ours);
+        g_autofree char *dumped = hpt_json_dump(json_object_get(theirs, "body"));
+        g_autoptr(GString) body = g_string_new(dumped);
+        g_autofree char *first = quoted_url(service, "get_csrf_token"),
+                        *second = quoted_url(service, "sign_in");
+        g_string_replace(body, "\\\"", "\"", 0);
+        g_string_append_printf(out, "jar=$(curl -so /dev/null -c - %s); csrf=$(cookie %s); ", first,
+                               csrf);
+        g_string_append_printf(
+            out,
+            "jar=$(curl -so /dev/null -c - -e %s -b %s\"=$csrf\" -H \"%s: $csrf\" "
+            "-H 'Content-Type: application/json' -d '%s' %s); ",
+            second, csrf, csrf_header(service), body->str, second);
+    } else {
+        g_string_append(out, "jar=$" COOKIE "; ");
+    }
+    g_string_append_printf(out, "csrf=$(cookie %s); session=$(cookie %s); ", csrf, session);
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,117 @@
+#include "engine/findings/campaign.h"
+
+#include "engine/findings/finding.h"
+#include "engine/run/explore.h"
+
+typedef struct campaign {
+    hpt_session *session;
+    hpt_rulebook *const *books;
+    size_t count;
+    gsize next; /* the next job: runs go round the machines, so that a time limit is fair to all */
+} campaign;
+
+static bool can_start(const hpt_rulebook *book)
+{
+    for (int i = 0; i < book->count; i++)
+        if (!book->entries[i].use_count && !g_atomic_pointer_get(&book->entries[i].skipped))
+            return true;
+    return false;
+}
+
+static unsigned runs_of(const hpt_options *options, const hpt_rulebook *book)
+{
+    bool costly = book->machine->stateless && book->entries[0].rule->expensive;
+    return costly ? options->expensive_runs : options->runs;
+}
+
+/*
+ * Once a value is known to get lost, every run that meets that bug would wait out its deadline. So
+ * runs are hurried in that view, and a new kind of slow failure must show again without the hurry.
+ */
+static hpt_failure *failure_of(hpt_session *session, hpt_run *run)
+{
+    g_autoptr(hpt_failure) failure = g_steal_pointer(&run->failure);
+    if (!failure || !run->scope.hurried_view || !hpt_failure_is_slow(failure))
+        return g_steal_pointer(&failure);
+    if (hpt_results_knows(session->results, hpt_failure_signature(failure)))
+        return NULL;
+    g_autoptr(hpt_run) again = hpt_run_new(session, failure->sequence->book);
+    hpt_run_sequence(again, failure->sequence);
+    hpt_run_end(again);
+    return g_steal_pointer(&again->failure);
+}
+
+static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
+{
+    uint64_t stream = (uint64_t)g_str_hash(book->machine->name) << 32 | number;
+    g_autoptr(hpt_random) random = hpt_random_new(session->options.seed, stream);
+    g_autoptr(hpt_run) run = hpt_run_new(session, book);
+    run->scope.hurried_view = g_atomic_pointer_get(&book->lost_view);
+    hpt_explore(run, random, book->machine->stateless ? 1 : session->options.steps);
+    hpt_run_end(run);
+
+    g_atomic_pointer_add(&book->runs, 1);
+    if (run->undecided && can_start(book) && !hpt_session_stopped(session)) {
+        g_atomic_pointer_add(&book->inconclusive, 1);
+        if (!run->quietly)
+            hpt_session_warn(session, "%s: a run was inconclusive: %s", book->machine->name,
+                             run->undecided);
+    }
+    hpt_failure *failure = failure_of(session, run);
+    if (failure && failure->expired_view)
+        g_atomic_pointer_set(&book->lost_view, failure->expired_view);
+    /* Each further sight of a known hang would cost its timeouts again. */
+    if (failure && hpt_failure_is(failure, HPT_CHECK_TIMEOUT) &&
+        hpt_results_explain(session->results, failure))
+        hpt_entry_skip(failure->sequence->steps[failure->sequence->count - 1].entry,
+                       "it keeps timing out");
+    if (failure)
+        hpt_investigate(session, failure, run->scope.requests - run->requests_at_failure);
+    if (session->hooks.ran)
+        session->hooks.ran(session->hooks.data, book);
+}
+
+/* Each machine starts at another shard, so that a few runs of many machines spread evenly too. */
+static bool in_shard(const hpt_options *options, gsize machine, gsize number)
+{
+    return !options->shards || (machine + number) % options->shards == options->shard - 1;
+}
+
+static void *work(void *data)
+{
+    campaign *self = data;
+    const hpt_options *options = &self->session->options;
+    while (!hpt_session_stopped(self->session) && !hpt_explore_time_is_up(self->session)) {
+        gsize job = (gsize)g_atomic_pointer_add(&self->next, 1), number = job / self->count;
+        hpt_rulebook *book = self->books[job % self->count];
+        if (number >= MAX(options->runs, options->expensive_runs) ||
+            (options->fail_fast && hpt_results_have_findings(self->session->results)))
+            break;
+        if (in_shard(options, job % self->count, number) && number < runs_of(options, book) &&
+            can_start(book))
+            play_run(self->session, book, number);
+    }
+    return NULL;
+}
+
+void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count)
+{
+    if (!count)
+        return;
+    unsigned workers = session->options.workers;
+    for (size_t i = 0; i < count; i++) {
+        books[i]->in_campaign = true;
+        /* A child would inherit the locks that other workers hold, and wait for them forever. */
+        if (books[i]->machine->forked)
+            workers = 1;
+    }
+    campaign self = {session, books, count};
+    hpt_share_work(workers, work, &self);
+    for (size_t i = 0; i < count; i++)
+        if (hpt_rulebook_is_starved(books[i]))
+            hpt_session_warn(session,
+                             "%s: %zu of %zu draws were discarded; build the values that "
+                             "it needs instead of filtering for them",
+                             books[i]->machine->name, books[i]->discards,
+                             books[i]->discards + books[i]->draws);
+}

@@ -1,0 +1,25 @@
+/* From a failure to a finding: shrink it, measure how often it shows, and save its trace. */
+#ifndef HPT_ENGINE_FINDINGS_FINDING_H
+#define HPT_ENGINE_FINDINGS_FINDING_H
+
+#include "engine/run/session.h"
+
+/*
+ * Adds a finding to the results for `failure` (taken), and for each other failure met on the way,
+ * unless its signature is known already. `spent` is what the failing run sent after it failed.
+ */
+void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent);
+
+/* Saves the trace of a finding (taken), adds it to the results and tells the hooks. */
+void hpt_finding_conclude(hpt_session *session, hpt_finding *finding);
+
+/* Adds a finding that took no steps, such as a wrong declaration, unless it is known or muted. */
+void hpt_finding_state(hpt_session *session, const json_t *divergence);
+
+/* The same for what is only a warning. */
+void hpt_finding_remark(hpt_session *session, const json_t *divergence);
+
+/* How many runs it takes to see a failure that showed k times of n, missing it this rarely. */
+unsigned hpt_runs_to_see(unsigned k, unsigned n, double miss);
+
+#endif

@@ -1,0 +1,68 @@
+#include "engine/findings/replay.h"
+
+#include "engine/findings/finding.h"
+#include "engine/run/baseline.h"
+#include "engine/run/run.h"
+#include "util/json.h"
+
+/* The chance of calling a flaky failure gone when it is not, and the most runs spent on that. */
+#define MISS 0.0001
+#define MOST_RUNS 100
+/* Further runs, when a run ends without showing anything. */
+#define RETRIES 2
+
+static unsigned runs_needed(const json_t *trace, const hpt_sequence *sequence)
+{
+    json_auto_t *racers = hpt_sequence_racers(sequence);
+    unsigned k = (unsigned)hpt_json_int(trace, "/divergence/reproduced/0");
+    unsigned n = (unsigned)hpt_json_int(trace, "/divergence/reproduced/1");
+    return k == n && !json_array_size(racers) ? 1 : MIN(MOST_RUNS, hpt_runs_to_see(k, n, MISS));
+}
+
+static char *shortfall_of(const hpt_run *run, const hpt_sequence *sequence)
+{
+    for (int i = 0; i < sequence->count; i++) {
+        const hpt_entry *entry = sequence->steps[i].entry;
+        if (entry->skipped)
+            return g_strdup_printf("%s is skipped: %s", entry->rule->name, entry->skipped);
+    }
+    if (run->undecided)
+        return g_strdup(run->undecided);
+    if (run->sequence->count == sequence->count)
+        return NULL;
+    return g_strdup_printf("%d of its %d steps could not run: a precondition was false, or a thing "
+                           "that they use was not made",
+                           sequence->count - run->sequence->count, sequence->count);
+}
+
+hpt_replayed hpt_replay(hpt_session *session, const json_t *trace, const hpt_sequence *sequence,
+                        bool shrink)
+{
+    hpt_replayed result = {0};
+    g_autoptr(hpt_finding) finding = g_new0(hpt_finding, 1);
+    unsigned needed = runs_needed(trace, sequence), most = needed + RETRIES;
+    while (finding->attempts < needed && result.runs++ < most && !(shrink && finding->failure)) {
+        g_autoptr(hpt_run) run = hpt_run_new(session, sequence->book);
+        hpt_run_sequence(run, sequence);
+        hpt_run_end(run);
+        g_free(result.shortfall);
+        result.shortfall = run->failure ? NULL : shortfall_of(run, sequence);
+        finding->attempts += !run->undecided;
+        finding->reproduced += run->failure != NULL;
+        if (!finding->failure)
+            finding->failure = g_steal_pointer(&run->failure);
+    }
+    result.runs = finding->attempts;
+    result.diverged = finding->failure != NULL;
+    if (!result.diverged)
+        return result;
+
+    g_clear_pointer(&result.shortfall, g_free);
+    finding->first_steps = finding->failure->sequence->count;
+    result.muted = hpt_baseline_mutes(session->results, finding->failure->divergence);
+    if (shrink || result.muted)
+        hpt_investigate(session, g_steal_pointer(&finding->failure), 0);
+    else if (hpt_results_claim(session->results, hpt_failure_signature(finding->failure)))
+        hpt_finding_conclude(session, g_steal_pointer(&finding));
+    return result;
+}

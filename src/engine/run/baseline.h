@@ -1,0 +1,21 @@
+/*
+ * How often each signature is met, and the baseline: signatures that are known already. A muted
+ * signature is counted, and never investigated.
+ */
+#ifndef HPT_ENGINE_RUN_BASELINE_H
+#define HPT_ENGINE_RUN_BASELINE_H
+
+#include "engine/run/results.h"
+
+/* Mutes an array of signatures. Call before any worker starts. */
+void hpt_baseline_set(hpt_results *results, const json_t *signatures);
+
+bool hpt_baseline_mutes(const hpt_results *results, const json_t *divergence);
+
+/* Counts one occurrence of a divergence. False if it is muted. */
+bool hpt_baseline_meet(hpt_results *results, const json_t *divergence);
+
+/* How often a divergence's signature was met, once the workers are done; at least once. */
+json_int_t hpt_baseline_count(const hpt_results *results, const json_t *divergence);
+
+#endif

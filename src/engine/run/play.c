@@ -1,0 +1,174 @@
+#include "engine/run/play.h"
+
+#include "engine/run/baseline.h"
+#include "engine/run/child.h"
+#include "engine/run/divergence.h"
+#include "engine/run/lag.h"
+#include "engine/run/worlds.h"
+#include "util/json.h"
+
+/* A read is polled for this many deadlines, to tell a late value from a lost one. */
+#define PATIENCE 2
+
+static const char *message_of(const hpt_verdict *verdict)
+{
+    return hpt_json_text(verdict->detail, "/message");
+}
+
+void hpt_run_abandon(hpt_run *run, const char *reason)
+{
+    run->over = true;
+    run->undecided = g_strdup(reason);
+}
+
+json_t *hpt_play_call(hpt_target *target, const hpt_step *step)
+{
+    json_auto_t *args = hpt_scope_outbound(target->scope, step->args);
+    hpt_step real = *step;
+    real.args = args;
+    json_auto_t *raw = hpt_system_call(target, &real);
+    return hpt_scope_inbound(target->scope, raw);
+}
+
+/* Calls once and judges in every world. */
+static hpt_verdict attempt(hpt_run *run, hpt_target *target, const hpt_step *step, json_t **seen)
+{
+    unsigned uncertain = target->uncertain;
+    json_decref(*seen);
+    *seen = hpt_play_call(target, step);
+    if (target->gave_up)
+        return hpt_pass();
+
+    bool reads = step->rule->reads || step->rule->probe;
+    for (unsigned i = uncertain; !reads && i < target->uncertain; i++)
+        if (!hpt_worlds_split(run->worlds, step))
+            return hpt_inconclusive("more than %d possible worlds", HPT_MAX_WORLDS);
+    if (!*seen && target->uncertain > uncertain)
+        return hpt_pass();
+    if (!*seen)
+        *seen = json_null();
+    return hpt_worlds_check(run->worlds, step, *seen);
+}
+
+/* Makes a failure of a value that was still stale at the deadline. `after` is the verdict since. */
+static hpt_verdict overdue(hpt_verdict stale, hpt_verdict after, int64_t deadline, int64_t waited)
+{
+    bool lost = after.outcome == HPT_NOT_YET;
+    hpt_verdict_clear(&after);
+    json_t *message =
+        json_sprintf("%s (%s after %.3g s; the deadline is %.3g s)", message_of(&stale),
+                     lost ? "lost: still so" : "late: right only", (double)waited / G_USEC_PER_SEC,
+                     (double)deadline / G_USEC_PER_SEC);
+    json_object_set_new(stale.detail, "message", message);
+    stale.outcome = HPT_FAIL;
+    return lost ? stale : hpt_as(HPT_CHECK_TIMEOUT, stale);
+}
+
+/* Attempts a step until its verdict is no longer "not yet". */
+static hpt_verdict settle(hpt_run *run, hpt_target *target, const hpt_step *step, json_t **seen)
+{
+    hpt_verdict verdict = attempt(run, target, step, seen), stale = hpt_pass();
+    if (verdict.outcome != HPT_NOT_YET)
+        return verdict;
+
+    hpt_wait wait = {step->rule->view ? step->rule->view : step->rule->name};
+    int64_t deadline = hpt_lag_deadline(&run->scope, wait.view);
+    while (verdict.outcome == HPT_NOT_YET && hpt_lag_poll(target, &wait, PATIENCE)) {
+        hpt_verdict_clear(&verdict);
+        verdict = attempt(run, target, step, seen);
+        if (verdict.outcome == HPT_NOT_YET && wait.waited >= deadline) {
+            hpt_verdict_clear(&stale);
+            stale = (hpt_verdict){HPT_NOT_YET, verdict.check,
+                                  verdict.detail ? json_copy(verdict.detail) : json_object()};
+        }
+    }
+    if (stale.outcome == HPT_NOT_YET && verdict.outcome <= HPT_NOT_YET && !target->gave_up)
+        return overdue(stale, verdict, deadline, wait.waited);
+    hpt_verdict_clear(&stale);
+    return verdict;
+}
+
+void hpt_run_fail(hpt_run *run, hpt_target *target, const hpt_rule *rule,
+                  const hpt_verdict *verdict)
+{
+    if (run->scope.in_flight && !target->gave_up) {
+        hpt_run_abandon(run, "a divergence followed a write that had timed out");
+        return;
+    }
+    run->over = true;
+    run->requests_at_failure = run->scope.requests;
+    run->failure = g_new(hpt_failure, 1);
+    *run->failure = (hpt_failure){hpt_sequence_copy(run->sequence, run->sequence->count),
+                                  hpt_divergence_new(target, run->sequence, rule, verdict),
+                                  target->expired_view};
+}
+
+/*
+ * Takes a muted failure back, where the state is still known: after a read or an invariant, or a
+ * write whose answer only had the wrong shape. `before` is the worlds as they were. Returns the
+ * step's outcome now.
+ */
+static hpt_outcome go_past(hpt_run *run, const hpt_entry *entry, const hpt_step *step,
+                           const hpt_target *target, json_t *before)
+{
+    hpt_results *results = run->scope.session->results;
+    /* A muted read is left out of the run, so no trace has one to go past. */
+    bool reads = !entry || entry->reads, exploring = run->random || !entry;
+    if (!run->failure || run->scope.machine->stateless || hpt_failure_is_slow(run->failure) ||
+        !hpt_baseline_mutes(results, run->failure->divergence) ||
+        !(reads ? exploring : hpt_failure_is(run->failure, HPT_CHECK_SCHEMA) && !target->uncertain))
+        return HPT_FAIL;
+    hpt_baseline_meet(results, run->failure->divergence);
+    g_clear_pointer(&run->failure, hpt_failure_free);
+    run->over = false;
+    json_array_clear(run->worlds);
+    json_array_extend(run->worlds, before);
+    for (size_t i = 0; !reads && i < json_array_size(before); i++) {
+        hpt_verdict ignored = step->rule->check(json_array_get(before, i), step, NULL);
+        hpt_verdict_clear(&ignored);
+    }
+    return reads ? HPT_SKIP : target->status < 400 ? HPT_PASS : HPT_REFUSED;
+}
+
+hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
+{
+    hpt_entry *entry = record->entry;
+    hpt_target target = {&run->scope};
+    json_auto_t *before =
+        run->scope.session->results->baseline ? json_deep_copy(run->worlds) : NULL;
+    hpt_verdict verdict = settle(run, &target, step, &record->seen);
+    record->service = target.service;
+    run->unsure |= target.uncertain > 0;
+    if (target.gave_up) {
+        hpt_verdict_clear(&verdict);
+        verdict = target.left_out ? hpt_skip("its id is not known") : target.verdict;
+        target.verdict = hpt_pass();
+    } else if (verdict.outcome == HPT_FAIL && target.doubt) {
+        hpt_verdict_clear(&verdict);
+        verdict = hpt_skip("%s", target.doubt);
+        hpt_results_skip(run->scope.session->results, target.tally, target.doubt);
+    }
+    if (!entry && verdict.check == HPT_CHECK_MODEL)
+        verdict.check = HPT_CHECK_INVARIANT;
+    if (entry && verdict.outcome == HPT_SKIP && !target.left_out)
+        hpt_entry_skip(entry, message_of(&verdict));
+
+    hpt_outcome outcome = verdict.outcome;
+    if (outcome == HPT_FAIL)
+        hpt_run_fail(run, &target, step->rule, &verdict);
+    else if (outcome == HPT_INCONCLUSIVE ||
+             (outcome == HPT_SKIP && target.wrote && !step->rule->reads))
+        hpt_run_abandon(run, message_of(&verdict));
+    else if (outcome != HPT_SKIP && verdict.detail)
+        hpt_session_warn(run->scope.session, "%s", message_of(&verdict));
+    if (outcome == HPT_FAIL && before)
+        outcome = go_past(run, entry, step, &target, before);
+
+    /* The refusal may be the answer to a retry, whose first attempt did the work. */
+    if (outcome == HPT_REFUSED && target.uncertain &&
+        (step->makes || step->rule->consumes || step->rule->revives))
+        outcome = HPT_PASS;
+    hpt_verdict_clear(&verdict);
+    hpt_target_clear(&target);
+    return outcome;
+}

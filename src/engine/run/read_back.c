@@ -1,0 +1,49 @@
+/* Following writes with the reads that would show their effects. */
+#include "engine/run/run.h"
+
+static bool involves(const hpt_sequence *sequence, int from, int to, int thing)
+{
+    for (int write = from; write < to; write++)
+        if (write == thing || hpt_sequence_refers(sequence, write, thing))
+            return true;
+    return false;
+}
+
+/* Plays a probe on each thing of its bundle that the steps [from, to) involve. */
+static void probe(hpt_run *run, hpt_entry *entry, int from, int to)
+{
+    if (!entry->use_count)
+        hpt_run_step(run, &(hpt_record){entry});
+    for (int thing = 0; entry->use_count && thing < to; thing++)
+        if (run->sequence->steps[thing].entry->produces == entry->uses[0] &&
+            involves(run->sequence, MAX(from, thing), to, thing))
+            hpt_run_step(run, &(hpt_record){entry, {thing}});
+}
+
+static bool touches(const hpt_entry *writer, const hpt_rule *reader)
+{
+    return !writer->reads && reader->probe &&
+           (!writer->touches ||
+            g_strv_contains((const char *const *)writer->touches, reader->name));
+}
+
+void hpt_run_probe_since(hpt_run *run, int first)
+{
+    hpt_rulebook *book = run->sequence->book;
+    int end = run->sequence->count;
+    for (int i = 0; i < book->count; i++) {
+        bool touched = false;
+        for (int write = first; write < end; write++)
+            touched |= touches(run->sequence->steps[write].entry, book->entries[i].rule);
+        if (touched)
+            probe(run, &book->entries[i], first, end);
+    }
+}
+
+void hpt_run_probe_all(hpt_run *run)
+{
+    hpt_rulebook *book = run->sequence->book;
+    for (int i = 0, end = run->sequence->count; i < book->count; i++)
+        if (book->entries[i].rule->probe)
+            probe(run, &book->entries[i], 0, end);
+}

@@ -1,0 +1,235 @@
+#include "engine/run/results.h"
+
+#include "util/json.h"
+
+/* Memory must not grow with the length of a campaign. */
+#define MAX_WARNINGS 500
+
+#define LOCKED(results) \
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&(results)->lock)
+
+void hpt_failure_free(hpt_failure *failure)
+{
+    if (!failure)
+        return;
+    hpt_sequence_free(failure->sequence);
+    json_decref(failure->divergence);
+    g_free(failure);
+}
+
+hpt_failure *hpt_failure_copy(const hpt_failure *failure)
+{
+    hpt_failure *copy = g_memdup2(failure, sizeof *failure);
+    copy->sequence = hpt_sequence_copy(failure->sequence, failure->sequence->count);
+    json_incref(copy->divergence);
+    return copy;
+}
+
+const char *hpt_failure_signature(const hpt_failure *failure)
+{
+    return hpt_json_text(failure->divergence, "/signature");
+}
+
+bool hpt_failure_is(const hpt_failure *failure, hpt_check check)
+{
+    return g_str_equal(hpt_json_text(failure->divergence, "/check"), hpt_check_name(check));
+}
+
+bool hpt_failure_explains(const hpt_failure *failure, const hpt_failure *other)
+{
+    if (!hpt_failure_is(failure, HPT_CHECK_RACE) || !hpt_failure_is(other, HPT_CHECK_RACE))
+        return g_str_equal(hpt_failure_signature(failure), hpt_failure_signature(other));
+    json_auto_t *few = hpt_sequence_racers(failure->sequence),
+                *many = hpt_sequence_racers(other->sequence);
+    for (size_t i = 0; i < json_array_size(few); i++)
+        if (!hpt_json_contains(many, json_array_get(few, i)))
+            return false;
+    return true;
+}
+
+bool hpt_failure_is_at_end(const hpt_failure *failure)
+{
+    return g_str_equal(hpt_json_text(failure->divergence, "/operation"), HPT_TEAR_DOWN);
+}
+
+bool hpt_failure_is_slow(const hpt_failure *failure)
+{
+    return failure->expired_view || hpt_failure_is(failure, HPT_CHECK_TIMEOUT);
+}
+
+void hpt_finding_free(hpt_finding *finding)
+{
+    hpt_failure_free(finding->failure);
+    g_free(finding->trace);
+    g_free(finding);
+}
+
+static void free_tally(void *data)
+{
+    hpt_tally *tally = data;
+    g_free(tally->operation);
+    g_free(tally->service);
+    g_free(tally->family);
+    g_free(tally->skipped);
+    g_free(tally);
+}
+
+static guint hash_tally(const void *tally)
+{
+    return g_str_hash(((const hpt_tally *)tally)->operation);
+}
+
+static gboolean same_tally(const void *left, const void *right)
+{
+    const hpt_tally *a = left, *b = right;
+    return g_str_equal(a->operation, b->operation) && g_strcmp0(a->service, b->service) == 0;
+}
+
+hpt_results *hpt_results_new(void)
+{
+    hpt_results *results = g_new0(hpt_results, 1);
+    g_mutex_init(&results->lock);
+    results->tallies = g_ptr_array_new_with_free_func(free_tally);
+    results->by_name = g_hash_table_new(hash_tally, same_tally);
+    results->findings = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_finding_free);
+    results->signatures = json_object();
+    results->warnings = json_object();
+    results->remarks = json_object();
+    results->occurrences = json_object();
+    results->leaks = json_array();
+    results->errors = json_array();
+    return results;
+}
+
+void hpt_results_free(hpt_results *results)
+{
+    g_hash_table_unref(results->by_name);
+    g_ptr_array_unref(results->tallies);
+    g_ptr_array_unref(results->findings);
+    json_decref(results->signatures);
+    json_decref(results->warnings);
+    json_decref(results->remarks);
+    json_decref(results->occurrences);
+    json_decref(results->baseline);
+    json_decref(results->leaks);
+    json_decref(results->errors);
+    g_mutex_clear(&results->lock);
+    g_free(results);
+}
+
+hpt_tally *hpt_results_tally(hpt_results *results, const char *service, const char *operation,
+                             const char *family)
+{
+    LOCKED(results);
+    hpt_tally key = {(char *)operation, (char *)service};
+    hpt_tally *tally = g_hash_table_lookup(results->by_name, &key);
+    if (tally)
+        return tally;
+    tally = g_new(hpt_tally, 1);
+    *tally = (hpt_tally){g_strdup(operation), g_strdup(service), g_strdup(family)};
+    g_ptr_array_add(results->tallies, tally);
+    g_hash_table_add(results->by_name, tally);
+    return tally;
+}
+
+void hpt_results_count(hpt_results *results, hpt_tally *tally, bool succeeded, int64_t microseconds)
+{
+    LOCKED(results);
+    results->requests++;
+    if (!tally)
+        return;
+    tally->requests++;
+    tally->succeeded += succeeded;
+    tally->microseconds += microseconds;
+    tally->slowest = MAX(tally->slowest, microseconds);
+}
+
+void hpt_results_skip(hpt_results *results, hpt_tally *tally, const char *reason)
+{
+    LOCKED(results);
+    if (!tally->skipped)
+        tally->skipped = g_strdup(reason);
+}
+
+uint64_t hpt_results_requests(hpt_results *results)
+{
+    LOCKED(results);
+    return results->requests;
+}
+
+bool hpt_results_have_findings(hpt_results *results)
+{
+    LOCKED(results);
+    return results->findings->len > 0;
+}
+
+bool hpt_results_knows(hpt_results *results, const char *signature)
+{
+    LOCKED(results);
+    return json_object_get(results->signatures, signature);
+}
+
+bool hpt_results_explain(hpt_results *results, const hpt_failure *failure)
+{
+    LOCKED(results);
+    for (guint i = 0; i < results->findings->len; i++)
+        if (hpt_failure_explains(((hpt_finding *)results->findings->pdata[i])->failure, failure))
+            return true;
+    return false;
+}
+
+bool hpt_results_claim(hpt_results *results, const char *signature)
+{
+    LOCKED(results);
+    return !json_object_get(results->signatures, signature) &&
+           json_object_set_new(results->signatures, signature, json_null()) == 0;
+}
+
+void hpt_results_release(hpt_results *results, const char *signature)
+{
+    LOCKED(results);
+    json_object_del(results->signatures, signature);
+}
+
+bool hpt_results_fold(hpt_results *results, const char *symptom, const char *cause)
+{
+    LOCKED(results);
+    return !json_is_string(json_object_get(results->signatures, cause)) &&
+           json_object_set_new(results->signatures, symptom, json_string(cause)) == 0;
+}
+
+void hpt_results_add_finding(hpt_results *results, hpt_finding *finding)
+{
+    LOCKED(results);
+    g_ptr_array_add(results->findings, finding);
+}
+
+static void add_one(json_t *counts, const char *name)
+{
+    json_int_t count = json_integer_value(json_object_get(counts, name));
+    json_object_set_new(counts, name, json_integer(count + 1));
+}
+
+void hpt_results_warn(hpt_results *results, const char *message)
+{
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    LOCKED(results);
+    bool room = json_object_size(results->warnings) < MAX_WARNINGS ||
+                json_object_get(results->warnings, valid);
+    add_one(results->warnings, room ? valid : "further warnings were left out");
+}
+
+void hpt_results_append(hpt_results *results, json_t *list, json_t *item)
+{
+    LOCKED(results);
+    if (!hpt_json_contains(list, item))
+        json_array_append(list, item);
+    json_decref(item);
+}
+
+void hpt_results_count_names(hpt_results *results, json_t *counts, const json_t *names)
+{
+    LOCKED(results);
+    for (size_t i = 0; i < json_array_size(names); i++)
+        add_one(counts, hpt_json_text(json_array_get(names, i), ""));
+}

@@ -1,0 +1,62 @@
+/* A machine made ready to run: loans gathered, bundle names resolved, and a tally for each rule. */
+#ifndef HPT_ENGINE_RUN_RULEBOOK_H
+#define HPT_ENGINE_RUN_RULEBOOK_H
+
+#include "util/error.h"
+
+#include <hippothesis/machine.h>
+
+#define HPT_NONE (-1)
+
+/* One rule in a rulebook. Bundles are positions in the rulebook's list. */
+typedef struct hpt_entry {
+    const hpt_rule *rule;
+    int rank; /* its position: lower is simpler */
+    int produces;
+    int uses[HPT_MAX_USES];
+    int use_count;
+    bool reads;
+    GStrv touches;
+
+    /* Shared between workers: use atomic operations. */
+    gsize ran, succeeded;
+    char *skipped; /* the reason, once the rule is known to be untestable here */
+} hpt_entry;
+
+typedef struct hpt_rulebook {
+    const hpt_machine *machine;
+    hpt_entry *entries;
+    int count;
+    GPtrArray *bundles; /* names */
+
+    bool in_campaign;
+    const char *lost_view; /* atomic: a finding has waited out this view's deadline */
+
+    /* The tally. `states` (name to count) needs the results' lock, the rest atomic operations. */
+    gsize runs, steps, races, inconclusive, draws, discards;
+    json_t *states;
+} hpt_rulebook;
+
+/* Fails if the machine (borrowed) is ill-formed, naming the rule. */
+hpt_rulebook *hpt_rulebook_new(const hpt_machine *machine, GError **error);
+void hpt_rulebook_free(hpt_rulebook *book);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_rulebook, hpt_rulebook_free)
+
+hpt_entry *hpt_rulebook_find(const hpt_rulebook *book, const char *name);
+
+/* The rules' names, joined by commas (new). */
+char *hpt_rulebook_names(const hpt_rulebook *book);
+
+/* A new model in its first state. */
+json_t *hpt_rulebook_model(const hpt_rulebook *book);
+
+/* Whether nearly all of its draws were discarded, so that few kinds of value were tested. */
+bool hpt_rulebook_is_starved(const hpt_rulebook *book);
+
+/* Marks a rule as untestable here. The first reason stands. */
+void hpt_entry_skip(hpt_entry *entry, const char *reason);
+
+/* Checks arguments against the rule's `takes`. */
+bool hpt_entry_accepts(const hpt_entry *entry, const json_t *args, GError **error);
+
+#endif

@@ -1,0 +1,59 @@
+/* One run: steps played against the system and the model in a fresh namespace, then cleanup. */
+#ifndef HPT_ENGINE_RUN_RUN_H
+#define HPT_ENGINE_RUN_RUN_H
+
+#include "engine/choices/random.h"
+#include "engine/run/target.h"
+
+typedef enum hpt_thing {
+    HPT_THING_NONE, /* the step produced nothing */
+    HPT_THING_LIVE,
+    HPT_THING_DELETED,
+} hpt_thing;
+
+typedef struct hpt_run {
+    hpt_scope scope;
+    hpt_sequence *sequence; /* the steps played so far */
+    GArray *things;         /* an hpt_thing for each of them */
+    json_t *worlds;
+    hpt_random *random; /* borrowed. Set while exploring, which is when the rules are tallied */
+
+    bool unsure; /* some write had an unknown outcome */
+    bool over;
+    hpt_failure *failure; /* why it is over, if a step diverged; steal it before hpt_run_free() */
+    uint64_t requests_at_failure;
+    char *undecided; /* why it is over, if it was inconclusive */
+    bool quietly;    /* and that needs no warning */
+} hpt_run;
+
+#define HPT_THING(run, step) g_array_index((run)->things, hpt_thing, step)
+
+/* Begins a run with the machine's set-up. */
+hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book);
+
+/* Tears down and cleans up. After that the scope's count of requests is final. */
+void hpt_run_end(hpt_run *run);
+void hpt_run_free(hpt_run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_run, hpt_run_free)
+
+/*
+ * Plays one step, whose references are to this run's steps. A step without arguments draws them:
+ * at random while exploring, and otherwise simplest. False if the step could not apply, and so was
+ * left out.
+ */
+bool hpt_run_step(hpt_run *run, const hpt_record *plan);
+
+/* Readies a step of a race as hpt_run_step() would, and leaves it waiting in its branch. */
+bool hpt_run_enter(hpt_run *run, const hpt_record *plan);
+
+/* Releases the steps that wait, from `first` on. If they are no race, takes them back instead. */
+bool hpt_run_race(hpt_run *run, int first);
+
+/* Plays a sequence until the run is over. Returns how many of its steps it got through. */
+int hpt_run_sequence(hpt_run *run, const hpt_sequence *sequence);
+
+/* Follows the steps from `first` on with the probes of what they touched; or probes every thing. */
+void hpt_run_probe_since(hpt_run *run, int first);
+void hpt_run_probe_all(hpt_run *run);
+
+#endif

@@ -1,0 +1,161 @@
+#include "engine/run/sequence.h"
+
+#include "engine/choices/choices.h"
+#include "util/json.h"
+
+hpt_sequence *hpt_sequence_new(hpt_rulebook *book)
+{
+    hpt_sequence *sequence = g_new0(hpt_sequence, 1);
+    sequence->book = book;
+    return sequence;
+}
+
+hpt_sequence *hpt_sequence_copy(const hpt_sequence *sequence, int count)
+{
+    hpt_sequence *copy = hpt_sequence_new(sequence->book);
+    for (int i = 0; i < count; i++)
+        hpt_sequence_add(copy, &sequence->steps[i]);
+    return copy;
+}
+
+void hpt_sequence_drop_last(hpt_sequence *sequence)
+{
+    hpt_record *record = &sequence->steps[--sequence->count];
+    json_decref(record->args);
+    json_decref(record->seen);
+    hpt_log_unref(record->log);
+}
+
+void hpt_sequence_free(hpt_sequence *sequence)
+{
+    if (!sequence)
+        return;
+    while (sequence->count)
+        hpt_sequence_drop_last(sequence);
+    g_free(sequence->steps);
+    g_free(sequence);
+}
+
+static const char *next_label(const hpt_sequence *sequence, int bundle)
+{
+    int number = 1;
+    for (int i = 0; i < sequence->count; i++)
+        number += sequence->steps[i].entry->produces == bundle;
+    g_autofree char *label =
+        g_strdup_printf("%s%d", (char *)sequence->book->bundles->pdata[bundle], number);
+    return g_intern_string(label);
+}
+
+hpt_record *hpt_sequence_add(hpt_sequence *sequence, const hpt_record *record)
+{
+    hpt_record copy = *record;
+    json_incref(copy.args);
+    json_incref(copy.seen);
+    hpt_log_ref(copy.log);
+    int bundle = copy.entry->produces;
+    copy.label = bundle == HPT_NONE ? NULL : next_label(sequence, bundle);
+    sequence->steps = g_renew(hpt_record, sequence->steps, sequence->count + 1);
+    sequence->steps[sequence->count] = copy;
+    return &sequence->steps[sequence->count++];
+}
+
+hpt_sequence *hpt_sequence_select(const hpt_sequence *sequence, const int *order, int count)
+{
+    hpt_sequence *selected = hpt_sequence_new(sequence->book);
+    g_autofree int *places = g_new0(int, sequence->count); /* counted from 1; 0 is left out */
+    for (int i = 0; i < count; i++) {
+        hpt_record record = sequence->steps[order[i]];
+        bool dangling = false;
+        for (int use = 0; use < record.entry->use_count; use++) {
+            record.refs[use] = places[record.refs[use]] - 1;
+            dangling |= record.refs[use] < 0;
+        }
+        if (dangling)
+            continue;
+        hpt_sequence_add(selected, &record);
+        places[order[i]] = selected->count;
+    }
+    return selected;
+}
+
+hpt_step hpt_sequence_step(const hpt_sequence *sequence, int at)
+{
+    const hpt_record *record = &sequence->steps[at];
+    hpt_step step = {record->entry->rule, record->args, .makes = record->label};
+    for (int use = 0; use < record->entry->use_count; use++)
+        step.uses[use] = sequence->steps[record->refs[use]].label;
+    return step;
+}
+
+bool hpt_sequence_draw(hpt_sequence *sequence, int at, hpt_choices *choices, const json_t *model)
+{
+    hpt_step step = hpt_sequence_step(sequence, at);
+    step.args = NULL;
+    json_auto_t *args = step.rule->draw ? step.rule->draw(choices, model, &step) : NULL;
+    hpt_log *log = hpt_log_ref(hpt_choices_log(choices));
+    if (!log)
+        return false;
+    hpt_record *record = &sequence->steps[at];
+    json_decref(record->args);
+    hpt_log_unref(record->log);
+    record->args = args ? json_incref(args) : json_object();
+    record->log = log;
+    record->redraw = false;
+    return true;
+}
+
+static int compare_records(const hpt_record *a, const hpt_record *b)
+{
+    int order = a->entry->rank - b->entry->rank;
+    for (int use = 0; !order && use < a->entry->use_count; use++)
+        order = a->refs[use] - b->refs[use];
+    if (order)
+        return order;
+    return a->log && b->log ? hpt_log_compare(a->log, b->log) : !a->log - !b->log;
+}
+
+int hpt_sequence_compare(const hpt_sequence *a, const hpt_sequence *b)
+{
+    int order = a->count - b->count;
+    for (int i = 0; a->count == b->count && i < a->count; i++)
+        order += (a->steps[i].branch > 0) - (b->steps[i].branch > 0);
+    for (int i = 0; !order && i < a->count; i++)
+        order = compare_records(&a->steps[i], &b->steps[i]);
+    return order;
+}
+
+bool hpt_sequence_refers(const hpt_sequence *sequence, int at, int producer)
+{
+    const hpt_record *record = &sequence->steps[at];
+    for (int use = 0; use < record->entry->use_count; use++)
+        if (record->refs[use] == producer)
+            return true;
+    return false;
+}
+
+int hpt_sequence_race_end(const hpt_sequence *sequence, int at)
+{
+    int end = at;
+    while (end < sequence->count && end < at + HPT_MAX_RACERS && sequence->steps[end].branch)
+        end++;
+    return end;
+}
+
+int hpt_sequence_branches(const hpt_sequence *sequence, int at)
+{
+    unsigned present = 0;
+    for (int end = hpt_sequence_race_end(sequence, at); at < end; at++)
+        present |= 1U << sequence->steps[at].branch;
+    return __builtin_popcount(present);
+}
+
+json_t *hpt_sequence_racers(const hpt_sequence *sequence)
+{
+    json_auto_t *names = json_object();
+    for (int i = 0; i < sequence->count; i++) {
+        const char *name = sequence->steps[i].entry->rule->name;
+        if (sequence->steps[i].branch)
+            json_object_set_new(names, name, json_string(name));
+    }
+    return hpt_json_sorted(names);
+}

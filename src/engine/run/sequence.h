@@ -1,0 +1,66 @@
+/* A list of steps as the engine keeps them: to run, to edit while shrinking, and to save. */
+#ifndef HPT_ENGINE_RUN_SEQUENCE_H
+#define HPT_ENGINE_RUN_SEQUENCE_H
+
+#include "engine/choices/choice_sequence.h"
+#include "engine/run/rulebook.h"
+
+#define HPT_MAX_BRANCHES 8
+#define HPT_MAX_RACERS 24 /* steps in one race */
+
+typedef struct hpt_record {
+    hpt_entry *entry;
+    int refs[HPT_MAX_USES]; /* the steps that produced what it uses; edits keep them pointing there
+                             */
+    int branch; /* 0, or from 1 in a race: neighbouring steps that have one race each other */
+    json_t *args;
+    hpt_log *log; /* the choices behind the arguments; NULL for a step read from a trace */
+    bool redraw;  /* draw the arguments from the log again, with the model of the day */
+    json_t *seen; /* the observation, once it has run */
+    const char *
+        service; /* that it last wrote to, or else read from (borrowed from the results); or NULL */
+    const char *label; /* of what it produces (interned); set by hpt_sequence_add() */
+} hpt_record;
+
+typedef struct hpt_sequence {
+    hpt_rulebook *book;
+    hpt_record *steps;
+    int count;
+} hpt_sequence;
+
+hpt_sequence *hpt_sequence_new(hpt_rulebook *book);
+hpt_sequence *hpt_sequence_copy(const hpt_sequence *sequence, int count);
+void hpt_sequence_free(hpt_sequence *sequence); /* accepts NULL */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_sequence, hpt_sequence_free)
+
+/* Appends a copy of `record` and returns it. It stays valid until the next change. */
+hpt_record *hpt_sequence_add(hpt_sequence *sequence, const hpt_record *record);
+void hpt_sequence_drop_last(hpt_sequence *sequence);
+
+/*
+ * A new sequence of the steps order[0], order[1] and so on. A step is left out if one that it
+ * refers to is left out or comes later.
+ */
+hpt_sequence *hpt_sequence_select(const hpt_sequence *sequence, const int *order, int count);
+
+/* Step `at` as rules see it. It borrows from the sequence. */
+hpt_step hpt_sequence_step(const hpt_sequence *sequence, int at);
+
+/* Draws step `at`'s arguments and log anew. False if the draw was discarded. */
+bool hpt_sequence_draw(hpt_sequence *sequence, int at, hpt_choices *choices, const json_t *model);
+
+/* Negative when `a` is simpler: fewer steps, fewer in races, then by rule, references and choices,
+ * in turn. */
+int hpt_sequence_compare(const hpt_sequence *a, const hpt_sequence *b);
+
+/* Whether step `at` refers to step `producer`. */
+bool hpt_sequence_refers(const hpt_sequence *sequence, int at, int producer);
+
+/* Of the race that goes on from step `at`: the step after it, and how many branches it has. */
+int hpt_sequence_race_end(const hpt_sequence *sequence, int at);
+int hpt_sequence_branches(const hpt_sequence *sequence, int at);
+
+/* The names of the rules in all its races, each once and sorted, as a new array. */
+json_t *hpt_sequence_racers(const hpt_sequence *sequence);
+
+#endif

@@ -1,0 +1,156 @@
+#include "engine/run/session.h"
+
+#include "util/json.h"
+
+/* How long a sleeper may take to notice that the session was stopped. */
+#define NAP (50 * G_TIME_SPAN_MILLISECOND)
+/* Anything shorter is no secret, and hiding it would garble ordinary words. */
+#define SHORTEST_SECRET 4
+
+static int64_t real_now(G_GNUC_UNUSED void *data)
+{
+    return g_get_monotonic_time();
+}
+
+static void real_sleep(G_GNUC_UNUSED void *data, int64_t duration)
+{
+    g_usleep((gulong)duration);
+}
+
+hpt_session *hpt_session_new(const hpt_options *options)
+{
+    hpt_session *session = g_new0(hpt_session, 1);
+    session->options = *options;
+    session->clock = (hpt_clock){real_now, real_sleep};
+    session->results = hpt_results_new();
+    session->books = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_rulebook_free);
+    session->began = hpt_session_now(session);
+    g_mutex_init(&session->lock);
+    session->secrets = json_object();
+    session->lags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return session;
+}
+
+void hpt_session_free(hpt_session *session)
+{
+    hpt_results_free(session->results);
+    g_ptr_array_unref(session->books);
+    json_decref(session->secrets);
+    g_hash_table_unref(session->lags);
+    g_mutex_clear(&session->lock);
+    g_free(session);
+}
+
+hpt_rulebook *hpt_session_book(hpt_session *session, const hpt_machine *machine, GError **error)
+{
+    for (guint i = 0; i < session->books->len; i++)
+        if (((hpt_rulebook *)session->books->pdata[i])->machine == machine)
+            return session->books->pdata[i];
+    hpt_rulebook *book = hpt_rulebook_new(machine, error);
+    if (book)
+        g_ptr_array_add(session->books, book);
+    return book;
+}
+
+void hpt_session_stop(hpt_session *session)
+{
+    g_atomic_int_set(&session->stopped, true);
+}
+
+bool hpt_session_stopped(hpt_session *session)
+{
+    return g_atomic_int_get(&session->stopped);
+}
+
+int64_t hpt_session_now(const hpt_session *session)
+{
+    return session->clock.now(session->clock.data);
+}
+
+double hpt_session_seconds(const hpt_session *session)
+{
+    return (double)(hpt_session_now(session) - session->began) / G_USEC_PER_SEC;
+}
+
+bool hpt_session_sleep(hpt_session *session, int64_t duration, bool interruptible)
+{
+    for (;; duration -= NAP) {
+        if (interruptible && hpt_session_stopped(session))
+            return false;
+        if (duration <= 0)
+            return true;
+        session->clock.sleep(session->clock.data, MIN(duration, NAP));
+    }
+}
+
+void hpt_session_hide(hpt_session *session, const char *secret, const char *stand_in)
+{
+    if (strlen(secret) < SHORTEST_SECRET)
+        return;
+    g_mutex_lock(&session->lock);
+    if (!json_object_get(session->secrets, secret))
+        json_object_set_new(session->secrets, secret, json_string(stand_in));
+    g_mutex_unlock(&session->lock);
+}
+
+json_t *hpt_session_redact(hpt_session *session, const json_t *value)
+{
+    g_mutex_lock(&session->lock);
+    json_t *clean = hpt_json_replace_all(value, session->secrets);
+    g_mutex_unlock(&session->lock);
+    return clean;
+}
+
+json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
+{
+    static const char *const own_words[] = {
+        "status", "check",     "command", "trace",     "machine",    "rule", "uses",
+        "makes",  "operation", "service", "signature", "definition", NULL};
+    static const char *const own_parts[] = {
+        "operations",   "machines", "rules", "findings",   "story",
+        "warnings",     "baseline", "muted", "traces",     "checks",
+        "declarations", "steps",    "args",  "divergence", NULL};
+    if (!json_is_array(part) && !json_is_object(part))
+        return hpt_session_redact(session, part);
+    json_t *clean = json_is_array(part) ? json_array() : json_object(), *member;
+    const char *key;
+    size_t i;
+    json_array_foreach (part, i, member)
+        json_array_append_new(clean, hpt_session_redact_ours(session, member));
+    json_object_foreach ((json_t *)part, key, member) {
+        if (g_strv_contains(own_words, key))
+            json_object_set(clean, key, member);
+        else if (g_strv_contains(own_parts, key))
+            json_object_set_new(clean, key, hpt_session_redact_ours(session, member));
+        else
+            json_object_set_new(clean, key, hpt_session_redact(session, member));
+    }
+    return clean;
+}
+
+char *hpt_session_redact_text(hpt_session *session, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    json_auto_t *value = json_string(valid), *clean = hpt_session_redact(session, value);
+    return g_strdup(json_string_value(clean));
+}
+
+void hpt_share_work(unsigned workers, GThreadFunc work, void *data)
+{
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (unsigned i = 1; i < workers; i++)
+        g_ptr_array_add(others, g_thread_new("worker", work, data));
+    work(data);
+    for (guint i = 0; i < others->len; i++)
+        g_thread_join(others->pdata[i]);
+}
+
+void hpt_session_warn(hpt_session *session, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *clean = hpt_session_redact_text(session, message);
+    hpt_results_warn(session->results, clean);
+}

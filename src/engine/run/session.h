@@ -1,0 +1,99 @@
+/* One command's worth of testing: its options, its surroundings and its results. */
+#ifndef HPT_ENGINE_RUN_SESSION_H
+#define HPT_ENGINE_RUN_SESSION_H
+
+#include "engine/run/results.h"
+
+typedef struct hpt_options {
+    uint64_t seed;
+    unsigned runs;           /* of each machine */
+    unsigned expensive_runs; /* of a stateless machine whose rule is expensive */
+    unsigned steps;          /* drawn in each run; probes come on top */
+    unsigned workers;
+    bool fail_fast;           /* no run begins once there is a finding */
+    unsigned shard, shards;   /* play only this part, from 1, of the runs; 0 shards is all */
+    double race_share;        /* of the runs that end in races */
+    double max_seconds;       /* of exploring; 0 is no limit */
+    const char *out;          /* the folder for traces; NULL saves none */
+    const char *trace_folder; /* inside it; NULL is "traces" */
+    const json_t *deadlines;  /* seconds by view; "default" is for the views that it lacks */
+} hpt_options;
+
+/* Microseconds. */
+typedef struct hpt_clock {
+    int64_t (*now)(void *data);
+    void (*sleep)(void *data, int64_t duration);
+    void *data;
+} hpt_clock;
+
+/* What the transport does for the engine. Each function may be NULL. */
+typedef struct hpt_backend {
+    void (*clean_up)(void *data, hpt_target *target);           /* delete what the run created */
+    json_t *(*reproducers)(void *data, const json_t *requests); /* shell lines that repeat them */
+    void *data;
+} hpt_backend;
+
+/* How the engine tells of progress. Each function may be NULL, and is called from any worker. */
+typedef struct hpt_hooks {
+    void (*ran)(void *data, const hpt_rulebook *book);
+    void (*shrinking)(void *data,
+                      const hpt_finding *finding); /* first met, and each time smaller */
+    void (*found)(void *data, const hpt_finding *finding);
+    void *data;
+    void (*waiting)(void *data, const char *view, double seconds, double deadline); /* each poll */
+} hpt_hooks;
+
+typedef struct hpt_session {
+    hpt_options options;
+    hpt_clock clock;
+    hpt_backend backend;
+    hpt_hooks hooks;
+    hpt_results *results;
+    GPtrArray *books; /* the machines that it has run; findings point into them */
+    int64_t began;
+
+    int stopped; /* see hpt_session_stop() */
+    GMutex lock; /* for the two below */
+    json_t *secrets;
+    GHashTable *lags;
+} hpt_session;
+
+/* A session on the real clock. What the options point to is borrowed. */
+hpt_session *hpt_session_new(const hpt_options *options);
+void hpt_session_free(hpt_session *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_session, hpt_session_free)
+
+/* The session's rulebook for a machine (borrowed), made on first use. */
+hpt_rulebook *hpt_session_book(hpt_session *session, const hpt_machine *machine, GError **error);
+
+/* Ends exploring and shrinking at the next step; cleanup still runs. Safe in a signal handler. */
+void hpt_session_stop(hpt_session *session);
+bool hpt_session_stopped(hpt_session *session);
+
+int64_t hpt_session_now(const hpt_session *session);
+double hpt_session_seconds(const hpt_session *session);
+
+/* Sleeps, unless `interruptible` and the session is stopped meanwhile. False if it was cut short.
+ */
+bool hpt_session_sleep(hpt_session *session, int64_t duration, bool interruptible);
+
+/* From now on `secret` is shown as `stand_in`. */
+void hpt_session_hide(hpt_session *session, const char *secret, const char *stand_in);
+
+/* The value or text (new) without the session's secrets. */
+json_t *hpt_session_redact(hpt_session *session, const json_t *value);
+char *hpt_session_redact_text(hpt_session *session, const char *text);
+
+/*
+ * The same for a report, a trace or a part of one. Our own keys and names stay whole, since a short
+ * value of -H such as "test" or "step" can be a part of one.
+ */
+json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part);
+
+/* Calls `work` on so many threads, this one among them, and waits for them all. */
+void hpt_share_work(unsigned workers, GThreadFunc work, void *data);
+
+/* Adds a warning to the results, redacted. */
+void hpt_session_warn(hpt_session *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#endif

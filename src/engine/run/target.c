@@ -1,0 +1,169 @@
+#include "engine/run/target.h"
+
+#include "engine/run/lag.h"
+#include "util/json.h"
+
+#define LOCKED(scope) \
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&(scope)->lock)
+
+/* The namespace does not come from the seed: two people may run the same seed on one stack. */
+void hpt_scope_init(hpt_scope *scope, hpt_session *session, const hpt_machine *machine)
+{
+    static const char letters[] = HPT_LOWER HPT_DIGITS;
+    *scope = (hpt_scope){session, machine, .of_things = HPT_NAMESPACE};
+    char *last = strrchr(scope->of_things, 'x');
+    for (char *at = strchr(scope->of_things, 'x'); at < last; at++)
+        *at = letters[g_random_int_range(0, sizeof letters - 1)];
+    *last = 'a';
+    g_strlcpy(scope->of_arguments, scope->of_things, sizeof scope->of_arguments);
+    *last = 'n';
+    g_mutex_init(&scope->lock);
+    scope->names = json_object();
+    scope->ids = json_object();
+    scope->old_ids = json_array();
+    scope->secrets = json_object();
+}
+
+void hpt_scope_clear(hpt_scope *scope)
+{
+    json_decref(scope->names);
+    json_decref(scope->ids);
+    json_decref(scope->old_ids);
+    json_decref(scope->secrets);
+    g_mutex_clear(&scope->lock);
+}
+
+json_t *hpt_scope_outbound(hpt_scope *scope, const json_t *args)
+{
+    json_t *real = hpt_json_replace(args, HPT_NAMESPACE, scope->of_arguments);
+    LOCKED(scope);
+    scope->named |= real != args;
+    return real;
+}
+
+json_t *hpt_scope_inbound(hpt_scope *scope, const json_t *seen)
+{
+    LOCKED(scope);
+    if (!scope->named)
+        return hpt_json_ref(seen);
+    json_auto_t *labelled = hpt_json_replace(seen, scope->of_things, "");
+    return hpt_json_replace(labelled, scope->of_arguments, HPT_NAMESPACE);
+}
+
+json_t *hpt_scope_hide_own(hpt_scope *scope, const json_t *value)
+{
+    LOCKED(scope);
+    return hpt_json_replace_all(value, scope->secrets);
+}
+
+json_t *hpt_scope_redact(hpt_scope *scope, const json_t *value)
+{
+    json_auto_t *clean = hpt_session_redact(scope->session, value);
+    return hpt_scope_hide_own(scope, clean);
+}
+
+void hpt_target_clear(hpt_target *target)
+{
+    hpt_lag_end_wait(target);
+    hpt_verdict_clear(&target->verdict);
+    g_clear_pointer(&target->doubt, g_free);
+    g_clear_pointer(&target->requests, hpt_json_free);
+}
+
+void hpt_target_note(hpt_target *target, const hpt_exchange *exchange)
+{
+    hpt_results_count(target->scope->session->results, exchange->tally, exchange->succeeded,
+                      exchange->microseconds);
+    g_mutex_lock(&target->scope->lock);
+    target->scope->requests++;
+    g_mutex_unlock(&target->scope->lock);
+    if (!exchange->tally)
+        return;
+
+    if (!target->requests)
+        target->requests = json_array();
+    else if (!target->last_was_write)
+        json_array_remove(target->requests, json_array_size(target->requests) - 1);
+    json_array_append(target->requests, exchange->request);
+    target->answers += exchange->succeeded;
+    if (exchange->writes || !target->wrote)
+        target->service = exchange->tally->service;
+    target->tally = exchange->tally;
+    target->status = exchange->status;
+    target->last_was_write = exchange->writes && exchange->succeeded;
+    target->wrote |= target->last_was_write;
+}
+
+void hpt_target_doubt(hpt_target *target, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!target->doubt)
+        target->doubt = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+void hpt_target_in_flight(hpt_target *target)
+{
+    LOCKED(target->scope);
+    target->scope->in_flight = true;
+}
+
+void *hpt_system(hpt_target *target)
+{
+    return target->scope->system;
+}
+
+const char *hpt_name(hpt_target *target, const char *label)
+{
+    hpt_scope *scope = target->scope;
+    LOCKED(scope);
+    scope->named = true;
+    if (!json_object_get(scope->names, label))
+        json_object_set_new(scope->names, label, json_sprintf("%s%s", scope->of_things, label));
+    return json_string_value(json_object_get(scope->names, label));
+}
+
+void hpt_bind(hpt_target *target, const char *label, json_t *id)
+{
+    LOCKED(target->scope);
+    /* A racing call may still be reading the id that this one replaces. */
+    json_array_append(target->scope->old_ids, json_object_get(target->scope->ids, label));
+    json_object_set_new(target->scope->ids, label, id);
+}
+
+json_t *hpt_id(hpt_target *target, const char *label)
+{
+    LOCKED(target->scope);
+    json_t *id = json_object_get(target->scope->ids, label);
+    if (!id && !target->gave_up)
+        target->gave_up = target->left_out = true;
+    return id;
+}
+
+void hpt_secret(hpt_target *target, const char *value)
+{
+    LOCKED(target->scope);
+    if (*value)
+        json_object_set_new(target->scope->secrets, value, json_string("[secret]"));
+}
+
+void hpt_uncertain(hpt_target *target)
+{
+    target->uncertain++;
+}
+
+bool hpt_is_uncertain(const hpt_target *target)
+{
+    return target->uncertain > 0;
+}
+
+json_t *hpt_give_up(hpt_target *target, hpt_verdict verdict)
+{
+    if (target->gave_up)
+        hpt_verdict_clear(&verdict);
+    else
+        target->verdict = verdict;
+    target->gave_up = true;
+    return NULL;
+}

@@ -1,0 +1,83 @@
+/* The inside of hpt_target, for the engine and the transport. */
+#ifndef HPT_ENGINE_RUN_TARGET_H
+#define HPT_ENGINE_RUN_TARGET_H
+
+#include "engine/run/session.h"
+
+/* What the calls of one run share. */
+typedef struct hpt_scope {
+    hpt_session *session;
+    const hpt_machine *machine;
+    void *system;            /* what set-up returned */
+    struct hpt_child *child; /* where the system lives instead, if the machine is forked */
+
+    /*
+     * Two namespaces that differ in their last letter: names of things become labels again in
+     * observations, and strings that were drawn with HPT_NAMESPACE get it back.
+     */
+    char of_things[sizeof HPT_NAMESPACE], of_arguments[sizeof HPT_NAMESPACE];
+    bool named; /* one of them was handed out */
+
+    /* While shrinking, this view's deadline is cut to what its lag has been seen to need. */
+    const char *hurried_view;
+
+    GMutex lock; /* for the rest: the calls of a race run at the same time */
+    json_t *names, *ids, *old_ids, *secrets;
+    uint64_t requests;
+    bool in_flight; /* a write timed out, and may still land at any time */
+} hpt_scope;
+
+void hpt_scope_init(hpt_scope *scope, hpt_session *session, const hpt_machine *machine);
+void hpt_scope_clear(hpt_scope *scope);
+
+/* A value (new) with the run's namespace put in, taken out, or without any secret. */
+json_t *hpt_scope_outbound(hpt_scope *scope, const json_t *args);
+json_t *hpt_scope_inbound(hpt_scope *scope, const json_t *seen);
+json_t *hpt_scope_redact(hpt_scope *scope, const json_t *value);
+
+/* A value (new) without the secrets that this run came by; the session's are left in. */
+json_t *hpt_scope_hide_own(hpt_scope *scope, const json_t *value);
+
+struct hpt_target {
+    hpt_scope *scope;
+    bool cleaning_up; /* carry on although the session was stopped */
+    bool racing;      /* other calls of this run may be under way */
+
+    bool gave_up, left_out;
+    hpt_verdict verdict; /* the one that it gave up with */
+    unsigned uncertain;  /* attempts at the write that may have happened */
+    char *doubt;         /* see hpt_target_doubt() */
+    const char *service; /* of the last write, or else of the last request */
+    unsigned answers;    /* requests that succeeded */
+    bool wrote;          /* a write was accepted */
+
+    /* The last request, for the signature; and the writes before it too, for the reproducer. */
+    hpt_tally *tally;
+    int status;
+    json_t *requests;
+    bool last_was_write;
+
+    const char *waiting_view, *expired_view;
+    int64_t waited;
+    unsigned polls;
+};
+
+void hpt_target_clear(hpt_target *target);
+
+/* One request and its answer, as the transport tells the engine of it. */
+typedef struct hpt_exchange {
+    hpt_tally *tally; /* NULL for housekeeping, such as a login */
+    json_t *request;  /* borrowed; what the backend makes a reproducer of */
+    int status;       /* 0 if there was no answer */
+    bool writes, succeeded;
+    int64_t microseconds;
+} hpt_exchange;
+void hpt_target_note(hpt_target *target, const hpt_exchange *exchange);
+
+/* Says why a divergence in this call would be no finding, but a reason to skip the rule. */
+void hpt_target_doubt(hpt_target *target, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Says that a write timed out: no later divergence in this run can be trusted. */
+void hpt_target_in_flight(hpt_target *target);
+
+#endif

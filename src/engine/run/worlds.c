@@ -1,0 +1,53 @@
+#include "engine/run/worlds.h"
+
+#include "util/json.h"
+
+static void add_if_new(json_t *worlds, json_t *model)
+{
+    if (!hpt_json_contains(worlds, model))
+        json_array_append(worlds, model);
+}
+
+bool hpt_worlds_split(json_t *worlds, const hpt_step *step)
+{
+    for (size_t i = 0, count = json_array_size(worlds); i < count; i++) {
+        json_auto_t *twin = json_deep_copy(json_array_get(worlds, i));
+        hpt_verdict ignored = step->rule->check(twin, step, NULL);
+        hpt_verdict_clear(&ignored);
+        add_if_new(worlds, twin);
+    }
+    return json_array_size(worlds) <= HPT_MAX_WORLDS;
+}
+
+hpt_verdict hpt_worlds_check(json_t *worlds, const hpt_step *step, const json_t *seen)
+{
+    hpt_verdict mildest = step->rule->check(json_array_get(worlds, 0), step, seen);
+    if (json_array_size(worlds) == 1)
+        return mildest;
+
+    json_auto_t *possible = json_array();
+    if (mildest.outcome != HPT_FAIL)
+        json_array_append(possible, json_array_get(worlds, 0));
+    for (size_t i = 1; i < json_array_size(worlds); i++) {
+        hpt_verdict verdict = step->rule->check(json_array_get(worlds, i), step, seen);
+        if (verdict.outcome != HPT_FAIL)
+            add_if_new(possible, json_array_get(worlds, i));
+        bool milder = verdict.outcome < mildest.outcome;
+        hpt_verdict_clear(milder ? &mildest : &verdict);
+        if (milder)
+            mildest = verdict;
+    }
+    if (!json_array_size(possible))
+        json_array_append(possible, json_array_get(worlds, 0));
+    json_array_clear(worlds);
+    json_array_extend(worlds, possible);
+    return mildest;
+}
+
+bool hpt_worlds_allow(const json_t *worlds, const hpt_step *step)
+{
+    for (size_t i = 0; step->rule->when && i < json_array_size(worlds); i++)
+        if (!step->rule->when(json_array_get(worlds, i), step))
+            return false;
+    return true;
+}

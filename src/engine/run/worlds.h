@@ -1,0 +1,24 @@
+/*
+ * The states that the system may be in: an array of models. There is one until a write has an
+ * unknown outcome, and later observations rule the wrong ones out.
+ */
+#ifndef HPT_ENGINE_RUN_WORLDS_H
+#define HPT_ENGINE_RUN_WORLDS_H
+
+#include <hippothesis/machine.h>
+
+#define HPT_MAX_WORLDS 64
+
+/* Adds to each world its twin in which the step happened. False when there are too many. */
+bool hpt_worlds_split(json_t *worlds, const hpt_step *step);
+
+/*
+ * Checks an observation in each world, drops the worlds that it fails in, and returns the mildest
+ * verdict. If it fails in all of them, one is kept.
+ */
+hpt_verdict hpt_worlds_check(json_t *worlds, const hpt_step *step, const json_t *seen);
+
+/* Whether the step's precondition holds in every world. */
+bool hpt_worlds_allow(const json_t *worlds, const hpt_step *step);
+
+#endif

@@ -1,0 +1,303 @@
+#include "engine/shrink/shrinker.h"
+
+#include "engine/run/run.h"
+#include "util/json.h"
+
+/* The bounds on shrinking one finding. A --max-time between the two times is used instead. */
+#define MOST_RUNS 5000
+#define LEAST_SECONDS 30
+#define MOST_SECONDS 600
+
+/* A node of the tree of all prefixes that were run. Its key is its parent and its last step. */
+typedef struct prefix {
+    unsigned misses;    /* runs that got through it without the failure */
+    unsigned dead_ends; /* runs that ended there in another way */
+    bool excused;       /* a run that got here had an unknown outcome, and was not counted */
+} prefix;
+
+void hpt_shrinker_init(hpt_shrinker *shrinker)
+{
+    double limit = shrinker->session->options.max_seconds;
+    double seconds = limit > 0 ? CLAMP(limit, LEAST_SECONDS, MOST_SECONDS) : MOST_SECONDS;
+    shrinker->give_up = hpt_session_now(shrinker->session) + (int64_t)(seconds * G_USEC_PER_SEC);
+    shrinker->tries = 1;
+    shrinker->hurried = true;
+    shrinker->tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+void hpt_shrinker_clear(hpt_shrinker *shrinker)
+{
+    g_hash_table_unref(shrinker->tried);
+    json_decref(shrinker->models);
+}
+
+bool hpt_shrinker_spent(const hpt_shrinker *shrinker)
+{
+    return hpt_session_stopped(shrinker->session) || shrinker->finding->shrink_runs >= MOST_RUNS ||
+           hpt_session_now(shrinker->session) > shrinker->give_up;
+}
+
+static bool is_ours(const hpt_shrinker *shrinker, const hpt_failure *failure)
+{
+    return failure && hpt_failure_explains(failure, shrinker->finding->failure);
+}
+
+void hpt_shrinker_adopt(hpt_shrinker *shrinker, hpt_failure *failure)
+{
+    if (!is_ours(shrinker, failure))
+        g_hash_table_remove_all(shrinker->tried);
+    hpt_failure_free(shrinker->finding->failure);
+    shrinker->finding->failure = failure;
+    g_clear_pointer(&shrinker->models, hpt_json_free);
+    shrinker->gains++;
+    shrinker->improved(shrinker);
+}
+
+/* The nodes of a sequence's prefixes, shortest first. The array is new. */
+static prefix **prefixes(hpt_shrinker *shrinker, const hpt_sequence *sequence)
+{
+    GPtrArray *nodes = g_ptr_array_new();
+    prefix *node = NULL;
+    for (int i = 0; i < sequence->count; i++) {
+        const hpt_record *record = &sequence->steps[i];
+        g_autofree char *args = hpt_json_dump(record->args);
+        g_autoptr(GString) key = g_string_new(args);
+        g_string_append_printf(key, "%p %d %d", (void *)node, record->branch, record->entry->rank);
+        for (int use = 0; use < record->entry->use_count; use++)
+            g_string_append_printf(key, " %d", record->refs[use]);
+        node = g_hash_table_lookup(shrinker->tried, key->str);
+        if (!node)
+            g_hash_table_insert(shrinker->tried, g_strdup(key->str), node = g_new0(prefix, 1));
+        g_ptr_array_add(nodes, node);
+    }
+    return (prefix **)g_ptr_array_free(nodes, FALSE);
+}
+
+static hpt_run *begin_run(hpt_shrinker *shrinker)
+{
+    hpt_run *run = hpt_run_new(shrinker->session, HPT_BEST(shrinker)->book);
+    if (shrinker->hurried)
+        run->scope.hurried_view = shrinker->finding->failure->expired_view;
+    return run;
+}
+
+static void end_run(hpt_shrinker *shrinker, hpt_run *run)
+{
+    hpt_run_end(run);
+    shrinker->finding->shrink_requests += run->scope.requests;
+    shrinker->finding->shrink_steps += (uint64_t)run->sequence->count;
+    shrinker->finding->shrink_runs++;
+    /* Hurry can make a slow value look late or lost. That is no finding of its own. */
+    const hpt_failure *failure = run->failure;
+    if (failure && run->scope.hurried_view && !is_ours(shrinker, failure) &&
+        hpt_failure_is_slow(failure))
+        g_clear_pointer(&run->failure, hpt_failure_free);
+}
+
+static void queue_other(hpt_shrinker *shrinker, hpt_run *run)
+{
+    for (GList *link = shrinker->others->head; link; link = link->next)
+        if (g_str_equal(hpt_failure_signature(link->data), hpt_failure_signature(run->failure)))
+            return;
+    g_queue_push_tail(shrinker->others, g_steal_pointer(&run->failure));
+}
+
+/* Runs a candidate once and remembers how it went. True if it failed as the best does. */
+static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, prefix **nodes)
+{
+    g_autoptr(hpt_run) run = begin_run(shrinker);
+    int played = hpt_run_sequence(run, candidate);
+    end_run(shrinker, run);
+    bool ours = is_ours(shrinker, run->failure);
+    /* A write that got lost may have hidden the failure, so the candidate gets another run. */
+    if (!run->failure && run->unsure && played && !nodes[played - 1]->excused) {
+        nodes[played - 1]->excused = true;
+        return false;
+    }
+    /* A failure of the tear-down says nothing of a prefix, nor of a longer run. */
+    bool at_end = run->failure && hpt_failure_is_at_end(run->failure);
+    int missed = played - (run->over && (ours || !at_end));
+    for (int i = hpt_failure_is_at_end(shrinker->finding->failure) ? candidate->count - 1 : 0;
+         i < missed; i++)
+        nodes[i]->misses++;
+    if (!run->failure)
+        return false;
+
+    bool gain = ours && hpt_sequence_compare(run->failure->sequence, HPT_BEST(shrinker)) < 0;
+    shrinker->flaky |= ours && nodes[played - 1]->misses > 0;
+    nodes[played - 1]->dead_ends += !ours && !at_end;
+    if (gain)
+        hpt_shrinker_adopt(shrinker, g_steal_pointer(&run->failure));
+    else if (!ours)
+        queue_other(shrinker, run);
+    else if (!shrinker->hurried) /* Its message has the real deadline. */
+        json_object_update(shrinker->finding->failure->divergence, run->failure->divergence);
+    return ours;
+}
+
+static bool worth_running(const hpt_shrinker *shrinker, prefix **nodes, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (nodes[i]->dead_ends >= shrinker->tries)
+            return false;
+    return nodes[count - 1]->misses < shrinker->tries && !hpt_shrinker_spent(shrinker);
+}
+
+/* Simpler choices that give the very same requests need no run. */
+static void adopt_logs(hpt_shrinker *shrinker, const hpt_sequence *candidate)
+{
+    hpt_failure *failure = hpt_failure_copy(shrinker->finding->failure);
+    for (int i = 0; i < candidate->count; i++) {
+        hpt_log_unref(failure->sequence->steps[i].log);
+        failure->sequence->steps[i].log = hpt_log_ref(candidate->steps[i].log);
+    }
+    hpt_shrinker_adopt(shrinker, failure);
+}
+
+static bool has_race(const hpt_sequence *sequence)
+{
+    for (int at = 0; at < sequence->count; at++)
+        if (hpt_sequence_branches(sequence, at) > 1)
+            return true;
+    return false;
+}
+
+bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate)
+{
+    g_autoptr(hpt_sequence) owned = candidate;
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    if (!candidate->count || hpt_shrinker_spent(shrinker) ||
+        hpt_sequence_compare(candidate, best) >= 0)
+        return false;
+
+    if (hpt_failure_is(shrinker->finding->failure, HPT_CHECK_RACE) && !has_race(candidate))
+        return false;
+
+    unsigned gains = shrinker->gains;
+    g_autofree prefix **nodes = prefixes(shrinker, candidate), **of_best = NULL;
+    if (candidate->count == best->count)
+        of_best = prefixes(shrinker, best);
+    if (of_best && of_best[best->count - 1] == nodes[best->count - 1]) {
+        adopt_logs(shrinker, candidate);
+        return true;
+    }
+    /* One more than `tries`, for a run that was inconclusive or excused. */
+    for (unsigned i = 0; i <= shrinker->tries && worth_running(shrinker, nodes, candidate->count);
+         i++)
+        if (run_once(shrinker, candidate, nodes))
+            break;
+    return shrinker->gains != gains;
+}
+
+bool hpt_shrinker_repeat(hpt_shrinker *shrinker)
+{
+    g_autoptr(hpt_sequence) best = hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
+    g_autofree prefix **nodes = prefixes(shrinker, best);
+    unsigned gains = shrinker->gains;
+    bool failed = run_once(shrinker, best, nodes);
+    shrinker->flaky |= !failed || shrinker->gains != gains;
+    return failed;
+}
+
+hpt_failure *hpt_shrinker_probe(hpt_shrinker *shrinker, int steps)
+{
+    g_autoptr(hpt_sequence) before = hpt_sequence_copy(HPT_BEST(shrinker), steps);
+    g_autoptr(hpt_run) run = begin_run(shrinker);
+    hpt_run_sequence(run, before);
+    hpt_run_probe_all(run);
+    end_run(shrinker, run);
+    return g_steal_pointer(&run->failure);
+}
+
+hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker)
+{
+    hpt_failure *failure = NULL;
+    /* Each direction gets a run even when time is up, or a plain bug would be called a race. */
+    unsigned runs = 2 * (hpt_shrinker_spent(shrinker) ? 1 : shrinker->tries);
+    for (unsigned i = 0; !failure && i < runs; i++) {
+        g_autoptr(hpt_sequence) serial = hpt_sequence_in_turn(HPT_BEST(shrinker), i % 2);
+        /* Not hurried: a lost value has another signature here, and would be put down to hurry. */
+        g_autoptr(hpt_run) run = hpt_run_new(shrinker->session, serial->book);
+        hpt_run_sequence(run, serial);
+        hpt_run_probe_all(run);
+        end_run(shrinker, run);
+        failure = g_steal_pointer(&run->failure);
+    }
+    return failure;
+}
+
+/* Checks are pure, so the models come from the saved observations without a request. */
+static const json_t *model_before(hpt_shrinker *shrinker, int at)
+{
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    if (!shrinker->models)
+        shrinker->models = json_pack("[o]", hpt_rulebook_model(best->book));
+    for (size_t i = json_array_size(shrinker->models) - 1; i < (size_t)at; i++) {
+        json_t *model = json_deep_copy(json_array_get(shrinker->models, i));
+        hpt_step step = hpt_sequence_step(best, (int)i);
+        hpt_verdict ignored = step.rule->check(model, &step, best->steps[i].seen);
+        hpt_verdict_clear(&ignored);
+        json_array_append_new(shrinker->models, model);
+    }
+    return json_array_get(shrinker->models, (size_t)at);
+}
+
+static bool draw(hpt_shrinker *shrinker, hpt_sequence *sequence, const hpt_edit *edit)
+{
+    g_autoptr(hpt_choices) choices = hpt_choices_scripted(edit->script);
+    hpt_choices_fence(choices, &edit->fence);
+    hpt_step step = hpt_sequence_step(sequence, edit->step);
+    const json_t *model = model_before(shrinker, edit->step);
+    step.args = NULL;
+    return (!step.rule->when || step.rule->when(model, &step)) &&
+           hpt_sequence_draw(sequence, edit->step, choices, model);
+}
+
+hpt_log *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit)
+{
+    g_autoptr(hpt_log) script G_GNUC_UNUSED = edit.script;
+    if (edit.step >= HPT_BEST(shrinker)->count || hpt_shrinker_spent(shrinker))
+        return NULL;
+    g_autoptr(hpt_sequence) copy = hpt_sequence_copy(HPT_BEST(shrinker), edit.step + 1);
+    return draw(shrinker, copy, &edit) ? hpt_log_ref(copy->steps[edit.step].log) : NULL;
+}
+
+/*
+ * A later step may have drawn its arguments from what an edited step put in the model. If its log
+ * still gives its arguments, it is drawn again as the candidate runs, and so follows the edit.
+ */
+static void let_later_steps_follow(hpt_shrinker *shrinker, hpt_sequence *candidate, int first_edit)
+{
+    g_autoptr(hpt_sequence) redrawn = hpt_sequence_copy(candidate, candidate->count);
+    for (int i = first_edit + 1; i < candidate->count; i++) {
+        hpt_record *record = &candidate->steps[i];
+        record->redraw = record->log && record->entry->rule->draw &&
+                         draw(shrinker, redrawn, &(hpt_edit){i, record->log, HPT_NO_FENCE}) &&
+                         hpt_json_equal(redrawn->steps[i].args, record->args);
+    }
+}
+
+bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count)
+{
+    g_autoptr(hpt_sequence) candidate =
+        hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
+    bool drawn = count > 0 && !hpt_shrinker_spent(shrinker);
+    for (int i = 0; i < count; i++) {
+        /* A pass may still hold a step that an earlier gain has cut off. */
+        drawn = drawn && edits[i].step < candidate->count && draw(shrinker, candidate, &edits[i]);
+        hpt_log_unref(edits[i].script);
+    }
+    if (!drawn)
+        return false;
+    let_later_steps_follow(shrinker, candidate, edits[0].step);
+    return hpt_shrinker_try(shrinker, g_steal_pointer(&candidate));
+}
+
+bool hpt_shrinker_try_rule(hpt_shrinker *shrinker, int step, hpt_entry *entry)
+{
+    g_autoptr(hpt_sequence) candidate =
+        hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
+    candidate->steps[step].entry = entry;
+    return draw(shrinker, candidate, &(hpt_edit){step, NULL, HPT_NO_FENCE}) &&
+           hpt_shrinker_try(shrinker, g_steal_pointer(&candidate));
+}

@@ -1,0 +1,86 @@
+/*
+ * The shrinker keeps the simplest failure seen so far, the best, and tries candidates made from it.
+ * Requests are the cost, so it runs a candidate only if that could teach it something.
+ */
+#ifndef HPT_ENGINE_SHRINK_SHRINKER_H
+#define HPT_ENGINE_SHRINK_SHRINKER_H
+
+#include "engine/choices/choices.h"
+#include "engine/run/session.h"
+
+typedef struct hpt_shrinker hpt_shrinker;
+struct hpt_shrinker {
+    hpt_session *session;
+    hpt_finding *finding; /* borrowed: the best, and what shrinking has cost */
+    GQueue *others;       /* borrowed: gets the failures with other signatures */
+    void (*improved)(hpt_shrinker *shrinker);
+
+    unsigned tries;  /* how many runs must miss before a candidate is given up */
+    bool hurried;    /* waits for the view that the best waited out are cut short */
+    bool flaky;      /* the same steps were seen to fail and to pass */
+    bool settled;    /* the passes have been through once, so most of what is left is needed */
+    unsigned gains;  /* how often the best has changed */
+    int64_t give_up; /* the time at which it stops trying */
+
+    GHashTable *tried;
+    json_t *models; /* the model before each step of the best; made when needed */
+};
+
+#define HPT_BEST(shrinker) ((shrinker)->finding->failure->sequence)
+
+/* Fill in the fields up to `improved` first. */
+void hpt_shrinker_init(hpt_shrinker *shrinker);
+void hpt_shrinker_clear(hpt_shrinker *shrinker);
+
+/* Whether it is out of time or runs, or the session was stopped. */
+bool hpt_shrinker_spent(const hpt_shrinker *shrinker);
+
+/* Makes `failure` (taken) the best, whatever it is. With another signature, starts afresh. */
+void hpt_shrinker_adopt(hpt_shrinker *shrinker, hpt_failure *failure);
+
+/* Tries a candidate (taken). True if the best changed, which ends all pointers into it. */
+bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate);
+
+/* Runs the best again. True if it failed as before. */
+bool hpt_shrinker_repeat(hpt_shrinker *shrinker);
+
+/* Runs so many steps of the best, and then every probe. Returns the failure (new) or NULL. */
+hpt_failure *hpt_shrinker_probe(hpt_shrinker *shrinker, int steps);
+
+/* Runs the best with its races' branches one after another. Returns a failure (new) or NULL. */
+hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker);
+hpt_sequence *hpt_sequence_in_turn(const hpt_sequence *sequence, bool backwards);
+
+/* New choices for one step of the best. */
+typedef struct hpt_edit {
+    int step;
+    hpt_log *script; /* NULL for simplest */
+    hpt_fence fence;
+} hpt_edit;
+
+#define HPT_NO_FENCE ((hpt_fence){.span = HPT_NONE})
+
+/* Tries the best with these edits, which are in order of step. Takes their scripts. */
+bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count);
+
+/* Tries the best with another rule, one that uses no things, in place of a step. */
+bool hpt_shrinker_try_rule(hpt_shrinker *shrinker, int step, hpt_entry *entry);
+
+/* The log (new) that an edit gives, without a run; NULL if it is discarded. Takes the script. */
+hpt_log *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit);
+
+/* The passes. Each goes through the best once. */
+void hpt_shrink_to_dependencies(hpt_shrinker *shrinker);
+void hpt_shrink_races(hpt_shrinker *shrinker);
+void hpt_shrink_steps(hpt_shrinker *shrinker);
+void hpt_shrink_all_arguments(hpt_shrinker *shrinker);
+void hpt_shrink_arguments(hpt_shrinker *shrinker);
+void hpt_shrink_by_hoisting(hpt_shrinker *shrinker);
+void hpt_shrink_lists(hpt_shrinker *shrinker);
+void hpt_shrink_spans(hpt_shrinker *shrinker);
+void hpt_shrink_choices(hpt_shrinker *shrinker);
+void hpt_shrink_pairs(hpt_shrinker *shrinker);
+void hpt_shrink_by_sorting(hpt_shrinker *shrinker);
+void hpt_shrink_by_moving_steps(hpt_shrinker *shrinker);
+
+#endif

@@ -1,0 +1,133 @@
+/* A parameter that may come in the body or in the query: both mean the same, and the body wins. */
+#include "machines/audit/auditor.h"
+
+#include "engine/choices/choices.h"
+#include "openapi/generate/generate.h"
+#include "openapi/jsonschema/validate.h"
+#include "openapi/lint/lint.h"
+
+#define TRIES 30
+
+/* Adds "name", and two "values" that are valid in both places. */
+static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const hpt_step *step)
+{
+    hpt_exam *exam = hpt_exam_of(step);
+    const hpt_parameter *parameter = exam->twin;
+    const hpt_field *field = hpt_body_twin(hpt_exam_operation(exam), parameter);
+    g_auto(hpt_edits) edits = {0};
+    json_t *args = hpt_exam_draw(choices, exam, &edits), *values = json_array();
+    for (int i = 0; i < TRIES && json_array_size(values) < 2; i++) {
+        g_autoptr(hpt_random) random = hpt_random_new(0, (uint64_t)i);
+        g_autoptr(hpt_choices) own = i ? hpt_choices_random(random) : NULL;
+        json_auto_t *value = hpt_draw_value(i ? own : edits.choices, field->schema, field->name,
+                                            &(hpt_draw_options){.prefix = HPT_NAMESPACE});
+        bool empty = json_is_null(value) || (json_is_string(value) && !json_string_length(value));
+        if (!empty && !hpt_json_contains(values, value) &&
+            hpt_schema_accepts(parameter->schema, value, HPT_AS_REQUEST))
+            json_array_append(values, value);
+    }
+    hpt_assume(choices, json_array_size(values) == 2);
+    json_object_update_new(args,
+                           json_pack("{s:s, s:o}", "name", parameter->name, "values", values));
+    return args;
+}
+
+/* The body (new) of a success with these values in the two places; NULL leaves one out. */
+static json_t *answer_to(hpt_target *target, const hpt_step *step, const json_t *arguments,
+                         json_t *in_body, json_t *in_query)
+{
+    hpt_exam *exam = hpt_exam_of(step);
+    const char *name = hpt_json_text(step->args, "/name");
+    g_autofree char *body = hpt_pointer_below("/body", name),
+                    *query = hpt_pointer_below("/query", name);
+    json_auto_t *first = json_pack("{s:s, s:O*}", "at", body, "value", in_body),
+                *second = json_pack("{s:s, s:O*}", "at", query, "value", in_query);
+    json_auto_t *half = hpt_edit_apply(arguments, first), *whole = hpt_edit_apply(half, second);
+    json_auto_t *response = hpt_exam_send(target, exam, whole, NULL);
+    return hpt_is_success(response) ? json_incref(json_object_get(response, "body")) : NULL;
+}
+
+static json_t *call(hpt_target *target, const hpt_step *step)
+{
+    json_t *a = hpt_json_at(step->args, "/values/0"), *b = hpt_json_at(step->args, "/values/1");
+    json_auto_t *arguments = hpt_exam_prepare(target, step);
+    if (!arguments)
+        return NULL;
+    json_t *mixed = answer_to(target, step, arguments, a, b);
+    hpt_aside aside = hpt_aside_begin(target);
+    json_t *both_b = answer_to(target, step, arguments, b, b);
+    json_t *both_a = answer_to(target, step, arguments, a, a);
+    json_t *query_b = answer_to(target, step, arguments, NULL, b);
+    json_t *again = answer_to(target, step, arguments, b, b);
+    hpt_aside_end(target, aside);
+    return json_pack("{s:o*, s:o*, s:o*, s:o*, s:o*}", "mixed", mixed, "both_a", both_a, "both_b",
+                     both_b, "query_b", query_b, "again", again);
+}
+
+/*
+ * Adds the pointers at which the answer follows the value: it differs between `a` and `b`, and
+ * not between `b` and `b` again. Times and counters drop out that way.
+ */
+static void find_signs(json_t *signs, const char *pointer, const json_t *a, const json_t *b,
+                       const json_t *again)
+{
+    const char *key;
+    json_t *member;
+    if (a && b && !json_is_object(b) && !hpt_json_equal(a, b) && hpt_json_equal(b, again))
+        json_array_append_new(signs, json_string(pointer));
+    json_object_foreach ((json_t *)b, key, member) {
+        g_autofree char *below = hpt_pointer_below(pointer, key);
+        find_signs(signs, below, json_object_get(a, key), member, json_object_get(again, key));
+    }
+}
+
+/* Whether two answers are there, and the same at every sign. */
+static bool agree(const json_t *seen, const json_t *signs, const char *one, const char *other)
+{
+    const json_t *left = json_object_get(seen, one), *right = json_object_get(seen, other);
+    bool same = left && right && json_array_size(signs);
+    for (size_t i = 0; same && i < json_array_size(signs); i++) {
+        const char *sign = json_string_value(json_array_get(signs, i));
+        same = hpt_json_equal(hpt_json_at(left, sign), hpt_json_at(right, sign));
+    }
+    return same;
+}
+
+static hpt_verdict check(HPT_UNUSED json_t *model, const hpt_step *step, const json_t *seen)
+{
+    const char *name = hpt_json_text(step->args, "/name");
+    json_auto_t *signs = json_array();
+    find_signs(signs, "", json_object_get(seen, "both_a"), json_object_get(seen, "both_b"),
+               json_object_get(seen, "again"));
+    /* A create cannot be sent again, and shows what it took. */
+    const json_t *echo = json_object_get(json_object_get(seen, "mixed"), name);
+    bool query_wins = json_array_size(signs)
+                          ? agree(seen, signs, "mixed", "both_b")
+                          : !json_object_get(seen, "both_a") &&
+                                hpt_json_equal(echo, hpt_json_at(step->args, "/values/1"));
+    bool differs = json_array_size(signs) && json_object_get(seen, "query_b") &&
+                   !agree(seen, signs, "query_b", "both_b");
+    if (!query_wins && !differs)
+        return hpt_pass();
+    g_autofree char *pointer = hpt_pointer_below("/query", name);
+    json_auto_t *detail = hpt_remark_detail(
+        &(hpt_remark){query_wins ? "query-beats-body" : "query-differs-from-body", pointer});
+    const char *sign = hpt_json_text(signs, "/0");
+    hpt_verdict verdict = hpt_expect(
+        NULL,
+        json_array_size(signs) ? hpt_json_ref(hpt_json_at(
+                                     json_object_get(seen, query_wins ? "both_a" : "both_b"), sign))
+                               : hpt_json_ref(hpt_json_at(step->args, "/values/0")),
+        hpt_json_ref(
+            json_array_size(signs)
+                ? hpt_json_at(json_object_get(seen, query_wins ? "mixed" : "query_b"), sign)
+                : echo),
+        query_wins ? "%s in the query beats the one in the body"
+                   : "%s in the query does not do what it does in the body",
+        name);
+    json_object_update(verdict.detail, detail);
+    return hpt_as(HPT_CHECK_VALIDATION, verdict);
+}
+
+const hpt_rule hpt_probe_twins = {"in_body_and_query", draw, call, check,
+                                  .takes = "request:object name:string values:array"};

@@ -1,0 +1,176 @@
+/* The valid request, and what its refusal gives away: the handler may want other names. */
+#include "machines/audit/auditor.h"
+
+#include "openapi/jsonschema/shape.h"
+#include "util/csv.h"
+#include "util/spelling.h"
+
+#define MOST_TRIES 6 /* requests that add a name which a refusal seems to ask for */
+#define ASKS "required|missing"
+#define DISOWNS "unknown|unrecogni[sz]ed|unexpected|extra|not (a known|allowed|permitted)"
+#define NAME "([A-Za-z_][\\w-]*)"
+
+static bool says(const char *words, const char *text)
+{
+    return g_regex_match_simple(words, text, G_REGEX_CASELESS, 0);
+}
+
+static void add_matches(json_t *names, const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        json_array_append_new(names, json_string(name));
+    }
+}
+
+/*
+ * Adds the names that an error may mean where it says `words`. One may be in the sentence, be the
+ * key above it, or stand beside it: "x is required", {"x": ["required"]}, {"loc": ["body", "x"]}.
+ */
+static void add_names(json_t *names, const char *words, const json_t *value, const char *key,
+                      const json_t *parent)
+{
+    static const char *const places[] = {"loc", "path", "field", "param", "name"};
+    const char *text = json_string_value(value), *inner;
+    json_t *member;
+    size_t i;
+    json_array_foreach (value, i, member)
+        add_names(names, words, member, key, parent);
+    json_object_foreach ((json_t *)value, inner, member)
+        add_names(names, words, member, inner, value);
+    if (!text || !says(words, text))
+        return;
+    for (i = 0; i < G_N_ELEMENTS(places); i++) {
+        json_t *place = json_object_get(parent, places[i]);
+        json_array_append(names, json_is_array(place)
+                                     ? json_array_get(place, json_array_size(place) - 1)
+                                     : place);
+    }
+    g_autofree char *before =
+        g_strdup_printf(NAME "\\W*(?: field)?(?: is)?(?: an?)? (?:%s)", words);
+    g_autofree char *after = g_strdup_printf(
+        "(?:%s)(?: required| query| body)*(?: field| property| parameter| key| argument)?\\W+" NAME,
+        words);
+    add_matches(names, before, text);
+    add_matches(names, after, text);
+    json_array_append_new(names, json_string(key));
+}
+
+static json_t *names_in(const json_t *response, const char *words)
+{
+    const json_t *body = json_object_get(response, "body");
+    json_t *names = json_array();
+    add_names(names, words, body ? body : json_object_get(response, "text"), NULL, NULL);
+    return names;
+}
+
+static json_t *keys_of(const json_t *object)
+{
+    json_t *keys = json_array(), *value;
+    const char *key;
+    json_object_foreach ((json_t *)object, key, value)
+        json_array_append_new(keys, json_string(key));
+    return keys;
+}
+
+/*
+ * Whether a name is declared, at any depth. Frameworks print a field as their own code spells it,
+ * so a near name counts too, unless the request had that field and it is still asked for.
+ */
+static bool is_declared(hpt_exam *exam, const char *name, const json_t *sent)
+{
+    const GPtrArray *breaches = hpt_exam_breaches(exam);
+    g_autofree char *folded = hpt_name_fold(name);
+    for (guint i = 0; i < breaches->len; i++) {
+        const char *own = strrchr(((hpt_breach *)breaches->pdata[i])->pointer, '/') + 1;
+        g_autofree char *other = hpt_name_fold(own);
+        if (g_ascii_strcasecmp(own, name) == 0 ||
+            (g_str_equal(other, folded) && !json_object_get(sent, own)))
+            return true;
+    }
+    return hpt_parameters_find(&hpt_exam_operation(exam)->parameters, HPT_IN_QUERY, name);
+}
+
+/* Whether the service reads a name: with it the request succeeds, or the value is what is wrong. */
+static bool is_read(hpt_target *target, hpt_exam *exam, const json_t *arguments, const char *group,
+                    const json_t *name)
+{
+    const json_t *sent = json_object_get(arguments, group);
+    json_auto_t *keys = keys_of(sent);
+    const char *text = json_string_value(name), *twin = hpt_likely_spelling(text, keys);
+    g_autofree char *at = hpt_pointer_below(*group == 'b' ? "/body" : "/query", text);
+    json_auto_t *edit = json_pack("{s:s, s:o}", "at", at, "value",
+                                  twin ? json_incref(json_object_get(sent, twin))
+                                       : json_string(hpt_name(target, "a")));
+    json_auto_t *more = hpt_edit_apply(arguments, edit),
+                *answer = hpt_exam_send(target, exam, more, NULL);
+    json_auto_t *asked = names_in(answer, ASKS);
+    g_autofree char *words = hpt_response_text(answer), *quoted = g_regex_escape_string(text, -1);
+    g_autofree char *whole = g_strdup_printf("\\b%s\\b", quoted);
+    return hpt_is_success(answer) || (hpt_status(answer) / 100 == 4 && says(whole, words) &&
+                                      !says(DISOWNS, words) && !hpt_json_contains(asked, name));
+}
+
+/* Sets "asks" to the pointer of an undeclared field that the refusal asks for. */
+static void find_asked(hpt_target *target, hpt_exam *exam, const json_t *arguments,
+                       json_t *response)
+{
+    const char *groups[] = {"body", "query"};
+    json_auto_t *names = names_in(response, ASKS);
+    size_t tried = 0, i;
+    json_t *name;
+    json_array_foreach (names, i, name) {
+        for (size_t g = !json_is_object(json_object_get(arguments, "body")); g < 2; g++) {
+            const json_t *sent = json_object_get(arguments, groups[g]);
+            if (!json_string_length(name) || is_declared(exam, json_string_value(name), sent) ||
+                tried++ >= MOST_TRIES || !is_read(target, exam, arguments, groups[g], name))
+                continue;
+            g_autofree char *group = hpt_pointer_below("", groups[g]),
+                            *pointer = hpt_pointer_below(group, json_string_value(name));
+            json_auto_t *keys = keys_of(sent);
+            json_object_set_new(response, "asks", json_string(pointer));
+            json_object_set_new(response, "declared",
+                                json_string(hpt_likely_spelling(json_string_value(name), keys)));
+            return;
+        }
+    }
+}
+
+static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const hpt_step *step)
+{
+    g_auto(hpt_edits) edits = {0};
+    return hpt_exam_draw(choices, hpt_exam_of(step), &edits);
+}
+
+static json_t *call(hpt_target *target, const hpt_step *step)
+{
+    hpt_exam *exam = hpt_exam_of(step);
+    json_auto_t *arguments = hpt_exam_prepare(target, step);
+    json_t *response = hpt_exam_send(target, exam, arguments, NULL);
+    if (target->doubt && hpt_status(response) >= 404 && hpt_status(response) <= 405)
+        hpt_give_up(target, hpt_skip("%s", target->doubt));
+    if (hpt_status(response) != 400 && hpt_status(response) != 422)
+        return response;
+    hpt_aside aside = hpt_aside_begin(target);
+    find_asked(target, exam, arguments, response);
+    hpt_aside_end(target, aside);
+    return response;
+}
+
+static hpt_verdict check(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *step,
+                         const json_t *seen)
+{
+    const char *asks = hpt_json_text(seen, "/asks"), *declared = hpt_json_text(seen, "/declared");
+    if (!*asks)
+        return hpt_refused_if(!hpt_is_success(seen), hpt_pass());
+    json_auto_t *detail = hpt_remark_detail(&(hpt_remark){"undeclared-but-required", asks});
+    return hpt_exam_fail(HPT_CHECK_VALIDATION, detail, "a 2xx", seen,
+                         "a valid request is refused for lack of %s, which is not declared%s%s",
+                         hpt_json_text(detail, "/parameter"),
+                         *declared ? "; the document has " : "", declared);
+}
+
+const hpt_rule hpt_probe_valid = {"valid", draw, call, check, .takes = "request:object"};

@@ -1,0 +1,26 @@
+/* What any answer owes to its operation's declaration, whatever was asked. */
+#ifndef HPT_MACHINES_CHECK_RESPONSE_H
+#define HPT_MACHINES_CHECK_RESPONSE_H
+
+#include "openapi/document/document.h"
+
+#include <hippothesis/verdict.h>
+
+/*
+ * Pure. Fails (check `schema`) on a body that is not what its content type says, or that breaks the
+ * schema declared for its status. What our own limits leave open is a warning. NULL passes.
+ */
+hpt_verdict hpt_check_body(const hpt_operation *operation, const json_t *response);
+
+/*
+ * The same, and then the status: a success that is not declared fails (check `declaration`), and a
+ * refusal that is not declared, other than 400 and 422, is a warning. An operation that declares no
+ * response allows any.
+ */
+hpt_verdict hpt_check_response(const hpt_operation *operation, const json_t *response);
+
+/* The events (new) of a response that passed the above, as openapi/document/event_stream.h has
+ * them; or NULL. */
+json_t *hpt_response_events(const json_t *response);
+
+#endif

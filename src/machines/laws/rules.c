@@ -1,0 +1,306 @@
+/* The calls and checks of inferred rules: from an operation's role to the model's words. */
+#include "machines/laws/rules.h"
+
+#include "machines/check_response.h"
+#include "models/store/store.h"
+
+static const char *owner_of(const hpt_step *step)
+{
+    const hpt_deed *deed = step->rule->data;
+    return deed->part.owner ? step->uses[0] : NULL;
+}
+
+/* The labels of the things whose ids the step sends, by field (new). */
+static json_t *references_of(const hpt_step *step)
+{
+    const hpt_deed *deed = step->rule->data;
+    json_t *labels = json_object(), *name;
+    const char *field;
+    int use = deed->part.owner != NULL;
+    json_object_foreach (deed->references, field, name)
+        json_object_set_new(labels, field, json_string(step->uses[use++]));
+    return labels;
+}
+
+static const char *wrong_parent_of(const hpt_step *step)
+{
+    const hpt_deed *deed = step->rule->data;
+    return step->uses[1 + json_object_size(deed->references)];
+}
+
+static bool only_reads(const hpt_deed *deed)
+{
+    return deed->part.role == HPT_ROLE_READ || deed->part.role == HPT_ROLE_LIST;
+}
+
+bool hpt_deed_applies(const json_t *model, const hpt_step *step)
+{
+    const hpt_deed *deed = step->rule->data;
+    hpt_crud crud = {(json_t *)model, deed->kinds};
+    for (int use = 0; use < HPT_MAX_USES && step->uses[use]; use++) {
+        /* Only before the draw: in a race, the step may yet lose to a delete. */
+        bool must_be_ours = !only_reads(deed) && !step->args;
+        if (!(must_be_ours ? hpt_crud_is_ours : hpt_crud_is_addressable)(crud, step->uses[use]))
+            return false;
+    }
+    if (deed->aim == HPT_AIM_DELETED)
+        return hpt_crud_is_deleted(crud, owner_of(step));
+    return deed->aim != HPT_AIM_ELSEWHERE ||
+           hpt_crud_is_stray(crud, owner_of(step), wrong_parent_of(step));
+}
+
+/* The engine takes what went with its parent for live, and would spend most steps on it. */
+bool hpt_deed_suits(const json_t *model, const hpt_step *step)
+{
+    const hpt_deed *deed = step->rule->data;
+    return !hpt_crud_is_orphan((hpt_crud){(json_t *)model, deed->kinds}, owner_of(step));
+}
+
+/* True the first time in a run that it is asked of a resource. */
+static bool is_first_read(hpt_target *target, const hpt_resource *resource)
+{
+    g_autofree char *key = g_strconcat("a read of ", resource->name, NULL);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&target->scope->lock);
+    bool is_first = !json_object_get(target->scope->ids, key);
+    json_object_set_new(target->scope->ids, key, json_true());
+    return is_first;
+}
+
+json_t *hpt_deed_call(hpt_target *target, const hpt_step *step)
+{
+    const hpt_deed *deed = step->rule->data;
+    const hpt_part *part = &deed->part;
+    hpt_service *service = deed->inference.service;
+    g_autofree char *unsafe = service->client->settings.disposable ? NULL : hpt_part_unsafe(part);
+    if (hpt_operation_is_auth_sensitive(part->operation))
+        return hpt_give_up(target, hpt_skip("it is auth-sensitive"));
+    if (unsafe)
+        return hpt_give_up(target, hpt_skip("%s; pass --disposable to allow it", unsafe));
+    json_auto_t *references = references_of(step);
+    hpt_errand errand = {service, part, owner_of(step), references, step->makes};
+    json_auto_t *arguments = hpt_thing_arguments(target, &errand, step->args);
+    hpt_call call = {NULL, arguments, .aims_at_refusal = json_object_get(arguments, "invalid")};
+    json_object_del(arguments, "invalid");
+    json_object_del(arguments, "page_size");
+    if (deed->aim == HPT_AIM_ELSEWHERE)
+        hpt_address_fill(arguments, part->operation,
+                         hpt_thing_address(target, wrong_parent_of(step)));
+    if (part->role == HPT_ROLE_LIST)
+        return hpt_walk_pages(target, &errand, arguments, hpt_json_int(step->args, "/page_size"));
+
+    json_t *response = hpt_thing_send(target, &errand, call);
+    if (part->role == HPT_ROLE_READ && deed->aim != HPT_AIM_ELSEWHERE &&
+        hpt_carried_out(response) && is_first_read(target, part->resource)) {
+        json_t *again = hpt_thing_send(target, &errand, call);
+        json_object_set_new(response, "again", again);
+    }
+    return response;
+}
+
+/* A value as the model has a thing's fields (new), or NULL. */
+static json_t *as_fields(const hpt_resource *resource, json_t *value)
+{
+    if (hpt_resource_is_value(resource))
+        return value ? json_pack("{s:O}", HPT_WHOLE_VALUE, value) : NULL;
+    return json_is_object(value) ? json_incref(value) : NULL;
+}
+
+static json_t *item_in(const hpt_resource *resource, const json_t *response)
+{
+    json_t *body = hpt_status(response) / 100 == 2 ? json_object_get(response, "body") : NULL;
+    return as_fields(resource, hpt_json_at(body, hpt_resource_text(resource, "/item_at")));
+}
+
+static bool is_not_found(const json_t *response)
+{
+    return hpt_status(response) == 404 || hpt_status(response) == 410;
+}
+
+static const char *label_of(hpt_crud crud, const hpt_step *step)
+{
+    const hpt_resource *resource = ((const hpt_deed *)step->rule->data)->part.resource;
+    return resource->singleton ? hpt_crud_singleton(crud, resource->name, owner_of(step))
+                               : owner_of(step);
+}
+
+static hpt_verdict check_read(hpt_crud crud, const hpt_step *step, const json_t *seen)
+{
+    const hpt_deed *deed = step->rule->data;
+    json_auto_t *item = item_in(deed->part.resource, seen),
+                *again = item_in(deed->part.resource, json_object_get(seen, "again"));
+    if (!item && !is_not_found(seen))
+        return hpt_refused();
+    return deed->aim == HPT_AIM_ELSEWHERE ? hpt_crud_read_stray(crud, owner_of(step), item)
+                                          : hpt_crud_read(crud, label_of(crud, step), item, again);
+}
+
+static hpt_verdict check_list(hpt_crud crud, const hpt_step *step, const json_t *seen)
+{
+    const hpt_resource *resource = ((const hpt_deed *)step->rule->data)->part.resource;
+    const json_t *items = json_object_get(seen, "items");
+    bool whole = json_is_true(json_object_get(seen, "whole"));
+    if (!items && !is_not_found(seen))
+        return hpt_refused();
+    hpt_verdict verdict =
+        hpt_crud_list(crud, resource->name, owner_of(step), items, whole || !items);
+    if (verdict.outcome || !whole || !json_object_get(seen, "total"))
+        return verdict;
+    return hpt_not_yet_if(
+        true, hpt_expect("/total", json_integer((json_int_t)json_array_size(items)),
+                         json_incref(json_object_get(seen, "total")),
+                         "the total of a list of %s is not the number of items on its pages",
+                         resource->name));
+}
+
+/* An hpt_write with what it borrows. */
+typedef struct sending {
+    hpt_write write;
+    json_t *fields, *unknown, *refers;
+} sending;
+
+static void sending_clear(sending *self)
+{
+    json_decref(self->fields);
+    json_decref(self->unknown);
+    json_decref(self->refers);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sending, sending_clear)
+
+static bool declares(const hpt_operation *operation, int status)
+{
+    const hpt_response *response = hpt_operation_response(operation, status);
+    return response && g_ascii_isdigit(response->status[2]);
+}
+
+static sending sending_of(const hpt_step *step, const json_t *seen)
+{
+    const hpt_part *part = &((const hpt_deed *)step->rule->data)->part;
+    const hpt_operation *operation = part->operation;
+    const char *media = operation->body ? operation->body->media_type : "application/json";
+    json_t *body = hpt_json_at(json_object_get(step->args, "body"), hpt_part_envelope(part)),
+           *label;
+    json_auto_t *references = references_of(step);
+    /* A form turns every value into text, and a JSON Patch is no set of fields. */
+    sending self = {.fields = hpt_media_of(media) != HPT_MEDIA_JSON ? NULL
+                              : body ? as_fields(part->resource, body)
+                                     : json_object(),
+                    .unknown = json_array(),
+                    .refers = json_array()};
+    const char *field;
+    json_array_append(self.unknown, json_object_get(step->args, "invalid"));
+    json_object_foreach (references, field, label) {
+        json_array_append_new(self.unknown, json_string(field));
+        json_array_append(self.refers, label);
+    }
+    bool is_put = g_str_equal(operation->method, "PUT"),
+         is_batch = g_str_equal(hpt_part_envelope(part), "/0");
+    bool tells_apart = declares(operation, 200) && declares(operation, 201);
+    bool is_named = g_str_equal(hpt_resource_text(part->resource, "/id/chosen_by"), "client");
+    bool upserts =
+        part->role == HPT_ROLE_CREATE && (is_batch || (tells_apart && hpt_status(seen) != 201));
+    self.write = (hpt_write){
+        self.fields,
+        self.unknown,
+        self.refers,
+        .replaces = upserts || is_put,
+        .merges = strstr(media, "merge-patch") && part->role == HPT_ROLE_PATCH,
+        .deferred = !seen || hpt_status(seen) == 202,
+        .claims_new = hpt_status(seen) == 201 &&
+                      (is_put || is_batch ? tells_apart : is_named || declares(operation, 409)),
+    };
+    return self;
+}
+
+/* The thing that a copy was told to lie under, or NULL. */
+static const char *destination_of(const hpt_step *step)
+{
+    const hpt_deed *deed = step->rule->data;
+    const char *field;
+    json_t *name;
+    int use = 1;
+    json_object_foreach (deed->references, field, name) {
+        if (hpt_json_equal(name, json_object_get(deed->part.resource->description, "parent")))
+            return step->uses[use];
+        use++;
+    }
+    return NULL;
+}
+
+static bool says_duplicate(const json_t *response)
+{
+    g_autofree char *text = hpt_json_dump(json_object_get(response, "body"));
+    return hpt_status(response) == 409 && text &&
+           g_regex_match_simple("exists|duplicate|unique|taken|already", text, G_REGEX_CASELESS, 0);
+}
+
+static hpt_verdict check_make(hpt_crud crud, const hpt_step *step, const json_t *seen)
+{
+    const hpt_part *part = &((const hpt_deed *)step->rule->data)->part;
+    const json_t *address = json_object_get(seen, "address");
+    const char *kind = part->resource->name;
+    g_auto(sending) sent = sending_of(step, seen);
+    if (seen && !hpt_carried_out(seen))
+        return part->role == HPT_ROLE_COPY
+                   ? hpt_refused()
+                   : hpt_crud_create_refused(crud, kind, owner_of(step), sent.fields,
+                                             says_duplicate(seen) &&
+                                                 !json_array_size(sent.unknown));
+    if (!address) {
+        hpt_crud_create_lost(crud, kind);
+        return hpt_refused_if(true, hpt_warn("%s was accepted, and no id was found in its answer; "
+                                             "set resources: %s: id",
+                                             part->operation->label, kind));
+    }
+    if (part->role == HPT_ROLE_CREATE)
+        return hpt_crud_create(crud, kind, step->makes, owner_of(step), address, &sent.write);
+    return hpt_crud_copy(crud, owner_of(step), step->makes, destination_of(step), address,
+                         &sent.write);
+}
+
+static hpt_verdict check_write(hpt_crud crud, const hpt_step *step, const json_t *seen)
+{
+    const hpt_deed *deed = step->rule->data;
+    if (seen && !hpt_carried_out(seen))
+        return hpt_refused_if(!deed->aim, hpt_pass());
+    g_auto(sending) sent = sending_of(step, seen);
+    if (deed->aim == HPT_AIM_ELSEWHERE)
+        hpt_crud_stray(crud, owner_of(step));
+    else if (deed->part.role == HPT_ROLE_DELETE)
+        hpt_crud_delete(crud, label_of(crud, step));
+    else if (deed->part.role == HPT_ROLE_ACTION)
+        hpt_crud_act(crud, label_of(crud, step));
+    else
+        return hpt_crud_update(crud, label_of(crud, step), &sent.write);
+    return hpt_pass();
+}
+
+/* A wrong declaration is a finding of `stateless`. Here it would end every run at its first step.
+ */
+static hpt_verdict warn_of_declaration(const hpt_operation *operation, const json_t *seen)
+{
+    hpt_verdict verdict = hpt_carried_out(seen) ? hpt_check_body(operation, seen) : hpt_pass();
+    bool is_wrong = verdict.outcome == HPT_FAIL;
+    hpt_verdict_clear(&verdict);
+    return is_wrong ? hpt_warn("%s answers otherwise than it declares; `stateless` shows how",
+                               operation->label)
+                    : hpt_pass();
+}
+
+hpt_verdict hpt_deed_check(json_t *model, const hpt_step *step, const json_t *seen)
+{
+    const hpt_deed *deed = step->rule->data;
+    /* A read learns as it goes, and must leave the model alone if it ends in "not yet". */
+    json_auto_t *draft = only_reads(deed) ? json_deep_copy(model) : json_incref(model);
+    hpt_crud crud = {draft, deed->kinds};
+    if (!only_reads(deed))
+        hpt_crud_begin_write(crud);
+    hpt_verdict verdict = deed->part.role == HPT_ROLE_READ   ? check_read(crud, step, seen)
+                          : deed->part.role == HPT_ROLE_LIST ? check_list(crud, step, seen)
+                          : hpt_part_makes(&deed->part)      ? check_make(crud, step, seen)
+                                                             : check_write(crud, step, seen);
+    if (verdict.outcome != HPT_PASS || verdict.detail)
+        return verdict;
+    const char *news = only_reads(deed) ? hpt_crud_news(crud) : NULL;
+    json_object_update(model, draft);
+    return news ? hpt_warn("%s", news) : warn_of_declaration(deed->part.operation, seen);
+}

@@ -1,0 +1,163 @@
+#include "machines/marqo/nearest_route.h"
+
+#include "openapi/document/path.h"
+#include "openapi/jsonschema/shape.h"
+#include "resources/selection.h"
+#include "util/csv.h"
+
+/* Likeness is a weighted sum of three shares. Below this, a suggestion would mislead. */
+#define LEAST_LIKENESS 0.35
+#define OF_PATH 0.5
+#define OF_FIELDS 0.35
+#define OF_METHOD 0.15
+
+/* Sets of strings, as the keys of objects. */
+typedef struct looks {
+    const hpt_route *route;
+    json_t *letters; /* each pair of neighbours in the path, without its blanks */
+    json_t *fields;  /* the names of what goes in and comes out */
+} looks;
+
+static void add_name(json_t *set, char side, const char *name)
+{
+    g_autofree char *folded = hpt_name_fold(name), *key = g_strdup_printf("%c%s", side, folded);
+    json_object_set_new(set, key, json_true());
+}
+
+static void add_fields(json_t *set, char side, const hpt_schema *schema, int depth)
+{
+    const hpt_shape *shape = hpt_shape_of(schema);
+    for (size_t i = 0; depth && i < shape->field_count; i++) {
+        add_name(set, side, shape->fields[i].name);
+        add_fields(set, side, shape->fields[i].schema, depth - 1);
+    }
+    if (depth && shape->items)
+        add_fields(set, side, shape->items, depth - 1);
+}
+
+static looks looks_of(const hpt_route *route)
+{
+    const hpt_operation *operation = &route->live;
+    looks self = {route, json_object(), json_object()};
+    g_autofree char *shape = hpt_path_shape(operation->path), *folded = hpt_name_fold(shape);
+    for (const char *at = folded; at[0] && at[1]; at++)
+        json_object_setn_new_nocheck(self.letters, at, 2, json_true());
+    for (size_t i = 0; i < operation->parameters.count; i++)
+        add_name(self.fields, '>', operation->parameters.at[i].name);
+    if (operation->body)
+        add_fields(self.fields, '>', operation->body->schema, 3);
+    for (size_t i = 0; i < operation->response_count; i++)
+        if (*operation->responses[i].status == '2' && operation->responses[i].contents.count)
+            add_fields(self.fields, '<', operation->responses[i].contents.at->schema, 3);
+    return self;
+}
+
+static void clear_looks(void *data)
+{
+    json_decref(((looks *)data)->letters);
+    json_decref(((looks *)data)->fields);
+}
+
+/* Dice's coefficient. */
+static double overlap(json_t *a, json_t *b)
+{
+    json_auto_t *both = json_copy(a);
+    json_object_update(both, b);
+    size_t sum = json_object_size(a) + json_object_size(b);
+    return sum ? 2.0 * (double)(sum - json_object_size(both)) / (double)sum : 1;
+}
+
+/* Their path (new) with our names for its blanks, or NULL if ours could not fill them. */
+static char *in_our_words(const hpt_route *ours, const hpt_route *theirs)
+{
+    json_auto_t *own = hpt_path_blanks(ours->operation->path),
+                *other = hpt_path_blanks(theirs->live.path);
+    bool adds_account = json_array_size(other) == json_array_size(own) + 1 &&
+                        strstr(hpt_json_text(other, "/0"), "account");
+    if (adds_account)
+        json_array_insert_new(own, 0, json_string("system_account_id"));
+    if (json_array_size(own) != json_array_size(other))
+        return NULL;
+    json_auto_t *own_sorted = hpt_json_sorted(own), *other_sorted = hpt_json_sorted(other);
+    if (hpt_json_equal(own_sorted, other_sorted))
+        return g_strdup(theirs->live.path);
+    g_auto(GStrv) pieces = g_strsplit_set(theirs->live.path, "{}", 0);
+    GString *path = g_string_new(NULL);
+    for (size_t i = 0; pieces[i]; i++)
+        g_string_append_printf(path, i % 2 ? "{%s}" : "%s",
+                               i % 2 ? hpt_json_text(json_array_get(own, i / 2), "") : pieces[i]);
+    return g_string_free(path, FALSE);
+}
+
+static double likeness(const looks *ours, const looks *theirs)
+{
+    const char *a = ours->route->live.method, *b = theirs->route->live.method;
+    g_autofree char *path = in_our_words(ours->route, theirs->route);
+    /* A write may change its method, but a read or a delete stays one. */
+    if (!path || !(g_str_equal(a, b) || (*a == 'P' && *b == 'P')))
+        return 0;
+    return OF_PATH * overlap(ours->letters, theirs->letters) +
+           OF_FIELDS * overlap(ours->fields, theirs->fields) + OF_METHOD * g_str_equal(a, b);
+}
+
+static const char *first_success(const hpt_operation *operation)
+{
+    for (size_t i = 0; i < operation->response_count; i++)
+        if (g_ascii_string_to_unsigned(operation->responses[i].status, 10, 200, 299, NULL, NULL))
+            return operation->responses[i].status;
+    return NULL;
+}
+
+static json_t *rebinding(const hpt_route *ours, const hpt_route *theirs)
+{
+    g_autofree char *path = in_our_words(ours, theirs);
+    const char *own = first_success(ours->operation), *other = first_success(&theirs->live);
+    int status = other ? (int)g_ascii_strtoll(other, NULL, 10) : 0;
+    bool differs = own && other && !hpt_operation_response(ours->operation, status);
+    return json_pack("{s:s, s:s, s:o*}", "method", theirs->live.method, "path", path, "statuses",
+                     differs ? json_pack("{s:i}", own, status) : NULL);
+}
+
+typedef struct pair {
+    double likeness;
+    const hpt_route *ours, *theirs;
+} pair;
+
+static int likest_first(const void *left, const void *right)
+{
+    const pair *a = left, *b = right;
+    return (a->likeness < b->likeness) - (a->likeness > b->likeness);
+}
+
+json_t *hpt_nearest_routes(hpt_service *service, const GPtrArray *lost)
+{
+    g_autoptr(GPtrArray) routes = hpt_service_routes(service);
+    g_autoptr(GArray) spare = g_array_new(FALSE, FALSE, sizeof(looks)),
+                      pairs = g_array_new(FALSE, FALSE, sizeof(pair));
+    g_array_set_clear_func(spare, clear_looks);
+    for (guint i = 0; i < routes->len; i++) {
+        const hpt_route *route = routes->pdata[i];
+        if (route->operation->document != service->document && !route->operation->skip)
+            g_array_append_vals(spare, (looks[]){looks_of(route)}, 1);
+    }
+    for (guint i = 0; i < lost->len; i++) {
+        looks ours = looks_of(lost->pdata[i]);
+        for (guint j = 0; j < spare->len; j++) {
+            const looks *theirs = &g_array_index(spare, looks, j);
+            g_array_append_vals(pairs, &(pair){likeness(&ours, theirs), ours.route, theirs->route},
+                                1);
+        }
+        clear_looks(&ours);
+    }
+    g_array_sort(pairs, likest_first);
+
+    json_t *rebindings = json_object();
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < pairs->len; i++) {
+        const pair *best = &g_array_index(pairs, pair, i);
+        if (best->likeness >= LEAST_LIKENESS && !json_object_get(rebindings, best->ours->name) &&
+            g_hash_table_add(taken, (void *)best->theirs))
+            json_object_set_new(rebindings, best->ours->name, rebinding(best->ours, best->theirs));
+    }
+    return rebindings;
+}

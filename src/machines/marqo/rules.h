@@ -1,0 +1,62 @@
+/* What the rules of the Marqo machines have in common. */
+#ifndef HPT_MACHINES_MARQO_RULES_H
+#define HPT_MACHINES_MARQO_RULES_H
+
+#include "machines/marqo/machines.h"
+#include "models/marqo/account.h"
+#include "util/json_edit.h"
+
+#include <glib.h>
+#include <hippothesis/http.h>
+
+json_t *hpt_marqo_model(const hpt_machine *machine);
+
+/* For each machine's initialiser. */
+#define HPT_MARQO_MODEL \
+    .new_model = hpt_marqo_model, .states = hpt_model_states, .uses_deleted = true, .deadline = 120
+
+/* In place of the id of something that the service does not list. */
+#define HPT_UNKNOWN_ID "00000000-0000-4000-8000-000000000000"
+
+/* The server's name (borrowed) for the first thing that a step uses, and for the second. */
+const char *hpt_first(hpt_target *target, const hpt_step *step);
+const char *hpt_second(hpt_target *target, const hpt_step *step);
+
+/* The label of the thing that a step makes or, failing that, of the last that it uses. */
+const char *hpt_subject(const hpt_step *step);
+
+/* Whether the response is a 2xx. */
+bool hpt_accepted(const json_t *response);
+
+/* The first item (borrowed) of an array that has this text at the pointer, or NULL. */
+json_t *hpt_item_with(const json_t *items, const char *pointer, const char *text);
+
+/* Hints and preconditions about the step's first index. */
+bool hpt_when_live(const json_t *model, const hpt_step *step);
+bool hpt_when_deleted(const json_t *model, const hpt_step *step);
+bool hpt_when_store(const json_t *model, const hpt_step *step);
+bool hpt_when_ever_store(const json_t *model, const hpt_step *step); /* it is set up, or once was */
+
+/* Judges the status of a write that has just been applied to the model. */
+hpt_verdict hpt_check_write(json_t *model, const hpt_step *step, const json_t *seen, int status);
+
+/* Turns a refusal (taken) into a pass, for a rule that is there to be refused. */
+hpt_verdict hpt_refusal_is_the_aim(hpt_verdict verdict);
+
+/*
+ * Judges a read that never lags. It should get 404 if `expected` is NULL, and otherwise 200 and
+ * show that value. Both values are taken. `path` is where `observed` came from, and `what` names
+ * it.
+ */
+hpt_verdict hpt_check_read(const json_t *seen, const char *path, json_t *expected, json_t *observed,
+                           const char *what);
+
+/* What a read (new) should show in a scene of models/marqo/proxy.h, given what it did show. */
+typedef json_t *hpt_answer(const json_t *scene, const json_t *args, const json_t *observed);
+
+/* The same for a read through search_proxy, which is "not yet" while it shows an earlier scene. */
+hpt_verdict hpt_check_proxy_read(const json_t *model, const hpt_step *step, const json_t *seen,
+                                 const char *path, hpt_answer *answer, json_t *observed,
+                                 const char *what);
+
+#endif

@@ -1,0 +1,205 @@
+/* What the catalog's descriptions promise of one answer, given what was asked. */
+#include "machines/marqo/stateless/recipe.h"
+
+#include "clients/marqo/search_proxy.h"
+#include "machines/check_response.h"
+#include "models/marqo/text.h"
+#include "util/json_edit.h"
+#include "util/yaml.h"
+
+json_t *hpt_sent(const json_t *response, const char *name)
+{
+    static const char *const groups[] = {"/sent/given/decoded", "/sent/body", "/sent/query",
+                                         "/sent/path", "/sent/given"};
+    json_t *value = NULL;
+    for (size_t i = 0; !value && i < G_N_ELEMENTS(groups); i++)
+        value = json_object_get(hpt_json_at(response, groups[i]), name);
+    return value;
+}
+
+static hpt_verdict check_limit(const json_t *items, const json_t *limit, const char *path)
+{
+    size_t count = json_array_size(items);
+    if (!json_is_integer(limit) || (json_int_t)count <= json_integer_value(limit))
+        return hpt_pass();
+    return hpt_expect(path, json_sprintf("at most %lld", json_integer_value(limit)),
+                      json_integer((json_int_t)count), "there are more items than the limit");
+}
+
+static hpt_verdict check_unique(const json_t *keys, const char *path)
+{
+    json_auto_t *sorted = hpt_json_sorted(keys);
+    for (size_t i = 1; i < json_array_size(sorted); i++) {
+        json_t *key = json_array_get(sorted, i);
+        if (!json_is_null(key) && hpt_json_equal(key, json_array_get(sorted, i - 1)))
+            return hpt_expect(path, json_pack("[O]", key), json_pack("[O, O]", key, key),
+                              "no id should be listed twice");
+    }
+    return hpt_pass();
+}
+
+static hpt_verdict check_listing(const hpt_listing *listing, const json_t *response)
+{
+    g_autofree char *path = g_strconcat("/body", listing->at, NULL);
+    const json_t *items = hpt_json_at(response, path);
+    const json_t *limit = hpt_sent(response, listing->limit ? listing->limit : "limit");
+    hpt_verdict verdict =
+        check_limit(items, limit ? limit : hpt_json_at(response, "/body/limit"), path);
+    if (!listing->key || !items)
+        return verdict;
+
+    g_autofree char *key_path = g_strconcat(path, "/*", listing->key, NULL);
+    json_auto_t *keys = hpt_json_pluck(items, listing->key);
+    const json_t *own = listing->includes ? hpt_sent(response, listing->includes) : NULL;
+    if (own && !hpt_json_contains(keys, own))
+        verdict = hpt_then(verdict, hpt_expect(path, hpt_json_ref(own), json_incref(keys),
+                                               "what was just created should be listed"));
+    return hpt_then(verdict, check_unique(keys, key_path));
+}
+
+/* Whether a field must be there at all is for the schema to say. */
+static hpt_verdict check_shown(const char *shows, const json_t *response)
+{
+    json_auto_t *fields = hpt_yaml_parse(shows, strlen(shows), NULL, NULL);
+    hpt_verdict verdict = hpt_pass();
+    const char *field;
+    json_t *wanted;
+    json_object_foreach (fields, field, wanted) {
+        const char *text = hpt_json_text(wanted, "");
+        g_autofree char *source = *text == '<' ? g_strndup(text + 1, strlen(text) - 2) : NULL;
+        g_autofree char *path = g_strconcat("/body/", field, NULL);
+        json_t *expected = source ? hpt_sent(response, source) : wanted;
+        json_t *observed = hpt_json_at(response, path);
+        if (expected && observed)
+            verdict =
+                hpt_then(verdict, hpt_expect(path, json_incref(expected), json_incref(observed),
+                                             "the answer's %s should be %s%s", field,
+                                             source ? "the request's " : "as the catalog says",
+                                             source ? source : ""));
+    }
+    return verdict;
+}
+
+hpt_verdict hpt_check_recipe(const hpt_recipe *recipe, const json_t *response)
+{
+    hpt_verdict verdict = recipe->lists.at ? check_listing(&recipe->lists, response) : hpt_pass();
+    if (recipe->shows)
+        verdict = hpt_then(verdict, check_shown(recipe->shows, response));
+    return recipe->check ? hpt_then(verdict, recipe->check(response)) : verdict;
+}
+
+static hpt_verdict check_one_each(const json_t *asked, const json_t *results, const char *what)
+{
+    return hpt_expect("/body/results", json_integer((json_int_t)json_array_size(asked)),
+                      json_integer((json_int_t)json_array_size(results)),
+                      "there should be one result for each %s", what);
+}
+
+hpt_verdict hpt_check_each_search(const json_t *response)
+{
+    const json_t *queries = hpt_sent(response, "queries"),
+                 *results = hpt_json_at(response, "/body/results");
+    hpt_verdict verdict = results ? check_one_each(queries, results, "query") : hpt_pass();
+    for (size_t i = 0; verdict.outcome == HPT_PASS && i < json_array_size(results); i++) {
+        json_auto_t *one = json_pack("{s:O, s:{s:O}}", "body", json_array_get(results, i), "sent",
+                                     "body", json_array_get(queries, i));
+        verdict = hpt_check_recipe(hpt_recipe_of("search"), one);
+    }
+    return verdict;
+}
+
+hpt_verdict hpt_check_seed_absent(const json_t *response)
+{
+    const json_t *seeds = hpt_sent(response, "documentIds");
+    json_auto_t *ids = hpt_json_pluck(hpt_json_at(response, "/body/hits"), "/_id");
+    if (json_array_size(seeds) != 1 || !hpt_json_contains(ids, json_array_get(seeds, 0)))
+        return hpt_pass();
+    return hpt_fail("/body/hits/*", "the only seed, %s, is among its own recommendations",
+                    hpt_json_text(seeds, "/0"));
+}
+
+hpt_verdict hpt_check_events(const json_t *response)
+{
+    json_auto_t *events = hpt_response_events(response), *names = hpt_json_pluck(events, "/event");
+    size_t count = json_array_size(events);
+    for (size_t i = 0; i < count; i++) {
+        const char *text = hpt_json_text(json_array_get(events, i), "/data");
+        json_auto_t *data = hpt_json_parse(text, strlen(text), NULL);
+        if (!json_is_object(data))
+            return hpt_expect("/events/*/data", json_string("a JSON object"),
+                              json_pack("{s:s}", "data", text), "an event's data should be JSON");
+    }
+    return hpt_expect(
+        "/events", json_pack("[s, s]", "init", "stream-end"),
+        json_pack("[O*, O*]", json_array_get(names, 0), json_array_get(names, count - 1)),
+        "the stream should start and end with these events");
+}
+
+hpt_verdict hpt_check_ids_asked_for(const json_t *response)
+{
+    json_auto_t *asked = json_array(),
+                *ids = hpt_json_pluck(hpt_json_at(response, "/body/results"), "/_id");
+    json_t *id;
+    size_t i;
+    json_array_foreach (hpt_sent(response, "documentIds"), i, id)
+        hpt_add_once(asked, json_incref(id));
+    return hpt_expect("/body/results/*/_id", hpt_json_sorted(asked), hpt_json_sorted(ids),
+                      "the results should be for the ids that were asked for");
+}
+
+hpt_verdict hpt_check_job_filter(const json_t *response)
+{
+    const char *wanted = hpt_json_text(response, "/sent/query/status");
+    json_t *job;
+    size_t i;
+    json_array_foreach (hpt_json_at(response, "/body/jobs"), i, job) {
+        const char *status = hpt_proxy_job_status(job);
+        if (*wanted && *status && !g_str_equal(status, wanted))
+            return hpt_expect("/body/jobs/*/status", json_string(wanted), json_string(status),
+                              "only jobs with the status asked for should be listed");
+    }
+    return hpt_pass();
+}
+
+static bool repeats_an_earlier_query(const json_t *items, size_t at)
+{
+    for (size_t i = 0; i < at; i++)
+        if (hpt_same_query(hpt_json_text(json_array_get(items, i), "/query"),
+                           hpt_json_text(json_array_get(items, at), "/query")))
+            return true;
+    return false;
+}
+
+hpt_verdict hpt_check_batch(const json_t *response)
+{
+    const json_t *items = hpt_sent(response, "items"),
+                 *results = hpt_json_at(response, "/body/results");
+    hpt_verdict verdict = check_one_each(items, results, "item of a batch");
+    for (size_t i = 0; verdict.outcome == HPT_PASS && i < json_array_size(results); i++) {
+        const json_t *result = json_array_get(results, i);
+        json_t *query = hpt_json_at(result, "/item/query");
+        /* A retry collides with what its first attempt made. */
+        if (!json_object_get(response, "retried"))
+            verdict = hpt_expect("/body/results/*/status",
+                                 json_integer(repeats_an_earlier_query(items, i) ? 409 : 201),
+                                 json_integer(hpt_status(result)),
+                                 "item %zu should be refused exactly if its query is taken", i + 1);
+        if (query)
+            verdict = hpt_then(
+                verdict, hpt_expect("/body/results/*/item/query",
+                                    json_incref(hpt_json_at(json_array_get(items, i), "/query")),
+                                    json_incref(query), "results should be in the items' order"));
+    }
+    return verdict;
+}
+
+hpt_verdict hpt_check_page(const json_t *response)
+{
+    const json_t *limit = hpt_sent(response, "limit");
+    json_t *next = hpt_json_at(response, "/body/next_cursor");
+    json_int_t count = (json_int_t)json_array_size(hpt_json_at(response, "/body/items"));
+    if (!json_is_string(next) || count >= json_integer_value(limit))
+        return hpt_pass();
+    return hpt_expect("/body/next_cursor", json_null(), json_incref(next),
+                      "a page that is not full is the last, and should have no cursor");
+}

@@ -1,0 +1,189 @@
+/* The recipes, in the order of the catalog. A GET that promises no more than its schema has none.
+ */
+#include "machines/marqo/stateless/recipe.h"
+
+static const hpt_disposal documents = {"delete_documents"};
+static const hpt_disposal collection = {"delete_collection", "id"};
+static const hpt_disposal an_index = {"delete_index", "index_name"};
+static const hpt_disposal webhook = {"delete_webhook", "webhook_id", "/webhookId", "list_webhooks",
+                                     "/webhookUrl"};
+static const hpt_disposal key = {"delete_api_key", "key_id", "/id", "list_api_keys", "/name"};
+static const hpt_disposal config = {"delete_query_config", "config_id", "/id", "list_query_configs",
+                                    "/query"};
+
+#define HITS .reads = true, .lists = {"/hits", "/_id"}
+#define SEEDS .products = "/body/documentIds/*"
+#define PAGE "limit: <limit>, offset: <offset>"
+#define RECORD "index_name: <index_name>, index_id: <index_id>"
+#define CONFIG "query: <query>, quote_mode: <quote_mode>"
+#define FORK(status) "{id: <fork_id>, source_index_name: <index_name>, status: " status "}"
+#define METADATA                                                                          \
+    "metadata/source_account: <system_account_id>, metadata/source_index: <index_name>, " \
+    "metadata/index_id: <index_id>"
+#define EXPORT(category)                                            \
+    "{" METADATA ", metadata/included_categories: [" category "], " \
+    "data/index_settings_record/index_name: <index_name>}"
+
+/* Every unit of an index is billed, so it keeps the service's defaults. */
+#define SMALLEST \
+    "inferenceType: null, storageClass: null, numberOfShards: null, numberOfReplicas: null"
+
+static const hpt_recipe search_proxy[] = {
+    {"search", HITS, .shows = "{query: <q>, " PAGE "}"},
+    {"composite_search", .reads = true, .check = hpt_check_each_search},
+    {"reverse_image_search", HITS},
+    {"browse_collection", &hpt_some_products, HITS, .shows = "{" PAGE "}"},
+    {"browse_collection_by_get", &hpt_some_products, HITS, .shows = "{" PAGE "}",
+     .sequel = &hpt_post_agrees},
+
+    {"recommend_similar", &hpt_some_products, HITS, SEEDS, .check = hpt_check_seed_absent},
+    {"recommend_complementary", &hpt_some_products, HITS, SEEDS, .check = hpt_check_seed_absent},
+    {"recommend_for_you", HITS},
+    {"suggest_queries", .reads = true, .lists = {"/suggestions"}},
+
+    {"agentic_search", .check = hpt_check_events},
+    {"agentic_converse", .check = hpt_check_events},
+    {"suggest_chat_prompts", &hpt_some_products, .reads = true, .products = "/body/documentId",
+     .lists = {"/suggestions", .limit = "maxSuggestions"}},
+
+    {"add_documents", .names = "/body/documents/*/_id", .disposal = &documents,
+     .sequel = &hpt_search_finds_it},
+    {"patch_documents", &hpt_a_document, .fixed = "{_id: <document_id>}",
+     .names = "/body/documents/*/_id", .sequel = &hpt_job_completes},
+    {"delete_documents", &hpt_a_document, .fixed = "{ids: [<document_id>]}", .names = "/body/ids/*",
+     .sequel = &hpt_search_loses_it},
+    {"get_documents", &hpt_some_products, .reads = true, SEEDS, .lists = {"/results", "/_id"},
+     .check = hpt_check_ids_asked_for},
+    {"list_jobs", .lists = {"/jobs", "/jobId"}, .check = hpt_check_job_filter},
+    {"get_job", &hpt_a_job, .shows = "{jobId: <job_id>, totalItems: 1}"},
+
+    {"list_collections", &hpt_a_collection, .lists = {"/collections", "/id", "id"}},
+    {"create_collection", .names = "/body/id", .disposal = &collection,
+     .shows = "{id: <id>, displayName: <displayName>}"},
+    {"get_collection", &hpt_a_collection, .shows = "{id: <id>}"},
+    {"delete_collection", &hpt_a_collection},
+
+    {"list_store_indexes", .lists = {"/indexes", "/indexName"}},
+    {"create_store_index", .names = "/body/indexName", .disposal = &an_index,
+     .shows = "{indexName: <indexName>}", .sequel = &hpt_index_gets_ready},
+
+    {"create_webhook", .fixed = "{webhookUrl: 'https://hooks.invalid/" HPT_NAMESPACE "webhook'}",
+     .names = "/body/webhookUrl", .disposal = &webhook,
+     .shows = "{webhookUrl: <webhookUrl>, cadence: <cadence>, timeRange: <timeRange>}"},
+    {"list_webhooks", .lists = {"/webhooks", "/webhookId"}},
+    {"delete_webhook", &hpt_a_webhook},
+    {NULL},
+};
+
+static const hpt_recipe controller[] = {
+    {"list_indexes", .lists = {"/results", "/indexName"}},
+    {"create_index",
+     .fixed = "{" SMALLEST ", numberOfInferences: null, model: null, type: null, allFields: null, "
+              "textPreprocessing: null}",
+     .names = "/path/index_name", .disposal = &an_index, .shows = "{index: <index_name>}",
+     .sequel = &hpt_index_gets_ready},
+    {"modify_index", &hpt_an_index, .fixed = "{" SMALLEST ", numberOfInferences: 2}",
+     .sequel = &hpt_index_is_modified},
+    {"delete_index", &hpt_an_index, .sequel = &hpt_index_goes},
+    {"get_index_settings", .shows = "{indexName: <index_name>}"},
+
+    {"list_legacy_indexes", .lists = {"/results", "/index_name"}},
+    {"create_legacy_index",
+     .fixed = "{inference_type: null, storage_class: null, number_of_shards: null, "
+              "number_of_replicas: null, number_of_inferences: null, model: null}",
+     .names = "/path/index_name", .disposal = &an_index, .shows = "{index: <index_name>}",
+     .sequel = &hpt_index_gets_ready},
+    {"delete_legacy_index", &hpt_an_index, .sequel = &hpt_index_goes},
+
+    {"list_api_keys", &hpt_a_key, .lists = {"/results", "/id", "key_id"}},
+    {"create_api_key", .names = "/body/name", .disposal = &key,
+     .shows = "{name: <name>, scope: <scope>}"},
+    {"delete_api_key", &hpt_a_key},
+
+    {"console_search", HITS},
+
+    {"list_views", .lists = {"/results", "/id"}},
+    {"save_view", &hpt_an_index, .fixed = "{pins: [{document_id: a, position: 1}]}",
+     .names = "/body/trigger", .shows = "{trigger: <trigger>, context: <context>, pins: <pins>}"},
+    {"delete_view", &hpt_a_view},
+    {"save_synonyms", &hpt_an_index, .shows = "{groups: <groups>}"},
+    {NULL},
+};
+
+static const hpt_recipe admin_lambda[] = {
+    {"create_query_config", .names = "/body/query", .disposal = &config, .shows = "{" CONFIG "}"},
+    {"list_query_configs", &hpt_two_configs, .fixed = "{cursor: null}", .lists = {"/items", "/id"},
+     .check = hpt_check_page, .sequel = &hpt_pages_end},
+    {"batch_create_query_configs", .names = "/body/items/*/query", .disposal = &config,
+     .check = hpt_check_batch},
+    {"get_query_config", &hpt_a_config, .shows = "{id: <config_id>}"},
+    {"update_query_config", &hpt_a_config, .names = "/body/query",
+     .shows = "{id: <config_id>, " CONFIG "}"},
+    {"delete_query_config", &hpt_a_config},
+
+    {"create_fork", &hpt_an_index, .names = "/body/target_index_name", .disposal = &an_index,
+     .shows = "{source_index_name: <index_name>, target_index_name: <target_index_name>}",
+     .sequel = &hpt_fork_gets_ready},
+    {"list_forks", .lists = {"/items", "/id"}},
+    {"get_fork", &hpt_a_fork, .shows = FORK("READY")},
+    {"cutover_fork", &hpt_a_fork, .shows = FORK("CUT_OVER")},
+    {"rollback_fork", &hpt_a_cutover, .shows = FORK("READY")},
+    {"abort_fork", &hpt_a_fork, .shows = FORK("ABORTED")},
+    {"cleanup_fork", &hpt_a_cutover, .shows = FORK("COMPLETED")},
+
+    {"list_admin_indexes", .lists = {"/items", "/index_id"}},
+    {"get_index_details", .shows = "{" RECORD "}"},
+    {"update_index_settings", &hpt_an_index,
+     .shows = "{" RECORD ", create_index_config: <create_index_config>, "
+              "search_config: <search_config>, collections_config: <collections_config>, "
+              "add_docs_config: <add_docs_config>, agentic_config: <agentic_config>, "
+              "cache_config: <cache_config>}"},
+    {"set_up_index", &hpt_an_index, .shows = "{" RECORD ", set_up: true}"},
+    {"list_onboardings", .lists = {"/items", "/onboarding_id"}},
+
+    /* An index may be its own target, which saves making a second. */
+    {"add_write_target", &hpt_an_index, .fixed = "{targetIndexId: <index_id>}",
+     .names = "/body/targetIndexId",
+     .shows = "{" RECORD ", index_aliases/doc_writes/targets/0/index_id: <index_id>}"},
+    {"remove_write_target", &hpt_a_write_target,
+     .shows = "{" RECORD ", index_aliases/doc_writes/targets: []}"},
+    {"set_write_enabled", &hpt_an_index,
+     .shows = "{" RECORD ", index_aliases/doc_writes/enabled: <enabled>}"},
+    {"set_read_target", &hpt_an_index, .fixed = "{targetIndexId: <index_id>}",
+     .names = "/body/targetIndexId",
+     .shows = "{" RECORD ", index_aliases/doc_reads/enabled: <enabled>, "
+              "index_aliases/doc_reads/targets/0/index_id: <index_id>}"},
+
+    {"list_profiles", .lists = {"/items", "/profile_id"}},
+    {"save_profile", &hpt_an_index, .names = "/path/profile_id",
+     .shows = "{profile_id: <profile_id>, search_config: <search_config>}"},
+    {"delete_profile", &hpt_a_profile},
+
+    {"export_configs", .shows = EXPORT("configs")},
+    {"export_aliases", .shows = EXPORT("aliases")},
+    {"export_infra", .shows = EXPORT("infra")},
+    {"export_queries", .shows = EXPORT("queries")},
+    {"export_merchandising", .shows = EXPORT("merchandising")},
+    {"export_feature_flags", .shows = EXPORT("feature_flags")},
+    {"export_pixel", .shows = EXPORT("pixel")},
+    {"export_all", .shows = "{" METADATA "}"},
+    {"import_all", &hpt_an_index, .fixed = "{index_id: <index_id>}",
+     .names = "/body/data/queries/query_configs/*/query", .shows = "{" RECORD "}"},
+
+    {"list_sync_jobs", .lists = {"/items", "/job_id"}, .shows = "{items/0/shop_id: <index_id>}"},
+    {"list_alarms", .lists = {"/items", "/name"}},
+    {"get_index_analytics", .shows = "{index_id: <index_id>, days: <days>}"},
+    {"get_pixel", .shows = "{index_name: <index_name>, system_account_id: <system_account_id>}"},
+    {NULL},
+};
+
+const hpt_recipe *hpt_recipe_of(const char *id)
+{
+    static const hpt_recipe *const tables[] = {search_proxy, controller, admin_lambda};
+    static const hpt_recipe empty = {NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (const hpt_recipe *recipe = tables[i]; recipe->id; recipe++)
+            if (g_str_equal(recipe->id, id))
+                return recipe;
+    return &empty;
+}

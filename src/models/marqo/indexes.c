@@ -1,0 +1,88 @@
+#include "models/marqo/indexes.h"
+
+#include "models/marqo/aliases.h"
+#include "models/marqo/forks.h"
+#include "models/marqo/settings.h"
+#include "util/json_edit.h"
+
+#define CLOUD_FIELDS "inferenceType storageClass numberOfShards numberOfReplicas numberOfInferences"
+
+const char *const hpt_after_create[] = {"CREATING", "READY", NULL};
+const char *const hpt_after_modify[] = {"MODIFYING", "READY", NULL};
+/* A public client expects to see READY for a while. */
+const char *const hpt_after_delete[] = {"READY", "DELETING", "DELETED", NULL};
+
+int hpt_model_create_index(json_t *model, const char *name, const json_t *fields)
+{
+    json_auto_t *cloud = json_pack("{s:s, s:s, s:i, s:i, s:i}", "inferenceType", "marqo.CPU.small",
+                                   "storageClass", "marqo.basic", "numberOfShards", 1,
+                                   "numberOfReplicas", 0, "numberOfInferences", 1);
+    hpt_copy_fields(cloud, fields, CLOUD_FIELDS);
+    if (hpt_text_is(cloud, "/storageClass", "marqo.basic") &&
+        hpt_json_int(cloud, "/numberOfReplicas"))
+        return 400;
+    if (hpt_model_index(model, name))
+        return 409;
+    json_object_set_new(json_object_get(model, "indexes"), name,
+                        json_pack("{s:O, s:o, s:o, s:{}, s:[], s:{}, s:i, s:[], s:[]}", "cloud",
+                                  cloud, "settings", hpt_first_settings(), "aliases",
+                                  hpt_first_aliases(), "profiles", "configs", "documents", "jobs",
+                                  0, "views", "synonyms"));
+    return 200;
+}
+
+int hpt_model_modify_index(json_t *model, const char *name, const json_t *fields)
+{
+    json_t *cloud = hpt_model_part(model, name, "/cloud");
+    if (!cloud)
+        return 404;
+    json_auto_t *wanted = json_copy(cloud);
+    hpt_copy_fields(wanted, fields, CLOUD_FIELDS);
+    if (!hpt_text_is(wanted, "/storageClass", hpt_json_text(cloud, "/storageClass")) ||
+        hpt_json_int(wanted, "/numberOfShards") < hpt_json_int(cloud, "/numberOfShards") ||
+        hpt_json_int(wanted, "/numberOfReplicas") < hpt_json_int(cloud, "/numberOfReplicas"))
+        return 400;
+    json_object_update(cloud, wanted);
+    return 200;
+}
+
+int hpt_model_delete_index(json_t *model, const char *name)
+{
+    if (!hpt_model_index(model, name))
+        return 404;
+    json_array_append(hpt_array_under(json_object_get(model, "deleted"), name),
+                      hpt_model_part(model, name, "/documents"));
+    json_object_del(json_object_get(model, "indexes"), name);
+    hpt_model_erase_forks(model, name);
+    hpt_model_strike_from_aliases(model, name);
+    return 200;
+}
+
+static const struct {
+    const char *pointer, *shown, *meant;
+} spellings[] = {
+    {"/storageClass", "BASIC", "marqo.basic"},
+    {"/storageClass", "BALANCED", "marqo.balanced"},
+    {"/storageClass", "PERFORMANCE", "marqo.performance"},
+    {"/inferenceType", "CPU.SMALL", "marqo.CPU.small"},
+    {"/inferenceType", "CPU.LARGE", "marqo.CPU.large"},
+    {"/inferenceType", "CPU", "marqo.CPU.large"},
+    {"/inferenceType", "GPU", "marqo.GPU"},
+};
+
+json_t *hpt_cloud_fields(const json_t *shown)
+{
+    json_t *fields = hpt_fields(shown, CLOUD_FIELDS);
+    for (size_t i = 0; i < HPT_COUNT(spellings); i++)
+        if (hpt_text_is(fields, spellings[i].pointer, spellings[i].shown))
+            json_string_set(hpt_json_at(fields, spellings[i].pointer), spellings[i].meant);
+    return fields;
+}
+
+bool hpt_statuses_follow(const json_t *statuses, const char *const *way)
+{
+    for (size_t i = 0; i < json_array_size(statuses); i++)
+        while (*way && !hpt_text_is(json_array_get(statuses, i), "", *way))
+            way++;
+    return *way != NULL;
+}

@@ -1,0 +1,22 @@
+/* The controller's indexes and their lifecycle. models/marqo/account.h has the conventions. */
+#ifndef HPT_MODELS_MARQO_INDEXES_H
+#define HPT_MODELS_MARQO_INDEXES_H
+
+#include "models/marqo/account.h"
+
+/* `fields` holds any of the five cloud fields, and may be NULL. */
+int hpt_model_create_index(json_t *model, const char *name, const json_t *fields);
+int hpt_model_modify_index(json_t *model, const char *name, const json_t *fields);
+int hpt_model_delete_index(json_t *model, const char *name);
+
+/* The cloud fields of an index that the controller shows (new), spelled as a request spells them.
+ */
+json_t *hpt_cloud_fields(const json_t *shown);
+
+/* The statuses that an index goes through after an accepted request; NULL ends each list. */
+extern const char *const hpt_after_create[], *const hpt_after_modify[], *const hpt_after_delete[];
+
+/* Whether polls could see these statuses, in this order, on that way. They may miss any. */
+bool hpt_statuses_follow(const json_t *statuses, const char *const *way);
+
+#endif

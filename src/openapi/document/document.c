@@ -1,0 +1,261 @@
+/* Loading a document, and finding things in it. */
+#include "openapi/document/document.h"
+
+#include "openapi/document/operation.h"
+#include "openapi/document/path.h"
+#include "openapi/jsonschema/compile.h"
+#include "util/yaml.h"
+
+const char *const hpt_method_names[] = {"get",  "put",   "post",    "delete", "patch",
+                                        "head", "trace", "options", NULL};
+
+static void read_path_item(hpt_document *document, GArray *operations, hpt_place item,
+                           const char *key)
+{
+    hpt_store *store = document->store;
+    g_autoptr(GError) error = NULL;
+    if (!hpt_store_follow(store, &item, &error)) {
+        hpt_store_warn(store, key, "its operations are skipped: %s", error->message);
+        return;
+    }
+    /* Some documents tell two operations on one route apart by a fragment, which is never sent. */
+    char *path = hpt_store_keep(store, hpt_path_normalise(key), g_free);
+    path[strcspn(path, "#")] = '\0';
+    const char *method;
+    json_t *raw;
+    json_object_foreach ((json_t *)item.value, method, raw) {
+        g_autofree char *lower = g_ascii_strdown(method, -1);
+        if (!g_strv_contains(hpt_method_names, lower))
+            continue;
+        hpt_place place = hpt_place_member(store, item, method);
+        hpt_operation operation = {
+            .document = document,
+            .id = hpt_json_text(raw, "/operationId"),
+            .method = hpt_store_keep(store, g_ascii_strup(method, -1), g_free),
+            .path = path,
+            .family = hpt_json_text(raw, "/tags/0"),
+            .place = place.name,
+            .raw = raw,
+        };
+        operation.label = hpt_store_printf(store, "%s %s", operation.method, path);
+        hpt_operation_read(store, &operation, item, place);
+        g_array_append_val(operations, operation);
+    }
+}
+
+static const json_t *read_security_schemes(hpt_store *store)
+{
+    hpt_place map = hpt_place_member(store, store->root, "securityDefinitions");
+    if (!map.value)
+        map = hpt_place_member(store, hpt_place_member(store, store->root, "components"),
+                               "securitySchemes");
+    json_t *schemes = hpt_store_json(store, json_object()), *value;
+    const char *name;
+    json_object_foreach ((json_t *)map.value, name, value) {
+        hpt_place scheme = hpt_place_member(store, map, name);
+        g_autoptr(GError) error = NULL;
+        if (!hpt_store_follow(store, &scheme, &error))
+            hpt_store_warn(store, name, "the security scheme is ignored: %s", error->message);
+        else if (g_str_equal(hpt_json_text(scheme.value, "/type"), "basic"))
+            json_object_set_new(schemes, name,
+                                json_pack("{ssss}", "type", "http", "scheme", "basic"));
+        else
+            json_object_set(schemes, name, (json_t *)scheme.value);
+    }
+    return schemes;
+}
+
+static bool read_dialect(const json_t *root, hpt_dialect *dialect, GError **error)
+{
+    const json_t *version = json_object_get(root, "openapi");
+    if (!version && !(version = json_object_get(root, "swagger")))
+        return hpt_refuse(error, "not an OpenAPI document: it has no `openapi` or `swagger` field");
+    /* Unquoted in YAML, 2.0 is a number. */
+    g_autofree char *text = hpt_json_dump(version);
+    const char *digits = text + json_is_string(version);
+    if (*digits != '2' && *digits != '3')
+        return hpt_refuse(error, "version %s is not supported; use 2.0, 3.0 or 3.1", text);
+    bool early = *digits == '2' || g_str_has_prefix(digits, "3.0");
+    *dialect = early ? HPT_DIALECT_OPENAPI : HPT_DIALECT_2020;
+    const json_t *paths = json_object_get(root, "paths");
+    return !paths || json_is_object(paths) ||
+           hpt_refuse(error, "#/paths must be an object, not %s", hpt_json_kind(paths));
+}
+
+static hpt_document *read_document(const json_t *root, const char *source, const char *uri,
+                                   hpt_fetch fetch, void *data, GError **error)
+{
+    hpt_dialect dialect = HPT_DIALECT_OPENAPI;
+    if (!read_dialect(root, &dialect, error)) {
+        g_prefix_error(error, "%s: ", source);
+        return NULL;
+    }
+    hpt_store *store = hpt_store_new(root, uri, dialect);
+    store->fetch = fetch;
+    store->fetch_data = data;
+    hpt_document *document = HPT_STORE_NEW(store, hpt_document, 1);
+    *document = (hpt_document){.source = hpt_store_printf(store, "%s", source),
+                               .security_schemes = read_security_schemes(store),
+                               .warnings = store->warnings,
+                               .raw = root,
+                               .store = store};
+    GArray *operations = hpt_store_keep(store, g_array_new(FALSE, FALSE, sizeof(hpt_operation)),
+                                        (GDestroyNotify)g_array_unref);
+    hpt_place paths = hpt_place_member(store, store->root, "paths");
+    g_autoptr(GError) problem = NULL;
+    if (!hpt_store_follow(store, &paths, &problem)) {
+        hpt_refuse(error, "%s: %s", source, problem->message);
+        hpt_store_free(store);
+        return NULL;
+    }
+    const char *key;
+    json_t *item;
+    json_object_foreach ((json_t *)paths.value, key, item)
+        if (!g_str_has_prefix(key, "x-"))
+            read_path_item(document, operations, hpt_place_member(store, paths, key), key);
+    document->operation_count = operations->len;
+    document->operations = (hpt_operation *)operations->data;
+    hpt_schema_measure_heights(store);
+    return document;
+}
+
+hpt_document *hpt_document_new(const json_t *root, const char *name, GError **error)
+{
+    return read_document(root, name, NULL, NULL, NULL, error);
+}
+
+hpt_document *hpt_document_parse(const char *text, const char *source, hpt_fetch fetch, void *data,
+                                 GError **error)
+{
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    json_auto_t *root = hpt_yaml_parse(text, strlen(text), warnings, error);
+    if (!root) {
+        g_prefix_error(error, "%s: ", source);
+        return NULL;
+    }
+    g_autofree char *path = g_canonicalize_filename(source, NULL);
+    g_autofree char *uri =
+        hpt_source_is_url(source) ? g_strdup(source) : g_filename_to_uri(path, NULL, NULL);
+    hpt_document *document = read_document(root, source, uri, fetch, data, error);
+    if (document)
+        g_ptr_array_extend_and_steal(document->store->warnings, g_steal_pointer(&warnings));
+    return document;
+}
+
+hpt_document *hpt_document_load(const char *source, hpt_fetch fetch, void *data, GError **error)
+{
+    g_autofree char *text = hpt_source_read(source, fetch, data, error);
+    return text ? hpt_document_parse(text, source, fetch, data, error) : NULL;
+}
+
+void hpt_document_free(hpt_document *document)
+{
+    if (document)
+        hpt_store_free(document->store);
+}
+
+const hpt_operation *hpt_document_find(const hpt_document *document, const char *name)
+{
+    for (size_t i = 0; *name && i < document->operation_count; i++) {
+        const hpt_operation *operation = &document->operations[i];
+        if (strcmp(operation->id, name) == 0 || strcmp(operation->label, name) == 0)
+            return operation;
+    }
+    return NULL;
+}
+
+const hpt_operation *hpt_document_find_shape(const hpt_document *document, const char *method,
+                                             const char *path)
+{
+    for (size_t i = 0; i < document->operation_count; i++) {
+        const hpt_operation *operation = &document->operations[i];
+        if (g_ascii_strcasecmp(operation->method, method) == 0 &&
+            hpt_path_same_shape(operation->path, path))
+            return operation;
+    }
+    return NULL;
+}
+
+const hpt_operation *hpt_document_match(const hpt_document *document, const char *method,
+                                        const char *target, json_t **blanks)
+{
+    const hpt_operation *best = NULL;
+    json_auto_t *best_values = NULL;
+    for (size_t i = 0; i < document->operation_count; i++) {
+        const hpt_operation *operation = &document->operations[i];
+        if (method && strcmp(operation->method, method) != 0)
+            continue;
+        json_auto_t *values = hpt_path_match(operation->path, target);
+        if (values && (!best || hpt_path_more_literal(operation->path, best->path))) {
+            best = operation;
+            json_decref(best_values);
+            best_values = json_incref(values);
+        }
+    }
+    if (best && blanks)
+        *blanks = json_incref(best_values);
+    return best;
+}
+
+const hpt_parameter *hpt_parameters_find(const hpt_parameters *parameters, hpt_location in,
+                                         const char *name)
+{
+    int (*compare)(const char *, const char *) = in == HPT_IN_HEADER ? g_ascii_strcasecmp : strcmp;
+    for (size_t i = 0; i < parameters->count; i++)
+        if (parameters->at[i].in == in && compare(parameters->at[i].name, name) == 0)
+            return &parameters->at[i];
+    return NULL;
+}
+
+const hpt_response *hpt_operation_response(const hpt_operation *operation, int status)
+{
+    char names[][16] = {"", "", "default"};
+    g_snprintf(names[0], sizeof names[0], "%d", status);
+    g_snprintf(names[1], sizeof names[1], "%dXX", status / 100);
+    for (size_t n = 0; n < G_N_ELEMENTS(names); n++)
+        for (size_t i = 0; i < operation->response_count; i++)
+            if (strcmp(operation->responses[i].status, names[n]) == 0)
+                return &operation->responses[i];
+    return NULL;
+}
+
+const hpt_content *hpt_contents_find(const hpt_contents *contents, const char *content_type)
+{
+    const hpt_content *best = NULL;
+    size_t best_length = 0, length = strcspn(content_type, "; ");
+    for (size_t i = 0; i < contents->count; i++) {
+        const char *declared = contents->at[i].media_type;
+        size_t fixed = strcspn(declared, "*; ");
+        bool covers = (declared[fixed] == '*' || fixed == length) &&
+                      g_ascii_strncasecmp(declared, content_type, fixed) == 0;
+        if (covers && (!best || fixed > best_length)) {
+            best = &contents->at[i];
+            best_length = fixed;
+        }
+    }
+    return best;
+}
+
+hpt_media hpt_media_of(const char *content_type)
+{
+    static const struct {
+        const char *ending;
+        hpt_media media;
+    } kinds[] = {
+        {"/json", HPT_MEDIA_JSON},
+        {"+json", HPT_MEDIA_JSON},
+        {"/x-www-form-urlencoded", HPT_MEDIA_FORM},
+        {"multipart/form-data", HPT_MEDIA_MULTIPART},
+        {"ndjson", HPT_MEDIA_JSON_LINES},
+        {"/jsonl", HPT_MEDIA_JSON_LINES},
+        {"text/event-stream", HPT_MEDIA_EVENTS},
+    };
+    size_t length = content_type ? strcspn(content_type, "; ") : 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        size_t size = strlen(kinds[i].ending);
+        if (length >= size &&
+            g_ascii_strncasecmp(content_type + length - size, kinds[i].ending, size) == 0)
+            return kinds[i].media;
+    }
+    return HPT_MEDIA_OTHER;
+}

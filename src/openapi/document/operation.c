@@ -1,0 +1,377 @@
+#include "openapi/document/operation.h"
+
+#include "openapi/document/path.h"
+#include "openapi/jsonschema/compile.h"
+
+const char *const hpt_location_names[HPT_LOCATIONS] = {"path", "query", "header", "cookie"};
+const char *const hpt_style_names[HPT_STYLES] = {
+    "simple",        "form",         "label",      "matrix", "spaceDelimited",
+    "pipeDelimited", "tabDelimited", "deepObject", "json",
+};
+
+typedef struct reader {
+    hpt_store *store;
+    hpt_operation *operation;
+    bool swagger;
+} reader;
+
+static void skip(reader *in, const char *reason)
+{
+    if (reason && !in->operation->skip)
+        in->operation->skip = hpt_store_printf(in->store, "%s", reason);
+}
+
+/* The end of a place's references. If they lead nowhere, the operation is skipped. */
+static hpt_place followed(reader *in, hpt_place place)
+{
+    g_autoptr(GError) error = NULL;
+    if (hpt_store_follow(in->store, &place, &error))
+        return place;
+    skip(in, error->message);
+    return (hpt_place){NULL, "", ""};
+}
+
+static hpt_place member(reader *in, hpt_place parent, const char *key)
+{
+    return hpt_place_member(in->store, parent, key);
+}
+
+static const hpt_schema *read_schema(reader *in, hpt_place place)
+{
+    const hpt_schema *schema = hpt_schema_compile(in->store, place);
+    skip(in, hpt_schema_find_fault(schema));
+    return schema;
+}
+
+static const json_t *read_examples(reader *in, hpt_place owner)
+{
+    json_auto_t *values = json_array();
+    json_array_append(values, json_object_get(owner.value, "example"));
+    json_array_append(values, json_object_get(owner.value, "x-example"));
+    hpt_place examples = member(in, owner, "examples");
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)examples.value, name, value) {
+        hpt_place example = member(in, examples, name);
+        if (hpt_store_follow(in->store, &example, NULL))
+            json_array_append(values, json_object_get(example.value, "value"));
+    }
+    return json_array_size(values) ? hpt_store_json(in->store, json_incref(values)) : NULL;
+}
+
+static size_t index_of(const char *const *names, size_t count, const char *name)
+{
+    size_t i = 0;
+    while (i < count && !g_str_equal(names[i], name))
+        i++;
+    return i;
+}
+
+static void read_style(reader *in, hpt_parameter *parameter, hpt_place place)
+{
+    static const char *const collection_formats[HPT_STYLES] = {"",      "",    "", "", "ssv",
+                                                               "pipes", "tsv", "", ""};
+    const char *name = hpt_json_text(place.value, in->swagger ? "/collectionFormat" : "/style");
+    size_t style = index_of(in->swagger ? collection_formats : hpt_style_names, HPT_STYLES, name);
+    bool form = parameter->in == HPT_IN_QUERY || parameter->in == HPT_IN_COOKIE;
+    if (*name && style == HPT_STYLES && !in->swagger)
+        hpt_store_warn(in->store, place.name, "unknown style \"%s\"; the default is used", name);
+    if (!*name || style == HPT_STYLES)
+        style = form ? HPT_STYLE_FORM : HPT_STYLE_SIMPLE;
+    parameter->style = (hpt_style)style;
+    const json_t *explode = json_object_get(place.value, "explode");
+    if (in->swagger)
+        parameter->explode = g_str_equal(name, "multi");
+    else
+        parameter->explode = explode ? json_is_true(explode) : style == HPT_STYLE_FORM;
+}
+
+static hpt_parameter read_parameter(reader *in, hpt_place place, const char *name,
+                                    hpt_location location)
+{
+    hpt_parameter parameter = {
+        .name = name,
+        .in = location,
+        .required =
+            location == HPT_IN_PATH || json_is_true(json_object_get(place.value, "required")),
+        .examples = read_examples(in, place),
+        .raw = place.value,
+    };
+    read_style(in, &parameter, place);
+    hpt_place holder = place, content = member(in, place, "content");
+    const char *media_type = json_object_iter_key(json_object_iter((json_t *)content.value));
+    if (media_type)
+        holder = member(in, content, media_type);
+    if (media_type && hpt_media_of(media_type) == HPT_MEDIA_JSON)
+        parameter.style = HPT_STYLE_JSON;
+    /* Swagger puts a schema's keywords in the parameter itself. */
+    hpt_place schema = member(in, holder, "schema");
+    if (!schema.value && json_object_get(place.value, "type"))
+        schema = place;
+    if (!schema.value)
+        schema.value = hpt_store_json(in->store, json_pack("{ss}", "type", "string"));
+    parameter.schema = read_schema(in, schema);
+    return parameter;
+}
+
+/* Reads a map of name -> header or encoding object. */
+static hpt_parameters read_named(reader *in, hpt_place map, hpt_location location)
+{
+    hpt_parameter *at = HPT_STORE_NEW(in->store, hpt_parameter, json_object_size(map.value));
+    size_t count = 0;
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)map.value, name, value)
+        at[count++] = read_parameter(in, followed(in, member(in, map, name)), name, location);
+    return (hpt_parameters){count, at};
+}
+
+static hpt_contents read_contents(reader *in, hpt_place owner)
+{
+    hpt_place map = member(in, owner, "content");
+    hpt_content *at = HPT_STORE_NEW(in->store, hpt_content, json_object_size(map.value));
+    size_t count = 0;
+    const char *media_type;
+    json_t *value;
+    json_object_foreach ((json_t *)map.value, media_type, value) {
+        hpt_place content = member(in, map, media_type);
+        at[count++] = (hpt_content){media_type, read_schema(in, member(in, content, "schema")),
+                                    read_examples(in, content),
+                                    read_named(in, member(in, content, "encoding"), HPT_IN_QUERY)};
+    }
+    return (hpt_contents){count, at};
+}
+
+/* What an operation says under `key`, or else what the document says for all. */
+static const json_t *inherited(reader *in, const char *key)
+{
+    const json_t *own = json_object_get(in->operation->raw, key);
+    return own ? own : json_object_get(in->store->root.value, key);
+}
+
+/* Swagger has one schema for all the media types under `key`. */
+static hpt_contents swagger_contents(reader *in, hpt_place owner, const char *key)
+{
+    const hpt_schema *schema = read_schema(in, member(in, owner, "schema"));
+    const json_t *types = inherited(in, key);
+    size_t count = schema ? MAX(json_array_size(types), 1) : 0;
+    hpt_content *at = HPT_STORE_NEW(in->store, hpt_content, count);
+    for (size_t i = 0; i < count; i++) {
+        const char *type = json_string_value(json_array_get(types, i));
+        at[i] = (hpt_content){type ? type : "application/json", schema};
+    }
+    return (hpt_contents){count, at};
+}
+
+/* Swagger's formData parameters become the fields of one object. */
+static void read_form(reader *in, const GArray *fields)
+{
+    hpt_parameters encoding = {
+        fields->len,
+        hpt_store_keep(in->store, g_memdup2(fields->data, fields->len * sizeof(hpt_parameter)),
+                       g_free)};
+    json_t *required = hpt_store_json(in->store, json_array());
+    hpt_schema *schema = hpt_schema_new(in->store, in->operation->place);
+    schema->raw =
+        hpt_store_json(in->store, json_pack("{sssO}", "type", "object", "required", required));
+    schema->types = HPT_TYPE_OBJECT;
+    schema->required = required;
+    schema->properties =
+        (hpt_members){fields->len, HPT_STORE_NEW(in->store, hpt_member, fields->len)};
+    bool multipart =
+        hpt_media_of(hpt_json_text(inherited(in, "consumes"), "/0")) == HPT_MEDIA_MULTIPART;
+    for (size_t i = 0; i < encoding.count; i++) {
+        const hpt_parameter *field = &encoding.at[i];
+        schema->properties.at[i] = (hpt_member){field->name, NULL, field->schema};
+        if (field->required)
+            json_array_append_new(required, json_string(field->name));
+        multipart |= g_strcmp0(field->schema->format, "binary") == 0;
+    }
+    hpt_content *content = HPT_STORE_NEW(in->store, hpt_content, 1);
+    *content =
+        (hpt_content){multipart ? "multipart/form-data" : "application/x-www-form-urlencoded",
+                      schema, NULL, encoding};
+    in->operation->bodies = (hpt_contents){1, content};
+    in->operation->body_required = json_array_size(required) > 0;
+}
+
+/* Adds a parameter, or replaces the one with its name and location. */
+static void put(GArray *parameters, hpt_parameter parameter)
+{
+    hpt_parameters all = {parameters->len, (hpt_parameter *)parameters->data};
+    hpt_parameter *same = (hpt_parameter *)hpt_parameters_find(&all, parameter.in, parameter.name);
+    if (same)
+        *same = parameter;
+    else
+        g_array_append_val(parameters, parameter);
+}
+
+static bool declares_in_path(const json_t *declared, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(declared); i++)
+        if (g_str_equal(hpt_json_text(json_array_get(declared, i), "/name"), name) &&
+            g_str_equal(hpt_json_text(json_array_get(declared, i), "/in"), "path"))
+            return true;
+    return false;
+}
+
+/* Where a parameter goes, or HPT_LOCATIONS for nowhere. The template decides what is in the path.
+ */
+static hpt_location locate(reader *in, hpt_place place, const json_t *blanks)
+{
+    /* The client sets these, and OpenAPI says to ignore their declarations. */
+    static const char *const own_headers[] = {"accept", "content-type",   "authorization",
+                                              "host",   "content-length", "transfer-encoding",
+                                              NULL};
+    const json_t *name = json_object_get(place.value, "name");
+    const char *text = json_string_value(name), *where = hpt_json_text(place.value, "/in");
+    hpt_location location = (hpt_location)index_of(hpt_location_names, HPT_LOCATIONS, where);
+    bool blank = hpt_json_contains(blanks, name);
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    if (blank && !declares_in_path(in->operation->declared, text)) {
+        hpt_store_warn(in->store, place.name, "%s is declared in \"%s\" but is part of the path",
+                       text, where);
+        return HPT_IN_PATH;
+    }
+    if (location == HPT_IN_PATH && !blank) {
+        hpt_store_warn(in->store, place.name, "the path has no {%s}; it is not sent", text);
+        return HPT_LOCATIONS;
+    }
+    if (location == HPT_LOCATIONS) {
+        hpt_store_warn(in->store, place.name,
+                       "%s has the unknown location \"%s\"; it is sent in the query", text, where);
+        return HPT_IN_QUERY;
+    }
+    bool token = !text[strspn(text, HPT_HEADER_NAME_CHARACTERS)];
+    if (location >= HPT_IN_HEADER && !token)
+        hpt_store_warn(in->store, place.name, "no %s can have this name; it is not sent", where);
+    bool own = location == HPT_IN_HEADER && g_strv_contains(own_headers, lower);
+    return own || (location >= HPT_IN_HEADER && !token) ? HPT_LOCATIONS : location;
+}
+
+static void collect_declared(reader *in, hpt_place owner, GArray *places)
+{
+    hpt_place list = member(in, owner, "parameters");
+    for (size_t i = 0; i < json_array_size(list.value); i++) {
+        hpt_place place = followed(in, hpt_place_element(in->store, list, i));
+        if (!place.value)
+            continue;
+        json_array_append((json_t *)in->operation->declared, (json_t *)place.value);
+        if (*hpt_json_text(place.value, "/name"))
+            g_array_append_val(places, place);
+        else
+            hpt_store_warn(in->store, place.name, "a parameter with no name is not sent");
+    }
+}
+
+static void read_parameters(reader *in, const GArray *places)
+{
+    hpt_operation *operation = in->operation;
+    GArray *parameters = hpt_store_keep(in->store, g_array_new(FALSE, FALSE, sizeof(hpt_parameter)),
+                                        (GDestroyNotify)g_array_unref);
+    g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(hpt_parameter));
+    const json_t *blanks = hpt_store_json(in->store, hpt_path_blanks(operation->path));
+    hpt_place nowhere = {NULL, "", operation->place};
+    for (size_t i = 0; i < json_array_size(blanks); i++) {
+        const char *name = hpt_json_text(json_array_get(blanks, i), "");
+        hpt_parameter blank = read_parameter(in, nowhere, name, HPT_IN_PATH);
+        /* One value would fill both, and /a/7/b/7 is not the thing that was meant. */
+        if (hpt_parameters_find(&(hpt_parameters){i, (hpt_parameter *)parameters->data},
+                                HPT_IN_PATH, name))
+            skip(in, hpt_store_printf(in->store, "%s: the path has {%s} twice; rename one",
+                                      operation->place, name));
+        g_array_append_val(parameters, blank);
+    }
+    for (size_t i = 0; i < places->len; i++) {
+        hpt_place place = g_array_index(places, hpt_place, i);
+        const char *name = hpt_json_text(place.value, "/name");
+        const char *where = hpt_json_text(place.value, "/in");
+        if (g_str_equal(where, "body")) {
+            operation->bodies = swagger_contents(in, place, "consumes");
+            operation->body_required = json_is_true(json_object_get(place.value, "required"));
+        } else if (g_str_equal(where, "formData")) {
+            put(fields, read_parameter(in, place, name, HPT_IN_QUERY));
+        } else {
+            hpt_location location = locate(in, place, blanks);
+            if (location != HPT_LOCATIONS)
+                put(parameters, read_parameter(in, place, name, location));
+        }
+    }
+    operation->parameters = (hpt_parameters){parameters->len, (hpt_parameter *)parameters->data};
+    for (size_t i = 0; i < parameters->len; i++)
+        if (!operation->parameters.at[i].raw)
+            hpt_store_warn(in->store, operation->place, "{%s} is not declared; taken as a string",
+                           operation->parameters.at[i].name);
+    if (fields->len)
+        read_form(in, fields);
+}
+
+static void read_body(reader *in, hpt_place place)
+{
+    hpt_operation *operation = in->operation;
+    hpt_place body = followed(in, member(in, place, "requestBody"));
+    if (body.value) {
+        operation->bodies = read_contents(in, body);
+        operation->body_required = json_is_true(json_object_get(body.value, "required"));
+    }
+    for (size_t i = 0; i < operation->bodies.count; i++) {
+        const hpt_content *content = &operation->bodies.at[i];
+        if (!operation->body ||
+            hpt_media_of(content->media_type) < hpt_media_of(operation->body->media_type))
+            operation->body = content;
+    }
+    if (operation->body &&
+        (g_str_equal(operation->method, "GET") || g_str_equal(operation->method, "DELETE")))
+        hpt_store_warn(in->store, place.name, "a body on %s is sent, though a proxy may drop it",
+                       operation->method);
+}
+
+static const json_t *read_links(reader *in, hpt_place response)
+{
+    hpt_place map = member(in, response, in->swagger ? "x-links" : "links");
+    json_t *links = hpt_store_json(in->store, json_object()), *value;
+    const char *name;
+    json_object_foreach ((json_t *)map.value, name, value)
+        json_object_set(links, name, (json_t *)followed(in, member(in, map, name)).value);
+    return links;
+}
+
+static void read_responses(reader *in, hpt_place map)
+{
+    hpt_response *responses = HPT_STORE_NEW(in->store, hpt_response, json_object_size(map.value));
+    const char *status;
+    json_t *value;
+    json_object_foreach ((json_t *)map.value, status, value) {
+        if (g_str_has_prefix(status, "x-"))
+            continue;
+        hpt_place place = followed(in, member(in, map, status));
+        responses[in->operation->response_count++] = (hpt_response){
+            .status = g_ascii_isdigit(*status)
+                          ? hpt_store_keep(in->store, g_ascii_strup(status, -1), g_free)
+                          : status,
+            .contents =
+                in->swagger ? swagger_contents(in, place, "produces") : read_contents(in, place),
+            .headers = read_named(in, member(in, place, "headers"), HPT_IN_HEADER),
+            .links = read_links(in, place),
+            .raw = place.value,
+        };
+    }
+    in->operation->responses = responses;
+}
+
+void hpt_operation_read(hpt_store *store, hpt_operation *operation, hpt_place item, hpt_place place)
+{
+    reader in = {store, operation, json_object_get(store->root.value, "swagger")};
+    if (!json_is_object(place.value))
+        skip(&in, hpt_store_printf(store, "%s: an operation must be an object, not %s", place.name,
+                                   hpt_json_kind(place.value)));
+    const json_t *security = inherited(&in, "security");
+    operation->security = json_is_array(security) ? security : hpt_store_json(store, json_array());
+    operation->declared = hpt_store_json(store, json_array());
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(hpt_place));
+    collect_declared(&in, item, places);
+    collect_declared(&in, place, places);
+    read_parameters(&in, places);
+    read_body(&in, place);
+    read_responses(&in, member(&in, place, "responses"));
+}

@@ -1,0 +1,68 @@
+/* The files of one document, the references between them, and the memory of all that is compiled.
+ */
+#ifndef HPT_OPENAPI_DOCUMENT_REFERENCES_H
+#define HPT_OPENAPI_DOCUMENT_REFERENCES_H
+
+#include "openapi/document/document.h"
+
+typedef enum hpt_dialect {
+    HPT_DIALECT_OPENAPI, /* draft 4 without `id`: Swagger 2.0 and OpenAPI 3.0 */
+    HPT_DIALECT_DRAFT4,
+    HPT_DIALECT_2020,
+} hpt_dialect;
+
+/* A value and where it is. The store owns all of it. */
+typedef struct hpt_place {
+    const json_t *value;  /* NULL when there is nothing there */
+    const char *base;     /* the URI that references are relative to */
+    const char *name;     /* for messages */
+    const json_t *anchor; /* the nearest schema around it with $recursiveAnchor */
+} hpt_place;
+
+typedef struct hpt_store {
+    hpt_dialect dialect;
+    hpt_place root;
+    hpt_fetch fetch;
+    void *fetch_data;
+    json_t *files;         /* URI -> its content, or a string that says why it cannot be read */
+    GHashTable *resources; /* URI of a file, $id or anchor -> hpt_place */
+    GHashTable *nodes;     /* raw schema -> hpt_schema */
+    GPtrArray *schemas;    /* every hpt_schema, oldest first */
+    bool faulty;           /* some schema has a fault */
+    GPtrArray *warnings;
+    GStringChunk *strings;
+    GArray *owned;
+    GRecMutex lock; /* held by whoever adds to a store that is already in use */
+} hpt_store;
+
+/* Keeps a reference to `root`. `uri` is a file or http URI, or NULL when there are no siblings. */
+hpt_store *hpt_store_new(const json_t *root, const char *uri, hpt_dialect dialect);
+void hpt_store_free(hpt_store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_store, hpt_store_free)
+
+/* These return memory that lasts as long as the store. */
+void *hpt_store_keep(hpt_store *store, void *thing, GDestroyNotify release);
+const char *hpt_store_printf(hpt_store *store, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define HPT_STORE_NEW(store, type, count) \
+    ((type *)hpt_store_keep(store, g_new0(type, count), g_free))
+json_t *hpt_store_json(hpt_store *store, json_t *taken);
+
+void hpt_store_warn(hpt_store *store, const char *place, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* The place of an object's member, or of an array's element. */
+hpt_place hpt_place_member(hpt_store *store, hpt_place parent, const char *key);
+hpt_place hpt_place_element(hpt_store *store, hpt_place parent, size_t index);
+
+/* Finds what a reference at `from` points to, reading a sibling file if it must. */
+bool hpt_store_resolve(hpt_store *store, hpt_place from, const char *reference, hpt_place *target,
+                       GError **error);
+
+/* Moves `place` along a chain of `$ref`s to its end. */
+bool hpt_store_follow(hpt_store *store, hpt_place *place, GError **error);
+
+/* The text of a file or URL (new), within HPT_DOCUMENT_MAX_SIZE. */
+char *hpt_source_read(const char *source, hpt_fetch fetch, void *data, GError **error);
+bool hpt_source_is_url(const char *source);
+
+#endif

@@ -1,0 +1,109 @@
+#include "openapi/generate/draw.h"
+
+#include "openapi/jsonschema/format.h"
+
+#include <math.h>
+
+/* Where a schema sets no bound. Most services keep a number in 32 bits or in a double. */
+#define OPEN_BOUND 2147483647.0L
+#define OPEN_BOUND_64 9007199254740991.0L
+/* How far from the simplest value an everyday one lies. */
+#define EVERYDAY 100
+
+typedef struct interval {
+    hpt_bound low, high;
+} interval;
+
+static interval interval_of(const hpt_shape *shape)
+{
+    interval in = {shape->minimum, shape->maximum}, format = {{-OPEN_BOUND - 1}, {OPEN_BOUND}};
+    bool sized = hpt_format_bounds(shape->format, &format.low, &format.high);
+    if (isinf(in.low.value))
+        in.low.value = sized ? fmaxl(format.low.value, -OPEN_BOUND_64)
+                             : fminl(format.low.value, 2 * in.high.value);
+    if (isinf(in.high.value))
+        in.high.value = sized ? fminl(format.high.value, OPEN_BOUND_64)
+                              : fmaxl(format.high.value, 2 * in.low.value);
+    if (sized && in.low.value < format.low.value)
+        in.low = format.low;
+    if (sized && in.high.value > format.high.value)
+        in.high = format.high;
+    return in;
+}
+
+/* A product without its binary noise: 3 * 0.1 is 0.3. */
+static double tidy(long double number)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", (double)number), NULL);
+}
+
+static long double multiple(long double count, double step)
+{
+    return step == floor(step) ? count * step : tidy(count * step);
+}
+
+/* A multiple of `step` in the interval. Everyday ones lie within `reach` steps of the simplest. */
+static json_t *draw_multiple(hpt_choices *choices, interval in, double step, int reach,
+                             unsigned nudge)
+{
+    long double limit = step == floor(step) ? floorl(INT64_MAX / (long double)step) : 1e12L;
+    long double low = roundl(in.low.value / step), high = roundl(in.high.value / step);
+    low += multiple(low, step) < in.low.value ||
+           (in.low.exclusive && multiple(low, step) == in.low.value);
+    high -= multiple(high, step) > in.high.value ||
+            (in.high.exclusive && multiple(high, step) == in.high.value);
+    low = fmaxl(low, -limit - (step == 1));
+    high = fminl(high, limit);
+    if (low > high)
+        return NULL;
+    long double simplest = CLAMP(0, low, high);
+    if (!hpt_draw_bool(choices, 0.25)) {
+        low = high > 0 ? simplest : fmaxl(low, simplest - reach);
+        high = fminl(high, simplest + reach);
+    }
+    long double count = hpt_draw_int(choices, (int64_t)low, (int64_t)high);
+    long double value =
+        multiple(nudge ? low + fmodl(count - low + nudge, high - low + 1) : count, step);
+    return value == floorl(value) ? json_integer((json_int_t)value) : json_real((double)value);
+}
+
+static json_t *draw_real(hpt_choices *choices, interval in)
+{
+    double low = (double)in.low.value, high = (double)in.high.value;
+    low = in.low.exclusive || low < in.low.value ? nextafter(low, INFINITY) : low;
+    high = in.high.exclusive || high > in.high.value ? nextafter(high, -INFINITY) : high;
+    return low <= high ? json_real(hpt_draw_float(choices, low, high)) : NULL;
+}
+
+/* The least whole multiple of a step such as 1.5. */
+static double whole_step(double step)
+{
+    for (int times = 1; times <= 1000; times++)
+        if (multiple(times, step) == floorl(multiple(times, step)))
+            return (double)multiple(times, step);
+    return 1;
+}
+
+json_t *hpt_draw_number(hpt_drawer *drawer, const hpt_shape *shape, hpt_slot slot)
+{
+    enum {
+        WHOLE,
+        PRICE,
+        REAL
+    };
+    static const unsigned weights[] = {[WHOLE] = 2, [PRICE] = 3, [REAL] = 2};
+    hpt_choices *choices = drawer->choices;
+    interval in = interval_of(shape);
+    bool fractions = shape->types & HPT_TYPE_FRACTION;
+    double step = shape->multiple_of ? shape->multiple_of : 1;
+    if (!fractions || shape->multiple_of)
+        return draw_multiple(choices, in, fractions ? step : whole_step(step), EVERYDAY,
+                             slot.nudge);
+    size_t kind = (hpt_draw_weighted(choices, weights, G_N_ELEMENTS(weights)) + slot.nudge % 2) %
+                  G_N_ELEMENTS(weights);
+    json_t *number = kind == WHOLE ? draw_multiple(choices, in, 1, EVERYDAY, slot.nudge) : NULL;
+    if (!number && kind != REAL)
+        number = draw_multiple(choices, in, 0.01, EVERYDAY * 100, slot.nudge);
+    return number ? number : draw_real(choices, in);
+}

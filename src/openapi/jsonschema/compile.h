@@ -1,0 +1,35 @@
+/* From schemas as written to the graph of schema.h. */
+#ifndef HPT_OPENAPI_JSONSCHEMA_COMPILE_H
+#define HPT_OPENAPI_JSONSCHEMA_COMPILE_H
+
+#include "openapi/document/references.h"
+
+/* The height of a schema that no finite value satisfies. */
+#define HPT_ENDLESS 1000U
+
+/* The keywords that hold schemas, and the field of hpt_schema that each fills. */
+typedef struct hpt_keyword {
+    const char *name;
+    enum {
+        HPT_HOLDS_ONE,
+        HPT_HOLDS_LIST,
+        HPT_HOLDS_MAP
+    } holds;
+    size_t offset; /* of a schema pointer for HPT_HOLDS_ONE, else of an hpt_members */
+} hpt_keyword;
+extern const hpt_keyword hpt_keywords[]; /* ends with a NULL name */
+#define HPT_FIELD(type, schema, keyword) ((type *)((char *)(schema) + (keyword)->offset))
+
+/* The schema at a place with all that it refers to, or NULL if the place is empty. */
+const hpt_schema *hpt_schema_compile(hpt_store *store, hpt_place place);
+
+/* A node that allows every value, for the caller to fill in. */
+hpt_schema *hpt_schema_new(hpt_store *store, const char *place);
+
+/* Call once, after the last hpt_schema_compile(). */
+void hpt_schema_measure_heights(hpt_store *store);
+
+/* The first fault in a schema or in what it refers to, or NULL. */
+const char *hpt_schema_find_fault(const hpt_schema *schema);
+
+#endif

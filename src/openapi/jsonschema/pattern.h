@@ -1,0 +1,40 @@
+/* The regular expressions of schemas. A pattern is not anchored unless it says so. */
+#ifndef HPT_OPENAPI_JSONSCHEMA_PATTERN_H
+#define HPT_OPENAPI_JSONSCHEMA_PATTERN_H
+
+#include "openapi/jsonschema/schema.h"
+
+#include <hippothesis/choices.h>
+
+/* Backtracking steps in one match. */
+#define HPT_PATTERN_MAX_STEPS 1000000
+
+struct hpt_pattern {
+    char *source; /* as written */
+    GRegex *regex;
+    struct hpt_piece *pieces; /* what strings are built from; parsed on first use */
+    GDestroyNotify free_pieces;
+};
+
+typedef enum hpt_match {
+    HPT_MATCH_NO,
+    HPT_MATCH_YES,
+    HPT_MATCH_UNKNOWN, /* HPT_PATTERN_MAX_STEPS were not enough */
+} hpt_match;
+
+hpt_pattern *hpt_pattern_new(const char *source, GError **error);
+void hpt_pattern_free(hpt_pattern *pattern);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_pattern, hpt_pattern_free)
+
+/* `text` is UTF-8. A NULL pattern matches everything. */
+hpt_match hpt_pattern_match(const hpt_pattern *pattern, const char *text, size_t length);
+
+/*
+ * A new string built from the pattern's pieces to have a length in the range, and of visible ASCII
+ * where it can be if `plain` is set. Lookarounds and word boundaries are not built: match the
+ * result if the pattern may have them. Simplest: short, and of each class's simplest character.
+ */
+json_t *hpt_pattern_draw(hpt_choices *choices, const hpt_pattern *pattern, hpt_range length,
+                         bool plain);
+
+#endif

@@ -1,0 +1,59 @@
+#include "openapi/jsonschema/schema.h"
+
+#include <math.h>
+
+static const struct {
+    const char *name;
+    unsigned bits;
+} type_names[] = {
+    {"string", HPT_TYPE_STRING},   {"number", HPT_TYPE_NUMBER}, {"integer", HPT_TYPE_INTEGER},
+    {"boolean", HPT_TYPE_BOOLEAN}, {"object", HPT_TYPE_OBJECT}, {"array", HPT_TYPE_ARRAY},
+    {"null", HPT_TYPE_NULL},       {"file", HPT_TYPE_STRING},
+};
+
+unsigned hpt_type_of(const json_t *value)
+{
+    static const unsigned bits[] = {
+        [JSON_OBJECT] = HPT_TYPE_OBJECT, [JSON_ARRAY] = HPT_TYPE_ARRAY,
+        [JSON_STRING] = HPT_TYPE_STRING, [JSON_INTEGER] = HPT_TYPE_INTEGER,
+        [JSON_REAL] = HPT_TYPE_INTEGER,  [JSON_TRUE] = HPT_TYPE_BOOLEAN,
+        [JSON_FALSE] = HPT_TYPE_BOOLEAN, [JSON_NULL] = HPT_TYPE_NULL,
+    };
+    if (json_is_real(value) && json_real_value(value) != floor(json_real_value(value)))
+        return HPT_TYPE_FRACTION;
+    return value ? bits[json_typeof(value)] : 0;
+}
+
+long double hpt_number_of(const json_t *number)
+{
+    return json_is_integer(number) ? (long double)json_integer_value(number)
+                                   : json_real_value(number);
+}
+
+unsigned hpt_type_named(const char *name)
+{
+    for (size_t i = 0; name && i < G_N_ELEMENTS(type_names); i++)
+        if (g_str_equal(name, type_names[i].name))
+            return type_names[i].bits;
+    return 0;
+}
+
+char *hpt_type_names(unsigned types)
+{
+    GString *names = g_string_new(types ? "" : "nothing");
+    for (size_t i = 0; i < G_N_ELEMENTS(type_names); i++) {
+        if ((types & type_names[i].bits) != type_names[i].bits)
+            continue;
+        g_string_append_printf(names, "%s%s", names->len ? " or " : "", type_names[i].name);
+        types &= ~type_names[i].bits;
+    }
+    return g_string_free(names, FALSE);
+}
+
+const hpt_schema *hpt_members_get(const hpt_members *members, const char *name)
+{
+    for (size_t i = 0; i < members->count; i++)
+        if (strcmp(members->at[i].name, name) == 0)
+            return members->at[i].schema;
+    return NULL;
+}

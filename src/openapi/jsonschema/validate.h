@@ -1,0 +1,38 @@
+/* Whether values satisfy schemas, and where they do not. Any thread may call these. */
+#ifndef HPT_OPENAPI_JSONSCHEMA_VALIDATE_H
+#define HPT_OPENAPI_JSONSCHEMA_VALIDATE_H
+
+#include "openapi/document/document.h"
+
+#define HPT_VALIDATE_MAX_DEPTH 600      /* schemas being applied, one inside another */
+#define HPT_VALIDATE_MAX_STEPS 20000000 /* schemas applied in all */
+#define HPT_VALIDATE_MAX_VIOLATIONS 20
+
+enum {
+    HPT_AS_REQUEST = 1,     /* a readOnly property is not required, and must not be there */
+    HPT_AS_RESPONSE = 2,    /* the same for writeOnly; a discriminator settles an ambiguous oneOf */
+    HPT_ASSERT_FORMATS = 4, /* those of format.h, int32 and int64 */
+    HPT_ASSERT_ENCODING = 8, /* `contentEncoding: base64`, in either alphabet */
+};
+
+bool hpt_schema_accepts(const hpt_schema *schema, const json_t *value, unsigned flags);
+
+/*
+ * A new array, empty for a valid value, of such objects:
+ *
+ *     {"pointer": "/hits/0/score", "keyword": "type", "reason": "must be number, not a string",
+ *      "message": "/hits/0/score: must be number, not a string"}
+ *
+ * A missing or forbidden property has its own pointer. No reason quotes the value. The keyword
+ * "limit" means that one of our limits left the question open, and is no fault of the value.
+ */
+json_t *hpt_schema_violations(const hpt_schema *schema, const json_t *value, unsigned flags);
+
+/*
+ * The same for an operation's arguments, {"path": {...}, "query": {...}, "header": {...},
+ * "cookie": {...}, "body": ...}, as a request. Pointers start there: "/query/limit", "/body/q".
+ */
+json_t *hpt_arguments_violations(const hpt_operation *operation, const json_t *arguments,
+                                 unsigned flags);
+
+#endif

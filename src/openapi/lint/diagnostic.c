@@ -1,0 +1,64 @@
+#include "openapi/lint/diagnostic.h"
+
+#include "openapi/jsonschema/shape.h"
+
+char *hpt_pointer_below(const char *pointer, const char *key)
+{
+    GString *below = g_string_new(pointer);
+    hpt_json_pointer_append(below, key);
+    return g_string_free(below, FALSE);
+}
+
+char *hpt_parameter_pointer(const hpt_parameter *parameter)
+{
+    g_autofree char *group = hpt_pointer_below("", hpt_location_names[parameter->in]);
+    return hpt_pointer_below(group, parameter->name);
+}
+
+char *hpt_pointer_parameter(const char *pointer)
+{
+    static const char *const spellings[][2] = {{"/[]", "[]"}, {"/", "."}, {"~1", "/"}, {"~0", "~"}};
+    const char *inside = *pointer ? strchr(pointer + 1, '/') : NULL;
+    bool named = inside && !g_str_has_prefix(inside, "/[]");
+    GString *name = g_string_new(named ? inside + 1 : pointer + (*pointer == '/'));
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
+        g_string_replace(name, spellings[i][0], spellings[i][1], 0);
+    return g_string_free(name, FALSE);
+}
+
+static char *declared_type(const hpt_schema *schema)
+{
+    const hpt_shape *shape = hpt_shape_of(schema);
+    if (shape->likely == HPT_TYPE_ANY)
+        return NULL;
+    g_autofree char *names = hpt_type_names(shape->likely);
+    return shape->format ? g_strdup_printf("%s (%s)", names, shape->format) : g_strdup(names);
+}
+
+json_t *hpt_remark_detail(const hpt_remark *remark)
+{
+    const char *pointer = remark->pointer ? remark->pointer : "";
+    unsigned type = hpt_type_of(remark->value);
+    g_autofree char *path = g_strjoin(*pointer ? " " : "", pointer, remark->reason, NULL);
+    g_autofree char *location = *pointer ? g_strndup(pointer + 1, strcspn(pointer + 1, "/")) : NULL;
+    g_autofree char *parameter = hpt_pointer_parameter(pointer);
+    g_autofree char *declared = declared_type(remark->schema);
+    g_autofree char *offending =
+        type ? hpt_type_names(type == HPT_TYPE_FRACTION ? HPT_TYPE_NUMBER : type) : NULL;
+    return json_pack("{s:s, s:s*, s:s, s:s, s:s*, s:s*}", "path", path, "location", location,
+                     "parameter", parameter, "reason", remark->reason, "declared_type", declared,
+                     "value_type", offending);
+}
+
+json_t *hpt_remark_new(const hpt_remark *remark, const char *check, const char *operation,
+                       const char *message)
+{
+    json_auto_t *detail = hpt_remark_detail(remark);
+    json_t *divergence =
+        json_pack("{s:o, s:s, s:s, s:s++, s:O*}", "signature",
+                  json_sprintf("%s %s %s", check, operation, hpt_json_text(detail, "/path")),
+                  "check", check, "operation", operation, "message", operation, ": ", message,
+                  "warning", remark->warning ? json_true() : NULL);
+    json_object_update(divergence, detail);
+    return divergence;
+}

@@ -1,0 +1,29 @@
+/* Whether a document's declarations agree with each other and with a route table. */
+#ifndef HPT_OPENAPI_LINT_LINT_H
+#define HPT_OPENAPI_LINT_LINT_H
+
+#include "openapi/document/document.h"
+#include "openapi/jsonschema/shape.h"
+
+/* All is borrowed. Only `document` is required. */
+typedef struct hpt_audit_subject {
+    const hpt_document *document;
+    const hpt_document *routes; /* from hpt_routes_load() */
+    const char *base_url;       /* a route table may have its path in front of every route */
+
+    /* Asked of each operation of either document. */
+    bool (*selected)(const hpt_operation *operation, void *data);
+    void *data;
+} hpt_audit_subject;
+
+/*
+ * A new object. "remarks" is an array of what hpt_remark_new() makes, and "operations" says
+ * how many were audited. "names", "locations" and, with a route table, "handlers" are each
+ * [how many are right, how many there are].
+ */
+json_t *hpt_audit_declarations(const hpt_audit_subject *subject);
+
+/* The body's field that could be taken for this path parameter, or NULL. */
+const hpt_field *hpt_body_twin(const hpt_operation *operation, const hpt_parameter *parameter);
+
+#endif

@@ -1,0 +1,176 @@
+/* An operation's parameters as they are written, held against its path and its body. */
+#include "openapi/lint/linter.h"
+
+#include "openapi/document/path.h"
+#include "openapi/jsonschema/shape.h"
+#include "util/csv.h"
+#include "util/spelling.h"
+
+static bool holds(const json_t *names, const char *name)
+{
+    json_auto_t *string = json_string(name);
+    return hpt_json_contains(names, string);
+}
+
+static json_t *locations_of(const hpt_document *document)
+{
+    return json_object_get(document->raw, "swagger")
+               ? json_pack("[sssss]", "path", "query", "header", "body", "formData")
+               : json_pack("[ssss]", "path", "query", "header", "cookie");
+}
+
+static char *pointer_of(const char *location, const char *name)
+{
+    g_autofree char *group = hpt_pointer_below("", location);
+    return hpt_pointer_below(group, name);
+}
+
+/* The names (new) that are declared in the path, or with `there` false in any other place. */
+static json_t *declared_names(const hpt_operation *operation, bool there)
+{
+    json_t *names = json_array(), *each;
+    size_t i;
+    json_array_foreach (operation->declared, i, each)
+        if (g_str_equal(hpt_json_text(each, "/in"), "path") == there &&
+            *hpt_json_text(each, "/name"))
+            json_array_append(names, json_object_get(each, "name"));
+    return names;
+}
+
+static json_t *without(const json_t *names, const json_t *others)
+{
+    json_t *rest = json_array(), *name;
+    size_t i;
+    json_array_foreach (names, i, name)
+        if (!hpt_json_contains(others, name) && !hpt_json_contains(rest, name))
+            json_array_append(rest, name);
+    return rest;
+}
+
+/* Pairs each name that is declared in the path, and is not there, with a blank that lacks one. */
+static void check_path(hpt_auditor *auditor, const json_t *blanks)
+{
+    json_auto_t *inside = declared_names(auditor->operation, true),
+                *outside = declared_names(auditor->operation, false);
+    json_auto_t *strays = without(inside, blanks), *unplaced = without(blanks, inside),
+                *bare = without(unplaced, outside), *claimed = json_array();
+    for (size_t i = 0; i < json_array_size(strays); i++) {
+        const char *name = json_string_value(json_array_get(strays, i));
+        const char *meant = hpt_likely_spelling(name, bare);
+        if (!meant && json_array_size(strays) == json_array_size(bare))
+            meant = json_string_value(json_array_get(bare, i));
+        g_autofree char *pointer = pointer_of("path", meant ? meant : name);
+        json_array_append_new(claimed, json_string(meant));
+        hpt_auditor_name(auditor, name, !meant);
+        hpt_auditor_count(auditor, "locations", meant);
+        if (meant)
+            hpt_auditor_say(auditor, (hpt_remark){"path-parameter-misnamed", pointer},
+                            "the path has {%s}, which is declared as %s", meant, name);
+        else
+            hpt_auditor_say(auditor, (hpt_remark){"not-in-path", pointer},
+                            "%s is declared in the path, which has no {%s}", name, name);
+    }
+    json_auto_t *missing = without(bare, claimed);
+    for (size_t i = 0; i < json_array_size(missing); i++) {
+        const char *name = json_string_value(json_array_get(missing, i));
+        g_autofree char *pointer = pointer_of("path", name);
+        hpt_auditor_name(auditor, name, false);
+        hpt_auditor_say(auditor, (hpt_remark){"path-parameter-undeclared", pointer},
+                        "the path has {%s}, which is not declared", name);
+    }
+}
+
+static void check_location(hpt_auditor *auditor, const json_t *declared, const json_t *blanks)
+{
+    const char *name = hpt_json_text(declared, "/name"), *in = hpt_json_text(declared, "/in");
+    json_auto_t *locations = locations_of(auditor->operation->document),
+                *inside = declared_names(auditor->operation, true);
+    bool known = holds(locations, in), blank = holds(blanks, name);
+    if (!*name) {
+        hpt_auditor_say(auditor, (hpt_remark){"unnamed-parameter"}, "a parameter has no name");
+        return;
+    }
+    if ((g_str_equal(in, "path") && !blank) || (known && g_str_equal(in, "body") && !blank))
+        return;
+    bool misplaced = blank && !holds(inside, name);
+    const char *meant = misplaced ? "path" : hpt_likely_spelling(in, locations);
+    g_autofree char *pointer = pointer_of(meant ? meant : "query", name);
+    g_autofree char *suggestion = hpt_suggestion(meant);
+    hpt_auditor_name(auditor, name, true);
+    hpt_auditor_count(auditor, "locations", known && !misplaced);
+    if (!known)
+        hpt_auditor_say(auditor, (hpt_remark){"unknown-location", pointer},
+                        "%s has the unknown location \"%s\"%s", name, in, suggestion);
+    else if (misplaced)
+        hpt_auditor_say(auditor, (hpt_remark){"path-parameter-misplaced", pointer},
+                        "%s is part of the path, and is declared in the %s", name, in);
+}
+
+/* An operation may declare one of its path item's parameters again, to override it. */
+static void check_duplicates(hpt_auditor *auditor)
+{
+    const json_t *declared = auditor->operation->declared;
+    size_t own = json_array_size(json_object_get(auditor->operation->raw, "parameters"));
+    json_auto_t *seen = json_object();
+    for (size_t i = 0; i < json_array_size(declared); i++) {
+        const char *name = hpt_json_text(json_array_get(declared, i), "/name"),
+                   *in = hpt_json_text(json_array_get(declared, i), "/in");
+        g_autofree char *pointer = pointer_of(in, name);
+        g_autofree char *key =
+            g_str_equal(in, "header") ? g_ascii_strdown(pointer, -1) : g_strdup(pointer);
+        if (i + own == json_array_size(declared))
+            json_object_clear(seen);
+        if (*name && json_object_get(seen, key))
+            hpt_auditor_say(auditor, (hpt_remark){"duplicate-parameter", pointer},
+                            "%s is declared twice in the %s", name, in);
+        json_object_set_new(seen, key, json_true());
+    }
+}
+
+const hpt_field *hpt_body_twin(const hpt_operation *operation, const hpt_parameter *parameter)
+{
+    const hpt_shape *body =
+        operation->body ? hpt_shape_as(operation->body->schema, HPT_TYPE_OBJECT) : NULL;
+    const hpt_field *field = body ? hpt_shape_field(body, parameter->name) : NULL;
+    const hpt_shape *shape = hpt_shape_of(field ? field->schema : NULL);
+    bool alike = shape->likely & hpt_shape_of(parameter->schema)->likely & ~HPT_TYPE_NULL;
+    return field && alike && !shape->read_only ? field : NULL;
+}
+
+static void check_limit(hpt_auditor *auditor, const char *location, const char *name,
+                        const hpt_schema *schema)
+{
+    static const char *const limits[] = {"limit",      "pagesize", "perpage",   "hitsperpage",
+                                         "maxresults", "maxitems", "pagelimit", NULL};
+    const hpt_shape *number = hpt_shape_as(schema, HPT_TYPE_NUMBER);
+    g_autofree char *folded = hpt_name_fold(name), *pointer = pointer_of(location, name);
+    if (g_strv_contains(limits, folded) && number && number->likely != HPT_TYPE_ANY &&
+        !number->choices && !number->read_only && number->maximum.value >= INT32_MAX)
+        hpt_auditor_say(auditor, (hpt_remark){"limit-unbounded", pointer, schema, .warning = true},
+                        "%s has no maximum", name);
+}
+
+void hpt_audit_parameters(hpt_auditor *auditor)
+{
+    const hpt_operation *operation = auditor->operation;
+    json_auto_t *blanks = hpt_path_blanks(operation->path);
+    check_path(auditor, blanks);
+    check_duplicates(auditor);
+    for (size_t i = 0; i < json_array_size(operation->declared); i++)
+        check_location(auditor, json_array_get(operation->declared, i), blanks);
+
+    for (size_t i = 0; i < operation->parameters.count; i++) {
+        const hpt_parameter *parameter = &operation->parameters.at[i];
+        const hpt_field *twin = hpt_body_twin(operation, parameter);
+        g_autofree char *pointer = pointer_of("body", parameter->name);
+        if (parameter->in == HPT_IN_QUERY)
+            check_limit(auditor, "query", parameter->name, parameter->schema);
+        if (parameter->in == HPT_IN_PATH && twin)
+            hpt_auditor_say(auditor, (hpt_remark){"body-collides-with-path", pointer, twin->schema},
+                            "%s is in both the path and the body, and either could be meant",
+                            parameter->name);
+    }
+    const hpt_shape *body = hpt_shape_of(operation->body ? operation->body->schema : NULL);
+    for (size_t i = 0; i < body->field_count; i++)
+        check_limit(auditor, "body", body->fields[i].name, body->fields[i].schema);
+}

@@ -1,0 +1,420 @@
+/* From descriptions, which a person may have edited, to resources; and back. */
+#include "openapi/document/export.h"
+#include "openapi/document/path.h"
+#include "resources/infer.h"
+#include "util/keys.h"
+#include "util/names.h"
+
+#include <hippothesis/choices.h>
+
+const char *const hpt_role_names[HPT_ROLE_NONE] = {
+    "create", "read", "list", "patch", "replace", "delete", "copies", "actions",
+};
+
+static const hpt_field resource_keys[] = {
+    {"parent", JSON_STRING},     {"path", JSON_STRING, true}, {"singleton", JSON_TRUE},
+    {"create", JSON_STRING},     {"read", JSON_STRING},       {"list", JSON_STRING},
+    {"patch", JSON_STRING},      {"replace", JSON_STRING},    {"delete", JSON_STRING},
+    {"copies", JSON_ARRAY},      {"actions", JSON_ARRAY},     {"id", JSON_OBJECT},
+    {"sent_at", JSON_STRING},    {"item_at", JSON_STRING},    {"items_at", JSON_STRING},
+    {"pages", JSON_OBJECT},      {"query", JSON_OBJECT},      {"task", JSON_OBJECT},
+    {"references", JSON_OBJECT}, {"given", JSON_OBJECT},      {"fixed", JSON_OBJECT},
+    {"ignore", JSON_ARRAY},      {"normalised", JSON_ARRAY},  {"not_copied", JSON_ARRAY},
+    {"lag", JSON_REAL},          {"cascade", JSON_TRUE},      {NULL},
+};
+
+static const struct {
+    const char *key;
+    hpt_field keys[7];
+    const char *choices; /* for the first of them */
+} sections[] = {
+    {"id",
+     {{"chosen_by", JSON_STRING, true}, {"sent_as", JSON_STRING}, {"shown_as", JSON_STRING}},
+     "client server"},
+    {"pages",
+     {{"by", JSON_STRING, true},
+      {"param", JSON_STRING},
+      {"size", JSON_STRING},
+      {"next", JSON_STRING},
+      {"total", JSON_STRING},
+      {"first", JSON_INTEGER}},
+     "cursor offset page link"},
+    {"task",
+     {{"read", JSON_STRING, true},
+      {"id_at", JSON_STRING, true},
+      {"state_at", JSON_STRING, true},
+      {"succeeded", JSON_ARRAY, true},
+      {"failed", JSON_ARRAY}}},
+};
+
+static bool check_keys(const json_t *description, GError **error)
+{
+    static const char *const pointers[] = {"/sent_at",      "/item_at",     "/items_at",
+                                           "/pages/next",   "/pages/total", "/task/id_at",
+                                           "/task/state_at"};
+    if (!hpt_json_check_fields(description, resource_keys, error))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
+        const json_t *section = json_object_get(description, sections[i].key);
+        const char *first = sections[i].keys[0].name;
+        if (section && !hpt_json_check_fields(section, sections[i].keys, error)) {
+            g_prefix_error(error, "%s: ", sections[i].key);
+            return false;
+        }
+        g_auto(GStrv) choices = g_strsplit(sections[i].choices ? sections[i].choices : "", " ", -1);
+        if (section && *choices &&
+            !g_strv_contains((const char *const *)choices,
+                             json_string_value(json_object_get(section, first))))
+            return hpt_refuse(error, "%s: %s must be one of: %s", sections[i].key, first,
+                              sections[i].choices);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(pointers); i++)
+        if (!strchr("/", *hpt_json_text(description, pointers[i])))
+            return hpt_refuse(error, "%s must be a JSON pointer, such as /data", pointers[i] + 1);
+    return json_number_value(json_object_get(description, "lag")) >= 0 ||
+           hpt_refuse(error, "lag must be a number of seconds");
+}
+
+/* Respells the name of an operation as its label. One that is not to be used becomes "". */
+static bool resolve(const hpt_document *document, const GPtrArray *usable, json_t *name,
+                    const char *key, GError **error)
+{
+    const hpt_operation *operation = hpt_document_find(document, hpt_json_text(name, ""));
+    if (!operation || !json_string_length(name))
+        return hpt_refuse(error, "%s: the document has no operation \"%s\"; give METHOD /path", key,
+                          hpt_json_text(name, ""));
+    bool wanted = !usable || g_ptr_array_find((GPtrArray *)usable, operation, NULL);
+    json_string_set(name, wanted ? operation->label : "");
+    return true;
+}
+
+static bool resolve_all(const hpt_document *document, const GPtrArray *usable, json_t *description,
+                        GError **error)
+{
+    for (hpt_role role = 0; role < HPT_ROLE_NONE; role++) {
+        const char *key = hpt_role_names[role];
+        json_t *value = json_object_get(description, key);
+        if (json_is_string(value) && !resolve(document, usable, value, key, error))
+            return false;
+        for (size_t i = json_array_size(value); i-- > 0;) {
+            if (!resolve(document, usable, json_array_get(value, i), key, error))
+                return false;
+            if (!json_string_length(json_array_get(value, i)))
+                json_array_remove(value, i);
+        }
+        if (!json_string_length(value) && !json_array_size(value))
+            json_object_del(description, key);
+    }
+    json_t *task = hpt_json_at(description, "/task/read");
+    return !task || resolve(document, NULL, task, "task: read", error);
+}
+
+static bool check_blanks(const hpt_resource *resource, GError **error)
+{
+    const hpt_operation *create = resource->operations[HPT_ROLE_CREATE];
+    size_t own = hpt_path_blank_count(resource->path);
+    size_t above = resource->parent
+                       ? hpt_path_blank_count(resource->parent->path)
+                       : json_object_size(json_object_get(resource->description, "given"));
+    if (resource->singleton ? own != above : !own || own > above + 1)
+        return hpt_refuse(error, "path: its parent or `given` fills %zu blanks, and %s has %zu",
+                          above, resource->path, own);
+    for (hpt_role role = 0; role < HPT_ROLE_COPY; role++) {
+        const hpt_operation *operation = resource->operations[role];
+        bool beside = role == HPT_ROLE_LIST ||
+                      (role == HPT_ROLE_CREATE &&
+                       !(create && hpt_path_same_shape(create->path, resource->path)));
+        if (operation && hpt_path_blank_count(operation->path) != (beside ? above : own))
+            return hpt_refuse(error, "%s: %s must have %zu blanks", hpt_role_names[role],
+                              operation->label, beside ? above : own);
+    }
+    return true;
+}
+
+static bool check_roles(const hpt_resource *resource, GError **error)
+{
+    const hpt_operation *task = resource->task;
+    if (task && (!g_str_equal(task->method, "GET") || !hpt_path_blank_count(task->path)))
+        return hpt_refuse(error, "task: read: %s must be a GET with a blank for the task's id",
+                          task->label);
+    bool makes =
+        resource->operations[HPT_ROLE_CREATE] || json_object_get(resource->description, "copies");
+    return !(resource->singleton && makes) ||
+           hpt_refuse(error, "a singleton has no create and no copies");
+}
+
+static bool add(hpt_resources *self, const char *name, json_t *open, GError **error);
+
+static bool add_needed(hpt_resources *self, const json_t *description, json_t *open, GError **error)
+{
+    const char *parent = json_string_value(json_object_get(description, "parent")), *field;
+    json_t *other;
+    if (parent && (!json_object_get(self->descriptions, parent) || json_object_get(open, parent)))
+        return hpt_refuse(error, "parent: \"%s\" is no resource, or lies beneath this one", parent);
+    if (parent && !add(self, parent, open, error))
+        return false;
+    if (parent && hpt_resources_find(self, parent)->singleton)
+        return hpt_refuse(error, "parent: %s is a singleton", parent);
+    json_object_foreach (json_object_get(description, "references"), field, other)
+        if (!json_object_get(self->descriptions, hpt_json_text(other, "")))
+            return hpt_refuse(error, "references: %s must name a resource", field);
+    return true;
+}
+
+/* Adds a resource after its ancestors. `open` has the names of those that wait for it. */
+static bool add(hpt_resources *self, const char *name, json_t *open, GError **error)
+{
+    const json_t *description = json_object_get(self->descriptions, name);
+    if (hpt_resources_find(self, name))
+        return true;
+    json_object_set_new(open, name, json_true());
+    if (!add_needed(self, description, open, error))
+        return false;
+    json_object_del(open, name);
+    hpt_resource resource = {
+        name,
+        hpt_json_text(description, "/path"),
+        hpt_resources_find(self, hpt_json_text(description, "/parent")),
+        json_is_true(json_object_get(description, "singleton")),
+        .task = hpt_described(self->document, json_object_get(description, "task"), "read"),
+        .description = description,
+    };
+    for (hpt_role role = 0; role < HPT_ROLE_COPY; role++)
+        resource.operations[role] =
+            hpt_described(self->document, description, hpt_role_names[role]);
+    if (!resource.singleton && !json_object_get(description, "id"))
+        return hpt_refuse(error, "it needs an id, or `singleton: true`");
+    resource.name = json_object_iter_key(json_object_iter_at(self->descriptions, name));
+    self->at[self->count++] = resource;
+    return check_blanks(&resource, error) && check_roles(&resource, error);
+}
+
+static bool check_name(const char *name, GError **error)
+{
+    return (g_ascii_isalpha(*name) && !name[strspn(name, HPT_ALPHANUMERIC "_")]) ||
+           hpt_refuse(error, "a name has only letters, digits and _, and starts with a letter");
+}
+
+/* Takes the descriptions. */
+static hpt_resources *compile(const hpt_document *document, const GPtrArray *usable,
+                              json_t *descriptions, GError **error)
+{
+    g_autoptr(hpt_resources) self = g_new(hpt_resources, 1);
+    *self = (hpt_resources){document, 0, g_new(hpt_resource, json_object_size(descriptions)),
+                            descriptions};
+    json_auto_t *open = json_object();
+    const char *name;
+    json_t *description;
+    for (int pass = 0; pass < 2; pass++) {
+        json_object_foreach (descriptions, name, description) {
+            if (pass ? add(self, name, open, error)
+                     : check_name(name, error) && check_keys(description, error) &&
+                           resolve_all(document, usable, description, error))
+                continue;
+            g_prefix_error(error, "resources: %s: ", name);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&self);
+}
+
+static void drop_resource(json_t *descriptions, const char *name)
+{
+    json_object_del(descriptions, name);
+    json_auto_t *all = json_copy(descriptions);
+    const char *other, *field;
+    json_t *description, *target;
+    void *next;
+    json_object_foreach (all, other, description) {
+        json_t *references = json_object_get(description, "references");
+        json_object_foreach_safe (references, next, field, target)
+            if (g_str_equal(hpt_json_text(target, ""), name))
+                json_object_del(references, field);
+        if (g_str_equal(hpt_json_text(description, "/parent"), name) &&
+            json_object_get(descriptions, other))
+            drop_resource(descriptions, other);
+    }
+}
+
+/* Each key of an override replaces the inferred one, and `false` takes it away. */
+static void apply_overrides(json_t *descriptions, const json_t *overrides)
+{
+    const char *name, *key;
+    json_t *override, *value;
+    json_object_foreach ((json_t *)overrides, name, override) {
+        if (!json_is_object(override) && !json_is_null(override))
+            json_object_set_new(descriptions, name, json_deep_copy(override));
+        else if (!json_object_get(descriptions, name) && json_object_size(override))
+            json_object_set_new(descriptions, name, json_object());
+        json_t *description = json_object_get(descriptions, name);
+        json_object_foreach (override, key, value) {
+            if (json_is_false(value) && !g_str_equal(key, "cascade"))
+                json_object_del(description, key);
+            else if (!json_is_null(value))
+                json_object_set_new(description, key, json_deep_copy(value));
+        }
+    }
+    json_object_foreach ((json_t *)overrides, name, override)
+        if (json_is_false(override))
+            drop_resource(descriptions, name);
+}
+
+/* Beneath a parent that may not be created, the parent's address has to be given. */
+static void detach(const hpt_document *document, const GPtrArray *usable,
+                   const json_t *descriptions, json_t *description)
+{
+    const json_t *parent = json_object_get(descriptions, hpt_json_text(description, "/parent"));
+    const hpt_operation *create = hpt_described(document, parent, "create");
+    if (create && !g_ptr_array_find((GPtrArray *)usable, create, NULL) &&
+        hpt_path_starts_with(hpt_json_text(description, "/path"), hpt_json_text(parent, "/path"))) {
+        json_object_del(description, "parent");
+        hpt_infer_given(document, description);
+    }
+}
+
+hpt_resources *hpt_resources_new(const hpt_document *document, const GPtrArray *operations,
+                                 const json_t *overrides, GError **error)
+{
+    g_autoptr(GPtrArray) sound = g_ptr_array_new(), usable = g_ptr_array_new();
+    for (size_t i = 0; i < document->operation_count; i++) {
+        hpt_operation *operation = (hpt_operation *)&document->operations[i];
+        if (!operation->skip)
+            g_ptr_array_add(sound, operation);
+        if (!operation->skip &&
+            (!operations || g_ptr_array_find((GPtrArray *)operations, operation, NULL)))
+            g_ptr_array_add(usable, operation);
+    }
+    /* From all operations, so that names and ids do not depend on which are selected. */
+    json_t *descriptions = hpt_infer_resources(document, sound);
+    const char *name;
+    json_t *description;
+    json_object_foreach (descriptions, name, description)
+        detach(document, usable, descriptions, description);
+    apply_overrides(descriptions, overrides);
+    return compile(document, usable, descriptions, error);
+}
+
+void hpt_resources_free(hpt_resources *resources)
+{
+    json_decref(resources->descriptions);
+    g_clear_pointer(&resources->own_document, hpt_document_free);
+    g_free(resources->at);
+    g_free(resources);
+}
+
+hpt_resources *hpt_resources_import(const json_t *definition, GError **error)
+{
+    g_autoptr(hpt_document) document =
+        hpt_document_new(json_object_get(definition, "openapi"), "definition", error);
+    const json_t *descriptions = json_object_get(definition, "resources");
+    hpt_resources *resources =
+        document ? compile(document, NULL,
+                           descriptions ? json_deep_copy(descriptions) : json_object(), error)
+                 : NULL;
+    if (resources)
+        resources->own_document = g_steal_pointer(&document);
+    return resources;
+}
+
+static void keep_operation(GPtrArray *kept, const hpt_operation *operation)
+{
+    if (operation && !g_ptr_array_find(kept, operation, NULL))
+        g_ptr_array_add(kept, (void *)operation);
+}
+
+static void keep_resource(const hpt_resources *resources, const hpt_resource *resource,
+                          json_t *descriptions, GPtrArray *kept)
+{
+    if (!resource || json_object_get(descriptions, resource->name))
+        return;
+    json_object_set_new(descriptions, resource->name, json_deep_copy(resource->description));
+    /* The model takes its idea of a field from all of these. */
+    for (hpt_role role = 0; role < HPT_ROLE_COPY; role++)
+        keep_operation(kept, resource->operations[role]);
+    keep_operation(kept, resource->task);
+    keep_resource(resources, resource->parent, descriptions, kept);
+    const char *field;
+    json_t *other;
+    json_object_foreach (json_object_get(resource->description, "references"), field, other)
+        keep_resource(resources, hpt_resources_find(resources, json_string_value(other)),
+                      descriptions, kept);
+}
+
+json_t *hpt_resources_export(const hpt_resources *resources, const hpt_operation *const *operations,
+                             size_t count)
+{
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    json_t *descriptions = json_object(), *description;
+    for (size_t i = 0; i < count; i++) {
+        hpt_part part = hpt_resources_part(resources, operations[i]);
+        keep_operation(kept, operations[i]);
+        keep_resource(resources, part.resource, descriptions, kept);
+        keep_resource(resources, part.owner, descriptions, kept);
+    }
+    const char *name;
+    json_object_foreach (descriptions, name, description)
+        resolve_all(resources->document, kept, description, NULL);
+    return json_pack("{s:o, s:o}", "resources", descriptions, "openapi",
+                     hpt_operations_export((const hpt_operation *const *)kept->pdata, kept->len));
+}
+
+/* In braces, YAML takes fewer characters without quotes. */
+static void append_yaml(GString *out, const json_t *value, bool in_braces)
+{
+    const char *text = json_string_value(value), *key;
+    json_t *member;
+    size_t i = 0;
+    if (json_is_object(value) || json_is_array(value)) {
+        g_string_append_c(out, json_is_object(value) ? '{' : '[');
+        json_array_foreach (value, i, member)
+            append_yaml(g_string_append(out, i ? ", " : ""), member, true);
+        json_object_foreach ((json_t *)value, key, member) {
+            json_auto_t *name = json_string(key);
+            append_yaml(g_string_append(out, i++ ? ", " : ""), name, true);
+            append_yaml(g_string_append(out, ": "), member, true);
+        }
+        g_string_append_c(out, json_is_object(value) ? '}' : ']');
+        return;
+    }
+    bool plain =
+        text && !hpt_name_among(text, "true false null") &&
+        g_regex_match_simple(
+            in_braces ? "^[A-Za-z/][\\w/-]*\\z" : "^([A-Z]+ )?[A-Za-z/][\\w/{}.-]*\\z", text, 0, 0);
+    g_autofree char *shown = plain ? g_strdup(text) : hpt_json_dump(value);
+    g_string_append(out, shown);
+}
+
+/* Whether any operation is left of it, or of a resource beneath it. */
+static bool is_in_use(const hpt_resources *resources, const hpt_resource *resource)
+{
+    for (hpt_role role = 0; role < HPT_ROLE_NONE; role++)
+        if (json_object_get(resource->description, hpt_role_names[role]))
+            return true;
+    for (size_t i = 0; i < resources->count; i++)
+        if (resources->at[i].parent == resource && is_in_use(resources, &resources->at[i]))
+            return true;
+    return false;
+}
+
+char *hpt_resources_print(const hpt_resources *resources)
+{
+    GString *out = g_string_new("resources:\n");
+    for (size_t i = 0; i < resources->count; i++) {
+        const hpt_resource *resource = &resources->at[i];
+        if (!is_in_use(resources, resource))
+            continue;
+        const char *key;
+        json_t *value, *element;
+        size_t at;
+        g_string_append_printf(out, "  %s:\n", resource->name);
+        json_object_foreach ((json_t *)resource->description, key, value) {
+            g_string_append_printf(out, "    %s:", key);
+            json_array_foreach (value, at, element)
+                append_yaml(g_string_append(out, "\n      - "), element, false);
+            if (!json_array_size(value))
+                append_yaml(g_string_append_c(out, ' '), value, false);
+            g_string_append_c(out, '\n');
+        }
+    }
+    return g_string_free(out, FALSE);
+}

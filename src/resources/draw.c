@@ -1,0 +1,172 @@
+/* What may be sent to a thing. */
+#include "resources/client.h"
+
+#include "openapi/document/path.h"
+#include "openapi/generate/generate.h"
+#include "openapi/jsonschema/shape.h"
+#include "util/names.h"
+
+/* Verbs after which a thing may be at another address, or another thing beside it. */
+#define MOVING "rename move transfer migrate generate swap merge"
+
+static bool is_deletable(const hpt_resource *resource)
+{
+    return resource && (resource->operations[HPT_ROLE_DELETE] ||
+                        (resource->parent && is_deletable(resource->parent) &&
+                         hpt_path_starts_with(resource->path, resource->parent->path) &&
+                         !json_is_false(json_object_get(resource->description, "cascade"))));
+}
+
+bool hpt_operation_is_auth_sensitive(const hpt_operation *operation)
+{
+    const json_t *label = json_object_get(operation->raw, "x-hpt-auth-sensitive");
+    if (label)
+        return json_is_true(label);
+    return g_regex_match_simple("(^|[/_.-])((sign|log)[_-]?(up|in|on|out|off)|sso|saml|oauth2?|"
+                                "(forgot|reset|change)?password(reset)?|register|mfa|2fa|otp)"
+                                "($|[/_.-])(?![^{]*\\})",
+                                operation->path, G_REGEX_CASELESS, 0);
+}
+
+char *hpt_part_unsafe(const hpt_part *part)
+{
+    const hpt_operation *operation = part->operation;
+    g_autofree char *shape = hpt_path_shape(operation->path), *verb = g_path_get_basename(shape);
+    if (json_is_true(json_object_get(operation->raw, "x-hpt-outside-effects")))
+        return g_strdup("it has effects outside the service");
+    if (hpt_operation_is_auth_sensitive(operation))
+        return g_strdup("it is auth-sensitive");
+    if (hpt_name_among(operation->method, "get head options"))
+        return NULL;
+    if (hpt_part_makes(part) && !is_deletable(part->resource))
+        return g_strdup_printf("nothing deletes the %s that it creates", part->resource->name);
+    if (!part->owner && !hpt_part_makes(part))
+        return g_strdup("it writes to something that the run did not create");
+    if (part->role >= HPT_ROLE_ACTION && hpt_name_has(verb, MOVING))
+        return g_strdup("it may put something where cleanup would not find it");
+    for (const hpt_resource *above = part->owner; above; above = above->parent)
+        if (!is_deletable(above))
+            return g_strdup_printf("it needs a %s, which nothing deletes", above->name);
+    return NULL;
+}
+
+static void fix(json_t *fixed, const char *group, const char *name, json_t *value)
+{
+    g_autofree char *place = g_strconcat("/", group, "/", name, NULL);
+    json_object_set_new(fixed, place, value);
+}
+
+/* The field of a body that takes the id of what it makes; "" if none does. */
+static const char *id_field(const hpt_part *part, const hpt_shape *sent)
+{
+    const char *name = hpt_resource_text(part->resource, "/id/sent_as");
+    if (part->role != HPT_ROLE_COPY || hpt_shape_field(sent, name) ||
+        g_str_equal(hpt_resource_text(part->resource, "/id/chosen_by"), "server"))
+        return name;
+    g_autofree char *words =
+        hpt_name_snake(*name ? name : hpt_resource_text(part->resource, "/id/shown_as"));
+    g_strdelimit(words, "_", ' ');
+    for (size_t i = 0; i < sent->field_count; i++)
+        if (hpt_name_has(sent->fields[i].name, words) ||
+            hpt_name_has(sent->fields[i].name, "target destination to"))
+            return sent->fields[i].name;
+    return "";
+}
+
+const char *hpt_part_id_field(const hpt_part *part)
+{
+    const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
+    return part->resource ? id_field(part, sent ? sent : hpt_shape_of(NULL)) : "";
+}
+
+/* An id starts with the namespace whatever its field is called. */
+static json_t *draw_id(hpt_choices *choices, const hpt_schema *schema)
+{
+    return schema
+               ? hpt_draw_value(choices, schema, "id", &(hpt_draw_options){.prefix = HPT_NAMESPACE})
+               : json_sprintf(HPT_NAMESPACE "%c", (char)('a' + hpt_draw_index(choices, 8)));
+}
+
+static void fix_fields(hpt_choices *choices, const hpt_part *part, json_t *fixed)
+{
+    const char *id = hpt_part_id_field(part), *name;
+    const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
+    json_t *value;
+    json_object_foreach (json_object_get(part->resource->description, "references"), name, value)
+        fix(fixed, "body", name, json_null());
+    json_object_foreach (json_object_get(part->resource->description, "fixed"), name, value)
+        fix(fixed, "body", name, json_incref(value));
+    const char *shown = hpt_resource_text(part->resource, "/id/shown_as");
+    const hpt_field *field = sent ? hpt_shape_field(sent, shown) : NULL;
+    if (field && (!field->required || !hpt_part_makes(part)))
+        fix(fixed, "body", shown, json_null());
+    if (*id)
+        fix(fixed, "body", id,
+            hpt_part_makes(part) ? draw_id(choices, hpt_shape_member(sent, id)) : json_null());
+}
+
+static json_t *wrapped(json_t *value, const char *pointer)
+{
+    g_auto(GStrv) keys = g_strsplit(pointer, "/", -1);
+    for (guint i = g_strv_length(keys); i-- > 1;)
+        value = g_str_equal(keys[i], "0") ? json_pack("[o]", value)
+                                          : json_pack("{s:o}", keys[i], value);
+    return value;
+}
+
+static void leave_out_optional(hpt_choices *choices, const hpt_part *part, json_t *fixed)
+{
+    const hpt_parameters *parameters = &part->operation->parameters;
+    for (size_t i = 0; i < parameters->count; i++)
+        if (!parameters->at[i].required)
+            fix(fixed, hpt_location_names[parameters->at[i].in], parameters->at[i].name,
+                json_null());
+    /* A document may call a field optional that the server needs, so some are tried. */
+    const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
+    if (!sent || hpt_shape_of(hpt_part_sent(part))->alternatives.count ||
+        hpt_draw_bool(choices, 0.3))
+        return;
+    for (size_t i = 0; i < sent->field_count; i++)
+        if (!sent->fields[i].required && !hpt_name_among(sent->fields[i].name, "name title"))
+            fix(fixed, "body", sent->fields[i].name, json_null());
+}
+
+json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *values, bool plain)
+{
+    const hpt_operation *operation = part->operation;
+    const hpt_resource *resource = part->resource;
+    json_auto_t *fixed = json_object();
+    size_t blanks = hpt_path_blank_count(operation->path);
+    size_t filled = part->owner ? hpt_path_blank_count(part->owner->path)
+                    : resource  ? json_object_size(json_object_get(resource->description, "given"))
+                                : 0;
+    for (size_t i = 0; i < blanks && (i < filled || part->role == HPT_ROLE_CREATE); i++)
+        fix(fixed, "path", operation->parameters.at[i].name,
+            i < filled ? json_null() : draw_id(choices, operation->parameters.at[i].schema));
+    if (plain)
+        leave_out_optional(choices, part, fixed);
+    if (resource && part->role != HPT_ROLE_ACTION)
+        fix_fields(choices, part, fixed);
+
+    /* The generator is shown the thing without its envelope. */
+    hpt_operation bare = *operation;
+    hpt_content content = operation->body ? *operation->body : (hpt_content){0};
+    const char *envelope = hpt_part_envelope(part), *id = hpt_part_id_field(part);
+    if (*envelope) {
+        content = (hpt_content){content.media_type, hpt_part_sent(part)};
+        bare.body = &content;
+    }
+    bool names = hpt_part_makes(part) || part->role == HPT_ROLE_REPLACE;
+    json_t *arguments = hpt_draw_arguments(
+        choices, &bare, &(hpt_draw_options){values, fixed, names ? HPT_NAMESPACE : NULL});
+    /* A batch may leave its items open, and a thing is an object all the same. */
+    if (*envelope && !json_is_object(json_object_get(arguments, "body")))
+        json_object_set_new(arguments, "body", json_object());
+    json_t *body = json_object_get(arguments, "body");
+    g_autofree char *place = g_strconcat("/body/", id, NULL);
+    if (*id && hpt_part_makes(part))
+        json_object_set(body, id, json_object_get(fixed, place));
+    if (body && *envelope)
+        json_object_set_new(arguments, "body", wrapped(json_incref(body), envelope));
+    return arguments;
+}

@@ -1,0 +1,30 @@
+/*
+ * For a step that sends one operation of any document: the things that must exist first. A fixture
+ * is one thing of a resource, and its label is the resource's name.
+ */
+#ifndef HPT_RESOURCES_FIXTURES_H
+#define HPT_RESOURCES_FIXTURES_H
+
+#include "resources/client.h"
+
+/*
+ * Why the operation, or a create that it needs, may be sent only to a disposable target (new); or
+ * NULL.
+ */
+char *hpt_fixtures_unsafe(const hpt_resources *resources, const hpt_operation *operation);
+
+/* Pure. The arguments of each create that the operation needs, by resource and in order (new). */
+json_t *hpt_fixtures_draw(hpt_choices *choices, const hpt_resources *resources,
+                          const hpt_operation *operation, const json_t *values);
+
+/* Creates them. Returns NULL, or why one could not be created (new). */
+char *hpt_fixtures_create(hpt_target *target, hpt_service *service, const hpt_resources *resources,
+                          const json_t *fixtures);
+
+/* hpt_thing_arguments() and hpt_thing_send(), for the fixtures that were created. */
+json_t *hpt_fixtures_arguments(hpt_target *target, hpt_service *service, const hpt_part *part,
+                               const json_t *drawn);
+json_t *hpt_fixtures_send(hpt_target *target, hpt_service *service, const hpt_part *part,
+                          hpt_call call);
+
+#endif

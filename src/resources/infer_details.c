@@ -1,0 +1,454 @@
+/* From schemas and names to what a resource's requests need: envelopes, ids, pages and tasks. */
+#include "openapi/document/path.h"
+#include "openapi/jsonschema/shape.h"
+#include "openapi/jsonschema/validate.h"
+#include "resources/infer.h"
+#include "util/csv.h"
+#include "util/names.h"
+
+#include <hippothesis/target.h>
+
+#define ENVELOPES "data result item value payload"
+#define NAMES "name username slug key code login handle"
+#define IDS "id uid uuid guid pk identifier"
+#define NEXT                                                                                  \
+    "next nextcursor nextpagetoken nexttoken nextpage nexturl nextlink odatanextlink cursor " \
+    "after continuationtoken endcursor lastid nextmarker pagetoken"
+
+const hpt_operation *hpt_described(const hpt_document *document, const json_t *description,
+                                   const char *key)
+{
+    const char *name = json_string_value(json_object_get(description, key));
+    return name ? hpt_document_find(document, name) : NULL;
+}
+
+const hpt_schema *hpt_answer_schema(const hpt_operation *operation)
+{
+    for (size_t i = 0; operation && i < operation->response_count; i++) {
+        const hpt_contents *contents = &operation->responses[i].contents;
+        for (size_t j = 0; *operation->responses[i].status == '2' && j < contents->count; j++)
+            if (contents->at[j].schema &&
+                (strchr(contents->at[j].media_type, '*') ||
+                 hpt_media_of(contents->at[j].media_type) == HPT_MEDIA_JSON))
+                return contents->at[j].schema;
+    }
+    return NULL;
+}
+
+const hpt_schema *hpt_body_schema(const hpt_operation *operation)
+{
+    return operation && operation->body ? operation->body->schema : NULL;
+}
+
+bool hpt_schema_means(const hpt_schema *schema, unsigned types)
+{
+    const hpt_shape *shape = hpt_shape_as(schema, types);
+    return shape && shape->likely != HPT_TYPE_ANY;
+}
+
+/* Never NULL. */
+static const hpt_shape *object_of(const hpt_schema *schema)
+{
+    const hpt_shape *shape = hpt_shape_as(schema, HPT_TYPE_OBJECT);
+    return shape ? shape : hpt_shape_of(NULL);
+}
+
+const hpt_schema *hpt_schema_at(const hpt_schema *schema, const char *pointer)
+{
+    g_auto(GStrv) keys = g_strsplit(pointer, "/", -1);
+    for (char **key = keys; schema && *key && *++key;)
+        schema = g_str_equal(*key, "0") ? hpt_shape_element(hpt_shape_as(schema, HPT_TYPE_ARRAY), 0)
+                                        : hpt_shape_member(object_of(schema), *key);
+    return schema;
+}
+
+const hpt_schema *hpt_shown_schema(const hpt_document *document, const json_t *description)
+{
+    const hpt_schema *read = hpt_answer_schema(hpt_described(document, description, "read"));
+    const hpt_schema *list = hpt_answer_schema(hpt_described(document, description, "list"));
+    return read ? hpt_schema_at(read, hpt_json_text(description, "/item_at"))
+                : hpt_schema_at(hpt_schema_at(list, hpt_json_text(description, "/items_at")), "/0");
+}
+
+const json_t *hpt_link_between(const hpt_operation *from, const hpt_operation *to)
+{
+    for (size_t i = 0; to && i < from->response_count; i++) {
+        const char *name;
+        json_t *link;
+        json_object_foreach ((json_t *)from->responses[i].links, name, link) {
+            g_autofree char *place =
+                g_uri_unescape_string(hpt_json_text(link, "/operationRef"), "");
+            if ((*to->id && g_str_equal(hpt_json_text(link, "/operationId"), to->id)) ||
+                g_strcmp0(place, to->place) == 0)
+                return json_object_get(link, "parameters") ? json_object_get(link, "parameters")
+                                                           : json_null();
+        }
+    }
+    return NULL;
+}
+
+static json_t *pointer_to(const char *key, const json_t *rest)
+{
+    g_autoptr(GString) pointer = g_string_new(NULL);
+    hpt_json_pointer_append(pointer, key);
+    return json_sprintf("%s%s", pointer->str, hpt_json_text(rest, ""));
+}
+
+/* The field named by the first of these words that names one. */
+static const hpt_field *field_among(const hpt_shape *shape, const char *words)
+{
+    g_auto(GStrv) all = g_strsplit(words, " ", -1);
+    for (char **word = all; *word; word++)
+        for (size_t i = 0; i < shape->field_count; i++)
+            if (hpt_name_among(shape->fields[i].name, *word))
+                return &shape->fields[i];
+    return NULL;
+}
+
+/* The pointer (new) to the object that an envelope such as {"data": ...} holds, or NULL. */
+static json_t *envelope_of(const hpt_schema *schema, const char *path)
+{
+    const hpt_shape *shape = object_of(schema);
+    g_autofree char *folded_path = hpt_name_fold(path);
+    size_t others = 0;
+    const hpt_field *inner = NULL;
+    for (size_t i = 0; i < shape->field_count; i++) {
+        const hpt_field *field = &shape->fields[i];
+        g_autofree char *name = hpt_name_fold(field->name);
+        if (!inner && object_of(field->schema)->field_count &&
+            (hpt_name_among(name, ENVELOPES) || strstr(folded_path, name)))
+            inner = field;
+        else
+            others += !hpt_name_among(name, "meta links status ok success time usage message code "
+                                            "error errors warnings included requestid");
+    }
+    return inner && !others ? pointer_to(inner->name, NULL) : NULL;
+}
+
+/* The pointer (new) to the array of things in a list's answer, or NULL. */
+static json_t *items_of(const hpt_schema *schema, int depth)
+{
+    if (hpt_schema_means(schema, HPT_TYPE_ARRAY))
+        return hpt_shape_as(hpt_schema_at(schema, "/0"), HPT_TYPE_OBJECT) ? json_string("") : NULL;
+    const hpt_shape *shape = object_of(schema);
+    for (size_t i = 0; depth > 0 && i < shape->field_count; i++) {
+        const hpt_field *field = &shape->fields[i];
+        json_auto_t *rest = hpt_name_among(field->name, "links errors warnings included facets")
+                                ? NULL
+                                : items_of(field->schema, depth - 1);
+        if (rest)
+            return pointer_to(field->name, rest);
+    }
+    return NULL;
+}
+
+void hpt_infer_envelopes(const hpt_document *document, json_t *description)
+{
+    const char *path = hpt_json_text(description, "/path");
+    const hpt_operation *create = hpt_described(document, description, "create"),
+                        *read = hpt_described(document, description, "read");
+    const hpt_operation *write = create ? create : hpt_described(document, description, "patch");
+    const hpt_schema *sent =
+        hpt_body_schema(write ? write : hpt_described(document, description, "replace"));
+    json_object_set_new(description, "item_at",
+                        envelope_of(hpt_answer_schema(read ? read : create), path));
+    if (create && hpt_schema_means(sent, HPT_TYPE_ARRAY))
+        json_object_set_new(description, "sent_at", json_string("/0"));
+    else if (object_of(sent)->field_count == 1 &&
+             (create || json_object_get(description, "item_at")))
+        json_object_set_new(description, "sent_at", envelope_of(sent, path));
+
+    const hpt_schema *list = hpt_answer_schema(hpt_described(document, description, "list"));
+    json_auto_t *items = items_of(list, 2);
+    if (json_string_length(items))
+        json_object_set(description, "items_at", items);
+    else if (!items && (object_of(list)->field_count || hpt_schema_means(list, HPT_TYPE_ARRAY)))
+        json_object_del(description, "list");
+}
+
+/* The folded names (new) that the field behind a blank may have, likeliest first. */
+static char *names_for(const char *blank, const char *resource)
+{
+    g_autofree char *snake = hpt_name_snake(blank), *whole = hpt_name_fold(blank),
+                    *noun = hpt_name_fold(resource);
+    g_auto(GStrv) parts = g_strsplit(snake, "_", -1);
+    const char *first = parts[0] && parts[1] && g_str_equal(parts[1], "or") ? parts[0] : whole;
+    const char *last = strrchr(snake, '_') ? strrchr(snake, '_') + 1 : snake;
+    return g_strdup_printf("%s %s %s %s%s", whole, first, last, noun, last);
+}
+
+static const char *id_field(const char *blank, const char *resource, const hpt_shape *sent,
+                            const hpt_shape *shown, bool numeric)
+{
+    g_autofree char *names = names_for(blank, resource), *noun = hpt_name_fold(resource);
+    g_autofree char *others =
+        g_strdup_printf("%s" IDS " %sid " NAMES, numeric ? "number " : "", noun);
+    const hpt_field *field = field_among(shown->field_count ? shown : sent, names);
+    for (size_t i = 0; !field && !numeric && !hpt_name_has(blank, IDS) && i < sent->field_count;
+         i++)
+        if (sent->fields[i].required && hpt_name_among(sent->fields[i].name, NAMES))
+            field = &sent->fields[i];
+    field = field ? field : field_among(shown, others);
+    return field ? field->name : shown->field_count ? NULL : "id";
+}
+
+/* Where a link says that the id is in the create's answer, or NULL. */
+static const char *linked_id(const hpt_operation *create, const hpt_operation *read,
+                             const char *blank)
+{
+    static const char start[] = "$response.body#/";
+    const char *value = json_string_value(json_object_get(hpt_link_between(create, read), blank));
+    return value && g_str_has_prefix(value, start) ? strrchr(value, '/') + 1 : NULL;
+}
+
+bool hpt_infer_id(const hpt_document *document, const char *name, json_t *description)
+{
+    const char *path = hpt_json_text(description, "/path");
+    const hpt_operation *create = hpt_described(document, description, "create"),
+                        *read = hpt_described(document, description, "read");
+    const hpt_operation *own = read ? read : hpt_described(document, description, "delete");
+    json_auto_t *blanks = hpt_path_blanks(own ? own->path : path);
+    size_t last = json_array_size(blanks) - 1;
+    const char *blank = json_string_value(json_array_get(blanks, last));
+    const char *sent_at = hpt_json_text(description, "/sent_at");
+    const hpt_shape *sent = object_of(hpt_schema_at(hpt_body_schema(create), sent_at));
+    const hpt_schema *shown = hpt_shown_schema(document, description);
+    bool numeric = own && hpt_schema_means(own->parameters.at[last].schema, HPT_TYPE_INTEGER);
+    bool in_path = hpt_path_same_shape(create->path, path), batch = g_str_equal(sent_at, "/0");
+
+    const char *field = linked_id(create, read, blank);
+    if (!field)
+        field = id_field(blank, name, sent, object_of(shown ? shown : hpt_answer_schema(create)),
+                         numeric);
+    g_autofree char *names = names_for(blank, name);
+    const hpt_field *given = field ? hpt_shape_field(sent, field) : NULL;
+    if (!given && !(field && hpt_name_among(field, IDS)))
+        given = field_among(sent, names);
+    bool in_body = given ? !hpt_shape_of(given->schema)->read_only &&
+                               (given->required || batch || !hpt_name_has(given->name, IDS))
+                         : batch && field && !sent->field_count;
+    if (!field)
+        json_object_del(description, "list");
+    json_object_set_new(description, "id",
+                        json_pack("{s:s, s:s*, s:s*}", "chosen_by",
+                                  in_path || in_body ? "client" : "server", "sent_as",
+                                  !in_body ? NULL
+                                  : given  ? given->name
+                                           : field,
+                                  "shown_as", field));
+    return (in_body || !batch) && (own || json_object_get(description, "list")) &&
+           (own || (field && object_of(shown)->field_count));
+}
+
+static const hpt_parameter *query_among(const hpt_operation *operation, const char *words)
+{
+    for (size_t i = 0; i < operation->parameters.count; i++) {
+        const hpt_parameter *parameter = &operation->parameters.at[i];
+        if (parameter->in == HPT_IN_QUERY && hpt_name_among(parameter->name, words))
+            return parameter;
+    }
+    return NULL;
+}
+
+/* The pointer (new) to a field with one of these names, at the top or one level down; or NULL. */
+static json_t *pointer_among(const hpt_schema *schema, const char *words)
+{
+    const hpt_shape *shape = object_of(schema);
+    const hpt_field *field = field_among(shape, words);
+    if (field && !hpt_schema_means(field->schema, HPT_TYPE_OBJECT))
+        return pointer_to(field->name, NULL);
+    for (size_t i = 0; i < shape->field_count; i++) {
+        field = field_among(object_of(shape->fields[i].schema), words);
+        json_auto_t *rest = field ? pointer_to(field->name, NULL) : NULL;
+        if (rest)
+            return pointer_to(shape->fields[i].name, rest);
+    }
+    return NULL;
+}
+
+/* What makes a list show everything: state=all, include_archived=true. */
+static json_t *widest_query(const hpt_operation *list)
+{
+    json_auto_t *query = json_object(), *all = json_string("all");
+    for (size_t i = 0; i < list->parameters.count; i++) {
+        const hpt_parameter *parameter = &list->parameters.at[i];
+        const hpt_shape *shape = hpt_shape_of(parameter->schema);
+        if (parameter->in != HPT_IN_QUERY)
+            continue;
+        if (hpt_json_contains(shape->choices, all) ||
+            (hpt_name_among(parameter->name, "state status") && !shape->choices &&
+             strstr(hpt_json_text(parameter->raw, "/description"), " all")))
+            json_object_set(query, parameter->name, all);
+        else if (hpt_schema_means(parameter->schema, HPT_TYPE_BOOLEAN) &&
+                 hpt_name_has(parameter->name, "include show with") &&
+                 !hpt_name_has(parameter->name, "deleted removed trashed"))
+            json_object_set_new(query, parameter->name, json_true());
+    }
+    return json_object_size(query) ? json_incref(query) : NULL;
+}
+
+void hpt_infer_pages(const hpt_document *document, json_t *description)
+{
+    static const char *const styles[][2] = {
+        {"cursor", "cursor pagetoken nexttoken after startingafter marker continuationtoken "
+                   "pagecursor pageafter nextcursor startafter continue"},
+        {"offset", "offset skip start startindex startat pageoffset"},
+        {"page", "page pagenumber pageno pagenum pageindex"},
+    };
+    const hpt_operation *list = hpt_described(document, description, "list");
+    if (!list)
+        return;
+    json_auto_t *next = pointer_among(hpt_answer_schema(list), NEXT);
+    const hpt_parameter *place = NULL;
+    size_t style = 0;
+    for (; !place && style < G_N_ELEMENTS(styles); style++)
+        place = query_among(list, styles[style][1]);
+    const hpt_parameter *size = query_among(
+        list, "limit pagesize perpage size maxresults maxitems count top take pagelimit max first");
+    const char *by = !place                                             ? "link"
+                     : hpt_schema_means(place->schema, HPT_TYPE_STRING) ? "cursor"
+                                                                        : styles[style - 1][0];
+    json_t *pages = json_pack(
+        "{s:s, s:s*, s:s*, s:O*, s:o*}", "by", by, "param", place ? place->name : NULL, "size",
+        size ? size->name : NULL, "next", next, "total",
+        pointer_among(hpt_answer_schema(list), "total totalcount totalitems totalelements count"));
+    const hpt_shape *shape = hpt_shape_of(place ? place->schema : NULL);
+    if (json_is_integer(shape->default_value))
+        json_object_set(pages, "first", (json_t *)shape->default_value);
+    else if (shape->minimum.value == 1 || (g_str_equal(by, "offset")))
+        json_object_set_new(pages, "first", json_integer(shape->minimum.value == 1));
+    json_object_set_new(description, "pages", pages);
+    json_object_set_new(description, "query", widest_query(list));
+}
+
+static const hpt_response *accepted_answer(const hpt_document *document, const json_t *description)
+{
+    json_auto_t *names = json_array();
+    for (hpt_role role = 0; role < HPT_ROLE_NONE; role++) {
+        json_t *value = json_object_get(description, hpt_role_names[role]);
+        (role < HPT_ROLE_COPY ? json_array_append : json_array_extend)(names, value);
+    }
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const hpt_response *response = hpt_operation_response(
+            hpt_document_find(document, json_string_value(json_array_get(names, i))), 202);
+        if (response && g_str_equal(response->status, "202"))
+            return response;
+    }
+    return NULL;
+}
+
+/* The read of a task that lies nearest to a path. */
+static const hpt_operation *task_read(const hpt_document *document, const char *path)
+{
+    const hpt_operation *best = NULL;
+    for (size_t i = 0; i < document->operation_count; i++) {
+        const hpt_operation *read = &document->operations[i];
+        g_autofree char *shape = hpt_path_shape(read->path), *all = g_path_get_dirname(shape);
+        g_autofree char *word = g_path_get_basename(all), *above = g_path_get_dirname(all);
+        if (g_str_equal(read->method, "GET") && g_str_has_suffix(shape, "/{}") &&
+            hpt_name_has(word, "task tasks job jobs operation operations") &&
+            !hpt_path_same_shape(path, shape) &&
+            (!strchr(above, '{') || hpt_path_starts_with(path, above)) &&
+            (!best || strlen(read->path) > strlen(best->path)))
+            best = read;
+    }
+    return best;
+}
+
+void hpt_infer_task(const hpt_document *document, json_t *description)
+{
+    const hpt_response *accepted = accepted_answer(document, description);
+    const hpt_operation *read =
+        accepted ? task_read(document, hpt_json_text(description, "/path")) : NULL;
+    json_auto_t *state = pointer_among(hpt_answer_schema(read), "status state phase done");
+    if (!read || !state)
+        return;
+    const char *blank = read->parameters.at[hpt_path_blank_count(read->path) - 1].name;
+    g_autofree char *own = names_for(blank, "task"),
+                    *names = g_strconcat("taskid jobid operationid ", own, " id", NULL);
+    json_t *id =
+        pointer_among(accepted->contents.count ? accepted->contents.at[0].schema : NULL, names);
+    json_t *succeeded = json_array(), *failed = json_array(), *choice;
+    json_auto_t *usual = json_pack("[s, s, s, s, b, s, s]", "succeeded", "completed", "done",
+                                   "success", true, "failed", "error");
+    const json_t *choices =
+        hpt_shape_of(hpt_schema_at(hpt_answer_schema(read), json_string_value(state)))->choices;
+    size_t i;
+    json_array_foreach (choices ? choices : usual, i, choice) {
+        const char *word = json_is_true(choice) ? "done" : hpt_json_text(choice, "");
+        if (hpt_name_has(word, "failed failure error errored canceled cancelled aborted rejected"))
+            json_array_append(failed, choice);
+        else if (hpt_name_has(word, "succeeded success successful completed complete done finished "
+                                    "ready ok"))
+            json_array_append(succeeded, choice);
+    }
+    json_object_set_new(description, "task",
+                        json_pack("{s:s, s:o, s:O, s:o, s:o}", "read", read->label, "id_at",
+                                  id ? id : pointer_to(blank, NULL), "state_at", state, "succeeded",
+                                  succeeded, "failed", failed));
+}
+
+/* Whether a field holds the id of such a thing: author_id, orgID, or organization for an org. */
+static bool refers_to(const hpt_field *field, const char *name, const json_t *other, bool is_parent)
+{
+    g_autofree char *folded = hpt_name_fold(field->name), *noun = hpt_name_fold(name);
+    g_autofree char *id = hpt_name_fold(hpt_json_text(other, "/id/shown_as"));
+    const char *rest = g_strrstr(folded, noun);
+    if (!rest || !json_object_get(other, "create") ||
+        !hpt_schema_means(field->schema, HPT_TYPE_STRING | HPT_TYPE_INTEGER) ||
+        hpt_shape_of(field->schema)->choices || hpt_shape_of(field->schema)->read_only)
+        return false;
+    rest += strlen(noun);
+    return hpt_name_among(rest, IDS) || (*id && g_str_equal(rest, id)) ||
+           (is_parent && g_str_has_prefix(folded, noun));
+}
+
+void hpt_infer_references(const hpt_document *document, const json_t *all, json_t *description)
+{
+    json_auto_t *references = json_object(), *writes = json_array();
+    static const char *const keys[] = {"create", "patch", "replace"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        json_array_append(writes, json_object_get(description, keys[i]));
+    size_t first_copy = json_array_size(writes);
+    json_array_extend(writes, json_object_get(description, "copies"));
+    for (size_t i = 0; i < json_array_size(writes); i++) {
+        const hpt_schema *body = hpt_body_schema(
+            hpt_document_find(document, json_string_value(json_array_get(writes, i))));
+        const hpt_shape *sent = object_of(
+            hpt_schema_at(body, i < first_copy ? hpt_json_text(description, "/sent_at") : ""));
+        const char *name;
+        json_t *other;
+        for (size_t j = 0; j < sent->field_count; j++)
+            json_object_foreach ((json_t *)all, name, other)
+                if (other != description &&
+                    !g_str_equal(sent->fields[j].name, hpt_json_text(description, "/id/sent_as")) &&
+                    refers_to(&sent->fields[j], name, other,
+                              i >= first_copy &&
+                                  g_str_equal(name, hpt_json_text(description, "/parent"))))
+                    json_object_set_new(references, sent->fields[j].name, json_string(name));
+    }
+    if (json_object_size(references))
+        json_object_set(description, "references", references);
+}
+
+void hpt_infer_given(const hpt_document *document, json_t *description)
+{
+    const hpt_operation *create = hpt_described(document, description, "create");
+    const hpt_operation *first = create ? create : hpt_described(document, description, "read");
+    size_t count =
+        hpt_path_blank_count(first->path) -
+        (create && hpt_path_same_shape(create->path, hpt_json_text(description, "/path")));
+    if (json_object_get(description, "parent") || !count)
+        return;
+    json_t *given = json_object();
+    json_auto_t *fresh = json_string(HPT_NAMESPACE "a");
+    for (size_t i = 0; i < count; i++) {
+        const hpt_parameter *blank = &first->parameters.at[i];
+        json_t *only = json_array_get(hpt_shape_of(blank->schema)->choices, 0);
+        json_object_set(given, blank->name,
+                        hpt_schema_accepts(blank->schema, fresh, HPT_ASSERT_FORMATS) ? fresh
+                        : only                                                       ? only
+                                                                                     : json_null());
+    }
+    json_object_set_new(description, "given", given);
+}

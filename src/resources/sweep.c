@@ -1,0 +1,189 @@
+#include "resources/sweep.h"
+
+#include "clients/http/route.h"
+#include "resources/cleanup.h"
+#include "resources/listing.h"
+
+#define PREFIX "hpt-"
+
+/* What can be found by name. All else that a run makes goes with its index. */
+typedef struct kind {
+    const char *list, *name_at, *created_at;
+    const char *operation, *id_param, *id_at;
+    bool in_existing_index;
+} kind;
+
+static const kind kinds[] = {
+    {"list_query_configs", "/query", "/created_at", "delete_query_config", "config_id", "/id",
+     true},
+    {"list_webhooks", "/webhookUrl", "/createdAt", "delete_webhook", "webhook_id", "/webhookId"},
+    {"list_collections", "/id", "/createdAt", "delete_collection", "id", "/id"},
+    {"list_api_keys", "/name", "/created_at", "delete_api_key", "key_id", "/id"},
+    {"list_indexes", "/indexName", "/Created", "delete_index", "index_name", "/indexName"},
+};
+
+typedef struct sweeper {
+    const hpt_sweep *sweep;
+    hpt_scope scope;
+    json_t *in_use; /* the entries of running processes */
+    json_t *told;   /* what the ledgers have led to already */
+} sweeper;
+
+static void tell(sweeper *self, const char *status, const json_t *entry, const char *why)
+{
+    g_autofree char *what = hpt_cleanup_describe(entry), *line = g_strjoin(": ", what, why, NULL);
+    self->sweep->tell(self->sweep->data, status, line);
+}
+
+static bool remove_leftover(sweeper *self, const json_t *entry)
+{
+    json_auto_t *key =
+        json_pack("[O, O]", json_object_get(entry, "operation"), json_object_get(entry, "params"));
+    if (!json_object_get(entry, "find") && !json_object_get(entry, "body") &&
+        hpt_json_contains(self->told, key))
+        return false;
+    json_array_append(self->told, key);
+    bool deleted = !self->sweep->dry_run && hpt_cleanup_delete(&self->scope, entry);
+    if (deleted || self->sweep->dry_run)
+        tell(self, deleted ? "deleted" : "found", entry, NULL);
+    return deleted;
+}
+
+/* A ledger's URL is only compared: requests go nowhere but where this command was pointed. */
+static void sweep_ledger(sweeper *self, hpt_ledger *ledger)
+{
+    json_auto_t *entries = hpt_ledger_entries(ledger, NULL);
+    json_t *entry;
+    size_t i;
+    json_array_foreach (entries, i, entry) {
+        const hpt_service *service =
+            hpt_client_service(self->sweep->client, hpt_json_text(entry, "/service"));
+        g_autofree char *elsewhere =
+            g_strdup_printf("it is at %s, which is not the target", hpt_json_text(entry, "/url"));
+        if (!service || g_strcmp0(service->url, hpt_json_text(entry, "/url")) != 0)
+            tell(self, "kept", entry, elsewhere);
+        else if (!hpt_session_stopped(self->scope.session) && remove_leftover(self, entry))
+            hpt_ledger_close(ledger, entry);
+    }
+}
+
+/* Every ledger is read before anything is deleted, so a bad one stops the sweep with nothing sent.
+ */
+static bool adopt_ledgers(sweeper *self, GPtrArray *ledgers, GError **error)
+{
+    json_array_clear(self->in_use);
+    g_autoptr(GDir) listing = g_dir_open(self->sweep->ledger_folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(self->sweep->ledger_folder, name, NULL);
+        GError *problem = NULL;
+        hpt_ledger *ledger = g_str_has_suffix(name, ".jsonl")
+                                 ? hpt_ledger_adopt(path, self->in_use, &problem)
+                                 : NULL;
+        if (ledger)
+            g_ptr_array_add(ledgers, ledger);
+        /* A run that ended just now has removed its own. */
+        if (problem && g_file_test(path, G_FILE_TEST_EXISTS)) {
+            g_propagate_error(error, problem);
+            return false;
+        }
+        g_clear_error(&problem);
+    }
+    return true;
+}
+
+/* The part of a name that a run chose: all of it, or the last piece of a URL. */
+static const char *own_part(const char *name)
+{
+    const char *slash = g_str_has_prefix(name, "http") ? strrchr(name, '/') : NULL;
+    return slash ? slash + 1 : name;
+}
+
+static bool is_in_use(const sweeper *self, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(self->in_use); i++) {
+        const char *run = hpt_json_text(json_array_get(self->in_use, i), "/run");
+        /* A run's two namespaces differ in the letter before their last hyphen. */
+        if (strlen(run) > 2 && strncmp(name, run, strlen(run) - 2) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Why a thing with a name of ours must stay, or NULL. */
+static const char *reason_to_keep(const sweeper *self, const char *name, const char *created)
+{
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) then = g_date_time_new_from_iso8601(created, utc),
+                         now = g_date_time_new_now_utc();
+    double hours = self->sweep->older_than_hours;
+    if (is_in_use(self, name))
+        return "a running process is using it";
+    if (hours > 0 && !then)
+        return "its age is unknown; --older-than 0 deletes it";
+    if (hours > 0 && (double)g_date_time_difference(now, then) < hours * (double)G_TIME_SPAN_HOUR)
+        return "it is too new, and may be in use on another machine; see --older-than";
+    return NULL;
+}
+
+static void sweep_kind(sweeper *self, const kind *which)
+{
+    hpt_client *client = self->sweep->client;
+    const char *existing =
+        hpt_settings_text(&client->settings, "HIPPOTHESIS_INDEX_NAME", "/index_name");
+    if (which->in_existing_index && !existing)
+        return;
+    hpt_target target = {&self->scope};
+    json_auto_t *params =
+        json_pack("{s:s*}", "index_name", which->in_existing_index ? existing : NULL);
+    json_auto_t *items = json_array();
+    json_auto_t *last = hpt_list_named(&target, hpt_client_route(client, which->list), params,
+                                       which->name_at, items);
+    if (hpt_status(last) != 200)
+        hpt_give_up(&target, hpt_skip("it answered %d", hpt_status(last)));
+    if (target.gave_up)
+        hpt_session_warn(client->session, "%s was not searched: %s", which->list,
+                         hpt_json_text(target.verdict.detail, "/message"));
+    hpt_target_clear(&target);
+
+    /* A create is in its ledger before it is sent, so all that is listed and in use is there now.
+     */
+    g_autoptr(GPtrArray) ended = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_ledger_free);
+    if (!adopt_ledgers(self, ended, NULL))
+        return;
+    json_t *item;
+    size_t i;
+    json_array_foreach (items, i, item) {
+        const char *name = own_part(hpt_json_text(item, which->name_at));
+        if (!g_str_has_prefix(name, PREFIX) || g_strcmp0(name, existing) == 0 ||
+            g_str_has_prefix(hpt_json_text(item, "/indexStatus"), "DELET") ||
+            hpt_session_stopped(client->session))
+            continue;
+        json_auto_t *entry = json_pack("{s:s, s:s, s:o}", "service",
+                                       hpt_client_route(client, which->operation)->service->name,
+                                       "operation", which->operation, "params", json_copy(params));
+        json_object_set(json_object_get(entry, "params"), which->id_param,
+                        hpt_json_at(item, which->id_at));
+        const char *reason = reason_to_keep(self, name, hpt_json_text(item, which->created_at));
+        if (reason)
+            tell(self, "kept", entry, reason);
+        else
+            remove_leftover(self, entry);
+    }
+}
+
+bool hpt_sweep_run(const hpt_sweep *sweep, GError **error)
+{
+    json_auto_t *in_use = json_array(), *told = json_array();
+    g_autoptr(GPtrArray) ledgers = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_ledger_free);
+    sweeper self = {sweep, .in_use = in_use, .told = told};
+    if (!adopt_ledgers(&self, ledgers, error))
+        return false;
+    hpt_scope_init(&self.scope, sweep->client->session, NULL);
+    for (guint i = 0; i < ledgers->len; i++)
+        sweep_ledger(&self, ledgers->pdata[i]);
+    g_ptr_array_set_size(ledgers, 0);
+    for (size_t i = 0; !hpt_client_api(sweep->client) && i < G_N_ELEMENTS(kinds); i++)
+        sweep_kind(&self, &kinds[i]);
+    hpt_scope_clear(&self.scope);
+    return true;
+}

@@ -1,0 +1,37 @@
+/* JSON to and from text, and the helpers that are not public. */
+#ifndef HPT_UTIL_JSON_H
+#define HPT_UTIL_JSON_H
+
+#include "util/error.h"
+
+#include <hippothesis/json.h>
+
+/*
+ * Parses any JSON value (new). A byte-order mark and NULs in strings are fine, and an integer past
+ * 64 bits becomes a real. The error gives line and column; its code is HPT_ERROR_UNREPRESENTABLE
+ * for text that is legal, or nearly, and beyond jansson: 1e400, "\ud800", a NUL in a key.
+ */
+json_t *hpt_json_parse(const char *text, size_t length, GError **error);
+
+/* Indented JSON (new) ending in a newline. A container that is short enough stays on one line. */
+char *hpt_json_pretty(const json_t *value);
+
+/* Appends "/" and `key` to a JSON pointer, escaped. */
+void hpt_json_pointer_append(GString *pointer, const char *key);
+
+/* Whether a JSON pointer is `above`, or leads into what that does. */
+bool hpt_json_pointer_within(const char *pointer, const char *above);
+
+/* "an object", "a string" and so on, for messages; "nothing" for NULL. */
+const char *hpt_json_kind(const json_t *value);
+
+/* json_decref() as a GDestroyNotify. */
+void hpt_json_free(void *value);
+
+/* The value (new reference) with `from` replaced by `to` in every string and key. */
+json_t *hpt_json_replace(const json_t *value, const char *from, const char *to);
+
+/* The same for each key of `replacements` and its string, in order. */
+json_t *hpt_json_replace_all(const json_t *value, const json_t *replacements);
+
+#endif

@@ -1,0 +1,56 @@
+#include "util/json_edit.h"
+
+#include <glib.h>
+
+void hpt_copy_fields(json_t *object, const json_t *from, const char *names)
+{
+    g_auto(GStrv) list = g_strsplit(names, " ", 0);
+    for (char **name = list; *name; name++) {
+        const json_t *value = json_object_get(from, *name);
+        if (value && !json_is_null(value))
+            json_object_set_new(object, *name, json_deep_copy(value));
+    }
+}
+
+json_t *hpt_fields(const json_t *object, const char *names)
+{
+    json_t *fields = json_object();
+    hpt_copy_fields(fields, object, names);
+    return fields;
+}
+
+json_t *hpt_fields_of_each(const json_t *array, const char *names)
+{
+    json_t *each = json_array();
+    for (size_t i = 0; i < json_array_size(array); i++)
+        json_array_append_new(each, hpt_fields(json_array_get(array, i), names));
+    return each;
+}
+
+void hpt_add_once(json_t *array, json_t *value)
+{
+    if (!hpt_json_contains(array, value))
+        json_array_append(array, value);
+    json_decref(value);
+}
+
+bool hpt_remove_text(json_t *array, const char *text)
+{
+    size_t before = json_array_size(array);
+    for (size_t i = before; i-- > 0;)
+        if (hpt_text_is(json_array_get(array, i), "", text))
+            json_array_remove(array, i);
+    return json_array_size(array) < before;
+}
+
+json_t *hpt_array_under(json_t *object, const char *key)
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
+}
+
+bool hpt_text_is(const json_t *value, const char *pointer, const char *text)
+{
+    return g_strcmp0(json_string_value(hpt_json_at(value, pointer)), text) == 0;
+}

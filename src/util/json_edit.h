@@ -1,0 +1,29 @@
+/* Small operations on JSON that the models share. */
+#ifndef HPT_UTIL_JSON_EDIT_H
+#define HPT_UTIL_JSON_EDIT_H
+
+#include <hippothesis/json.h>
+
+/* A new object with copies of the named fields, as in "query limit", that are there and not null.
+ */
+json_t *hpt_fields(const json_t *object, const char *names);
+
+/* Sets in `object` a copy of each of the named fields that `from` has. */
+void hpt_copy_fields(json_t *object, const json_t *from, const char *names);
+
+/* A new array of hpt_fields() of each element. */
+json_t *hpt_fields_of_each(const json_t *array, const char *names);
+
+/* Appends a value (taken) to an array that has no equal of it yet. */
+void hpt_add_once(json_t *array, json_t *value);
+
+/* Removes each element that equals the text. Returns whether there was one. */
+bool hpt_remove_text(json_t *array, const char *text);
+
+/* The array under a key (borrowed), which is added if it is not there. */
+json_t *hpt_array_under(json_t *object, const char *key);
+
+/* Whether there is a string at a JSON pointer, and it is this text. */
+bool hpt_text_is(const json_t *value, const char *pointer, const char *text);
+
+#endif

@@ -1,0 +1,17 @@
+/* Checking the keys of an object that a person may have typed. */
+#ifndef HPT_UTIL_KEYS_H
+#define HPT_UTIL_KEYS_H
+
+#include "util/json.h"
+
+/* JSON_REAL stands for any number, and JSON_TRUE for either boolean. */
+typedef struct hpt_field {
+    const char *name;
+    json_type type;
+    bool required;
+} hpt_field;
+
+/* Refuses a non-object, and a missing, mistyped or unknown key. `fields` ends with a NULL name. */
+bool hpt_json_check_fields(const json_t *object, const hpt_field *fields, GError **error);
+
+#endif

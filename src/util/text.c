@@ -1,0 +1,24 @@
+#include "util/text.h"
+
+bool hpt_is_printable(gunichar character)
+{
+    return character == ' ' || (g_unichar_isprint(character) && !g_unichar_isspace(character));
+}
+
+char *hpt_printable(const char *text, size_t most)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *out = g_string_new(NULL);
+    const char *at = valid;
+    for (size_t count = 0; *at && (!most || count < most); at = g_utf8_next_char(at), count++) {
+        gunichar character = g_utf8_get_char(at);
+        if (hpt_is_printable(character)) {
+            g_string_append_unichar(out, character);
+            continue;
+        }
+        g_autofree gunichar2 *halves = g_ucs4_to_utf16(&character, 1, NULL, NULL, NULL);
+        for (const gunichar2 *half = halves; half && *half; half++)
+            g_string_append_printf(out, "\\u%04x", *half);
+    }
+    return g_string_free(g_string_append(out, *at ? "…" : ""), FALSE);
+}

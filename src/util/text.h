@@ -1,0 +1,14 @@
+/* Text from servers and users, made safe for a terminal. */
+#ifndef HPT_UTIL_TEXT_H
+#define HPT_UTIL_TEXT_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* False for what a terminal would act on, hide, or show as an ordinary space. */
+bool hpt_is_printable(gunichar character);
+
+/* The text (new) with every other character as a JSON escape, cut to `most` characters if not 0. */
+char *hpt_printable(const char *text, size_t most);
+
+#endif

@@ -1,0 +1,87 @@
+#include "machines/marqo/stateless/recipe.h"
+#include "openapi/document/catalog.h"
+#include "support/test.h"
+#include "util/yaml.h"
+
+static void assert_parses(const char *yaml)
+{
+    json_auto_t *value = yaml ? hpt_yaml_parse(yaml, strlen(yaml), NULL, NULL) : json_object();
+    ck_assert_msg(json_is_object(value), "%s", yaml);
+}
+
+TEST_EACH(every_write_that_can_be_undone_has_a_sound_recipe, 3)
+{
+    g_autoptr(hpt_document) catalog = hpt_catalog_load(hpt_catalog_files[_i].service);
+    for (size_t i = 0; i < catalog->operation_count; i++) {
+        const hpt_operation *operation = &catalog->operations[i];
+        const hpt_recipe *recipe = hpt_recipe_of(operation->id);
+        ck_assert_msg(recipe->id || g_str_equal(operation->method, "GET") ||
+                          json_object_get(operation->raw, "x-hpt-auth-sensitive") ||
+                          g_str_equal(operation->id, "init_store_account"),
+                      "%s has no recipe", operation->id);
+        ck_assert_msg(!recipe->disposal || recipe->names, "%s names nothing", operation->id);
+        assert_parses(recipe->fixed);
+        assert_parses(recipe->shows);
+    }
+}
+
+#define EVENTS "'headers': {'content-type': 'text/event-stream'}, 'text': "
+#define BATCH "'sent': {'body': {'items': [{'query': 'Café'}, {'query': 'cafe'}]}}"
+
+/* What no planted bug of the sandbox breaks. A NULL path passes. */
+static const struct {
+    const char *id, *response, *path;
+} answers[] = {
+    {"recommend_similar",
+     "{'sent': {'body': {'documentIds': ['a']}}, 'body': {'hits': [{'_id': 'a'}]}}",
+     "/body/hits/*"},
+    {"recommend_similar",
+     "{'sent': {'body': {'documentIds': ['a', 'b']}}, 'body': {'hits': [{'_id': 'a'}]}}"},
+    {"composite_search", "{'sent': {'body': {'queries': [{}]}}, 'body': {'results': []}}",
+     "/body/results"},
+    {"suggest_chat_prompts",
+     "{'sent': {'body': {'maxSuggestions': 1}}, 'body': {'suggestions': ['a', 'b']}}",
+     "/body/suggestions"},
+    {"agentic_search", "{" EVENTS "'event: init\\ndata: {}\\n\\n'}", "/events"},
+    {"agentic_search", "{" EVENTS "'event: init\\ndata: hello\\n\\n'}", "/events/*/data"},
+    {"list_jobs",
+     "{'sent': {'query': {'status': 'FAILED'}}, 'body': {'jobs': [{'status': 'PENDING'}]}}",
+     "/body/jobs/*/status"},
+    {"list_jobs",
+     "{'sent': {'query': {'status': 'PENDING'}}, 'body': {'jobs': [{'status': 'QUEUED'}]}}"},
+    {"list_api_keys", "{'sent': {'given': {'key_id': 'k'}}, 'body': {'results': [{'id': 'j'}]}}",
+     "/body/results"},
+    {"batch_create_query_configs",
+     "{" BATCH ", 'body': {'results': [{'status': 201}, {'status': 201}]}}",
+     "/body/results/*/status"},
+    {"batch_create_query_configs",
+     "{" BATCH ", 'retried': true, 'body': {'results': [{'status': 409}, {'status': 409}]}}"},
+    {"batch_create_query_configs",
+     "{" BATCH
+     ", 'body': {'results': [{'status': 201, 'item': {'query': 'cafe'}}, {'status': 409}]}}",
+     "/body/results/*/item/query"},
+    {"list_query_configs",
+     "{'sent': {'query': {'limit': 2}}, 'body': {'items': [{}], 'next_cursor': 'c'}}",
+     "/body/next_cursor"},
+    {"cutover_fork", "{'body': {'status': 'READY'}}", "/body/status"},
+};
+
+TEST_EACH(an_answer_must_keep_its_familys_invariants, G_N_ELEMENTS(answers))
+{
+    json_auto_t *response = test_json(answers[_i].response);
+    hpt_verdict verdict = hpt_check_recipe(hpt_recipe_of(answers[_i].id), response);
+    json_auto_t *detail = verdict.detail;
+    ck_assert_pstr_eq(json_string_value(json_object_get(detail, "path")), answers[_i].path);
+}
+
+TEST(the_round_trip_fails_when_search_never_finds_or_never_loses_the_document)
+{
+    json_auto_t *absent = test_json("{'found': false}"), *present = test_json("{'found': true}");
+    hpt_verdict verdicts[] = {hpt_search_finds_it.check(absent), hpt_search_loses_it.check(present),
+                              hpt_search_finds_it.check(present),
+                              hpt_search_loses_it.check(absent)};
+    for (size_t i = 0; i < G_N_ELEMENTS(verdicts); i++) {
+        ck_assert_int_eq(verdicts[i].outcome, i < 2 ? HPT_FAIL : HPT_PASS);
+        hpt_verdict_clear(&verdicts[i]);
+    }
+}

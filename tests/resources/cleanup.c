@@ -1,0 +1,120 @@
+#include "resources/cleanup.h"
+#include "engine/choices/random.h"
+#include "script.h"
+#include "util/file.h"
+
+#include <glib/gstdio.h>
+
+#define POST "'POST " SCRIPT_URL "/things'"
+#define LIST "'GET " SCRIPT_URL "/things'"
+#define DELETE(id) "'DELETE " SCRIPT_URL "/things/" #id "'"
+
+static void create(script *net)
+{
+    hpt_undo undo = {"DELETE /things/{id}", .id_param = "id",   .id_at = "/id",
+                     .list = "GET /things", .name_at = "/name", .name = "hpt-a"};
+    json_decref(hpt_send(&net->target, (hpt_request){"POST /things", .undo = undo}));
+}
+
+static const struct {
+    const char *answers, *sent;
+    int leaks;
+} cases[] = {
+    {"[[201, {'id': 7}], 204]", "[" POST ", " DELETE(7) "]"},
+    {"['drop', 409, [200, {'items': [], 'next_cursor': 'b'}], [200, [{'id': 7, 'name': 'hpt-a'}]], "
+     "204]",
+     "[" POST ", " POST ", " LIST ", 'GET " SCRIPT_URL "/things?cursor=b', " DELETE(7) "]"},
+    {"[400]", "[" POST "]"},
+    {"[[201, {'id': 7}], 409, 409, 404]",
+     "[" POST ", " DELETE(7) ", " DELETE(7) ", " DELETE(7) "]"},
+    {"[[201, {'id': 7}], 403]", "[" POST ", " DELETE(7) "]", 1},
+    {"['drop', [201, {'id': 8}], 204, [200, {'items': [{'id': 7, 'name': 'hpt-a'}, {'id': 1, "
+     "'name': 'theirs'}]}], 204]",
+     "[" POST ", " POST ", " DELETE(8) ", " LIST ", " DELETE(7) "]"},
+};
+
+TEST_EACH(cleanup_deletes_what_was_made_and_nothing_else, G_N_ELEMENTS(cases))
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, cases[_i].answers);
+    create(net);
+    hpt_cleanup_run(net->client, &net->target);
+    assert_json(net->sent, cases[_i].sent);
+    ck_assert_int_eq(json_array_size(net->session->results->leaks), cases[_i].leaks);
+}
+
+TEST(children_go_first_and_an_id_that_we_deleted_is_not_deleted_again)
+{
+    g_autoptr(script) net =
+        script_new(SCRIPT_API, "[[201, {'id': 1}], [201, {'id': 2}], [201, {'id': 3}], 204]");
+    for (int i = 0; i < 3; i++)
+        create(net);
+    json_decref(hpt_http(&net->target, "DELETE /things/{id}", test_json("{'id': 2}"), NULL));
+    hpt_cleanup_run(net->client, &net->target);
+    assert_json(net->sent,
+                "[" POST ", " POST ", " POST ", " DELETE(2) ", " DELETE(3) ", " DELETE(1) "]");
+}
+
+static const char *const rivalries[] = {"[409, 204]", "[201, 204]"};
+
+/* The create is refused, or its thing is deleted; either way a rival may have made it since. */
+TEST_EACH(a_name_of_ours_that_a_race_touched_is_still_cleaned_up, G_N_ELEMENTS(rivalries))
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, rivalries[_i]);
+    json_auto_t *id = json_pack("{s:s}", "id", hpt_name(&net->target, "thing1"));
+    hpt_undo undo = {"DELETE /things/{id}", json_incref(id)};
+    net->target.racing = true;
+    json_auto_t *made = hpt_send(&net->target, (hpt_request){"POST /things", .undo = undo});
+    if (hpt_status(made) == 201)
+        json_decref(hpt_http(&net->target, undo.operation, json_incref(id), NULL));
+    size_t before = json_array_size(net->sent);
+    hpt_cleanup_run(net->client, &net->target);
+    ck_assert_int_eq(json_array_size(net->sent), before + 1);
+}
+
+TEST(nothing_is_created_if_the_ledger_cannot_be_written)
+{
+    hpt_settings settings = SCRIPT_API;
+    settings.ledger_folder = "/dev/null/ledger";
+    g_autoptr(script) net = script_new(settings, "[201]");
+    create(net);
+    assert_json(net->sent, "[]");
+    assert_contains(hpt_json_text(net->session->results->errors, "/0"), "cannot write the ledger");
+}
+
+static char *only_file(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    return g_build_filename(folder, g_dir_read_name(listing), NULL);
+}
+
+/* A kill may leave any prefix of the file, so each must open, with what its whole lines say. */
+TEST_EACH(a_ledger_cut_anywhere_opens_with_its_open_entries, 5)
+{
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autoptr(hpt_random) random = hpt_random_new(_i, 0);
+    g_autoptr(hpt_ledger) ledger = hpt_ledger_new(folder);
+    json_auto_t *anchor = test_json("{'operation': 'stays'}");
+    ck_assert(hpt_ledger_open(ledger, anchor, NULL));
+    g_autofree char *path = only_file(folder), *copy = g_strconcat(folder, "/copy", NULL);
+    for (int i = 0; i < 30; i++) {
+        json_auto_t *before = hpt_ledger_entries(ledger, NULL), *in_use = json_array();
+        json_auto_t *entry = json_pack("{s:s, s:I}", "operation", "é\n日本", "id",
+                                       (json_int_t)hpt_random_index(random, 4));
+        g_autofree char *old = hpt_file_read(path, G_MAXINT, NULL);
+        if (hpt_ledger_has(ledger, entry))
+            hpt_ledger_close(ledger, entry);
+        else
+            ck_assert(hpt_ledger_open(ledger, entry, NULL));
+        ck_assert(!hpt_ledger_adopt(path, in_use, NULL) && hpt_json_contains(in_use, anchor));
+
+        g_autofree char *text = hpt_file_read(path, G_MAXINT, NULL);
+        text[hpt_random_between(random, (int64_t)strlen(old), (int64_t)strlen(text) - 1)] = '\0';
+        ck_assert(hpt_file_write(copy, text, NULL));
+        g_autoptr(GError) error = NULL;
+        g_autoptr(hpt_ledger) adopted = hpt_ledger_adopt(copy, in_use, &error);
+        ck_assert_msg(adopted, "%s", error->message);
+        json_auto_t *after = hpt_ledger_entries(adopted, NULL);
+        ck_assert(hpt_json_equal(before, after));
+    }
+    ck_assert(g_unlink(path) == 0 && g_unlink(copy) == 0 && g_rmdir(folder) == 0);
+}
