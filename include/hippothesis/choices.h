@@ -1,10 +1,10 @@
 /*
- * Generators. A rule's draw function takes all its randomness from here, and the engine logs each
- * choice. To shrink a value, the engine edits the log and draws again, so a shrunk value is always
- * one that the draw function could have made.
+ * Generators. A rule's draw function takes all its randomness from here, and the engine records
+ * each choice. To shrink a value, the engine edits the choice sequence and draws again,
+ * so a shrunk value is always one that the draw function could have made.
  *
  * Each generator has a simplest value, which is what shrinking moves towards and what a draw gets
- * once an edited log has run out. Recursion must therefore end on simplest choices.
+ * once an edited choice sequence has run out. Recursion must therefore end on simplest choices.
  */
 #ifndef HIPPOTHESIS_CHOICES_H
 #define HIPPOTHESIS_CHOICES_H

@@ -14,15 +14,15 @@ typedef struct hpt_undo {
 
     /* Only where the server chooses the id: */
     const char *id_param; /* the parameter of `operation` that takes it */
-    const char *id_at;    /* a JSON pointer to it, in the answer's body and in a listed item */
-    const char *list;     /* an operation that lists such things, for when the answer is lost */
-    const char *name_at;  /* a JSON pointer to the part of a listed item that we chose, */
-    const char *name;     /* and its value */
+    const char *id_at;    /* a JSON pointer to it, in the response's body and in a listed item */
+    const char *list;    /* an operation that lists such instances, for when the response is lost */
+    const char *name_at; /* a JSON pointer to the part of a listed item that we chose, */
+    const char *name;    /* and its value */
 } hpt_undo;
 
 typedef struct hpt_request {
     const char *operation; /* "POST /indexes/{uid}/documents", or an id of the built-in catalog */
-    json_t *params;        /* taken; fills the path's blanks, and the rest is the query */
+    json_t *params;        /* taken; fills the path parameters, and the rest is the query */
     json_t *body;          /* taken; sent as JSON */
     hpt_undo undo;
     const char *credential; /* a key or token to send in place of the usual one; "" sends none */
@@ -32,7 +32,7 @@ typedef struct hpt_request {
  * Sends a request, and returns the response (new) as {"status": 200, "headers": {lower-case name:
  * value}, "body": JSON}. A body that is not JSON is under "text" instead.
  *
- * It waits out a 429, and sends again after a 5xx or a lost answer. If the fault persists, or the
+ * It waits out a 429, and sends again after a 5xx or a lost response. If the fault persists, or the
  * service is missing, it gives up for the step (see hpt_give_up()) and returns NULL.
  */
 HPT_API json_t *hpt_send(hpt_target *target, hpt_request request);

@@ -12,8 +12,8 @@ typedef struct hpt_rule hpt_rule;
 typedef struct hpt_machine hpt_machine;
 
 /*
- * One application of a rule. A thing that a step made is known by its label, such as "index2": key
- * the model by it. Labels change as a sequence shrinks, so never copy one into the arguments.
+ * One application of a rule. An instance that a step made is known by its label, such as "index2":
+ * key the model by it. Labels change as a sequence shrinks, so never copy one into the arguments.
  */
 typedef struct hpt_step {
     const hpt_rule *rule;
@@ -48,10 +48,10 @@ struct hpt_rule {
      */
     bool (*suits)(const json_t *model, const hpt_step *step);
 
-    const char *produces; /* the bundle that gets a new thing when the step passes */
-    const char *uses;     /* a bundle for each thing that the step needs */
-    const char *consumes; /* needs one more thing, and deletes it */
-    const char *revives;  /* needs one more thing, usually a deleted one, and brings it back */
+    const char *produces; /* the bundle that gets a new instance when the step passes */
+    const char *uses;     /* a bundle for each instance that the step needs */
+    const char *consumes; /* needs one more instance, and deletes it */
+    const char *revives;  /* needs one more instance, usually a deleted one, and brings it back */
 
     /*
      * The arguments, as in "query:string limit:integer?", for refusing a mistyped trace. Types are
@@ -59,11 +59,11 @@ struct hpt_rule {
      */
     const char *takes;
 
-    unsigned weight;     /* how often it is picked; 0 is HPT_USUAL_WEIGHT */
-    bool reads;          /* it changes nothing */
-    bool probe;          /* a read that also follows each write to its thing, and ends each run */
-    bool alone;          /* never in a race: others can see the system midway through it */
-    bool expensive;      /* it creates something that is billed */
+    unsigned weight; /* how often it is picked; 0 is HPT_USUAL_WEIGHT */
+    bool reads;      /* it changes nothing */
+    bool probe;      /* a read that also follows each write to its instance, and ends each run */
+    bool alone;      /* never in a race: others can see the system midway through it */
+    bool expensive;  /* it creates something that is billed */
     const char *touches; /* the only probes that need follow this write; NULL is all of them */
     const char *view;    /* whose deadline bounds "not yet"; NULL is the rule's name */
     const void *data;    /* yours */
@@ -98,7 +98,7 @@ struct hpt_machine {
     /* For a machine built at run time: what a trace of these rules must carry to build it again. */
     json_t *(*definition)(const hpt_machine *machine, const json_t *rule_names);
 
-    bool uses_deleted; /* steps are sometimes given things that were consumed */
+    bool uses_deleted; /* steps are sometimes given instances that were consumed */
     bool never_races;  /* its service does not promise that calls are atomic */
     bool thread_safe;  /* its calls may race although they send no requests */
     bool stateless;    /* each run is one step */

@@ -19,12 +19,12 @@ typedef struct hpt_target hpt_target;
 HPT_API void *hpt_system(hpt_target *target);
 
 /*
- * The name to give a thing on the server (borrowed): "hpt-k3x9q2n-index1" for the label "index1".
- * In observations the engine turns it back into the label.
+ * The name to give an instance on the server (borrowed): "hpt-k3x9q2n-index1" for the label
+ * "index1". In observations the engine turns it back into the label.
  */
 HPT_API const char *hpt_name(hpt_target *target, const char *label);
 
-/* Remembers an id (taken) that the server chose for a thing, for the rest of the run. */
+/* Remembers an id (taken) that the server chose for an instance, for the rest of the run. */
 HPT_API void hpt_bind(hpt_target *target, const char *label, json_t *id);
 
 /* That id (borrowed). If there is none, the step is left out of the run and sends nothing more. */

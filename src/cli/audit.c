@@ -59,15 +59,14 @@ static bool is_selected(const hpt_operation *operation, void *data)
 /* Returns the service's row of the summary (new). */
 static json_t *audit_declarations(hpt_cli *cli, hpt_service *service)
 {
-    hpt_audit_subject subject = {service->live ? service->live : service->document,
-                                 service->mounted, service->url, is_selected,
-                                 &(chooser){cli->selection, service}};
-    json_t *result = hpt_audit_declarations(&subject), *remark;
+    hpt_lint_subject subject = {service->live ? service->live : service->document, service->mounted,
+                                service->url, is_selected, &(chooser){cli->selection, service}};
+    json_t *result = hpt_lint(&subject), *diagnostic;
     size_t i;
-    json_array_foreach (json_object_get(result, "remarks"), i, remark) {
-        json_object_set_new(remark, "service", json_string(service->name));
-        bool warning = json_object_del(remark, "warning") == 0;
-        (warning ? hpt_finding_remark : hpt_finding_state)(cli->session, remark);
+    json_array_foreach (json_object_get(result, "remarks"), i, diagnostic) {
+        json_object_set_new(diagnostic, "service", json_string(service->name));
+        bool warning = json_object_del(diagnostic, "warning") == 0;
+        (warning ? hpt_finding_diagnostic : hpt_finding_state)(cli->session, diagnostic);
     }
     for (i = 0; service->mounted && i < service->mounted->warnings->len; i++)
         hpt_session_warn(cli->session, "%s: %s", service->mounted->source,
@@ -119,7 +118,7 @@ static int run(hpt_cli *cli, GError **error)
     json_t *rows = json_array();
     for (guint i = 0; i < cli->client->services->len; i++) {
         hpt_service *service = cli->client->services->pdata[i];
-        /* One shard checks a service's declarations, and each counts the constraints it probed. */
+        /* One shard checks a service's declarations, and each counts the constraints it tested. */
         if (hpt_selection_has_service(cli->selection, service))
             json_array_append_new(rows, hpt_cli_in_shard(cli, i)
                                             ? audit_declarations(cli, service)

@@ -132,7 +132,7 @@ int hpt_cli_publish(hpt_cli *cli, json_t *report);
 bool hpt_cli_in_shard(const hpt_cli *cli, size_t place);
 
 /* Frees `thing` after the session. Returns it. */
-void *hpt_cli_keep(hpt_cli *cli, void *thing, GDestroyNotify release);
+void *hpt_cli_keep(hpt_cli *cli, void *instance, GDestroyNotify release);
 
 void hpt_cli_close(hpt_cli *cli);
 

@@ -43,7 +43,7 @@ static bool reach(greeting *self)
     hpt_service *service = self->service;
     if (!hpt_service_unready(service, HPT_SCHEME_NONE) && !service->answered) {
         hpt_route root = {service, .live = {.method = "GET", .path = "/"}};
-        g_auto(hpt_reply) reply = hpt_exchange_errand(&root, NULL, service->headers);
+        g_auto(hpt_reply) reply = hpt_exchange_housekeeping(&root, NULL, service->headers);
     }
     if (service->down)
         say(self, "down", "%s", service->down);
@@ -88,7 +88,7 @@ static void try_given_credential(greeting *self)
             if (!is_plain_read(route->operation, protected))
                 continue;
             json_auto_t *parts = hpt_auth_parts(service, route->operation, route->scheme, NULL);
-            g_auto(hpt_reply) reply = hpt_exchange_errand(route, NULL, parts);
+            g_auto(hpt_reply) reply = hpt_exchange_housekeeping(route, NULL, parts);
             bool refused = reply.status == 401 || reply.status == 403;
             service->refusals |= refused;
             service->accepted = reply.status / 100 == 2;
@@ -111,7 +111,7 @@ static hpt_presence presence_of(hpt_route *route)
         return HPT_ROUTE_PRESENT;
     bool listed = route->service->live || route->service->mounted;
     return listed && !g_str_equal(hpt_route_evidence(route), "documented") ? HPT_ROUTE_ABSENT
-                                                                           : hpt_route_probe(route);
+                                                                           : hpt_route_check(route);
 }
 
 static void resolve(greeting *self)

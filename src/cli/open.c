@@ -229,13 +229,14 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
     return true;
 }
 
-void *hpt_cli_keep(hpt_cli *cli, void *thing, GDestroyNotify release)
+void *hpt_cli_keep(hpt_cli *cli, void *instance, GDestroyNotify release)
 {
     if (!cli->kept)
         cli->kept = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    if (thing)
-        g_ptr_array_insert(cli->kept, 0, g_bytes_new_with_free_func(thing, 1, release, thing));
-    return thing;
+    if (instance)
+        g_ptr_array_insert(cli->kept, 0,
+                           g_bytes_new_with_free_func(instance, 1, release, instance));
+    return instance;
 }
 
 void hpt_cli_close(hpt_cli *cli)

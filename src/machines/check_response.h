@@ -1,4 +1,4 @@
-/* What any answer owes to its operation's declaration, whatever was asked. */
+/* What any response owes to its operation's declaration, whatever was asked. */
 #ifndef HPT_MACHINES_CHECK_RESPONSE_H
 #define HPT_MACHINES_CHECK_RESPONSE_H
 

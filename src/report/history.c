@@ -9,14 +9,14 @@
 #define LONGEST_LINE 400
 #define ROOM_FOR_ENDING 40
 
-static const hpt_field history_fields[] = {
+static const hpt_key history_fields[] = {
     {"format", JSON_INTEGER, true},
     {"signatures", JSON_ARRAY, true},
     {NULL},
 };
 
 /* `runs` has an x for each run with the signature and a dot for each without, oldest first. */
-static const hpt_field record_fields[] = {
+static const hpt_key record_fields[] = {
     {"signature", JSON_STRING, true}, {"command", JSON_STRING, true}, {"target", JSON_STRING, true},
     {"runs", JSON_STRING, true},      {"alerted", JSON_TRUE, true},   {"message", JSON_STRING},
     {"service", JSON_STRING},         {"operation", JSON_STRING},     {NULL},
@@ -27,13 +27,13 @@ static bool check_history(const json_t *history, GError **error)
     if (hpt_json_int(history, "/format") > HPT_HISTORY_FORMAT)
         return hpt_refuse(error, "its format is newer than %d; use a newer hippothesis",
                           HPT_HISTORY_FORMAT);
-    if (!hpt_json_check_fields(history, history_fields, error))
+    if (!hpt_json_check_keys(history, history_fields, error))
         return false;
     const json_t *record;
     size_t i;
     json_array_foreach (json_object_get(history, "signatures"), i, record) {
         const char *runs = hpt_json_text(record, "/runs");
-        if (hpt_json_check_fields(record, record_fields, error) &&
+        if (hpt_json_check_keys(record, record_fields, error) &&
             (!runs[strspn(runs, "x.")] || hpt_refuse(error, "\"runs\" may hold only x and dots")))
             continue;
         g_prefix_error(error, "signature %zu: ", i + 1);

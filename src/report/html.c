@@ -75,7 +75,7 @@ static void append_notices(GString *out, const json_t *report)
                              "done by then.</p>\n");
 }
 
-static void append_remarks(GString *out, const json_t *report)
+static void append_diagnostics(GString *out, const json_t *report)
 {
     g_autoptr(GString) rows = g_string_new(NULL);
     append_each(rows, "<tr><td><b class=\"status failed\">leaked</b><td>{}<td>\n",
@@ -110,7 +110,7 @@ char *hpt_report_html(const json_t *report)
     append_notices(out, report);
     hpt_html_findings(out, report);
     hpt_html_coverage(out, kinds);
-    append_remarks(out, report);
+    append_diagnostics(out, report);
     hpt_html_latency(out, kinds);
     hpt_markup(out, "</main>\n<footer>hippothesis {/version}, {/finished}</footer>\n", report);
     g_string_append_printf(out, "<script>%s</script>\n</body>\n</html>\n", hpt_html_js);

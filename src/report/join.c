@@ -47,7 +47,8 @@ static char *identity(const json_t *entry, const char *name_at, const char *also
                      also_at ? hpt_json_text(entry, also_at) : NULL, NULL);
 }
 
-/* Entries are the same thing if they agree at `name_at`, and at `also_at` unless that is NULL. */
+/* Entries are the same instance if they agree at `name_at`, and at `also_at` unless that is NULL.
+ */
 static void join_list(json_t *whole, const json_t *part, const char *key, const char *name_at,
                       const char *also_at, joiner join)
 {

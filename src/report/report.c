@@ -187,7 +187,7 @@ json_t *hpt_report_new(hpt_session *session)
     const hpt_results *results = session->results;
     json_t *findings = findings_of(session), *operations = operations_of(results, findings),
            *machines = json_array();
-    json_t *warnings = json_array(), *count, *remark;
+    json_t *warnings = json_array(), *count, *diagnostic;
     const char *message, *signature;
     for (guint i = 0; i < session->books->len; i++) {
         const hpt_rulebook *book = session->books->pdata[i];
@@ -198,8 +198,8 @@ json_t *hpt_report_new(hpt_session *session)
     json_object_foreach (results->warnings, message, count)
         json_array_append_new(warnings,
                               json_pack("{s:s, s:O}", "message", message, "count", count));
-    json_object_foreach (results->remarks, signature, remark)
-        json_array_append_new(warnings, with_count(results, json_copy(remark)));
+    json_object_foreach (results->diagnostics, signature, diagnostic)
+        json_array_append_new(warnings, with_count(results, json_copy(diagnostic)));
 
     json_auto_t *report = json_pack(
         "{s:i, s:I, s:I, s:f, s:o, s:o, s:o, s:o, s:O, s:O}", "format", HPT_REPORT_FORMAT, "seed",

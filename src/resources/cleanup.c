@@ -13,7 +13,7 @@ json_t *hpt_cleanup_entry(hpt_target *target, const hpt_call *call)
     const hpt_route *route = hpt_client_route(client, hpt_json_text(call->undo, "/operation"));
     const hpt_service *service = route ? route->service : call->route->service;
     json_t *entry = json_pack("{s:s, s:s?, s:s}", "service", service->name, "url", service->url,
-                              "run", target->scope->of_things);
+                              "run", target->scope->of_instances);
     json_object_update(entry, (json_t *)call->undo);
     return entry;
 }
@@ -39,15 +39,15 @@ static json_t *with_id(const json_t *entry, json_t *id)
 }
 
 /*
- * A rival in a race may create the same name just as this call is refused it or deletes it. No one
- * else has the run's names, so deleting one twice does no harm, and its entry stays.
+ * A concurrent step in a race may create the same name just as this call is refused it or deletes
+ * it. No one else has the run's names, so deleting one twice does no harm, and its entry stays.
  */
 static void close_entry(hpt_target *target, const json_t *entry)
 {
     g_autofree char *name = target->racing ? hpt_cleanup_describe(entry) : NULL;
     const hpt_scope *scope = target->scope;
     if (!name || json_object_get(entry, "find") ||
-        !(strstr(name, scope->of_things) || strstr(name, scope->of_arguments)))
+        !(strstr(name, scope->of_instances) || strstr(name, scope->of_arguments)))
         hpt_ledger_close(hpt_client_of(target)->ledger, entry);
 }
 
@@ -61,7 +61,7 @@ void hpt_cleanup_created(hpt_target *target, const json_t *entry, const json_t *
             ? hpt_json_at(json_object_get(response, "body"), hpt_json_text(entry, "/find/id_at"))
             : NULL;
     json_auto_t *known = id ? with_id(entry, id) : NULL;
-    /* After a lost answer there may be a twin, which only a search by name will find. */
+    /* After a lost response there may be a twin, which only a search by name will find. */
     if ((known ? hpt_ledger_open(ledger, known, NULL) : status / 100 == 4) && certain)
         close_entry(target, entry);
 }
@@ -84,12 +84,12 @@ static bool is_gone(const json_t *response)
            hpt_status(response) == 410;
 }
 
-/* A server may give a deleted thing's id to someone else's, so the entry must not outlive it. */
+/* A server may give a deleted instance's id to someone else's, so the entry must not outlive it. */
 void hpt_cleanup_deleted(hpt_target *target, const hpt_call *call, const json_t *response)
 {
     hpt_client *client = hpt_client_of(target);
     json_auto_t *entries =
-        is_gone(response) ? hpt_ledger_entries(client->ledger, target->scope->of_things) : NULL;
+        is_gone(response) ? hpt_ledger_entries(client->ledger, target->scope->of_instances) : NULL;
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i), *body = json_object_get(entry, "body");
         if (json_object_get(entry, "find") ||
@@ -114,7 +114,7 @@ static json_t *send_delete(hpt_target *target, const json_t *entry)
     return hpt_client_call(target, &(hpt_call){route, arguments});
 }
 
-/* A thing that is still being made or changed refuses for a while. */
+/* An instance that is still being made or changed refuses for a while. */
 static json_t *delete_known(hpt_target *target, const json_t *entry)
 {
     json_t *response = send_delete(target, entry);
@@ -190,7 +190,7 @@ bool hpt_cleanup_delete(hpt_scope *scope, const json_t *entry)
 void hpt_cleanup_run(void *client, hpt_target *target)
 {
     hpt_ledger *ledger = ((hpt_client *)client)->ledger;
-    json_auto_t *entries = hpt_ledger_entries(ledger, target->scope->of_things);
+    json_auto_t *entries = hpt_ledger_entries(ledger, target->scope->of_instances);
     for (size_t i = 0; i < json_array_size(entries); i++)
         if (hpt_cleanup_delete(target->scope, json_array_get(entries, i)))
             hpt_ledger_close(ledger, json_array_get(entries, i));

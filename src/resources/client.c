@@ -14,7 +14,7 @@ bool hpt_carried_out(const json_t *response)
            !json_object_get(response, "refused");
 }
 
-const json_t *hpt_thing_address(hpt_target *target, const char *label)
+const json_t *hpt_instance_address(hpt_target *target, const char *label)
 {
     return json_object_get(hpt_id(target, label), "address");
 }
@@ -26,58 +26,61 @@ static json_t *id_of(const json_t *address)
 
 void hpt_address_fill(json_t *arguments, const hpt_operation *operation, const json_t *address)
 {
-    size_t blanks = hpt_path_blank_count(operation->path);
-    for (size_t i = 0; i < MIN(blanks, json_array_size(address)); i++)
+    size_t path_parameters = hpt_path_parameter_count(operation->path);
+    for (size_t i = 0; i < MIN(path_parameters, json_array_size(address)); i++)
         hpt_arguments_put(arguments, &operation->parameters.at[i],
                           json_incref(json_array_get(address, i)));
 }
 
-static json_t *given_value(hpt_target *target, const hpt_errand *errand, const char *blank,
-                           const json_t *value)
+static json_t *given_value(hpt_target *target, const hpt_resource_request *request,
+                           const char *path_parameter, const json_t *value)
 {
-    bool is_marqo = !hpt_service_is_api(errand->service);
-    if (is_marqo && hpt_name_has(blank, "account"))
+    bool is_marqo = !hpt_service_is_api(request->service);
+    if (is_marqo && hpt_name_has(path_parameter, "account"))
         return json_string(hpt_account_id(target));
-    if (is_marqo && hpt_name_among(blank, "index indexname"))
+    if (is_marqo && hpt_name_among(path_parameter, "index indexname"))
         return json_string(hpt_existing_index(target));
     if (json_is_null(value))
-        return hpt_give_up(target, hpt_skip("nothing creates {%s}; set resources: %s: given: %s",
-                                            blank, errand->part->resource->name, blank));
+        return hpt_give_up(target,
+                           hpt_skip("nothing creates {%s}; set resources: %s: given: %s",
+                                    path_parameter, request->part->resource->name, path_parameter));
     return hpt_scope_outbound(target->scope, value);
 }
 
 /* The address (new) that a request's path starts with. */
-static json_t *start_of(hpt_target *target, const hpt_errand *errand)
+static json_t *start_of(hpt_target *target, const hpt_resource_request *request)
 {
-    const hpt_resource *resource = errand->part->resource;
+    const hpt_resource *resource = request->part->resource;
     json_t *address = json_array();
-    if (errand->owner) {
-        json_array_extend(address, (json_t *)hpt_thing_address(target, errand->owner));
+    if (request->owner) {
+        json_array_extend(address, (json_t *)hpt_instance_address(target, request->owner));
         return address;
     }
     const json_t *given = resource ? json_object_get(resource->description, "given") : NULL;
     const hpt_operation *create = resource ? resource->operations[HPT_ROLE_CREATE] : NULL;
-    json_auto_t *blanks = given ? hpt_path_blanks(create ? create->path : resource->path) : NULL;
+    json_auto_t *path_parameters =
+        given ? hpt_path_parameters(create ? create->path : resource->path) : NULL;
     for (size_t i = 0; resource && i < json_object_size(given); i++) {
-        const char *blank = hpt_json_text(json_array_get(blanks, i), "");
-        const json_t *value = json_object_get(given, blank);
-        json_array_append_new(address,
-                              given_value(target, errand, blank, value ? value : json_null()));
+        const char *path_parameter = hpt_json_text(json_array_get(path_parameters, i), "");
+        const json_t *value = json_object_get(given, path_parameter);
+        json_array_append_new(
+            address, given_value(target, request, path_parameter, value ? value : json_null()));
     }
     return address;
 }
 
-json_t *hpt_thing_arguments(hpt_target *target, const hpt_errand *errand, const json_t *drawn)
+json_t *hpt_instance_arguments(hpt_target *target, const hpt_resource_request *request,
+                               const json_t *drawn)
 {
-    const hpt_part *part = errand->part;
+    const hpt_part *part = request->part;
     json_t *arguments = drawn ? json_deep_copy(drawn) : json_object(), *label;
-    json_auto_t *start = start_of(target, errand);
+    json_auto_t *start = start_of(target, request);
     hpt_address_fill(arguments, part->operation, start);
 
     json_t *body = hpt_json_at(json_object_get(arguments, "body"), hpt_part_envelope(part));
     const char *name;
-    json_object_foreach ((json_t *)errand->references, name, label)
-        json_object_set(body, name, id_of(hpt_thing_address(target, json_string_value(label))));
+    json_object_foreach ((json_t *)request->references, name, label)
+        json_object_set(body, name, id_of(hpt_instance_address(target, json_string_value(label))));
     const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
     if (!sent || (part->role != HPT_ROLE_PATCH && part->role != HPT_ROLE_REPLACE))
         return arguments;
@@ -91,23 +94,24 @@ json_t *hpt_thing_arguments(hpt_target *target, const hpt_errand *errand, const 
     return arguments;
 }
 
-/* The last blank (new) of a path such as this, where a URL or a path ends in one; or NULL. */
+/* The last path parameter (new) of a path such as this, where a URL or a path ends in one; or NULL.
+ */
 static json_t *id_in_location(const char *location, const char *path)
 {
-    json_auto_t *blanks = hpt_path_blanks(path);
+    json_auto_t *path_parameters = hpt_path_parameters(path);
     for (const char *at = location; (at = strchr(at, '/')); at++) {
         json_auto_t *values = hpt_path_match(path, at);
         if (values)
-            return json_incref(json_object_get(values, hpt_json_text(id_of(blanks), "")));
+            return json_incref(json_object_get(values, hpt_json_text(id_of(path_parameters), "")));
     }
     return NULL;
 }
 
-static void await_task(hpt_target *target, const hpt_errand *errand, const json_t *start,
+static void await_task(hpt_target *target, const hpt_resource_request *request, const json_t *start,
                        json_t *response)
 {
     const hpt_resource *resource =
-        errand->part->resource ? errand->part->resource : errand->part->owner;
+        request->part->resource ? request->part->resource : request->part->owner;
     if (!resource || !resource->task || hpt_status(response) != 202)
         return;
     const json_t *task = json_object_get(resource->description, "task");
@@ -121,9 +125,10 @@ static void await_task(hpt_target *target, const hpt_errand *errand, const json_
     json_auto_t *arguments = json_object();
     hpt_address_fill(arguments, resource->task, start);
     hpt_arguments_put(
-        arguments, &resource->task->parameters.at[hpt_path_blank_count(resource->task->path) - 1],
+        arguments,
+        &resource->task->parameters.at[hpt_path_parameter_count(resource->task->path) - 1],
         json_incref(id));
-    hpt_call poll = {hpt_route_of(errand->service, resource->task), arguments};
+    hpt_call poll = {hpt_route_of(request->service, resource->task), arguments};
     for (hpt_wait wait = {HPT_TASK_VIEW}; hpt_poll(target, &wait);) {
         json_auto_t *answer = hpt_client_call(target, &poll);
         json_t *body = json_object_get(answer, "body");
@@ -140,7 +145,7 @@ static void await_task(hpt_target *target, const hpt_errand *errand, const json_
     hpt_give_up(target,
                 hpt_inconclusive("a task of %s did not end within the deadline `" HPT_TASK_VIEW
                                  "`; check resources: %s: task",
-                                 errand->part->operation->label, resource->name));
+                                 request->part->operation->label, resource->name));
 }
 
 /* What a finished task says that it made (new), or NULL. */
@@ -163,7 +168,7 @@ static json_t *id_in_task(const hpt_resource *resource, const json_t *value, boo
     return id;
 }
 
-static json_t *id_in_answer(const hpt_resource *resource, const json_t *response)
+static json_t *id_in_response(const hpt_resource *resource, const json_t *response)
 {
     if (json_object_get(response, "task"))
         return id_in_task(resource, json_object_get(response, "task"), false);
@@ -188,7 +193,7 @@ static json_t *id_sent(const hpt_part *part, const json_t *arguments)
     if (hpt_path_same_shape(operation->path, part->resource->path))
         return json_object_get(
             json_object_get(arguments, "path"),
-            operation->parameters.at[hpt_path_blank_count(operation->path) - 1].name);
+            operation->parameters.at[hpt_path_parameter_count(operation->path) - 1].name);
     json_t *id =
         json_object_get(hpt_json_at(json_object_get(arguments, "body"), hpt_part_envelope(part)),
                         hpt_part_id_field(part));
@@ -196,25 +201,25 @@ static json_t *id_sent(const hpt_part *part, const json_t *arguments)
 }
 
 /* The address (new) of the parent of what a request makes. */
-static json_t *home_of(hpt_target *target, const hpt_errand *errand)
+static json_t *home_of(hpt_target *target, const hpt_resource_request *request)
 {
-    const hpt_resource *resource = errand->part->resource;
-    if (errand->part->role == HPT_ROLE_CREATE)
-        return start_of(target, errand);
+    const hpt_resource *resource = request->part->resource;
+    if (request->part->role == HPT_ROLE_CREATE)
+        return start_of(target, request);
     const json_t *references = json_object_get(resource->description, "references");
     const char *field;
     json_t *label;
-    json_object_foreach ((json_t *)errand->references, field, label)
+    json_object_foreach ((json_t *)request->references, field, label)
         if (hpt_json_equal(json_object_get(references, field),
                            json_object_get(resource->description, "parent")))
-            return hpt_json_ref(hpt_thing_address(target, json_string_value(label)));
-    return json_incref(json_object_get(hpt_id(target, errand->owner), "home"));
+            return hpt_json_ref(hpt_instance_address(target, json_string_value(label)));
+    return json_incref(json_object_get(hpt_id(target, request->owner), "home"));
 }
 
 static json_t *address_in(const hpt_resource *resource, const json_t *home, json_t *id)
 {
     json_t *address = json_array();
-    size_t kept = hpt_path_blank_count(resource->path) - 1;
+    size_t kept = hpt_path_parameter_count(resource->path) - 1;
     for (size_t i = json_array_size(home) - kept; i < json_array_size(home); i++)
         json_array_append(address, json_array_get(home, i));
     json_array_append(address, id);
@@ -228,7 +233,8 @@ static json_t *params_of(const hpt_operation *operation, const json_t *address)
     return json_incref(json_object_get(arguments, "path"));
 }
 
-/* Settings or a trace may give a write as a read or a list. That is sent to nobody else's things.
+/* Settings or a trace may give a write as a read or a list. That is sent to nobody else's
+ * instances.
  */
 static const hpt_operation *getter(const hpt_resource *resource, hpt_role role)
 {
@@ -236,7 +242,7 @@ static const hpt_operation *getter(const hpt_resource *resource, hpt_role role)
     return operation && g_str_equal(operation->method, "GET") ? operation : NULL;
 }
 
-/* How to find a thing whose id is not known yet: by a field that has the run's namespace. */
+/* How to find an instance whose id is not known yet: by a field that has the run's namespace. */
 static json_t *search_for(hpt_target *target, const hpt_part *part, const json_t *arguments,
                           const json_t *home)
 {
@@ -245,8 +251,8 @@ static json_t *search_for(hpt_target *target, const hpt_part *part, const json_t
                         *delete = resource->operations[HPT_ROLE_DELETE];
     json_t *find =
         json_pack("{s:s, s:s+, s:b}", "id_param",
-                  delete->parameters.at[hpt_path_blank_count(delete->path) - 1].name, "id_at", "/",
-                  hpt_resource_text(resource, "/id/shown_as"), "later", true);
+                  delete->parameters.at[hpt_path_parameter_count(delete->path) - 1].name, "id_at",
+                  "/", hpt_resource_text(resource, "/id/shown_as"), "later", true);
     const char *key;
     json_t *value;
     json_object_foreach (hpt_json_at(json_object_get(arguments, "body"), hpt_part_envelope(part)),
@@ -266,13 +272,13 @@ static json_t *undo_of(const hpt_resource *resource, const json_t *address)
                   : NULL;
 }
 
-/* An id without the namespace, outside the run's own things, may be somebody else's. */
-static bool may_be_taken(hpt_target *target, const hpt_errand *errand, const json_t *address,
-                         const json_t *entry)
+/* An id without the namespace, outside the run's own instances, may be somebody else's. */
+static bool may_be_taken(hpt_target *target, const hpt_resource_request *request,
+                         const json_t *address, const json_t *entry)
 {
-    const hpt_resource *resource = errand->part->resource;
+    const hpt_resource *resource = request->part->resource;
     const hpt_operation *read = getter(resource, HPT_ROLE_READ);
-    hpt_client *client = errand->service->client;
+    hpt_client *client = request->service->client;
     bool nested = resource->parent && hpt_path_starts_with(resource->path, resource->parent->path);
     if (client->settings.disposable || nested ||
         g_str_has_prefix(hpt_json_text(id_of(address), ""), target->scope->of_arguments) ||
@@ -280,7 +286,7 @@ static bool may_be_taken(hpt_target *target, const hpt_errand *errand, const jso
         return false;
     json_auto_t *arguments = read ? json_pack("{s:o}", "path", params_of(read, address)) : NULL;
     json_auto_t *response =
-        read ? hpt_client_call(target, &(hpt_call){hpt_route_of(errand->service, read), arguments})
+        read ? hpt_client_call(target, &(hpt_call){hpt_route_of(request->service, read), arguments})
              : NULL;
     return hpt_status(response) != 404;
 }
@@ -290,24 +296,24 @@ static json_t *entry_of(hpt_target *target, hpt_route *route, const json_t *undo
     return undo ? hpt_cleanup_entry(target, &(hpt_call){route, .undo = undo}) : NULL;
 }
 
-static json_t *make(hpt_target *target, const hpt_errand *errand, hpt_call call)
+static json_t *make(hpt_target *target, const hpt_resource_request *request, hpt_call call)
 {
-    const hpt_resource *resource = errand->part->resource;
-    hpt_ledger *ledger = errand->service->client->ledger;
-    json_t *sent = id_sent(errand->part, call.arguments);
-    json_auto_t *home = home_of(target, errand), *planned = address_in(resource, home, sent);
+    const hpt_resource *resource = request->part->resource;
+    hpt_ledger *ledger = request->service->client->ledger;
+    json_t *sent = id_sent(request->part, call.arguments);
+    json_auto_t *home = home_of(target, request), *planned = address_in(resource, home, sent);
     json_auto_t *undo = undo_of(resource, planned);
     if (undo && !sent)
-        json_object_set_new(undo, "find", search_for(target, errand->part, call.arguments, home));
+        json_object_set_new(undo, "find", search_for(target, request->part, call.arguments, home));
     json_auto_t *entry = entry_of(target, call.route, undo);
-    if (sent && !target->gave_up && may_be_taken(target, errand, planned, entry) &&
+    if (sent && !target->gave_up && may_be_taken(target, request, planned, entry) &&
         !target->gave_up)
         target->gave_up = target->left_out = true;
 
     call.undo = undo;
     json_t *response = hpt_client_call(target, &call);
-    await_task(target, errand, home, response);
-    json_auto_t *told = hpt_carried_out(response) ? id_in_answer(resource, response) : NULL;
+    await_task(target, request, home, response);
+    json_auto_t *told = hpt_carried_out(response) ? id_in_response(resource, response) : NULL;
     if (entry && !sent && !hpt_is_uncertain(target) &&
         (told || json_object_get(response, "refused")))
         hpt_ledger_close(ledger, entry);
@@ -319,8 +325,8 @@ static json_t *make(hpt_target *target, const hpt_errand *errand, hpt_call call)
     json_auto_t *final = entry_of(target, call.route, final_undo);
     if (final)
         hpt_ledger_open(ledger, final, NULL);
-    const char *above = errand->part->role == HPT_ROLE_CREATE ? errand->owner : NULL;
-    hpt_bind(target, errand->makes,
+    const char *above = request->part->role == HPT_ROLE_CREATE ? request->owner : NULL;
+    hpt_bind(target, request->makes,
              json_pack("{s:O, s:O, s:s*, s:O*, s:b}", "address", address, "home", home, "above",
                        above, "entry", final, "named", sent != NULL));
     json_object_set(response, "address", address);
@@ -328,39 +334,39 @@ static json_t *make(hpt_target *target, const hpt_errand *errand, hpt_call call)
 }
 
 /*
- * A PUT may bring a deleted thing back, and so may a write beneath one that the client named. They
- * go into the ledger again.
+ * A PUT may bring a deleted instance back, and so may a write beneath one that the client named.
+ * They go into the ledger again.
  */
-static void note_revivals(hpt_target *target, const hpt_errand *errand, bool accepted)
+static void note_revivals(hpt_target *target, const hpt_resource_request *request, bool accepted)
 {
-    bool replaces = errand->part->role == HPT_ROLE_REPLACE && accepted;
-    for (const char *label = errand->owner; label; replaces = false) {
-        const json_t *thing = hpt_id(target, label), *entry = json_object_get(thing, "entry");
+    bool replaces = request->part->role == HPT_ROLE_REPLACE && accepted;
+    for (const char *label = request->owner; label; replaces = false) {
+        const json_t *instance = hpt_id(target, label), *entry = json_object_get(instance, "entry");
         if (entry &&
             (replaces ||
-             (json_is_true(json_object_get(thing, "named")) &&
-              (accepted || strstr(hpt_json_text(id_of(json_object_get(thing, "address")), ""),
+             (json_is_true(json_object_get(instance, "named")) &&
+              (accepted || strstr(hpt_json_text(id_of(json_object_get(instance, "address")), ""),
                                   target->scope->of_arguments)))))
-            hpt_ledger_open(errand->service->client->ledger, entry, NULL);
-        label = json_string_value(json_object_get(thing, "above"));
+            hpt_ledger_open(request->service->client->ledger, entry, NULL);
+        label = json_string_value(json_object_get(instance, "above"));
     }
 }
 
-json_t *hpt_thing_send(hpt_target *target, const hpt_errand *errand, hpt_call call)
+json_t *hpt_instance_send(hpt_target *target, const hpt_resource_request *request, hpt_call call)
 {
-    const hpt_part *part = errand->part;
-    call.route = hpt_route_of(errand->service, part->operation);
+    const hpt_part *part = request->part;
+    call.route = hpt_route_of(request->service, part->operation);
     if (target->gave_up || hpt_name_among(part->operation->method, "get head options"))
         return hpt_client_call(target, &call);
     bool deletes = part->role == HPT_ROLE_DELETE && !part->resource->singleton;
     if (!deletes)
-        note_revivals(target, errand, false);
+        note_revivals(target, request, false);
     json_t *response =
-        hpt_part_makes(part) ? make(target, errand, call) : hpt_client_call(target, &call);
-    json_auto_t *start = hpt_part_makes(part) ? NULL : start_of(target, errand);
+        hpt_part_makes(part) ? make(target, request, call) : hpt_client_call(target, &call);
+    json_auto_t *start = hpt_part_makes(part) ? NULL : start_of(target, request);
     if (start)
-        await_task(target, errand, start, response);
+        await_task(target, request, start, response);
     if (deletes ? json_object_get(response, "refused") != NULL : hpt_carried_out(response))
-        note_revivals(target, errand, true);
+        note_revivals(target, request, true);
     return response;
 }

@@ -3,8 +3,9 @@
  * docs/inference.md describes both. Everything is borrowed from the hpt_resources and never
  * changes, so threads may share it.
  *
- * A thing's address is the values of its path's blanks, in order. An operation whose path starts
- * with a resource's path takes its first blanks from such an address, whatever it calls them.
+ * An instance's address is the values of its path parameters, in order. An operation whose path
+ * starts with a resource's path takes its first path parameters from such an address, whatever it
+ * calls them.
  */
 #ifndef HPT_RESOURCES_DESCRIPTION_H
 #define HPT_RESOURCES_DESCRIPTION_H
@@ -29,7 +30,7 @@ extern const char *const hpt_role_names[HPT_ROLE_NONE];
 typedef struct hpt_resource hpt_resource;
 struct hpt_resource {
     const char *name;
-    const char *path; /* of one thing */
+    const char *path; /* of one instance */
     const hpt_resource *parent;
     bool singleton;                                 /* it comes and goes with its parent */
     const hpt_operation *operations[HPT_ROLE_COPY]; /* by role; each may be NULL */
@@ -79,17 +80,17 @@ typedef struct hpt_part {
 } hpt_part;
 hpt_part hpt_resources_part(const hpt_resources *resources, const hpt_operation *operation);
 
-/* Whether it makes a thing of its resource: a create or a copy. */
+/* Whether it makes an instance of its resource: a create or a copy. */
 bool hpt_part_makes(const hpt_part *part);
 
-/* The JSON pointer to the thing in the request's body, and the thing's schema or NULL. */
+/* The JSON pointer to the instance in the request's body, and the instance's schema or NULL. */
 const char *hpt_part_envelope(const hpt_part *part);
 const hpt_schema *hpt_part_sent(const hpt_part *part);
 
-/* The fields of its body that must hold another thing's id, as {field: resource name} (new). */
+/* The fields of its body that must hold another instance's id, as {field: resource name} (new). */
 json_t *hpt_part_references(const hpt_part *part);
 
-/* The schema of a thing as it is read, or else listed, without its envelope; or NULL. */
+/* The schema of an instance as it is read, or else listed, without its envelope; or NULL. */
 const hpt_schema *hpt_resource_shown(const hpt_resource *resource);
 
 /* A string of the description, or "". */

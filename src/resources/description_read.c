@@ -11,7 +11,7 @@ const char *const hpt_role_names[HPT_ROLE_NONE] = {
     "create", "read", "list", "patch", "replace", "delete", "copies", "actions",
 };
 
-static const hpt_field resource_keys[] = {
+static const hpt_key resource_keys[] = {
     {"parent", JSON_STRING},     {"path", JSON_STRING, true}, {"singleton", JSON_TRUE},
     {"create", JSON_STRING},     {"read", JSON_STRING},       {"list", JSON_STRING},
     {"patch", JSON_STRING},      {"replace", JSON_STRING},    {"delete", JSON_STRING},
@@ -25,7 +25,7 @@ static const hpt_field resource_keys[] = {
 
 static const struct {
     const char *key;
-    hpt_field keys[7];
+    hpt_key keys[7];
     const char *choices; /* for the first of them */
 } sections[] = {
     {"id",
@@ -52,12 +52,12 @@ static bool check_keys(const json_t *description, GError **error)
     static const char *const pointers[] = {"/sent_at",      "/item_at",     "/items_at",
                                            "/pages/next",   "/pages/total", "/task/id_at",
                                            "/task/state_at"};
-    if (!hpt_json_check_fields(description, resource_keys, error))
+    if (!hpt_json_check_keys(description, resource_keys, error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         const json_t *section = json_object_get(description, sections[i].key);
         const char *first = sections[i].keys[0].name;
-        if (section && !hpt_json_check_fields(section, sections[i].keys, error)) {
+        if (section && !hpt_json_check_keys(section, sections[i].keys, error)) {
             g_prefix_error(error, "%s: ", sections[i].key);
             return false;
         }
@@ -109,12 +109,12 @@ static bool resolve_all(const hpt_document *document, const GPtrArray *usable, j
     return !task || resolve(document, NULL, task, "task: read", error);
 }
 
-static bool check_blanks(const hpt_resource *resource, GError **error)
+static bool check_path_parameters(const hpt_resource *resource, GError **error)
 {
     const hpt_operation *create = resource->operations[HPT_ROLE_CREATE];
-    size_t own = hpt_path_blank_count(resource->path);
+    size_t own = hpt_path_parameter_count(resource->path);
     size_t above = resource->parent
-                       ? hpt_path_blank_count(resource->parent->path)
+                       ? hpt_path_parameter_count(resource->parent->path)
                        : json_object_size(json_object_get(resource->description, "given"));
     if (resource->singleton ? own != above : !own || own > above + 1)
         return hpt_refuse(error, "path: its parent or `given` fills %zu blanks, and %s has %zu",
@@ -124,7 +124,7 @@ static bool check_blanks(const hpt_resource *resource, GError **error)
         bool beside = role == HPT_ROLE_LIST ||
                       (role == HPT_ROLE_CREATE &&
                        !(create && hpt_path_same_shape(create->path, resource->path)));
-        if (operation && hpt_path_blank_count(operation->path) != (beside ? above : own))
+        if (operation && hpt_path_parameter_count(operation->path) != (beside ? above : own))
             return hpt_refuse(error, "%s: %s must have %zu blanks", hpt_role_names[role],
                               operation->label, beside ? above : own);
     }
@@ -134,7 +134,7 @@ static bool check_blanks(const hpt_resource *resource, GError **error)
 static bool check_roles(const hpt_resource *resource, GError **error)
 {
     const hpt_operation *task = resource->task;
-    if (task && (!g_str_equal(task->method, "GET") || !hpt_path_blank_count(task->path)))
+    if (task && (!g_str_equal(task->method, "GET") || !hpt_path_parameter_count(task->path)))
         return hpt_refuse(error, "task: read: %s must be a GET with a blank for the task's id",
                           task->label);
     bool makes =
@@ -186,7 +186,7 @@ static bool add(hpt_resources *self, const char *name, json_t *open, GError **er
         return hpt_refuse(error, "it needs an id, or `singleton: true`");
     resource.name = json_object_iter_key(json_object_iter_at(self->descriptions, name));
     self->at[self->count++] = resource;
-    return check_blanks(&resource, error) && check_roles(&resource, error);
+    return check_path_parameters(&resource, error) && check_roles(&resource, error);
 }
 
 static bool check_name(const char *name, GError **error)

@@ -1,4 +1,4 @@
-/* What may be sent to a thing. */
+/* What may be sent to an instance. */
 #include "resources/client.h"
 
 #include "openapi/document/path.h"
@@ -6,7 +6,7 @@
 #include "openapi/jsonschema/shape.h"
 #include "util/names.h"
 
-/* Verbs after which a thing may be at another address, or another thing beside it. */
+/* Verbs after which an instance may be at another address, or another instance beside it. */
 #define MOVING "rename move transfer migrate generate swap merge"
 
 static bool is_deletable(const hpt_resource *resource)
@@ -136,11 +136,11 @@ json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *
     const hpt_operation *operation = part->operation;
     const hpt_resource *resource = part->resource;
     json_auto_t *fixed = json_object();
-    size_t blanks = hpt_path_blank_count(operation->path);
-    size_t filled = part->owner ? hpt_path_blank_count(part->owner->path)
+    size_t path_parameters = hpt_path_parameter_count(operation->path);
+    size_t filled = part->owner ? hpt_path_parameter_count(part->owner->path)
                     : resource  ? json_object_size(json_object_get(resource->description, "given"))
                                 : 0;
-    for (size_t i = 0; i < blanks && (i < filled || part->role == HPT_ROLE_CREATE); i++)
+    for (size_t i = 0; i < path_parameters && (i < filled || part->role == HPT_ROLE_CREATE); i++)
         fix(fixed, "path", operation->parameters.at[i].name,
             i < filled ? json_null() : draw_id(choices, operation->parameters.at[i].schema));
     if (plain)
@@ -148,7 +148,7 @@ json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *
     if (resource && part->role != HPT_ROLE_ACTION)
         fix_fields(choices, part, fixed);
 
-    /* The generator is shown the thing without its envelope. */
+    /* The generator is shown the instance without its envelope. */
     hpt_operation bare = *operation;
     hpt_content content = operation->body ? *operation->body : (hpt_content){0};
     const char *envelope = hpt_part_envelope(part), *id = hpt_part_id_field(part);
@@ -159,7 +159,7 @@ json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *
     bool names = hpt_part_makes(part) || part->role == HPT_ROLE_REPLACE;
     json_t *arguments = hpt_draw_arguments(
         choices, &bare, &(hpt_draw_options){values, fixed, names ? HPT_NAMESPACE : NULL});
-    /* A batch may leave its items open, and a thing is an object all the same. */
+    /* A batch may leave its items open, and an instance is an object all the same. */
     if (*envelope && !json_is_object(json_object_get(arguments, "body")))
         json_object_set_new(arguments, "body", json_object());
     json_t *body = json_object_get(arguments, "body");

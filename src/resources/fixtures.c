@@ -66,16 +66,18 @@ json_t *hpt_fixtures_arguments(hpt_target *target, hpt_service *service, const h
                                const json_t *drawn)
 {
     json_auto_t *references = hpt_part_references(part);
-    hpt_errand errand = {service, part, part->owner ? part->owner->name : NULL, references};
-    return hpt_thing_arguments(target, &errand, drawn);
+    hpt_resource_request request = {service, part, part->owner ? part->owner->name : NULL,
+                                    references};
+    return hpt_instance_arguments(target, &request, drawn);
 }
 
 static json_t *send_as(hpt_target *target, hpt_service *service, const hpt_part *part,
                        hpt_call call, const char *makes)
 {
     json_auto_t *references = hpt_part_references(part);
-    hpt_errand errand = {service, part, part->owner ? part->owner->name : NULL, references, makes};
-    return hpt_thing_send(target, &errand, call);
+    hpt_resource_request request = {service, part, part->owner ? part->owner->name : NULL,
+                                    references, makes};
+    return hpt_instance_send(target, &request, call);
 }
 
 json_t *hpt_fixtures_send(hpt_target *target, hpt_service *service, const hpt_part *part,

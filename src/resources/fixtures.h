@@ -1,6 +1,6 @@
 /*
- * For a step that sends one operation of any document: the things that must exist first. A fixture
- * is one thing of a resource, and its label is the resource's name.
+ * For a step that sends one operation of any document: the instances that must exist first. A
+ * fixture is one instance of a resource, and its label is the resource's name.
  */
 #ifndef HPT_RESOURCES_FIXTURES_H
 #define HPT_RESOURCES_FIXTURES_H
@@ -21,7 +21,7 @@ json_t *hpt_fixtures_draw(hpt_choices *choices, const hpt_resources *resources,
 char *hpt_fixtures_create(hpt_target *target, hpt_service *service, const hpt_resources *resources,
                           const json_t *fixtures);
 
-/* hpt_thing_arguments() and hpt_thing_send(), for the fixtures that were created. */
+/* hpt_instance_arguments() and hpt_instance_send(), for the fixtures that were created. */
 json_t *hpt_fixtures_arguments(hpt_target *target, hpt_service *service, const hpt_part *part,
                                const json_t *drawn);
 json_t *hpt_fixtures_send(hpt_target *target, hpt_service *service, const hpt_part *part,

@@ -62,10 +62,10 @@ static bool is_item(const char *shape)
     return g_str_has_suffix(shape, "/{}");
 }
 
-/* A create takes a thing, or a batch of them, and does not answer with a list. */
+/* A create takes an instance, or a batch of them, and does not answer with a list. */
 static bool could_create(const hpt_operation *operation)
 {
-    return operation && !hpt_schema_means(hpt_answer_schema(operation), HPT_TYPE_ARRAY) &&
+    return operation && !hpt_schema_means(hpt_response_schema(operation), HPT_TYPE_ARRAY) &&
            (!operation->body || hpt_media_of(operation->body->media_type) != HPT_MEDIA_OTHER);
 }
 
@@ -88,14 +88,14 @@ static int fit(const survey *self, guint at, const char *shape, const hpt_operat
     const char *its_shape = self->shapes->pdata[at];
     if (post != unclaimed(self, "POST", its_shape) || !could_create(post) || is_item(its_shape) ||
         hpt_path_starts_with(its_shape, shape) ||
-        hpt_path_blank_count(its_shape) + 1 < hpt_path_blank_count(shape))
+        hpt_path_parameter_count(its_shape) + 1 < hpt_path_parameter_count(shape))
         return 0;
     if (hpt_link_between(post, read))
         return 3;
     g_autofree char *word = last_word(shape), *its_word = last_word(its_shape);
     g_autofree char *noun = hpt_name_singular(word), *its_noun = hpt_name_singular(its_word);
-    const hpt_schema *made = named_schema(hpt_answer_schema(post));
-    bool alike = made && made == named_schema(hpt_answer_schema(read));
+    const hpt_schema *made = named_schema(hpt_response_schema(post));
+    bool alike = made && made == named_schema(hpt_response_schema(read));
     if (!alike || !(g_str_equal(noun, its_noun) || hpt_name_among(its_word, "new create")))
         return 0;
     return unclaimed(self, "GET", its_shape) ? 2 : 1;
@@ -161,7 +161,7 @@ static void find_collections(survey *self,
     }
 }
 
-/* Those beneath something else whose things have no path of their own, and are seen only in the
+/* Those beneath something else whose instances have no path of their own, and are seen only in the
  * list. */
 static void find_logs(survey *self)
 {
@@ -213,7 +213,8 @@ static const char *home_of(const survey *self, const json_t *description)
     return create ? create->path : hpt_json_text(description, "/path");
 }
 
-/* Whether its parent fills every blank before its id, and no ancestor is its descendant. */
+/* Whether its parent fills every path parameter before its id, and no ancestor is its descendant.
+ */
 static bool is_reachable(const survey *self, const char *shape)
 {
     const char *home = home_of(self, json_object_get(self->found, shape));
@@ -221,7 +222,8 @@ static bool is_reachable(const survey *self, const char *shape)
     for (size_t left = json_object_size(self->found); above && left > 0; left--)
         above = owner_of(self, home_of(self, json_object_get(self->found, above)), above);
     size_t own = is_item(shape) && hpt_path_same_shape(home, shape);
-    return !above && (!parent || hpt_path_blank_count(home) - own == hpt_path_blank_count(parent));
+    return !above &&
+           (!parent || hpt_path_parameter_count(home) - own == hpt_path_parameter_count(parent));
 }
 
 static void drop_unreachable(survey *self)
@@ -246,7 +248,7 @@ static void find_actions(survey *self)
         if (!owner || g_hash_table_contains(self->claimed, operation) ||
             hpt_name_among(operation->method, "get head options trace") ||
             hpt_name_has(word, ASKING) ||
-            hpt_path_blank_count(operation->path) != hpt_path_blank_count(owner))
+            hpt_path_parameter_count(operation->path) != hpt_path_parameter_count(owner))
             continue;
         bool copies = g_str_equal(operation->method, "POST") && hpt_name_among(word, COPYING);
         assign(json_object_get(self->found, owner), copies ? HPT_ROLE_COPY : HPT_ROLE_ACTION,
@@ -262,13 +264,13 @@ static char *plain_name(const char *shape)
 }
 
 /* Gives a resource its name, after its parent. Namesakes are told apart by their parents. */
-static const char *christen(const survey *self, const char *shape, json_t *names, json_t *named)
+static const char *give_name(const survey *self, const char *shape, json_t *names, json_t *named)
 {
     if (json_object_get(names, shape))
         return json_string_value(json_object_get(names, shape));
     json_t *description = json_object_get(self->found, shape), *other;
     const char *owner = owner_of(self, home_of(self, description), shape), *its_shape;
-    const char *parent = owner ? christen(self, owner, names, named) : NULL;
+    const char *parent = owner ? give_name(self, owner, names, named) : NULL;
     g_autofree char *plain = plain_name(shape);
     bool shared = false;
     json_object_foreach (self->found, its_shape, other) {
@@ -313,7 +315,7 @@ json_t *hpt_infer_resources(const hpt_document *document, const GPtrArray *opera
     json_t *named = json_object(), *description;
     const char *key;
     json_object_foreach (found, key, description)
-        christen(&self, key, names, named);
+        give_name(&self, key, names, named);
     json_object_foreach (named, key, description) {
         hpt_infer_pages(document, description);
         hpt_infer_task(document, description);

@@ -20,19 +20,19 @@ const hpt_operation *hpt_described(const hpt_document *document, const json_t *d
                                    const char *key);
 
 /* The schemas of an operation's (or NULL's) first JSON answer of 2xx, and of its body; or NULL. */
-const hpt_schema *hpt_answer_schema(const hpt_operation *operation);
+const hpt_schema *hpt_response_schema(const hpt_operation *operation);
 const hpt_schema *hpt_body_schema(const hpt_operation *operation);
 
 /* The schema at a JSON pointer into another's values, or NULL. */
 const hpt_schema *hpt_schema_at(const hpt_schema *schema, const char *pointer);
 
-/* The schema of one thing in the answers of a description's read, or else of its list. */
+/* The schema of one instance in the responses of a description's read, or else of its list. */
 const hpt_schema *hpt_shown_schema(const hpt_document *document, const json_t *description);
 
 /* Whether a schema declares that its values are of these types. */
 bool hpt_schema_means(const hpt_schema *schema, unsigned types);
 
-/* Whether a link in an answer of `from` leads to `to`. If so, returns its parameters or JSON null.
+/* Whether a link in a response of `from` leads to `to`. If so, returns its parameters or JSON null.
  */
 const json_t *hpt_link_between(const hpt_operation *from, const hpt_operation *to);
 

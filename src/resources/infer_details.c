@@ -22,7 +22,7 @@ const hpt_operation *hpt_described(const hpt_document *document, const json_t *d
     return name ? hpt_document_find(document, name) : NULL;
 }
 
-const hpt_schema *hpt_answer_schema(const hpt_operation *operation)
+const hpt_schema *hpt_response_schema(const hpt_operation *operation)
 {
     for (size_t i = 0; operation && i < operation->response_count; i++) {
         const hpt_contents *contents = &operation->responses[i].contents;
@@ -64,8 +64,8 @@ const hpt_schema *hpt_schema_at(const hpt_schema *schema, const char *pointer)
 
 const hpt_schema *hpt_shown_schema(const hpt_document *document, const json_t *description)
 {
-    const hpt_schema *read = hpt_answer_schema(hpt_described(document, description, "read"));
-    const hpt_schema *list = hpt_answer_schema(hpt_described(document, description, "list"));
+    const hpt_schema *read = hpt_response_schema(hpt_described(document, description, "read"));
+    const hpt_schema *list = hpt_response_schema(hpt_described(document, description, "list"));
     return read ? hpt_schema_at(read, hpt_json_text(description, "/item_at"))
                 : hpt_schema_at(hpt_schema_at(list, hpt_json_text(description, "/items_at")), "/0");
 }
@@ -125,7 +125,7 @@ static json_t *envelope_of(const hpt_schema *schema, const char *path)
     return inner && !others ? pointer_to(inner->name, NULL) : NULL;
 }
 
-/* The pointer (new) to the array of things in a list's answer, or NULL. */
+/* The pointer (new) to the array of instances in a list's response, or NULL. */
 static json_t *items_of(const hpt_schema *schema, int depth)
 {
     if (hpt_schema_means(schema, HPT_TYPE_ARRAY))
@@ -151,14 +151,14 @@ void hpt_infer_envelopes(const hpt_document *document, json_t *description)
     const hpt_schema *sent =
         hpt_body_schema(write ? write : hpt_described(document, description, "replace"));
     json_object_set_new(description, "item_at",
-                        envelope_of(hpt_answer_schema(read ? read : create), path));
+                        envelope_of(hpt_response_schema(read ? read : create), path));
     if (create && hpt_schema_means(sent, HPT_TYPE_ARRAY))
         json_object_set_new(description, "sent_at", json_string("/0"));
     else if (object_of(sent)->field_count == 1 &&
              (create || json_object_get(description, "item_at")))
         json_object_set_new(description, "sent_at", envelope_of(sent, path));
 
-    const hpt_schema *list = hpt_answer_schema(hpt_described(document, description, "list"));
+    const hpt_schema *list = hpt_response_schema(hpt_described(document, description, "list"));
     json_auto_t *items = items_of(list, 2);
     if (json_string_length(items))
         json_object_set(description, "items_at", items);
@@ -166,10 +166,10 @@ void hpt_infer_envelopes(const hpt_document *document, json_t *description)
         json_object_del(description, "list");
 }
 
-/* The folded names (new) that the field behind a blank may have, likeliest first. */
-static char *names_for(const char *blank, const char *resource)
+/* The folded names (new) that the field behind a path parameter may have, likeliest first. */
+static char *names_for(const char *path_parameter, const char *resource)
 {
-    g_autofree char *snake = hpt_name_snake(blank), *whole = hpt_name_fold(blank),
+    g_autofree char *snake = hpt_name_snake(path_parameter), *whole = hpt_name_fold(path_parameter),
                     *noun = hpt_name_fold(resource);
     g_auto(GStrv) parts = g_strsplit(snake, "_", -1);
     const char *first = parts[0] && parts[1] && g_str_equal(parts[1], "or") ? parts[0] : whole;
@@ -177,27 +177,28 @@ static char *names_for(const char *blank, const char *resource)
     return g_strdup_printf("%s %s %s %s%s", whole, first, last, noun, last);
 }
 
-static const char *id_field(const char *blank, const char *resource, const hpt_shape *sent,
+static const char *id_field(const char *path_parameter, const char *resource, const hpt_shape *sent,
                             const hpt_shape *shown, bool numeric)
 {
-    g_autofree char *names = names_for(blank, resource), *noun = hpt_name_fold(resource);
+    g_autofree char *names = names_for(path_parameter, resource), *noun = hpt_name_fold(resource);
     g_autofree char *others =
         g_strdup_printf("%s" IDS " %sid " NAMES, numeric ? "number " : "", noun);
     const hpt_field *field = field_among(shown->field_count ? shown : sent, names);
-    for (size_t i = 0; !field && !numeric && !hpt_name_has(blank, IDS) && i < sent->field_count;
-         i++)
+    for (size_t i = 0;
+         !field && !numeric && !hpt_name_has(path_parameter, IDS) && i < sent->field_count; i++)
         if (sent->fields[i].required && hpt_name_among(sent->fields[i].name, NAMES))
             field = &sent->fields[i];
     field = field ? field : field_among(shown, others);
     return field ? field->name : shown->field_count ? NULL : "id";
 }
 
-/* Where a link says that the id is in the create's answer, or NULL. */
+/* Where a link says that the id is in the create's response, or NULL. */
 static const char *linked_id(const hpt_operation *create, const hpt_operation *read,
-                             const char *blank)
+                             const char *path_parameter)
 {
     static const char start[] = "$response.body#/";
-    const char *value = json_string_value(json_object_get(hpt_link_between(create, read), blank));
+    const char *value =
+        json_string_value(json_object_get(hpt_link_between(create, read), path_parameter));
     return value && g_str_has_prefix(value, start) ? strrchr(value, '/') + 1 : NULL;
 }
 
@@ -207,20 +208,20 @@ bool hpt_infer_id(const hpt_document *document, const char *name, json_t *descri
     const hpt_operation *create = hpt_described(document, description, "create"),
                         *read = hpt_described(document, description, "read");
     const hpt_operation *own = read ? read : hpt_described(document, description, "delete");
-    json_auto_t *blanks = hpt_path_blanks(own ? own->path : path);
-    size_t last = json_array_size(blanks) - 1;
-    const char *blank = json_string_value(json_array_get(blanks, last));
+    json_auto_t *path_parameters = hpt_path_parameters(own ? own->path : path);
+    size_t last = json_array_size(path_parameters) - 1;
+    const char *path_parameter = json_string_value(json_array_get(path_parameters, last));
     const char *sent_at = hpt_json_text(description, "/sent_at");
     const hpt_shape *sent = object_of(hpt_schema_at(hpt_body_schema(create), sent_at));
     const hpt_schema *shown = hpt_shown_schema(document, description);
     bool numeric = own && hpt_schema_means(own->parameters.at[last].schema, HPT_TYPE_INTEGER);
     bool in_path = hpt_path_same_shape(create->path, path), batch = g_str_equal(sent_at, "/0");
 
-    const char *field = linked_id(create, read, blank);
+    const char *field = linked_id(create, read, path_parameter);
     if (!field)
-        field = id_field(blank, name, sent, object_of(shown ? shown : hpt_answer_schema(create)),
-                         numeric);
-    g_autofree char *names = names_for(blank, name);
+        field = id_field(path_parameter, name, sent,
+                         object_of(shown ? shown : hpt_response_schema(create)), numeric);
+    g_autofree char *names = names_for(path_parameter, name);
     const hpt_field *given = field ? hpt_shape_field(sent, field) : NULL;
     if (!given && !(field && hpt_name_among(field, IDS)))
         given = field_among(sent, names);
@@ -298,7 +299,7 @@ void hpt_infer_pages(const hpt_document *document, json_t *description)
     const hpt_operation *list = hpt_described(document, description, "list");
     if (!list)
         return;
-    json_auto_t *next = pointer_among(hpt_answer_schema(list), NEXT);
+    json_auto_t *next = pointer_among(hpt_response_schema(list), NEXT);
     const hpt_parameter *place = NULL;
     size_t style = 0;
     for (; !place && style < G_N_ELEMENTS(styles); style++)
@@ -308,10 +309,11 @@ void hpt_infer_pages(const hpt_document *document, json_t *description)
     const char *by = !place                                             ? "link"
                      : hpt_schema_means(place->schema, HPT_TYPE_STRING) ? "cursor"
                                                                         : styles[style - 1][0];
-    json_t *pages = json_pack(
-        "{s:s, s:s*, s:s*, s:O*, s:o*}", "by", by, "param", place ? place->name : NULL, "size",
-        size ? size->name : NULL, "next", next, "total",
-        pointer_among(hpt_answer_schema(list), "total totalcount totalitems totalelements count"));
+    json_t *pages =
+        json_pack("{s:s, s:s*, s:s*, s:O*, s:o*}", "by", by, "param", place ? place->name : NULL,
+                  "size", size ? size->name : NULL, "next", next, "total",
+                  pointer_among(hpt_response_schema(list),
+                                "total totalcount totalitems totalelements count"));
     const hpt_shape *shape = hpt_shape_of(place ? place->schema : NULL);
     if (json_is_integer(shape->default_value))
         json_object_set(pages, "first", (json_t *)shape->default_value);
@@ -360,11 +362,11 @@ void hpt_infer_task(const hpt_document *document, json_t *description)
     const hpt_response *accepted = accepted_answer(document, description);
     const hpt_operation *read =
         accepted ? task_read(document, hpt_json_text(description, "/path")) : NULL;
-    json_auto_t *state = pointer_among(hpt_answer_schema(read), "status state phase done");
+    json_auto_t *state = pointer_among(hpt_response_schema(read), "status state phase done");
     if (!read || !state)
         return;
-    const char *blank = read->parameters.at[hpt_path_blank_count(read->path) - 1].name;
-    g_autofree char *own = names_for(blank, "task"),
+    const char *path_parameter = read->parameters.at[hpt_path_parameter_count(read->path) - 1].name;
+    g_autofree char *own = names_for(path_parameter, "task"),
                     *names = g_strconcat("taskid jobid operationid ", own, " id", NULL);
     json_t *id =
         pointer_among(accepted->contents.count ? accepted->contents.at[0].schema : NULL, names);
@@ -372,7 +374,7 @@ void hpt_infer_task(const hpt_document *document, json_t *description)
     json_auto_t *usual = json_pack("[s, s, s, s, b, s, s]", "succeeded", "completed", "done",
                                    "success", true, "failed", "error");
     const json_t *choices =
-        hpt_shape_of(hpt_schema_at(hpt_answer_schema(read), json_string_value(state)))->choices;
+        hpt_shape_of(hpt_schema_at(hpt_response_schema(read), json_string_value(state)))->choices;
     size_t i;
     json_array_foreach (choices ? choices : usual, i, choice) {
         const char *word = json_is_true(choice) ? "done" : hpt_json_text(choice, "");
@@ -384,11 +386,12 @@ void hpt_infer_task(const hpt_document *document, json_t *description)
     }
     json_object_set_new(description, "task",
                         json_pack("{s:s, s:o, s:O, s:o, s:o}", "read", read->label, "id_at",
-                                  id ? id : pointer_to(blank, NULL), "state_at", state, "succeeded",
-                                  succeeded, "failed", failed));
+                                  id ? id : pointer_to(path_parameter, NULL), "state_at", state,
+                                  "succeeded", succeeded, "failed", failed));
 }
 
-/* Whether a field holds the id of such a thing: author_id, orgID, or organization for an org. */
+/* Whether a field holds the id of such an instance: author_id, orgID, or organization for an org.
+ */
 static bool refers_to(const hpt_field *field, const char *name, const json_t *other, bool is_parent)
 {
     g_autofree char *folded = hpt_name_fold(field->name), *noun = hpt_name_fold(name);
@@ -436,19 +439,20 @@ void hpt_infer_given(const hpt_document *document, json_t *description)
     const hpt_operation *create = hpt_described(document, description, "create");
     const hpt_operation *first = create ? create : hpt_described(document, description, "read");
     size_t count =
-        hpt_path_blank_count(first->path) -
+        hpt_path_parameter_count(first->path) -
         (create && hpt_path_same_shape(create->path, hpt_json_text(description, "/path")));
     if (json_object_get(description, "parent") || !count)
         return;
     json_t *given = json_object();
     json_auto_t *fresh = json_string(HPT_NAMESPACE "a");
     for (size_t i = 0; i < count; i++) {
-        const hpt_parameter *blank = &first->parameters.at[i];
-        json_t *only = json_array_get(hpt_shape_of(blank->schema)->choices, 0);
-        json_object_set(given, blank->name,
-                        hpt_schema_accepts(blank->schema, fresh, HPT_ASSERT_FORMATS) ? fresh
-                        : only                                                       ? only
-                                                                                     : json_null());
+        const hpt_parameter *path_parameter = &first->parameters.at[i];
+        json_t *only = json_array_get(hpt_shape_of(path_parameter->schema)->choices, 0);
+        json_object_set(given, path_parameter->name,
+                        hpt_schema_accepts(path_parameter->schema, fresh, HPT_ASSERT_FORMATS)
+                            ? fresh
+                        : only ? only
+                               : json_null());
     }
     json_object_set_new(description, "given", given);
 }

@@ -1,4 +1,4 @@
-/* Finding things by name in a list whose envelope is not known. */
+/* Finding instances by name in a list whose envelope is not known. */
 #ifndef HPT_RESOURCES_LISTING_H
 #define HPT_RESOURCES_LISTING_H
 

@@ -37,7 +37,7 @@ static bool goes_by(const walk *self, const char *way)
     return g_str_equal(hpt_json_text(self->pages, "/by"), way);
 }
 
-/* Where a document declares no answer, the items are the first array in it. */
+/* Where a document declares no response, the items are the first array in it. */
 static json_t *items_in(const hpt_resource *resource, const json_t *response)
 {
     json_t *items =
@@ -123,7 +123,7 @@ static bool may_have_more(const walk *self, const json_t *items)
     return !has_way && self->size && (json_int_t)json_array_size(items) >= self->size;
 }
 
-static bool walk_on(hpt_target *target, const hpt_errand *errand, walk *self,
+static bool walk_on(hpt_target *target, const hpt_resource_request *request, walk *self,
                     const json_t *arguments, const json_t *first)
 {
     json_auto_t *response = hpt_json_ref(first);
@@ -143,17 +143,17 @@ static bool walk_on(hpt_target *target, const hpt_errand *errand, walk *self,
         json_decref(self->last);
         self->last = json_incref(items);
         json_decref(response);
-        response = hpt_thing_send(target, errand, (hpt_call){NULL, arguments});
+        response = hpt_instance_send(target, request, (hpt_call){NULL, arguments});
     }
     return false;
 }
 
 /* Where the document does not say what the first page is called, there may be one before page 1. */
-static void add_page_zero(hpt_target *target, const hpt_errand *errand, walk *self,
+static void add_page_zero(hpt_target *target, const hpt_resource_request *request, walk *self,
                           const json_t *arguments)
 {
     json_object_set_new(self->query, hpt_json_text(self->pages, "/param"), json_integer(0));
-    json_auto_t *response = hpt_thing_send(target, errand, (hpt_call){NULL, arguments});
+    json_auto_t *response = hpt_instance_send(target, request, (hpt_call){NULL, arguments});
     const json_t *items = hpt_carried_out(response) ? items_in(self->resource, response) : NULL;
     g_autofree char *id = id_pointer(self->resource);
     json_auto_t *known = hpt_json_pluck(self->items, id);
@@ -162,10 +162,10 @@ static void add_page_zero(hpt_target *target, const hpt_errand *errand, walk *se
         json_array_extend(self->items, (json_t *)items);
 }
 
-static json_t *walk_once(hpt_target *target, const hpt_errand *errand, const json_t *arguments,
-                         json_int_t size)
+static json_t *walk_once(hpt_target *target, const hpt_resource_request *request,
+                         const json_t *arguments, json_int_t size)
 {
-    const hpt_resource *resource = errand->part->resource;
+    const hpt_resource *resource = request->part->resource;
     const hpt_parameter *sizer = hpt_page_size(resource);
     json_auto_t *sent = json_deep_copy(arguments), *items = json_array();
     json_object_update_missing_new(sent, json_pack("{s:{}}", "query"));
@@ -186,12 +186,12 @@ static json_t *walk_once(hpt_target *target, const hpt_errand *errand, const jso
         json_object_set_new(self.query, hpt_json_text(self.pages, "/param"),
                             json_integer(self.first));
 
-    json_t *first = hpt_thing_send(target, errand, (hpt_call){NULL, sent});
+    json_t *first = hpt_instance_send(target, request, (hpt_call){NULL, sent});
     if (!hpt_carried_out(first))
         return first;
-    json_object_set_new(first, "whole", json_boolean(walk_on(target, errand, &self, sent, first)));
+    json_object_set_new(first, "whole", json_boolean(walk_on(target, request, &self, sent, first)));
     if (guesses)
-        add_page_zero(target, errand, &self, sent);
+        add_page_zero(target, request, &self, sent);
     json_object_set(first, "items", items);
     json_object_set_new(first, "pages", json_integer(self.page));
     json_t *total =
@@ -204,7 +204,7 @@ static json_t *walk_once(hpt_target *target, const hpt_errand *errand, const jso
     return first;
 }
 
-static bool has_strangers(const hpt_target *target, const json_t *items)
+static bool has_foreign_items(const hpt_target *target, const json_t *items)
 {
     for (size_t i = 0; i < json_array_size(items); i++) {
         g_autofree char *text = hpt_json_dump(json_array_get(items, i));
@@ -218,15 +218,15 @@ static bool has_strangers(const hpt_target *target, const json_t *items)
  * As other people's items come and go, ours slip between the pages. So a walk through a list that
  * they share counts only if a second one meets the same items.
  */
-json_t *hpt_walk_pages(hpt_target *target, const hpt_errand *errand, const json_t *arguments,
-                       json_int_t size)
+json_t *hpt_walk_pages(hpt_target *target, const hpt_resource_request *request,
+                       const json_t *arguments, json_int_t size)
 {
-    json_t *first = walk_once(target, errand, arguments, size);
-    if (errand->owner || hpt_json_int(first, "/pages") < 2 ||
-        !has_strangers(target, json_object_get(first, "items")))
+    json_t *first = walk_once(target, request, arguments, size);
+    if (request->owner || hpt_json_int(first, "/pages") < 2 ||
+        !has_foreign_items(target, json_object_get(first, "items")))
         return first;
-    json_auto_t *second = walk_once(target, errand, arguments, size);
-    g_autofree char *id = id_pointer(errand->part->resource);
+    json_auto_t *second = walk_once(target, request, arguments, size);
+    g_autofree char *id = id_pointer(request->part->resource);
     json_auto_t *ids = hpt_json_pluck(json_object_get(first, "items"), id),
                 *ids_again = hpt_json_pluck(json_object_get(second, "items"), id);
     if (!hpt_json_equal(ids, ids_again))

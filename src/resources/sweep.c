@@ -109,7 +109,7 @@ static bool is_in_use(const sweeper *self, const char *name)
     return false;
 }
 
-/* Why a thing with a name of ours must stay, or NULL. */
+/* Why an instance with a name of ours must stay, or NULL. */
 static const char *reason_to_keep(const sweeper *self, const char *name, const char *created)
 {
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();

@@ -53,7 +53,7 @@ bool hpt_sb_answer(hpt_sb_call *call, unsigned status, json_t *body);
 bool hpt_sb_answer_list(hpt_sb_call *call, const char *key, json_t *list);
 
 /* Answers 204 if `rows` were deleted, and otherwise 404 about the `thing`. */
-bool hpt_sb_answer_deleted(hpt_sb_call *call, int rows, const char *thing);
+bool hpt_sb_answer_deleted(hpt_sb_call *call, int rows, const char *instance);
 
 /* Sets the reply to {"error": ..., "status": ...} and returns false. */
 bool hpt_sb_refuse(hpt_sb_call *call, unsigned status, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -67,7 +67,7 @@ void hpt_sb_merchandise(hpt_sb_call *call, const char *context, const json_t *tr
 
 /* search.c */
 
-/* The answer to a search of the call's index, or NULL after refusing the call. */
+/* The response to a search of the call's index, or NULL after refusing the call. */
 json_t *hpt_sb_search(hpt_sb_call *call, const json_t *request);
 
 #endif

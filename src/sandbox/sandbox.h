@@ -38,7 +38,7 @@ typedef struct hpt_sandbox_bug {
     const char *name;
     const char *found_by; /* a machine's name, "stateless" or "audit" */
     const char *description;
-    bool silent;        /* every answer stays a well-formed 2xx */
+    bool silent;        /* every response stays a well-formed 2xx */
     bool cross_service; /* the write and the read that shows it go to different services */
 } hpt_sandbox_bug;
 

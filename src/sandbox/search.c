@@ -84,7 +84,7 @@ static json_t *page(const json_t *request, const json_t *documents, size_t offse
     return hits;
 }
 
-/* An answer that holds the page which the request asks for, and `extra` hits more. */
+/* A response that holds the page which the request asks for, and `extra` hits more. */
 static json_t *paged(const json_t *request, const json_t *documents, size_t extra)
 {
     size_t offset = hpt_sb_count(request, "offset", 0);

@@ -2,7 +2,7 @@
 
 #include "sandbox/handlers.h"
 
-/* Has an operation done, with its background work, and returns its answer (new). Takes `body`. */
+/* Has an operation done, with its background work, and returns its response (new). Takes `body`. */
 static json_t *perform(hpt_sb_stack *stack, const char *id, const char *index, json_t *body)
 {
     g_auto(hpt_sb_reply) reply = {0};
@@ -45,7 +45,7 @@ static void seed_index(hpt_sb_stack *stack, const char *name)
 
 static void seed_tenant(hpt_sb_stack *stack, const char *name)
 {
-    static const char *const things[][2] = {
+    static const char *const instances[][2] = {
         {"create_query_config", "{\"query\": \"a\", \"quote_mode\": \"phrase\"}"},
         {"save_view", "{\"trigger\": \"a\", \"exclusions\": [\"product-01\"]}"},
         {"create_api_key", "{\"name\": \"NAME\", \"scope\": \"read_write\"}"},
@@ -54,9 +54,9 @@ static void seed_tenant(hpt_sb_stack *stack, const char *name)
          "{\"webhookUrl\": \"https://NAME.invalid\", \"metricSets\": [\"jobs\"]}"},
     };
     seed_index(stack, name);
-    for (size_t i = 0; i < G_N_ELEMENTS(things); i++) {
-        json_auto_t *body = json_loads(things[i][1], 0, NULL);
-        json_decref(perform(stack, things[i][0], name, hpt_json_replace(body, "NAME", name)));
+    for (size_t i = 0; i < G_N_ELEMENTS(instances); i++) {
+        json_auto_t *body = json_loads(instances[i][1], 0, NULL);
+        json_decref(perform(stack, instances[i][0], name, hpt_json_replace(body, "NAME", name)));
     }
 }
 

@@ -118,12 +118,12 @@ static char *edge_key(const char *bug, const json_t *key)
     return g_strconcat(bug, text, NULL);
 }
 
-void hpt_sb_leave_copy(hpt_sb_stack *stack, const char *bug, const json_t *key, json_t *thing)
+void hpt_sb_leave_copy(hpt_sb_stack *stack, const char *bug, const json_t *key, json_t *instance)
 {
     if (!hpt_sb_bug(stack, bug))
         return;
     g_autofree char *name = edge_key(bug, key);
-    json_object_set(stack->edge, name, thing);
+    json_object_set(stack->edge, name, instance);
 }
 
 json_t *hpt_sb_left_copy(const hpt_sb_stack *stack, const char *bug, const json_t *key)

@@ -40,8 +40,8 @@ hpt_db *hpt_sb_lagging(hpt_sb_stack *stack);
 /* Whether a planted bug is on. */
 bool hpt_sb_bug(const hpt_sb_stack *stack, const char *name);
 
-/* If `bug` is on, search_proxy keeps a copy of a thing that is being deleted. */
-void hpt_sb_leave_copy(hpt_sb_stack *stack, const char *bug, const json_t *key, json_t *thing);
+/* If `bug` is on, search_proxy keeps a copy of an instance that is being deleted. */
+void hpt_sb_leave_copy(hpt_sb_stack *stack, const char *bug, const json_t *key, json_t *instance);
 
 /* The copy that `bug` left (new), or NULL. */
 json_t *hpt_sb_left_copy(const hpt_sb_stack *stack, const char *bug, const json_t *key);

@@ -10,7 +10,7 @@
 typedef enum hpt_error_code {
     HPT_ERROR_INPUT,           /* wrong usage, settings or file */
     HPT_ERROR_UNREPRESENTABLE, /* legal JSON, or nearly, that jansson cannot hold */
-    HPT_ERROR_UNREACHABLE,     /* the target gave no answer */
+    HPT_ERROR_UNREACHABLE,     /* the target gave no response */
 } hpt_error_code;
 
 /* Sets an HPT_ERROR_INPUT, and returns false so that `return hpt_refuse(...)` ends a function. */

@@ -1,4 +1,4 @@
-/* Comparing JSON values and finding things in them. */
+/* Comparing JSON values and finding instances in them. */
 #include "util/json.h"
 
 #include <stdlib.h>

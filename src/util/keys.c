@@ -6,10 +6,10 @@ static bool has_type(const json_t *value, json_type type)
            (type == JSON_TRUE && json_is_false(value));
 }
 
-static bool check_known(const char *key, const hpt_field *fields, GError **error)
+static bool check_known(const char *key, const hpt_key *fields, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (const hpt_field *field = fields; field->name; field++) {
+    for (const hpt_key *field = fields; field->name; field++) {
         if (g_str_equal(field->name, key))
             return true;
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", field->name);
@@ -17,7 +17,7 @@ static bool check_known(const char *key, const hpt_field *fields, GError **error
     return hpt_refuse(error, "unknown key \"%s\"; the keys are %s", key, names->str);
 }
 
-bool hpt_json_check_fields(const json_t *object, const hpt_field *fields, GError **error)
+bool hpt_json_check_keys(const json_t *object, const hpt_key *fields, GError **error)
 {
     if (!json_is_object(object))
         return hpt_refuse(error, "expected an object, found %s", hpt_json_kind(object));
@@ -26,7 +26,7 @@ bool hpt_json_check_fields(const json_t *object, const hpt_field *fields, GError
     json_object_foreach ((json_t *)object, key, value)
         if (!check_known(key, fields, error))
             return false;
-    for (const hpt_field *field = fields; field->name; field++) {
+    for (const hpt_key *field = fields; field->name; field++) {
         value = json_object_get(object, field->name);
         if (!value && field->required)
             return hpt_refuse(error, "\"%s\" is missing", field->name);

@@ -5,13 +5,13 @@
 #include "util/json.h"
 
 /* JSON_REAL stands for any number, and JSON_TRUE for either boolean. */
-typedef struct hpt_field {
+typedef struct hpt_key {
     const char *name;
     json_type type;
     bool required;
-} hpt_field;
+} hpt_key;
 
 /* Refuses a non-object, and a missing, mistyped or unknown key. `fields` ends with a NULL name. */
-bool hpt_json_check_fields(const json_t *object, const hpt_field *fields, GError **error);
+bool hpt_json_check_keys(const json_t *object, const hpt_key *fields, GError **error);
 
 #endif

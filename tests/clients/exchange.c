@@ -77,7 +77,7 @@ TEST(parameters_are_escaped_and_never_lead_to_the_parent)
             "HIPPOTHESIS_SYSTEM_ACCOUNT_ID=acme", NULL                                   \
     }
 
-/* The first two answers are to the requests for a live document and for the credential. */
+/* The first two responses are to the requests for a live document and for the credential. */
 TEST(a_rebound_operation_is_respelled_both_ways)
 {
     json_auto_t *file = test_json("{'operations': {'create_fork': {'method': 'put', 'path': "

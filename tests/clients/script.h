@@ -19,7 +19,7 @@ typedef struct script {
 } script;
 
 /*
- * An answer is a status, [status, body], [status, body, headers], "drop", "timeout", "refused", or
+ * A response is a status, [status, body], [status, body, headers], "drop", "timeout", "refused", or
  * "resent" for a 200 after libcurl has sent the request twice. The last one repeats.
  */
 script *script_new(hpt_settings settings, const char *answers);

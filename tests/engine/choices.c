@@ -32,7 +32,7 @@ TEST_EACH(values_stay_in_bounds_and_a_seed_or_a_log_gives_them_again, 10)
     for (int i = 0; i < 200; i++) {
         g_autoptr(hpt_choices) first = hpt_choices_random(random), same = hpt_choices_random(twin);
         json_auto_t *value = draw_mixture(first), *reseeded = draw_mixture(same);
-        g_autoptr(hpt_choices) again = hpt_choices_scripted(hpt_choices_log(first));
+        g_autoptr(hpt_choices) again = hpt_choices_scripted(hpt_choices_made(first));
         json_auto_t *scripted = draw_mixture(again);
         ck_assert(hpt_json_equal(value, reseeded));
         ck_assert(hpt_json_equal(value, scripted));
@@ -83,10 +83,10 @@ TEST(a_false_assumption_or_an_endless_draw_is_discarded)
     g_autoptr(hpt_random) random = hpt_random_new(1, 0);
     g_autoptr(hpt_choices) assumed = hpt_choices_random(random);
     hpt_assume(assumed, false);
-    ck_assert_ptr_null(hpt_choices_log(assumed));
+    ck_assert_ptr_null(hpt_choices_made(assumed));
 
     g_autoptr(hpt_choices) endless = hpt_choices_random(random);
     while (hpt_draw_bool(endless, 0.99999999))
         continue;
-    ck_assert_ptr_null(hpt_choices_log(endless));
+    ck_assert_ptr_null(hpt_choices_made(endless));
 }

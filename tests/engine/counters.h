@@ -8,7 +8,7 @@
 
 typedef struct counter_faults {
     int64_t lag;             /* before an add shows in a read */
-    unsigned unknown_one_in; /* one add in so many gets no answer, and half of those happen */
+    unsigned unknown_one_in; /* one add in so many gets no response, and half of those happen */
     bool loses_third_add;
     bool adds_twice_at_two; /* add(2) adds 4 */
     bool unlocked;          /* an add reads, pauses and writes */

@@ -38,7 +38,7 @@ static search lowered(hpt_choice start, bool (*fails)(const hpt_choice *))
     search self = {fails};
     ck_assert(holds(&self, &start));
     self.offers = 0;
-    hpt_lower(&start, holds, &self);
+    hpt_shrink_value(&start, holds, &self);
     return self;
 }
 

@@ -68,7 +68,7 @@ static hpt_verdict link_two(HPT_UNUSED json_t *model, const hpt_step *step,
     return step->uses[0] == step->uses[1] ? hpt_pass() : hpt_fail("", "two cannot be linked");
 }
 
-TEST_EACH(a_thing_is_made_in_the_simplest_way_that_still_fails, SEEDS)
+TEST_EACH(an_instance_is_made_in_the_simplest_way_that_still_fails, SEEDS)
 {
     static const hpt_rule rules[] = {
         {"create", .check = agree, .produces = "a", .weight = 1},
@@ -98,7 +98,7 @@ static bool are_two(HPT_UNUSED const json_t *model, const hpt_step *step)
     return step->uses[0] != step->uses[1];
 }
 
-TEST_EACH(a_thing_is_made_anew_where_it_was_revived, SEEDS)
+TEST_EACH(an_instance_is_made_anew_where_it_was_revived, SEEDS)
 {
     static const hpt_rule rules[] = {
         {"create", .check = agree, .produces = "a"},

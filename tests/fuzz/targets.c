@@ -58,7 +58,7 @@ static void draw_request(const hpt_operation *operation, hpt_random *random)
 {
     g_autoptr(hpt_choices) choices = hpt_choices_random(random);
     json_auto_t *arguments = hpt_draw_arguments(choices, operation, NULL);
-    if (!hpt_choices_log(choices))
+    if (!hpt_choices_made(choices))
         return;
     g_autoptr(hpt_wire) wire = hpt_wire_new(operation, arguments, NULL);
     json_auto_t *read_back = wire ? hpt_wire_read(operation, wire, NULL) : NULL;

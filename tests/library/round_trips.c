@@ -153,7 +153,7 @@ static json_t *draw_value(hpt_choices *choices, int depth)
     }
 }
 
-/* Each step has a value, and all but the first may use the thing of an earlier one. */
+/* Each step has a value, and all but the first may use the instance of an earlier one. */
 static json_t *draw_steps(hpt_choices *choices)
 {
     json_t *steps = json_array();
@@ -200,8 +200,8 @@ TEST(a_trace_reads_back_as_it_was_written)
         {"derive", hpt_property_draw, .check = hpt_property_check, .produces = "thing",
          .uses = "thing"},
     };
-    static const hpt_machine things = {"things", HPT_RULES(rules)};
-    book = hpt_rulebook_new(&things, NULL);
+    static const hpt_machine instances = {"things", HPT_RULES(rules)};
+    book = hpt_rulebook_new(&instances, NULL);
     close(g_file_open_tmp(NULL, &trace_path, NULL));
     hpt_machine traces = {"traces", HPT_PROPERTY(draw_steps, trace_reads_back)};
     HPT_CK_ASSERT(&traces, .runs = RUNS);

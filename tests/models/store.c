@@ -1,23 +1,23 @@
 #include "models/store/store.h"
 #include "support/test.h"
 
-static hpt_crud crud;
+static hpt_store store;
 
 /* A box with one item in it, which was created with these fields. */
 static void begin(const char *fields)
 {
     static json_t *kinds;
     json_decref(kinds);
-    json_decref(crud.model);
+    json_decref(store.model);
     kinds =
         test_json("{'box': {'id': 'id', 'fields': {'a': {}}},"
                   " 'item': {'id': 'id', 'nested': true, 'fields': {'a': {}, 'b': {'default': 1},"
                   "          'slug': {'slug': true}, 'updated_at': {'kept': true}}}}");
-    crud = (hpt_crud){hpt_crud_new(), kinds};
+    store = (hpt_store){hpt_store_new(), kinds};
     json_auto_t *box = test_json("[1]"), *item = test_json("[1, 7]"), *sent = test_json(fields);
     json_auto_t *none = json_object();
-    hpt_crud_create(crud, "box", "box1", NULL, box, &(hpt_write){none});
-    hpt_crud_create(crud, "item", "item1", "box1", item, &(hpt_write){sent});
+    hpt_store_create(store, "box", "box1", NULL, box, &(hpt_write){none});
+    hpt_store_create(store, "item", "item1", "box1", item, &(hpt_write){sent});
 }
 
 static hpt_outcome outcome_of(hpt_verdict verdict)
@@ -30,19 +30,19 @@ static hpt_outcome outcome_of(hpt_verdict verdict)
 static hpt_outcome reads(const char *label, const char *text)
 {
     json_auto_t *item = text ? test_json(text) : NULL;
-    return outcome_of(hpt_crud_read(crud, label, item, NULL));
+    return outcome_of(hpt_store_read(store, label, item, NULL));
 }
 
 static hpt_outcome lists(const char *parent, const char *text)
 {
     json_auto_t *items = test_json(text);
-    return outcome_of(hpt_crud_list(crud, "item", parent, items, true));
+    return outcome_of(hpt_store_list(store, "item", parent, items, true));
 }
 
 static void writes(const char *text, bool replaces)
 {
     json_auto_t *fields = test_json(text);
-    outcome_of(hpt_crud_update(crud, "item1", &(hpt_write){fields, .replaces = replaces}));
+    outcome_of(hpt_store_update(store, "item1", &(hpt_write){fields, .replaces = replaces}));
 }
 
 /* What was written, what was read, and what the user is told. */
@@ -64,7 +64,7 @@ TEST_EACH(a_harmless_difference_passes_and_is_told, G_N_ELEMENTS(harmless))
 {
     begin(harmless[_i][0]);
     ck_assert_int_eq(reads("item1", harmless[_i][1]), HPT_PASS);
-    assert_contains(hpt_crud_news(crud), harmless[_i][2]);
+    assert_contains(hpt_store_news(store), harmless[_i][2]);
 }
 
 static const char *const harmful[][2] = {
@@ -111,8 +111,8 @@ TEST(a_field_that_differs_between_two_reads_is_no_longer_checked)
 {
     begin("{'a': 'x', 'b': 5}");
     json_auto_t *first = test_json("{'a': 'x', 'b': 6}"), *second = test_json("{'a': 'x', 'b': 7}");
-    ck_assert_int_eq(outcome_of(hpt_crud_read(crud, "item1", first, second)), HPT_PASS);
-    assert_contains(hpt_crud_news(crud), "item.b is not checked");
+    ck_assert_int_eq(outcome_of(hpt_store_read(store, "item1", first, second)), HPT_PASS);
+    assert_contains(hpt_store_news(store), "item.b is not checked");
     ck_assert_int_eq(reads("item1", "{'a': 'x', 'b': 9}"), HPT_PASS);
     ck_assert_int_eq(reads("item1", "{'a': 'y', 'b': 9}"), HPT_FAIL);
 }
@@ -128,7 +128,7 @@ TEST(a_replace_may_keep_what_it_leaves_out_unless_that_has_a_default)
 TEST(after_an_action_the_next_read_is_taken_as_it_is)
 {
     begin("{'a': 'x'}");
-    hpt_crud_act(crud, "item1");
+    hpt_store_act(store, "item1");
     ck_assert_int_eq(reads("item1", "{'a': 'y'}"), HPT_PASS);
     ck_assert_int_eq(reads("item1", "{'a': 'z'}"), HPT_FAIL);
 }
@@ -136,15 +136,15 @@ TEST(after_an_action_the_next_read_is_taken_as_it_is)
 TEST(a_child_goes_with_its_parent_though_its_id_may_be_used_again)
 {
     begin("{'a': 'x'}");
-    hpt_crud_delete(crud, "box1");
+    hpt_store_delete(store, "box1");
     ck_assert_int_eq(reads("item1", NULL), HPT_PASS);
     ck_assert_int_eq(reads("item1", "{'a': 'x'}"), HPT_NOT_YET);
     ck_assert_int_eq(reads("item1", "{'a': 'x', 'deleted': true}"), HPT_PASS);
     ck_assert_int_eq(reads("item1", "{'a': 'theirs'}"), HPT_PASS);
-    ck_assert(!hpt_crud_is_ours(crud, "item1"));
+    ck_assert(!hpt_store_is_ours(store, "item1"));
 }
 
-TEST(a_list_has_each_thing_once_among_other_peoples)
+TEST(a_list_has_each_instance_once_among_other_peoples)
 {
     begin("{'a': 'x'}");
     ck_assert_int_eq(lists("box1", "[{'id': 3}]"), HPT_NOT_YET);
@@ -158,7 +158,7 @@ TEST(a_copy_has_its_sources_children_as_they_were)
 {
     begin("{'a': 'x'}");
     json_auto_t *address = test_json("[2]"), *none = json_object();
-    hpt_crud_copy(crud, "box1", "box2", NULL, address, &(hpt_write){none});
+    hpt_store_copy(store, "box1", "box2", NULL, address, &(hpt_write){none});
     ck_assert_int_eq(lists("box2", "[{'id': 8, 'a': 'x'}]"), HPT_PASS);
     writes("{'a': 'y'}", false);
     ck_assert_int_eq(lists("box2", "[{'id': 8, 'a': 'x'}]"), HPT_PASS);

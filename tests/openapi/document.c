@@ -134,12 +134,12 @@ TEST(literal_pieces_beat_blanks)
     g_autoptr(hpt_document) document =
         test_document("openapi: 3.0.0\npaths: {'/{a}/new': {get: {}}, '/x/{b}': {get: {}},"
                       " '/x/{b}.{c}': {get: {}}, /x/new: {get: {}}}");
-    json_auto_t *blanks = NULL;
+    json_auto_t *path_parameters = NULL;
     ck_assert_str_eq(hpt_document_match(document, "GET", "/x/new?a=1", NULL)->path, "/x/new");
     ck_assert_str_eq(hpt_document_match(document, NULL, "/y/new", NULL)->path, "/{a}/new");
-    ck_assert_str_eq(hpt_document_match(document, "GET", "/x/a%2Fb.c", &blanks)->path,
+    ck_assert_str_eq(hpt_document_match(document, "GET", "/x/a%2Fb.c", &path_parameters)->path,
                      "/x/{b}.{c}");
-    assert_json(blanks, "{'b': 'a/b', 'c': 'c'}");
+    assert_json(path_parameters, "{'b': 'a/b', 'c': 'c'}");
     ck_assert_ptr_null(hpt_document_match(document, "GET", "/x/", NULL));
     ck_assert_ptr_null(hpt_document_match(document, "PUT", "/x/new", NULL));
 }

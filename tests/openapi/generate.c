@@ -15,7 +15,7 @@ static json_t *draw_valid(const hpt_operation *operation, hpt_random *random,
         random ? hpt_choices_random(random) : hpt_choices_scripted(NULL);
     json_t *arguments = hpt_draw_arguments(choices, operation, options);
     g_autofree char *text = hpt_json_dump(arguments);
-    ck_assert_msg(hpt_choices_log(choices), "%s was discarded", operation->label);
+    ck_assert_msg(hpt_choices_made(choices), "%s was discarded", operation->label);
     g_autoptr(hpt_wire) wire = hpt_wire_new(operation, arguments, NULL);
     ck_assert_msg(wire, "%.500s cannot be sent", text);
     json_auto_t *received = hpt_wire_read(operation, wire, NULL);
@@ -120,7 +120,7 @@ TEST(a_schema_with_no_value_discards_the_draw)
         g_autoptr(hpt_document) document = test_body(schemas[i]);
         g_autoptr(hpt_choices) choices = hpt_choices_scripted(NULL);
         json_decref(hpt_draw_arguments(choices, document->operations, NULL));
-        ck_assert_msg(!hpt_choices_log(choices), "%s", schemas[i]);
+        ck_assert_msg(!hpt_choices_made(choices), "%s", schemas[i]);
     }
 }
 

@@ -7,7 +7,7 @@ static json_t *audit(const char *text, const char *table)
 {
     g_autoptr(hpt_document) document = test_document(text);
     g_autoptr(hpt_document) routes = table ? hpt_routes_parse(table, "routes.csv", NULL) : NULL;
-    return hpt_audit_declarations(&(hpt_audit_subject){document, routes});
+    return hpt_lint(&(hpt_lint_subject){document, routes});
 }
 
 static void assert_paths(const json_t *result, const char *expected)
@@ -21,7 +21,8 @@ static void assert_paths(const json_t *result, const char *expected)
 #define BODY(schema) \
     "parameters: [" ID "], requestBody: {content: {application/json: {schema: " schema "}}}"
 
-/* The operation PUT /a/{id}, its one remark or none, and a part of that remark's message. */
+/* The operation PUT /a/{id}, its one diagnostic or none, and a part of that diagnostic's message.
+ */
 static const char *const cases[][3] = {
     {"parameters: []", "/path/id path-parameter-undeclared", "{id}, which is not declared"},
     {"parameters: [{name: key, in: path}]", "/path/id path-parameter-misnamed", "declared as key"},
@@ -53,7 +54,7 @@ static const char *const cases[][3] = {
     {BODY("{properties: {limit: {type: integer, maximum: 50}}}")},
 };
 
-TEST_EACH(a_wrong_declaration_gets_one_remark_and_a_right_one_none, G_N_ELEMENTS(cases))
+TEST_EACH(a_wrong_declaration_gets_one_diagnostic_and_a_right_one_none, G_N_ELEMENTS(cases))
 {
     g_autofree char *text =
         g_strdup_printf("openapi: 3.1.0\npaths: {'/a/{id}': {put: {%s}}}", cases[_i][0]);
@@ -113,7 +114,7 @@ TEST(the_route_table_is_the_truth)
 TEST_EACH(the_catalog_passes_its_own_audit, 3)
 {
     g_autoptr(hpt_document) document = hpt_catalog_load(hpt_catalog_files[_i].service);
-    json_auto_t *result = hpt_audit_declarations(&(hpt_audit_subject){document});
+    json_auto_t *result = hpt_lint(&(hpt_lint_subject){document});
     assert_paths(result, "[]");
     ck_assert_int_gt(hpt_json_int(result, "/names/1"), 10);
 }

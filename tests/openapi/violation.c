@@ -12,16 +12,16 @@ static json_t *broken_values(const char *schema)
 {
     g_autofree char *body = g_strdup_printf("{'type': 'object', 'properties': {'v': %s}}", schema);
     g_autoptr(hpt_document) document = test_body(body);
-    g_autoptr(GPtrArray) breaches = hpt_breaches_of(document->operations);
+    g_autoptr(GPtrArray) violations = hpt_violations_of(document->operations);
     json_auto_t *valid = test_json("{'body': {}}");
     json_t *values = json_object();
-    for (guint i = 0; i < breaches->len; i++) {
-        const hpt_breach *breach = breaches->pdata[i];
+    for (guint i = 0; i < violations->len; i++) {
+        const hpt_violation *violation = violations->pdata[i];
         g_autoptr(hpt_choices) choices = hpt_choices_scripted(NULL);
-        json_auto_t *edit = hpt_breach_draw(choices, breach, valid);
-        if (g_str_equal(breach->pointer, "/body/v") && !breach->lenient &&
-            !g_str_equal(breach->reason, "wrong-type"))
-            json_object_set(values, breach->reason, (json_t *)hpt_edit_value(edit));
+        json_auto_t *edit = hpt_violation_draw(choices, violation, valid);
+        if (g_str_equal(violation->pointer, "/body/v") && !violation->lenient &&
+            !g_str_equal(violation->reason, "wrong-type"))
+            json_object_set(values, violation->reason, (json_t *)hpt_edit_value(edit));
     }
     return values;
 }
@@ -50,7 +50,7 @@ static const char *const cases[][2] = {
     {"{'type': 'integer', 'maximum': 5, 'readOnly': true}", "{}"},
 };
 
-TEST_EACH(the_simplest_breach_is_just_past_its_constraint, G_N_ELEMENTS(cases))
+TEST_EACH(the_simplest_violation_is_just_past_its_constraint, G_N_ELEMENTS(cases))
 {
     json_auto_t *values = broken_values(cases[_i][0]);
     assert_json(values, cases[_i][1]);
@@ -77,14 +77,14 @@ TEST(validity_is_judged_from_the_bytes)
     ck_assert(!hpt_wire_is_broken(document->operations, broken, "/query/s"));
 }
 
-TEST(a_schema_that_holds_itself_has_few_breaches)
+TEST(a_schema_that_holds_itself_has_few_violations)
 {
     g_autoptr(hpt_document) document = test_document(
         "openapi: 3.1.0\ncomponents: {schemas: {T: {type: object, properties: "
         "{left: &t {$ref: '#/components/schemas/T'}, right: *t, n: {type: integer}}}}}\n"
         "paths: {/a: {post: {requestBody: {content: {application/json: {schema: *t}}}}}}");
-    g_autoptr(GPtrArray) breaches = hpt_breaches_of(document->operations);
-    ck_assert_uint_eq(breaches->len, 5);
+    g_autoptr(GPtrArray) violations = hpt_violations_of(document->operations);
+    ck_assert_uint_eq(violations->len, 5);
 }
 
 TEST_EACH(an_edit_breaks_one_place_of_any_valid_request, 6)
@@ -95,20 +95,20 @@ TEST_EACH(an_edit_breaks_one_place_of_any_valid_request, 6)
     size_t all = 0, drawn = 0;
     for (size_t i = 0; i < document->operation_count; i++) {
         const hpt_operation *operation = &document->operations[i];
-        g_autoptr(GPtrArray) breaches = hpt_breaches_of(operation);
+        g_autoptr(GPtrArray) violations = hpt_violations_of(operation);
         g_autoptr(hpt_choices) choices = hpt_choices_random(random);
         json_auto_t *valid =
             hpt_draw_arguments(choices, operation, &(hpt_draw_options){.fixed = encoded});
-        for (guint k = 0; k < breaches->len; k++, all++) {
-            const hpt_breach *breach = breaches->pdata[k];
-            json_auto_t *edit = hpt_breach_draw(choices, breach, valid),
+        for (guint k = 0; k < violations->len; k++, all++) {
+            const hpt_violation *violation = violations->pdata[k];
+            json_auto_t *edit = hpt_violation_draw(choices, violation, valid),
                         *broken = hpt_edit_apply(valid, edit);
-            json_auto_t *violations = hpt_arguments_violations(
+            json_auto_t *found = hpt_arguments_violations(
                 operation, broken, HPT_AS_REQUEST | HPT_ASSERT_FORMATS | HPT_ASSERT_ENCODING);
             drawn += edit != NULL;
-            ck_assert_msg(json_array_size(violations) == (edit != NULL), "%s %s %s: %zu violations",
-                          operation->id, breach->pointer, breach->reason,
-                          json_array_size(violations));
+            ck_assert_msg(json_array_size(found) == (edit != NULL), "%s %s %s: %zu found",
+                          operation->id, violation->pointer, violation->reason,
+                          json_array_size(found));
         }
     }
     ck_assert_uint_ge(drawn * 100, all * 95);

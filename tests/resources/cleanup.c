@@ -1,6 +1,6 @@
 #include "resources/cleanup.h"
+#include "clients/script.h"
 #include "engine/choices/random.h"
-#include "script.h"
 #include "util/file.h"
 
 #include <glib/gstdio.h>
@@ -56,7 +56,8 @@ TEST(children_go_first_and_an_id_that_we_deleted_is_not_deleted_again)
 
 static const char *const rivalries[] = {"[409, 204]", "[201, 204]"};
 
-/* The create is refused, or its thing is deleted; either way a rival may have made it since. */
+/* The create is refused, or its instance is deleted; either way a concurrent step may have made it
+ * since. */
 TEST_EACH(a_name_of_ours_that_a_race_touched_is_still_cleaned_up, G_N_ELEMENTS(rivalries))
 {
     g_autoptr(script) net = script_new(SCRIPT_API, rivalries[_i]);

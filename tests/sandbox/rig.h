@@ -19,7 +19,7 @@ typedef struct rig {
     json_t *headers; /* sent with every request; at first the API key and the admin token */
     json_t *saved;   /* name -> text that stands for $name in a target or a body */
 
-    /* The last answer. */
+    /* The last response. */
     long status; /* 0 if the connection was dropped */
     GString *text;
     GString *head;
@@ -43,10 +43,10 @@ long rig_send(rig *r, const char *format, ...) G_GNUC_PRINTF(2, 3);
 long rig_send_as_is(rig *r, const char *service, const char *method, const char *target,
                     const char *body);
 
-/* Saves the last answer's string at `pointer` as $name. */
+/* Saves the last response's string at `pointer` as $name. */
 void rig_save(rig *r, const char *name, const char *pointer);
 
-/* The value (borrowed) of the last answer's cookie, saved as $name too. */
+/* The value (borrowed) of the last response's cookie, saved as $name too. */
 const char *rig_cookie(rig *r, const char *name);
 
 void rig_set_header(rig *r, const char *name, const char *value);
@@ -63,7 +63,7 @@ void rig_add_index(rig *r, const char *name);
     ck_assert_msg(rig_send(r, __VA_ARGS__) == (wanted), "got %ld, not %d: %s", (r)->status, \
                   wanted, (r)->text->str)
 
-/* Fails unless the last answer has this JSON at `pointer`. */
+/* Fails unless the last response has this JSON at `pointer`. */
 #define expect_at(r, pointer, json_text) assert_json(hpt_json_at((r)->json, pointer), json_text)
 
 /* The same for what each element of the array at `pointer` has at `member`. */

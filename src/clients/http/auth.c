@@ -294,7 +294,7 @@ char *hpt_auth_try(hpt_service *service, hpt_scheme scheme)
         return failed;
 
     json_auto_t *parts = hpt_auth_parts(service, hello->operation, scheme, NULL);
-    g_auto(hpt_reply) reply = hpt_exchange_errand(hello, NULL, parts);
+    g_auto(hpt_reply) reply = hpt_exchange_housekeeping(hello, NULL, parts);
     /* A session that was made a moment ago and has expired already is no fault of the password. */
     if ((reply.status != 401 && reply.status != 403) || (!variable && hpt_login_possible(service)))
         return NULL;

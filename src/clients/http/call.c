@@ -4,10 +4,10 @@
 #include "clients/http/route.h"
 #include "resources/cleanup.h"
 
-static bool has_blank(const hpt_operation *operation, const char *name)
+static bool has_path_parameter(const hpt_operation *operation, const char *name)
 {
-    g_autofree char *blank = g_strconcat("{", name, "}", NULL);
-    return strstr(operation->path, blank);
+    g_autofree char *path_parameter = g_strconcat("{", name, "}", NULL);
+    return strstr(operation->path, path_parameter);
 }
 
 static void put(json_t *arguments, const char *group, const char *name, json_t *value)
@@ -24,9 +24,9 @@ json_t *hpt_client_arguments(hpt_target *target, const hpt_route *route, const j
     json_t *arguments = json_pack("{s:O*}", "body", body), *value;
     const char *name;
     json_object_foreach ((json_t *)params, name, value)
-        put(arguments, has_blank(route->operation, name) ? "path" : "query", name,
+        put(arguments, has_path_parameter(route->operation, name) ? "path" : "query", name,
             json_incref(value));
-    if (!hpt_service_is_api(route->service) && has_blank(&route->live, account) &&
+    if (!hpt_service_is_api(route->service) && has_path_parameter(&route->live, account) &&
         !json_object_get(params, account))
         put(arguments, "path", account, json_string(hpt_account_id(target)));
     return arguments;
@@ -51,7 +51,7 @@ static void add_index_id(const hpt_call *call, hpt_wire *wire)
     json_object_set_new(wire->headers, "x-marqo-index-id", json_string(escaped));
 }
 
-/* Notes what an answer shows of the route and the credential, and whether a check can trust it. */
+/* Notes what a response shows of the route and the credential, and whether a check can trust it. */
 static void learn(hpt_target *target, const hpt_call *call, int status)
 {
     hpt_route *route = call->route;

@@ -2,7 +2,7 @@
 
 #include <hippothesis/choices.h>
 
-/* An id lies at the top of an answer, or inside one envelope. */
+/* An id lies at the top of a response, or inside one envelope. */
 #define DEEPEST_ID 2
 
 static char *text_of(const json_t *id)
@@ -16,7 +16,7 @@ static bool is_named_like_an_id(const char *key)
                                 0);
 }
 
-/* The jq filter (new) for an id in an answer, or NULL. */
+/* The jq filter (new) for an id in a response, or NULL. */
 static char *filter_for(const json_t *answer, const char *id, int depth)
 {
     const char *key;
@@ -33,7 +33,7 @@ static char *filter_for(const json_t *answer, const char *id, int depth)
     return NULL;
 }
 
-/* The marked variable (new) for an id that this request's answer gave, or NULL. */
+/* The marked variable (new) for an id that this request's response gave, or NULL. */
 static char *capture(json_t *requests, size_t at, const char *id)
 {
     json_t *request = json_array_get(requests, at);
@@ -48,8 +48,8 @@ static char *capture(json_t *requests, size_t at, const char *id)
 }
 
 /*
- * Things of two kinds may have one number. So a request that was sent to `collection` comes first,
- * and then any that did not name the id itself.
+ * Instances of two kinds may have one number. So a request that was sent to `collection` comes
+ * first, and then any that did not name the id itself.
  */
 static char *variable_for(json_t *requests, size_t user, const json_t *value,
                           const char *collection)
@@ -121,7 +121,7 @@ static bool is_repeat(const json_t *a, const json_t *b)
     bool same = a;
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         same &= hpt_json_equal(json_object_get(a, keys[i]), json_object_get(b, keys[i]));
-    /* Two creates that look alike make two things. */
+    /* Two creates that look alike make two instances. */
     return same && hpt_json_equal(json_object_get(a, "answer"), json_object_get(b, "answer"));
 }
 

@@ -62,7 +62,7 @@ typedef struct hpt_call {
 /* As hpt_send(). */
 json_t *hpt_client_call(hpt_target *target, const hpt_call *call);
 
-/* Arguments (new) from flat parameters: the path's blanks, and the rest as the query. */
+/* Arguments (new) from flat parameters: the path parameters, and the rest as the query. */
 json_t *hpt_client_arguments(hpt_target *target, const hpt_route *route, const json_t *params,
                              const json_t *body);
 

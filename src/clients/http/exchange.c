@@ -85,20 +85,20 @@ hpt_reply hpt_exchange_aside(hpt_service *service, const hpt_packet *packet)
 }
 
 /* A request with its credentials in place. */
-typedef struct parcel {
+typedef struct signed_request {
     hpt_packet packet;
     char *url;
     GPtrArray *headers;
-} parcel;
+} signed_request;
 
-static void parcel_clear(parcel *self)
+static void signed_request_clear(signed_request *self)
 {
     g_free(self->url);
     g_ptr_array_unref(self->headers);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(parcel, parcel_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(signed_request, signed_request_clear)
 
-static parcel wrap(const hpt_service *service, const hpt_wire *wire, const json_t *parts)
+static signed_request wrap(const hpt_service *service, const hpt_wire *wire, const json_t *parts)
 {
     GString *url = g_string_append(g_string_new(service->url), wire->target);
     for (size_t i = 0; i < json_array_size(parts); i++) {
@@ -110,8 +110,8 @@ static parcel wrap(const hpt_service *service, const hpt_wire *wire, const json_
         g_string_append_uri_escaped(g_string_append_c(url, '='), hpt_json_text(part, "/value"),
                                     NULL, FALSE);
     }
-    parcel self = {.url = g_string_free(url, FALSE),
-                   .headers = g_ptr_array_new_with_free_func(g_free)};
+    signed_request self = {.url = g_string_free(url, FALSE),
+                           .headers = g_ptr_array_new_with_free_func(g_free)};
     hpt_auth_add_headers(parts, wire->headers, self.headers);
     if (wire->content_type)
         g_ptr_array_add(self.headers, g_strconcat("Content-Type: ", wire->content_type, NULL));
@@ -126,13 +126,13 @@ static void mark_unreachable(hpt_service *service, const hpt_reply *reply)
                           reply->cause);
 }
 
-hpt_reply hpt_exchange_errand(hpt_route *route, const json_t *arguments, const json_t *parts)
+hpt_reply hpt_exchange_housekeeping(hpt_route *route, const json_t *arguments, const json_t *parts)
 {
     json_auto_t *live = hpt_route_arguments(route, arguments);
     g_autoptr(hpt_wire) wire = hpt_wire_new(&route->live, live, NULL);
     if (!wire)
         return (hpt_reply){0};
-    g_auto(parcel) ready = wrap(route->service, wire, parts);
+    g_auto(signed_request) ready = wrap(route->service, wire, parts);
     ready.packet.wants_cookies = true;
     hpt_reply reply = hpt_exchange_aside(route->service, &ready.packet);
     if (reply.fault)
@@ -160,7 +160,7 @@ static hpt_reply attempt(attempts *self, const hpt_wire *wire)
     json_auto_t *parts = hpt_auth_parts(self->service, call->route->operation, call->route->scheme,
                                         call->credential);
     json_auto_t *request = hpt_reproducer_request(call, wire, parts);
-    g_auto(parcel) ready = wrap(self->service, wire, parts);
+    g_auto(signed_request) ready = wrap(self->service, wire, parts);
     if (client->traffic.reproduced) {
         json_auto_t *line = hpt_reproducer(client, request),
                     *clean = hpt_scope_redact(self->target->scope, line);

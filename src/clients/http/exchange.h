@@ -1,4 +1,4 @@
-/* Sending a request until it has an answer that counts: pacing, retries and logging in again. */
+/* Sending a request until it has a response that counts: pacing, retries and logging in again. */
 #ifndef HPT_CLIENTS_HTTP_EXCHANGE_H
 #define HPT_CLIENTS_HTTP_EXCHANGE_H
 
@@ -11,8 +11,8 @@ hpt_reply hpt_exchange_call(hpt_target *target, const hpt_call *call, const hpt_
 /* A request that is no part of any step, such as for a document. It is counted and retried. */
 hpt_reply hpt_exchange_aside(hpt_service *service, const hpt_packet *packet);
 
-/* The same on a route, with these credentials and with cookies. No answer marks the service down.
+/* The same on a route, with these credentials and with cookies. No response marks the service down.
  */
-hpt_reply hpt_exchange_errand(hpt_route *route, const json_t *arguments, const json_t *parts);
+hpt_reply hpt_exchange_housekeeping(hpt_route *route, const json_t *arguments, const json_t *parts);
 
 #endif

@@ -96,7 +96,7 @@ bool hpt_ledger_open(hpt_ledger *ledger, const json_t *entry, GError **error)
     return json_array_append(ledger->open, (json_t *)entry) == 0;
 }
 
-/* A close that is not written costs a later sweep one request for a thing that is gone. */
+/* A close that is not written costs a later sweep one request for an instance that is gone. */
 void hpt_ledger_close(hpt_ledger *ledger, const json_t *entry)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->lock);

@@ -3,7 +3,7 @@
  * sent, so that `sweep` can finish after a kill. docs/safety.md describes the format.
  *
  * An entry is an object of service, url, run (its namespace), operation, params and body: the
- * request that deletes the thing. While the server's id is unknown it also has "find", with the
+ * request that deletes the instance. While the server's id is unknown it also has "find", with the
  * id_param, id_at, list, name_at and name of hpt_undo. There, "list_params" are the list's
  * parameters if they differ, and "later" says that the caller finds the id and settles the entry.
  */

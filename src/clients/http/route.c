@@ -136,8 +136,8 @@ static bool check_route(const hpt_route *route, GError **error)
 {
     if (!g_strv_contains(methods, route->live.method))
         return hpt_refuse(error, "\"%s\" is not an HTTP method", route->live.method);
-    json_auto_t *ours = hpt_path_blanks(route->operation->path),
-                *theirs = hpt_path_blanks(route->live.path);
+    json_auto_t *ours = hpt_path_parameters(route->operation->path),
+                *theirs = hpt_path_parameters(route->live.path);
     json_array_append_new(ours, json_string("system_account_id"));
     for (size_t i = 0; i < json_array_size(theirs); i++)
         if (!hpt_json_contains(ours, json_array_get(theirs, i)))

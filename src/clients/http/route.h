@@ -15,7 +15,7 @@ hpt_route *hpt_route_at(hpt_service *service, const hpt_operation *mounted);
 
 void hpt_route_free(hpt_route *route);
 
-/* Refuses a rebinding of an unknown id, or to a path whose blanks cannot be filled. */
+/* Refuses a rebinding of an unknown id, or to a path whose path parameters cannot be filled. */
 bool hpt_routes_check(hpt_client *client, GError **error);
 
 /*

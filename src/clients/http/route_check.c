@@ -17,11 +17,12 @@ static bool is_marked(const hpt_route *route, const char *label)
     return json_is_true(json_object_get(route->operation->raw, label));
 }
 
-/* The blank of an expensive operation may be the name of what it creates. */
+/* The path parameter of an expensive operation may be the name of what it creates. */
 static bool misses_its_target(const hpt_route *route)
 {
     size_t known = strstr(route->live.path, "{system_account_id}") != NULL;
-    return hpt_path_blank_count(route->live.path) > known && !is_marked(route, "x-hpt-expensive");
+    return hpt_path_parameter_count(route->live.path) > known &&
+           !is_marked(route, "x-hpt-expensive");
 }
 
 static json_t *arguments_for(const hpt_route *route)
@@ -30,20 +31,21 @@ static json_t *arguments_for(const hpt_route *route)
     const char *account =
         hpt_settings_text(settings, "HIPPOTHESIS_SYSTEM_ACCOUNT_ID", "/account_id");
     const char *index = hpt_settings_text(settings, "HIPPOTHESIS_INDEX_NAME", "/index_name");
-    json_auto_t *blanks = hpt_path_blanks(route->live.path);
+    json_auto_t *path_parameters = hpt_path_parameters(route->live.path);
     json_auto_t *known = json_pack("{s:s*, s:s*}", "system_account_id", account, "index_name",
                                    reads(route) ? index : NULL);
     json_t *path = json_object();
-    for (size_t i = 0; i < json_array_size(blanks); i++) {
-        const char *blank = json_string_value(json_array_get(blanks, i));
-        if (json_object_set(path, blank, json_object_get(known, blank)) != 0)
-            json_object_set_new(path, blank, json_sprintf("hpt-%08x-probe", g_random_int()));
+    for (size_t i = 0; i < json_array_size(path_parameters); i++) {
+        const char *path_parameter = json_string_value(json_array_get(path_parameters, i));
+        if (json_object_set(path, path_parameter, json_object_get(known, path_parameter)) != 0)
+            json_object_set_new(path, path_parameter,
+                                json_sprintf("hpt-%08x-probe", g_random_int()));
     }
     return json_pack("{s:o, s:o*}", "path", path, "body",
                      route->operation->body ? json_array() : NULL);
 }
 
-/* The answer (new) at this path, without what would tell two refusals of one kind apart. */
+/* The response (new) at this path, without what would tell two refusals of one kind apart. */
 static json_t *answer_at(const hpt_route *route, const char *path, const json_t *arguments)
 {
     /* Not a whole copy: another worker may be marking the route as proven. */
@@ -52,7 +54,7 @@ static json_t *answer_at(const hpt_route *route, const char *path, const json_t 
     const char *credential = is_marked(route, "x-hpt-auth-sensitive") ? "" : NULL;
     json_auto_t *parts =
         hpt_auth_parts(route->service, route->operation, route->scheme, credential);
-    g_auto(hpt_reply) reply = hpt_exchange_errand(&other, arguments, parts);
+    g_auto(hpt_reply) reply = hpt_exchange_housekeeping(&other, arguments, parts);
     const char *type = hpt_json_text(reply.headers, "/content-type");
     g_autofree char *text = g_utf8_make_valid(reply.status ? reply.body->str : "", -1);
     g_autoptr(GRegex) varying = g_regex_new("/[^\\s\"']*|[\\w-]*\\d[\\w-]*", 0, 0, NULL);
@@ -61,7 +63,7 @@ static json_t *answer_at(const hpt_route *route, const char *path, const json_t 
                      strstr(type, "html") ? "" : gist);
 }
 
-hpt_presence hpt_route_probe(hpt_route *route)
+hpt_presence hpt_route_check(hpt_route *route)
 {
     if (hpt_service_unready(route->service, route->scheme) ||
         !(reads(route) || misses_its_target(route) || route->operation->body_required))

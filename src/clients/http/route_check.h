@@ -11,9 +11,9 @@ typedef enum hpt_presence {
 } hpt_presence;
 
 /*
- * Sends a request that cannot change anything, and compares its answer with those for paths that no
- * service has. A write names something that does not exist, or has a body of the wrong type.
+ * Sends a request that cannot change anything, and compares its response with those for paths that
+ * no service has. A write names something that does not exist, or has a body of the wrong type.
  */
-hpt_presence hpt_route_probe(hpt_route *route);
+hpt_presence hpt_route_check(hpt_route *route);
 
 #endif

@@ -6,7 +6,7 @@
 
 #define SETTINGS_FORMAT 1
 
-static const hpt_field top_fields[] = {
+static const hpt_key top_fields[] = {
     {"format", JSON_INTEGER},
     {"environment", JSON_STRING},
     {"account_id", JSON_STRING},
@@ -28,26 +28,26 @@ static const hpt_field top_fields[] = {
     {NULL},
 };
 
-static const hpt_field service_names[] = {
+static const hpt_key service_names[] = {
     {"search_proxy", JSON_OBJECT},
     {"controller", JSON_OBJECT},
     {"admin_lambda", JSON_OBJECT},
     {NULL},
 };
 
-static const hpt_field service_fields[] = {
+static const hpt_key service_fields[] = {
     {"url", JSON_STRING},       {"spec", JSON_STRING},
     {"routes", JSON_STRING},    {"headers", JSON_OBJECT},
     {"fields", JSON_OBJECT},    {"states", JSON_OBJECT},
     {"resources", JSON_OBJECT}, {NULL},
 };
 
-static const hpt_field operation_fields[] = {
+static const hpt_key operation_fields[] = {
     {"method", JSON_STRING}, {"path", JSON_STRING},     {"fields", JSON_OBJECT},
     {"states", JSON_OBJECT}, {"statuses", JSON_OBJECT}, {NULL},
 };
 
-static const hpt_field login_fields[] = {
+static const hpt_key login_fields[] = {
     {"session_cookie", JSON_STRING},
     {"csrf_cookie", JSON_STRING},
     {"csrf_header", JSON_STRING},
@@ -125,18 +125,18 @@ static void drop_nulls(json_t *section)
             json_object_del(section, key);
 }
 
-static bool check_section(json_t *section, const hpt_field *fields, const char *folder,
+static bool check_section(json_t *section, const hpt_key *fields, const char *folder,
                           GError **error)
 {
     drop_nulls(section);
     if (section &&
-        !(hpt_json_check_fields(section, fields, error) && check_collections(section, error)))
+        !(hpt_json_check_keys(section, fields, error) && check_collections(section, error)))
         return false;
     resolve_paths(section, folder);
     return true;
 }
 
-static bool check_each(json_t *file, const char *key, const hpt_field *fields, const char *folder,
+static bool check_each(json_t *file, const char *key, const hpt_key *fields, const char *folder,
                        GError **error)
 {
     json_t *sections = json_object_get(file, key), *section;
@@ -151,7 +151,7 @@ static bool check_each(json_t *file, const char *key, const hpt_field *fields, c
     return true;
 }
 
-static bool check_part(json_t *file, const char *key, const hpt_field *fields, GError **error)
+static bool check_part(json_t *file, const char *key, const hpt_key *fields, GError **error)
 {
     if (check_section(json_object_get(file, key), fields, ".", error))
         return true;

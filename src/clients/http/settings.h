@@ -39,7 +39,7 @@ const char *hpt_settings_text(const hpt_settings *settings, const char *variable
 /* "local", "dev" or "staging"; NULL with an error for anything else. */
 const char *hpt_settings_environment(const hpt_settings *settings, GError **error);
 
-/* Seconds by view (new), from how long the services' pages say that things can take. */
+/* Seconds by view (new), from how long the services' pages say that instances can take. */
 json_t *hpt_settings_marqo_deadlines(void);
 
 bool hpt_settings_fail_on_unreachable(const hpt_settings *settings);

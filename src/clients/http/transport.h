@@ -21,7 +21,7 @@ typedef struct hpt_packet {
 typedef enum hpt_fault {
     HPT_FAULT_NONE,
     HPT_FAULT_UNREACHABLE, /* nothing was sent */
-    HPT_FAULT_DROPPED,     /* the answer was missing, cut short or not HTTP */
+    HPT_FAULT_DROPPED,     /* the response was missing, cut short or not HTTP */
     HPT_FAULT_TIMEOUT,
     HPT_FAULT_TOO_LARGE,
 } hpt_fault;

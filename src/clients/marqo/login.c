@@ -65,7 +65,8 @@ static int send_step(hpt_service *service, const char *id, const json_t *argumen
 {
     json_auto_t *parts = hpt_login_parts(service);
     json_array_extend(parts, service->headers);
-    g_auto(hpt_reply) reply = hpt_exchange_errand(hpt_route_named(service, id), arguments, parts);
+    g_auto(hpt_reply) reply =
+        hpt_exchange_housekeeping(hpt_route_named(service, id), arguments, parts);
     keep_cookies(service, reply.cookies);
     return reply.status;
 }

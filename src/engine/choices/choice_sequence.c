@@ -11,44 +11,45 @@ static void clear_choice(void *data)
     g_clear_pointer(&choice->units, g_array_unref);
 }
 
-hpt_log *hpt_log_new(void)
+hpt_choice_sequence *hpt_choice_sequence_new(void)
 {
-    hpt_log *log = g_rc_box_new(hpt_log);
-    log->choices = g_array_new(FALSE, FALSE, sizeof(hpt_choice));
-    log->spans = g_array_new(FALSE, FALSE, sizeof(hpt_span));
-    g_array_set_clear_func(log->choices, clear_choice);
-    return log;
+    hpt_choice_sequence *chosen = g_rc_box_new(hpt_choice_sequence);
+    chosen->choices = g_array_new(FALSE, FALSE, sizeof(hpt_choice));
+    chosen->spans = g_array_new(FALSE, FALSE, sizeof(hpt_span));
+    g_array_set_clear_func(chosen->choices, clear_choice);
+    return chosen;
 }
 
-hpt_log *hpt_log_ref(hpt_log *log)
+hpt_choice_sequence *hpt_choice_sequence_ref(hpt_choice_sequence *chosen)
 {
-    return log ? g_rc_box_acquire(log) : NULL;
+    return chosen ? g_rc_box_acquire(chosen) : NULL;
 }
 
-static void clear_log(void *data)
+static void clear_choices(void *data)
 {
-    hpt_log *log = data;
-    g_array_unref(log->choices);
-    g_array_unref(log->spans);
+    hpt_choice_sequence *chosen = data;
+    g_array_unref(chosen->choices);
+    g_array_unref(chosen->spans);
 }
 
-void hpt_log_unref(hpt_log *log)
+void hpt_choice_sequence_unref(hpt_choice_sequence *chosen)
 {
-    if (log)
-        g_rc_box_release_full(log, clear_log);
+    if (chosen)
+        g_rc_box_release_full(chosen, clear_choices);
 }
 
-void hpt_log_add(hpt_log *log, const hpt_choice *choice)
+void hpt_choice_sequence_add(hpt_choice_sequence *chosen, const hpt_choice *choice)
 {
     if (choice->units)
         g_array_ref(choice->units);
-    g_array_append_vals(log->choices, choice, 1);
+    g_array_append_vals(chosen->choices, choice, 1);
 }
 
-void hpt_log_add_range(hpt_log *log, const hpt_log *from, guint start, guint end)
+void hpt_choice_sequence_add_range(hpt_choice_sequence *chosen, const hpt_choice_sequence *from,
+                                   guint start, guint end)
 {
     for (guint i = start; i < end; i++)
-        hpt_log_add(log, HPT_CHOICE(from, i));
+        hpt_choice_sequence_add(chosen, HPT_CHOICE(from, i));
 }
 
 GArray *hpt_units_new(size_t length)
@@ -133,7 +134,7 @@ int hpt_choice_compare(const hpt_choice *a, const hpt_choice *b)
     return a_far != b_far ? COMPARE(a_far, b_far) : COMPARE(a->value < 0, b->value < 0);
 }
 
-int hpt_log_compare(const hpt_log *a, const hpt_log *b)
+int hpt_choice_sequence_compare(const hpt_choice_sequence *a, const hpt_choice_sequence *b)
 {
     int order = COMPARE(a->choices->len, b->choices->len);
     for (guint i = 0; !order && i < a->choices->len; i++)

@@ -1,4 +1,5 @@
-/* The typed choices of one draw, with their spans, and the order that says which log is simpler. */
+/* The typed choices of one draw, with their spans, and the order that says which choice sequence is
+ * simpler. */
 #ifndef HPT_ENGINE_CHOICES_CHOICE_SEQUENCE_H
 #define HPT_ENGINE_CHOICES_CHOICE_SEQUENCE_H
 
@@ -32,27 +33,28 @@ typedef struct hpt_span {
 } hpt_span;
 
 /* Reference-counted, and left alone once its draw has ended. */
-typedef struct hpt_log {
+typedef struct hpt_choice_sequence {
     GArray *choices; /* hpt_choice */
     GArray *spans;   /* hpt_span, in the order they began */
-} hpt_log;
+} hpt_choice_sequence;
 
-#define HPT_CHOICE(log, i) (&g_array_index((log)->choices, hpt_choice, i))
-#define HPT_SPAN(log, i) (&g_array_index((log)->spans, hpt_span, i))
+#define HPT_CHOICE(chosen, i) (&g_array_index((chosen)->choices, hpt_choice, i))
+#define HPT_SPAN(chosen, i) (&g_array_index((chosen)->spans, hpt_span, i))
 #define HPT_UNIT(units, i) g_array_index(units, guint32, i)
 
 /* The labels of a list's span, and of one element's, its "one more?" included. */
 #define HPT_LIST_LABEL "list"
 #define HPT_ELEMENT_LABEL "element"
 
-hpt_log *hpt_log_new(void);
-hpt_log *hpt_log_ref(hpt_log *log);
-void hpt_log_unref(hpt_log *log); /* accepts NULL */
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_log, hpt_log_unref)
+hpt_choice_sequence *hpt_choice_sequence_new(void);
+hpt_choice_sequence *hpt_choice_sequence_ref(hpt_choice_sequence *chosen);
+void hpt_choice_sequence_unref(hpt_choice_sequence *chosen); /* accepts NULL */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_choice_sequence, hpt_choice_sequence_unref)
 
-/* Appends a copy of one choice, or of the choices [start, end) of another log. */
-void hpt_log_add(hpt_log *log, const hpt_choice *choice);
-void hpt_log_add_range(hpt_log *log, const hpt_log *from, guint start, guint end);
+/* Appends a copy of one choice, or of the choices [start, end) of another choice sequence. */
+void hpt_choice_sequence_add(hpt_choice_sequence *chosen, const hpt_choice *choice);
+void hpt_choice_sequence_add_range(hpt_choice_sequence *chosen, const hpt_choice_sequence *from,
+                                   guint start, guint end);
 
 /* New units, all zero. */
 GArray *hpt_units_new(size_t length);
@@ -65,10 +67,11 @@ int64_t hpt_simplest_int(const hpt_choice *bounds);
 double hpt_simplest_float(const hpt_choice *bounds);
 bool hpt_choice_is_simplest(const hpt_choice *choice);
 
-/* Negative when `a` is simpler. Shorter logs come first, then the first difference decides. */
+/* Negative when `a` is simpler. Shorter choice sequences come first, then the first difference
+ * decides. */
 int hpt_units_compare(const GArray *a, const GArray *b);
 int hpt_choice_compare(const hpt_choice *a, const hpt_choice *b);
-int hpt_log_compare(const hpt_log *a, const hpt_log *b);
+int hpt_choice_sequence_compare(const hpt_choice_sequence *a, const hpt_choice_sequence *b);
 
 /* |a - b|, which may not fit a signed integer. */
 uint64_t hpt_distance(int64_t a, int64_t b);

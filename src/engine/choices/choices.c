@@ -10,18 +10,19 @@
 
 struct hpt_choices {
     hpt_random *random;
-    const hpt_log *script;
-    hpt_log *log;
+    const hpt_choice_sequence *script;
+    hpt_choice_sequence *chosen;
     int open_span;
     guint cursor; /* in the script */
     hpt_fence fence;
     bool discarded;
 };
 
-static hpt_choices *choices_new(hpt_random *random, const hpt_log *script)
+static hpt_choices *choices_new(hpt_random *random, const hpt_choice_sequence *script)
 {
     hpt_choices *choices = g_new(hpt_choices, 1);
-    *choices = (hpt_choices){random, script, hpt_log_new(), .open_span = -1, .fence.span = -1};
+    *choices =
+        (hpt_choices){random, script, hpt_choice_sequence_new(), .open_span = -1, .fence.span = -1};
     return choices;
 }
 
@@ -30,7 +31,7 @@ hpt_choices *hpt_choices_random(hpt_random *random)
     return choices_new(random, NULL);
 }
 
-hpt_choices *hpt_choices_scripted(const hpt_log *script)
+hpt_choices *hpt_choices_scripted(const hpt_choice_sequence *script)
 {
     return choices_new(NULL, script);
 }
@@ -42,15 +43,15 @@ void hpt_choices_fence(hpt_choices *choices, const hpt_fence *fence)
 
 void hpt_choices_free(hpt_choices *choices)
 {
-    hpt_log_unref(choices->log);
+    hpt_choice_sequence_unref(choices->chosen);
     g_free(choices);
 }
 
-hpt_log *hpt_choices_log(hpt_choices *choices)
+hpt_choice_sequence *hpt_choices_made(hpt_choices *choices)
 {
     while (choices->open_span >= 0)
         hpt_span_end(choices);
-    return choices->discarded ? NULL : choices->log;
+    return choices->discarded ? NULL : choices->chosen;
 }
 
 bool hpt_assume(hpt_choices *choices, bool condition)
@@ -61,16 +62,17 @@ bool hpt_assume(hpt_choices *choices, bool condition)
 
 void hpt_span_begin(hpt_choices *choices, const char *label)
 {
-    hpt_span span = {g_str_hash(label), choices->log->choices->len, .parent = choices->open_span};
-    choices->open_span = (int)choices->log->spans->len;
-    g_array_append_val(choices->log->spans, span);
+    hpt_span span = {g_str_hash(label), choices->chosen->choices->len,
+                     .parent = choices->open_span};
+    choices->open_span = (int)choices->chosen->spans->len;
+    g_array_append_val(choices->chosen->spans, span);
 }
 
 void hpt_span_end(hpt_choices *choices)
 {
     g_return_if_fail(choices->open_span >= 0);
-    hpt_span *span = HPT_SPAN(choices->log, choices->open_span);
-    span->end = choices->log->choices->len;
+    hpt_span *span = HPT_SPAN(choices->chosen, choices->open_span);
+    span->end = choices->chosen->choices->len;
     if (choices->open_span == choices->fence.span) {
         choices->cursor = choices->fence.resume;
         choices->fence.span = -1;
@@ -91,7 +93,8 @@ static GArray *fitted_units(const hpt_choice *bounds, const hpt_choice *wanted)
 static const hpt_choice *next_in_script(hpt_choices *choices, hpt_choice_kind kind)
 {
     guint at = choices->cursor++;
-    bool in_fence = choices->fence.span >= 0 && choices->fence.span < (int)choices->log->spans->len;
+    bool in_fence =
+        choices->fence.span >= 0 && choices->fence.span < (int)choices->chosen->spans->len;
     if (!choices->script || at >= choices->script->choices->len ||
         (in_fence && at >= choices->fence.limit))
         return NULL;
@@ -116,15 +119,15 @@ static void follow_script(hpt_choices *choices, hpt_choice *choice)
 /* False once the draw is discarded: simplest choices bring it to an end soonest. */
 static bool at_random(hpt_choices *choices)
 {
-    hpt_assume(choices, choices->log->choices->len < HPT_MAX_CHOICES);
+    hpt_assume(choices, choices->chosen->choices->len < HPT_MAX_CHOICES);
     return choices->random && !choices->discarded;
 }
 
 /* Takes the choice's units. The result is valid until the next choice. */
 static const hpt_choice *record(hpt_choices *choices, hpt_choice *choice)
 {
-    g_array_append_vals(choices->log->choices, choice, 1);
-    return HPT_CHOICE(choices->log, choices->log->choices->len - 1);
+    g_array_append_vals(choices->chosen->choices, choice, 1);
+    return HPT_CHOICE(choices->chosen, choices->chosen->choices->len - 1);
 }
 
 /* Empty bounds discard the draw, since they are often computed from earlier choices. */
@@ -263,15 +266,15 @@ json_t *hpt_draw_proposed_text(hpt_choices *choices, size_t min, size_t max,
         follow_script(choices, &choice);
         return text_of(all, record(choices, &choice)->units);
     }
-    guint logged = choices->log->choices->len, spans = choices->log->spans->len;
+    guint logged = choices->chosen->choices->len, spans = choices->chosen->spans->len;
     json_t *text = propose(choices, data);
     size_t length = text ? (size_t)g_utf8_strlen(json_string_value(text), -1) : 0;
     if (!text || length < min || length > max) {
         json_decref(text);
         text = hpt_draw_text(choices, HPT_LOWER, min, MIN(max, min + USUAL_LETTERS));
     }
-    g_array_set_size(choices->log->choices, logged);
-    g_array_set_size(choices->log->spans, spans);
+    g_array_set_size(choices->chosen->choices, logged);
+    g_array_set_size(choices->chosen->spans, spans);
     choice.units = units_of(all, json_string_value(text));
     record(choices, &choice);
     return text;
@@ -296,8 +299,8 @@ static double chance_of_more(const hpt_list *list)
 }
 
 /*
- * "One more?" is logged even where the bounds force the answer, and opens the element's span, so
- * that cutting a span out leaves the rest of the log lined up.
+ * "One more?" is recorded even where the bounds force the response, and opens the element's span,
+ * so that cutting a span out leaves the rest of the choice sequence lined up.
  */
 bool hpt_draw_more(hpt_choices *choices, hpt_list *list)
 {
@@ -311,7 +314,7 @@ bool hpt_draw_more(hpt_choices *choices, hpt_list *list)
         return false;
     }
     hpt_span_begin(choices, HPT_ELEMENT_LABEL);
-    HPT_SPAN(choices->log, choices->open_span)->start--;
+    HPT_SPAN(choices->chosen, choices->open_span)->start--;
     list->count++;
     return true;
 }

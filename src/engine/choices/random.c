@@ -14,7 +14,7 @@
 
 struct hpt_random {
     GRand *rand;
-    hpt_log *earlier;
+    hpt_choice_sequence *earlier;
 };
 
 hpt_random *hpt_random_new(uint64_t seed, uint64_t stream)
@@ -22,14 +22,14 @@ hpt_random *hpt_random_new(uint64_t seed, uint64_t stream)
     guint32 words[] = {(guint32)seed, seed >> 32, (guint32)stream, stream >> 32};
     hpt_random *random = g_new(hpt_random, 1);
     random->rand = g_rand_new_with_seed_array(words, HPT_COUNT(words));
-    random->earlier = hpt_log_new();
+    random->earlier = hpt_choice_sequence_new();
     return random;
 }
 
 void hpt_random_free(hpt_random *random)
 {
     g_rand_free(random->rand);
-    hpt_log_unref(random->earlier);
+    hpt_choice_sequence_unref(random->earlier);
     g_free(random);
 }
 
@@ -157,5 +157,5 @@ void hpt_random_fill(hpt_random *random, hpt_choice *choice)
         choice->units = earlier ? g_array_ref(earlier->units) : biased_units(random, choice);
     else
         choice->value = biased_int(random, choice, earlier);
-    hpt_log_add(random->earlier, choice);
+    hpt_choice_sequence_add(random->earlier, choice);
 }

@@ -135,7 +135,7 @@ static unsigned tries_needed(const hpt_shrinker *shrinker)
                            : 1;
 }
 
-static bool has_probes(const hpt_rulebook *book)
+static bool has_read_backs(const hpt_rulebook *book)
 {
     for (int i = 0; i < book->count; i++)
         if (book->entries[i].rule->probe)
@@ -159,31 +159,31 @@ static bool switch_to_cause(hpt_shrinker *shrinker, hpt_failure *cause)
 }
 
 /*
- * A muted probe that always fails would pass for the cause of everything. It is none if it fails
- * without the last step that this failure needs.
+ * A muted read-back that always fails would pass for the cause of everything. It is none if it
+ * fails without the last step that this failure needs.
  */
 static bool is_background(hpt_shrinker *shrinker, const hpt_failure *cause)
 {
     int steps = HPT_BEST(shrinker)->count - 2;
     if (!hpt_baseline_mutes(shrinker->session->results, cause->divergence))
         return false;
-    g_autoptr(hpt_failure) earlier = steps > 0 ? hpt_shrinker_probe(shrinker, steps) : NULL;
+    g_autoptr(hpt_failure) earlier = steps > 0 ? hpt_shrinker_read_back(shrinker, steps) : NULL;
     return steps <= 0 ||
            (earlier && g_str_equal(hpt_failure_signature(earlier), hpt_failure_signature(cause)));
 }
 
 /*
  * One corrupted state shows in many ways: a list is wrong, and so a create is refused and a delete
- * finds nothing. If a probe already fails before the last step, that is the finding, and this
+ * finds nothing. If a read-back already fails before the last step, that is the finding, and this
  * failure is its symptom. False if that finding is known.
  */
 static bool look_for_cause(hpt_shrinker *shrinker)
 {
     const hpt_failure *best = shrinker->finding->failure;
-    if (!has_probes(best->sequence->book) || hpt_shrinker_spent(shrinker) ||
+    if (!has_read_backs(best->sequence->book) || hpt_shrinker_spent(shrinker) ||
         !hpt_failure_is(best, HPT_CHECK_MODEL))
         return true;
-    g_autoptr(hpt_failure) cause = hpt_shrinker_probe(shrinker, best->sequence->count - 1);
+    g_autoptr(hpt_failure) cause = hpt_shrinker_read_back(shrinker, best->sequence->count - 1);
     if (!cause || !hpt_failure_is(cause, HPT_CHECK_MODEL) ||
         g_str_equal(hpt_failure_signature(cause), hpt_failure_signature(best)) ||
         is_background(shrinker, cause))
@@ -254,13 +254,13 @@ void hpt_finding_state(hpt_session *session, const json_t *divergence)
     hpt_finding_conclude(session, finding);
 }
 
-void hpt_finding_remark(hpt_session *session, const json_t *divergence)
+void hpt_finding_diagnostic(hpt_session *session, const json_t *divergence)
 {
     json_auto_t *clean = hpt_session_redact_ours(session, divergence);
     if (!hpt_baseline_meet(session->results, clean))
         return;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->results->lock);
-    json_object_update_missing_new(session->results->remarks,
+    json_object_update_missing_new(session->results->diagnostics,
                                    json_pack("{s:O}", hpt_json_text(clean, "/signature"), clean));
 }
 

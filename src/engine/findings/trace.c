@@ -53,7 +53,7 @@ bool hpt_trace_write(const json_t *trace, const char *path, GError **error)
     return hpt_file_write(path, text, error);
 }
 
-static const hpt_field trace_fields[] = {
+static const hpt_key trace_fields[] = {
     {"format", JSON_INTEGER, true},
     {"machine", JSON_STRING, true},
     {"steps", JSON_ARRAY, true},
@@ -63,7 +63,7 @@ static const hpt_field trace_fields[] = {
     {NULL},
 };
 
-static const hpt_field step_fields[] = {
+static const hpt_key step_fields[] = {
     {"rule", JSON_STRING, true},
     {"uses", JSON_ARRAY},
     {"args", JSON_OBJECT},
@@ -81,14 +81,14 @@ static bool check_trace(const json_t *trace, GError **error)
             error, "\"format\" is %" JSON_INTEGER_FORMAT ", and this version reads format %d%s",
             json_integer_value(format), HPT_TRACE_FORMAT,
             json_integer_value(format) > HPT_TRACE_FORMAT ? "; use a newer hippothesis" : "");
-    if (!hpt_json_check_fields(trace, trace_fields, error))
+    if (!hpt_json_check_keys(trace, trace_fields, error))
         return false;
 
     const json_t *steps = json_object_get(trace, "steps");
     if (json_array_size(steps) < 1 || json_array_size(steps) > HPT_MAX_TRACE_STEPS)
         return hpt_refuse(error, "\"steps\" must have 1 to %d steps", HPT_MAX_TRACE_STEPS);
     for (size_t i = 0; i < json_array_size(steps); i++) {
-        if (!hpt_json_check_fields(json_array_get(steps, i), step_fields, error)) {
+        if (!hpt_json_check_keys(json_array_get(steps, i), step_fields, error)) {
             g_prefix_error(error, "step %zu: ", i + 1);
             return false;
         }

@@ -4,18 +4,19 @@
 
 /* The share of runs that use every rule; the others leave some out (swarm testing). */
 #define FULL_RUN_CHANCE 0.25
-/* The share of runs that keep making things; the others make few and work on those. */
+/* The share of runs that keep making instances; the others make few and work on those. */
 #define CROWDED_CHANCE 0.3
 #define DELETED_CHANCE 0.1
 #define REVIVED_CHANCE 0.8
 #define NEWEST_CHANCE 0.3
-/* In a race: a step has its rival's rule; then its arguments too; or else one of its things. */
+/* In a race: a step has its concurrent step's rule; then its arguments too; or else one of its
+ * instances. */
 #define SAME_RULE_CHANCE 0.5
 #define TWIN_CHANCE 0.2
 #define TWIN_MAKER_CHANCE 0.8 /* two creates collide only in what they were sent */
-#define SAME_THING_CHANCE 0.9
+#define SAME_INSTANCE_CHANCE 0.9
 #define MOST_RACES 8
-/* How many picks of things and arguments a rule gets before another rule is tried. */
+/* How many picks of instances and arguments a rule gets before another rule is tried. */
 #define TRIES 6
 #define STATELESS_TRIES 100
 /* Weights are scaled up by this, so that dividing them keeps their proportions. */
@@ -48,37 +49,38 @@ static void choose_swarm(explorer *self)
     self->crowded = hpt_random_chance(self->random, CROWDED_CHANCE);
 }
 
-static bool is_thing(const hpt_run *run, int step, int bundle, hpt_thing state)
+static bool is_instance(const hpt_run *run, int step, int bundle, hpt_instance_state state)
 {
-    return HPT_THING(run, step) == state && run->sequence->steps[step].entry->produces == bundle;
+    return HPT_INSTANCE(run, step) == state && run->sequence->steps[step].entry->produces == bundle;
 }
 
-static unsigned count_things(const hpt_run *run, int bundle, hpt_thing state)
+static unsigned count_instances(const hpt_run *run, int bundle, hpt_instance_state state)
 {
     unsigned count = 0;
     for (int i = 0; i < run->sequence->count; i++)
-        count += is_thing(run, i, bundle, state);
+        count += is_instance(run, i, bundle, state);
     return count;
 }
 
-static int pick_thing(explorer *self, const hpt_entry *entry, int use)
+static int pick_instance(explorer *self, const hpt_entry *entry, int use)
 {
     int bundle = entry->uses[use];
     bool revives = entry->rule->revives && use == entry->use_count - 1;
     double chance = revives                             ? REVIVED_CHANCE
                     : self->book->machine->uses_deleted ? DELETED_CHANCE
                                                         : 0;
-    hpt_thing state = hpt_random_chance(self->random, chance) ? HPT_THING_DELETED : HPT_THING_LIVE;
-    unsigned count = count_things(self->run, bundle, state);
-    if (!count && state == HPT_THING_DELETED)
-        count = count_things(self->run, bundle, state = HPT_THING_LIVE);
+    hpt_instance_state state =
+        hpt_random_chance(self->random, chance) ? HPT_INSTANCE_DELETED : HPT_INSTANCE_LIVE;
+    unsigned count = count_instances(self->run, bundle, state);
+    if (!count && state == HPT_INSTANCE_DELETED)
+        count = count_instances(self->run, bundle, state = HPT_INSTANCE_LIVE);
     if (!count)
         return HPT_NONE;
 
     size_t newer =
         hpt_random_chance(self->random, NEWEST_CHANCE) ? 0 : hpt_random_index(self->random, count);
     int step = self->run->sequence->count - 1;
-    while (!is_thing(self->run, step, bundle, state) || newer-- > 0)
+    while (!is_instance(self->run, step, bundle, state) || newer-- > 0)
         step--;
     return step;
 }
@@ -89,7 +91,7 @@ static bool try_rule(explorer *self, hpt_entry *entry)
     for (int i = 0; i < tries && !self->run->over; i++) {
         hpt_record plan = {entry};
         for (int use = 0; use < entry->use_count; use++)
-            if ((plan.refs[use] = pick_thing(self, entry, use)) == HPT_NONE)
+            if ((plan.refs[use] = pick_instance(self, entry, use)) == HPT_NONE)
                 return false;
         if (hpt_run_step(self->run, &plan))
             return true;
@@ -103,8 +105,8 @@ static bool makes_from_nothing(const hpt_entry *entry)
 }
 
 /*
- * The swarm's rules, and whatever makes a thing of which there is none. With `others`, the rules
- * that the swarm left out.
+ * The swarm's rules, and whatever makes an instance of which there is none. With `others`, the
+ * rules that the swarm left out.
  */
 static unsigned weigh(explorer *self, bool others)
 {
@@ -112,10 +114,10 @@ static unsigned weigh(explorer *self, bool others)
     for (int i = 0; i < self->book->count; i++) {
         const hpt_entry *entry = &self->book->entries[i];
         bool makes = entry->produces != HPT_NONE;
-        unsigned live = makes ? count_things(self->run, entry->produces, HPT_THING_LIVE) : 0;
+        unsigned live = makes ? count_instances(self->run, entry->produces, HPT_INSTANCE_LIVE) : 0;
         bool wanted = self->in_swarm[i] || makes_from_nothing(entry) || (makes && !live);
         unsigned weight = wanted != others ? weight_of(entry) * SCALE : 0;
-        /* A probe runs after writes anyway. */
+        /* A read-back runs after writes anyway. */
         if (entry->rule->probe)
             weight /= 3;
         if (!self->crowded)
@@ -143,8 +145,8 @@ static bool play_one(explorer *self)
 }
 
 /*
- * A swarm may lack the rule that its preconditions wait for, and then it can only make things and
- * read them. Each time that a few steps pass like that, one more rule joins.
+ * A swarm may lack the rule that its preconditions wait for, and then it can only make instances
+ * and read them. Each time that a few steps pass like that, one more rule joins.
  */
 static void widen_if_idle(explorer *self, int *idle)
 {
@@ -157,19 +159,20 @@ static void widen_if_idle(explorer *self, int *idle)
         true;
 }
 
-/* A step that goes for the same things as its rival where it can: only those can collide. */
-static hpt_record rival_of(explorer *self, hpt_entry *entry, const hpt_record *rival)
+/* A step that goes for the same instances as its concurrent step where it can: only those can
+ * collide. */
+static hpt_record concurrent_step(explorer *self, hpt_entry *entry, const hpt_record *concurrent)
 {
     hpt_record plan = {entry};
     double twin_chance = entry->produces != HPT_NONE ? TWIN_MAKER_CHANCE : TWIN_CHANCE;
-    if (rival && rival->entry == entry && hpt_random_chance(self->random, twin_chance))
-        plan = *rival;
+    if (concurrent && concurrent->entry == entry && hpt_random_chance(self->random, twin_chance))
+        plan = *concurrent;
     for (int use = 0; use < entry->use_count && !plan.args; use++) {
-        plan.refs[use] = pick_thing(self, entry, use);
-        for (int other = 0; rival && other < rival->entry->use_count; other++)
-            if (rival->entry->uses[other] == entry->uses[use] &&
-                hpt_random_chance(self->random, SAME_THING_CHANCE))
-                plan.refs[use] = rival->refs[other];
+        plan.refs[use] = pick_instance(self, entry, use);
+        for (int other = 0; concurrent && other < concurrent->entry->use_count; other++)
+            if (concurrent->entry->uses[other] == entry->uses[use] &&
+                hpt_random_chance(self->random, SAME_INSTANCE_CHANCE))
+                plan.refs[use] = concurrent->refs[other];
     }
     return plan;
 }
@@ -183,29 +186,32 @@ static bool share_a_bundle(const hpt_entry *a, const hpt_entry *b)
     return false;
 }
 
-/* A race opens with a write, mostly to what exists, and the others mostly go for the same thing. */
-static unsigned racing_weight(const hpt_entry *entry, const hpt_record *rival)
+/* A race opens with a write, mostly to what exists, and the others mostly go for the same instance.
+ */
+static unsigned racing_weight(const hpt_entry *entry, const hpt_record *concurrent)
 {
-    if (entry->rule->alone || (entry->reads && !rival))
+    if (entry->rule->alone || (entry->reads && !concurrent))
         return 0;
     unsigned share = entry->reads || entry->produces != HPT_NONE ? 1 : 3;
-    return weight_of(entry) * share * (rival && share_a_bundle(entry, rival->entry) ? 4 : 1);
+    return weight_of(entry) * share *
+           (concurrent && share_a_bundle(entry, concurrent->entry) ? 4 : 1);
 }
 
 /* Adds one step to a branch of the race whose steps begin at `first`. */
 static void enter(explorer *self, int first, int branch)
 {
     const hpt_sequence *played = self->run->sequence;
-    const hpt_record *rival = played->count > first ? &played->steps[first] : NULL;
+    const hpt_record *concurrent = played->count > first ? &played->steps[first] : NULL;
     for (int i = 0; i < self->book->count; i++)
-        self->weights[i] = racing_weight(&self->book->entries[i], rival);
-    hpt_record leader = rival ? *rival : (hpt_record){0};
+        self->weights[i] = racing_weight(&self->book->entries[i], concurrent);
+    hpt_record leader = concurrent ? *concurrent : (hpt_record){0};
     for (int i = 0; i < 3 * TRIES; i++) {
         size_t rank =
-            rival && hpt_random_chance(self->random, SAME_RULE_CHANCE)
+            concurrent && hpt_random_chance(self->random, SAME_RULE_CHANCE)
                 ? (size_t)leader.entry->rank
                 : hpt_random_weighted(self->random, self->weights, (size_t)self->book->count);
-        hpt_record plan = rival_of(self, &self->book->entries[rank], rival ? &leader : NULL);
+        hpt_record plan =
+            concurrent_step(self, &self->book->entries[rank], concurrent ? &leader : NULL);
         plan.branch = branch;
         if (self->weights[rank] && hpt_run_enter(self->run, &plan))
             return;
@@ -224,7 +230,7 @@ static void play_race(explorer *self)
         for (int steps = 1 + hpt_random_chance(self->random, 0.15); steps > 0; steps--)
             enter(self, first, branch);
     if (hpt_run_race(self->run, first))
-        hpt_run_probe_since(self->run, first);
+        hpt_run_read_back_since(self->run, first);
 }
 
 bool hpt_explore_time_is_up(const hpt_session *session)
@@ -247,7 +253,7 @@ void hpt_explore(hpt_run *run, hpt_random *random, unsigned steps)
     int idle = 0;
     for (unsigned i = race_count; i < steps && play_one(&self); i++) {
         widen_if_idle(&self, &idle);
-        hpt_run_probe_since(run, run->sequence->count - 1);
+        hpt_run_read_back_since(run, run->sequence->count - 1);
         if (hpt_explore_time_is_up(run->scope.session))
             break;
     }
@@ -255,5 +261,5 @@ void hpt_explore(hpt_run *run, hpt_random *random, unsigned steps)
     for (unsigned i = 0;
          i < race_count && !run->over && (run->scope.requests || book->machine->thread_safe); i++)
         play_race(&self);
-    hpt_run_probe_all(run);
+    hpt_run_read_back_all(run);
 }

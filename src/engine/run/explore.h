@@ -1,10 +1,10 @@
-/* Making up a run: which rules, on which things. */
+/* Making up a run: which rules, on which instances. */
 #ifndef HPT_ENGINE_RUN_EXPLORE_H
 #define HPT_ENGINE_RUN_EXPLORE_H
 
 #include "engine/run/run.h"
 
-/* Plays up to `steps` random steps with their probes, and then probes everything. */
+/* Plays up to `steps` random steps with their read-backs, and then read-backs everything. */
 void hpt_explore(hpt_run *run, hpt_random *random, unsigned steps);
 
 /* Whether --max-time has passed. */

@@ -105,7 +105,7 @@ void hpt_run_fail(hpt_run *run, hpt_target *target, const hpt_rule *rule,
 
 /*
  * Takes a muted failure back, where the state is still known: after a read or an invariant, or a
- * write whose answer only had the wrong shape. `before` is the worlds as they were. Returns the
+ * write whose response only had the wrong shape. `before` is the worlds as they were. Returns the
  * step's outcome now.
  */
 static hpt_outcome go_past(hpt_run *run, const hpt_entry *entry, const hpt_step *step,
@@ -164,7 +164,7 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
     if (outcome == HPT_FAIL && before)
         outcome = go_past(run, entry, step, &target, before);
 
-    /* The refusal may be the answer to a retry, whose first attempt did the work. */
+    /* The refusal may be the response to a retry, whose first attempt did the work. */
     if (outcome == HPT_REFUSED && target.uncertain &&
         (step->makes || step->rule->consumes || step->rule->revives))
         outcome = HPT_PASS;

@@ -1,23 +1,23 @@
 /* Following writes with the reads that would show their effects. */
 #include "engine/run/run.h"
 
-static bool involves(const hpt_sequence *sequence, int from, int to, int thing)
+static bool involves(const hpt_sequence *sequence, int from, int to, int instance)
 {
     for (int write = from; write < to; write++)
-        if (write == thing || hpt_sequence_refers(sequence, write, thing))
+        if (write == instance || hpt_sequence_refers(sequence, write, instance))
             return true;
     return false;
 }
 
-/* Plays a probe on each thing of its bundle that the steps [from, to) involve. */
+/* Plays a read-back on each instance of its bundle that the steps [from, to) involve. */
 static void probe(hpt_run *run, hpt_entry *entry, int from, int to)
 {
     if (!entry->use_count)
         hpt_run_step(run, &(hpt_record){entry});
-    for (int thing = 0; entry->use_count && thing < to; thing++)
-        if (run->sequence->steps[thing].entry->produces == entry->uses[0] &&
-            involves(run->sequence, MAX(from, thing), to, thing))
-            hpt_run_step(run, &(hpt_record){entry, {thing}});
+    for (int instance = 0; entry->use_count && instance < to; instance++)
+        if (run->sequence->steps[instance].entry->produces == entry->uses[0] &&
+            involves(run->sequence, MAX(from, instance), to, instance))
+            hpt_run_step(run, &(hpt_record){entry, {instance}});
 }
 
 static bool touches(const hpt_entry *writer, const hpt_rule *reader)
@@ -27,7 +27,7 @@ static bool touches(const hpt_entry *writer, const hpt_rule *reader)
             g_strv_contains((const char *const *)writer->touches, reader->name));
 }
 
-void hpt_run_probe_since(hpt_run *run, int first)
+void hpt_run_read_back_since(hpt_run *run, int first)
 {
     hpt_rulebook *book = run->sequence->book;
     int end = run->sequence->count;
@@ -40,7 +40,7 @@ void hpt_run_probe_since(hpt_run *run, int first)
     }
 }
 
-void hpt_run_probe_all(hpt_run *run)
+void hpt_run_read_back_all(hpt_run *run)
 {
     hpt_rulebook *book = run->sequence->book;
     for (int i = 0, end = run->sequence->count; i < book->count; i++)

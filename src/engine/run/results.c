@@ -94,7 +94,7 @@ hpt_results *hpt_results_new(void)
     results->findings = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_finding_free);
     results->signatures = json_object();
     results->warnings = json_object();
-    results->remarks = json_object();
+    results->diagnostics = json_object();
     results->occurrences = json_object();
     results->leaks = json_array();
     results->errors = json_array();
@@ -108,7 +108,7 @@ void hpt_results_free(hpt_results *results)
     g_ptr_array_unref(results->findings);
     json_decref(results->signatures);
     json_decref(results->warnings);
-    json_decref(results->remarks);
+    json_decref(results->diagnostics);
     json_decref(results->occurrences);
     json_decref(results->baseline);
     json_decref(results->leaks);

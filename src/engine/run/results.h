@@ -62,7 +62,7 @@ typedef struct hpt_results {
     GPtrArray *findings; /* hpt_finding */
     json_t *signatures;  /* every one met: null, or the signature that it is a symptom of */
     json_t *warnings;    /* message to count */
-    json_t *remarks;     /* signature to divergence: the warnings that have one */
+    json_t *diagnostics; /* signature to divergence: the warnings that have one */
     json_t *occurrences; /* signature to count */
     json_t *baseline;    /* muted signature to its first divergence, empty until then; or NULL */
     json_t *leaks;       /* what could not be deleted */

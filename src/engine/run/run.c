@@ -12,7 +12,7 @@ hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book)
     hpt_run *run = g_new0(hpt_run, 1);
     hpt_scope_init(&run->scope, session, book->machine);
     run->sequence = hpt_sequence_new(book);
-    run->things = g_array_new(FALSE, TRUE, sizeof(hpt_thing));
+    run->instances = g_array_new(FALSE, TRUE, sizeof(hpt_instance_state));
     run->worlds = json_pack("[o]", hpt_rulebook_model(book));
 
     hpt_target target = {&run->scope};
@@ -46,7 +46,7 @@ void hpt_run_free(hpt_run *run)
 {
     hpt_scope_clear(&run->scope);
     hpt_sequence_free(run->sequence);
-    g_array_unref(run->things);
+    g_array_unref(run->instances);
     json_decref(run->worlds);
     hpt_failure_free(run->failure);
     g_free(run->undecided);
@@ -69,14 +69,15 @@ static void check_invariants(hpt_run *run)
     }
 }
 
-static bool has_things(const hpt_run *run, const hpt_record *plan)
+static bool has_instances(const hpt_run *run, const hpt_record *plan)
 {
     const hpt_entry *entry = plan->entry;
     for (int use = 0; use < entry->use_count; use++) {
-        hpt_thing thing = plan->refs[use] < 0 ? HPT_THING_NONE : HPT_THING(run, plan->refs[use]);
+        hpt_instance_state instance =
+            plan->refs[use] < 0 ? HPT_INSTANCE_NONE : HPT_INSTANCE(run, plan->refs[use]);
         bool may_be_deleted = run->scope.machine->uses_deleted ||
                               (entry->rule->revives && use == entry->use_count - 1);
-        if (thing == HPT_THING_NONE || (thing == HPT_THING_DELETED && !may_be_deleted))
+        if (instance == HPT_INSTANCE_NONE || (instance == HPT_INSTANCE_DELETED && !may_be_deleted))
             return false;
     }
     return true;
@@ -94,7 +95,7 @@ static bool prepare(hpt_run *run)
     if (run->random && step.rule->suits && !step.rule->suits(json_array_get(run->worlds, 0), &step))
         return false;
     if (!record->args || record->redraw) {
-        g_autoptr(hpt_log) script = hpt_log_ref(record->log);
+        g_autoptr(hpt_choice_sequence) script = hpt_choice_sequence_ref(record->chosen);
         g_autoptr(hpt_choices) choices =
             run->random ? hpt_choices_random(run->random) : hpt_choices_scripted(script);
         bool drawn = hpt_sequence_draw(run->sequence, at, choices, json_array_get(run->worlds, 0));
@@ -108,15 +109,15 @@ static bool prepare(hpt_run *run)
     return hpt_worlds_allow(run->worlds, &step);
 }
 
-static void update_things(hpt_run *run, int at)
+static void update_instances(hpt_run *run, int at)
 {
     const hpt_record *record = &run->sequence->steps[at];
     const hpt_entry *entry = record->entry;
     if (record->label)
-        HPT_THING(run, at) = HPT_THING_LIVE;
+        HPT_INSTANCE(run, at) = HPT_INSTANCE_LIVE;
     if (entry->rule->consumes || entry->rule->revives)
-        HPT_THING(run, record->refs[entry->use_count - 1]) =
-            entry->rule->consumes ? HPT_THING_DELETED : HPT_THING_LIVE;
+        HPT_INSTANCE(run, record->refs[entry->use_count - 1]) =
+            entry->rule->consumes ? HPT_INSTANCE_DELETED : HPT_INSTANCE_LIVE;
 }
 
 static void tally(hpt_run *run, hpt_entry *entry, hpt_outcome outcome)
@@ -136,7 +137,7 @@ static hpt_record *add_step(hpt_run *run, const hpt_record *plan, int branch)
 {
     if (!run->over && hpt_session_stopped(run->scope.session))
         hpt_run_abandon(run, "interrupted");
-    if (run->over || g_atomic_pointer_get(&plan->entry->skipped) || !has_things(run, plan))
+    if (run->over || g_atomic_pointer_get(&plan->entry->skipped) || !has_instances(run, plan))
         return NULL;
     hpt_record *record = hpt_sequence_add(run->sequence, plan);
     record->branch = branch;
@@ -144,7 +145,7 @@ static hpt_record *add_step(hpt_run *run, const hpt_record *plan, int branch)
         hpt_sequence_drop_last(run->sequence);
         return NULL;
     }
-    g_array_set_size(run->things, (guint)run->sequence->count);
+    g_array_set_size(run->instances, (guint)run->sequence->count);
     return record;
 }
 
@@ -152,13 +153,13 @@ static void take_back(hpt_run *run, int first)
 {
     while (run->sequence->count > first)
         hpt_sequence_drop_last(run->sequence);
-    g_array_set_size(run->things, (guint)first);
+    g_array_set_size(run->instances, (guint)first);
 }
 
 static void conclude(hpt_run *run, int at, hpt_outcome outcome)
 {
     if (outcome == HPT_PASS)
-        update_things(run, at);
+        update_instances(run, at);
     if (run->random)
         tally(run, run->sequence->steps[at].entry, outcome);
 }
@@ -190,7 +191,7 @@ static bool takes_from(const hpt_record *consumer, const hpt_record *user)
 
 bool hpt_run_enter(hpt_run *run, const hpt_record *plan)
 {
-    /* A machine that expects no deleted things gets none that another step may be deleting. */
+    /* A machine that expects no deleted instances gets none that another step may be deleting. */
     const hpt_record *steps = run->sequence->steps;
     for (int i = run->sequence->count - 1;
          !run->scope.machine->uses_deleted && i >= 0 && steps[i].branch; i--)

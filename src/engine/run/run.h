@@ -5,16 +5,16 @@
 #include "engine/choices/random.h"
 #include "engine/run/target.h"
 
-typedef enum hpt_thing {
-    HPT_THING_NONE, /* the step produced nothing */
-    HPT_THING_LIVE,
-    HPT_THING_DELETED,
-} hpt_thing;
+typedef enum hpt_instance_state {
+    HPT_INSTANCE_NONE, /* the step produced nothing */
+    HPT_INSTANCE_LIVE,
+    HPT_INSTANCE_DELETED,
+} hpt_instance_state;
 
 typedef struct hpt_run {
     hpt_scope scope;
     hpt_sequence *sequence; /* the steps played so far */
-    GArray *things;         /* an hpt_thing for each of them */
+    GArray *instances;      /* an hpt_instance_state for each of them */
     json_t *worlds;
     hpt_random *random; /* borrowed. Set while exploring, which is when the rules are tallied */
 
@@ -26,7 +26,7 @@ typedef struct hpt_run {
     bool quietly;    /* and that needs no warning */
 } hpt_run;
 
-#define HPT_THING(run, step) g_array_index((run)->things, hpt_thing, step)
+#define HPT_INSTANCE(run, step) g_array_index((run)->instances, hpt_instance_state, step)
 
 /* Begins a run with the machine's set-up. */
 hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book);
@@ -52,8 +52,9 @@ bool hpt_run_race(hpt_run *run, int first);
 /* Plays a sequence until the run is over. Returns how many of its steps it got through. */
 int hpt_run_sequence(hpt_run *run, const hpt_sequence *sequence);
 
-/* Follows the steps from `first` on with the probes of what they touched; or probes every thing. */
-void hpt_run_probe_since(hpt_run *run, int first);
-void hpt_run_probe_all(hpt_run *run);
+/* Follows the steps from `first` on with the read-backs of what they touched; or read-backs every
+ * instance. */
+void hpt_run_read_back_since(hpt_run *run, int first);
+void hpt_run_read_back_all(hpt_run *run);
 
 #endif

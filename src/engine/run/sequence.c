@@ -23,7 +23,7 @@ void hpt_sequence_drop_last(hpt_sequence *sequence)
     hpt_record *record = &sequence->steps[--sequence->count];
     json_decref(record->args);
     json_decref(record->seen);
-    hpt_log_unref(record->log);
+    hpt_choice_sequence_unref(record->chosen);
 }
 
 void hpt_sequence_free(hpt_sequence *sequence)
@@ -51,7 +51,7 @@ hpt_record *hpt_sequence_add(hpt_sequence *sequence, const hpt_record *record)
     hpt_record copy = *record;
     json_incref(copy.args);
     json_incref(copy.seen);
-    hpt_log_ref(copy.log);
+    hpt_choice_sequence_ref(copy.chosen);
     int bundle = copy.entry->produces;
     copy.label = bundle == HPT_NONE ? NULL : next_label(sequence, bundle);
     sequence->steps = g_renew(hpt_record, sequence->steps, sequence->count + 1);
@@ -92,14 +92,14 @@ bool hpt_sequence_draw(hpt_sequence *sequence, int at, hpt_choices *choices, con
     hpt_step step = hpt_sequence_step(sequence, at);
     step.args = NULL;
     json_auto_t *args = step.rule->draw ? step.rule->draw(choices, model, &step) : NULL;
-    hpt_log *log = hpt_log_ref(hpt_choices_log(choices));
-    if (!log)
+    hpt_choice_sequence *chosen = hpt_choice_sequence_ref(hpt_choices_made(choices));
+    if (!chosen)
         return false;
     hpt_record *record = &sequence->steps[at];
     json_decref(record->args);
-    hpt_log_unref(record->log);
+    hpt_choice_sequence_unref(record->chosen);
     record->args = args ? json_incref(args) : json_object();
-    record->log = log;
+    record->chosen = chosen;
     record->redraw = false;
     return true;
 }
@@ -111,7 +111,8 @@ static int compare_records(const hpt_record *a, const hpt_record *b)
         order = a->refs[use] - b->refs[use];
     if (order)
         return order;
-    return a->log && b->log ? hpt_log_compare(a->log, b->log) : !a->log - !b->log;
+    return a->chosen && b->chosen ? hpt_choice_sequence_compare(a->chosen, b->chosen)
+                                  : !a->chosen - !b->chosen;
 }
 
 int hpt_sequence_compare(const hpt_sequence *a, const hpt_sequence *b)

@@ -14,8 +14,9 @@ typedef struct hpt_record {
                              */
     int branch; /* 0, or from 1 in a race: neighbouring steps that have one race each other */
     json_t *args;
-    hpt_log *log; /* the choices behind the arguments; NULL for a step read from a trace */
-    bool redraw;  /* draw the arguments from the log again, with the model of the day */
+    hpt_choice_sequence
+        *chosen;  /* the choices behind the arguments; NULL for a step read from a trace */
+    bool redraw;  /* draw the arguments from the choice sequence again, with the model of the day */
     json_t *seen; /* the observation, once it has run */
     const char *
         service; /* that it last wrote to, or else read from (borrowed from the results); or NULL */
@@ -46,7 +47,7 @@ hpt_sequence *hpt_sequence_select(const hpt_sequence *sequence, const int *order
 /* Step `at` as rules see it. It borrows from the sequence. */
 hpt_step hpt_sequence_step(const hpt_sequence *sequence, int at);
 
-/* Draws step `at`'s arguments and log anew. False if the draw was discarded. */
+/* Draws step `at`'s arguments and choice sequence anew. False if the draw was discarded. */
 bool hpt_sequence_draw(hpt_sequence *sequence, int at, hpt_choices *choices, const json_t *model);
 
 /* Negative when `a` is simpler: fewer steps, fewer in races, then by rule, references and choices,

@@ -8,7 +8,7 @@ typedef struct hpt_options {
     uint64_t seed;
     unsigned runs;           /* of each machine */
     unsigned expensive_runs; /* of a stateless machine whose rule is expensive */
-    unsigned steps;          /* drawn in each run; probes come on top */
+    unsigned steps;          /* drawn in each run; read-backs come on top */
     unsigned workers;
     bool fail_fast;           /* no run begins once there is a finding */
     unsigned shard, shards;   /* play only this part, from 1, of the runs; 0 shards is all */

@@ -10,12 +10,12 @@
 void hpt_scope_init(hpt_scope *scope, hpt_session *session, const hpt_machine *machine)
 {
     static const char letters[] = HPT_LOWER HPT_DIGITS;
-    *scope = (hpt_scope){session, machine, .of_things = HPT_NAMESPACE};
-    char *last = strrchr(scope->of_things, 'x');
-    for (char *at = strchr(scope->of_things, 'x'); at < last; at++)
+    *scope = (hpt_scope){session, machine, .of_instances = HPT_NAMESPACE};
+    char *last = strrchr(scope->of_instances, 'x');
+    for (char *at = strchr(scope->of_instances, 'x'); at < last; at++)
         *at = letters[g_random_int_range(0, sizeof letters - 1)];
     *last = 'a';
-    g_strlcpy(scope->of_arguments, scope->of_things, sizeof scope->of_arguments);
+    g_strlcpy(scope->of_arguments, scope->of_instances, sizeof scope->of_arguments);
     *last = 'n';
     g_mutex_init(&scope->lock);
     scope->names = json_object();
@@ -46,7 +46,7 @@ json_t *hpt_scope_inbound(hpt_scope *scope, const json_t *seen)
     LOCKED(scope);
     if (!scope->named)
         return hpt_json_ref(seen);
-    json_auto_t *labelled = hpt_json_replace(seen, scope->of_things, "");
+    json_auto_t *labelled = hpt_json_replace(seen, scope->of_instances, "");
     return hpt_json_replace(labelled, scope->of_arguments, HPT_NAMESPACE);
 }
 
@@ -120,7 +120,7 @@ const char *hpt_name(hpt_target *target, const char *label)
     LOCKED(scope);
     scope->named = true;
     if (!json_object_get(scope->names, label))
-        json_object_set_new(scope->names, label, json_sprintf("%s%s", scope->of_things, label));
+        json_object_set_new(scope->names, label, json_sprintf("%s%s", scope->of_instances, label));
     return json_string_value(json_object_get(scope->names, label));
 }
 

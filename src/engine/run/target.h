@@ -12,10 +12,10 @@ typedef struct hpt_scope {
     struct hpt_child *child; /* where the system lives instead, if the machine is forked */
 
     /*
-     * Two namespaces that differ in their last letter: names of things become labels again in
+     * Two namespaces that differ in their last letter: names of instances become labels again in
      * observations, and strings that were drawn with HPT_NAMESPACE get it back.
      */
-    char of_things[sizeof HPT_NAMESPACE], of_arguments[sizeof HPT_NAMESPACE];
+    char of_instances[sizeof HPT_NAMESPACE], of_arguments[sizeof HPT_NAMESPACE];
     bool named; /* one of them was handed out */
 
     /* While shrinking, this view's deadline is cut to what its lag has been seen to need. */
@@ -64,11 +64,11 @@ struct hpt_target {
 
 void hpt_target_clear(hpt_target *target);
 
-/* One request and its answer, as the transport tells the engine of it. */
+/* One request and its response, as the transport tells the engine of it. */
 typedef struct hpt_exchange {
     hpt_tally *tally; /* NULL for housekeeping, such as a login */
     json_t *request;  /* borrowed; what the backend makes a reproducer of */
-    int status;       /* 0 if there was no answer */
+    int status;       /* 0 if there was no response */
     bool writes, succeeded;
     int64_t microseconds;
 } hpt_exchange;

@@ -12,7 +12,8 @@ typedef struct position {
     guint index;
 } position;
 
-/* Choices that are changed together, in the logs as they were when the attempt began. */
+/* Choices that are changed together, in the choice sequences as they were when the attempt began.
+ */
 typedef struct group {
     hpt_shrinker *shrinker;
     hpt_sequence *base;
@@ -39,24 +40,24 @@ static group group_of(hpt_shrinker *shrinker, position first)
 
 static const hpt_choice *choice_at(const hpt_sequence *sequence, position at)
 {
-    return HPT_CHOICE(sequence->steps[at.step].log, at.index);
+    return HPT_CHOICE(sequence->steps[at.step].chosen, at.index);
 }
 
 /* Moves `at` to the first choice at or after it. False when there is none. */
 static bool seek(const hpt_sequence *sequence, position *at)
 {
     for (; at->step < sequence->count; at->step++, at->index = 0)
-        if (sequence->steps[at->step].log &&
-            at->index < sequence->steps[at->step].log->choices->len)
+        if (sequence->steps[at->step].chosen &&
+            at->index < sequence->steps[at->step].chosen->choices->len)
             return true;
     return false;
 }
 
 /* Lowering an alternative changes how many choices follow it, within its innermost span. */
-static hpt_fence fence_around(const hpt_log *log, guint index)
+static hpt_fence fence_around(const hpt_choice_sequence *chosen, guint index)
 {
-    for (int i = (int)log->spans->len - 1; i >= 0; i--) {
-        const hpt_span *span = HPT_SPAN(log, i);
+    for (int i = (int)chosen->spans->len - 1; i >= 0; i--) {
+        const hpt_span *span = HPT_SPAN(chosen, i);
         bool is_more = span->label == g_str_hash(HPT_ELEMENT_LABEL) && span->start == index;
         if (span->start <= index && index < span->end && !is_more)
             return (hpt_fence){i, span->end, span->end};
@@ -71,12 +72,14 @@ static bool try_values(const group *self, const hpt_choice *values)
     int count = 0;
     for (guint next = 0; next < self->positions->len; count++) {
         position first = POSITION(self, next);
-        const hpt_log *log = self->base->steps[first.step].log;
-        edits[count] = (hpt_edit){first.step, hpt_log_new(), fence_around(log, first.index)};
-        for (guint i = 0; i < log->choices->len; i++) {
+        const hpt_choice_sequence *chosen = self->base->steps[first.step].chosen;
+        edits[count] =
+            (hpt_edit){first.step, hpt_choice_sequence_new(), fence_around(chosen, first.index)};
+        for (guint i = 0; i < chosen->choices->len; i++) {
             bool changed = next < self->positions->len && POSITION(self, next).step == first.step &&
                            POSITION(self, next).index == i;
-            hpt_log_add(edits[count].script, changed ? &values[next++] : HPT_CHOICE(log, i));
+            hpt_choice_sequence_add(edits[count].script,
+                                    changed ? &values[next++] : HPT_CHOICE(chosen, i));
         }
     }
     return hpt_shrinker_try_edits(self->shrinker, edits, count);
@@ -133,7 +136,7 @@ static void lower_group(hpt_shrinker *shrinker, position at, bool same_bounds)
             g_array_append_val(self.positions, next);
     }
     if (self.positions->len > 1)
-        hpt_lower(choice, holds_together, &self);
+        hpt_shrink_value(choice, holds_together, &self);
 }
 
 /* create("qx"); create("qx") fails as a duplicate: the two names can only get simpler together. */
@@ -151,7 +154,7 @@ static void lower_with_close_ones(hpt_shrinker *shrinker, position at)
 static void lower_alone(hpt_shrinker *shrinker, position at)
 {
     g_auto(group) self = group_of(shrinker, at);
-    hpt_lower(choice_at(self.base, at), holds_together, &self);
+    hpt_shrink_value(choice_at(self.base, at), holds_together, &self);
 }
 
 static void each_choice(hpt_shrinker *shrinker, void (*lower)(hpt_shrinker *, position))
@@ -225,7 +228,7 @@ static void keep_difference(group *self)
     nearer.value = hpt_towards(first.value, hpt_simplest_int(&first), 1);
     if ((first.value < 0) == (choice_at(self->base, POSITION(self, 1))->value < 0) &&
         holds_together(self, &nearer))
-        hpt_lower(&nearer, holds_together, self);
+        hpt_shrink_value(&nearer, holds_together, self);
 }
 
 static void lower_in_pairs(hpt_shrinker *shrinker, position at)

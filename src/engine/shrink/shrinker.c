@@ -144,12 +144,12 @@ static bool worth_running(const hpt_shrinker *shrinker, prefix **nodes, int coun
 }
 
 /* Simpler choices that give the very same requests need no run. */
-static void adopt_logs(hpt_shrinker *shrinker, const hpt_sequence *candidate)
+static void adopt_choices(hpt_shrinker *shrinker, const hpt_sequence *candidate)
 {
     hpt_failure *failure = hpt_failure_copy(shrinker->finding->failure);
     for (int i = 0; i < candidate->count; i++) {
-        hpt_log_unref(failure->sequence->steps[i].log);
-        failure->sequence->steps[i].log = hpt_log_ref(candidate->steps[i].log);
+        hpt_choice_sequence_unref(failure->sequence->steps[i].chosen);
+        failure->sequence->steps[i].chosen = hpt_choice_sequence_ref(candidate->steps[i].chosen);
     }
     hpt_shrinker_adopt(shrinker, failure);
 }
@@ -178,7 +178,7 @@ bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate)
     if (candidate->count == best->count)
         of_best = prefixes(shrinker, best);
     if (of_best && of_best[best->count - 1] == nodes[best->count - 1]) {
-        adopt_logs(shrinker, candidate);
+        adopt_choices(shrinker, candidate);
         return true;
     }
     /* One more than `tries`, for a run that was inconclusive or excused. */
@@ -199,12 +199,12 @@ bool hpt_shrinker_repeat(hpt_shrinker *shrinker)
     return failed;
 }
 
-hpt_failure *hpt_shrinker_probe(hpt_shrinker *shrinker, int steps)
+hpt_failure *hpt_shrinker_read_back(hpt_shrinker *shrinker, int steps)
 {
     g_autoptr(hpt_sequence) before = hpt_sequence_copy(HPT_BEST(shrinker), steps);
     g_autoptr(hpt_run) run = begin_run(shrinker);
     hpt_run_sequence(run, before);
-    hpt_run_probe_all(run);
+    hpt_run_read_back_all(run);
     end_run(shrinker, run);
     return g_steal_pointer(&run->failure);
 }
@@ -219,7 +219,7 @@ hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker)
         /* Not hurried: a lost value has another signature here, and would be put down to hurry. */
         g_autoptr(hpt_run) run = hpt_run_new(shrinker->session, serial->book);
         hpt_run_sequence(run, serial);
-        hpt_run_probe_all(run);
+        hpt_run_read_back_all(run);
         end_run(shrinker, run);
         failure = g_steal_pointer(&run->failure);
     }
@@ -253,26 +253,28 @@ static bool draw(hpt_shrinker *shrinker, hpt_sequence *sequence, const hpt_edit 
            hpt_sequence_draw(sequence, edit->step, choices, model);
 }
 
-hpt_log *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit)
+hpt_choice_sequence *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit)
 {
-    g_autoptr(hpt_log) script G_GNUC_UNUSED = edit.script;
+    g_autoptr(hpt_choice_sequence) script G_GNUC_UNUSED = edit.script;
     if (edit.step >= HPT_BEST(shrinker)->count || hpt_shrinker_spent(shrinker))
         return NULL;
     g_autoptr(hpt_sequence) copy = hpt_sequence_copy(HPT_BEST(shrinker), edit.step + 1);
-    return draw(shrinker, copy, &edit) ? hpt_log_ref(copy->steps[edit.step].log) : NULL;
+    return draw(shrinker, copy, &edit) ? hpt_choice_sequence_ref(copy->steps[edit.step].chosen)
+                                       : NULL;
 }
 
 /*
- * A later step may have drawn its arguments from what an edited step put in the model. If its log
- * still gives its arguments, it is drawn again as the candidate runs, and so follows the edit.
+ * A later step may have drawn its arguments from what an edited step put in the model. If its
+ * choice sequence still gives its arguments, it is drawn again as the candidate runs, and so
+ * follows the edit.
  */
 static void let_later_steps_follow(hpt_shrinker *shrinker, hpt_sequence *candidate, int first_edit)
 {
     g_autoptr(hpt_sequence) redrawn = hpt_sequence_copy(candidate, candidate->count);
     for (int i = first_edit + 1; i < candidate->count; i++) {
         hpt_record *record = &candidate->steps[i];
-        record->redraw = record->log && record->entry->rule->draw &&
-                         draw(shrinker, redrawn, &(hpt_edit){i, record->log, HPT_NO_FENCE}) &&
+        record->redraw = record->chosen && record->entry->rule->draw &&
+                         draw(shrinker, redrawn, &(hpt_edit){i, record->chosen, HPT_NO_FENCE}) &&
                          hpt_json_equal(redrawn->steps[i].args, record->args);
     }
 }
@@ -285,7 +287,7 @@ bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count)
     for (int i = 0; i < count; i++) {
         /* A pass may still hold a step that an earlier gain has cut off. */
         drawn = drawn && edits[i].step < candidate->count && draw(shrinker, candidate, &edits[i]);
-        hpt_log_unref(edits[i].script);
+        hpt_choice_sequence_unref(edits[i].script);
     }
     if (!drawn)
         return false;

@@ -44,8 +44,8 @@ bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate);
 /* Runs the best again. True if it failed as before. */
 bool hpt_shrinker_repeat(hpt_shrinker *shrinker);
 
-/* Runs so many steps of the best, and then every probe. Returns the failure (new) or NULL. */
-hpt_failure *hpt_shrinker_probe(hpt_shrinker *shrinker, int steps);
+/* Runs so many steps of the best, and then every read-back. Returns the failure (new) or NULL. */
+hpt_failure *hpt_shrinker_read_back(hpt_shrinker *shrinker, int steps);
 
 /* Runs the best with its races' branches one after another. Returns a failure (new) or NULL. */
 hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker);
@@ -54,7 +54,7 @@ hpt_sequence *hpt_sequence_in_turn(const hpt_sequence *sequence, bool backwards)
 /* New choices for one step of the best. */
 typedef struct hpt_edit {
     int step;
-    hpt_log *script; /* NULL for simplest */
+    hpt_choice_sequence *script; /* NULL for simplest */
     hpt_fence fence;
 } hpt_edit;
 
@@ -63,11 +63,12 @@ typedef struct hpt_edit {
 /* Tries the best with these edits, which are in order of step. Takes their scripts. */
 bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count);
 
-/* Tries the best with another rule, one that uses no things, in place of a step. */
+/* Tries the best with another rule, one that uses no instances, in place of a step. */
 bool hpt_shrinker_try_rule(hpt_shrinker *shrinker, int step, hpt_entry *entry);
 
-/* The log (new) that an edit gives, without a run; NULL if it is discarded. Takes the script. */
-hpt_log *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit);
+/* The choice sequence (new) that an edit gives, without a run; NULL if it is discarded. Takes the
+ * script. */
+hpt_choice_sequence *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit);
 
 /* The passes. Each goes through the best once. */
 void hpt_shrink_to_dependencies(hpt_shrinker *shrinker);

@@ -5,22 +5,23 @@
 #include "engine/shrink/shrinker.h"
 
 /* One span of one step of the best, as it was when the attempt began. */
-typedef struct hpt_place {
+typedef struct hpt_span_ref {
     hpt_shrinker *shrinker;
     int step;
-    hpt_log *log;
-    int index; /* HPT_NONE for the whole log */
+    hpt_choice_sequence *chosen;
+    int index; /* HPT_NONE for the whole choice sequence */
     const hpt_span *span;
-} hpt_place;
+} hpt_span_ref;
 
-/* Applies `edit` to each log and each of its spans, outermost first; again if it says so. */
-void hpt_each_span(hpt_shrinker *shrinker, bool (*edit)(const hpt_place *at));
+/* Applies `edit` to each choice sequence and each of its spans, outermost first; again if it says
+ * so. */
+void hpt_each_span(hpt_shrinker *shrinker, bool (*edit)(const hpt_span_ref *at));
 
 /* The spans (new, of hpt_span) that lie directly in this one. */
-GArray *hpt_place_children(const hpt_place *at);
+GArray *hpt_span_ref_children(const hpt_span_ref *at);
 
 /* The edit for a script (taken) in which only this span has changed its length; and trying it. */
-hpt_edit hpt_place_edit(const hpt_place *at, hpt_log *script);
-bool hpt_place_try(const hpt_place *at, hpt_log *script);
+hpt_edit hpt_span_ref_edit(const hpt_span_ref *at, hpt_choice_sequence *script);
+bool hpt_span_ref_try(const hpt_span_ref *at, hpt_choice_sequence *script);
 
 #endif

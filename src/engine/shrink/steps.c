@@ -40,7 +40,7 @@ static bool *needed_steps(const hpt_shrinker *shrinker)
     return needed;
 }
 
-/* Marks the writes to marked things; with `outwards`, also what those involve. True if any. */
+/* Marks the writes to marked instances; with `outwards`, also what those involve. True if any. */
 static bool mark_writes(const hpt_sequence *sequence, bool *keep, bool outwards)
 {
     bool grew = false;
@@ -60,7 +60,7 @@ static bool mark_writes(const hpt_sequence *sequence, bool *keep, bool outwards)
 
 /*
  * a = create(); b = create(); get(a); update(a); update(b); get(b) fails. Most failures need only
- * the writes to the failing things, so this tries ever wider circles around them, without reads.
+ * the writes to the failing instances, so this tries ever wider circles around them, without reads.
  */
 void hpt_shrink_to_dependencies(hpt_shrinker *shrinker)
 {
@@ -97,7 +97,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(spares, spares_clear)
 
 /*
  * Latest first. An item is one step; or, `by_rule`, the steps of a rule that write to the failing
- * things, or its other steps.
+ * instances, or its other steps.
  */
 static spares spares_of(hpt_shrinker *shrinker, bool by_rule)
 {
@@ -150,7 +150,7 @@ static bool same_bundle(const hpt_sequence *sequence, int a, int b)
 }
 
 /* a = create(); b = fork(a); get(b) fails, and would on a: b's users get a, and the fork goes. */
-static bool merge_things(hpt_shrinker *shrinker, int later, int earlier)
+static bool merge_instances(hpt_shrinker *shrinker, int later, int earlier)
 {
     hpt_sequence *edited = copy_of_best(shrinker);
     for (int i = later + 1; i < edited->count; i++)
@@ -160,12 +160,12 @@ static bool merge_things(hpt_shrinker *shrinker, int later, int earlier)
     return try_without(shrinker, edited, later);
 }
 
-static void merge_all_things(hpt_shrinker *shrinker)
+static void merge_all_instances(hpt_shrinker *shrinker)
 {
     for (int later = HPT_BEST(shrinker)->count - 2; later > 0; later--)
         for (int earlier = 0; earlier < later && later < HPT_BEST(shrinker)->count - 1; earlier++)
             if (same_bundle(HPT_BEST(shrinker), later, earlier) &&
-                merge_things(shrinker, later, earlier))
+                merge_instances(shrinker, later, earlier))
                 break;
 }
 
@@ -178,7 +178,7 @@ void hpt_shrink_steps(hpt_shrinker *shrinker)
     drop_spares(shrinker, false);
     while (drop_two_neighbours(shrinker))
         continue;
-    merge_all_things(shrinker);
+    merge_all_instances(shrinker);
 }
 
 /* b = fork(a); c = fork(b) becomes c = fork(a), after which b may go. */
@@ -217,7 +217,7 @@ static bool look_directly(hpt_shrinker *shrinker, int at)
     return false;
 }
 
-/* Whether a rule makes what `entry` makes, from nothing or from the first of the same things. */
+/* Whether a rule makes what `entry` makes, from nothing or from the first of the same instances. */
 static bool can_stand_in(const hpt_entry *simpler, const hpt_entry *entry)
 {
     return simpler->produces == entry->produces && !simpler->rule->consumes &&
@@ -227,7 +227,8 @@ static bool can_stand_in(const hpt_entry *simpler, const hpt_entry *entry)
 
 /*
  * a = create(); freeze(a); b = clone_frozen(a) becomes b = create() or else b = clone(a), after
- * which the freeze may go. Of the rules that use equally many things, only the simplest is tried.
+ * which the freeze may go. Of the rules that use equally many instances, only the simplest is
+ * tried.
  */
 static bool make_more_simply(hpt_shrinker *shrinker, int at)
 {
@@ -318,7 +319,7 @@ static bool make_instead_of_reviving(hpt_shrinker *shrinker, int at)
         record->entry = twin;
         json_decref(record->args);
         record->args = json_object();
-        g_clear_pointer(&record->log, hpt_log_unref);
+        g_clear_pointer(&record->chosen, hpt_choice_sequence_unref);
     } else {
         hpt_record moved = edited->steps[maker];
         moved.branch = reviver->branch;

@@ -259,7 +259,7 @@ static void lower_units(lowering *self)
     sort_units(self);
 }
 
-void hpt_lower(const hpt_choice *start, hpt_predicate holds, void *data)
+void hpt_shrink_value(const hpt_choice *start, hpt_predicate holds, void *data)
 {
     lowering self = {*start, holds, data};
     if (start->kind == HPT_CHOICE_FLOAT) {

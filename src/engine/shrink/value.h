@@ -8,7 +8,7 @@
 typedef bool (*hpt_predicate)(void *data, const hpt_choice *value);
 
 /* Offers ever simpler values than `start`. The last one that `holds` accepts is the result. */
-void hpt_lower(const hpt_choice *start, hpt_predicate holds, void *data);
+void hpt_shrink_value(const hpt_choice *start, hpt_predicate holds, void *data);
 
 /* Whether the failure still shows with the marked items cut out, or simplified. */
 typedef bool (*hpt_marks_work)(void *data, const bool *marks);

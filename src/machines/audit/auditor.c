@@ -1,4 +1,4 @@
-/* An auditor as a machine, and what its probes draw. */
+/* An auditor as a machine, and what its negative tests draw. */
 #include "machines/audit/auditor.h"
 
 #include "clients/http/route.h"
@@ -9,46 +9,46 @@
 
 #define VARIANTS 1000000
 
-hpt_exam *hpt_exam_of(const hpt_step *step)
+hpt_auditor *hpt_auditor_of(const hpt_step *step)
 {
-    return (hpt_exam *)step->rule->data;
+    return (hpt_auditor *)step->rule->data;
 }
 
 static json_t *definition(const hpt_machine *machine, HPT_UNUSED const json_t *rule_names)
 {
-    return hpt_setup_definition(((const hpt_exam *)machine)->setup);
+    return hpt_setup_definition(((const hpt_auditor *)machine)->setup);
 }
 
 hpt_machine *hpt_auditor_new(const hpt_setup *setup)
 {
-    static const hpt_rule *const probes[HPT_PROBES] = {
-        &hpt_probe_valid,         &hpt_probe_broken,           &hpt_probe_ignored,
-        &hpt_probe_no_credential, &hpt_probe_wrong_credential, &hpt_probe_redirect,
-        &hpt_probe_twins,
+    static const hpt_rule *const tests[HPT_NEGATIVE_TESTS] = {
+        &hpt_negative_valid,         &hpt_negative_broken,           &hpt_negative_ignored,
+        &hpt_negative_no_credential, &hpt_negative_wrong_credential, &hpt_negative_path_override,
+        &hpt_negative_precedence,
     };
-    hpt_exam *exam = g_new0(hpt_exam, 1);
-    exam->setup = setup;
-    exam->name = g_strconcat(HPT_AUDITOR_PREFIX, setup->route->name, NULL);
-    for (int i = 0; i < HPT_PROBES; i++) {
-        exam->rules[i] = *probes[i];
-        /* There is no model for a write to change, so to the engine every probe reads. */
-        exam->rules[i].reads = true;
-        exam->rules[i].expensive = setup->expensive;
-        exam->rules[i].data = exam;
+    hpt_auditor *auditor = g_new0(hpt_auditor, 1);
+    auditor->setup = setup;
+    auditor->name = g_strconcat(HPT_AUDITOR_PREFIX, setup->route->name, NULL);
+    for (int i = 0; i < HPT_NEGATIVE_TESTS; i++) {
+        auditor->rules[i] = *tests[i];
+        /* There is no model for a write to change, so to the engine every negative test reads. */
+        auditor->rules[i].reads = true;
+        auditor->rules[i].expensive = setup->expensive;
+        auditor->rules[i].data = auditor;
     }
-    exam->machine = (hpt_machine){exam->name, HPT_RULES(exam->rules), .stateless = true,
-                                  .definition = definition};
-    return &exam->machine;
+    auditor->machine = (hpt_machine){auditor->name, HPT_RULES(auditor->rules), .stateless = true,
+                                     .definition = definition};
+    return &auditor->machine;
 }
 
 void hpt_auditor_free(hpt_machine *machine)
 {
-    hpt_exam *exam = (hpt_exam *)machine;
-    g_clear_pointer(&exam->breaches, g_ptr_array_unref);
-    g_clear_pointer(&exam->parameters, g_array_unref);
-    g_free(exam->refusal);
-    g_free(exam->name);
-    g_free(exam);
+    hpt_auditor *auditor = (hpt_auditor *)machine;
+    g_clear_pointer(&auditor->violations, g_ptr_array_unref);
+    g_clear_pointer(&auditor->parameters, g_array_unref);
+    g_free(auditor->refusal);
+    g_free(auditor->name);
+    g_free(auditor);
 }
 
 static void add_parameters(GArray *parameters, const hpt_operation *operation, bool in_path)
@@ -62,30 +62,30 @@ static void add_parameters(GArray *parameters, const hpt_operation *operation, b
  * Arguments are spelled as the catalog has them. So the path stays the catalog's, and so does all
  * of an operation whose fields the settings respell.
  */
-const hpt_operation *hpt_exam_operation(hpt_exam *exam)
+const hpt_operation *hpt_auditor_operation(hpt_auditor *auditor)
 {
-    const hpt_route *route = exam->setup->route;
-    if (exam->parameters)
-        return &exam->declared;
+    const hpt_route *route = auditor->setup->route;
+    if (auditor->parameters)
+        return &auditor->declared;
     const hpt_operation *own = route->operation, *live = hpt_route_mounted(route);
     if (!live || live->document != route->service->live || live->skip || route->to_live ||
         g_str_equal(hpt_route_evidence(route), "live"))
         live = own;
-    exam->parameters = g_array_new(FALSE, FALSE, sizeof(hpt_parameter));
-    add_parameters(exam->parameters, own, true);
-    add_parameters(exam->parameters, live, false);
-    exam->declared = *live;
-    exam->declared.path = own->path;
-    exam->declared.parameters =
-        (hpt_parameters){exam->parameters->len, (hpt_parameter *)exam->parameters->data};
-    return &exam->declared;
+    auditor->parameters = g_array_new(FALSE, FALSE, sizeof(hpt_parameter));
+    add_parameters(auditor->parameters, own, true);
+    add_parameters(auditor->parameters, live, false);
+    auditor->declared = *live;
+    auditor->declared.path = own->path;
+    auditor->declared.parameters =
+        (hpt_parameters){auditor->parameters->len, (hpt_parameter *)auditor->parameters->data};
+    return &auditor->declared;
 }
 
-const GPtrArray *hpt_exam_breaches(hpt_exam *exam)
+const GPtrArray *hpt_auditor_violations(hpt_auditor *auditor)
 {
-    if (!exam->breaches)
-        exam->breaches = hpt_breaches_of(hpt_exam_operation(exam));
-    return exam->breaches;
+    if (!auditor->violations)
+        auditor->violations = hpt_violations_of(hpt_auditor_operation(auditor));
+    return auditor->violations;
 }
 
 static const hpt_shape *body_of(const hpt_operation *operation)
@@ -94,9 +94,10 @@ static const hpt_shape *body_of(const hpt_operation *operation)
 }
 
 /* Turns the catalog's request into the one that a reader of the live document would send. */
-static void conform(hpt_choices *choices, hpt_exam *exam, json_t *request)
+static void conform(hpt_choices *choices, hpt_auditor *auditor, json_t *request)
 {
-    const hpt_operation *own = exam->setup->route->operation, *live = hpt_exam_operation(exam);
+    const hpt_operation *own = auditor->setup->route->operation,
+                        *live = hpt_auditor_operation(auditor);
     const hpt_shape *ours = body_of(own), *theirs = body_of(live);
     json_t *body = json_object_get(request, "body");
     for (size_t i = 0; i < own->parameters.count; i++) {
@@ -123,13 +124,13 @@ static void conform(hpt_choices *choices, hpt_exam *exam, json_t *request)
     }
 }
 
-json_t *hpt_exam_draw(hpt_choices *choices, hpt_exam *exam, hpt_edits *edits)
+json_t *hpt_auditor_draw(hpt_choices *choices, hpt_auditor *auditor, hpt_edits *edits)
 {
     int64_t variant = hpt_draw_int(choices, 0, VARIANTS);
-    json_auto_t *drawn = hpt_setup_draw(exam->setup, choices);
+    json_auto_t *drawn = hpt_setup_draw(auditor->setup, choices);
     json_t *request = json_deep_copy(drawn);
-    if (!exam->setup->shape_only)
-        conform(choices, exam, request);
+    if (!auditor->setup->shape_only)
+        conform(choices, auditor, request);
     edits->random = variant ? hpt_random_new((uint64_t)variant, 0) : NULL;
     edits->choices = variant ? hpt_choices_random(edits->random) : hpt_choices_scripted(NULL);
     return json_pack("{s:o}", "request", request);
@@ -141,16 +142,16 @@ void hpt_edits_clear(hpt_edits *edits)
     g_clear_pointer(&edits->random, hpt_random_free);
 }
 
-json_t *hpt_exam_edit(hpt_edits *edits, const hpt_breach *breach, const json_t *args)
+json_t *hpt_auditor_edit(hpt_edits *edits, const hpt_violation *violation, const json_t *args)
 {
-    json_t *edit = hpt_breach_draw(edits->choices, breach, json_object_get(args, "request"));
+    json_t *edit = hpt_violation_draw(edits->choices, violation, json_object_get(args, "request"));
     json_object_update_new(
-        edit, json_pack("{s:s, s:s}", "breaks", breach->pointer, "reason", breach->reason));
+        edit, json_pack("{s:s, s:s}", "breaks", violation->pointer, "reason", violation->reason));
     return edit;
 }
 
-hpt_verdict hpt_exam_fail(hpt_check check, const json_t *detail, const char *expected,
-                          const json_t *response, const char *format, ...)
+hpt_verdict hpt_auditor_fail(hpt_check check, const json_t *detail, const char *expected,
+                             const json_t *response, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

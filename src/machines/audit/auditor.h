@@ -1,7 +1,7 @@
 /*
- * The audit of one operation. A probe is one step: a request that succeeds, and one thing done to
- * it. Its arguments have that request under "request". The steps of a run share their fixtures,
- * since a request that is refused leaves them as they were.
+ * The audit of one operation. A negative test is one step: a request that succeeds, and one
+ * instance done to it. Its arguments have that request under "request". The steps of a run share
+ * their fixtures, since a request that is refused leaves them as they were.
  */
 #ifndef HPT_MACHINES_AUDIT_AUDITOR_H
 #define HPT_MACHINES_AUDIT_AUDITOR_H
@@ -10,59 +10,61 @@
 #include "openapi/generate/violation.h"
 #include "openapi/lint/diagnostic.h"
 
-typedef enum hpt_probe {
-    HPT_PROBE_VALID,
-    HPT_PROBE_BROKEN,
-    HPT_PROBE_IGNORED,
-    HPT_PROBE_NO_CREDENTIAL,
-    HPT_PROBE_WRONG_CREDENTIAL,
-    HPT_PROBE_REDIRECT,
-    HPT_PROBE_TWINS,
-    HPT_PROBES, /* how many there are */
-} hpt_probe;
+typedef enum hpt_negative_test {
+    HPT_NEGATIVE_VALID,
+    HPT_NEGATIVE_BROKEN,
+    HPT_NEGATIVE_IGNORED,
+    HPT_NEGATIVE_NO_CREDENTIAL,
+    HPT_NEGATIVE_WRONG_CREDENTIAL,
+    HPT_NEGATIVE_PATH_OVERRIDE,
+    HPT_NEGATIVE_PRECEDENCE,
+    HPT_NEGATIVE_TESTS, /* how many there are */
+} hpt_negative_test;
 
-typedef struct hpt_exam {
-    hpt_machine machine; /* first, so that a pointer to it is one to the exam */
-    hpt_rule rules[HPT_PROBES];
+typedef struct hpt_auditor {
+    hpt_machine machine; /* first, so that a pointer to it is one to the auditor */
+    hpt_rule rules[HPT_NEGATIVE_TESTS];
     const hpt_setup *setup;
     char *name;
 
-    /* Made on first use: see hpt_exam_operation(). */
+    /* Made on first use: see hpt_auditor_operation(). */
     hpt_operation declared;
     GArray *parameters;
-    GPtrArray *breaches;
+    GPtrArray *violations;
 
-    /* What the next draw is about. One thread has an exam, and changes these between findings. */
-    const hpt_breach *breach;
-    const hpt_parameter *twin;
+    /* What the next draw is about. One thread has an auditor, and changes these between findings.
+     */
+    const hpt_violation *violation;
+    const hpt_parameter *doubled;
 
     char *refusal; /* why the valid request first failed, or NULL */
-} hpt_exam;
+} hpt_auditor;
 
-extern const hpt_rule hpt_probe_valid, hpt_probe_broken, hpt_probe_ignored, hpt_probe_no_credential,
-    hpt_probe_wrong_credential, hpt_probe_redirect, hpt_probe_twins;
+extern const hpt_rule hpt_negative_valid, hpt_negative_broken, hpt_negative_ignored,
+    hpt_negative_no_credential, hpt_negative_wrong_credential, hpt_negative_path_override,
+    hpt_negative_precedence;
 
-hpt_exam *hpt_exam_of(const hpt_step *step);
+hpt_auditor *hpt_auditor_of(const hpt_step *step);
 
 /* The operation as the service declares it: a live document beats the catalog. */
-const hpt_operation *hpt_exam_operation(hpt_exam *exam);
+const hpt_operation *hpt_auditor_operation(hpt_auditor *auditor);
 
-/* An hpt_breach for each of its constraints. */
-const GPtrArray *hpt_exam_breaches(hpt_exam *exam);
+/* An hpt_violation for each of its constraints. */
+const GPtrArray *hpt_auditor_violations(hpt_auditor *auditor);
 
 /* Whether it needs a credential, and we know which part of a request that is. */
-bool hpt_exam_is_protected(hpt_exam *exam);
+bool hpt_auditor_is_protected(hpt_auditor *auditor);
 
-/* Whether it has a JSON object for a body and blanks in its path, and writes. */
-bool hpt_exam_may_redirect(hpt_exam *exam);
+/* Whether it has a JSON object for a body and path parameters in its path, and writes. */
+bool hpt_auditor_may_override_path(hpt_auditor *auditor);
 
 /*
- * Pure. The arguments (new) that every probe starts from. Each makes the same choices for them, so
- * the choices of a request that succeeded give that request to any probe. `edits` gets the
- * choices for what the probe does to it.
+ * Pure. The arguments (new) that every negative test starts from. Each makes the same choices for
+ * them, so the choices of a request that succeeded give that request to any negative test. `edits`
+ * gets the choices for what the negative test does to it.
  */
 typedef struct hpt_edits hpt_edits;
-json_t *hpt_exam_draw(hpt_choices *choices, hpt_exam *exam, hpt_edits *edits);
+json_t *hpt_auditor_draw(hpt_choices *choices, hpt_auditor *auditor, hpt_edits *edits);
 struct hpt_edits {
     struct hpt_random *random;
     hpt_choices *choices;
@@ -70,26 +72,26 @@ struct hpt_edits {
 void hpt_edits_clear(hpt_edits *edits);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hpt_edits, hpt_edits_clear)
 
-/* Pure. The edit (new) for a breach, with the words that a finding needs; or NULL. */
-json_t *hpt_exam_edit(hpt_edits *edits, const hpt_breach *breach, const json_t *args);
+/* Pure. The edit (new) for a violation, with the words that a finding needs; or NULL. */
+json_t *hpt_auditor_edit(hpt_edits *edits, const hpt_violation *violation, const json_t *args);
 
-/* The breach that an edit was drawn for, or NULL; and the detail (new) of a finding about it. */
-const hpt_breach *hpt_exam_breach(hpt_exam *exam, const json_t *edit);
-json_t *hpt_edit_detail(hpt_exam *exam, const json_t *edit, const char *reason);
+/* The violation that an edit was drawn for, or NULL; and the detail (new) of a finding about it. */
+const hpt_violation *hpt_auditor_violation(hpt_auditor *auditor, const json_t *edit);
+json_t *hpt_edit_detail(hpt_auditor *auditor, const json_t *edit, const char *reason);
 
 /* The whole arguments (new) of a step's request, its fixtures made; NULL if they could not be. */
-json_t *hpt_exam_prepare(hpt_target *target, const hpt_step *step);
+json_t *hpt_auditor_prepare(hpt_target *target, const hpt_step *step);
 
 /*
  * Sends them, and returns the response (new) as hpt_response_summary() has it. A 5xx that persists
  * is a response too. Returns NULL if the request may not be sent, or the target has given up.
  */
-json_t *hpt_exam_send(hpt_target *target, hpt_exam *exam, const json_t *arguments,
-                      const char *credential);
+json_t *hpt_auditor_send(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
+                         const char *credential);
 
 /* The same for arguments with an edit made. NULL too if the bytes would not be invalid. */
-json_t *hpt_exam_send_broken(hpt_target *target, hpt_exam *exam, const json_t *arguments,
-                             const json_t *edit, const char *credential);
+json_t *hpt_auditor_send_broken(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
+                                const json_t *edit, const char *credential);
 
 /* A finding is told by the last request. Requests between these two calls do not count as that. */
 typedef struct hpt_aside {
@@ -107,9 +109,10 @@ bool hpt_is_failure(const json_t *response); /* a 5xx */
 char *hpt_response_text(const json_t *response);
 
 /*
- * A failure of `check` that shows the response. `detail` (borrowed) is from hpt_remark_detail().
+ * A failure of `check` that shows the response. `detail` (borrowed) is from
+ * hpt_diagnostic_detail().
  */
-hpt_verdict hpt_exam_fail(hpt_check check, const json_t *detail, const char *expected,
-                          const json_t *response, const char *format, ...) G_GNUC_PRINTF(5, 6);
+hpt_verdict hpt_auditor_fail(hpt_check check, const json_t *detail, const char *expected,
+                             const json_t *response, const char *format, ...) G_GNUC_PRINTF(5, 6);
 
 #endif

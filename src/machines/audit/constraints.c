@@ -1,21 +1,22 @@
 /* A request with one constraint broken must get a 4xx. */
 #include "machines/audit/auditor.h"
 
-json_t *hpt_edit_detail(hpt_exam *exam, const json_t *edit, const char *reason)
+json_t *hpt_edit_detail(hpt_auditor *auditor, const json_t *edit, const char *reason)
 {
-    const hpt_breach *breach = hpt_exam_breach(exam, edit);
-    return hpt_remark_detail(&(hpt_remark){reason, hpt_json_text(edit, "/breaks"),
-                                           breach ? breach->schema : NULL, hpt_edit_value(edit)});
+    const hpt_violation *violation = hpt_auditor_violation(auditor, edit);
+    return hpt_diagnostic_detail(&(hpt_diagnostic){reason, hpt_json_text(edit, "/breaks"),
+                                                   violation ? violation->schema : NULL,
+                                                   hpt_edit_value(edit)});
 }
 
-const hpt_breach *hpt_exam_breach(hpt_exam *exam, const json_t *edit)
+const hpt_violation *hpt_auditor_violation(hpt_auditor *auditor, const json_t *edit)
 {
-    const GPtrArray *breaches = hpt_exam_breaches(exam);
-    for (guint i = 0; i < breaches->len; i++) {
-        const hpt_breach *breach = breaches->pdata[i];
-        if (g_str_equal(breach->pointer, hpt_json_text(edit, "/breaks")) &&
-            g_str_equal(breach->reason, hpt_json_text(edit, "/reason")))
-            return breach;
+    const GPtrArray *violations = hpt_auditor_violations(auditor);
+    for (guint i = 0; i < violations->len; i++) {
+        const hpt_violation *violation = violations->pdata[i];
+        if (g_str_equal(violation->pointer, hpt_json_text(edit, "/breaks")) &&
+            g_str_equal(violation->reason, hpt_json_text(edit, "/reason")))
+            return violation;
     }
     return NULL;
 }
@@ -23,10 +24,10 @@ const hpt_breach *hpt_exam_breach(hpt_exam *exam, const json_t *edit)
 static json_t *draw_broken(hpt_choices *choices, HPT_UNUSED const json_t *model,
                            const hpt_step *step)
 {
-    hpt_exam *exam = hpt_exam_of(step);
+    hpt_auditor *auditor = hpt_auditor_of(step);
     g_auto(hpt_edits) edits = {0};
-    json_t *args = hpt_exam_draw(choices, exam, &edits);
-    json_t *edit = hpt_exam_edit(&edits, exam->breach, args);
+    json_t *args = hpt_auditor_draw(choices, auditor, &edits);
+    json_t *edit = hpt_auditor_edit(&edits, auditor->violation, args);
     hpt_assume(choices, edit);
     json_object_set_new(args, "edit", edit);
     return args;
@@ -35,14 +36,14 @@ static json_t *draw_broken(hpt_choices *choices, HPT_UNUSED const json_t *model,
 /* A 5xx is the edit's doing only if the request without it gets none. */
 static json_t *send_broken(hpt_target *target, const hpt_step *step)
 {
-    hpt_exam *exam = hpt_exam_of(step);
-    json_auto_t *arguments = hpt_exam_prepare(target, step);
-    json_t *response =
-        hpt_exam_send_broken(target, exam, arguments, json_object_get(step->args, "edit"), NULL);
-    if (!hpt_is_failure(response) || exam->setup->shape_only)
+    hpt_auditor *auditor = hpt_auditor_of(step);
+    json_auto_t *arguments = hpt_auditor_prepare(target, step);
+    json_t *response = hpt_auditor_send_broken(target, auditor, arguments,
+                                               json_object_get(step->args, "edit"), NULL);
+    if (!hpt_is_failure(response) || auditor->setup->shape_only)
         return response;
     hpt_aside aside = hpt_aside_begin(target);
-    json_auto_t *control = hpt_exam_send(target, exam, arguments, NULL);
+    json_auto_t *control = hpt_auditor_send(target, auditor, arguments, NULL);
     hpt_aside_end(target, aside);
     if (hpt_is_failure(control))
         g_clear_pointer(&response, hpt_json_free);
@@ -51,53 +52,53 @@ static json_t *send_broken(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_broken(HPT_UNUSED json_t *model, const hpt_step *step, const json_t *seen)
 {
-    hpt_exam *exam = hpt_exam_of(step);
+    hpt_auditor *auditor = hpt_auditor_of(step);
     const json_t *edit = json_object_get(step->args, "edit");
-    const hpt_breach *breach = hpt_exam_breach(exam, edit);
-    bool tolerated = breach && breach->lenient;
+    const hpt_violation *violation = hpt_auditor_violation(auditor, edit);
+    bool tolerated = violation && violation->lenient;
     if (!hpt_is_failure(seen) && (!hpt_is_success(seen) || tolerated))
         return hpt_pass();
-    json_auto_t *detail = hpt_edit_detail(exam, edit, hpt_json_text(edit, "/reason"));
-    return hpt_exam_fail(HPT_CHECK_VALIDATION, detail, "a 4xx", seen, "an invalid %s (%s) %s",
-                         hpt_json_text(detail, "/parameter"), hpt_json_text(edit, "/reason"),
-                         hpt_is_success(seen) ? "is accepted" : "makes the server fail");
+    json_auto_t *detail = hpt_edit_detail(auditor, edit, hpt_json_text(edit, "/reason"));
+    return hpt_auditor_fail(HPT_CHECK_VALIDATION, detail, "a 4xx", seen, "an invalid %s (%s) %s",
+                            hpt_json_text(detail, "/parameter"), hpt_json_text(edit, "/reason"),
+                            hpt_is_success(seen) ? "is accepted" : "makes the server fail");
 }
 
-const hpt_rule hpt_probe_broken = {"broken", draw_broken, send_broken, check_broken,
-                                   .takes = "request:object edit:object"};
+const hpt_rule hpt_negative_broken = {"broken", draw_broken, send_broken, check_broken,
+                                      .takes = "request:object edit:object"};
 
-/* Every way to break the value that the exam's breach is about. */
+/* Every way to break the value that the auditor's violation is about. */
 static json_t *draw_ignored(hpt_choices *choices, HPT_UNUSED const json_t *model,
                             const hpt_step *step)
 {
-    hpt_exam *exam = hpt_exam_of(step);
-    const GPtrArray *breaches = hpt_exam_breaches(exam);
+    hpt_auditor *auditor = hpt_auditor_of(step);
+    const GPtrArray *violations = hpt_auditor_violations(auditor);
     g_auto(hpt_edits) edits = {0};
-    json_t *args = hpt_exam_draw(choices, exam, &edits), *all = json_array();
-    for (guint i = 0; i < breaches->len; i++) {
-        const hpt_breach *breach = breaches->pdata[i];
-        if (g_str_equal(breach->pointer, exam->breach->pointer) && !breach->lenient &&
-            !g_str_equal(breach->reason, "missing"))
-            json_array_append_new(all, hpt_exam_edit(&edits, breach, args));
+    json_t *args = hpt_auditor_draw(choices, auditor, &edits), *all = json_array();
+    for (guint i = 0; i < violations->len; i++) {
+        const hpt_violation *violation = violations->pdata[i];
+        if (g_str_equal(violation->pointer, auditor->violation->pointer) && !violation->lenient &&
+            !g_str_equal(violation->reason, "missing"))
+            json_array_append_new(all, hpt_auditor_edit(&edits, violation, args));
     }
     /* Many handlers read a query's "x" as 0 or false, and so as if it were not there. */
-    hpt_assume(choices, json_array_size(all) > (size_t)exam->breach->as_text);
+    hpt_assume(choices, json_array_size(all) > (size_t)auditor->violation->as_text);
     json_object_set_new(args, "edits", all);
     return args;
 }
 
-/* Returns the last answer if each was a success and said just what the valid request's did. */
+/* Returns the last response if each was a success and said just what the valid request's did. */
 static json_t *send_ignored(hpt_target *target, const hpt_step *step)
 {
-    hpt_exam *exam = hpt_exam_of(step);
-    json_auto_t *arguments = hpt_exam_prepare(target, step);
-    json_auto_t *control = hpt_exam_send(target, exam, arguments, NULL);
+    hpt_auditor *auditor = hpt_auditor_of(step);
+    json_auto_t *arguments = hpt_auditor_prepare(target, step);
+    json_auto_t *control = hpt_auditor_send(target, auditor, arguments, NULL);
     const json_t *edits = json_object_get(step->args, "edits");
     bool same =
         hpt_is_success(control) && json_object_get(control, "body") && json_array_size(edits);
     for (size_t i = 0; same && i < json_array_size(edits); i++) {
         json_auto_t *answer =
-            hpt_exam_send_broken(target, exam, arguments, json_array_get(edits, i), NULL);
+            hpt_auditor_send_broken(target, auditor, arguments, json_array_get(edits, i), NULL);
         same = hpt_json_equal(answer, control);
     }
     return same ? json_incref(control) : NULL;
@@ -108,12 +109,12 @@ static hpt_verdict check_ignored(HPT_UNUSED json_t *model, const hpt_step *step,
     if (!hpt_is_success(seen))
         return hpt_pass();
     json_auto_t *detail =
-        hpt_edit_detail(hpt_exam_of(step), hpt_json_at(step->args, "/edits/0"), "never-read");
-    return hpt_exam_fail(
+        hpt_edit_detail(hpt_auditor_of(step), hpt_json_at(step->args, "/edits/0"), "never-read");
+    return hpt_auditor_fail(
         HPT_CHECK_VALIDATION, detail, "a 4xx", seen,
         "%s seems never to be read: no invalid value is refused, or changes the answer",
         hpt_json_text(detail, "/parameter"));
 }
 
-const hpt_rule hpt_probe_ignored = {"ignored", draw_ignored, send_ignored, check_ignored,
-                                    .takes = "request:object edits:array"};
+const hpt_rule hpt_negative_ignored = {"ignored", draw_ignored, send_ignored, check_ignored,
+                                       .takes = "request:object edits:array"};

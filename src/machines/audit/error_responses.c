@@ -4,17 +4,18 @@
 #include "util/csv.h"
 
 G_GNUC_PRINTF(5, 6)
-static void warn(hpt_session *session, const hpt_exam *exam, hpt_check check, hpt_remark remark,
-                 const char *format, ...)
+static void warn(hpt_session *session, const hpt_auditor *auditor, hpt_check check,
+                 hpt_diagnostic diagnostic, const char *format, ...)
 {
-    const hpt_route *route = exam->setup->route;
+    const hpt_route *route = auditor->setup->route;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    json_auto_t *entry = hpt_remark_new(&remark, hpt_check_name(check), route->live.label, message);
+    json_auto_t *entry =
+        hpt_diagnostic_new(&diagnostic, hpt_check_name(check), route->live.label, message);
     json_object_set_new(entry, "service", json_string(route->service->name));
-    hpt_finding_remark(session, entry);
+    hpt_finding_diagnostic(session, entry);
 }
 
 /* An error may name the value itself, or a field that it lies in. */
@@ -49,36 +50,37 @@ static char *shape_of(const json_t *response, const char *pointer)
     return hpt_json_dump(sorted);
 }
 
-void hpt_manners_of_refusal(hpt_session *session, hpt_exam *exam, const json_t *edit,
-                            const json_t *response, json_t *shapes)
+void hpt_warn_of_refusal(hpt_session *session, hpt_auditor *auditor, const json_t *edit,
+                         const json_t *response, json_t *shapes)
 {
-    const hpt_breach *breach = exam->breach;
-    hpt_remark remark = {breach->reason, breach->pointer, breach->schema, hpt_edit_value(edit)};
-    g_autofree char *name = hpt_pointer_parameter(breach->pointer),
+    const hpt_violation *violation = auditor->violation;
+    hpt_diagnostic diagnostic = {violation->reason, violation->pointer, violation->schema,
+                                 hpt_edit_value(edit)};
+    g_autofree char *name = hpt_pointer_parameter(violation->pointer),
                     *text = hpt_response_text(response);
     int status = hpt_status(response);
     if (hpt_is_success(response))
-        warn(session, exam, HPT_CHECK_VALIDATION, remark, "an invalid %s (%s) is let through", name,
-             breach->reason);
-    remark.reason = "refused-later";
+        warn(session, auditor, HPT_CHECK_VALIDATION, diagnostic,
+             "an invalid %s (%s) is let through", name, violation->reason);
+    diagnostic.reason = "refused-later";
     if (json_object_get(response, "refused"))
-        warn(session, exam, HPT_CHECK_VALIDATION, remark,
+        warn(session, auditor, HPT_CHECK_VALIDATION, diagnostic,
              "an invalid %s is accepted, and only its task fails", name);
-    if ((status != 400 && status != 422) || exam->setup->shape_only)
+    if ((status != 400 && status != 422) || auditor->setup->shape_only)
         return;
-    remark.reason = "error-unnamed";
-    if (!mentions(text, breach->pointer))
-        warn(session, exam, HPT_CHECK_VALIDATION, remark,
+    diagnostic.reason = "error-unnamed";
+    if (!mentions(text, violation->pointer))
+        warn(session, auditor, HPT_CHECK_VALIDATION, diagnostic,
              "the error for an invalid %s does not name it", name);
-    g_autofree char *shape = shape_of(response, breach->pointer);
+    g_autofree char *shape = shape_of(response, violation->pointer);
     json_object_set_new(shapes, shape, json_integer(1));
 }
 
-void hpt_manners_to_stranger(hpt_session *session, hpt_exam *exam, const json_t *response)
+void hpt_warn_of_unauthenticated(hpt_session *session, hpt_auditor *auditor, const json_t *response)
 {
     int status = hpt_status(response);
     if (status && status != 401 && status != 403)
-        warn(session, exam, HPT_CHECK_AUTH, (hpt_remark){"other-refusal"},
+        warn(session, auditor, HPT_CHECK_AUTH, (hpt_diagnostic){"other-refusal"},
              "a stranger gets %d, and not 401 or 403", status);
 }
 
@@ -94,8 +96,8 @@ static bool is_like(const char *one, const char *other)
            (shared && shared == MIN(json_array_size(left), json_array_size(right)));
 }
 
-void hpt_manners_of_shapes(hpt_session *session, hpt_exam *exam, const json_t *shapes,
-                           const json_t *all)
+void hpt_warn_of_error_shapes(hpt_session *session, hpt_auditor *auditor, const json_t *shapes,
+                              const json_t *all)
 {
     const char *usual = NULL, *shape;
     json_t *count;
@@ -104,6 +106,6 @@ void hpt_manners_of_shapes(hpt_session *session, hpt_exam *exam, const json_t *s
             usual = shape;
     json_object_foreach ((json_t *)shapes, shape, count)
         if (usual && !is_like(shape, usual))
-            warn(session, exam, HPT_CHECK_VALIDATION, (hpt_remark){"error-shape"},
+            warn(session, auditor, HPT_CHECK_VALIDATION, (hpt_diagnostic){"error-shape"},
                  "an error has the shape %s, where most have %s", shape, usual);
 }

@@ -11,11 +11,11 @@
 /* Adds "name", and two "values" that are valid in both places. */
 static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const hpt_step *step)
 {
-    hpt_exam *exam = hpt_exam_of(step);
-    const hpt_parameter *parameter = exam->twin;
-    const hpt_field *field = hpt_body_twin(hpt_exam_operation(exam), parameter);
+    hpt_auditor *auditor = hpt_auditor_of(step);
+    const hpt_parameter *parameter = auditor->doubled;
+    const hpt_field *field = hpt_field_like_parameter(hpt_auditor_operation(auditor), parameter);
     g_auto(hpt_edits) edits = {0};
-    json_t *args = hpt_exam_draw(choices, exam, &edits), *values = json_array();
+    json_t *args = hpt_auditor_draw(choices, auditor, &edits), *values = json_array();
     for (int i = 0; i < TRIES && json_array_size(values) < 2; i++) {
         g_autoptr(hpt_random) random = hpt_random_new(0, (uint64_t)i);
         g_autoptr(hpt_choices) own = i ? hpt_choices_random(random) : NULL;
@@ -36,21 +36,21 @@ static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const 
 static json_t *answer_to(hpt_target *target, const hpt_step *step, const json_t *arguments,
                          json_t *in_body, json_t *in_query)
 {
-    hpt_exam *exam = hpt_exam_of(step);
+    hpt_auditor *auditor = hpt_auditor_of(step);
     const char *name = hpt_json_text(step->args, "/name");
     g_autofree char *body = hpt_pointer_below("/body", name),
                     *query = hpt_pointer_below("/query", name);
     json_auto_t *first = json_pack("{s:s, s:O*}", "at", body, "value", in_body),
                 *second = json_pack("{s:s, s:O*}", "at", query, "value", in_query);
     json_auto_t *half = hpt_edit_apply(arguments, first), *whole = hpt_edit_apply(half, second);
-    json_auto_t *response = hpt_exam_send(target, exam, whole, NULL);
+    json_auto_t *response = hpt_auditor_send(target, auditor, whole, NULL);
     return hpt_is_success(response) ? json_incref(json_object_get(response, "body")) : NULL;
 }
 
 static json_t *call(hpt_target *target, const hpt_step *step)
 {
     json_t *a = hpt_json_at(step->args, "/values/0"), *b = hpt_json_at(step->args, "/values/1");
-    json_auto_t *arguments = hpt_exam_prepare(target, step);
+    json_auto_t *arguments = hpt_auditor_prepare(target, step);
     if (!arguments)
         return NULL;
     json_t *mixed = answer_to(target, step, arguments, a, b);
@@ -65,7 +65,7 @@ static json_t *call(hpt_target *target, const hpt_step *step)
 }
 
 /*
- * Adds the pointers at which the answer follows the value: it differs between `a` and `b`, and
+ * Adds the pointers at which the response follows the value: it differs between `a` and `b`, and
  * not between `b` and `b` again. Times and counters drop out that way.
  */
 static void find_signs(json_t *signs, const char *pointer, const json_t *a, const json_t *b,
@@ -81,7 +81,7 @@ static void find_signs(json_t *signs, const char *pointer, const json_t *a, cons
     }
 }
 
-/* Whether two answers are there, and the same at every sign. */
+/* Whether two responses are there, and the same at every sign. */
 static bool agree(const json_t *seen, const json_t *signs, const char *one, const char *other)
 {
     const json_t *left = json_object_get(seen, one), *right = json_object_get(seen, other);
@@ -110,8 +110,8 @@ static hpt_verdict check(HPT_UNUSED json_t *model, const hpt_step *step, const j
     if (!query_wins && !differs)
         return hpt_pass();
     g_autofree char *pointer = hpt_pointer_below("/query", name);
-    json_auto_t *detail = hpt_remark_detail(
-        &(hpt_remark){query_wins ? "query-beats-body" : "query-differs-from-body", pointer});
+    json_auto_t *detail = hpt_diagnostic_detail(
+        &(hpt_diagnostic){query_wins ? "query-beats-body" : "query-differs-from-body", pointer});
     const char *sign = hpt_json_text(signs, "/0");
     hpt_verdict verdict = hpt_expect(
         NULL,
@@ -129,5 +129,5 @@ static hpt_verdict check(HPT_UNUSED json_t *model, const hpt_step *step, const j
     return hpt_as(HPT_CHECK_VALIDATION, verdict);
 }
 
-const hpt_rule hpt_probe_twins = {"in_body_and_query", draw, call, check,
-                                  .takes = "request:object name:string values:array"};
+const hpt_rule hpt_negative_precedence = {"in_body_and_query", draw, call, check,
+                                          .takes = "request:object name:string values:array"};

@@ -1,4 +1,4 @@
-/* The path says which thing a write is for. A key of the body must not send it to another. */
+/* The path says which instance a write is for. A key of the body must not send it to another. */
 #include "machines/audit/auditor.h"
 
 #include "clients/http/route.h"
@@ -9,25 +9,25 @@
 /* An id this long does not turn up in a text by chance. */
 #define DISTINCTIVE 12
 
-bool hpt_exam_may_redirect(hpt_exam *exam)
+bool hpt_auditor_may_override_path(hpt_auditor *auditor)
 {
-    const hpt_operation *operation = hpt_exam_operation(exam);
-    return exam->setup->writes && hpt_path_blank_count(operation->path) && operation->body &&
+    const hpt_operation *operation = hpt_auditor_operation(auditor);
+    return auditor->setup->writes && hpt_path_parameter_count(operation->path) && operation->body &&
            hpt_shape_as(operation->body->schema, HPT_TYPE_OBJECT);
 }
 
-static bool is_post(const hpt_exam *exam)
+static bool is_post(const hpt_auditor *auditor)
 {
-    return g_str_equal(exam->setup->route->operation->method, "POST");
+    return g_str_equal(auditor->setup->route->operation->method, "POST");
 }
 
-/* The nearest GET at or above an operation's path that has all of its blanks, or NULL. */
+/* The nearest GET at or above an operation's path that has all of its path parameters, or NULL. */
 static const hpt_route *nearest_read(const hpt_setup *setup)
 {
     const hpt_operation *operation = setup->route->operation;
     g_autofree char *path = g_strdup(operation->path);
-    for (size_t blanks = hpt_path_blank_count(path); hpt_path_blank_count(path) == blanks;
-         *strrchr(path, '/') = '\0') {
+    for (size_t path_parameters = hpt_path_parameter_count(path);
+         hpt_path_parameter_count(path) == path_parameters; *strrchr(path, '/') = '\0') {
         const hpt_operation *read = hpt_document_find_shape(operation->document, "GET", path);
         const hpt_route *route = read ? hpt_route_of(setup->route->service, read) : NULL;
         if (route && !hpt_setup_excludes(setup, route))
@@ -39,22 +39,22 @@ static const hpt_route *nearest_read(const hpt_setup *setup)
 static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const hpt_step *step)
 {
     g_auto(hpt_edits) edits = {0};
-    json_t *args = hpt_exam_draw(choices, hpt_exam_of(step), &edits);
-    const hpt_route *read = nearest_read(hpt_exam_of(step)->setup);
+    json_t *args = hpt_auditor_draw(choices, hpt_auditor_of(step), &edits);
+    const hpt_route *read = nearest_read(hpt_auditor_of(step)->setup);
     json_object_set_new(args, "read", read ? json_string(read->name) : NULL);
     return args;
 }
 
-/* The body (new) of the thing that these arguments are for, or NULL. */
+/* The body (new) of the instance that these arguments are for, or NULL. */
 static json_t *look(hpt_target *target, const hpt_step *step, const json_t *arguments)
 {
-    const hpt_route *own = hpt_exam_of(step)->setup->route;
+    const hpt_route *own = hpt_auditor_of(step)->setup->route;
     hpt_route *route = hpt_route_named(own->service, hpt_json_text(step->args, "/read"));
     g_autofree char *unusable = route ? hpt_route_unusable(route) : NULL;
     if (!route || unusable || !g_str_equal(route->live.method, "GET"))
         return NULL;
-    json_auto_t *ours = hpt_path_blanks(own->operation->path),
-                *theirs = hpt_path_blanks(route->operation->path),
+    json_auto_t *ours = hpt_path_parameters(own->operation->path),
+                *theirs = hpt_path_parameters(route->operation->path),
                 *path = json_copy(json_object_get(arguments, "path"));
     for (size_t i = 0; i < MIN(json_array_size(ours), json_array_size(theirs)); i++)
         json_object_set(path, json_string_value(json_array_get(theirs, i)),
@@ -71,7 +71,7 @@ static json_t *look(hpt_target *target, const hpt_step *step, const json_t *argu
     return hpt_is_success(response) ? json_incref(json_object_get(response, "body")) : NULL;
 }
 
-/* Whether a body speaks of the thing whose blank `name` has this value. */
+/* Whether a body speaks of the instance whose path parameter `name` has this value. */
 static bool names(const json_t *body, const char *name, const json_t *id)
 {
     g_autofree char *text = hpt_json_dump(body);
@@ -82,19 +82,19 @@ static bool names(const json_t *body, const char *name, const json_t *id)
 }
 
 /*
- * Puts the other thing's ids in the body, and returns the name of the last of them, or NULL. In a
- * POST such a key may be the id of what it creates, and is then left alone.
+ * Puts the other instance's ids in the body, and returns the name of the last of them, or NULL. In
+ * a POST such a key may be the id of what it creates, and is then left alone.
  */
-static const char *aim_at(hpt_exam *exam, json_t *arguments, const json_t *other)
+static const char *aim_at(hpt_auditor *auditor, json_t *arguments, const json_t *other)
 {
-    const hpt_operation *operation = hpt_exam_operation(exam);
+    const hpt_operation *operation = hpt_auditor_operation(auditor);
     const char *last = NULL;
     json_object_update_missing_new(arguments, json_pack("{s:{}}", "body"));
-    for (size_t i = 0; i < hpt_path_blank_count(operation->path); i++) {
+    for (size_t i = 0; i < hpt_path_parameter_count(operation->path); i++) {
         const char *name = operation->parameters.at[i].name;
         json_t *theirs = json_object_get(json_object_get(other, "path"), name);
         g_autofree char *pointer = hpt_pointer_below("/body", name);
-        if (is_post(exam) && hpt_setup_guards(exam->setup, pointer, false))
+        if (is_post(auditor) && hpt_setup_guards(auditor->setup, pointer, false))
             continue;
         if (!hpt_json_equal(theirs, json_object_get(json_object_get(arguments, "path"), name)) &&
             json_object_set(json_object_get(arguments, "body"), name, theirs) == 0)
@@ -103,43 +103,43 @@ static const char *aim_at(hpt_exam *exam, json_t *arguments, const json_t *other
     return last;
 }
 
-/* `other` has the arguments of the same request for a second thing of ours. */
+/* `other` has the arguments of the same request for a second instance of ours. */
 static json_t *try_with(hpt_target *target, const hpt_step *step, const json_t *other)
 {
-    hpt_exam *exam = hpt_exam_of(step);
-    json_auto_t *arguments = hpt_exam_prepare(target, step);
-    const char *name = arguments ? aim_at(exam, arguments, other) : NULL;
+    hpt_auditor *auditor = hpt_auditor_of(step);
+    json_auto_t *arguments = hpt_auditor_prepare(target, step);
+    const char *name = arguments ? aim_at(auditor, arguments, other) : NULL;
     if (!name)
         return NULL;
     json_auto_t *first = look(target, step, other), *before = look(target, step, other),
                 *own_before = look(target, step, arguments);
-    json_auto_t *response = hpt_exam_send(target, exam, arguments, NULL);
+    json_auto_t *response = hpt_auditor_send(target, auditor, arguments, NULL);
     json_auto_t *after = look(target, step, other), *own_after = look(target, step, arguments);
     const json_t *body = json_object_get(response, "body"),
                  *ours = json_object_get(json_object_get(arguments, "path"), name),
                  *theirs = json_object_get(json_object_get(other, "path"), name);
-    /* A thing that changes by itself shows nothing, and one that was renamed has a new name. */
+    /* An instance that changes by itself shows nothing, and one that was renamed has a new name. */
     bool untouched = hpt_json_equal(own_before, own_after);
     bool changed = before && hpt_json_equal(first, before) && !hpt_json_equal(before, after);
-    bool answered = !is_post(exam) && names(body, name, theirs) && !names(body, name, ours);
+    bool answered = !is_post(auditor) && names(body, name, theirs) && !names(body, name, ours);
     return json_pack("{s:i, s:s, s:b}", "status", hpt_status(response), "key", name, "redirected",
                      hpt_is_success(response) && untouched && (changed || answered));
 }
 
-/* The second thing is made in a namespace of its own, as if by another run. */
+/* The second instance is made in a namespace of its own, as if by another run. */
 static json_t *call(hpt_target *target, const hpt_step *step)
 {
-    hpt_exam *exam = hpt_exam_of(step);
+    hpt_auditor *auditor = hpt_auditor_of(step);
     hpt_scope scope;
     hpt_scope_init(&scope, target->scope->session, target->scope->machine);
     hpt_target second = {&scope};
     json_auto_t *drawn = hpt_scope_inbound(target->scope, step->args),
                 *args = hpt_scope_outbound(&scope, drawn);
-    json_auto_t *other = hpt_exam_prepare(&second, &(hpt_step){step->rule, args});
+    json_auto_t *other = hpt_auditor_prepare(&second, &(hpt_step){step->rule, args});
     json_auto_t *exists = other ? look(&second, step, other) : NULL;
-    /* The request may be what creates the thing. */
+    /* The request may be what creates the instance. */
     if (!exists)
-        json_decref(hpt_exam_send(&second, exam, other, NULL));
+        json_decref(hpt_auditor_send(&second, auditor, other, NULL));
     json_t *seen = other && !second.gave_up ? try_with(target, step, other) : NULL;
     hpt_target_clear(&second);
 
@@ -157,12 +157,12 @@ static hpt_verdict check(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *st
     if (!json_is_true(json_object_get(seen, "redirected")))
         return hpt_pass();
     g_autofree char *pointer = hpt_pointer_below("/body", hpt_json_text(seen, "/key"));
-    json_auto_t *detail = hpt_remark_detail(&(hpt_remark){"redirects", pointer});
-    return hpt_exam_fail(HPT_CHECK_VALIDATION, detail, "a write to the thing in the path, or a 4xx",
-                         seen,
-                         "%s in the body sends the write to another thing than the path names",
-                         hpt_json_text(seen, "/key"));
+    json_auto_t *detail = hpt_diagnostic_detail(&(hpt_diagnostic){"redirects", pointer});
+    return hpt_auditor_fail(HPT_CHECK_VALIDATION, detail,
+                            "a write to the thing in the path, or a 4xx", seen,
+                            "%s in the body sends the write to another thing than the path names",
+                            hpt_json_text(seen, "/key"));
 }
 
-const hpt_rule hpt_probe_redirect = {"with_other_id_in_body", draw, call, check,
-                                     .takes = "request:object read:string?"};
+const hpt_rule hpt_negative_path_override = {"with_other_id_in_body", draw, call, check,
+                                             .takes = "request:object read:string?"};

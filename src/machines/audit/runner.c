@@ -1,4 +1,4 @@
-/* Putting each operation through its probes, in as few requests as they allow. */
+/* Putting each operation through its negative tests, in as few requests as they allow. */
 #include "machines/audit/error_responses.h"
 
 #include "clients/http/route.h"
@@ -8,40 +8,41 @@
 #include "openapi/lint/lint.h"
 #include "util/text.h"
 
-/* Each so many examples buy one more round of probes, from another valid request. */
+/* Each so many examples buy one more round of negative tests, from another valid request. */
 #define EXAMPLES_PER_ROUND 10
 /* The simplest write often changes nothing, and then cannot show where it went. */
-#define RICHER_REDIRECTS 2
-/* For a probe whose fixtures were not made: a shared stack refuses now and then. */
+#define RICHER_OVERRIDES 2
+/* For a negative test whose fixtures were not made: a shared stack refuses now and then. */
 #define TRIES 2
 
-typedef struct sitting {
+typedef struct runner {
     hpt_session *session;
     hpt_rulebook *book;
-    hpt_exam *exam;
-    hpt_run *run;        /* the probes so far, while their fixtures are good; or NULL */
-    hpt_log *valid;      /* the choices of the request that succeeded; NULL is the simplest */
+    hpt_auditor *auditor;
+    hpt_run *run; /* the negative tests so far, while their fixtures are good; or NULL */
+    hpt_choice_sequence
+        *valid;          /* the choices of the request that succeeded; NULL is the simplest */
     hpt_random *random;  /* set while a step is to be drawn at random */
     json_t *args, *seen; /* of the latest step */
     json_t *shapes;
-    GHashTable *probed; /* the hpt_breach that were sent */
+    GHashTable *probed; /* the hpt_violation that were sent */
     uint64_t draws;
-} sitting;
+} runner;
 
-static bool is_over(const sitting *self)
+static bool is_over(const runner *self)
 {
     return hpt_session_stopped(self->session) || hpt_explore_time_is_up(self->session);
 }
 
-static void end_run(sitting *self)
+static void end_run(runner *self)
 {
     if (self->run)
         hpt_run_end(self->run);
     g_clear_pointer(&self->run, hpt_run_free);
 }
 
-/* Plays a probe. Returns its failure (new), or NULL. */
-static hpt_failure *play(sitting *self, hpt_record plan, hpt_log **log)
+/* Plays a negative test. Returns its failure (new), or NULL. */
+static hpt_failure *play(runner *self, hpt_record plan, hpt_choice_sequence **chosen)
 {
     if (!self->run)
         self->run = hpt_run_new(self->session, self->book);
@@ -53,13 +54,13 @@ static hpt_failure *play(sitting *self, hpt_record plan, hpt_log **log)
     json_decref(self->seen);
     self->args = record ? json_incref(record->args) : NULL;
     self->seen = record ? json_incref(record->seen) : NULL;
-    if (log && record)
-        *log = hpt_log_ref(record->log);
+    if (chosen && record)
+        *chosen = hpt_choice_sequence_ref(record->chosen);
     hpt_failure *failure = g_steal_pointer(&run->failure);
     if (run->undecided && !hpt_session_stopped(self->session))
-        hpt_session_warn(self->session, "%s: a probe was inconclusive: %s", self->exam->name,
+        hpt_session_warn(self->session, "%s: a probe was inconclusive: %s", self->auditor->name,
                          run->undecided);
-    bool wrote = self->exam->setup->writes && hpt_status(self->seen) / 100 != 4;
+    bool wrote = self->auditor->setup->writes && hpt_status(self->seen) / 100 != 4;
     if (run->over || (record && (wrote || !hpt_status(self->seen))))
         end_run(self);
     if (self->session->hooks.ran)
@@ -67,20 +68,22 @@ static hpt_failure *play(sitting *self, hpt_record plan, hpt_log **log)
     return failure;
 }
 
-static hpt_failure *probe(sitting *self, hpt_probe which)
+static hpt_failure *run_test(runner *self, hpt_negative_test which)
 {
     hpt_failure *failure = NULL;
     for (int i = 0; i < TRIES && !is_over(self); i++) {
         bool fresh = !self->run;
-        failure = play(self, (hpt_record){&self->book->entries[which], .log = self->valid}, NULL);
+        failure =
+            play(self, (hpt_record){&self->book->entries[which], .chosen = self->valid}, NULL);
         if (failure || !fresh || !json_is_null(self->seen))
             break;
     }
     return failure;
 }
 
-/* A failure that came after other probes must show alone. Takes it, and says if there was one. */
-static bool investigate(sitting *self, hpt_failure *failure)
+/* A failure that came after other negative tests must show alone. Takes it, and says if there was
+ * one. */
+static bool investigate(runner *self, hpt_failure *failure)
 {
     if (!failure)
         return false;
@@ -90,45 +93,45 @@ static bool investigate(sitting *self, hpt_failure *failure)
         failure = play(self, sequence->steps[sequence->count - 1], NULL);
         end_run(self);
         if (!failure)
-            hpt_session_warn(self->session, "%s: %s, but only after other probes", self->exam->name,
-                             hpt_json_text(first->divergence, "/message"));
+            hpt_session_warn(self->session, "%s: %s, but only after other probes",
+                             self->auditor->name, hpt_json_text(first->divergence, "/message"));
     }
     hpt_investigate(self->session, failure, 0);
     return true;
 }
 
-/* Plays a probe with a request that is drawn at random. */
-static hpt_failure *play_random(sitting *self, hpt_probe which, hpt_log **log)
+/* Plays a negative test with a request that is drawn at random. */
+static hpt_failure *play_random(runner *self, hpt_negative_test which, hpt_choice_sequence **chosen)
 {
-    uint64_t stream = (uint64_t)g_str_hash(self->exam->name) << 32 | self->draws++;
+    uint64_t stream = (uint64_t)g_str_hash(self->auditor->name) << 32 | self->draws++;
     g_autoptr(hpt_random) random = self->random =
         hpt_random_new(self->session->options.seed, stream);
-    hpt_failure *failure = play(self, (hpt_record){&self->book->entries[which]}, log);
+    hpt_failure *failure = play(self, (hpt_record){&self->book->entries[which]}, chosen);
     self->random = NULL;
     end_run(self);
     return failure;
 }
 
 /* Looks for a request that succeeds, the simplest first in the first round. */
-static bool find_valid(sitting *self, unsigned round, unsigned tries)
+static bool find_valid(runner *self, unsigned round, unsigned tries)
 {
-    hpt_entry *entry = &self->book->entries[HPT_PROBE_VALID];
+    hpt_entry *entry = &self->book->entries[HPT_NEGATIVE_VALID];
     for (unsigned i = 0; i < tries && !entry->skipped && !is_over(self); i++) {
-        g_autoptr(hpt_log) log = NULL;
-        hpt_failure *failure = i > 1 || round ? play_random(self, HPT_PROBE_VALID, &log)
-                                              : play(self, (hpt_record){entry}, &log);
+        g_autoptr(hpt_choice_sequence) chosen = NULL;
+        hpt_failure *failure = i > 1 || round ? play_random(self, HPT_NEGATIVE_VALID, &chosen)
+                                              : play(self, (hpt_record){entry}, &chosen);
         bool succeeded = hpt_is_success(self->seen);
         g_autofree char *text = hpt_response_text(self->seen), *start = hpt_printable(text, 200);
-        if (!succeeded && hpt_status(self->seen) && !self->exam->refusal)
-            self->exam->refusal =
+        if (!succeeded && hpt_status(self->seen) && !self->auditor->refusal)
+            self->auditor->refusal =
                 g_strdup_printf("it answered %d %s", hpt_status(self->seen), start);
         if (!succeeded)
             end_run(self);
         if (investigate(self, failure))
             return false;
         if (succeeded) {
-            hpt_log_unref(self->valid);
-            self->valid = g_steal_pointer(&log);
+            hpt_choice_sequence_unref(self->valid);
+            self->valid = g_steal_pointer(&chosen);
             return true;
         }
     }
@@ -136,116 +139,121 @@ static bool find_valid(sitting *self, unsigned round, unsigned tries)
 }
 
 /* An auth-sensitive route never gets what it would take to act: a required field is always out. */
-static bool may_try(const sitting *self, const hpt_breach *breach)
+static bool may_try(const runner *self, const hpt_violation *violation)
 {
-    const hpt_setup *setup = self->exam->setup;
+    const hpt_setup *setup = self->auditor->setup;
     if (!setup->shape_only)
-        return !hpt_setup_guards(setup, breach->pointer, g_str_equal(breach->reason, "missing"));
-    return !breach->parameter && breach->depth == 1 && breach->required &&
-           (g_str_equal(breach->reason, "missing") || g_str_equal(breach->reason, "wrong-type"));
+        return !hpt_setup_guards(setup, violation->pointer,
+                                 g_str_equal(violation->reason, "missing"));
+    return !violation->parameter && violation->depth == 1 && violation->required &&
+           (g_str_equal(violation->reason, "missing") ||
+            g_str_equal(violation->reason, "wrong-type"));
 }
 
 /* What is never read breaks all its constraints at once. That is one finding. */
-static bool is_ignored(sitting *self, const hpt_failure *failure)
+static bool is_ignored(runner *self, const hpt_failure *failure)
 {
-    const hpt_breach *breach = self->exam->breach;
-    return failure && hpt_is_success(self->seen) && g_str_equal(breach->reason, "wrong-type") &&
-           (breach->parameter || breach->depth) && !self->exam->setup->shape_only &&
-           investigate(self, probe(self, HPT_PROBE_IGNORED));
+    const hpt_violation *violation = self->auditor->violation;
+    return failure && hpt_is_success(self->seen) && g_str_equal(violation->reason, "wrong-type") &&
+           (violation->parameter || violation->depth) && !self->auditor->setup->shape_only &&
+           investigate(self, run_test(self, HPT_NEGATIVE_IGNORED));
 }
 
-static void break_constraints(sitting *self)
+static void break_constraints(runner *self)
 {
-    const GPtrArray *breaches = hpt_exam_breaches(self->exam);
+    const GPtrArray *violations = hpt_auditor_violations(self->auditor);
     g_autoptr(GPtrArray) ignored = g_ptr_array_new();
-    for (guint i = 0; i < breaches->len && !is_over(self); i++) {
-        const hpt_breach *breach = self->exam->breach = breaches->pdata[i];
+    for (guint i = 0; i < violations->len && !is_over(self); i++) {
+        const hpt_violation *violation = self->auditor->violation = violations->pdata[i];
         bool covered = false;
         for (guint k = 0; k < ignored->len; k++)
-            covered |= hpt_json_pointer_within(breach->pointer, ignored->pdata[k]);
-        if (!covered && !may_try(self, breach))
+            covered |= hpt_json_pointer_within(violation->pointer, ignored->pdata[k]);
+        if (!covered && !may_try(self, violation))
             continue;
-        g_autoptr(hpt_failure) failure = covered ? NULL : probe(self, HPT_PROBE_BROKEN);
+        g_autoptr(hpt_failure) failure = covered ? NULL : run_test(self, HPT_NEGATIVE_BROKEN);
         if (covered || hpt_status(self->seen))
-            g_hash_table_add(self->probed, (void *)breach);
+            g_hash_table_add(self->probed, (void *)violation);
         if (is_ignored(self, failure))
-            g_ptr_array_add(ignored, breach->pointer);
+            g_ptr_array_add(ignored, violation->pointer);
         else if (!investigate(self, g_steal_pointer(&failure)) && !covered && self->seen)
-            hpt_manners_of_refusal(self->session, self->exam, json_object_get(self->args, "edit"),
-                                   self->seen, self->shapes);
+            hpt_warn_of_refusal(self->session, self->auditor, json_object_get(self->args, "edit"),
+                                self->seen, self->shapes);
     }
 }
 
-/* The breach that any validator would notice, in the body if there is one; or NULL. */
-static const hpt_breach *plainest_breach(const sitting *self)
+/* The violation that any validator would notice, in the body if there is one; or NULL. */
+static const hpt_violation *plainest_violation(const runner *self)
 {
-    const GPtrArray *breaches = hpt_exam_breaches(self->exam);
-    const hpt_breach *best = NULL;
-    for (guint i = 0; i < breaches->len; i++) {
-        const hpt_breach *breach = breaches->pdata[i];
-        bool fits = breach->parameter ? !best && breach->parameter->in != HPT_IN_PATH
-                                      : !best || best->parameter || !best->depth;
-        if (fits && !breach->lenient && may_try(self, breach))
-            best = breach;
+    const GPtrArray *violations = hpt_auditor_violations(self->auditor);
+    const hpt_violation *best = NULL;
+    for (guint i = 0; i < violations->len; i++) {
+        const hpt_violation *violation = violations->pdata[i];
+        bool fits = violation->parameter ? !best && violation->parameter->in != HPT_IN_PATH
+                                         : !best || best->parameter || !best->depth;
+        if (fits && !violation->lenient && may_try(self, violation))
+            best = violation;
     }
     return best;
 }
 
 /* Each of these assumes that the one before it held. */
-static void come_as_stranger(sitting *self, bool reached)
+static void call_unauthenticated(runner *self, bool reached)
 {
-    static const hpt_probe probes[] = {HPT_PROBE_NO_CREDENTIAL, HPT_PROBE_WRONG_CREDENTIAL};
-    const hpt_breach *breach = plainest_breach(self);
-    for (int i = 0; i < (breach ? 4 : 2) && hpt_exam_is_protected(self->exam); i++) {
-        self->exam->breach = i < 2 ? NULL : breach;
-        if (investigate(self, probe(self, probes[i % 2])))
+    static const hpt_negative_test tests[] = {HPT_NEGATIVE_NO_CREDENTIAL,
+                                              HPT_NEGATIVE_WRONG_CREDENTIAL};
+    const hpt_violation *violation = plainest_violation(self);
+    for (int i = 0; i < (violation ? 4 : 2) && hpt_auditor_is_protected(self->auditor); i++) {
+        self->auditor->violation = i < 2 ? NULL : violation;
+        if (investigate(self, run_test(self, tests[i % 2])))
             return;
         if (reached)
-            hpt_manners_to_stranger(self->session, self->exam, self->seen);
+            hpt_warn_of_unauthenticated(self->session, self->auditor, self->seen);
     }
 }
 
-static void test_precedence(sitting *self)
+static void test_precedence(runner *self)
 {
-    hpt_exam *exam = self->exam;
-    const hpt_operation *operation = hpt_exam_operation(exam);
+    hpt_auditor *auditor = self->auditor;
+    const hpt_operation *operation = hpt_auditor_operation(auditor);
     for (size_t i = 0; i < operation->parameters.count; i++) {
-        exam->twin = &operation->parameters.at[i];
-        g_autofree char *pointer = hpt_pointer_below("/body", exam->twin->name);
-        if (exam->twin->in == HPT_IN_QUERY && hpt_body_twin(operation, exam->twin) &&
-            !hpt_setup_guards(exam->setup, pointer, true))
-            investigate(self, probe(self, HPT_PROBE_TWINS));
+        auditor->doubled = &operation->parameters.at[i];
+        g_autofree char *pointer = hpt_pointer_below("/body", auditor->doubled->name);
+        if (auditor->doubled->in == HPT_IN_QUERY &&
+            hpt_field_like_parameter(operation, auditor->doubled) &&
+            !hpt_setup_guards(auditor->setup, pointer, true))
+            investigate(self, run_test(self, HPT_NEGATIVE_PRECEDENCE));
     }
     end_run(self);
-    if (!hpt_exam_may_redirect(exam) || investigate(self, probe(self, HPT_PROBE_REDIRECT)))
+    if (!hpt_auditor_may_override_path(auditor) ||
+        investigate(self, run_test(self, HPT_NEGATIVE_PATH_OVERRIDE)))
         return;
-    for (int i = 0; i < RICHER_REDIRECTS && hpt_status(self->seen) && !exam->setup->expensive &&
+    for (int i = 0; i < RICHER_OVERRIDES && hpt_status(self->seen) && !auditor->setup->expensive &&
                     !is_over(self);
          i++)
-        if (investigate(self, play_random(self, HPT_PROBE_REDIRECT, NULL)))
+        if (investigate(self, play_random(self, HPT_NEGATIVE_PATH_OVERRIDE, NULL)))
             return;
 }
 
 /* Returns whether a valid request succeeded. */
-static bool sit_round(sitting *self, unsigned round)
+static bool audit_round(runner *self, unsigned round)
 {
     bool reached =
         find_valid(self, round, MAX(MIN(self->session->options.runs, EXAMPLES_PER_ROUND), 1));
     if (reached)
         break_constraints(self);
-    if (!round && !self->book->entries[HPT_PROBE_VALID].skipped)
-        come_as_stranger(self, reached);
+    if (!round && !self->book->entries[HPT_NEGATIVE_VALID].skipped)
+        call_unauthenticated(self, reached);
     if (reached)
         test_precedence(self);
     end_run(self);
     return reached;
 }
 
-static void sit(sitting *self)
+static void audit_operation(runner *self)
 {
-    const hpt_setup *setup = self->exam->setup;
+    const hpt_setup *setup = self->auditor->setup;
     const hpt_options *options = &self->session->options;
-    hpt_entry *status = &self->book->entries[HPT_PROBE_VALID];
+    hpt_entry *status = &self->book->entries[HPT_NEGATIVE_VALID];
     g_autofree char *unusable =
         setup->skip || status->skipped || is_over(self) ? NULL : hpt_route_unusable(setup->route);
     if (is_over(self) && !setup->skip && !unusable)
@@ -264,12 +272,12 @@ static void sit(sitting *self)
     }
     for (unsigned round = 0; !setup->shape_only && !status->skipped && round < MAX(rounds, 1);
          round++)
-        reached |= sit_round(self, round);
+        reached |= audit_round(self, round);
 
     hpt_tally *tally = hpt_route_tally(setup->route);
-    status->ran = self->args || self->exam->refusal;
+    status->ran = self->args || self->auditor->refusal;
     status->succeeded = reached;
-    tally->refusal = reached ? NULL : self->exam->refusal;
+    tally->refusal = reached ? NULL : self->auditor->refusal;
 }
 
 static void add_to(json_t *counts, const char *key, json_int_t more)
@@ -279,16 +287,17 @@ static void add_to(json_t *counts, const char *key, json_int_t more)
 }
 
 /* Returns the counts that hpt_audit_live() does. */
-static json_t *compare(sitting *sittings, size_t count)
+static json_t *compare(runner *runners, size_t count)
 {
     json_auto_t *shapes = json_object();
     json_t *coverage = json_object(), *one;
     const char *shape;
-    for (sitting *each = sittings; each < sittings + count; each++) {
-        const char *service = each->exam->setup->route->service->name;
+    for (runner *each = runners; each < runners + count; each++) {
+        const char *service = each->auditor->setup->route->service->name;
         const json_t *so_far = json_object_get(coverage, service);
-        guint declared =
-            each->exam->setup->route->operation->skip ? 0 : hpt_exam_breaches(each->exam)->len;
+        guint declared = each->auditor->setup->route->operation->skip
+                             ? 0
+                             : hpt_auditor_violations(each->auditor)->len;
         json_object_set_new(coverage, service,
                             json_pack("[I, I]",
                                       hpt_json_int(so_far, "/0") + g_hash_table_size(each->probed),
@@ -297,38 +306,39 @@ static json_t *compare(sitting *sittings, size_t count)
         json_object_foreach (each->shapes, shape, one)
             add_to(json_object_get(shapes, service), shape, 1);
     }
-    for (sitting *each = sittings; each < sittings + count; each++)
-        hpt_manners_of_shapes(each->session, each->exam, each->shapes,
-                              json_object_get(shapes, each->exam->setup->route->service->name));
+    for (runner *each = runners; each < runners + count; each++)
+        hpt_warn_of_error_shapes(
+            each->session, each->auditor, each->shapes,
+            json_object_get(shapes, each->auditor->setup->route->service->name));
     return coverage;
 }
 
-typedef struct rota {
-    sitting *sittings;
+typedef struct queue {
+    runner *runners;
     gsize count, next; /* `next` is atomic */
-} rota;
+} queue;
 
-static void *sit_in_turn(void *data)
+static void *audit_in_turn(void *data)
 {
-    rota *all = data;
+    queue *all = data;
     for (gsize i; (i = (gsize)g_atomic_pointer_add(&all->next, 1)) < all->count;)
-        sit(&all->sittings[i]);
+        audit_operation(&all->runners[i]);
     return NULL;
 }
 
 json_t *hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t count)
 {
-    g_autofree sitting *sittings = g_new0(sitting, count);
+    g_autofree runner *runners = g_new0(runner, count);
     for (size_t i = 0; i < count; i++) {
-        sittings[i] = (sitting){session, books[i], (hpt_exam *)books[i]->machine,
-                                .shapes = json_object(), .probed = g_hash_table_new(NULL, NULL)};
-        hpt_route_tally(sittings[i].exam->setup->route)->exerciser = books[i]->entries;
+        runners[i] = (runner){session, books[i], (hpt_auditor *)books[i]->machine,
+                              .shapes = json_object(), .probed = g_hash_table_new(NULL, NULL)};
+        hpt_route_tally(runners[i].auditor->setup->route)->exerciser = books[i]->entries;
     }
-    hpt_share_work(session->options.workers, sit_in_turn, &(rota){sittings, count});
+    hpt_share_work(session->options.workers, audit_in_turn, &(queue){runners, count});
 
-    json_t *coverage = compare(sittings, count);
-    for (sitting *each = sittings; each < sittings + count; each++) {
-        hpt_log_unref(each->valid);
+    json_t *coverage = compare(runners, count);
+    for (runner *each = runners; each < runners + count; each++) {
+        hpt_choice_sequence_unref(each->valid);
         json_decref(each->args);
         json_decref(each->seen);
         json_decref(each->shapes);

@@ -1,4 +1,4 @@
-/* How probes get their fixtures and their answers. */
+/* How negative tests get their fixtures and their answers. */
 #include "machines/audit/auditor.h"
 
 #include "clients/http/route.h"
@@ -36,17 +36,17 @@ static json_t *take_back(hpt_target *target)
     return verdict.detail;
 }
 
-json_t *hpt_exam_prepare(hpt_target *target, const hpt_step *step)
+json_t *hpt_auditor_prepare(hpt_target *target, const hpt_step *step)
 {
-    hpt_exam *exam = hpt_exam_of(step);
+    hpt_auditor *auditor = hpt_auditor_of(step);
     const json_t *request = json_object_get(step->args, "request");
     const json_t *earlier = json_object_get(target->scope->ids, PREPARED);
     if (earlier && hpt_json_equal(json_object_get(earlier, "request"), request))
         return json_deep_copy(json_object_get(earlier, "arguments"));
-    json_t *arguments = hpt_setup_prepare(target, exam->setup, request);
+    json_t *arguments = hpt_setup_prepare(target, auditor->setup, request);
     json_auto_t *trouble = take_back(target), *clean = hpt_scope_redact(target->scope, trouble);
-    if (trouble && !exam->refusal)
-        exam->refusal = g_strdup(hpt_json_text(clean, "/message"));
+    if (trouble && !auditor->refusal)
+        auditor->refusal = g_strdup(hpt_json_text(clean, "/message"));
     if (arguments)
         hpt_bind(
             target, PREPARED,
@@ -54,13 +54,13 @@ json_t *hpt_exam_prepare(hpt_target *target, const hpt_step *step)
     return arguments;
 }
 
-json_t *hpt_exam_send(hpt_target *target, hpt_exam *exam, const json_t *arguments,
-                      const char *credential)
+json_t *hpt_auditor_send(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
+                         const char *credential)
 {
     json_t *answer = NULL;
     for (int round = 0; arguments && round < ROUNDS_FOR_A_5XX; round++) {
         json_auto_t *response = hpt_setup_send(
-            target, exam->setup, (hpt_call){.arguments = arguments, .credential = credential});
+            target, auditor->setup, (hpt_call){.arguments = arguments, .credential = credential});
         json_auto_t *trouble = take_back(target);
         json_decref(answer);
         answer = response ? hpt_response_summary(response)
@@ -75,14 +75,14 @@ json_t *hpt_exam_send(hpt_target *target, hpt_exam *exam, const json_t *argument
     }
     /* A task may have been polled since. */
     if (answer && !hpt_is_failure(answer)) {
-        target->tally = hpt_route_tally(exam->setup->route);
+        target->tally = hpt_route_tally(auditor->setup->route);
         target->status = hpt_status(answer);
     }
     return answer;
 }
 
 /*
- * After a lost answer, what a request would create stays in the ledger. If it is then refused as
+ * After a lost response, what a request would create stays in the ledger. If it is then refused as
  * invalid it was never made, and its address may be one that a delete refuses too.
  */
 static void forget_unmade(hpt_target *target, const json_t *before, const json_t *response)
@@ -92,22 +92,22 @@ static void forget_unmade(hpt_target *target, const json_t *before, const json_t
     if ((hpt_status(response) != 400 && hpt_status(response) != 422) ||
         g_regex_match_simple("exist|taken|duplicate|already|unique", text, G_REGEX_CASELESS, 0))
         return;
-    json_auto_t *entries = hpt_ledger_entries(ledger, target->scope->of_things);
+    json_auto_t *entries = hpt_ledger_entries(ledger, target->scope->of_instances);
     for (size_t i = 0; i < json_array_size(entries); i++)
         if (!hpt_json_contains(before, json_array_get(entries, i)))
             hpt_ledger_close(ledger, json_array_get(entries, i));
 }
 
-json_t *hpt_exam_send_broken(hpt_target *target, hpt_exam *exam, const json_t *arguments,
-                             const json_t *edit, const char *credential)
+json_t *hpt_auditor_send_broken(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
+                                const json_t *edit, const char *credential)
 {
     json_auto_t *broken = arguments ? hpt_edit_apply(arguments, edit) : NULL;
     if (!broken ||
-        !hpt_wire_is_broken(hpt_exam_operation(exam), broken, hpt_json_text(edit, "/at")))
+        !hpt_wire_is_broken(hpt_auditor_operation(auditor), broken, hpt_json_text(edit, "/at")))
         return NULL;
     json_auto_t *before =
-        hpt_ledger_entries(hpt_client_of(target)->ledger, target->scope->of_things);
-    json_t *response = hpt_exam_send(target, exam, broken, credential);
+        hpt_ledger_entries(hpt_client_of(target)->ledger, target->scope->of_instances);
+    json_t *response = hpt_auditor_send(target, auditor, broken, credential);
     forget_unmade(target, before, response);
     return response;
 }

@@ -80,33 +80,33 @@ static json_t *keys_of(const json_t *object)
  * Whether a name is declared, at any depth. Frameworks print a field as their own code spells it,
  * so a near name counts too, unless the request had that field and it is still asked for.
  */
-static bool is_declared(hpt_exam *exam, const char *name, const json_t *sent)
+static bool is_declared(hpt_auditor *auditor, const char *name, const json_t *sent)
 {
-    const GPtrArray *breaches = hpt_exam_breaches(exam);
+    const GPtrArray *violations = hpt_auditor_violations(auditor);
     g_autofree char *folded = hpt_name_fold(name);
-    for (guint i = 0; i < breaches->len; i++) {
-        const char *own = strrchr(((hpt_breach *)breaches->pdata[i])->pointer, '/') + 1;
+    for (guint i = 0; i < violations->len; i++) {
+        const char *own = strrchr(((hpt_violation *)violations->pdata[i])->pointer, '/') + 1;
         g_autofree char *other = hpt_name_fold(own);
         if (g_ascii_strcasecmp(own, name) == 0 ||
             (g_str_equal(other, folded) && !json_object_get(sent, own)))
             return true;
     }
-    return hpt_parameters_find(&hpt_exam_operation(exam)->parameters, HPT_IN_QUERY, name);
+    return hpt_parameters_find(&hpt_auditor_operation(auditor)->parameters, HPT_IN_QUERY, name);
 }
 
 /* Whether the service reads a name: with it the request succeeds, or the value is what is wrong. */
-static bool is_read(hpt_target *target, hpt_exam *exam, const json_t *arguments, const char *group,
-                    const json_t *name)
+static bool is_read(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
+                    const char *group, const json_t *name)
 {
     const json_t *sent = json_object_get(arguments, group);
     json_auto_t *keys = keys_of(sent);
-    const char *text = json_string_value(name), *twin = hpt_likely_spelling(text, keys);
+    const char *text = json_string_value(name), *near = hpt_likely_spelling(text, keys);
     g_autofree char *at = hpt_pointer_below(*group == 'b' ? "/body" : "/query", text);
     json_auto_t *edit = json_pack("{s:s, s:o}", "at", at, "value",
-                                  twin ? json_incref(json_object_get(sent, twin))
+                                  near ? json_incref(json_object_get(sent, near))
                                        : json_string(hpt_name(target, "a")));
     json_auto_t *more = hpt_edit_apply(arguments, edit),
-                *answer = hpt_exam_send(target, exam, more, NULL);
+                *answer = hpt_auditor_send(target, auditor, more, NULL);
     json_auto_t *asked = names_in(answer, ASKS);
     g_autofree char *words = hpt_response_text(answer), *quoted = g_regex_escape_string(text, -1);
     g_autofree char *whole = g_strdup_printf("\\b%s\\b", quoted);
@@ -115,7 +115,7 @@ static bool is_read(hpt_target *target, hpt_exam *exam, const json_t *arguments,
 }
 
 /* Sets "asks" to the pointer of an undeclared field that the refusal asks for. */
-static void find_asked(hpt_target *target, hpt_exam *exam, const json_t *arguments,
+static void find_asked(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
                        json_t *response)
 {
     const char *groups[] = {"body", "query"};
@@ -125,8 +125,8 @@ static void find_asked(hpt_target *target, hpt_exam *exam, const json_t *argumen
     json_array_foreach (names, i, name) {
         for (size_t g = !json_is_object(json_object_get(arguments, "body")); g < 2; g++) {
             const json_t *sent = json_object_get(arguments, groups[g]);
-            if (!json_string_length(name) || is_declared(exam, json_string_value(name), sent) ||
-                tried++ >= MOST_TRIES || !is_read(target, exam, arguments, groups[g], name))
+            if (!json_string_length(name) || is_declared(auditor, json_string_value(name), sent) ||
+                tried++ >= MOST_TRIES || !is_read(target, auditor, arguments, groups[g], name))
                 continue;
             g_autofree char *group = hpt_pointer_below("", groups[g]),
                             *pointer = hpt_pointer_below(group, json_string_value(name));
@@ -142,20 +142,20 @@ static void find_asked(hpt_target *target, hpt_exam *exam, const json_t *argumen
 static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const hpt_step *step)
 {
     g_auto(hpt_edits) edits = {0};
-    return hpt_exam_draw(choices, hpt_exam_of(step), &edits);
+    return hpt_auditor_draw(choices, hpt_auditor_of(step), &edits);
 }
 
 static json_t *call(hpt_target *target, const hpt_step *step)
 {
-    hpt_exam *exam = hpt_exam_of(step);
-    json_auto_t *arguments = hpt_exam_prepare(target, step);
-    json_t *response = hpt_exam_send(target, exam, arguments, NULL);
+    hpt_auditor *auditor = hpt_auditor_of(step);
+    json_auto_t *arguments = hpt_auditor_prepare(target, step);
+    json_t *response = hpt_auditor_send(target, auditor, arguments, NULL);
     if (target->doubt && hpt_status(response) >= 404 && hpt_status(response) <= 405)
         hpt_give_up(target, hpt_skip("%s", target->doubt));
     if (hpt_status(response) != 400 && hpt_status(response) != 422)
         return response;
     hpt_aside aside = hpt_aside_begin(target);
-    find_asked(target, exam, arguments, response);
+    find_asked(target, auditor, arguments, response);
     hpt_aside_end(target, aside);
     return response;
 }
@@ -166,11 +166,11 @@ static hpt_verdict check(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *st
     const char *asks = hpt_json_text(seen, "/asks"), *declared = hpt_json_text(seen, "/declared");
     if (!*asks)
         return hpt_refused_if(!hpt_is_success(seen), hpt_pass());
-    json_auto_t *detail = hpt_remark_detail(&(hpt_remark){"undeclared-but-required", asks});
-    return hpt_exam_fail(HPT_CHECK_VALIDATION, detail, "a 2xx", seen,
-                         "a valid request is refused for lack of %s, which is not declared%s%s",
-                         hpt_json_text(detail, "/parameter"),
-                         *declared ? "; the document has " : "", declared);
+    json_auto_t *detail = hpt_diagnostic_detail(&(hpt_diagnostic){"undeclared-but-required", asks});
+    return hpt_auditor_fail(HPT_CHECK_VALIDATION, detail, "a 2xx", seen,
+                            "a valid request is refused for lack of %s, which is not declared%s%s",
+                            hpt_json_text(detail, "/parameter"),
+                            *declared ? "; the document has " : "", declared);
 }
 
-const hpt_rule hpt_probe_valid = {"valid", draw, call, check, .takes = "request:object"};
+const hpt_rule hpt_negative_valid = {"valid", draw, call, check, .takes = "request:object"};

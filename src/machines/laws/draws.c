@@ -71,33 +71,34 @@ static bool is_name(const char *field)
 }
 
 /* The body's fields; none if it has several forms, which may not share them. */
-static const hpt_shape *fields_of(const hpt_deed *deed)
+static const hpt_shape *fields_of(const hpt_rule_data *data)
 {
-    const hpt_shape *shape = hpt_shape_of(hpt_part_sent(&deed->part));
+    const hpt_shape *shape = hpt_shape_of(hpt_part_sent(&data->part));
     return shape->alternatives.count ? hpt_shape_of(NULL) : shape;
 }
 
-/* Whether the field is the drawer's to choose. A new thing's name stays short. */
-static bool is_free(const hpt_deed *deed, const hpt_field *field)
+/* Whether the field is the drawer's to choose. A new instance's name stays short. */
+static bool is_free(const hpt_rule_data *data, const hpt_field *field)
 {
-    const hpt_resource *resource = deed->part.resource;
+    const hpt_resource *resource = data->part.resource;
     return !hpt_shape_of(field->schema)->read_only &&
-           !g_str_equal(field->name, hpt_part_id_field(&deed->part)) &&
+           !g_str_equal(field->name, hpt_part_id_field(&data->part)) &&
            !g_str_equal(field->name, hpt_resource_text(resource, "/id/shown_as")) &&
            !json_object_get(json_object_get(resource->description, "references"), field->name) &&
            !json_object_get(json_object_get(resource->description, "fixed"), field->name) &&
-           !(hpt_part_makes(&deed->part) && hpt_name_among(field->name, "name"));
+           !(hpt_part_makes(&data->part) && hpt_name_among(field->name, "name"));
 }
 
 /* Sets one field to an edge value that is valid, or that is not. Returns its name, or NULL. */
-static const char *set_edge(hpt_choices *choices, const hpt_deed *deed, json_t *body, bool valid)
+static const char *set_edge(hpt_choices *choices, const hpt_rule_data *data, json_t *body,
+                            bool valid)
 {
-    const hpt_shape *sent = fields_of(deed);
+    const hpt_shape *sent = fields_of(data);
     if (!sent->field_count)
         return NULL;
     const hpt_field *field = &sent->fields[hpt_draw_index(choices, sent->field_count)];
     json_auto_t *edges = edge_values(field->schema), *fitting = json_array();
-    for (size_t i = 0; is_free(deed, field) && i < json_array_size(edges); i++) {
+    for (size_t i = 0; is_free(data, field) && i < json_array_size(edges); i++) {
         const json_t *edge = json_array_get(edges, i);
         json_auto_t *value = valid && is_name(field->name) ? with_namespace(field->schema, edge)
                                                            : hpt_json_ref(edge);
@@ -112,61 +113,62 @@ static const char *set_edge(hpt_choices *choices, const hpt_deed *deed, json_t *
 }
 
 /* A lossy store needs the right value in the right field, so one write may try several. */
-static void set_valid_edges(hpt_choices *choices, const hpt_deed *deed, json_t *body)
+static void set_valid_edges(hpt_choices *choices, const hpt_rule_data *data, json_t *body)
 {
     bool more = true;
-    for (size_t i = 0; more && i < fields_of(deed)->field_count; i++) {
+    for (size_t i = 0; more && i < fields_of(data)->field_count; i++) {
         hpt_span_begin(choices, "optional");
         more = hpt_draw_bool(choices, i ? MORE_AWKWARD_CHANCE : AWKWARD_CHANCE);
         if (more)
-            set_edge(choices, deed, body, true);
+            set_edge(choices, data, body, true);
         hpt_span_end(choices);
     }
 }
 
-/* Sometimes one of the earlier things of this kind, live or deleted (new); otherwise NULL. */
-static json_t *draw_precedent(hpt_choices *choices, const json_t *model, const hpt_deed *deed)
+/* Sometimes one of the earlier instances of this kind, live or deleted (new); otherwise NULL. */
+static json_t *draw_precedent(hpt_choices *choices, const json_t *model, const hpt_rule_data *data)
 {
     json_auto_t *all =
-        hpt_crud_precedents((hpt_crud){(json_t *)model, deed->kinds}, deed->part.resource->name);
+        hpt_store_precedents((hpt_store){(json_t *)model, data->kinds}, data->part.resource->name);
     size_t count = json_array_size(all);
     return hpt_draw_bool(choices, count ? PRECEDENT_CHANCE : 0) && count
                ? json_incref(json_array_get(all, hpt_draw_index(choices, count)))
                : NULL;
 }
 
-/* Text that another thing has may have to be unique, which is a common reason to refuse a write. */
-static void borrow_text(hpt_choices *choices, const hpt_deed *deed, const json_t *precedent,
+/* Text that another instance has may have to be unique, which is a common reason to refuse a write.
+ */
+static void borrow_text(hpt_choices *choices, const hpt_rule_data *data, const json_t *precedent,
                         json_t *body)
 {
-    const hpt_shape *sent = fields_of(deed);
+    const hpt_shape *sent = fields_of(data);
     for (size_t i = 0; i < sent->field_count; i++) {
         const hpt_field *field = &sent->fields[i];
         json_t *value = json_object_get(json_object_get(precedent, "values"), field->name);
         if (json_string_length(value) &&
-            (is_free(deed, field) ||
+            (is_free(data, field) ||
              (is_name(field->name) && json_object_get(body, field->name))) &&
-            !g_str_equal(field->name, hpt_part_id_field(&deed->part)) &&
+            !g_str_equal(field->name, hpt_part_id_field(&data->part)) &&
             hpt_schema_accepts(field->schema, value, 0) && hpt_draw_bool(choices, 0.6))
             json_object_set(body, field->name, value);
     }
 }
 
 /* Makes a create or a copy collide with a precedent: in its id, in some text, or in everything. */
-static void collide(hpt_choices *choices, const hpt_deed *deed, const json_t *precedent,
+static void collide(hpt_choices *choices, const hpt_rule_data *data, const json_t *precedent,
                     json_t *arguments, json_t *body)
 {
-    const hpt_part *part = &deed->part;
+    const hpt_part *part = &data->part;
     const hpt_operation *operation = part->operation;
     json_t *id = json_object_get(precedent, "id");
     if (hpt_path_same_shape(operation->path, part->resource->path))
         hpt_arguments_put(arguments,
-                          &operation->parameters.at[hpt_path_blank_count(operation->path) - 1],
+                          &operation->parameters.at[hpt_path_parameter_count(operation->path) - 1],
                           json_incref(id));
     else if (*hpt_part_id_field(part))
         json_object_set(body, hpt_part_id_field(part), id);
     else
-        borrow_text(choices, deed, precedent, body);
+        borrow_text(choices, data, precedent, body);
     if (part->role == HPT_ROLE_CREATE && hpt_draw_bool(choices, 0.3)) {
         json_object_clear(body);
         json_object_update_new(body, json_deep_copy(json_object_get(precedent, "sent")));
@@ -174,17 +176,17 @@ static void collide(hpt_choices *choices, const hpt_deed *deed, const json_t *pr
 }
 
 /* The generator sends a few fields at a time. Rules that bind two fields need more of them. */
-static void fill_up(hpt_choices *choices, const hpt_deed *deed, json_t *body)
+static void fill_up(hpt_choices *choices, const hpt_rule_data *data, json_t *body)
 {
-    const hpt_shape *sent = fields_of(deed);
+    const hpt_shape *sent = fields_of(data);
     for (size_t i = 0; i < sent->field_count; i++) {
         const hpt_field *field = &sent->fields[i];
         hpt_span_begin(choices, "optional");
-        if (is_free(deed, field) && !json_object_get(body, field->name) &&
+        if (is_free(data, field) && !json_object_get(body, field->name) &&
             hpt_draw_bool(choices, MIN(0.8, FULL_FIELDS / (double)sent->field_count)))
             json_object_set_new(body, field->name,
                                 hpt_draw_value(choices, field->schema, field->name,
-                                               &(hpt_draw_options){deed->inference.values}));
+                                               &(hpt_draw_options){data->inference.values}));
         hpt_span_end(choices);
     }
 }
@@ -212,9 +214,9 @@ static void draw_page_size(hpt_choices *choices, const hpt_resource *resource, j
         json_object_set(arguments, "page_size", size);
 }
 
-static void name_in_namespace(const hpt_deed *deed, json_t *body)
+static void name_in_namespace(const hpt_rule_data *data, json_t *body)
 {
-    const hpt_shape *sent = hpt_shape_as(hpt_part_sent(&deed->part), HPT_TYPE_OBJECT);
+    const hpt_shape *sent = hpt_shape_as(hpt_part_sent(&data->part), HPT_TYPE_OBJECT);
     const char *name;
     json_t *value;
     json_object_foreach (body, name, value)
@@ -222,13 +224,13 @@ static void name_in_namespace(const hpt_deed *deed, json_t *body)
             json_object_set_new(body, name, with_namespace(hpt_shape_member(sent, name), value));
 }
 
-json_t *hpt_deed_draw(hpt_choices *choices, const json_t *model, const hpt_step *step)
+json_t *hpt_inferred_draw(hpt_choices *choices, const json_t *model, const hpt_step *step)
 {
-    const hpt_deed *deed = step->rule->data;
-    const hpt_part *part = &deed->part;
+    const hpt_rule_data *data = step->rule->data;
+    const hpt_part *part = &data->part;
     bool updates = part->role == HPT_ROLE_PATCH || part->role == HPT_ROLE_REPLACE;
     bool plain = !updates && !(hpt_part_makes(part) && hpt_draw_bool(choices, 0.75));
-    json_t *arguments = hpt_part_draw(choices, part, deed->inference.values, plain);
+    json_t *arguments = hpt_part_draw(choices, part, data->inference.values, plain);
     drop_optional_parameters(arguments, part->operation);
     if (part->role == HPT_ROLE_LIST)
         draw_page_size(choices, part->resource, arguments);
@@ -242,16 +244,16 @@ json_t *hpt_deed_draw(hpt_choices *choices, const json_t *model, const hpt_step 
     if (!json_is_object(body))
         return arguments;
     if (hpt_draw_bool(choices, FULL_CHANCE))
-        fill_up(choices, deed, body);
-    name_in_namespace(deed, body);
-    set_valid_edges(choices, deed, body);
-    json_auto_t *precedent = draw_precedent(choices, model, deed);
+        fill_up(choices, data, body);
+    name_in_namespace(data, body);
+    set_valid_edges(choices, data, body);
+    json_auto_t *precedent = draw_precedent(choices, model, data);
     if (precedent && updates)
-        borrow_text(choices, deed, precedent, body);
+        borrow_text(choices, data, precedent, body);
     else if (precedent)
-        collide(choices, deed, precedent, arguments, body);
-    if (!deed->aim && hpt_draw_bool(choices, INVALID_CHANCE))
+        collide(choices, data, precedent, arguments, body);
+    if (!data->aim && hpt_draw_bool(choices, INVALID_CHANCE))
         json_object_set_new(arguments, "invalid",
-                            json_string(set_edge(choices, deed, body, false)));
+                            json_string(set_edge(choices, data, body, false)));
     return arguments;
 }

@@ -16,7 +16,7 @@ typedef struct inferred {
     hpt_inference inference;
     json_t *kinds;
     GArray *rules;
-    GPtrArray *deeds;
+    GPtrArray *rule_data;
     GStringChunk *strings;
     bool keeps_unsafe;
     const hpt_resource *focus; /* NULL in the machine of a trace, which has every resource */
@@ -43,10 +43,10 @@ static const struct {
     {HPT_ROLE_READ, "read", 8, HPT_AIM_ELSEWHERE},
 };
 
-static void free_deed(void *deed)
+static void free_rule_data(void *data)
 {
-    json_decref(((hpt_deed *)deed)->references);
-    g_free(deed);
+    json_decref(((hpt_rule_data *)data)->references);
+    g_free(data);
 }
 
 static void free_inferred(void *data)
@@ -54,7 +54,7 @@ static void free_inferred(void *data)
     inferred *self = data;
     json_decref(self->kinds);
     g_array_unref(self->rules);
-    g_ptr_array_unref(self->deeds);
+    g_ptr_array_unref(self->rule_data);
     g_string_chunk_free(self->strings);
     g_free(self);
 }
@@ -93,25 +93,25 @@ static char *name_of(const hpt_part *part, const char *verb, bool strays)
     return g_strconcat(noun, "_", *words ? words : "post", NULL);
 }
 
-/* The bundles that a deed uses (new), or NULL if no rule so far produces one of them. */
-static char *uses_of(const inferred *self, const hpt_deed *deed)
+/* The bundles that a rule uses (new), or NULL if no rule so far produces one of them. */
+static char *uses_of(const inferred *self, const hpt_rule_data *data)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(HPT_MAX_USES, NULL, TRUE);
     const char *field;
     json_t *name;
-    if (deed->part.owner)
-        g_ptr_array_add(names, (void *)deed->part.owner->name);
-    json_object_foreach (deed->references, field, name)
+    if (data->part.owner)
+        g_ptr_array_add(names, (void *)data->part.owner->name);
+    json_object_foreach (data->references, field, name)
         g_ptr_array_add(names, (void *)json_string_value(name));
-    if (deed->aim == HPT_AIM_ELSEWHERE)
-        g_ptr_array_add(names, (void *)deed->part.resource->parent->name);
+    if (data->aim == HPT_AIM_ELSEWHERE)
+        g_ptr_array_add(names, (void *)data->part.resource->parent->name);
     for (guint i = 0; i < names->len; i++)
         if (i == HPT_MAX_USES || !has_rule(self, NULL, names->pdata[i]))
             return NULL;
     return g_strjoinv(" ", (char **)names->pdata);
 }
 
-/* The probes worth a request straight after a write. The others wait for the end of the run. */
+/* The read-backs worth a request straight after a write. The others wait for the end of the run. */
 static char *touches_of(const inferred *self, const hpt_part *part)
 {
     const hpt_resources *resources = self->inference.resources;
@@ -200,17 +200,17 @@ static void add_rule(inferred *self, size_t plan, const hpt_resource *resource,
 {
     hpt_role role = plans[plan].role;
     bool beside = resource->singleton || role == HPT_ROLE_CREATE || role == HPT_ROLE_LIST;
-    hpt_deed *deed = g_new(hpt_deed, 1);
-    *deed = (hpt_deed){self->inference,
-                       self->kinds,
-                       {operation, role, resource, beside ? resource->parent : resource},
-                       .aim = plans[plan].aim};
-    deed->references = hpt_part_references(&deed->part);
-    g_ptr_array_add(self->deeds, deed);
+    hpt_rule_data *data = g_new(hpt_rule_data, 1);
+    *data = (hpt_rule_data){self->inference,
+                            self->kinds,
+                            {operation, role, resource, beside ? resource->parent : resource},
+                            .aim = plans[plan].aim};
+    data->references = hpt_part_references(&data->part);
+    g_ptr_array_add(self->rule_data, data);
     const char *name =
-        keep(self, name_of(&deed->part, plans[plan].verb, deed->aim == HPT_AIM_ELSEWHERE));
-    g_autofree char *uses = uses_of(self, deed),
-                    *unsafe = self->keeps_unsafe ? NULL : hpt_part_unsafe(&deed->part);
+        keep(self, name_of(&data->part, plans[plan].verb, data->aim == HPT_AIM_ELSEWHERE));
+    g_autofree char *uses = uses_of(self, data),
+                    *unsafe = self->keeps_unsafe ? NULL : hpt_part_unsafe(&data->part);
     if (!uses || unsafe || has_rule(self, name, NULL))
         return;
 
@@ -220,22 +220,22 @@ static void add_rule(inferred *self, size_t plan, const hpt_resource *resource,
     const char *used = *uses ? keep(self, g_steal_pointer(&uses)) : NULL;
     hpt_rule rule = {
         name,
-        hpt_deed_draw,
-        hpt_deed_call,
-        hpt_deed_check,
-        hpt_deed_applies,
-        .produces = hpt_part_makes(&deed->part) ? resource->name : NULL,
-        .suits = reads || deed->aim ? NULL : hpt_deed_suits,
+        hpt_inferred_draw,
+        hpt_inferred_call,
+        hpt_inferred_check,
+        hpt_inferred_applies,
+        .produces = hpt_part_makes(&data->part) ? resource->name : NULL,
+        .suits = reads || data->aim ? NULL : hpt_inferred_suits,
         .uses = consumes ? NULL : used,
         .consumes = consumes ? used : NULL,
         .weight = weight_of(self, plan, resource),
         .reads = reads,
-        .probe = reads && deed->aim != HPT_AIM_ELSEWHERE && !json_object_size(deed->references),
-        .touches = reads ? NULL : keep(self, touches_of(self, &deed->part)),
-        .alone = deed->aim || role == HPT_ROLE_ACTION || resource->task || defers(resource),
-        .expensive = is_expensive(self, &deed->part),
+        .probe = reads && data->aim != HPT_AIM_ELSEWHERE && !json_object_size(data->references),
+        .touches = reads ? NULL : keep(self, touches_of(self, &data->part)),
+        .alone = data->aim || role == HPT_ROLE_ACTION || resource->task || defers(resource),
+        .expensive = is_expensive(self, &data->part),
         .view = view_of(self, resource),
-        .data = deed,
+        .data = data,
     };
     g_array_append_val(self->rules, rule);
 }
@@ -259,7 +259,7 @@ static void add_rules(inferred *self, size_t plan, const hpt_resource *resource)
 
 static json_t *new_model(HPT_UNUSED const hpt_machine *machine)
 {
-    return hpt_crud_new();
+    return hpt_store_new();
 }
 
 static json_t *definition(const hpt_machine *machine, const json_t *rule_names)
@@ -269,8 +269,9 @@ static json_t *definition(const hpt_machine *machine, const json_t *rule_names)
     for (size_t i = 0; i < machine->rule_count; i++) {
         json_auto_t *name = json_string(machine->rules[i].name);
         if (hpt_json_contains(rule_names, name))
-            g_ptr_array_add(operations,
-                            (void *)((const hpt_deed *)machine->rules[i].data)->part.operation);
+            g_ptr_array_add(
+                operations,
+                (void *)((const hpt_rule_data *)machine->rules[i].data)->part.operation);
     }
     json_t *carried =
         hpt_resources_export(self->inference.resources,
@@ -310,7 +311,7 @@ static inferred *build(const hpt_inference *inference, json_t *kinds, const char
     *self = (inferred){.inference = *inference,
                        .kinds = json_incref(kinds),
                        .rules = g_array_new(FALSE, FALSE, sizeof(hpt_rule)),
-                       .deeds = g_ptr_array_new_with_free_func(free_deed),
+                       .rule_data = g_ptr_array_new_with_free_func(free_rule_data),
                        .strings = g_string_chunk_new(256),
                        .keeps_unsafe = !focus || inference->service->client->settings.disposable,
                        .focus = focus};
@@ -343,22 +344,22 @@ static inferred *build(const hpt_inference *inference, json_t *kinds, const char
 static bool has_rule_for(const inferred *self, const hpt_operation *operation)
 {
     for (guint i = 0; i < self->rules->len; i++)
-        if (((const hpt_deed *)g_array_index(self->rules, hpt_rule, i).data)->part.operation ==
+        if (((const hpt_rule_data *)g_array_index(self->rules, hpt_rule, i).data)->part.operation ==
             operation)
             return true;
     return false;
 }
 
-/* Notes why each deed of the focus that got no rule did not. False if it cannot be written to. */
+/* Notes why each rule of the focus that got no rule did not. False if it cannot be written to. */
 static bool account_for(const inferred *self)
 {
     bool writes = false;
     for (guint i = 0; i < self->rules->len; i++) {
         const hpt_rule *rule = &g_array_index(self->rules, hpt_rule, i);
-        writes |= !rule->reads && ((const hpt_deed *)rule->data)->part.resource == self->focus;
+        writes |= !rule->reads && ((const hpt_rule_data *)rule->data)->part.resource == self->focus;
     }
-    for (guint i = 0; i < self->deeds->len; i++) {
-        const hpt_part *part = &((const hpt_deed *)self->deeds->pdata[i])->part;
+    for (guint i = 0; i < self->rule_data->len; i++) {
+        const hpt_part *part = &((const hpt_rule_data *)self->rule_data->pdata[i])->part;
         g_autofree char *unsafe = self->keeps_unsafe ? NULL : hpt_part_unsafe(part);
         g_autofree char *reason =
             unsafe ? g_strconcat(unsafe, "; pass --disposable to allow it", NULL)

@@ -6,54 +6,54 @@
 
 static const char *owner_of(const hpt_step *step)
 {
-    const hpt_deed *deed = step->rule->data;
-    return deed->part.owner ? step->uses[0] : NULL;
+    const hpt_rule_data *data = step->rule->data;
+    return data->part.owner ? step->uses[0] : NULL;
 }
 
-/* The labels of the things whose ids the step sends, by field (new). */
+/* The labels of the instances whose ids the step sends, by field (new). */
 static json_t *references_of(const hpt_step *step)
 {
-    const hpt_deed *deed = step->rule->data;
+    const hpt_rule_data *data = step->rule->data;
     json_t *labels = json_object(), *name;
     const char *field;
-    int use = deed->part.owner != NULL;
-    json_object_foreach (deed->references, field, name)
+    int use = data->part.owner != NULL;
+    json_object_foreach (data->references, field, name)
         json_object_set_new(labels, field, json_string(step->uses[use++]));
     return labels;
 }
 
 static const char *wrong_parent_of(const hpt_step *step)
 {
-    const hpt_deed *deed = step->rule->data;
-    return step->uses[1 + json_object_size(deed->references)];
+    const hpt_rule_data *data = step->rule->data;
+    return step->uses[1 + json_object_size(data->references)];
 }
 
-static bool only_reads(const hpt_deed *deed)
+static bool only_reads(const hpt_rule_data *data)
 {
-    return deed->part.role == HPT_ROLE_READ || deed->part.role == HPT_ROLE_LIST;
+    return data->part.role == HPT_ROLE_READ || data->part.role == HPT_ROLE_LIST;
 }
 
-bool hpt_deed_applies(const json_t *model, const hpt_step *step)
+bool hpt_inferred_applies(const json_t *model, const hpt_step *step)
 {
-    const hpt_deed *deed = step->rule->data;
-    hpt_crud crud = {(json_t *)model, deed->kinds};
+    const hpt_rule_data *data = step->rule->data;
+    hpt_store store = {(json_t *)model, data->kinds};
     for (int use = 0; use < HPT_MAX_USES && step->uses[use]; use++) {
         /* Only before the draw: in a race, the step may yet lose to a delete. */
-        bool must_be_ours = !only_reads(deed) && !step->args;
-        if (!(must_be_ours ? hpt_crud_is_ours : hpt_crud_is_addressable)(crud, step->uses[use]))
+        bool must_be_ours = !only_reads(data) && !step->args;
+        if (!(must_be_ours ? hpt_store_is_ours : hpt_store_is_addressable)(store, step->uses[use]))
             return false;
     }
-    if (deed->aim == HPT_AIM_DELETED)
-        return hpt_crud_is_deleted(crud, owner_of(step));
-    return deed->aim != HPT_AIM_ELSEWHERE ||
-           hpt_crud_is_stray(crud, owner_of(step), wrong_parent_of(step));
+    if (data->aim == HPT_AIM_DELETED)
+        return hpt_store_is_deleted(store, owner_of(step));
+    return data->aim != HPT_AIM_ELSEWHERE ||
+           hpt_store_is_stray(store, owner_of(step), wrong_parent_of(step));
 }
 
 /* The engine takes what went with its parent for live, and would spend most steps on it. */
-bool hpt_deed_suits(const json_t *model, const hpt_step *step)
+bool hpt_inferred_suits(const json_t *model, const hpt_step *step)
 {
-    const hpt_deed *deed = step->rule->data;
-    return !hpt_crud_is_orphan((hpt_crud){(json_t *)model, deed->kinds}, owner_of(step));
+    const hpt_rule_data *data = step->rule->data;
+    return !hpt_store_is_orphan((hpt_store){(json_t *)model, data->kinds}, owner_of(step));
 }
 
 /* True the first time in a run that it is asked of a resource. */
@@ -66,38 +66,38 @@ static bool is_first_read(hpt_target *target, const hpt_resource *resource)
     return is_first;
 }
 
-json_t *hpt_deed_call(hpt_target *target, const hpt_step *step)
+json_t *hpt_inferred_call(hpt_target *target, const hpt_step *step)
 {
-    const hpt_deed *deed = step->rule->data;
-    const hpt_part *part = &deed->part;
-    hpt_service *service = deed->inference.service;
+    const hpt_rule_data *data = step->rule->data;
+    const hpt_part *part = &data->part;
+    hpt_service *service = data->inference.service;
     g_autofree char *unsafe = service->client->settings.disposable ? NULL : hpt_part_unsafe(part);
     if (hpt_operation_is_auth_sensitive(part->operation))
         return hpt_give_up(target, hpt_skip("it is auth-sensitive"));
     if (unsafe)
         return hpt_give_up(target, hpt_skip("%s; pass --disposable to allow it", unsafe));
     json_auto_t *references = references_of(step);
-    hpt_errand errand = {service, part, owner_of(step), references, step->makes};
-    json_auto_t *arguments = hpt_thing_arguments(target, &errand, step->args);
+    hpt_resource_request request = {service, part, owner_of(step), references, step->makes};
+    json_auto_t *arguments = hpt_instance_arguments(target, &request, step->args);
     hpt_call call = {NULL, arguments, .aims_at_refusal = json_object_get(arguments, "invalid")};
     json_object_del(arguments, "invalid");
     json_object_del(arguments, "page_size");
-    if (deed->aim == HPT_AIM_ELSEWHERE)
+    if (data->aim == HPT_AIM_ELSEWHERE)
         hpt_address_fill(arguments, part->operation,
-                         hpt_thing_address(target, wrong_parent_of(step)));
+                         hpt_instance_address(target, wrong_parent_of(step)));
     if (part->role == HPT_ROLE_LIST)
-        return hpt_walk_pages(target, &errand, arguments, hpt_json_int(step->args, "/page_size"));
+        return hpt_walk_pages(target, &request, arguments, hpt_json_int(step->args, "/page_size"));
 
-    json_t *response = hpt_thing_send(target, &errand, call);
-    if (part->role == HPT_ROLE_READ && deed->aim != HPT_AIM_ELSEWHERE &&
+    json_t *response = hpt_instance_send(target, &request, call);
+    if (part->role == HPT_ROLE_READ && data->aim != HPT_AIM_ELSEWHERE &&
         hpt_carried_out(response) && is_first_read(target, part->resource)) {
-        json_t *again = hpt_thing_send(target, &errand, call);
+        json_t *again = hpt_instance_send(target, &request, call);
         json_object_set_new(response, "again", again);
     }
     return response;
 }
 
-/* A value as the model has a thing's fields (new), or NULL. */
+/* A value as the model has an instance's fields (new), or NULL. */
 static json_t *as_fields(const hpt_resource *resource, json_t *value)
 {
     if (hpt_resource_is_value(resource))
@@ -116,33 +116,34 @@ static bool is_not_found(const json_t *response)
     return hpt_status(response) == 404 || hpt_status(response) == 410;
 }
 
-static const char *label_of(hpt_crud crud, const hpt_step *step)
+static const char *label_of(hpt_store store, const hpt_step *step)
 {
-    const hpt_resource *resource = ((const hpt_deed *)step->rule->data)->part.resource;
-    return resource->singleton ? hpt_crud_singleton(crud, resource->name, owner_of(step))
+    const hpt_resource *resource = ((const hpt_rule_data *)step->rule->data)->part.resource;
+    return resource->singleton ? hpt_store_singleton(store, resource->name, owner_of(step))
                                : owner_of(step);
 }
 
-static hpt_verdict check_read(hpt_crud crud, const hpt_step *step, const json_t *seen)
+static hpt_verdict check_read(hpt_store store, const hpt_step *step, const json_t *seen)
 {
-    const hpt_deed *deed = step->rule->data;
-    json_auto_t *item = item_in(deed->part.resource, seen),
-                *again = item_in(deed->part.resource, json_object_get(seen, "again"));
+    const hpt_rule_data *data = step->rule->data;
+    json_auto_t *item = item_in(data->part.resource, seen),
+                *again = item_in(data->part.resource, json_object_get(seen, "again"));
     if (!item && !is_not_found(seen))
         return hpt_refused();
-    return deed->aim == HPT_AIM_ELSEWHERE ? hpt_crud_read_stray(crud, owner_of(step), item)
-                                          : hpt_crud_read(crud, label_of(crud, step), item, again);
+    return data->aim == HPT_AIM_ELSEWHERE
+               ? hpt_store_read_stray(store, owner_of(step), item)
+               : hpt_store_read(store, label_of(store, step), item, again);
 }
 
-static hpt_verdict check_list(hpt_crud crud, const hpt_step *step, const json_t *seen)
+static hpt_verdict check_list(hpt_store store, const hpt_step *step, const json_t *seen)
 {
-    const hpt_resource *resource = ((const hpt_deed *)step->rule->data)->part.resource;
+    const hpt_resource *resource = ((const hpt_rule_data *)step->rule->data)->part.resource;
     const json_t *items = json_object_get(seen, "items");
     bool whole = json_is_true(json_object_get(seen, "whole"));
     if (!items && !is_not_found(seen))
         return hpt_refused();
     hpt_verdict verdict =
-        hpt_crud_list(crud, resource->name, owner_of(step), items, whole || !items);
+        hpt_store_list(store, resource->name, owner_of(step), items, whole || !items);
     if (verdict.outcome || !whole || !json_object_get(seen, "total"))
         return verdict;
     return hpt_not_yet_if(
@@ -174,7 +175,7 @@ static bool declares(const hpt_operation *operation, int status)
 
 static sending sending_of(const hpt_step *step, const json_t *seen)
 {
-    const hpt_part *part = &((const hpt_deed *)step->rule->data)->part;
+    const hpt_part *part = &((const hpt_rule_data *)step->rule->data)->part;
     const hpt_operation *operation = part->operation;
     const char *media = operation->body ? operation->body->media_type : "application/json";
     json_t *body = hpt_json_at(json_object_get(step->args, "body"), hpt_part_envelope(part)),
@@ -211,15 +212,15 @@ static sending sending_of(const hpt_step *step, const json_t *seen)
     return self;
 }
 
-/* The thing that a copy was told to lie under, or NULL. */
+/* The instance that a copy was told to lie under, or NULL. */
 static const char *destination_of(const hpt_step *step)
 {
-    const hpt_deed *deed = step->rule->data;
+    const hpt_rule_data *data = step->rule->data;
     const char *field;
     json_t *name;
     int use = 1;
-    json_object_foreach (deed->references, field, name) {
-        if (hpt_json_equal(name, json_object_get(deed->part.resource->description, "parent")))
+    json_object_foreach (data->references, field, name) {
+        if (hpt_json_equal(name, json_object_get(data->part.resource->description, "parent")))
             return step->uses[use];
         use++;
     }
@@ -233,44 +234,44 @@ static bool says_duplicate(const json_t *response)
            g_regex_match_simple("exists|duplicate|unique|taken|already", text, G_REGEX_CASELESS, 0);
 }
 
-static hpt_verdict check_make(hpt_crud crud, const hpt_step *step, const json_t *seen)
+static hpt_verdict check_make(hpt_store store, const hpt_step *step, const json_t *seen)
 {
-    const hpt_part *part = &((const hpt_deed *)step->rule->data)->part;
+    const hpt_part *part = &((const hpt_rule_data *)step->rule->data)->part;
     const json_t *address = json_object_get(seen, "address");
     const char *kind = part->resource->name;
     g_auto(sending) sent = sending_of(step, seen);
     if (seen && !hpt_carried_out(seen))
         return part->role == HPT_ROLE_COPY
                    ? hpt_refused()
-                   : hpt_crud_create_refused(crud, kind, owner_of(step), sent.fields,
-                                             says_duplicate(seen) &&
-                                                 !json_array_size(sent.unknown));
+                   : hpt_store_create_refused(store, kind, owner_of(step), sent.fields,
+                                              says_duplicate(seen) &&
+                                                  !json_array_size(sent.unknown));
     if (!address) {
-        hpt_crud_create_lost(crud, kind);
+        hpt_store_create_lost(store, kind);
         return hpt_refused_if(true, hpt_warn("%s was accepted, and no id was found in its answer; "
                                              "set resources: %s: id",
                                              part->operation->label, kind));
     }
     if (part->role == HPT_ROLE_CREATE)
-        return hpt_crud_create(crud, kind, step->makes, owner_of(step), address, &sent.write);
-    return hpt_crud_copy(crud, owner_of(step), step->makes, destination_of(step), address,
-                         &sent.write);
+        return hpt_store_create(store, kind, step->makes, owner_of(step), address, &sent.write);
+    return hpt_store_copy(store, owner_of(step), step->makes, destination_of(step), address,
+                          &sent.write);
 }
 
-static hpt_verdict check_write(hpt_crud crud, const hpt_step *step, const json_t *seen)
+static hpt_verdict check_write(hpt_store store, const hpt_step *step, const json_t *seen)
 {
-    const hpt_deed *deed = step->rule->data;
+    const hpt_rule_data *data = step->rule->data;
     if (seen && !hpt_carried_out(seen))
-        return hpt_refused_if(!deed->aim, hpt_pass());
+        return hpt_refused_if(!data->aim, hpt_pass());
     g_auto(sending) sent = sending_of(step, seen);
-    if (deed->aim == HPT_AIM_ELSEWHERE)
-        hpt_crud_stray(crud, owner_of(step));
-    else if (deed->part.role == HPT_ROLE_DELETE)
-        hpt_crud_delete(crud, label_of(crud, step));
-    else if (deed->part.role == HPT_ROLE_ACTION)
-        hpt_crud_act(crud, label_of(crud, step));
+    if (data->aim == HPT_AIM_ELSEWHERE)
+        hpt_store_stray(store, owner_of(step));
+    else if (data->part.role == HPT_ROLE_DELETE)
+        hpt_store_delete(store, label_of(store, step));
+    else if (data->part.role == HPT_ROLE_ACTION)
+        hpt_store_act(store, label_of(store, step));
     else
-        return hpt_crud_update(crud, label_of(crud, step), &sent.write);
+        return hpt_store_update(store, label_of(store, step), &sent.write);
     return hpt_pass();
 }
 
@@ -286,21 +287,21 @@ static hpt_verdict warn_of_declaration(const hpt_operation *operation, const jso
                     : hpt_pass();
 }
 
-hpt_verdict hpt_deed_check(json_t *model, const hpt_step *step, const json_t *seen)
+hpt_verdict hpt_inferred_check(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    const hpt_deed *deed = step->rule->data;
+    const hpt_rule_data *data = step->rule->data;
     /* A read learns as it goes, and must leave the model alone if it ends in "not yet". */
-    json_auto_t *draft = only_reads(deed) ? json_deep_copy(model) : json_incref(model);
-    hpt_crud crud = {draft, deed->kinds};
-    if (!only_reads(deed))
-        hpt_crud_begin_write(crud);
-    hpt_verdict verdict = deed->part.role == HPT_ROLE_READ   ? check_read(crud, step, seen)
-                          : deed->part.role == HPT_ROLE_LIST ? check_list(crud, step, seen)
-                          : hpt_part_makes(&deed->part)      ? check_make(crud, step, seen)
-                                                             : check_write(crud, step, seen);
+    json_auto_t *draft = only_reads(data) ? json_deep_copy(model) : json_incref(model);
+    hpt_store store = {draft, data->kinds};
+    if (!only_reads(data))
+        hpt_store_begin_write(store);
+    hpt_verdict verdict = data->part.role == HPT_ROLE_READ   ? check_read(store, step, seen)
+                          : data->part.role == HPT_ROLE_LIST ? check_list(store, step, seen)
+                          : hpt_part_makes(&data->part)      ? check_make(store, step, seen)
+                                                             : check_write(store, step, seen);
     if (verdict.outcome != HPT_PASS || verdict.detail)
         return verdict;
-    const char *news = only_reads(deed) ? hpt_crud_news(crud) : NULL;
+    const char *news = only_reads(data) ? hpt_store_news(store) : NULL;
     json_object_update(model, draft);
-    return news ? hpt_warn("%s", news) : warn_of_declaration(deed->part.operation, seen);
+    return news ? hpt_warn("%s", news) : warn_of_declaration(data->part.operation, seen);
 }

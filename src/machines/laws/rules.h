@@ -8,17 +8,17 @@
 typedef enum hpt_aim {
     HPT_AIM_ANY,
     HPT_AIM_DELETED,
-    HPT_AIM_ELSEWHERE, /* the thing under a wrong parent, which comes last in `uses` */
+    HPT_AIM_ELSEWHERE, /* the instance under a wrong parent, which comes last in `uses` */
 } hpt_aim;
 
 /* The `data` of a rule. */
-typedef struct hpt_deed {
+typedef struct hpt_rule_data {
     hpt_inference inference;
     const json_t *kinds; /* as models/store/store.h has them */
     hpt_part part;
-    json_t *references; /* hpt_part_references(); their things follow the owner in `uses` */
+    json_t *references; /* hpt_part_references(); their instances follow the owner in `uses` */
     hpt_aim aim;
-} hpt_deed;
+} hpt_rule_data;
 
 /* The `kinds` of these resources (new). */
 json_t *hpt_kinds_of(const hpt_resources *resources);
@@ -30,18 +30,18 @@ bool hpt_resource_is_value(const hpt_resource *resource);
 #define HPT_WHOLE_VALUE "value"
 
 /* The parts of every rule. A write's arguments may name one field of the body as "invalid". */
-json_t *hpt_deed_draw(hpt_choices *choices, const json_t *model, const hpt_step *step);
-json_t *hpt_deed_call(hpt_target *target, const hpt_step *step);
-hpt_verdict hpt_deed_check(json_t *model, const hpt_step *step, const json_t *seen);
-bool hpt_deed_suits(const json_t *model, const hpt_step *step);
-bool hpt_deed_applies(const json_t *model, const hpt_step *step);
+json_t *hpt_inferred_draw(hpt_choices *choices, const json_t *model, const hpt_step *step);
+json_t *hpt_inferred_call(hpt_target *target, const hpt_step *step);
+hpt_verdict hpt_inferred_check(json_t *model, const hpt_step *step, const json_t *seen);
+bool hpt_inferred_suits(const json_t *model, const hpt_step *step);
+bool hpt_inferred_applies(const json_t *model, const hpt_step *step);
 
 /*
  * Walks a list to its end, `size` items at a time or with 0 as many as it allows. Returns the first
  * response (new), with "items", "whole" if that is all of them, and the "total" that it claims.
  */
-json_t *hpt_walk_pages(hpt_target *target, const hpt_errand *errand, const json_t *arguments,
-                       json_int_t size);
+json_t *hpt_walk_pages(hpt_target *target, const hpt_resource_request *request,
+                       const json_t *arguments, json_int_t size);
 
 /* The declaration of the parameter that sets the size of a page, or NULL. */
 const hpt_parameter *hpt_page_size(const hpt_resource *resource);

@@ -122,22 +122,22 @@ static hpt_verdict check_access(json_t *model, const hpt_step *step, const json_
     return hpt_not_yet_if(hpt_model_key_once_got(model, key, needed, refusal), verdict);
 }
 
-#define KEY_PROBES "find_key try_status try_search try_delete_documents try_delete_index"
-#define KEY_PROBE .uses = "key", .weight = 3, .probe = true, .view = "keys"
+#define KEY_READ_BACKS "find_key try_status try_search try_delete_documents try_delete_index"
+#define KEY_READ_BACK .uses = "key", .weight = 3, .probe = true, .view = "keys"
 
 static const hpt_rule rules[] = {
     {"create_key", draw_scope, create_key, check_create, .produces = "key", .takes = "scope:string",
-     .touches = KEY_PROBES},
+     .touches = KEY_READ_BACKS},
     {"revoke_key", NULL, revoke_key, check_revoke, .consumes = "key", .weight = 5,
-     .touches = KEY_PROBES},
+     .touches = KEY_READ_BACKS},
     {"create_key_again", draw_scope, create_key, check_create, .revives = "key",
-     .takes = "scope:string", .weight = 5, .touches = KEY_PROBES, .alone = true},
-    {"find_key", NULL, find_key, check_listed, KEY_PROBE},
-    {"try_status", NULL, try_status, check_access, KEY_PROBE, .data = "read"},
-    {"try_search", NULL, try_search, check_access, KEY_PROBE, .data = "read"},
-    {"try_delete_documents", NULL, try_delete_documents, check_access, KEY_PROBE,
+     .takes = "scope:string", .weight = 5, .touches = KEY_READ_BACKS, .alone = true},
+    {"find_key", NULL, find_key, check_listed, KEY_READ_BACK},
+    {"try_status", NULL, try_status, check_access, KEY_READ_BACK, .data = "read"},
+    {"try_search", NULL, try_search, check_access, KEY_READ_BACK, .data = "read"},
+    {"try_delete_documents", NULL, try_delete_documents, check_access, KEY_READ_BACK,
      .data = "read_write"},
-    {"try_delete_index", NULL, try_delete_index, check_access, KEY_PROBE, .data = "admin"},
+    {"try_delete_index", NULL, try_delete_index, check_access, KEY_READ_BACK, .data = "admin"},
 };
 
 const hpt_machine hpt_api_keys_machine = {

@@ -61,7 +61,7 @@ hpt_verdict hpt_check_index_settled(const json_t *seen, const char *const *way)
     return check_ended("/statuses", "the index", last, end_of(way), true);
 }
 
-/* The id (new) of the fork that a request made, also if the answer that held it was lost. */
+/* The id (new) of the fork that a request made, also if the response that held it was lost. */
 static json_t *fork_id(hpt_target *target, const char *source, const char *copy,
                        const json_t *response)
 {

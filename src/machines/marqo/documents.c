@@ -292,7 +292,7 @@ static hpt_verdict check_hits(json_t *model, const hpt_step *step, const json_t 
                                 "the hits and their pinned places");
 }
 
-#define DOCUMENT_PROBES "get_documents own_documents count_documents count_jobs search browse"
+#define DOCUMENT_READ_BACKS "get_documents own_documents count_documents count_jobs search browse"
 #define PAGE_ARGUMENTS "filter:string? limit:integer? offset:integer?"
 
 static const hpt_rule rules[] = {
@@ -300,13 +300,13 @@ static const hpt_rule rules[] = {
      .alone = true},
     /* Most rules show little on an empty index, so its first documents are likely to come soon. */
     {"stock", draw_add, add_documents, check_add, .suits = when_empty_store, .uses = "index",
-     .takes = "documents:array", .weight = 100, .touches = DOCUMENT_PROBES},
+     .takes = "documents:array", .weight = 100, .touches = DOCUMENT_READ_BACKS},
     {"add_documents", draw_add, add_documents, check_add, .suits = hpt_when_ever_store,
-     .uses = "index", .takes = "documents:array", .weight = 25, .touches = DOCUMENT_PROBES},
+     .uses = "index", .takes = "documents:array", .weight = 25, .touches = DOCUMENT_READ_BACKS},
     {"patch_documents", draw_patch, patch_documents, check_patch, .suits = when_stocked,
-     .uses = "index", .takes = "documents:array", .touches = DOCUMENT_PROBES},
+     .uses = "index", .takes = "documents:array", .touches = DOCUMENT_READ_BACKS},
     {"delete_documents", draw_ids, delete_documents, check_delete, .suits = when_stocked,
-     .uses = "index", .takes = "ids:array", .touches = DOCUMENT_PROBES, .weight = 20},
+     .uses = "index", .takes = "ids:array", .touches = DOCUMENT_READ_BACKS, .weight = 20},
     {"create_store_again", NULL, create_store, check_store, hpt_when_deleted, .revives = "index",
      .weight = 60, .expensive = true, .alone = true},
     {"get_documents", NULL, get_documents, check_get, .suits = hpt_when_ever_store, .uses = "index",

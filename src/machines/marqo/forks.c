@@ -153,7 +153,7 @@ static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t 
         "an index's forks");
 }
 
-#define MOVE_PROBES "get_fork get_documents search"
+#define MOVE_READ_BACKS "get_fork get_documents search"
 
 /* A write's receivers are fixed before it shows, so no rule that changes them may race with it. */
 static const hpt_rule rules[] = {
@@ -167,13 +167,13 @@ static const hpt_rule rules[] = {
     {"fork_into_deleted", NULL, fork_index, check_fork, when_name_free, .uses = "index",
      .revives = "index", .weight = 30, .expensive = true, .alone = true},
     {"cutover", NULL, move_fork, check_move, .suits = when_legal, .uses = "index", .weight = 30,
-     .touches = MOVE_PROBES},
+     .touches = MOVE_READ_BACKS},
     {"rollback", NULL, move_fork, check_move, .suits = when_legal, .uses = "index", .weight = 20,
-     .touches = MOVE_PROBES},
+     .touches = MOVE_READ_BACKS},
     {"abort", NULL, move_fork, check_move, .suits = when_legal, .uses = "index",
-     .touches = MOVE_PROBES, .weight = 20, .alone = true},
+     .touches = MOVE_READ_BACKS, .weight = 20, .alone = true},
     {"cleanup", NULL, move_fork, check_move, .suits = when_legal, .uses = "index", .weight = 30,
-     .touches = MOVE_PROBES},
+     .touches = MOVE_READ_BACKS},
     {"illegal_move", draw_move, move_fork, check_illegal, when_illegal, .uses = "index",
      .takes = "move:string", .weight = 35, .touches = "get_fork"},
     {"get_fork", NULL, get_fork, check_get, when_forked, .uses = "index", .probe = true},

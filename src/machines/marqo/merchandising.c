@@ -128,15 +128,15 @@ static hpt_verdict check_synonyms(json_t *model, const hpt_step *step, const jso
                           hpt_json_ref(hpt_json_at(seen, "/body/groups")), "an index's synonyms");
 }
 
-#define VIEW_PROBES "list_views search browse"
+#define VIEW_READ_BACKS "list_views search browse"
 
 static const hpt_rule rules[] = {
     {"save_view", draw_view, save_view, check_save, .uses = "index",
      .takes = "trigger:string context:string? pins:array? exclusions:array?", .weight = 25,
-     .touches = VIEW_PROBES},
+     .touches = VIEW_READ_BACKS},
     {"delete_view", draw_trigger, delete_view, check_delete, .suits = when_merchandised,
      .uses = "index", .takes = "trigger:string context:string?", .weight = 35,
-     .touches = VIEW_PROBES},
+     .touches = VIEW_READ_BACKS},
     {"save_synonyms", draw_synonyms, save_synonyms, check_save_synonyms, .uses = "index",
      .takes = "groups:array", .touches = "get_synonyms list_views"},
     {"list_views", NULL, list_views, check_list, .uses = "index", .probe = true},

@@ -14,7 +14,7 @@
 /* Sets of strings, as the keys of objects. */
 typedef struct looks {
     const hpt_route *route;
-    json_t *letters; /* each pair of neighbours in the path, without its blanks */
+    json_t *letters; /* each pair of neighbours in the path, without its path parameters */
     json_t *fields;  /* the names of what goes in and comes out */
 } looks;
 
@@ -67,11 +67,11 @@ static double overlap(json_t *a, json_t *b)
     return sum ? 2.0 * (double)(sum - json_object_size(both)) / (double)sum : 1;
 }
 
-/* Their path (new) with our names for its blanks, or NULL if ours could not fill them. */
+/* Their path (new) with our names for its path parameters, or NULL if ours could not fill them. */
 static char *in_our_words(const hpt_route *ours, const hpt_route *theirs)
 {
-    json_auto_t *own = hpt_path_blanks(ours->operation->path),
-                *other = hpt_path_blanks(theirs->live.path);
+    json_auto_t *own = hpt_path_parameters(ours->operation->path),
+                *other = hpt_path_parameters(theirs->live.path);
     bool adds_account = json_array_size(other) == json_array_size(own) + 1 &&
                         strstr(hpt_json_text(other, "/0"), "account");
     if (adds_account)

@@ -222,22 +222,23 @@ static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t 
                    "pages should be full, and end with the last query config"));
 }
 
-#define CONFIG_PROBES "list_configs export search"
+#define CONFIG_READ_BACKS "list_configs export search"
 
 /* A rename in a race could move a config between another rule's look-up and its write. */
 static const hpt_rule rules[] = {
     {"add_config", draw_config, add_config, check_add, .uses = "index", .takes = CONFIG_ARGUMENTS,
-     .weight = 20, .touches = CONFIG_PROBES},
+     .weight = 20, .touches = CONFIG_READ_BACKS},
     {"add_configs", draw_batch, add_configs, check_batch, .uses = "index", .takes = "items:array",
-     .touches = CONFIG_PROBES, .alone = true},
+     .touches = CONFIG_READ_BACKS, .alone = true},
     {"update_config", draw_update, update_config, check_update, .suits = when_configured,
-     .uses = "index", .takes = CONFIG_ARGUMENTS, .touches = CONFIG_PROBES},
+     .uses = "index", .takes = CONFIG_ARGUMENTS, .touches = CONFIG_READ_BACKS},
     {"rename_config", draw_rename, update_config, check_update, .suits = when_configured,
-     .uses = "index", .takes = "query:string to:object", .touches = CONFIG_PROBES, .alone = true},
+     .uses = "index", .takes = "query:string to:object", .touches = CONFIG_READ_BACKS,
+     .alone = true},
     {"delete_config", draw_query, delete_config, check_delete, .suits = when_configured,
-     .uses = "index", .takes = "query:string", .touches = CONFIG_PROBES, .weight = 20},
+     .uses = "index", .takes = "query:string", .touches = CONFIG_READ_BACKS, .weight = 20},
     {"delete_foreign_config", draw_query, delete_config, check_foreign, when_foreign,
-     .uses = "index index", .takes = "query:string", .weight = 4, .touches = CONFIG_PROBES},
+     .uses = "index index", .takes = "query:string", .weight = 4, .touches = CONFIG_READ_BACKS},
     {"list_configs", NULL, list_configs, check_list, .uses = "index", .probe = true},
     {"page_configs", draw_limit, list_configs, check_list, .suits = when_configured,
      .uses = "index", .takes = "limit:integer", .reads = true},

@@ -18,11 +18,11 @@ json_t *hpt_marqo_model(const hpt_machine *machine);
 /* In place of the id of something that the service does not list. */
 #define HPT_UNKNOWN_ID "00000000-0000-4000-8000-000000000000"
 
-/* The server's name (borrowed) for the first thing that a step uses, and for the second. */
+/* The server's name (borrowed) for the first instance that a step uses, and for the second. */
 const char *hpt_first(hpt_target *target, const hpt_step *step);
 const char *hpt_second(hpt_target *target, const hpt_step *step);
 
-/* The label of the thing that a step makes or, failing that, of the last that it uses. */
+/* The label of the instance that a step makes or, failing that, of the last that it uses. */
 const char *hpt_subject(const hpt_step *step);
 
 /* Whether the response is a 2xx. */

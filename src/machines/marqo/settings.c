@@ -265,12 +265,12 @@ static hpt_verdict check_export(json_t *model, const hpt_step *step, const json_
                                            "an export's query configs"));
 }
 
-#define RECORD_PROBES "get_settings search get_documents"
+#define RECORD_READ_BACKS "get_settings search get_documents"
 
 static const hpt_rule rules[] = {
     {"set_up", NULL, set_up, check_set_up, .suits = when_not_store, .uses = "index", .weight = 60},
     {"set_up_again", NULL, set_up, check_set_up, .suits = hpt_when_store, .uses = "index",
-     .weight = 5, .touches = RECORD_PROBES},
+     .weight = 5, .touches = RECORD_READ_BACKS},
     {"update_settings", draw_settings, update_settings, check_update, .uses = "index",
      .takes = "create_index_config:object? search_config:object? collections_config:object? "
               "add_docs_config:object? agentic_config:object? cache_config:object? "
@@ -289,7 +289,7 @@ static const hpt_rule rules[] = {
      .uses = "index", .takes = "enabled:boolean", .touches = "get_settings", .alone = true,
      .weight = 20},
     {"set_read_target", draw_switch, set_read_target, check_read_target, .uses = "index index",
-     .takes = "enabled:boolean", .touches = RECORD_PROBES},
+     .takes = "enabled:boolean", .touches = RECORD_READ_BACKS},
     {"export_and_import", NULL, export_and_import, check_import, .suits = when_two,
      .uses = "index index", .weight = 25, .alone = true},
     {"reimport", NULL, export_and_import, check_import, .uses = "index", .weight = 3,

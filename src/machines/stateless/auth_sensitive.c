@@ -79,4 +79,4 @@ static hpt_verdict check(const hpt_setup *setup, const json_t *response)
                              "a body without a required field should be refused"));
 }
 
-const hpt_way hpt_by_shape = {plan, draw, prepare, send, .check = check};
+const hpt_strategy hpt_auth_sensitive_strategy = {plan, draw, prepare, send, .check = check};

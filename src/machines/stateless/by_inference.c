@@ -19,25 +19,28 @@ static hpt_part part_of(const hpt_setup *setup)
     return hpt_resources_part(resources_of(setup), setup->route->operation);
 }
 
-static bool names_an_index(const hpt_setup *setup, const char *blank)
+static bool names_an_index(const hpt_setup *setup, const char *path_parameter)
 {
-    return !hpt_service_is_api(setup->route->service) && hpt_name_among(blank, "index indexname");
+    return !hpt_service_is_api(setup->route->service) &&
+           hpt_name_among(path_parameter, "index indexname");
 }
 
-static bool names_an_account(const hpt_setup *setup, const char *blank)
+static bool names_an_account(const hpt_setup *setup, const char *path_parameter)
 {
-    return !hpt_service_is_api(setup->route->service) && hpt_name_has(blank, "account");
+    return !hpt_service_is_api(setup->route->service) && hpt_name_has(path_parameter, "account");
 }
 
-/* Whether something creates, or the settings give, all that a thing of this resource lies in. */
+/* Whether something creates, or the settings give, all that an instance of this resource lies in.
+ */
 static bool can_be_placed(const hpt_setup *setup, const hpt_resource *resource)
 {
-    const char *blank;
+    const char *path_parameter;
     json_t *value;
     if (!resource)
         return true;
-    json_object_foreach (json_object_get(resource->description, "given"), blank, value)
-        if (json_is_null(value) && !names_an_index(setup, blank) && !names_an_account(setup, blank))
+    json_object_foreach (json_object_get(resource->description, "given"), path_parameter, value)
+        if (json_is_null(value) && !names_an_index(setup, path_parameter) &&
+            !names_an_account(setup, path_parameter))
             return false;
     return !resource->parent || (resource->parent->operations[HPT_ROLE_CREATE] &&
                                  can_be_placed(setup, resource->parent));
@@ -59,14 +62,14 @@ static char *danger_of(const hpt_setup *setup, const hpt_part *part)
     const hpt_operation *operation = part->operation;
     if (has_label(part, "x-hpt-outside-effects"))
         return g_strdup("it has effects outside the service");
-    for (size_t i = 0; i < hpt_path_blank_count(operation->path); i++)
+    for (size_t i = 0; i < hpt_path_parameter_count(operation->path); i++)
         if (names_an_index(setup, operation->parameters.at[i].name) &&
             (part->owner || setup->writes))
             return g_strdup("it writes to the existing index");
     return hpt_fixtures_unsafe(resources_of(setup), operation);
 }
 
-/* With a plan, its path names things that the run makes. Without, it names what it can find. */
+/* With a plan, its path names instances that the run makes. Without, it names what it can find. */
 static void plan(hpt_setup *setup)
 {
     hpt_part part = part_of(setup);
@@ -84,11 +87,13 @@ static void plan(hpt_setup *setup)
     }
 }
 
-/* The GET at the path before a blank, which lists what the blank can name; or NULL. */
-static const hpt_operation *listing_for(const hpt_setup *setup, size_t blank)
+/* The GET at the path before a path parameter, which lists what the path parameter can name; or
+ * NULL. */
+static const hpt_operation *listing_for(const hpt_setup *setup, size_t path_parameter)
 {
     const hpt_operation *operation = setup->route->operation;
-    g_autofree char *piece = g_strconcat("/{", operation->parameters.at[blank].name, "}", NULL);
+    g_autofree char *piece =
+        g_strconcat("/{", operation->parameters.at[path_parameter].name, "}", NULL);
     const char *at = strstr(operation->path, piece);
     g_autofree char *path = at ? g_strndup(operation->path, (size_t)(at - operation->path)) : NULL;
     const hpt_operation *list =
@@ -107,20 +112,21 @@ static bool is_in_values(const hpt_setup *setup, const char *name)
     return json_object_get(setup->shared->values, column);
 }
 
-/* The settings fill a blank that is left out. With "listed", a listing's id replaces a drawn one.
+/* The settings fill a path parameter that is left out. With "listed", a listing's id replaces a
+ * drawn one.
  */
 static json_t *draw_unplanned(const hpt_setup *setup, hpt_choices *choices)
 {
     const hpt_operation *operation = setup->route->operation;
     json_auto_t *fixed = json_object();
-    size_t blanks = hpt_path_blank_count(operation->path);
+    size_t path_parameters = hpt_path_parameter_count(operation->path);
     bool listed = false;
-    for (size_t i = 0; i < blanks; i++) {
-        const char *blank = operation->parameters.at[i].name;
-        g_autofree char *place = g_strconcat("/path/", blank, NULL);
-        if (names_an_index(setup, blank) || names_an_account(setup, blank))
+    for (size_t i = 0; i < path_parameters; i++) {
+        const char *path_parameter = operation->parameters.at[i].name;
+        g_autofree char *place = g_strconcat("/path/", path_parameter, NULL);
+        if (names_an_index(setup, path_parameter) || names_an_account(setup, path_parameter))
             json_object_set_new(fixed, place, json_null());
-        else if (listing_for(setup, i) && !is_in_values(setup, blank))
+        else if (listing_for(setup, i) && !is_in_values(setup, path_parameter))
             listed = true;
     }
     json_t *args = hpt_draw_arguments(
@@ -154,29 +160,31 @@ static json_t *first_item(json_t *listing)
     return json_array_get(listing, 0);
 }
 
-/* Best is the field that is named as the blank, then one that the blank's name holds. */
-static json_t *id_for(json_t *item, const char *blank)
+/* Best is the field that is named as the path parameter, then one that the path parameter's name
+ * holds. */
+static json_t *id_for(json_t *item, const char *path_parameter)
 {
-    g_autofree char *folded = hpt_name_fold(blank);
+    g_autofree char *folded = hpt_name_fold(path_parameter);
     json_t *id = json_is_object(item) ? NULL : item, *member;
     const char *key;
     int best = 0;
     json_object_foreach (item, key, member) {
         int rank = hpt_name_among(key, folded)                                      ? 4
                    : !hpt_name_among(key, "id uid uuid slug name number key login") ? 0
-                   : hpt_name_has(blank, key)                                       ? 3
-                                              : 1 + hpt_name_among(key, "id uid uuid");
+                   : hpt_name_has(path_parameter, key)                              ? 3
+                                                       : 1 + hpt_name_among(key, "id uid uuid");
         id = rank > best ? member : id;
         best = MAX(best, rank);
     }
     return json_string_length(id) || json_is_integer(id) ? id : NULL;
 }
 
-/* The id (new) of the first thing in the listing for the next blank of `address`, or NULL. */
+/* The id (new) of the first instance in the listing for the next path parameter of `address`, or
+ * NULL. */
 static json_t *first_listed(hpt_target *target, const hpt_setup *setup, const json_t *address)
 {
-    size_t blank = json_array_size(address);
-    const hpt_operation *list = listing_for(setup, blank);
+    size_t path_parameter = json_array_size(address);
+    const hpt_operation *list = listing_for(setup, path_parameter);
     if (!list)
         return NULL;
     json_auto_t *arguments = json_object();
@@ -184,7 +192,7 @@ static json_t *first_listed(hpt_target *target, const hpt_setup *setup, const js
     json_auto_t *response =
         hpt_client_call(target, &(hpt_call){hpt_route_of(setup->route->service, list), arguments});
     json_t *item = hpt_carried_out(response) ? first_item(json_object_get(response, "body")) : NULL;
-    return json_incref(id_for(item, setup->route->operation->parameters.at[blank].name));
+    return json_incref(id_for(item, setup->route->operation->parameters.at[path_parameter].name));
 }
 
 static json_t *prepare_unplanned(hpt_target *target, const hpt_setup *setup, const json_t *args)
@@ -192,13 +200,14 @@ static json_t *prepare_unplanned(hpt_target *target, const hpt_setup *setup, con
     const hpt_operation *operation = setup->route->operation;
     bool listed = json_is_true(json_object_get(args, "listed"));
     json_auto_t *address = json_array();
-    for (size_t i = 0; i < hpt_path_blank_count(operation->path); i++) {
-        const char *blank = operation->parameters.at[i].name;
-        json_t *value = names_an_account(setup, blank) ? json_string(hpt_account_id(target))
-                        : names_an_index(setup, blank) ? json_string(hpt_existing_index(target))
-                        : listed                       ? first_listed(target, setup, address)
-                                                       : NULL;
-        json_t *drawn = json_object_get(json_object_get(args, "path"), blank);
+    for (size_t i = 0; i < hpt_path_parameter_count(operation->path); i++) {
+        const char *path_parameter = operation->parameters.at[i].name;
+        json_t *value =
+            names_an_account(setup, path_parameter) ? json_string(hpt_account_id(target))
+            : names_an_index(setup, path_parameter) ? json_string(hpt_existing_index(target))
+            : listed                                ? first_listed(target, setup, address)
+                                                    : NULL;
+        json_t *drawn = json_object_get(json_object_get(args, "path"), path_parameter);
         json_array_append_new(address, value ? value : drawn ? json_incref(drawn) : json_null());
     }
     json_t *arguments = json_deep_copy(args);
@@ -252,7 +261,7 @@ static bool guards(const hpt_setup *setup, const char *pointer, HPT_UNUSED bool 
     return names_another && !setup->route->service->client->settings.disposable;
 }
 
-const hpt_way hpt_by_inference = {plan, draw, prepare, send, .guards = guards};
+const hpt_strategy hpt_inferred_strategy = {plan, draw, prepare, send, .guards = guards};
 
 json_t *hpt_setup_definition(const hpt_setup *setup)
 {
@@ -261,7 +270,7 @@ json_t *hpt_setup_definition(const hpt_setup *setup)
         return NULL;
     g_autoptr(GPtrArray) sent = g_ptr_array_new();
     g_ptr_array_add(sent, (void *)operation);
-    for (size_t i = 0; i < hpt_path_blank_count(operation->path); i++)
+    for (size_t i = 0; i < hpt_path_parameter_count(operation->path); i++)
         if (listing_for(setup, i))
             g_ptr_array_add(sent, (void *)listing_for(setup, i));
     json_t *definition = hpt_resources_export(resources_of(setup),

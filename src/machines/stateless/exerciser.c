@@ -65,8 +65,8 @@ static hpt_verdict judge(const hpt_setup *setup, const json_t *response)
 {
     hpt_verdict verdict = setup->shape_only ? hpt_check_body(setup->route->operation, response)
                                             : check_declarations(setup->route, response);
-    if (verdict.outcome == HPT_PASS && hpt_accepted(response) && setup->way->check)
-        verdict = hpt_then(verdict, setup->way->check(setup, response));
+    if (verdict.outcome == HPT_PASS && hpt_accepted(response) && setup->strategy->check)
+        verdict = hpt_then(verdict, setup->strategy->check(setup, response));
     return verdict;
 }
 
@@ -78,7 +78,7 @@ static bool is_sound(const hpt_setup *setup, const json_t *response)
     return verdict.outcome == HPT_PASS;
 }
 
-/* A refusal shows nothing of the operation, unless its answer is itself at fault. */
+/* A refusal shows nothing of the operation, unless its response is itself at fault. */
 static void weigh_refusal(hpt_target *target, const hpt_setup *setup, const json_t *response)
 {
     hpt_verdict verdict = target->doubt ? hpt_pass() : judge(setup, response);
@@ -93,7 +93,7 @@ static void weigh_refusal(hpt_target *target, const hpt_setup *setup, const json
 static void follow(hpt_target *target, const hpt_setup *setup, json_t *response)
 {
     hpt_tally *tally = target->tally;
-    setup->way->follow(target, setup, response);
+    setup->strategy->follow(target, setup, response);
     if (target->gave_up)
         return;
     target->tally = tally;
@@ -121,7 +121,7 @@ static json_t *call(hpt_target *target, const hpt_step *step)
 
     if (response && !reached(setup, response))
         weigh_refusal(target, setup, response);
-    else if (hpt_accepted(response) && setup->way->follow && is_sound(setup, response))
+    else if (hpt_accepted(response) && setup->strategy->follow && is_sound(setup, response))
         follow(target, setup, response);
     exerciser *self = (exerciser *)step->rule->data;
     if (target->verdict.outcome == HPT_REFUSED)

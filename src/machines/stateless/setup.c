@@ -51,7 +51,8 @@ bool hpt_setup_excludes(const hpt_setup *setup, const hpt_route *route)
 
 bool hpt_setup_guards(const hpt_setup *setup, const char *pointer, bool removed)
 {
-    return setup->writes && setup->way->guards && setup->way->guards(setup, pointer, removed);
+    return setup->writes && setup->strategy->guards &&
+           setup->strategy->guards(setup, pointer, removed);
 }
 
 void hpt_setup_needs_route(hpt_setup *setup, const hpt_route *route)
@@ -81,19 +82,19 @@ const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **err
         return NULL;
     hpt_setup *setup = g_new(hpt_setup, 1);
     *setup = (hpt_setup){route, g_strdup(route->operation->skip), .shared = setups,
-                         .way = hpt_is_auth_sensitive(route) ? &hpt_by_shape
-                                : in_catalog(route)          ? &hpt_by_recipe
-                                                             : &hpt_by_inference};
+                         .strategy = hpt_is_auth_sensitive(route) ? &hpt_auth_sensitive_strategy
+                                     : in_catalog(route)          ? &hpt_recipe_strategy
+                                                                  : &hpt_inferred_strategy};
     setup->writes = !hpt_name_among(route->operation->method, "get head options");
     g_ptr_array_add(setups->setups, setup);
     if (!setup->skip)
-        setup->way->plan(setup);
+        setup->strategy->plan(setup);
     return setup;
 }
 
 json_t *hpt_setup_draw(const hpt_setup *setup, hpt_choices *choices)
 {
-    return setup->way->draw(setup, choices);
+    return setup->strategy->draw(setup, choices);
 }
 
 json_t *hpt_setup_prepare(hpt_target *target, const hpt_setup *setup, const json_t *args)
@@ -108,14 +109,14 @@ json_t *hpt_setup_prepare(hpt_target *target, const hpt_setup *setup, const json
         g_string_replace(general, own, "no such route", 1);
         return hpt_give_up(target, hpt_skip("%s", general->str));
     }
-    json_auto_t *arguments = setup->way->prepare(target, setup, args);
+    json_auto_t *arguments = setup->strategy->prepare(target, setup, args);
     return target->gave_up ? NULL : json_incref(arguments);
 }
 
 json_t *hpt_setup_send(hpt_target *target, const hpt_setup *setup, hpt_call call)
 {
     call.route = setup->route;
-    return target->gave_up ? NULL : setup->way->send(target, setup, call);
+    return target->gave_up ? NULL : setup->strategy->send(target, setup, call);
 }
 
 json_t *hpt_give_up_refused(hpt_target *target, const char *what, const json_t *response)

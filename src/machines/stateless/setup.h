@@ -29,7 +29,7 @@ typedef struct hpt_setup {
 
     /* For this folder alone. */
     hpt_setups *shared;
-    const struct hpt_way *way;
+    const struct hpt_strategy *strategy;
     const void *plan; /* the way's */
 } hpt_setup;
 
@@ -37,7 +37,7 @@ typedef struct hpt_setup {
 const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **error);
 
 /*
- * Pure. New arguments in the form of openapi/document/wire.h, fit for a trace: the path's blanks
+ * Pure. New arguments in the form of openapi/document/wire.h, fit for a trace: the path parameters
  * that name a fixture are left out, and elsewhere a fixture stands as "<its name>".
  */
 json_t *hpt_setup_draw(const hpt_setup *setup, hpt_choices *choices);

@@ -13,7 +13,7 @@ struct hpt_setups {
 
 /* `plan` fills in the setup. `follow` and `check` are only for a 2xx; they and `guards` may be
  * NULL. */
-typedef struct hpt_way {
+typedef struct hpt_strategy {
     void (*plan)(hpt_setup *setup);
     json_t *(*draw)(const hpt_setup *setup, hpt_choices *choices);
     json_t *(*prepare)(hpt_target *target, const hpt_setup *setup, const json_t *args);
@@ -25,10 +25,10 @@ typedef struct hpt_way {
     hpt_verdict (*check)(const hpt_setup *setup, const json_t *response);
     /* hpt_setup_guards(), for a write. */
     bool (*guards)(const hpt_setup *setup, const char *pointer, bool removed);
-} hpt_way;
+} hpt_strategy;
 
 /* From the catalog's recipes; from a document's inferred resources; for auth-sensitive routes. */
-extern const hpt_way hpt_by_recipe, hpt_by_inference, hpt_by_shape;
+extern const hpt_strategy hpt_recipe_strategy, hpt_inferred_strategy, hpt_auth_sensitive_strategy;
 
 bool hpt_is_auth_sensitive(const hpt_route *route);
 

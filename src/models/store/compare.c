@@ -6,7 +6,7 @@
 /* Shorter texts resemble each other by chance. */
 #define SHORTEST_SOURCE 3
 
-bool hpt_is_blank(const json_t *value)
+bool hpt_is_empty(const json_t *value)
 {
     return !json_is_true(value) && json_number_value(value) == 0 && !json_string_length(value) &&
            !json_array_size(value) && !json_object_size(value);
@@ -127,14 +127,14 @@ static bool is_slug_of(const char *read, const char *written, bool is_slug_field
            (is_slug_field && g_str_equal(bare, bare_read));
 }
 
-static bool note(hpt_likeness *likeness, bool alike, const char *how)
+static bool note(hpt_comparison *comparison, bool alike, const char *how)
 {
-    if (alike && !likeness->how)
-        likeness->how = how;
+    if (alike && !comparison->how)
+        comparison->how = how;
     return alike;
 }
 
-static bool texts_alike(const json_t *written, const json_t *read, hpt_likeness *likeness)
+static bool texts_alike(const json_t *written, const json_t *read, hpt_comparison *comparison)
 {
     /* GLib would stop at a NUL, and take what follows it for the same. */
     if (strlen(json_string_value(written)) != json_string_length(written))
@@ -145,26 +145,26 @@ static bool texts_alike(const json_t *written, const json_t *read, hpt_likeness 
         g_autofree char *our_last = ours, *their_last = theirs;
         ours = normalisations[i].apply(our_last);
         theirs = normalisations[i].apply(their_last);
-        if (note(likeness, g_str_equal(ours, theirs), normalisations[i].how))
+        if (note(comparison, g_str_equal(ours, theirs), normalisations[i].how))
             return true;
     }
-    return note(likeness, same_time(written, read), "as another spelling of the same time") ||
-           note(likeness,
-                is_slug_of(json_string_value(read), json_string_value(written), likeness->slug),
+    return note(comparison, same_time(written, read), "as another spelling of the same time") ||
+           note(comparison,
+                is_slug_of(json_string_value(read), json_string_value(written), comparison->slug),
                 "as a slug");
 }
 
-static bool numbers_alike(const json_t *written, const json_t *read, hpt_likeness *likeness)
+static bool numbers_alike(const json_t *written, const json_t *read, hpt_comparison *comparison)
 {
     double ours = json_number_value(written), theirs = json_number_value(read);
-    double margin = likeness->single ? 1e-6 : 1e-14;
-    return (likeness->single || json_is_real(written)) &&
+    double margin = comparison->single ? 1e-6 : 1e-14;
+    return (comparison->single || json_is_real(written)) &&
            (fabs(ours - theirs) <= margin * fabs(ours) ||
-            (likeness->single && (float)ours == (float)theirs));
+            (comparison->single && (float)ours == (float)theirs));
 }
 
 /* An element that is blank text may be left out of a set. */
-static bool each_has_its_like(const json_t *written, const json_t *read, hpt_likeness *likeness)
+static bool each_has_its_like(const json_t *written, const json_t *read, hpt_comparison *comparison)
 {
     g_autofree bool *accounted = g_new0(bool, json_array_size(read) + 1);
     for (size_t i = 0; i < json_array_size(written); i++) {
@@ -173,7 +173,7 @@ static bool each_has_its_like(const json_t *written, const json_t *read, hpt_lik
             json_is_string(element) ? trimmed(json_string_value(element)) : NULL;
         bool found = text && !*text;
         for (size_t j = 0; j < json_array_size(read); j++) {
-            hpt_likeness trial = *likeness;
+            hpt_comparison trial = *comparison;
             if (hpt_alike(element, json_array_get(read, j), &trial))
                 found = accounted[j] = true;
         }
@@ -183,17 +183,17 @@ static bool each_has_its_like(const json_t *written, const json_t *read, hpt_lik
     return !memchr(accounted, false, json_array_size(read));
 }
 
-static bool arrays_alike(const json_t *written, const json_t *read, hpt_likeness *likeness)
+static bool arrays_alike(const json_t *written, const json_t *read, hpt_comparison *comparison)
 {
-    hpt_likeness in_order = *likeness;
+    hpt_comparison in_order = *comparison;
     bool same = json_array_size(written) == json_array_size(read);
     for (size_t i = 0; same && i < json_array_size(written); i++)
         same = hpt_alike(json_array_get(written, i), json_array_get(read, i), &in_order);
     if (same)
-        *likeness = in_order;
-    return same || note(likeness,
+        *comparison = in_order;
+    return same || note(comparison,
                         json_array_size(read) <= json_array_size(written) &&
-                            each_has_its_like(written, read, likeness),
+                            each_has_its_like(written, read, comparison),
                         "as a set, in another order or without repeats");
 }
 
@@ -205,22 +205,22 @@ static const json_t *respelled_member(const json_t *read, const char *key)
     json_t *member;
     json_object_foreach ((json_t *)read, other, member) {
         json_auto_t *theirs = json_string(other);
-        if (texts_alike(ours, theirs, &(hpt_likeness){0}))
+        if (texts_alike(ours, theirs, &(hpt_comparison){0}))
             return member;
     }
     return NULL;
 }
 
-static bool objects_alike(const json_t *written, const json_t *read, hpt_likeness *likeness)
+static bool objects_alike(const json_t *written, const json_t *read, hpt_comparison *comparison)
 {
     const char *key;
     json_t *ours;
     json_object_foreach ((json_t *)written, key, ours) {
         const json_t *theirs = json_object_get(read, key);
         theirs = theirs ? theirs : respelled_member(read, key);
-        /* Null asks for the default, and nested things have their own ids and times. */
-        if (json_is_null(ours) || (!theirs && likeness->partial) ||
-            hpt_alike(ours, theirs, likeness))
+        /* Null asks for the default, and nested instances have their own ids and times. */
+        if (json_is_null(ours) || (!theirs && comparison->partial) ||
+            hpt_alike(ours, theirs, comparison))
             continue;
         if (!hpt_looks_generated(theirs) ||
             !g_regex_match_simple("^(id|uu?id)$|^(created|updated|modified)", key, 0, 0))
@@ -229,31 +229,31 @@ static bool objects_alike(const json_t *written, const json_t *read, hpt_likenes
     return true;
 }
 
-bool hpt_alike(const json_t *written, const json_t *read, hpt_likeness *likeness)
+bool hpt_alike(const json_t *written, const json_t *read, hpt_comparison *comparison)
 {
     if (hpt_json_equal(written, read))
         return true;
     if (json_is_string(written) && json_is_string(read))
-        return texts_alike(written, read, likeness);
+        return texts_alike(written, read, comparison);
     if (json_is_number(written) && json_is_number(read))
-        return numbers_alike(written, read, likeness);
+        return numbers_alike(written, read, comparison);
     if (json_is_array(written) && json_is_array(read))
-        return arrays_alike(written, read, likeness);
+        return arrays_alike(written, read, comparison);
     if (json_is_object(written) && json_is_object(read))
-        return objects_alike(written, read, likeness);
+        return objects_alike(written, read, comparison);
     if (json_is_null(written))
-        return hpt_is_blank(read);
+        return hpt_is_empty(read);
     /* Go leaves zero values out, and several stores keep no empty text or list. */
     g_autofree char *text = json_is_string(written) ? trimmed(json_string_value(written)) : NULL;
-    bool is_empty = text ? !*text : hpt_is_blank(written);
+    bool is_empty = text ? !*text : hpt_is_empty(written);
     bool has_zero = json_is_number(written) || json_is_boolean(written);
-    return note(likeness, is_empty && (!read || (json_is_null(read) && !has_zero)),
+    return note(comparison, is_empty && (!read || (json_is_null(read) && !has_zero)),
                 "as null or not at all when it is empty");
 }
 
 const char *hpt_damage(const json_t *written, const json_t *read)
 {
-    if (hpt_is_blank(read) && !hpt_is_blank(written) && !json_is_number(read))
+    if (hpt_is_empty(read) && !hpt_is_empty(written) && !json_is_number(read))
         return "dropped";
     if (json_is_string(written) && json_is_string(read))
         return g_str_has_prefix(json_string_value(written), json_string_value(read)) ? "truncated"

@@ -4,18 +4,18 @@
 
 #include <hippothesis/json.h>
 
-typedef struct hpt_likeness {
+typedef struct hpt_comparison {
     bool partial;    /* what was read is a summary, and may lack members of objects */
     bool slug;       /* text may lose its accents and punctuation */
     bool single;     /* a number is kept in 32 bits */
     const char *how; /* set by hpt_alike(): a way in which the two differ, such as "trimmed" */
-} hpt_likeness;
+} hpt_comparison;
 
 /* `read` is NULL for a member that is absent. An object may have gained members. */
-bool hpt_alike(const json_t *written, const json_t *read, hpt_likeness *likeness);
+bool hpt_alike(const json_t *written, const json_t *read, hpt_comparison *comparison);
 
 /* Absent, null, false, 0, or empty. */
-bool hpt_is_blank(const json_t *value);
+bool hpt_is_empty(const json_t *value);
 
 /* What became of a value that is not alike: "dropped", "truncated", "coerced" or "changed". */
 const char *hpt_damage(const json_t *written, const json_t *read);

@@ -1,11 +1,11 @@
-/* Judging one thing's fields, and learning which of them are not ours to judge. */
+/* Judging one instance's fields, and learning which of them are not ours to judge. */
 #include "models/store/compare.h"
 #include "models/store/state.h"
 
-/* One field of one thing, as a read or a list shows it. */
+/* One field of one instance, as a read or a list shows it. */
 typedef struct sighting {
-    hpt_crud crud;
-    const json_t *thing, *item;
+    hpt_store store;
+    const json_t *instance, *item;
     const char *name;
     bool listed;
 
@@ -20,49 +20,49 @@ static void sighting_clear(sighting *self)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sighting, sighting_clear)
 
-static sighting sight(hpt_crud crud, const json_t *thing, const json_t *item, const char *name,
+static sighting sight(hpt_store store, const json_t *instance, const json_t *item, const char *name,
                       bool listed)
 {
-    json_t *field = json_object_get(hpt_crud_fields(thing), name);
-    return (sighting){crud,
-                      thing,
+    json_t *field = json_object_get(hpt_store_fields(instance), name);
+    return (sighting){store,
+                      instance,
                       item,
                       name,
                       listed,
-                      hpt_crud_traits(crud, thing, name),
+                      hpt_store_traits(store, instance, name),
                       json_object_get(item, name),
                       json_object_get(field, "value"),
                       field,
-                      g_strjoin(".", hpt_json_text(thing, "/kind"), name, NULL)};
+                      g_strjoin(".", hpt_json_text(instance, "/kind"), name, NULL)};
 }
 
 static bool is_checked(const sighting *self)
 {
-    const json_t *kind = hpt_crud_kind(self->crud, self->thing);
+    const json_t *kind = hpt_store_kind(self->store, self->instance);
     return (self->traits || (hpt_flag(kind, "open") && hpt_flag(self->field, "ours"))) &&
            !hpt_flag(self->traits, "ignored") && (self->read || !self->listed) &&
-           !json_object_get(json_object_get(self->crud.model, "learnt"), self->key);
+           !json_object_get(json_object_get(self->store.model, "learnt"), self->key);
 }
 
 static bool is_alike(const sighting *self, const json_t *value, const char **how)
 {
-    hpt_likeness likeness = {self->listed, hpt_flag(self->traits, "slug"),
-                             hpt_flag(self->traits, "single")};
-    bool alike = value && hpt_alike(value, self->read, &likeness);
+    hpt_comparison comparison = {self->listed, hpt_flag(self->traits, "slug"),
+                                 hpt_flag(self->traits, "single")};
+    bool alike = value && hpt_alike(value, self->read, &comparison);
     if (how)
-        *how = likeness.how;
+        *how = comparison.how;
     return alike;
 }
 
 static const json_t *initial_of(const sighting *self)
 {
-    return json_object_get(json_object_get(self->crud.model, "initial"), self->key);
+    return json_object_get(json_object_get(self->store.model, "initial"), self->key);
 }
 
 /* Whether it shows what the field has when nobody has set it. */
 static bool shows_default(const sighting *self)
 {
-    return hpt_is_blank(self->read) || is_alike(self, initial_of(self), NULL) ||
+    return hpt_is_empty(self->read) || is_alike(self, initial_of(self), NULL) ||
            is_alike(self, json_object_get(self->traits, "default"), NULL);
 }
 
@@ -70,10 +70,10 @@ static bool shows_default(const sighting *self)
  */
 static void adopt(const sighting *self)
 {
-    json_t *fields = hpt_crud_fields(self->thing);
+    json_t *fields = hpt_store_fields(self->instance);
     json_t *value = self->read ? json_deep_copy(self->read) : json_null();
-    if (!self->listed && !self->field && !hpt_flag(self->thing, "used") && !initial_of(self))
-        json_object_set(json_object_get(self->crud.model, "initial"), self->key, value);
+    if (!self->listed && !self->field && !hpt_flag(self->instance, "used") && !initial_of(self))
+        json_object_set(json_object_get(self->store.model, "initial"), self->key, value);
     json_object_set_new(fields, self->name,
                         self->listed ? json_object() : json_pack("{s:O}", "value", value));
     json_decref(value);
@@ -81,8 +81,8 @@ static void adopt(const sighting *self)
 
 static void stop_checking(const sighting *self, const char *reason)
 {
-    json_object_set_new(json_object_get(self->crud.model, "learnt"), self->key, json_true());
-    hpt_crud_note(self->crud, "%s is not checked: %s", self->key, reason);
+    json_object_set_new(json_object_get(self->store.model, "learnt"), self->key, json_true());
+    hpt_store_note(self->store, "%s is not checked: %s", self->key, reason);
 }
 
 static bool is_derived(const sighting *self)
@@ -94,8 +94,8 @@ static bool is_derived(const sighting *self)
             !hpt_looks_derived(self->value, self->read) &&
             (hpt_flag(self->traits, "slug") ||
              (!hpt_json_equal(self->read, other) &&
-              hpt_flag(json_object_get(hpt_crud_fields(self->thing), name), "ours") &&
-              hpt_flag(hpt_crud_traits(self->crud, self->thing, name), "name") &&
+              hpt_flag(json_object_get(hpt_store_fields(self->instance), name), "ours") &&
+              hpt_flag(hpt_store_traits(self->store, self->instance, name), "name") &&
               !hpt_looks_derived(self->value, other) && !hpt_flag(self->traits, "name"))))
             return true;
     return false;
@@ -133,7 +133,7 @@ static const char *excuse(const sighting *self)
                    : NULL;
     if (is_fresh && json_is_null(self->value) && (!still_ours || shows_default(self)))
         return "gets a value from the server when null is written";
-    if (is_fresh && json_is_string(self->value) && hpt_is_blank(self->value) &&
+    if (is_fresh && json_is_string(self->value) && hpt_is_empty(self->value) &&
         json_is_string(self->read) && (!still_ours || shows_default(self)))
         return "gets a value from the server when it is written empty";
     return NULL;
@@ -146,7 +146,7 @@ static bool was_once_true(const sighting *self)
     for (size_t i = 0; !once && i < json_array_size(was); i++)
         once = is_alike(self, json_array_get(was, i), NULL);
     return once && (self->listed || hpt_flag(self->field, "fresh") ||
-                    hpt_flag(hpt_crud_kind(self->crud, self->thing), "lags"));
+                    hpt_flag(hpt_store_kind(self->store, self->instance), "lags"));
 }
 
 static hpt_verdict mismatch(const sighting *self, const char *path, const json_t *expected,
@@ -166,7 +166,7 @@ static hpt_verdict blame(const sighting *self)
     if (hpt_flag(self->field, "copied"))
         return mismatch(self, "/copy", self->value,
                         "of a copy is not what its source had when it was copied");
-    if (hpt_flag(self->thing, "strayed"))
+    if (hpt_flag(self->instance, "strayed"))
         return mismatch(self, "/parent", self->value,
                         "was changed through a parent that is not its own");
     /* A stale list is one fault whatever came between, so that those steps can be shrunk away. */
@@ -200,8 +200,8 @@ static hpt_verdict judge_field(const sighting *self)
         return judge_unknown(self);
     if (is_alike(self, self->value, &how)) {
         if (how && hpt_flag(self->field, "ours"))
-            hpt_crud_note(self->crud, "%s comes back %s, which is taken to be meant", self->key,
-                          how);
+            hpt_store_note(self->store, "%s comes back %s, which is taken to be meant", self->key,
+                           how);
         if (!self->listed) {
             json_object_del(self->field, "fresh");
             json_object_del(self->field, "copied");
@@ -218,23 +218,23 @@ static hpt_verdict judge_field(const sighting *self)
     else if (!pardon)
         return hpt_not_yet_if(was_once_true(self), blame(self));
     else if (*pardon)
-        hpt_crud_note(self->crud, "%s %s", self->key, pardon);
+        hpt_store_note(self->store, "%s %s", self->key, pardon);
     adopt(self);
     return hpt_pass();
 }
 
-hpt_verdict hpt_crud_judge(hpt_crud crud, json_t *thing, const json_t *item, bool listed)
+hpt_verdict hpt_store_judge(hpt_store store, json_t *instance, const json_t *item, bool listed)
 {
-    const json_t *kind = hpt_crud_kind(crud, thing);
+    const json_t *kind = hpt_store_kind(store, instance);
     json_auto_t *names = json_copy(json_object_get(kind, "fields"));
-    json_object_update(names, hpt_crud_fields(thing));
+    json_object_update(names, hpt_store_fields(instance));
     if (json_object_get(kind, "unchecked"))
-        hpt_crud_note(crud, "%s", hpt_json_text(kind, "/unchecked"));
+        hpt_store_note(store, "%s", hpt_json_text(kind, "/unchecked"));
     hpt_verdict verdict = hpt_pass();
     const char *name;
     json_t *ignored;
     json_object_foreach (names, name, ignored) {
-        g_auto(sighting) self = sight(crud, thing, item, name, listed);
+        g_auto(sighting) self = sight(store, instance, item, name, listed);
         hpt_verdict own = is_checked(&self) ? judge_field(&self) : hpt_pass();
         /* A value that was never true outweighs one that is only late. */
         bool is_worse = own.outcome > verdict.outcome;
@@ -244,26 +244,26 @@ hpt_verdict hpt_crud_judge(hpt_crud crud, json_t *thing, const json_t *item, boo
     return verdict;
 }
 
-void hpt_crud_learn_volatile(hpt_crud crud, json_t *thing, const json_t *first,
-                             const json_t *second)
+void hpt_store_learn_volatile(hpt_store store, json_t *instance, const json_t *first,
+                              const json_t *second)
 {
     const char *name;
     json_t *value;
     json_object_foreach ((json_t *)first, name, value) {
-        g_auto(sighting) self = sight(crud, thing, second, name, false);
+        g_auto(sighting) self = sight(store, instance, second, name, false);
         if (is_checked(&self) && !is_alike(&self, value, NULL) &&
             !is_alike(&self, self.value, NULL))
             stop_checking(&self, "it differs from one read to the next");
     }
 }
 
-int hpt_crud_resemblance(hpt_crud crud, const json_t *thing, const json_t *item)
+int hpt_store_resemblance(hpt_store store, const json_t *instance, const json_t *item)
 {
     int telling = 0;
     const char *name;
     json_t *field;
-    json_object_foreach (hpt_crud_fields(thing), name, field) {
-        g_auto(sighting) self = sight(crud, thing, item, name, true);
+    json_object_foreach (hpt_store_fields(instance), name, field) {
+        g_auto(sighting) self = sight(store, instance, item, name, true);
         if (!hpt_flag(field, "ours") || !is_checked(&self))
             continue;
         if (is_alike(&self, self.value, NULL))

@@ -1,4 +1,4 @@
-/* Loading a document, and finding things in it. */
+/* Loading a document, and finding instances in it. */
 #include "openapi/document/document.h"
 
 #include "openapi/document/operation.h"
@@ -177,7 +177,7 @@ const hpt_operation *hpt_document_find_shape(const hpt_document *document, const
 }
 
 const hpt_operation *hpt_document_match(const hpt_document *document, const char *method,
-                                        const char *target, json_t **blanks)
+                                        const char *target, json_t **path_parameters)
 {
     const hpt_operation *best = NULL;
     json_auto_t *best_values = NULL;
@@ -192,8 +192,8 @@ const hpt_operation *hpt_document_match(const hpt_document *document, const char
             best_values = json_incref(values);
         }
     }
-    if (best && blanks)
-        *blanks = json_incref(best_values);
+    if (best && path_parameters)
+        *path_parameters = json_incref(best_values);
     return best;
 }
 

@@ -56,7 +56,7 @@ typedef struct hpt_parameter {
     hpt_style style;
     bool explode;
     const json_t *examples; /* an array of the values given beside the schema, or NULL */
-    const json_t *raw;      /* NULL for a blank of the path that nothing declares */
+    const json_t *raw;      /* NULL for a path parameter of the path that nothing declares */
 } hpt_parameter;
 
 typedef struct hpt_parameters {
@@ -89,13 +89,13 @@ typedef struct hpt_operation {
     const hpt_document *document;
     const char *id;     /* operationId, or "" */
     const char *method; /* in capitals */
-    const char *path;   /* "/things/{id}", however the document spells its blanks */
+    const char *path;   /* "/things/{id}", however the document spells its path parameters */
     const char *label;  /* "GET /things/{id}" */
     const char *family; /* the first tag, or "" */
     const char *place;  /* "#/paths/~1things/get" */
     const char *skip;   /* why the operation cannot be used, with the place; else NULL */
 
-    hpt_parameters parameters; /* the path's blanks come first, in order */
+    hpt_parameters parameters; /* the path parameters come first, in order */
     hpt_contents bodies;
     const hpt_content *body; /* the one to send: JSON if offered, then a form; or NULL */
     bool body_required;
@@ -146,11 +146,12 @@ const hpt_operation *hpt_document_find_shape(const hpt_document *document, const
 
 /*
  * The operation that serves a request, or NULL. `target` is as sent: escaped, with or without a
- * query. A NULL method matches any. Literal pieces beat blanks, from the left. If `blanks` is not
- * NULL, a match sets it to a new object of the path's parameters, as unescaped strings.
+ * query. A NULL method matches any. Literal pieces beat path parameters, from the left. If `path
+ * parameters` is not NULL, a match sets it to a new object of the path's parameters, as unescaped
+ * strings.
  */
 const hpt_operation *hpt_document_match(const hpt_document *document, const char *method,
-                                        const char *target, json_t **blanks);
+                                        const char *target, json_t **path_parameters);
 
 /* The parameter with this location and name, or NULL. A header's letter case does not matter. */
 const hpt_parameter *hpt_parameters_find(const hpt_parameters *parameters, hpt_location in,

@@ -217,7 +217,7 @@ static bool declares_in_path(const json_t *declared, const char *name)
 
 /* Where a parameter goes, or HPT_LOCATIONS for nowhere. The template decides what is in the path.
  */
-static hpt_location locate(reader *in, hpt_place place, const json_t *blanks)
+static hpt_location locate(reader *in, hpt_place place, const json_t *path_parameters)
 {
     /* The client sets these, and OpenAPI says to ignore their declarations. */
     static const char *const own_headers[] = {"accept", "content-type",   "authorization",
@@ -226,14 +226,14 @@ static hpt_location locate(reader *in, hpt_place place, const json_t *blanks)
     const json_t *name = json_object_get(place.value, "name");
     const char *text = json_string_value(name), *where = hpt_json_text(place.value, "/in");
     hpt_location location = (hpt_location)index_of(hpt_location_names, HPT_LOCATIONS, where);
-    bool blank = hpt_json_contains(blanks, name);
+    bool path_parameter = hpt_json_contains(path_parameters, name);
     g_autofree char *lower = g_ascii_strdown(text, -1);
-    if (blank && !declares_in_path(in->operation->declared, text)) {
+    if (path_parameter && !declares_in_path(in->operation->declared, text)) {
         hpt_store_warn(in->store, place.name, "%s is declared in \"%s\" but is part of the path",
                        text, where);
         return HPT_IN_PATH;
     }
-    if (location == HPT_IN_PATH && !blank) {
+    if (location == HPT_IN_PATH && !path_parameter) {
         hpt_store_warn(in->store, place.name, "the path has no {%s}; it is not sent", text);
         return HPT_LOCATIONS;
     }
@@ -270,17 +270,17 @@ static void read_parameters(reader *in, const GArray *places)
     GArray *parameters = hpt_store_keep(in->store, g_array_new(FALSE, FALSE, sizeof(hpt_parameter)),
                                         (GDestroyNotify)g_array_unref);
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(hpt_parameter));
-    const json_t *blanks = hpt_store_json(in->store, hpt_path_blanks(operation->path));
+    const json_t *path_parameters = hpt_store_json(in->store, hpt_path_parameters(operation->path));
     hpt_place nowhere = {NULL, "", operation->place};
-    for (size_t i = 0; i < json_array_size(blanks); i++) {
-        const char *name = hpt_json_text(json_array_get(blanks, i), "");
-        hpt_parameter blank = read_parameter(in, nowhere, name, HPT_IN_PATH);
-        /* One value would fill both, and /a/7/b/7 is not the thing that was meant. */
+    for (size_t i = 0; i < json_array_size(path_parameters); i++) {
+        const char *name = hpt_json_text(json_array_get(path_parameters, i), "");
+        hpt_parameter path_parameter = read_parameter(in, nowhere, name, HPT_IN_PATH);
+        /* One value would fill both, and /a/7/b/7 is not the instance that was meant. */
         if (hpt_parameters_find(&(hpt_parameters){i, (hpt_parameter *)parameters->data},
                                 HPT_IN_PATH, name))
             skip(in, hpt_store_printf(in->store, "%s: the path has {%s} twice; rename one",
                                       operation->place, name));
-        g_array_append_val(parameters, blank);
+        g_array_append_val(parameters, path_parameter);
     }
     for (size_t i = 0; i < places->len; i++) {
         hpt_place place = g_array_index(places, hpt_place, i);
@@ -292,7 +292,7 @@ static void read_parameters(reader *in, const GArray *places)
         } else if (g_str_equal(where, "formData")) {
             put(fields, read_parameter(in, place, name, HPT_IN_QUERY));
         } else {
-            hpt_location location = locate(in, place, blanks);
+            hpt_location location = locate(in, place, path_parameters);
             if (location != HPT_LOCATIONS)
                 put(parameters, read_parameter(in, place, name, location));
         }

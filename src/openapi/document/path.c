@@ -20,9 +20,9 @@ static const char *past_closing(const char *at, char closing)
     return NULL;
 }
 
-/* If a blank starts at `at`, finds its name and returns where it ends. */
-static const char *read_blank(const char *at, bool starts_segment, const char **name,
-                              size_t *length)
+/* If a path parameter starts at `at`, finds its name and returns where it ends. */
+static const char *read_parameter(const char *at, bool starts_segment, const char **name,
+                                  size_t *length)
 {
     const char *end = NULL;
     *name = at + 1;
@@ -49,7 +49,7 @@ char *hpt_path_normalise(const char *path)
     for (const char *at = path; *at;) {
         const char *name;
         size_t length;
-        const char *end = read_blank(at, at == path || at[-1] == '/', &name, &length);
+        const char *end = read_parameter(at, at == path || at[-1] == '/', &name, &length);
         if (end)
             g_string_append_printf(out, "{%.*s}", (int)length, name);
         else
@@ -59,7 +59,7 @@ char *hpt_path_normalise(const char *path)
     return g_string_free(out, FALSE);
 }
 
-json_t *hpt_path_blanks(const char *path)
+json_t *hpt_path_parameters(const char *path)
 {
     json_t *names = json_array();
     for (const char *end; (path = strchr(path, '{')) && (end = strchr(path, '}')); path = end)
@@ -86,7 +86,8 @@ bool hpt_path_same_shape(const char *a, const char *b)
     return g_str_equal(one, other);
 }
 
-/* Where a blank's value ends, given the template's text that follows the blank. */
+/* Where a path parameter's value ends, given the template's text that follows the path parameter.
+ */
 static const char *value_end(const char *target, const char *rest)
 {
     size_t room = strcspn(target, "/?"), literal = strcspn(rest, "/{?");
@@ -97,8 +98,8 @@ static const char *value_end(const char *target, const char *rest)
     return memmem(target + 1, room - 1, rest, literal);
 }
 
-/* With NULL for `blanks` it only compares, which is all that most templates need. */
-static bool match(const char *path, const char *target, json_t *blanks)
+/* With NULL for `path parameters` it only compares, which is all that most templates need. */
+static bool match(const char *path, const char *target, json_t *path_parameters)
 {
     while (*path) {
         /* Some documents tell two operations on one route apart by a fixed query. */
@@ -113,11 +114,12 @@ static bool match(const char *path, const char *target, json_t *blanks)
         const char *end = value_end(target, close + 1);
         if (!end)
             return false;
-        if (blanks) {
+        if (path_parameters) {
             g_autoptr(GBytes) bytes = g_uri_unescape_bytes(target, end - target, NULL, NULL);
             json_t *value =
                 bytes ? json_stringn(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
-            if (json_object_setn_new(blanks, path + 1, (size_t)(close - path - 1), value) != 0)
+            if (json_object_setn_new(path_parameters, path + 1, (size_t)(close - path - 1),
+                                     value) != 0)
                 return false;
         }
         path = close + 1;
@@ -130,8 +132,8 @@ json_t *hpt_path_match(const char *path, const char *target)
 {
     if (!match(path, target, NULL))
         return NULL;
-    json_auto_t *blanks = json_object();
-    return match(path, target, blanks) ? json_incref(blanks) : NULL;
+    json_auto_t *path_parameters = json_object();
+    return match(path, target, path_parameters) ? json_incref(path_parameters) : NULL;
 }
 
 bool hpt_path_more_literal(const char *a, const char *b)
@@ -147,10 +149,10 @@ bool hpt_path_more_literal(const char *a, const char *b)
     return *a;
 }
 
-size_t hpt_path_blank_count(const char *path)
+size_t hpt_path_parameter_count(const char *path)
 {
-    json_auto_t *blanks = hpt_path_blanks(path);
-    return json_array_size(blanks);
+    json_auto_t *path_parameters = hpt_path_parameters(path);
+    return json_array_size(path_parameters);
 }
 
 bool hpt_path_starts_with(const char *path, const char *start)

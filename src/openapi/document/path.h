@@ -1,34 +1,37 @@
-/* Path templates. A blank is a parameter's place in one: the {id} of /things/{id}. */
+/* Path templates. A path parameter is a parameter's place in one: the {id} of /things/{id}. */
 #ifndef HPT_OPENAPI_DOCUMENT_PATH_H
 #define HPT_OPENAPI_DOCUMENT_PATH_H
 
 #include "util/json.h"
 
 /*
- * The template (new) with a leading slash and each blank as {name}. It understands {name:regex},
- * :name, :name{regex}, <name>, <int:name> and (?P<name>regex).
+ * The template (new) with a leading slash and each path parameter as {name}. It understands
+ * {name:regex}, :name, :name{regex}, <name>, <int:name> and (?P<name>regex).
  */
 char *hpt_path_normalise(const char *path);
 
-/* The names of a normalised template's blanks, in order, as a new array. */
-json_t *hpt_path_blanks(const char *path);
+/* The names of a normalised template's path parameters, in order, as a new array. */
+json_t *hpt_path_parameters(const char *path);
 
-size_t hpt_path_blank_count(const char *path);
+size_t hpt_path_parameter_count(const char *path);
 
 /* Whether `path` is of the shape of `start`, or lies beneath such a path. */
 bool hpt_path_starts_with(const char *path, const char *start);
 
-/* A template's shape (new): its blanks as {}, and no trailing slash. Equal shapes, one route. */
+/* A template's shape (new): its path parameters as {}, and no trailing slash. Equal shapes, one
+ * route. */
 char *hpt_path_shape(const char *path);
 bool hpt_path_same_shape(const char *a, const char *b);
 
 /*
- * Matches an escaped request target to a normalised template. Returns a new object of the blanks'
- * values, as unescaped strings, or NULL. A blank takes at least one character, and no slash.
+ * Matches an escaped request target to a normalised template. Returns a new object of the path
+ * parameters' values, as unescaped strings, or NULL. A path parameter takes at least one character,
+ * and no slash.
  */
 json_t *hpt_path_match(const char *path, const char *target);
 
-/* Of two templates that match one target, whether `a` has a literal where `b` first has a blank. */
+/* Of two templates that match one target, whether `a` has a literal where `b` first has a path
+ * parameter. */
 bool hpt_path_more_literal(const char *a, const char *b);
 
 #endif

@@ -7,15 +7,15 @@
 #define NO_URI "text:///document"
 
 typedef struct owned {
-    void *thing;
+    void *instance;
     GDestroyNotify release;
 } owned;
 
-void *hpt_store_keep(hpt_store *store, void *thing, GDestroyNotify release)
+void *hpt_store_keep(hpt_store *store, void *instance, GDestroyNotify release)
 {
-    owned entry = {thing, release};
+    owned entry = {instance, release};
     g_array_append_val(store->owned, entry);
-    return thing;
+    return instance;
 }
 
 json_t *hpt_store_json(hpt_store *store, json_t *taken)
@@ -180,7 +180,7 @@ void hpt_store_free(hpt_store *store)
 {
     for (size_t i = 0; i < store->owned->len; i++) {
         owned entry = g_array_index(store->owned, owned, i);
-        entry.release(entry.thing);
+        entry.release(entry.instance);
     }
     g_array_unref(store->owned);
     g_string_chunk_free(store->strings);

@@ -41,7 +41,7 @@ void hpt_store_free(hpt_store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_store, hpt_store_free)
 
 /* These return memory that lasts as long as the store. */
-void *hpt_store_keep(hpt_store *store, void *thing, GDestroyNotify release);
+void *hpt_store_keep(hpt_store *store, void *instance, GDestroyNotify release);
 const char *hpt_store_printf(hpt_store *store, const char *format, ...) G_GNUC_PRINTF(2, 3);
 #define HPT_STORE_NEW(store, type, count) \
     ((type *)hpt_store_keep(store, g_new0(type, count), g_free))

@@ -26,10 +26,10 @@ static const json_t *accepted(const json_t *row)
 
 static json_t *new_operation(const char *path, const json_t *row, bool lists_parameters)
 {
-    json_auto_t *blanks = hpt_path_blanks(path);
+    json_auto_t *path_parameters = hpt_path_parameters(path);
     json_t *parameters = json_array();
-    for (size_t i = 0; i < json_array_size(blanks); i++) {
-        const char *name = hpt_json_text(json_array_get(blanks, i), "");
+    for (size_t i = 0; i < json_array_size(path_parameters); i++) {
+        const char *name = hpt_json_text(json_array_get(path_parameters, i), "");
         g_autofree char *as_integer = g_strdup_printf("<int:%s>", name);
         g_autofree char *as_uuid = g_strdup_printf("<uuid:%s>", name);
         bool integer = strstr(hpt_json_text(row, "/path"), as_integer);

@@ -6,9 +6,9 @@
 
 /*
  * Reads a CSV file with the columns `method` and `path`, and perhaps `parameters`, as a new
- * document whose operations declare only the blanks of their paths. A cell may list several
- * methods or parameters. With that third column, an operation's `raw` has the array of names
- * "x-hpt-accepts". A row that names no one route (ALL, or a path with *) gives a warning.
+ * document whose operations declare only the path parameters of their paths. A cell may list
+ * several methods or parameters. With that third column, an operation's `raw` has the array of
+ * names "x-hpt-accepts". A row that names no one route (ALL, or a path with *) gives a warning.
  */
 hpt_document *hpt_routes_load(const char *path, GError **error);
 

@@ -119,8 +119,8 @@ static void append_group(GString *out, const hpt_parameters *parameters, hpt_loc
         g_string_erase(out, (gssize)start, (gssize)strlen(between));
 }
 
-static bool append_blank(GString *out, const hpt_operation *operation, const char *name,
-                         const json_t *value, GError **error)
+static bool append_parameter(GString *out, const hpt_operation *operation, const char *name,
+                             const json_t *value, GError **error)
 {
     if (!value || json_is_null(value))
         return hpt_refuse(error, "%s %s: the path parameter %s has no value", operation->method,
@@ -152,7 +152,7 @@ static char *write_target(const hpt_operation *operation, const json_t *argument
         if (!close)
             g_string_append_uri_escaped(out, piece, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH "?%",
                                         FALSE);
-        else if (!append_blank(out, operation, piece, value, error))
+        else if (!append_parameter(out, operation, piece, value, error))
             return NULL;
         at += length;
     }

@@ -277,8 +277,8 @@ static json_t *read_among(const hpt_operation *operation, const hpt_parameter *p
 
 json_t *hpt_wire_read(const hpt_operation *operation, const hpt_wire *wire, GError **error)
 {
-    json_auto_t *blanks = hpt_path_match(operation->path, wire->target);
-    if (!blanks) {
+    json_auto_t *path_parameters = hpt_path_match(operation->path, wire->target);
+    if (!path_parameters) {
         hpt_refuse(error, "the path is not one of %s", operation->label);
         return NULL;
     }
@@ -289,9 +289,10 @@ json_t *hpt_wire_read(const hpt_operation *operation, const hpt_wire *wire, GErr
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const hpt_parameter *parameter = &operation->parameters.at[i];
         hpt_location in = parameter->in;
-        const char *text = in == HPT_IN_HEADER
-                               ? header(wire, parameter->name)
-                               : json_string_value(json_object_get(blanks, parameter->name));
+        const char *text =
+            in == HPT_IN_HEADER
+                ? header(wire, parameter->name)
+                : json_string_value(json_object_get(path_parameters, parameter->name));
         if (in == HPT_IN_QUERY || in == HPT_IN_COOKIE)
             hpt_arguments_put(
                 arguments, parameter,

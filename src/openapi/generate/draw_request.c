@@ -19,10 +19,11 @@ static bool blurs_path(const char *path, const hpt_parameter *parameter, const j
 {
     if (parameter->in != HPT_IN_PATH || !json_is_string(value))
         return false;
-    g_autofree char *blank = g_strconcat("{", parameter->name, "}", NULL);
-    const char *at = strstr(path, blank);
-    return at && strpbrk(json_string_value(value), (char[]){at[-1], at[strlen(blank)], '\0'}) &&
-           (at[-1] != '/' || !strchr("/", at[strlen(blank)]));
+    g_autofree char *path_parameter = g_strconcat("{", parameter->name, "}", NULL);
+    const char *at = strstr(path, path_parameter);
+    return at &&
+           strpbrk(json_string_value(value), (char[]){at[-1], at[strlen(path_parameter)], '\0'}) &&
+           (at[-1] != '/' || !strchr("/", at[strlen(path_parameter)]));
 }
 
 static json_t *draw_parameter(hpt_drawer *drawer, const hpt_operation *operation,

@@ -16,47 +16,47 @@ static bool is(const hpt_shape *shape, unsigned types)
     return shape->likely != HPT_TYPE_ANY && shape->likely & types && !shape->choices;
 }
 
-static bool is_typed(const hpt_breach *breach, const hpt_shape *shape)
+static bool is_typed(const hpt_violation *violation, const hpt_shape *shape)
 {
     return shape->types != HPT_TYPE_ANY &&
-           !(breach->as_text &&
+           !(violation->as_text &&
              shape->types & (HPT_TYPE_STRING | HPT_TYPE_ARRAY | HPT_TYPE_OBJECT));
 }
 
 /* No framework makes one of these into another type. */
-static json_t *foreign_values(const hpt_spoiling *self)
+static json_t *foreign_values(const hpt_mutation *self)
 {
     if (self->shape->types & (HPT_TYPE_STRING | HPT_TYPE_ARRAY))
         return json_pack("[{s:s}, [[]]]", "a", "a");
     return json_pack("[s, s]", "x", "1x");
 }
 
-static bool is_required(const hpt_breach *breach, G_GNUC_UNUSED const hpt_shape *shape)
+static bool is_required(const hpt_violation *violation, G_GNUC_UNUSED const hpt_shape *shape)
 {
-    return breach->required;
+    return violation->required;
 }
 
-static bool has_minimum(G_GNUC_UNUSED const hpt_breach *breach, const hpt_shape *shape)
+static bool has_minimum(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
 {
     return is(shape, HPT_TYPE_NUMBER) && fabsl(shape->minimum.value) < LARGEST_EXACT;
 }
 
-static bool has_maximum(G_GNUC_UNUSED const hpt_breach *breach, const hpt_shape *shape)
+static bool has_maximum(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
 {
     return is(shape, HPT_TYPE_NUMBER) && fabsl(shape->maximum.value) < LARGEST_EXACT;
 }
 
 /* With a minimum of 0, the value just past it is the negative one. */
-static bool has_other_minimum(const hpt_breach *breach, const hpt_shape *shape)
+static bool has_other_minimum(const hpt_violation *violation, const hpt_shape *shape)
 {
-    return has_minimum(breach, shape) && (shape->minimum.value != 0 || shape->minimum.exclusive);
+    return has_minimum(violation, shape) && (shape->minimum.value != 0 || shape->minimum.exclusive);
 }
 
-static bool is_unsigned(const hpt_breach *breach, const hpt_shape *shape)
+static bool is_unsigned(const hpt_violation *violation, const hpt_shape *shape)
 {
     hpt_bound low = {-1}, high;
     hpt_format_bounds(shape->format, &low, &high);
-    return (has_minimum(breach, shape) && shape->minimum.value >= 0) ||
+    return (has_minimum(violation, shape) && shape->minimum.value >= 0) ||
            (is(shape, HPT_TYPE_NUMBER) && low.value == 0);
 }
 
@@ -80,48 +80,48 @@ static json_t *just_past(const hpt_shape *shape, hpt_bound bound, int sign)
     return values;
 }
 
-static json_t *below_minimum(const hpt_spoiling *self)
+static json_t *below_minimum(const hpt_mutation *self)
 {
     return just_past(self->shape, self->shape->minimum, -1);
 }
 
-static json_t *above_maximum(const hpt_spoiling *self)
+static json_t *above_maximum(const hpt_mutation *self)
 {
     return just_past(self->shape, self->shape->maximum, 1);
 }
 
-static json_t *negative_numbers(const hpt_spoiling *self)
+static json_t *negative_numbers(const hpt_mutation *self)
 {
     return just_past(self->shape, (hpt_bound){0}, -1);
 }
 
-static bool has_multiple(G_GNUC_UNUSED const hpt_breach *breach, const hpt_shape *shape)
+static bool has_multiple(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
 {
     return is(shape, HPT_TYPE_NUMBER) && shape->multiple_of &&
            (shape->multiple_of > 1 || shape->likely & HPT_TYPE_FRACTION);
 }
 
-static json_t *between_multiples(const hpt_spoiling *self)
+static json_t *between_multiples(const hpt_mutation *self)
 {
     double step = self->shape->multiple_of > 1 ? 1 : self->shape->multiple_of / 2;
     long double valid = CLAMP(hpt_number_of(self->valid), -LARGEST_EXACT, LARGEST_EXACT);
     return json_pack("[o, o]", number(valid + step), number(valid - step));
 }
 
-static bool has_min_length(G_GNUC_UNUSED const hpt_breach *breach, const hpt_shape *shape)
+static bool has_min_length(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
 {
     return is(shape, HPT_TYPE_STRING) && shape->length.min > 0;
 }
 
-static bool has_max_length(const hpt_breach *breach, const hpt_shape *shape)
+static bool has_max_length(const hpt_violation *violation, const hpt_shape *shape)
 {
     return is(shape, HPT_TYPE_STRING) &&
-           shape->length.max < (breach->as_text ? LONGEST_TEXT : LONGEST_STRING);
+           shape->length.max < (violation->as_text ? LONGEST_TEXT : LONGEST_STRING);
 }
 
 /* The valid string cut or padded to a length. Blanks would be trimmed, so none is left at an end.
  */
-static json_t *of_length(const hpt_spoiling *self, size_t length)
+static json_t *of_length(const hpt_mutation *self, size_t length)
 {
     const char *valid = hpt_json_text(self->valid, "");
     g_autofree char *stem =
@@ -134,23 +134,23 @@ static json_t *of_length(const hpt_spoiling *self, size_t length)
     return values;
 }
 
-static json_t *short_strings(const hpt_spoiling *self)
+static json_t *short_strings(const hpt_mutation *self)
 {
     return of_length(self, MIN(self->shape->length.min - 1, LONGEST_STRING));
 }
 
-static json_t *long_strings(const hpt_spoiling *self)
+static json_t *long_strings(const hpt_mutation *self)
 {
     return of_length(self, self->shape->length.max + 1);
 }
 
-static bool has_pattern(G_GNUC_UNUSED const hpt_breach *breach, const hpt_shape *shape)
+static bool has_pattern(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
 {
     return is(shape, HPT_TYPE_STRING) && shape->pattern;
 }
 
-/* These keep the start of the string where they can, since that says whose a thing is. */
-static json_t *near_strings(const hpt_spoiling *self)
+/* These keep the start of the string where they can, since that says whose an instance is. */
+static json_t *near_strings(const hpt_mutation *self)
 {
     const char *valid = hpt_json_text(self->valid, "");
     g_autofree char *stem = g_utf8_substring(valid, 0, MAX(g_utf8_strlen(valid, -1) - 1, 0));
@@ -163,31 +163,32 @@ static json_t *near_strings(const hpt_spoiling *self)
     return values;
 }
 
-static const hpt_format *format_of(const hpt_breach *breach, const hpt_shape *shape)
+static const hpt_format *format_of(const hpt_violation *violation, const hpt_shape *shape)
 {
-    bool encoded = breach->schema &&
-                   g_str_equal(hpt_json_text(breach->schema->raw, "/contentEncoding"), "base64");
+    bool encoded = violation->schema &&
+                   g_str_equal(hpt_json_text(violation->schema->raw, "/contentEncoding"), "base64");
     return hpt_format_find(encoded ? "byte" : shape->format);
 }
 
-static bool has_format(const hpt_breach *breach, const hpt_shape *shape)
+static bool has_format(const hpt_violation *violation, const hpt_shape *shape)
 {
-    return is(shape, HPT_TYPE_STRING) && format_of(breach, shape) &&
-           format_of(breach, shape)->breaker;
+    return is(shape, HPT_TYPE_STRING) && format_of(violation, shape) &&
+           format_of(violation, shape)->breaker;
 }
 
-static json_t *malformed_strings(const hpt_spoiling *self)
+static json_t *malformed_strings(const hpt_mutation *self)
 {
-    return json_pack("[o]", hpt_format_break(self->choices, format_of(self->breach, self->shape)));
+    return json_pack("[o]",
+                     hpt_format_break(self->choices, format_of(self->violation, self->shape)));
 }
 
-static bool has_choices(G_GNUC_UNUSED const hpt_breach *breach, const hpt_shape *shape)
+static bool has_choices(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
 {
     return json_array_size(shape->choices) > 0;
 }
 
 /* Of the same type, and nothing like a choice: servers may ignore letter case. */
-static json_t *other_choices(const hpt_spoiling *self)
+static json_t *other_choices(const hpt_mutation *self)
 {
     json_auto_t *sorted = hpt_json_sorted(self->shape->choices);
     long double largest = 0;
@@ -197,20 +198,20 @@ static json_t *other_choices(const hpt_spoiling *self)
                      false, true);
 }
 
-static bool has_min_items(const hpt_breach *breach, const hpt_shape *shape)
+static bool has_min_items(const hpt_violation *violation, const hpt_shape *shape)
 {
     /* An empty array is not sent at all in a query. */
-    return is(shape, HPT_TYPE_ARRAY) && shape->item_count.min > (size_t)breach->as_text;
+    return is(shape, HPT_TYPE_ARRAY) && shape->item_count.min > (size_t)violation->as_text;
 }
 
-static bool has_max_items(const hpt_breach *breach, const hpt_shape *shape)
+static bool has_max_items(const hpt_violation *violation, const hpt_shape *shape)
 {
     return is(shape, HPT_TYPE_ARRAY) &&
-           shape->item_count.max <= (breach->as_text ? LONGEST_ARRAY / 10 : LONGEST_ARRAY);
+           shape->item_count.max <= (violation->as_text ? LONGEST_ARRAY / 10 : LONGEST_ARRAY);
 }
 
 /* The valid array cut, or lengthened by its first element. */
-static json_t *of_size(const hpt_spoiling *self, size_t size, bool distinct)
+static json_t *of_size(const hpt_mutation *self, size_t size, bool distinct)
 {
     json_t *array = json_array(), *first = json_array_get(self->valid, 0);
     for (size_t i = 0; i < size; i++) {
@@ -225,63 +226,63 @@ static json_t *of_size(const hpt_spoiling *self, size_t size, bool distinct)
     return json_pack("[o]", array);
 }
 
-static json_t *short_arrays(const hpt_spoiling *self)
+static json_t *short_arrays(const hpt_mutation *self)
 {
     return of_size(self, MIN(self->shape->item_count.min - 1, LONGEST_ARRAY), false);
 }
 
-static json_t *long_arrays(const hpt_spoiling *self)
+static json_t *long_arrays(const hpt_mutation *self)
 {
     return of_size(self, self->shape->item_count.max + 1, self->shape->unique_items);
 }
 
-static bool has_unique_items(G_GNUC_UNUSED const hpt_breach *breach, const hpt_shape *shape)
+static bool has_unique_items(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
 {
     return is(shape, HPT_TYPE_ARRAY) && shape->unique_items;
 }
 
-static json_t *repetitive_arrays(const hpt_spoiling *self)
+static json_t *repetitive_arrays(const hpt_mutation *self)
 {
     return of_size(self, json_array_size(self->valid) + 1, false);
 }
 
-static bool is_closed(const hpt_breach *breach, const hpt_shape *shape)
+static bool is_closed(const hpt_violation *violation, const hpt_shape *shape)
 {
-    return !breach->as_text && is(shape, HPT_TYPE_OBJECT) && shape->additional &&
+    return !violation->as_text && is(shape, HPT_TYPE_OBJECT) && shape->additional &&
            json_is_false(shape->additional->raw);
 }
 
-static json_t *wider_objects(const hpt_spoiling *self)
+static json_t *wider_objects(const hpt_mutation *self)
 {
     json_t *object = json_deep_copy(self->valid);
     json_object_set_new(object, "hpt_unknown", json_string("a"));
     return json_pack("[o]", object);
 }
 
-static bool is_scalar(const hpt_breach *breach, const hpt_shape *shape)
+static bool is_scalar(const hpt_violation *violation, const hpt_shape *shape)
 {
-    return !breach->as_text && shape->types != HPT_TYPE_ANY &&
+    return !violation->as_text && shape->types != HPT_TYPE_ANY &&
            is(shape, HPT_TYPE_NUMBER | HPT_TYPE_BOOLEAN | HPT_TYPE_STRING);
 }
 
-static json_t *coercible_values(const hpt_spoiling *self)
+static json_t *coercible_values(const hpt_mutation *self)
 {
     g_autofree char *text = hpt_json_dump(self->valid);
     return json_is_string(self->valid) ? json_pack("[i]", 1) : json_pack("[s]", text);
 }
 
-static bool needs_value(const hpt_breach *breach, const hpt_shape *shape)
+static bool needs_value(const hpt_violation *violation, const hpt_shape *shape)
 {
-    return !breach->as_text && breach->required && breach->depth > 0 && !shape->nullable &&
+    return !violation->as_text && violation->required && violation->depth > 0 && !shape->nullable &&
            !(shape->types & HPT_TYPE_NULL);
 }
 
-static json_t *nulls(G_GNUC_UNUSED const hpt_spoiling *self)
+static json_t *nulls(G_GNUC_UNUSED const hpt_mutation *self)
 {
     return json_pack("[n]");
 }
 
-const hpt_spoiler hpt_spoilers[] = {
+const hpt_mutator hpt_mutators[] = {
     {"wrong-type", is_typed, foreign_values, "type"},
     {"missing", is_required},
     {"below-minimum", has_other_minimum, below_minimum, "inimum"},

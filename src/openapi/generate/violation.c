@@ -11,24 +11,24 @@
 #define JUDGED (HPT_AS_REQUEST | HPT_ASSERT_FORMATS | HPT_ASSERT_ENCODING)
 #define MOST_ALTERNATIVES 4
 
-static void free_breach(void *breach)
+static void free_violation(void *violation)
 {
-    g_free(((hpt_breach *)breach)->pointer);
-    g_free(breach);
+    g_free(((hpt_violation *)violation)->pointer);
+    g_free(violation);
 }
 
-/* Places wait their turn in `queue`, as breaches that have no spoiler yet. */
-static void enqueue(GPtrArray *queue, hpt_breach place, char *pointer, const hpt_schema *schema)
+/* Places wait their turn in `queue`, as violations that have no spoiler yet. */
+static void enqueue(GPtrArray *queue, hpt_violation place, char *pointer, const hpt_schema *schema)
 {
     place.pointer = pointer;
     place.schema = place.stops[place.depth].schema = schema;
-    if (queue->len < HPT_BREACH_MAX_PLACES && !hpt_shape_of(schema)->read_only)
+    if (queue->len < HPT_VIOLATION_MAX_PLACES && !hpt_shape_of(schema)->read_only)
         g_ptr_array_add(queue, g_memdup2(&place, sizeof place));
     else
         g_free(pointer);
 }
 
-static void enqueue_inside(GPtrArray *queue, const hpt_breach *place, const hpt_shape *shape)
+static void enqueue_inside(GPtrArray *queue, const hpt_violation *place, const hpt_shape *shape)
 {
     for (size_t i = 0; i < MIN(shape->alternatives.count, MOST_ALTERNATIVES); i++)
         enqueue(queue, *place, g_strdup(place->pointer), shape->alternatives.at[i].schema);
@@ -36,9 +36,9 @@ static void enqueue_inside(GPtrArray *queue, const hpt_breach *place, const hpt_
     for (size_t i = 0; i < place->depth; i++)
         if (hpt_shape_of(place->stops[i].schema)->fields == shape->fields && shape->field_count)
             return;
-    if (shape->alternatives.count || place->depth == HPT_BREACH_MAX_DEPTH)
+    if (shape->alternatives.count || place->depth == HPT_VIOLATION_MAX_DEPTH)
         return;
-    hpt_breach inner = *place;
+    hpt_violation inner = *place;
     inner.depth++;
     for (size_t i = 0; shape->likely & HPT_TYPE_OBJECT && i < shape->field_count; i++) {
         const hpt_field *field = &shape->fields[i];
@@ -53,48 +53,48 @@ static void enqueue_inside(GPtrArray *queue, const hpt_breach *place, const hpt_
 }
 
 /* Of the alternatives at one place, the first that has a constraint stands for them all. */
-static void add_breaches(GPtrArray *breaches, GHashTable *known, const hpt_breach *place)
+static void add_violations(GPtrArray *violations, GHashTable *known, const hpt_violation *place)
 {
     const hpt_shape *shape = hpt_shape_of(place->schema);
-    for (const hpt_spoiler *spoiler = hpt_spoilers; spoiler->reason; spoiler++) {
-        if (shape->alternatives.count || !spoiler->applies(place, shape) ||
-            !g_hash_table_add(known, g_strjoin(" ", place->pointer, spoiler->reason, NULL)))
+    for (const hpt_mutator *mutator = hpt_mutators; mutator->reason; mutator++) {
+        if (shape->alternatives.count || !mutator->applies(place, shape) ||
+            !g_hash_table_add(known, g_strjoin(" ", place->pointer, mutator->reason, NULL)))
             continue;
-        hpt_breach *breach = g_memdup2(place, sizeof *place);
-        breach->pointer = g_strdup(place->pointer);
-        breach->spoiler = spoiler;
-        breach->reason = spoiler->reason;
+        hpt_violation *violation = g_memdup2(place, sizeof *place);
+        violation->pointer = g_strdup(place->pointer);
+        violation->mutator = mutator;
+        violation->reason = mutator->reason;
         /* Many frameworks take `?q=` for no q at all. */
-        bool blank = place->as_text && !place->required && shape->length.min == 1 &&
-                     g_str_equal(spoiler->reason, "too-short");
-        breach->lenient = spoiler->lenient || blank;
-        g_ptr_array_add(breaches, breach);
+        bool path_parameter = place->as_text && !place->required && shape->length.min == 1 &&
+                              g_str_equal(mutator->reason, "too-short");
+        violation->lenient = mutator->lenient || path_parameter;
+        g_ptr_array_add(violations, violation);
     }
 }
 
-GPtrArray *hpt_breaches_of(const hpt_operation *operation)
+GPtrArray *hpt_violations_of(const hpt_operation *operation)
 {
-    g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(free_breach);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(free_violation);
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const hpt_parameter *parameter = &operation->parameters.at[i];
-        hpt_breach place = {.parameter = parameter,
-                            .required = parameter->required && parameter->in != HPT_IN_PATH,
-                            .as_text = parameter->style != HPT_STYLE_JSON};
+        hpt_violation place = {.parameter = parameter,
+                               .required = parameter->required && parameter->in != HPT_IN_PATH,
+                               .as_text = parameter->style != HPT_STYLE_JSON};
         enqueue(queue, place, hpt_parameter_pointer(parameter), parameter->schema);
     }
     hpt_media media = operation->body ? hpt_media_of(operation->body->media_type) : HPT_MEDIA_OTHER;
     if (media <= HPT_MEDIA_MULTIPART)
-        enqueue(queue, (hpt_breach){.as_text = media != HPT_MEDIA_JSON}, g_strdup("/body"),
+        enqueue(queue, (hpt_violation){.as_text = media != HPT_MEDIA_JSON}, g_strdup("/body"),
                 operation->body->schema);
 
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GPtrArray *breaches = g_ptr_array_new_with_free_func(free_breach);
+    GPtrArray *violations = g_ptr_array_new_with_free_func(free_violation);
     for (guint i = 0; i < queue->len; i++) {
-        const hpt_breach *place = queue->pdata[i];
-        add_breaches(breaches, known, place);
+        const hpt_violation *place = queue->pdata[i];
+        add_violations(violations, known, place);
         enqueue_inside(queue, place, hpt_shape_of(place->schema));
     }
-    return breaches;
+    return violations;
 }
 
 /* Sets a member or an element, or with NULL removes a member. */
@@ -109,30 +109,32 @@ static void put(json_t *parent, const char *key, json_t *value)
         json_object_del(parent, key);
 }
 
-static const char *name_at(const hpt_breach *breach, size_t depth)
+static const char *name_at(const hpt_violation *violation, size_t depth)
 {
-    while (depth > 0 && !breach->stops[depth].key)
+    while (depth > 0 && !violation->stops[depth].key)
         depth--;
-    return depth ? breach->stops[depth].key : breach->parameter ? breach->parameter->name : NULL;
+    return depth                  ? violation->stops[depth].key
+           : violation->parameter ? violation->parameter->name
+                                  : NULL;
 }
 
 /* Whether a value will do at a stop. It need not be valid: it may stand for an id. */
-static bool will_do(const hpt_breach *breach, size_t depth, const json_t *value)
+static bool will_do(const hpt_violation *violation, size_t depth, const json_t *value)
 {
-    const hpt_schema *schema = breach->stops[depth].schema;
+    const hpt_schema *schema = violation->stops[depth].schema;
     if (!value || json_is_null(value) || (json_is_string(value) && !json_string_length(value)) ||
         (schema && schema->decides && !hpt_schema_accepts(schema, value, HPT_AS_REQUEST)))
         return false;
-    if (depth < breach->depth)
-        return breach->stops[depth + 1].key ? json_is_object(value) : json_is_array(value);
+    if (depth < violation->depth)
+        return violation->stops[depth + 1].key ? json_is_object(value) : json_is_array(value);
     return !json_is_array(value) || json_array_size(value);
 }
 
-static json_t *draw_stop(hpt_choices *choices, const hpt_breach *breach, size_t depth)
+static json_t *draw_stop(hpt_choices *choices, const hpt_violation *violation, size_t depth)
 {
-    const hpt_schema *schema = breach->stops[depth].schema;
+    const hpt_schema *schema = violation->stops[depth].schema;
     const hpt_shape *shape = hpt_shape_of(schema);
-    const char *name = name_at(breach, depth);
+    const char *name = name_at(violation, depth);
     json_auto_t *drawn = hpt_draw_value(choices, schema, name, NULL);
     json_t *value = json_deep_copy(drawn);
     if (json_is_array(value) && !json_array_size(value) && shape->item_count.max)
@@ -149,10 +151,10 @@ static json_t *draw_stop(hpt_choices *choices, const hpt_breach *breach, size_t 
  * Makes sure of a value at each stop, and returns the last (borrowed) or NULL. `at` gets its
  * pointer, and `grafted` the length of the pointer to the first value that had to be drawn.
  */
-static json_t *reach(hpt_choices *choices, const hpt_breach *breach, json_t *arguments, GString *at,
-                     size_t *grafted)
+static json_t *reach(hpt_choices *choices, const hpt_violation *violation, json_t *arguments,
+                     GString *at, size_t *grafted)
 {
-    const hpt_parameter *parameter = breach->parameter;
+    const hpt_parameter *parameter = violation->parameter;
     json_t *value = arguments;
     if (parameter) {
         const char *group = hpt_location_names[parameter->in];
@@ -160,11 +162,13 @@ static json_t *reach(hpt_choices *choices, const hpt_breach *breach, json_t *arg
         hpt_json_pointer_append(at, group);
         value = json_object_get(arguments, group);
     }
-    for (size_t depth = 0; value && depth <= breach->depth; depth++) {
-        const char *key = depth ? breach->stops[depth].key : parameter ? parameter->name : "body";
+    for (size_t depth = 0; value && depth <= violation->depth; depth++) {
+        const char *key = depth       ? violation->stops[depth].key
+                          : parameter ? parameter->name
+                                      : "body";
         hpt_json_pointer_append(at, key ? key : "0");
-        if (!will_do(breach, depth, hpt_json_at(arguments, at->str))) {
-            json_auto_t *drawn = draw_stop(choices, breach, depth);
+        if (!will_do(violation, depth, hpt_json_at(arguments, at->str))) {
+            json_auto_t *drawn = draw_stop(choices, violation, depth);
             put(value, key ? key : "0", drawn);
             *grafted = MIN(*grafted, at->len);
         }
@@ -174,37 +178,37 @@ static json_t *reach(hpt_choices *choices, const hpt_breach *breach, json_t *arg
 }
 
 /* Whether a candidate breaks the constraint that it is meant to, before any other. */
-static bool hits(const hpt_breach *breach, const json_t *candidate)
+static bool hits(const hpt_violation *violation, const json_t *candidate)
 {
-    json_auto_t *violations = hpt_schema_violations(breach->schema, candidate, JUDGED);
+    json_auto_t *violations = hpt_schema_violations(violation->schema, candidate, JUDGED);
     const char *keyword = hpt_json_text(violations, "/0/keyword");
-    bool choice = g_str_equal(breach->reason, "outside-enum");
-    return *keyword && g_str_has_suffix(keyword, breach->spoiler->keyword) &&
+    bool choice = g_str_equal(violation->reason, "outside-enum");
+    return *keyword && g_str_has_suffix(keyword, violation->mutator->keyword) &&
            !(choice && !g_str_equal(keyword, "enum") && !g_str_equal(keyword, "const"));
 }
 
 /* The validator stops at a string's first fault, so the later ones are asked about here. */
-static bool breaks_no_more(const hpt_breach *breach, const json_t *candidate)
+static bool breaks_no_more(const hpt_violation *violation, const json_t *candidate)
 {
-    const hpt_shape *shape = hpt_shape_of(breach->schema);
-    json_auto_t *violations = hpt_schema_violations(breach->schema, candidate, JUDGED);
-    if (!json_is_string(candidate) || !g_str_has_prefix(breach->reason, "too-"))
+    const hpt_shape *shape = hpt_shape_of(violation->schema);
+    json_auto_t *violations = hpt_schema_violations(violation->schema, candidate, JUDGED);
+    if (!json_is_string(candidate) || !g_str_has_prefix(violation->reason, "too-"))
         return json_array_size(violations) == 1;
     return hpt_pattern_match(shape->pattern, json_string_value(candidate),
                              json_string_length(candidate)) == HPT_MATCH_YES &&
            hpt_format_accepts(hpt_format_find(shape->format), candidate);
 }
 
-static json_t *spoil(hpt_choices *choices, const hpt_breach *breach, const json_t *valid)
+static json_t *mutate(hpt_choices *choices, const hpt_violation *violation, const json_t *valid)
 {
-    hpt_spoiling spoiling = {choices, breach, hpt_shape_of(breach->schema), valid};
-    json_auto_t *all = breach->spoiler->candidates(&spoiling), *exact = json_array(),
+    hpt_mutation mutation = {choices, violation, hpt_shape_of(violation->schema), valid};
+    json_auto_t *all = violation->mutator->candidates(&mutation), *exact = json_array(),
                 *rough = json_array();
     json_t *candidate;
     size_t i;
     json_array_foreach (all, i, candidate)
-        if (hits(breach, candidate))
-            json_array_append(breaks_no_more(breach, candidate) ? exact : rough, candidate);
+        if (hits(violation, candidate))
+            json_array_append(breaks_no_more(violation, candidate) ? exact : rough, candidate);
     /* Some constraints cannot be broken alone: "" is too short, and matches no pattern with a +. */
     const json_t *best = json_array_size(exact) ? exact : rough;
     return json_array_size(best)
@@ -212,16 +216,18 @@ static json_t *spoil(hpt_choices *choices, const hpt_breach *breach, const json_
                : NULL;
 }
 
-json_t *hpt_breach_draw(hpt_choices *choices, const hpt_breach *breach, const json_t *arguments)
+json_t *hpt_violation_draw(hpt_choices *choices, const hpt_violation *violation,
+                           const json_t *arguments)
 {
     json_auto_t *copy = json_deep_copy(arguments);
     g_autoptr(GString) at = g_string_new(NULL);
     size_t grafted = SIZE_MAX;
-    const json_t *valid = reach(choices, breach, copy, at, &grafted);
-    json_t *spoilt = valid && breach->spoiler->candidates ? spoil(choices, breach, valid) : NULL;
-    if (!valid || (breach->spoiler->candidates && !spoilt))
+    const json_t *valid = reach(choices, violation, copy, at, &grafted);
+    json_t *mutated =
+        valid && violation->mutator->candidates ? mutate(choices, violation, valid) : NULL;
+    if (!valid || (violation->mutator->candidates && !mutated))
         return NULL;
-    json_auto_t *edit = json_pack("{s:s, s:o*}", "at", at->str, "value", spoilt);
+    json_auto_t *edit = json_pack("{s:s, s:o*}", "at", at->str, "value", mutated);
     if (grafted >= at->len)
         return json_incref(edit);
     json_auto_t *broken = hpt_edit_apply(copy, edit);

@@ -7,36 +7,37 @@
 #include <hippothesis/choices.h>
 
 /* Constraints are looked for this far below a parameter or the body, and at so many places. */
-#define HPT_BREACH_MAX_DEPTH 5
-#define HPT_BREACH_MAX_PLACES 200
+#define HPT_VIOLATION_MAX_DEPTH 5
+#define HPT_VIOLATION_MAX_PLACES 200
 
-typedef struct hpt_breach {
+typedef struct hpt_violation {
     const char *reason; /* "wrong-type", "above-maximum" and so on: docs/audit.md has them all */
     char *pointer;      /* "/query/limit" or "/body/pins/[]/position" */
     const hpt_schema *schema;
     bool lenient; /* frameworks are known to let it through, as "1" for 1 */
 
     /* For src/schema alone. */
-    const struct hpt_spoiler *spoiler;
+    const struct hpt_mutator *mutator;
     const hpt_parameter *parameter; /* NULL in the body */
     bool required, as_text;
     size_t depth; /* the way down from the parameter or the body, which is stop 0 */
     struct hpt_stop {
         const char *key; /* NULL for an array's first element */
         const hpt_schema *schema;
-    } stops[HPT_BREACH_MAX_DEPTH + 1];
-} hpt_breach;
+    } stops[HPT_VIOLATION_MAX_DEPTH + 1];
+} hpt_violation;
 
-/* One hpt_breach for each constraint of an operation's request (new), the shallowest first. */
-GPtrArray *hpt_breaches_of(const hpt_operation *operation);
+/* One hpt_violation for each constraint of an operation's request (new), the shallowest first. */
+GPtrArray *hpt_violations_of(const hpt_operation *operation);
 
 /*
  * The edit (new) that makes valid arguments break a constraint: {"at": a JSON pointer, "value":
- * what goes there}, with no value to remove it. Where the arguments have nothing at the breach's
+ * what goes there}, with no value to remove it. Where the arguments have nothing at the violation's
  * place, the value is the least that has, and "inside" leads to the broken part of it. Returns NULL
  * if it found none. Simplest: just past the constraint.
  */
-json_t *hpt_breach_draw(hpt_choices *choices, const hpt_breach *breach, const json_t *arguments);
+json_t *hpt_violation_draw(hpt_choices *choices, const hpt_violation *violation,
+                           const json_t *arguments);
 
 /* The broken value of an edit, or NULL. */
 const json_t *hpt_edit_value(const json_t *edit);

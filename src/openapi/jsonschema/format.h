@@ -1,4 +1,5 @@
-/* Semantic formats: for each, how to make a value, how to spoil one, and how to tell them apart. */
+/* Semantic formats: for each, how to make a value, how to mutate one, and how to tell them apart.
+ */
 #ifndef HPT_OPENAPI_JSONSCHEMA_FORMAT_H
 #define HPT_OPENAPI_JSONSCHEMA_FORMAT_H
 

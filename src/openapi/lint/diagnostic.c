@@ -35,30 +35,30 @@ static char *declared_type(const hpt_schema *schema)
     return shape->format ? g_strdup_printf("%s (%s)", names, shape->format) : g_strdup(names);
 }
 
-json_t *hpt_remark_detail(const hpt_remark *remark)
+json_t *hpt_diagnostic_detail(const hpt_diagnostic *diagnostic)
 {
-    const char *pointer = remark->pointer ? remark->pointer : "";
-    unsigned type = hpt_type_of(remark->value);
-    g_autofree char *path = g_strjoin(*pointer ? " " : "", pointer, remark->reason, NULL);
+    const char *pointer = diagnostic->pointer ? diagnostic->pointer : "";
+    unsigned type = hpt_type_of(diagnostic->value);
+    g_autofree char *path = g_strjoin(*pointer ? " " : "", pointer, diagnostic->reason, NULL);
     g_autofree char *location = *pointer ? g_strndup(pointer + 1, strcspn(pointer + 1, "/")) : NULL;
     g_autofree char *parameter = hpt_pointer_parameter(pointer);
-    g_autofree char *declared = declared_type(remark->schema);
+    g_autofree char *declared = declared_type(diagnostic->schema);
     g_autofree char *offending =
         type ? hpt_type_names(type == HPT_TYPE_FRACTION ? HPT_TYPE_NUMBER : type) : NULL;
     return json_pack("{s:s, s:s*, s:s, s:s, s:s*, s:s*}", "path", path, "location", location,
-                     "parameter", parameter, "reason", remark->reason, "declared_type", declared,
-                     "value_type", offending);
+                     "parameter", parameter, "reason", diagnostic->reason, "declared_type",
+                     declared, "value_type", offending);
 }
 
-json_t *hpt_remark_new(const hpt_remark *remark, const char *check, const char *operation,
-                       const char *message)
+json_t *hpt_diagnostic_new(const hpt_diagnostic *diagnostic, const char *check,
+                           const char *operation, const char *message)
 {
-    json_auto_t *detail = hpt_remark_detail(remark);
+    json_auto_t *detail = hpt_diagnostic_detail(diagnostic);
     json_t *divergence =
         json_pack("{s:o, s:s, s:s, s:s++, s:O*}", "signature",
                   json_sprintf("%s %s %s", check, operation, hpt_json_text(detail, "/path")),
                   "check", check, "operation", operation, "message", operation, ": ", message,
-                  "warning", remark->warning ? json_true() : NULL);
+                  "warning", diagnostic->warning ? json_true() : NULL);
     json_object_update(divergence, detail);
     return divergence;
 }

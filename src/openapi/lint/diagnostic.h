@@ -5,20 +5,20 @@
 #include "openapi/document/document.h"
 
 /* All is borrowed. Only `reason` is required. */
-typedef struct hpt_remark {
+typedef struct hpt_diagnostic {
     const char *reason;  /* one of the words of docs/audit.md, such as "bad-default" */
     const char *pointer; /* "/query/limit" or "/body/tags/[]", where [] is any element */
     const hpt_schema *schema;
     const json_t *value; /* the offending one; only its type is kept */
     bool warning;
-} hpt_remark;
+} hpt_diagnostic;
 
 /* A new object of path, location, parameter, reason, declared_type and value_type. */
-json_t *hpt_remark_detail(const hpt_remark *remark);
+json_t *hpt_diagnostic_detail(const hpt_diagnostic *diagnostic);
 
 /* The same with check, operation, signature, `warning`, and a message that names the operation. */
-json_t *hpt_remark_new(const hpt_remark *remark, const char *check, const char *operation,
-                       const char *message);
+json_t *hpt_diagnostic_new(const hpt_diagnostic *diagnostic, const char *check,
+                           const char *operation, const char *message);
 
 /* The parameter that a pointer leads to (new): "tags[].name". The whole body is "body". */
 char *hpt_pointer_parameter(const char *pointer);

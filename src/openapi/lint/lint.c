@@ -3,29 +3,29 @@
 
 #include "openapi/document/path.h"
 
-void hpt_auditor_say(hpt_auditor *auditor, hpt_remark remark, const char *format, ...)
+void hpt_linter_say(hpt_linter *linter, hpt_diagnostic diagnostic, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     json_array_append_new(
-        json_object_get(auditor->result, "remarks"),
-        hpt_remark_new(&remark, "declaration", auditor->operation->label, message));
+        json_object_get(linter->result, "remarks"),
+        hpt_diagnostic_new(&diagnostic, "declaration", linter->operation->label, message));
 }
 
-void hpt_auditor_count(hpt_auditor *auditor, const char *share, bool right)
+void hpt_linter_count(hpt_linter *linter, const char *share, bool right)
 {
-    const json_t *counts = json_object_get(auditor->result, share);
+    const json_t *counts = json_object_get(linter->result, share);
     json_object_set_new(
-        auditor->result, share,
+        linter->result, share,
         json_pack("[I, I]", hpt_json_int(counts, "/0") + right, hpt_json_int(counts, "/1") + 1));
 }
 
-void hpt_auditor_name(hpt_auditor *auditor, const char *name, bool right)
+void hpt_linter_name(hpt_linter *linter, const char *name, bool right)
 {
-    if (!json_is_false(json_object_get(auditor->names, name)))
-        json_object_set_new(auditor->names, name, json_boolean(right));
+    if (!json_is_false(json_object_get(linter->names, name)))
+        json_object_set_new(linter->names, name, json_boolean(right));
 }
 
 char *hpt_suggestion(const char *name)
@@ -33,19 +33,19 @@ char *hpt_suggestion(const char *name)
     return name ? g_strdup_printf("; did you mean %s?", name) : g_strdup("");
 }
 
-char *hpt_audit_address(const hpt_operation *operation, const char *base)
+char *hpt_lint_address(const hpt_operation *operation, const char *base)
 {
     g_autofree char *path = g_strconcat(base, operation->path, NULL), *shape = hpt_path_shape(path);
     return g_strjoin(" ", operation->method, shape, NULL);
 }
 
-static bool turn_to(hpt_auditor *auditor, const hpt_operation *operation)
+static bool turn_to(hpt_linter *linter, const hpt_operation *operation)
 {
-    const hpt_audit_subject *subject = auditor->subject;
+    const hpt_lint_subject *subject = linter->subject;
     if (subject->selected && !subject->selected(operation, subject->data))
         return false;
-    auditor->operation = operation;
-    json_t *count = json_object_get(auditor->result, "operations");
+    linter->operation = operation;
+    json_t *count = json_object_get(linter->result, "operations");
     json_integer_set(count, json_integer_value(count) + 1);
     return true;
 }
@@ -58,48 +58,48 @@ static const hpt_operation *enter(GHashTable *table, char *taken, const hpt_oper
     return earlier;
 }
 
-static void audit_operation(hpt_auditor *auditor, const hpt_operation *route)
+static void audit_operation(hpt_linter *linter, const hpt_operation *route)
 {
-    if (auditor->subject->routes && !route)
-        hpt_auditor_say(auditor, (hpt_remark){"route-unmounted"},
-                        "it is declared, and the route table does not have it");
+    if (linter->subject->routes && !route)
+        hpt_linter_say(linter, (hpt_diagnostic){"route-unmounted"},
+                       "it is declared, and the route table does not have it");
     /* What a broken reference leads to is unknown, so nothing can be said to be missing. */
-    if (auditor->operation->skip) {
-        hpt_auditor_say(auditor, (hpt_remark){"broken-reference"}, "%s", auditor->operation->skip);
+    if (linter->operation->skip) {
+        hpt_linter_say(linter, (hpt_diagnostic){"broken-reference"}, "%s", linter->operation->skip);
         return;
     }
-    json_auto_t *names = auditor->names = json_object();
-    hpt_audit_parameters(auditor);
-    hpt_audit_schemas(auditor);
+    json_auto_t *names = linter->names = json_object();
+    hpt_lint_parameters(linter);
+    hpt_lint_schemas(linter);
     if (route)
-        hpt_audit_accepted(auditor, route);
+        hpt_lint_accepted(linter, route);
     const char *name;
     json_t *right;
     json_object_foreach (names, name, right)
-        hpt_auditor_count(auditor, "names", json_is_true(right));
+        hpt_linter_count(linter, "names", json_is_true(right));
 }
 
 /* Fills `declared` with the addresses of the document's operations. */
-static void audit_document(hpt_auditor *auditor, GHashTable *mounted, GHashTable *declared)
+static void audit_document(hpt_linter *linter, GHashTable *mounted, GHashTable *declared)
 {
-    const hpt_document *document = auditor->subject->document;
+    const hpt_document *document = linter->subject->document;
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree char *base = hpt_audit_base_path(auditor->subject);
+    g_autofree char *base = hpt_lint_base_path(linter->subject);
     for (size_t i = 0; i < document->operation_count; i++) {
         const hpt_operation *operation = &document->operations[i];
-        g_autofree char *address = hpt_audit_address(operation, base);
+        g_autofree char *address = hpt_lint_address(operation, base);
         const hpt_operation *twin = enter(declared, g_strdup(address), operation);
         const hpt_operation *namesake = enter(ids, g_strdup(operation->id), operation);
-        if (!turn_to(auditor, operation))
+        if (!turn_to(linter, operation))
             continue;
         /* Only a trailing slash tells two routes of one shape apart. */
         if (twin && g_str_has_suffix(twin->path, "/") == g_str_has_suffix(operation->path, "/"))
-            hpt_auditor_say(auditor, (hpt_remark){"duplicate-route"}, "it is the same route as %s",
-                            twin->place);
+            hpt_linter_say(linter, (hpt_diagnostic){"duplicate-route"},
+                           "it is the same route as %s", twin->place);
         if (namesake && *operation->id)
-            hpt_auditor_say(auditor, (hpt_remark){"duplicate-id"}, "%s has the id %s too",
-                            namesake->label, operation->id);
-        audit_operation(auditor, g_hash_table_lookup(mounted, address));
+            hpt_linter_say(linter, (hpt_diagnostic){"duplicate-id"}, "%s has the id %s too",
+                           namesake->label, operation->id);
+        audit_operation(linter, g_hash_table_lookup(mounted, address));
     }
 }
 
@@ -107,42 +107,42 @@ static void audit_document(hpt_auditor *auditor, GHashTable *mounted, GHashTable
 static bool is_implied(const hpt_operation *route, GHashTable *mounted)
 {
     g_autofree char *get =
-        hpt_audit_address(&(hpt_operation){.method = "GET", .path = route->path}, "");
+        hpt_lint_address(&(hpt_operation){.method = "GET", .path = route->path}, "");
     return g_str_equal(route->method, "OPTIONS") ||
            (g_str_equal(route->method, "HEAD") && g_hash_table_contains(mounted, get));
 }
 
-static void audit_routes(hpt_auditor *auditor, GHashTable *mounted, GHashTable *declared)
+static void audit_routes(hpt_linter *linter, GHashTable *mounted, GHashTable *declared)
 {
-    const hpt_audit_subject *subject = auditor->subject;
+    const hpt_lint_subject *subject = linter->subject;
     for (size_t i = 0; i < subject->routes->operation_count; i++) {
         const hpt_operation *route = &subject->routes->operations[i];
-        g_autofree char *address = hpt_audit_address(route, "");
+        g_autofree char *address = hpt_lint_address(route, "");
         const hpt_operation *found = g_hash_table_lookup(declared, address);
         if (found && (!subject->selected || subject->selected(found, subject->data)))
-            hpt_auditor_count(auditor, "handlers", true);
-        if (found || is_implied(route, mounted) || !turn_to(auditor, route))
+            hpt_linter_count(linter, "handlers", true);
+        if (found || is_implied(route, mounted) || !turn_to(linter, route))
             continue;
-        hpt_auditor_count(auditor, "handlers", false);
-        hpt_auditor_say(auditor, (hpt_remark){"route-undeclared"},
-                        "it is mounted, and the document does not declare it");
+        hpt_linter_count(linter, "handlers", false);
+        hpt_linter_say(linter, (hpt_diagnostic){"route-undeclared"},
+                       "it is mounted, and the document does not declare it");
     }
 }
 
-json_t *hpt_audit_declarations(const hpt_audit_subject *subject)
+json_t *hpt_lint(const hpt_lint_subject *subject)
 {
     g_autoptr(GHashTable) mounted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    hpt_auditor auditor = {subject,
-                           json_pack("{s:[], s:i, s:[i, i], s:[i, i]}", "remarks", "operations", 0,
-                                     "names", 0, 0, "locations", 0, 0),
-                           .seen = seen};
+    hpt_linter linter = {subject,
+                         json_pack("{s:[], s:i, s:[i, i], s:[i, i]}", "remarks", "operations", 0,
+                                   "names", 0, 0, "locations", 0, 0),
+                         .seen = seen};
     const hpt_document *routes = subject->routes;
     for (size_t i = 0; routes && i < routes->operation_count; i++)
-        enter(mounted, hpt_audit_address(&routes->operations[i], ""), &routes->operations[i]);
-    audit_document(&auditor, mounted, declared);
+        enter(mounted, hpt_lint_address(&routes->operations[i], ""), &routes->operations[i]);
+    audit_document(&linter, mounted, declared);
     if (routes)
-        audit_routes(&auditor, mounted, declared);
-    return auditor.result;
+        audit_routes(&linter, mounted, declared);
+    return linter.result;
 }

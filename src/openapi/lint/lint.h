@@ -6,7 +6,7 @@
 #include "openapi/jsonschema/shape.h"
 
 /* All is borrowed. Only `document` is required. */
-typedef struct hpt_audit_subject {
+typedef struct hpt_lint_subject {
     const hpt_document *document;
     const hpt_document *routes; /* from hpt_routes_load() */
     const char *base_url;       /* a route table may have its path in front of every route */
@@ -14,16 +14,17 @@ typedef struct hpt_audit_subject {
     /* Asked of each operation of either document. */
     bool (*selected)(const hpt_operation *operation, void *data);
     void *data;
-} hpt_audit_subject;
+} hpt_lint_subject;
 
 /*
- * A new object. "remarks" is an array of what hpt_remark_new() makes, and "operations" says
+ * A new object. "diagnostics" is an array of what hpt_diagnostic_new() makes, and "operations" says
  * how many were audited. "names", "locations" and, with a route table, "handlers" are each
  * [how many are right, how many there are].
  */
-json_t *hpt_audit_declarations(const hpt_audit_subject *subject);
+json_t *hpt_lint(const hpt_lint_subject *subject);
 
 /* The body's field that could be taken for this path parameter, or NULL. */
-const hpt_field *hpt_body_twin(const hpt_operation *operation, const hpt_parameter *parameter);
+const hpt_field *hpt_field_like_parameter(const hpt_operation *operation,
+                                          const hpt_parameter *parameter);
 
 #endif

@@ -5,36 +5,36 @@
 #include "openapi/lint/diagnostic.h"
 #include "openapi/lint/lint.h"
 
-typedef struct hpt_auditor {
-    const hpt_audit_subject *subject;
+typedef struct hpt_linter {
+    const hpt_lint_subject *subject;
     json_t *result;
     const hpt_operation *operation; /* the one at hand */
     json_t *names;                  /* its parameters so far: name -> whether that is right */
     GHashTable *seen;               /* the schemas and examples that have been looked at */
-} hpt_auditor;
+} hpt_linter;
 
-/* Adds a remark on the operation at hand. */
-void hpt_auditor_say(hpt_auditor *auditor, hpt_remark remark, const char *format, ...)
+/* Adds a diagnostic on the operation at hand. */
+void hpt_linter_say(hpt_linter *linter, hpt_diagnostic diagnostic, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
 /* Counts one more towards a share, such as "names". */
-void hpt_auditor_count(hpt_auditor *auditor, const char *share, bool right);
+void hpt_linter_count(hpt_linter *linter, const char *share, bool right);
 
 /* Notes a parameter of the operation at hand. Once wrong, it stays so. */
-void hpt_auditor_name(hpt_auditor *auditor, const char *name, bool right);
+void hpt_linter_name(hpt_linter *linter, const char *name, bool right);
 
 /* "; did you mean x?" (new), or "" for NULL. */
 char *hpt_suggestion(const char *name);
 
 /* The checks of the operation at hand. `route` is its row of the route table. */
-void hpt_audit_parameters(hpt_auditor *auditor);
-void hpt_audit_schemas(hpt_auditor *auditor);
-void hpt_audit_accepted(hpt_auditor *auditor, const hpt_operation *route);
+void hpt_lint_parameters(hpt_linter *linter);
+void hpt_lint_schemas(hpt_linter *linter);
+void hpt_lint_accepted(hpt_linter *linter, const hpt_operation *route);
 
 /* What the route table has in front of the document's paths (new): "" or a base path. */
-char *hpt_audit_base_path(const hpt_audit_subject *subject);
+char *hpt_lint_base_path(const hpt_lint_subject *subject);
 
 /* An operation's method and the shape of its path behind `base` (new): equal for equal routes. */
-char *hpt_audit_address(const hpt_operation *operation, const char *base);
+char *hpt_lint_address(const hpt_operation *operation, const char *base);
 
 #endif

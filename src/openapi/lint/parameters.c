@@ -47,13 +47,15 @@ static json_t *without(const json_t *names, const json_t *others)
     return rest;
 }
 
-/* Pairs each name that is declared in the path, and is not there, with a blank that lacks one. */
-static void check_path(hpt_auditor *auditor, const json_t *blanks)
+/* Pairs each name that is declared in the path, and is not there, with a path parameter that lacks
+ * one. */
+static void check_path(hpt_linter *linter, const json_t *path_parameters)
 {
-    json_auto_t *inside = declared_names(auditor->operation, true),
-                *outside = declared_names(auditor->operation, false);
-    json_auto_t *strays = without(inside, blanks), *unplaced = without(blanks, inside),
-                *bare = without(unplaced, outside), *claimed = json_array();
+    json_auto_t *inside = declared_names(linter->operation, true),
+                *outside = declared_names(linter->operation, false);
+    json_auto_t *strays = without(inside, path_parameters),
+                *unplaced = without(path_parameters, inside), *bare = without(unplaced, outside),
+                *claimed = json_array();
     for (size_t i = 0; i < json_array_size(strays); i++) {
         const char *name = json_string_value(json_array_get(strays, i));
         const char *meant = hpt_likely_spelling(name, bare);
@@ -61,56 +63,58 @@ static void check_path(hpt_auditor *auditor, const json_t *blanks)
             meant = json_string_value(json_array_get(bare, i));
         g_autofree char *pointer = pointer_of("path", meant ? meant : name);
         json_array_append_new(claimed, json_string(meant));
-        hpt_auditor_name(auditor, name, !meant);
-        hpt_auditor_count(auditor, "locations", meant);
+        hpt_linter_name(linter, name, !meant);
+        hpt_linter_count(linter, "locations", meant);
         if (meant)
-            hpt_auditor_say(auditor, (hpt_remark){"path-parameter-misnamed", pointer},
-                            "the path has {%s}, which is declared as %s", meant, name);
+            hpt_linter_say(linter, (hpt_diagnostic){"path-parameter-misnamed", pointer},
+                           "the path has {%s}, which is declared as %s", meant, name);
         else
-            hpt_auditor_say(auditor, (hpt_remark){"not-in-path", pointer},
-                            "%s is declared in the path, which has no {%s}", name, name);
+            hpt_linter_say(linter, (hpt_diagnostic){"not-in-path", pointer},
+                           "%s is declared in the path, which has no {%s}", name, name);
     }
     json_auto_t *missing = without(bare, claimed);
     for (size_t i = 0; i < json_array_size(missing); i++) {
         const char *name = json_string_value(json_array_get(missing, i));
         g_autofree char *pointer = pointer_of("path", name);
-        hpt_auditor_name(auditor, name, false);
-        hpt_auditor_say(auditor, (hpt_remark){"path-parameter-undeclared", pointer},
-                        "the path has {%s}, which is not declared", name);
+        hpt_linter_name(linter, name, false);
+        hpt_linter_say(linter, (hpt_diagnostic){"path-parameter-undeclared", pointer},
+                       "the path has {%s}, which is not declared", name);
     }
 }
 
-static void check_location(hpt_auditor *auditor, const json_t *declared, const json_t *blanks)
+static void check_location(hpt_linter *linter, const json_t *declared,
+                           const json_t *path_parameters)
 {
     const char *name = hpt_json_text(declared, "/name"), *in = hpt_json_text(declared, "/in");
-    json_auto_t *locations = locations_of(auditor->operation->document),
-                *inside = declared_names(auditor->operation, true);
-    bool known = holds(locations, in), blank = holds(blanks, name);
+    json_auto_t *locations = locations_of(linter->operation->document),
+                *inside = declared_names(linter->operation, true);
+    bool known = holds(locations, in), path_parameter = holds(path_parameters, name);
     if (!*name) {
-        hpt_auditor_say(auditor, (hpt_remark){"unnamed-parameter"}, "a parameter has no name");
+        hpt_linter_say(linter, (hpt_diagnostic){"unnamed-parameter"}, "a parameter has no name");
         return;
     }
-    if ((g_str_equal(in, "path") && !blank) || (known && g_str_equal(in, "body") && !blank))
+    if ((g_str_equal(in, "path") && !path_parameter) ||
+        (known && g_str_equal(in, "body") && !path_parameter))
         return;
-    bool misplaced = blank && !holds(inside, name);
+    bool misplaced = path_parameter && !holds(inside, name);
     const char *meant = misplaced ? "path" : hpt_likely_spelling(in, locations);
     g_autofree char *pointer = pointer_of(meant ? meant : "query", name);
     g_autofree char *suggestion = hpt_suggestion(meant);
-    hpt_auditor_name(auditor, name, true);
-    hpt_auditor_count(auditor, "locations", known && !misplaced);
+    hpt_linter_name(linter, name, true);
+    hpt_linter_count(linter, "locations", known && !misplaced);
     if (!known)
-        hpt_auditor_say(auditor, (hpt_remark){"unknown-location", pointer},
-                        "%s has the unknown location \"%s\"%s", name, in, suggestion);
+        hpt_linter_say(linter, (hpt_diagnostic){"unknown-location", pointer},
+                       "%s has the unknown location \"%s\"%s", name, in, suggestion);
     else if (misplaced)
-        hpt_auditor_say(auditor, (hpt_remark){"path-parameter-misplaced", pointer},
-                        "%s is part of the path, and is declared in the %s", name, in);
+        hpt_linter_say(linter, (hpt_diagnostic){"path-parameter-misplaced", pointer},
+                       "%s is part of the path, and is declared in the %s", name, in);
 }
 
 /* An operation may declare one of its path item's parameters again, to override it. */
-static void check_duplicates(hpt_auditor *auditor)
+static void check_duplicates(hpt_linter *linter)
 {
-    const json_t *declared = auditor->operation->declared;
-    size_t own = json_array_size(json_object_get(auditor->operation->raw, "parameters"));
+    const json_t *declared = linter->operation->declared;
+    size_t own = json_array_size(json_object_get(linter->operation->raw, "parameters"));
     json_auto_t *seen = json_object();
     for (size_t i = 0; i < json_array_size(declared); i++) {
         const char *name = hpt_json_text(json_array_get(declared, i), "/name"),
@@ -121,13 +125,14 @@ static void check_duplicates(hpt_auditor *auditor)
         if (i + own == json_array_size(declared))
             json_object_clear(seen);
         if (*name && json_object_get(seen, key))
-            hpt_auditor_say(auditor, (hpt_remark){"duplicate-parameter", pointer},
-                            "%s is declared twice in the %s", name, in);
+            hpt_linter_say(linter, (hpt_diagnostic){"duplicate-parameter", pointer},
+                           "%s is declared twice in the %s", name, in);
         json_object_set_new(seen, key, json_true());
     }
 }
 
-const hpt_field *hpt_body_twin(const hpt_operation *operation, const hpt_parameter *parameter)
+const hpt_field *hpt_field_like_parameter(const hpt_operation *operation,
+                                          const hpt_parameter *parameter)
 {
     const hpt_shape *body =
         operation->body ? hpt_shape_as(operation->body->schema, HPT_TYPE_OBJECT) : NULL;
@@ -137,7 +142,7 @@ const hpt_field *hpt_body_twin(const hpt_operation *operation, const hpt_paramet
     return field && alike && !shape->read_only ? field : NULL;
 }
 
-static void check_limit(hpt_auditor *auditor, const char *location, const char *name,
+static void check_limit(hpt_linter *linter, const char *location, const char *name,
                         const hpt_schema *schema)
 {
     static const char *const limits[] = {"limit",      "pagesize", "perpage",   "hitsperpage",
@@ -146,31 +151,32 @@ static void check_limit(hpt_auditor *auditor, const char *location, const char *
     g_autofree char *folded = hpt_name_fold(name), *pointer = pointer_of(location, name);
     if (g_strv_contains(limits, folded) && number && number->likely != HPT_TYPE_ANY &&
         !number->choices && !number->read_only && number->maximum.value >= INT32_MAX)
-        hpt_auditor_say(auditor, (hpt_remark){"limit-unbounded", pointer, schema, .warning = true},
-                        "%s has no maximum", name);
+        hpt_linter_say(linter,
+                       (hpt_diagnostic){"limit-unbounded", pointer, schema, .warning = true},
+                       "%s has no maximum", name);
 }
 
-void hpt_audit_parameters(hpt_auditor *auditor)
+void hpt_lint_parameters(hpt_linter *linter)
 {
-    const hpt_operation *operation = auditor->operation;
-    json_auto_t *blanks = hpt_path_blanks(operation->path);
-    check_path(auditor, blanks);
-    check_duplicates(auditor);
+    const hpt_operation *operation = linter->operation;
+    json_auto_t *path_parameters = hpt_path_parameters(operation->path);
+    check_path(linter, path_parameters);
+    check_duplicates(linter);
     for (size_t i = 0; i < json_array_size(operation->declared); i++)
-        check_location(auditor, json_array_get(operation->declared, i), blanks);
+        check_location(linter, json_array_get(operation->declared, i), path_parameters);
 
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const hpt_parameter *parameter = &operation->parameters.at[i];
-        const hpt_field *twin = hpt_body_twin(operation, parameter);
+        const hpt_field *twin = hpt_field_like_parameter(operation, parameter);
         g_autofree char *pointer = pointer_of("body", parameter->name);
         if (parameter->in == HPT_IN_QUERY)
-            check_limit(auditor, "query", parameter->name, parameter->schema);
+            check_limit(linter, "query", parameter->name, parameter->schema);
         if (parameter->in == HPT_IN_PATH && twin)
-            hpt_auditor_say(auditor, (hpt_remark){"body-collides-with-path", pointer, twin->schema},
-                            "%s is in both the path and the body, and either could be meant",
-                            parameter->name);
+            hpt_linter_say(
+                linter, (hpt_diagnostic){"body-collides-with-path", pointer, twin->schema},
+                "%s is in both the path and the body, and either could be meant", parameter->name);
     }
     const hpt_shape *body = hpt_shape_of(operation->body ? operation->body->schema : NULL);
     for (size_t i = 0; i < body->field_count; i++)
-        check_limit(auditor, "body", body->fields[i].name, body->fields[i].schema);
+        check_limit(linter, "body", body->fields[i].name, body->fields[i].schema);
 }

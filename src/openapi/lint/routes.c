@@ -15,7 +15,7 @@ static char *path_of(const char *url)
     return path;
 }
 
-char *hpt_audit_base_path(const hpt_audit_subject *subject)
+char *hpt_lint_base_path(const hpt_lint_subject *subject)
 {
     const hpt_document *document = subject->document, *routes = subject->routes;
     const char *candidates[] = {"", subject->base_url ? subject->base_url : "",
@@ -23,13 +23,13 @@ char *hpt_audit_base_path(const hpt_audit_subject *subject)
                                 hpt_json_text(document->raw, "/servers/0/url")};
     g_autoptr(GHashTable) mounted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; routes && i < routes->operation_count; i++)
-        g_hash_table_add(mounted, hpt_audit_address(&routes->operations[i], ""));
+        g_hash_table_add(mounted, hpt_lint_address(&routes->operations[i], ""));
     size_t best = 0, most = 0;
     for (size_t c = 0; c < G_N_ELEMENTS(candidates); c++) {
         g_autofree char *base = path_of(candidates[c]);
         size_t matches = 0;
         for (size_t i = 0; i < document->operation_count; i++) {
-            g_autofree char *address = hpt_audit_address(&document->operations[i], base);
+            g_autofree char *address = hpt_lint_address(&document->operations[i], base);
             matches += g_hash_table_contains(mounted, address);
         }
         best = matches > most ? c : best;
@@ -67,17 +67,17 @@ static json_t *declared_by(const hpt_operation *operation, const hpt_operation *
     return declared;
 }
 
-void hpt_audit_accepted(hpt_auditor *auditor, const hpt_operation *route)
+void hpt_lint_accepted(hpt_linter *linter, const hpt_operation *route)
 {
     const json_t *accepted = json_object_get(route->raw, "x-hpt-accepts");
-    json_auto_t *declared = accepted ? declared_by(auditor->operation, route) : NULL;
+    json_auto_t *declared = accepted ? declared_by(linter->operation, route) : NULL;
     json_auto_t *undeclared = json_array(), *explained = json_array();
     json_t *each;
     const char *name;
     size_t i;
     json_array_foreach (accepted, i, each)
         if (!json_object_get(declared, json_string_value(each)) &&
-            !hpt_parameters_find(&auditor->operation->parameters, HPT_IN_HEADER,
+            !hpt_parameters_find(&linter->operation->parameters, HPT_IN_HEADER,
                                  json_string_value(each)))
             json_array_append(undeclared, each);
 
@@ -85,7 +85,7 @@ void hpt_audit_accepted(hpt_auditor *auditor, const hpt_operation *route)
         json_auto_t *string = json_string(name);
         if (!json_string_length(each))
             continue;
-        hpt_auditor_name(auditor, name, hpt_json_contains(accepted, string));
+        hpt_linter_name(linter, name, hpt_json_contains(accepted, string));
         if (hpt_json_contains(accepted, string))
             continue;
         const char *meant = hpt_likely_spelling(name, undeclared);
@@ -93,15 +93,15 @@ void hpt_audit_accepted(hpt_auditor *auditor, const hpt_operation *route)
                         *pointer = hpt_pointer_below(group, name),
                         *suggestion = hpt_suggestion(meant);
         json_array_append_new(explained, json_string(meant));
-        hpt_auditor_say(auditor, (hpt_remark){"parameter-not-accepted", pointer},
-                        "%s is declared, and the handler does not accept it%s", name, suggestion);
+        hpt_linter_say(linter, (hpt_diagnostic){"parameter-not-accepted", pointer},
+                       "%s is declared, and the handler does not accept it%s", name, suggestion);
     }
     json_array_foreach (undeclared, i, each) {
         g_autofree char *pointer = hpt_pointer_below("/handler", json_string_value(each));
         /* A misspelt name is one wrong name, not two. */
         if (!hpt_json_contains(explained, each))
-            hpt_auditor_name(auditor, json_string_value(each), false);
-        hpt_auditor_say(auditor, (hpt_remark){"parameter-undeclared", pointer},
-                        "the handler accepts %s, which is not declared", json_string_value(each));
+            hpt_linter_name(linter, json_string_value(each), false);
+        hpt_linter_say(linter, (hpt_diagnostic){"parameter-undeclared", pointer},
+                       "the handler accepts %s, which is not declared", json_string_value(each));
     }
 }

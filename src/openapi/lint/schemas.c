@@ -33,17 +33,17 @@ static const char *likely_type(const char *name)
     return g_intern_string(hpt_likely_spelling(name, names));
 }
 
-static void check_type(hpt_auditor *auditor, spot at, const json_t *type)
+static void check_type(hpt_linter *linter, spot at, const json_t *type)
 {
     for (size_t i = 0; i < json_array_size(type); i++)
-        check_type(auditor, at, json_array_get(type, i));
+        check_type(linter, at, json_array_get(type, i));
     if (!type || json_is_array(type) || json_is_null(type) ||
         hpt_type_named(json_string_value(type)))
         return;
     g_autofree char *name = hpt_pointer_parameter(at.pointer), *text = hpt_json_dump(type);
     g_autofree char *suggestion = hpt_suggestion(likely_type(hpt_json_text(type, "")));
-    hpt_auditor_say(auditor, (hpt_remark){"unknown-type", at.pointer},
-                    "%s has the unknown type %s%s", name, text, suggestion);
+    hpt_linter_say(linter, (hpt_diagnostic){"unknown-type", at.pointer},
+                   "%s has the unknown type %s%s", name, text, suggestion);
 }
 
 /* The violation (new) of a value that suits neither a request nor a response, or NULL. */
@@ -58,7 +58,7 @@ static json_t *violation_of(const hpt_schema *schema, const json_t *value)
 }
 
 /* `kind` is "default" or "example". */
-static void check_value(hpt_auditor *auditor, spot at, const char *kind, const json_t *value)
+static void check_value(hpt_linter *linter, spot at, const char *kind, const json_t *value)
 {
     json_auto_t *violation = value ? violation_of(at.schema, value) : NULL;
     if (!violation)
@@ -68,25 +68,25 @@ static void check_value(hpt_auditor *auditor, spot at, const char *kind, const j
                     *reason = g_strconcat("bad-", kind, NULL);
     /* Generators write a null default for "there is none". */
     bool harmless = json_is_null(value) && g_str_equal(kind, "default");
-    hpt_auditor_say(auditor, (hpt_remark){reason, at.pointer, at.schema, value, harmless},
-                    "the %s of %s breaks its schema: %s %s (%s)", kind, name,
-                    *inside ? inside : "it", hpt_json_text(violation, "/reason"), at.schema->place);
+    hpt_linter_say(linter, (hpt_diagnostic){reason, at.pointer, at.schema, value, harmless},
+                   "the %s of %s breaks its schema: %s %s (%s)", kind, name,
+                   *inside ? inside : "it", hpt_json_text(violation, "/reason"), at.schema->place);
 }
 
-static void check_schema(hpt_auditor *auditor, spot at)
+static void check_schema(hpt_linter *linter, spot at)
 {
     const json_t *raw = at.schema->raw, *examples = json_object_get(raw, "examples");
     /* Before 3.1, what stands beside a reference is no part of the schema. */
     if (at.schema->ref && at.schema->store->dialect != HPT_DIALECT_2020)
         return;
-    check_type(auditor, at, json_object_get(raw, "type"));
+    check_type(linter, at, json_object_get(raw, "type"));
     if (json_is_string(json_object_get(raw, "pattern")) && !at.schema->pattern)
-        hpt_auditor_say(auditor, (hpt_remark){"bad-pattern", at.pointer, at.schema},
-                        "the pattern at %s is no regular expression", at.schema->place);
-    check_value(auditor, at, "default", json_object_get(raw, "default"));
-    check_value(auditor, at, "example", json_object_get(raw, "example"));
+        hpt_linter_say(linter, (hpt_diagnostic){"bad-pattern", at.pointer, at.schema},
+                       "the pattern at %s is no regular expression", at.schema->place);
+    check_value(linter, at, "default", json_object_get(raw, "default"));
+    check_value(linter, at, "example", json_object_get(raw, "example"));
     for (size_t i = 0; i < json_array_size(examples); i++)
-        check_value(auditor, at, "example", json_array_get(examples, i));
+        check_value(linter, at, "example", json_array_get(examples, i));
 }
 
 static void enqueue(GArray *queue, GHashTable *seen, const hpt_schema *schema, const char *pointer,
@@ -107,14 +107,14 @@ static const char *step_of(const char *keyword)
     return g_str_has_suffix(keyword, "Properties") ? "*" : NULL;
 }
 
-static void walk(hpt_auditor *auditor, const hpt_schema *root, const char *pointer)
+static void walk(hpt_linter *linter, const hpt_schema *root, const char *pointer)
 {
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(spot));
-    GHashTable *seen = auditor->seen;
+    GHashTable *seen = linter->seen;
     enqueue(queue, seen, root, pointer, NULL);
     for (guint next = 0; next < queue->len; next++) {
         spot at = g_array_index(queue, spot, next);
-        check_schema(auditor, at);
+        check_schema(linter, at);
         enqueue(queue, seen, at.schema->ref, at.pointer, NULL);
         for (const hpt_keyword *keyword = hpt_keywords; keyword->name; keyword++) {
             const char *step = step_of(keyword->name);
@@ -133,7 +133,7 @@ static void walk(hpt_auditor *auditor, const hpt_schema *root, const char *point
 }
 
 /* An example beside a schema may be the text that goes on the wire. */
-static void check_examples(hpt_auditor *auditor, spot at, const json_t *examples,
+static void check_examples(hpt_linter *linter, spot at, const json_t *examples,
                            const hpt_parameter *parameter)
 {
     for (size_t i = 0; at.schema && i < json_array_size(examples); i++) {
@@ -141,38 +141,38 @@ static void check_examples(hpt_auditor *auditor, spot at, const json_t *examples
         const char *text = json_string_value(example);
         /* jansson has one true, one false and one null for the whole process. */
         bool shared = json_is_boolean(example) || json_is_null(example);
-        if (!shared && !g_hash_table_add(auditor->seen, (void *)example))
+        if (!shared && !g_hash_table_add(linter->seen, (void *)example))
             continue;
         json_auto_t *read = !text       ? NULL
                             : parameter ? hpt_parameter_parse(parameter, text)
                                         : hpt_json_parse(text, strlen(text), NULL);
         bool as_read = read && !hpt_schema_accepts(at.schema, example, HPT_ASSERT_FORMATS);
-        check_value(auditor, at, "example", as_read ? read : example);
+        check_value(linter, at, "example", as_read ? read : example);
     }
 }
 
-static void check_contents(hpt_auditor *auditor, const hpt_contents *contents, char *pointer)
+static void check_contents(hpt_linter *linter, const hpt_contents *contents, char *pointer)
 {
     for (size_t i = 0; i < contents->count; i++) {
         const hpt_content *content = &contents->at[i];
-        walk(auditor, content->schema, pointer);
+        walk(linter, content->schema, pointer);
         if (hpt_media_of(content->media_type) == HPT_MEDIA_JSON)
-            check_examples(auditor, (spot){content->schema, pointer}, content->examples, NULL);
+            check_examples(linter, (spot){content->schema, pointer}, content->examples, NULL);
     }
 }
 
-void hpt_audit_schemas(hpt_auditor *auditor)
+void hpt_lint_schemas(hpt_linter *linter)
 {
-    const hpt_operation *operation = auditor->operation;
+    const hpt_operation *operation = linter->operation;
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const hpt_parameter *parameter = &operation->parameters.at[i];
         g_autofree char *pointer = hpt_parameter_pointer(parameter);
-        walk(auditor, parameter->schema, pointer);
-        check_examples(auditor, (spot){parameter->schema, pointer}, parameter->examples, parameter);
+        walk(linter, parameter->schema, pointer);
+        check_examples(linter, (spot){parameter->schema, pointer}, parameter->examples, parameter);
     }
-    check_contents(auditor, &operation->bodies, "/body");
+    check_contents(linter, &operation->bodies, "/body");
     for (size_t i = 0; i < operation->response_count; i++) {
         g_autofree char *pointer = hpt_pointer_below("/response", operation->responses[i].status);
-        check_contents(auditor, &operation->responses[i].contents, pointer);
+        check_contents(linter, &operation->responses[i].contents, pointer);
     }
 }

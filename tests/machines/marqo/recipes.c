@@ -19,7 +19,7 @@ TEST_EACH(every_write_that_can_be_undone_has_a_sound_recipe, 3)
                           json_object_get(operation->raw, "x-hpt-auth-sensitive") ||
                           g_str_equal(operation->id, "init_store_account"),
                       "%s has no recipe", operation->id);
-        ck_assert_msg(!recipe->disposal || recipe->names, "%s names nothing", operation->id);
+        ck_assert_msg(!recipe->undo_by || recipe->names, "%s names nothing", operation->id);
         assert_parses(recipe->fixed);
         assert_parses(recipe->shows);
     }

@@ -26,7 +26,7 @@ static bool try_request(const hpt_operation *operation, const hpt_operation *exp
                         hpt_choices *choices, GError **error)
 {
     json_auto_t *arguments = hpt_draw_arguments(choices, operation, NULL);
-    if (!hpt_choices_log(choices))
+    if (!hpt_choices_made(choices))
         return hpt_refuse(error, "the draw was discarded");
     g_autoptr(hpt_wire) wire = hpt_wire_new(operation, arguments, error);
     if (!wire)

@@ -57,11 +57,11 @@ static void plan(hpt_setup *setup)
     const hpt_operation *operation = setup->route->operation;
     const hpt_recipe *recipe = setup->plan = hpt_recipe_of(operation->id);
     need_operations(setup, operation->id);
-    need_operations(setup, recipe->disposal ? recipe->disposal->operation : NULL);
+    need_operations(setup, recipe->undo_by ? recipe->undo_by->operation : NULL);
     for (const hpt_fixture *fixture = recipe->needs; fixture; fixture = fixture->after)
         need_operations(setup, fixture->sends);
     setup->writes &= !recipe->reads;
-    if (setup->writes && !recipe->needs && !recipe->disposal)
+    if (setup->writes && !recipe->needs && !recipe->undo_by)
         hpt_setup_needs_disposable(setup, "it cannot be undone");
 }
 
@@ -210,29 +210,29 @@ static json_t *prepare(hpt_target *target, const hpt_setup *setup, const json_t 
     return arguments;
 }
 
-static json_t *undo_of(const hpt_disposal *disposal, const json_t *arguments, json_t *names,
+static json_t *undo_of(const hpt_recipe_undo *undo_by, const json_t *arguments, json_t *names,
                        size_t at)
 {
     json_t *name = json_array_get(names, at);
     json_t *params = json_pack("{s:O*}", "index_name", hpt_json_at(arguments, "/path/index_name"));
-    if (!disposal->param)
+    if (!undo_by->param)
         return hpt_undo_json(
-            (hpt_undo){disposal->operation, params, json_pack("{s:O}", "ids", names)});
-    if (disposal->id_at)
-        return hpt_undo_json((hpt_undo){disposal->operation, params, NULL, disposal->param,
-                                        disposal->id_at, disposal->list, disposal->name_at,
+            (hpt_undo){undo_by->operation, params, json_pack("{s:O}", "ids", names)});
+    if (undo_by->id_at)
+        return hpt_undo_json((hpt_undo){undo_by->operation, params, NULL, undo_by->param,
+                                        undo_by->id_at, undo_by->list, undo_by->name_at,
                                         json_string_value(name)});
-    json_object_set(params, disposal->param, name);
-    return hpt_undo_json((hpt_undo){disposal->operation, params});
+    json_object_set(params, undo_by->param, name);
+    return hpt_undo_json((hpt_undo){undo_by->operation, params});
 }
 
 /* Each item of a batch gets its own id, and so its own entry in the ledger. */
-static json_t *send_batch(hpt_target *target, hpt_call call, const hpt_disposal *disposal,
+static json_t *send_batch(hpt_target *target, hpt_call call, const hpt_recipe_undo *undo_by,
                           json_t *names)
 {
     json_auto_t *entries = json_array();
     for (size_t i = 0; i < json_array_size(names) && !target->gave_up; i++) {
-        json_auto_t *undo = undo_of(disposal, call.arguments, names, i);
+        json_auto_t *undo = undo_of(undo_by, call.arguments, names, i);
         json_array_append_new(entries,
                               hpt_cleanup_entry(target, &(hpt_call){call.route, .undo = undo}));
         hpt_cleanup_open(target, json_array_get(entries, i));
@@ -252,14 +252,14 @@ static json_t *send_batch(hpt_target *target, hpt_call call, const hpt_disposal 
 }
 
 /* Nothing is created unless the operation that deletes it is there to be called. */
-static bool can_dispose(hpt_target *target, const hpt_disposal *disposal)
+static bool can_dispose(hpt_target *target, const hpt_recipe_undo *undo_by)
 {
-    hpt_route *route = hpt_client_route(hpt_client_of(target), disposal->operation);
+    hpt_route *route = hpt_client_route(hpt_client_of(target), undo_by->operation);
     g_autofree char *reason = hpt_route_unusable(route);
     if (reason)
         return hpt_give_up(target, hpt_skip("%s", reason));
     if (g_atomic_int_get(&route->proven) || g_str_equal(hpt_route_evidence(route), "documented") ||
-        hpt_route_probe(route) != HPT_ROUTE_ABSENT)
+        hpt_route_check(route) != HPT_ROUTE_ABSENT)
         return true;
     return hpt_give_up(target, hpt_skip("%s has no route %s to undo it; see `hippothesis hello`",
                                         route->service->name, route->live.label));
@@ -268,7 +268,7 @@ static bool can_dispose(hpt_target *target, const hpt_disposal *disposal)
 /* The two namespaces of a run differ in the letter before their last hyphen. */
 static bool are_own(hpt_target *target, const json_t *names)
 {
-    g_autofree char *run = g_strndup(target->scope->of_things, strlen(HPT_NAMESPACE) - 2);
+    g_autofree char *run = g_strndup(target->scope->of_instances, strlen(HPT_NAMESPACE) - 2);
     for (size_t i = 0; i < json_array_size(names); i++)
         if (!strstr(hpt_json_text(json_array_get(names, i), ""), run))
             return false;
@@ -280,20 +280,20 @@ json_t *hpt_recipe_send(hpt_target *target, hpt_call call)
     const hpt_recipe *recipe = hpt_recipe_of(call.route->name);
     bool all_named;
     json_auto_t *names = values_at(call.arguments, recipe->names, &all_named);
-    /* Cleanup could not find a thing that the service names itself. */
-    bool safe = are_own(target, names) && (all_named || !recipe->disposal);
+    /* Cleanup could not find an instance that the service names itself. */
+    bool safe = are_own(target, names) && (all_named || !recipe->undo_by);
     if (!safe && !hpt_client_of(target)->settings.disposable)
         return hpt_give_up(
             target,
             hpt_refused_if(true, hpt_warn("%s was not sent: %s must start with " HPT_NAMESPACE,
                                           call.route->name, recipe->names)));
-    if (!recipe->disposal || (!json_array_size(names) && !recipe->disposal->id_at))
+    if (!recipe->undo_by || (!json_array_size(names) && !recipe->undo_by->id_at))
         return hpt_client_call(target, &call);
-    if (!can_dispose(target, recipe->disposal))
+    if (!can_dispose(target, recipe->undo_by))
         return NULL;
-    if (recipe->disposal->id_at && strchr(recipe->names, '*'))
-        return send_batch(target, call, recipe->disposal, names);
-    json_auto_t *undo = undo_of(recipe->disposal, call.arguments, names, 0);
+    if (recipe->undo_by->id_at && strchr(recipe->names, '*'))
+        return send_batch(target, call, recipe->undo_by, names);
+    json_auto_t *undo = undo_of(recipe->undo_by, call.arguments, names, 0);
     call.undo = undo;
     return hpt_client_call(target, &call);
 }
@@ -306,9 +306,9 @@ static json_t *send(hpt_target *target, HPT_UNUSED const hpt_setup *setup, hpt_c
 static void follow(hpt_target *target, const hpt_setup *setup, json_t *response)
 {
     const hpt_recipe *recipe = setup->plan;
-    if (!recipe->sequel)
+    if (!recipe->postcondition)
         return;
-    recipe->sequel->follow(target, response);
+    recipe->postcondition->follow(target, response);
     json_object_set_new(response, "followed", json_true());
 }
 
@@ -317,7 +317,7 @@ static hpt_verdict check(const hpt_setup *setup, const json_t *response)
     const hpt_recipe *recipe = setup->plan;
     hpt_verdict verdict = hpt_check_recipe(recipe, response);
     if (json_object_get(response, "followed"))
-        verdict = hpt_then(verdict, recipe->sequel->check(response));
+        verdict = hpt_then(verdict, recipe->postcondition->check(response));
     return verdict.check == HPT_CHECK_MODEL ? hpt_as(HPT_CHECK_INVARIANT, verdict) : verdict;
 }
 
@@ -337,4 +337,4 @@ static bool guards(const hpt_setup *setup, const char *pointer, bool removed)
     return (holds_names || left_out) && !setup->route->service->client->settings.disposable;
 }
 
-const hpt_way hpt_by_recipe = {plan, draw, prepare, send, follow, check, guards};
+const hpt_strategy hpt_recipe_strategy = {plan, draw, prepare, send, follow, check, guards};

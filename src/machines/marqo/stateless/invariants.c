@@ -1,4 +1,4 @@
-/* What the catalog's descriptions promise of one answer, given what was asked. */
+/* What the catalog's descriptions promise of one response, given what was asked. */
 #include "machines/marqo/stateless/recipe.h"
 
 #include "clients/marqo/search_proxy.h"

@@ -1,4 +1,4 @@
-/* What the catalog's descriptions promise of the requests that come after an answer. */
+/* What the catalog's descriptions promise of the requests that come after a response. */
 #include "machines/marqo/stateless/recipe.h"
 
 #include "clients/marqo/admin_lambda.h"
@@ -16,7 +16,7 @@ static const char *index_of(const json_t *response)
     return hpt_json_text(name ? name : hpt_sent(response, "index_name"), "");
 }
 
-#define INDEX_SEQUEL(name, way)                                     \
+#define INDEX_POSTCONDITION(name, way)                              \
     static void follow_##way(hpt_target *target, json_t *response)  \
     {                                                               \
         hpt_await_index(target, index_of(response), way, response); \
@@ -25,17 +25,17 @@ static const char *index_of(const json_t *response)
     {                                                               \
         return hpt_check_index_settled(response, way);              \
     }                                                               \
-    const hpt_sequel name = {follow_##way, check_##way}
+    const hpt_postcondition name = {follow_##way, check_##way}
 
-INDEX_SEQUEL(hpt_index_gets_ready, hpt_after_create);
-INDEX_SEQUEL(hpt_index_is_modified, hpt_after_modify);
-INDEX_SEQUEL(hpt_index_goes, hpt_after_delete);
+INDEX_POSTCONDITION(hpt_index_gets_ready, hpt_after_create);
+INDEX_POSTCONDITION(hpt_index_is_modified, hpt_after_modify);
+INDEX_POSTCONDITION(hpt_index_goes, hpt_after_delete);
 
 static void await_fork(hpt_target *target, json_t *response)
 {
     hpt_await_fork(target, index_of(response), "fork", response);
 }
-const hpt_sequel hpt_fork_gets_ready = {await_fork, hpt_check_fork_settled};
+const hpt_postcondition hpt_fork_gets_ready = {await_fork, hpt_check_fork_settled};
 
 static void await_job(hpt_target *target, json_t *response)
 {
@@ -52,7 +52,7 @@ static hpt_verdict check_job(const json_t *response)
                                        json_incref(total), "a job should count the items sent")
                           : hpt_pass());
 }
-const hpt_sequel hpt_job_completes = {await_job, check_job};
+const hpt_postcondition hpt_job_completes = {await_job, check_job};
 
 /* Adds "found" once it is as wanted or the deadline has passed, unless search is refused. */
 static void search_until(hpt_target *target, json_t *response, const char *id, bool wanted)
@@ -86,7 +86,7 @@ static hpt_verdict check_found(const json_t *response)
                         ? hpt_fail("/found", "search never found the document that was added")
                         : hpt_pass());
 }
-const hpt_sequel hpt_search_finds_it = {search_for_added, check_found};
+const hpt_postcondition hpt_search_finds_it = {search_for_added, check_found};
 
 static void search_for_deleted(hpt_target *target, json_t *response)
 {
@@ -100,7 +100,7 @@ static hpt_verdict check_lost(const json_t *response)
                         ? hpt_fail("/found", "search still finds the document that was deleted")
                         : hpt_pass());
 }
-const hpt_sequel hpt_search_loses_it = {search_for_deleted, check_lost};
+const hpt_postcondition hpt_search_loses_it = {search_for_deleted, check_lost};
 
 static json_t *ids_of(const json_t *response)
 {
@@ -137,7 +137,7 @@ static hpt_verdict check_agreement(const json_t *response)
                                 "browsing by GET should give the hits that POST gives")
                    : hpt_pass();
 }
-const hpt_sequel hpt_post_agrees = {browse_by_post, check_agreement};
+const hpt_postcondition hpt_post_agrees = {browse_by_post, check_agreement};
 
 /* Adds "pages": each later page, with the cursor that was sent for it. */
 static void turn_pages(hpt_target *target, json_t *response)
@@ -182,4 +182,4 @@ static hpt_verdict check_pages(const json_t *response)
     hpt_recipe whole = {.lists = {"/items", "/id", ended ? "config_id" : NULL}};
     return hpt_then(verdict, hpt_check_recipe(&whole, all));
 }
-const hpt_sequel hpt_pages_end = {turn_pages, check_pages};
+const hpt_postcondition hpt_pages_end = {turn_pages, check_pages};

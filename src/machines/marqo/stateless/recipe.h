@@ -15,24 +15,24 @@ typedef struct hpt_fixture {
 } hpt_fixture;
 
 /* How to delete what an operation creates: see hpt_undo. With no `param`, by a list of ids. */
-typedef struct hpt_disposal {
+typedef struct hpt_recipe_undo {
     const char *operation, *param, *id_at, *list, *name_at;
-} hpt_disposal;
+} hpt_recipe_undo;
 
 /* What later requests should show of a success. `follow` adds to the response for `check`. */
-typedef struct hpt_sequel {
+typedef struct hpt_postcondition {
     void (*follow)(hpt_target *target, json_t *response);
     hpt_verdict (*check)(const json_t *response);
-} hpt_sequel;
+} hpt_postcondition;
 
-/* An array in the answer. No two items share a key, and there are no more than were asked for. */
+/* An array in the response. No two items share a key, and there are no more than were asked for. */
 typedef struct hpt_listing {
     const char *at, *key;
     const char *includes; /* the given value that must be among the keys, or NULL */
     const char *limit;    /* the argument that bounds it; NULL is "limit" */
 } hpt_listing;
 
-/* A write may be sent if it has a fixture to write to, or a disposal. */
+/* A write may be sent if it has a fixture to write to, or a undo. */
 typedef struct hpt_recipe {
     const char *id;
     const hpt_fixture *needs; /* without one of its own, an index is the existing one */
@@ -41,12 +41,12 @@ typedef struct hpt_recipe {
     const char *fixed;    /* YAML: hpt_draw_options.fixed */
     const char *names;    /* the place of what it creates or deletes, to start with the namespace */
     const char *products; /* a place for the ids of documents that exist */
-    const hpt_disposal *disposal;
+    const hpt_recipe_undo *undo_by;
 
     hpt_listing lists;
-    const char *shows; /* YAML: field of the answer -> its value, or <an argument or a given> */
+    const char *shows; /* YAML: field of the response -> its value, or <an argument or a given> */
     hpt_verdict (*check)(const json_t *response);
-    const hpt_sequel *sequel;
+    const hpt_postcondition *postcondition;
 } hpt_recipe;
 
 /* Never NULL: an operation with no recipe has an empty one. */
@@ -60,7 +60,7 @@ extern const hpt_fixture hpt_some_products, hpt_a_document, hpt_a_job, hpt_a_con
     hpt_two_configs, hpt_a_collection, hpt_a_webhook, hpt_a_key, hpt_an_index, hpt_a_fork,
     hpt_a_cutover, hpt_a_write_target, hpt_a_profile, hpt_a_view;
 
-extern const hpt_sequel hpt_index_gets_ready, hpt_index_is_modified, hpt_index_goes,
+extern const hpt_postcondition hpt_index_gets_ready, hpt_index_is_modified, hpt_index_goes,
     hpt_fork_gets_ready, hpt_job_completes, hpt_search_finds_it, hpt_search_loses_it,
     hpt_post_agrees, hpt_pages_end;
 

@@ -2,14 +2,14 @@
  */
 #include "machines/marqo/stateless/recipe.h"
 
-static const hpt_disposal documents = {"delete_documents"};
-static const hpt_disposal collection = {"delete_collection", "id"};
-static const hpt_disposal an_index = {"delete_index", "index_name"};
-static const hpt_disposal webhook = {"delete_webhook", "webhook_id", "/webhookId", "list_webhooks",
-                                     "/webhookUrl"};
-static const hpt_disposal key = {"delete_api_key", "key_id", "/id", "list_api_keys", "/name"};
-static const hpt_disposal config = {"delete_query_config", "config_id", "/id", "list_query_configs",
-                                    "/query"};
+static const hpt_recipe_undo documents = {"delete_documents"};
+static const hpt_recipe_undo collection = {"delete_collection", "id"};
+static const hpt_recipe_undo an_index = {"delete_index", "index_name"};
+static const hpt_recipe_undo webhook = {"delete_webhook", "webhook_id", "/webhookId",
+                                        "list_webhooks", "/webhookUrl"};
+static const hpt_recipe_undo key = {"delete_api_key", "key_id", "/id", "list_api_keys", "/name"};
+static const hpt_recipe_undo config = {"delete_query_config", "config_id", "/id",
+                                       "list_query_configs", "/query"};
 
 #define HITS .reads = true, .lists = {"/hits", "/_id"}
 #define SEEDS .products = "/body/documentIds/*"
@@ -34,7 +34,7 @@ static const hpt_recipe search_proxy[] = {
     {"reverse_image_search", HITS},
     {"browse_collection", &hpt_some_products, HITS, .shows = "{" PAGE "}"},
     {"browse_collection_by_get", &hpt_some_products, HITS, .shows = "{" PAGE "}",
-     .sequel = &hpt_post_agrees},
+     .postcondition = &hpt_post_agrees},
 
     {"recommend_similar", &hpt_some_products, HITS, SEEDS, .check = hpt_check_seed_absent},
     {"recommend_complementary", &hpt_some_products, HITS, SEEDS, .check = hpt_check_seed_absent},
@@ -46,29 +46,29 @@ static const hpt_recipe search_proxy[] = {
     {"suggest_chat_prompts", &hpt_some_products, .reads = true, .products = "/body/documentId",
      .lists = {"/suggestions", .limit = "maxSuggestions"}},
 
-    {"add_documents", .names = "/body/documents/*/_id", .disposal = &documents,
-     .sequel = &hpt_search_finds_it},
+    {"add_documents", .names = "/body/documents/*/_id", .undo_by = &documents,
+     .postcondition = &hpt_search_finds_it},
     {"patch_documents", &hpt_a_document, .fixed = "{_id: <document_id>}",
-     .names = "/body/documents/*/_id", .sequel = &hpt_job_completes},
+     .names = "/body/documents/*/_id", .postcondition = &hpt_job_completes},
     {"delete_documents", &hpt_a_document, .fixed = "{ids: [<document_id>]}", .names = "/body/ids/*",
-     .sequel = &hpt_search_loses_it},
+     .postcondition = &hpt_search_loses_it},
     {"get_documents", &hpt_some_products, .reads = true, SEEDS, .lists = {"/results", "/_id"},
      .check = hpt_check_ids_asked_for},
     {"list_jobs", .lists = {"/jobs", "/jobId"}, .check = hpt_check_job_filter},
     {"get_job", &hpt_a_job, .shows = "{jobId: <job_id>, totalItems: 1}"},
 
     {"list_collections", &hpt_a_collection, .lists = {"/collections", "/id", "id"}},
-    {"create_collection", .names = "/body/id", .disposal = &collection,
+    {"create_collection", .names = "/body/id", .undo_by = &collection,
      .shows = "{id: <id>, displayName: <displayName>}"},
     {"get_collection", &hpt_a_collection, .shows = "{id: <id>}"},
     {"delete_collection", &hpt_a_collection},
 
     {"list_store_indexes", .lists = {"/indexes", "/indexName"}},
-    {"create_store_index", .names = "/body/indexName", .disposal = &an_index,
-     .shows = "{indexName: <indexName>}", .sequel = &hpt_index_gets_ready},
+    {"create_store_index", .names = "/body/indexName", .undo_by = &an_index,
+     .shows = "{indexName: <indexName>}", .postcondition = &hpt_index_gets_ready},
 
     {"create_webhook", .fixed = "{webhookUrl: 'https://hooks.invalid/" HPT_NAMESPACE "webhook'}",
-     .names = "/body/webhookUrl", .disposal = &webhook,
+     .names = "/body/webhookUrl", .undo_by = &webhook,
      .shows = "{webhookUrl: <webhookUrl>, cadence: <cadence>, timeRange: <timeRange>}"},
     {"list_webhooks", .lists = {"/webhooks", "/webhookId"}},
     {"delete_webhook", &hpt_a_webhook},
@@ -80,23 +80,23 @@ static const hpt_recipe controller[] = {
     {"create_index",
      .fixed = "{" SMALLEST ", numberOfInferences: null, model: null, type: null, allFields: null, "
               "textPreprocessing: null}",
-     .names = "/path/index_name", .disposal = &an_index, .shows = "{index: <index_name>}",
-     .sequel = &hpt_index_gets_ready},
+     .names = "/path/index_name", .undo_by = &an_index, .shows = "{index: <index_name>}",
+     .postcondition = &hpt_index_gets_ready},
     {"modify_index", &hpt_an_index, .fixed = "{" SMALLEST ", numberOfInferences: 2}",
-     .sequel = &hpt_index_is_modified},
-    {"delete_index", &hpt_an_index, .sequel = &hpt_index_goes},
+     .postcondition = &hpt_index_is_modified},
+    {"delete_index", &hpt_an_index, .postcondition = &hpt_index_goes},
     {"get_index_settings", .shows = "{indexName: <index_name>}"},
 
     {"list_legacy_indexes", .lists = {"/results", "/index_name"}},
     {"create_legacy_index",
      .fixed = "{inference_type: null, storage_class: null, number_of_shards: null, "
               "number_of_replicas: null, number_of_inferences: null, model: null}",
-     .names = "/path/index_name", .disposal = &an_index, .shows = "{index: <index_name>}",
-     .sequel = &hpt_index_gets_ready},
-    {"delete_legacy_index", &hpt_an_index, .sequel = &hpt_index_goes},
+     .names = "/path/index_name", .undo_by = &an_index, .shows = "{index: <index_name>}",
+     .postcondition = &hpt_index_gets_ready},
+    {"delete_legacy_index", &hpt_an_index, .postcondition = &hpt_index_goes},
 
     {"list_api_keys", &hpt_a_key, .lists = {"/results", "/id", "key_id"}},
-    {"create_api_key", .names = "/body/name", .disposal = &key,
+    {"create_api_key", .names = "/body/name", .undo_by = &key,
      .shows = "{name: <name>, scope: <scope>}"},
     {"delete_api_key", &hpt_a_key},
 
@@ -111,19 +111,19 @@ static const hpt_recipe controller[] = {
 };
 
 static const hpt_recipe admin_lambda[] = {
-    {"create_query_config", .names = "/body/query", .disposal = &config, .shows = "{" CONFIG "}"},
+    {"create_query_config", .names = "/body/query", .undo_by = &config, .shows = "{" CONFIG "}"},
     {"list_query_configs", &hpt_two_configs, .fixed = "{cursor: null}", .lists = {"/items", "/id"},
-     .check = hpt_check_page, .sequel = &hpt_pages_end},
-    {"batch_create_query_configs", .names = "/body/items/*/query", .disposal = &config,
+     .check = hpt_check_page, .postcondition = &hpt_pages_end},
+    {"batch_create_query_configs", .names = "/body/items/*/query", .undo_by = &config,
      .check = hpt_check_batch},
     {"get_query_config", &hpt_a_config, .shows = "{id: <config_id>}"},
     {"update_query_config", &hpt_a_config, .names = "/body/query",
      .shows = "{id: <config_id>, " CONFIG "}"},
     {"delete_query_config", &hpt_a_config},
 
-    {"create_fork", &hpt_an_index, .names = "/body/target_index_name", .disposal = &an_index,
+    {"create_fork", &hpt_an_index, .names = "/body/target_index_name", .undo_by = &an_index,
      .shows = "{source_index_name: <index_name>, target_index_name: <target_index_name>}",
-     .sequel = &hpt_fork_gets_ready},
+     .postcondition = &hpt_fork_gets_ready},
     {"list_forks", .lists = {"/items", "/id"}},
     {"get_fork", &hpt_a_fork, .shows = FORK("READY")},
     {"cutover_fork", &hpt_a_fork, .shows = FORK("CUT_OVER")},
