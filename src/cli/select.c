@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 #include "openapi/generate/generate.h"
 #include "openapi/jsonschema/shape.h"
-#include "util/csv.h"
+#include "util/names.h"
 
 /* A flag replaces the settings' list. */
 static GStrv patterns(const hpt_cli *cli, char **given, const char *key)

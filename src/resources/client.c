@@ -5,7 +5,6 @@
 #include "openapi/document/wire.h"
 #include "openapi/jsonschema/shape.h"
 #include "resources/cleanup.h"
-#include "util/csv.h"
 #include "util/names.h"
 
 bool hpt_carried_out(const json_t *response)

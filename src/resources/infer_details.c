@@ -3,7 +3,6 @@
 #include "openapi/jsonschema/shape.h"
 #include "openapi/jsonschema/validate.h"
 #include "resources/infer.h"
-#include "util/csv.h"
 #include "util/names.h"
 
 #include <hippothesis/target.h>

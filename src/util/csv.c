@@ -1,6 +1,7 @@
 #include "util/csv.h"
 
 #include "util/file.h"
+#include "util/names.h"
 
 #include <csv.h>
 
@@ -12,15 +13,6 @@ typedef struct table {
     json_t *cells;
     json_int_t line, start, filled;
 } table;
-
-char *hpt_name_fold(const char *name)
-{
-    GString *folded = g_string_new(NULL);
-    for (; *name; name = g_utf8_next_char(name))
-        if (g_unichar_isalnum(g_utf8_get_char(name)))
-            g_string_append_unichar(folded, g_unichar_tolower(g_utf8_get_char(name)));
-    return g_string_free(folded, FALSE);
-}
 
 static void end_cell(void *bytes, size_t length, void *data)
 {

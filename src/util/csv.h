@@ -23,7 +23,4 @@ json_t *hpt_csv_read(const char *path, const char *const *required, GError **err
 json_t *hpt_csv_parse(const char *text, const char *source, const char *const *required,
                       GError **error);
 
-/* A name (new) in lower case, with only its letters and digits: "Product name" is productName. */
-char *hpt_name_fold(const char *name);
-
 #endif

@@ -1,6 +1,13 @@
 #include "util/names.h"
 
-#include "util/csv.h"
+char *hpt_name_fold(const char *name)
+{
+    GString *folded = g_string_new(NULL);
+    for (; *name; name = g_utf8_next_char(name))
+        if (g_unichar_isalnum(g_utf8_get_char(name)))
+            g_string_append_unichar(folded, g_unichar_tolower(g_utf8_get_char(name)));
+    return g_string_free(folded, FALSE);
+}
 
 static bool among(const char *word, const char *words)
 {

@@ -5,6 +5,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* A name (new) in lower case, with only its letters and digits: "Product name" is productName. */
+char *hpt_name_fold(const char *name);
+
 /* Whether a name is one of the words, which have spaces between them. */
 bool hpt_name_among(const char *name, const char *words);
 

@@ -1,6 +1,6 @@
 #include "util/spelling.h"
 
-#include "util/csv.h"
+#include "util/names.h"
 
 #define LONGEST 64
 /* One slip is allowed for each so many letters, so that `id` does not stand for `ip`. */

@@ -1,7 +1,7 @@
 #include "machines/audit/error_responses.h"
 
 #include "engine/findings/finding.h"
-#include "util/csv.h"
+#include "util/names.h"
 
 G_GNUC_PRINTF(5, 6)
 static void warn(hpt_session *session, const hpt_auditor *auditor, hpt_check check,

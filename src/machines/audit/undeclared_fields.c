@@ -2,7 +2,7 @@
 #include "machines/audit/auditor.h"
 
 #include "openapi/jsonschema/shape.h"
-#include "util/csv.h"
+#include "util/names.h"
 #include "util/spelling.h"
 
 #define MOST_TRIES 6 /* requests that add a name which a refusal seems to ask for */

@@ -3,7 +3,7 @@
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
 #include "resources/selection.h"
-#include "util/csv.h"
+#include "util/names.h"
 
 /* Likeness is a weighted sum of three shares. Below this, a suggestion would mislead. */
 #define LEAST_LIKENESS 0.35

@@ -6,7 +6,6 @@
 #include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
 #include "resources/fixtures.h"
-#include "util/csv.h"
 #include "util/names.h"
 
 static const hpt_resources *resources_of(const hpt_setup *setup)

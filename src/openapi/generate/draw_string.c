@@ -5,7 +5,7 @@
 #include "openapi/jsonschema/format.h"
 #include "openapi/jsonschema/pattern.h"
 #include "openapi/jsonschema/validate.h"
-#include "util/csv.h"
+#include "util/names.h"
 
 /* A maxLength above this is not reached for. */
 #define LONGEST 70000

@@ -3,7 +3,7 @@
 
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
-#include "util/csv.h"
+#include "util/names.h"
 #include "util/spelling.h"
 
 static bool holds(const json_t *names, const char *name)
