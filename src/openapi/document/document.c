@@ -12,14 +12,14 @@ const char *const hpt_method_names[] = {"get",  "put",   "post",    "delete", "p
 static void read_path_item(hpt_document *document, GArray *operations, hpt_place item,
                            const char *key)
 {
-    hpt_store *store = document->store;
+    hpt_sources *store = document->store;
     g_autoptr(GError) error = NULL;
-    if (!hpt_store_follow(store, &item, &error)) {
-        hpt_store_warn(store, key, "its operations are skipped: %s", error->message);
+    if (!hpt_sources_follow(store, &item, &error)) {
+        hpt_sources_warn(store, key, "its operations are skipped: %s", error->message);
         return;
     }
     /* Some documents tell two operations on one route apart by a fragment, which is never sent. */
-    char *path = hpt_store_keep(store, hpt_path_normalise(key), g_free);
+    char *path = hpt_sources_keep(store, hpt_path_normalise(key), g_free);
     path[strcspn(path, "#")] = '\0';
     const char *method;
     json_t *raw;
@@ -31,31 +31,31 @@ static void read_path_item(hpt_document *document, GArray *operations, hpt_place
         hpt_operation operation = {
             .document = document,
             .id = hpt_json_text(raw, "/operationId"),
-            .method = hpt_store_keep(store, g_ascii_strup(method, -1), g_free),
+            .method = hpt_sources_keep(store, g_ascii_strup(method, -1), g_free),
             .path = path,
             .family = hpt_json_text(raw, "/tags/0"),
             .place = place.name,
             .raw = raw,
         };
-        operation.label = hpt_store_printf(store, "%s %s", operation.method, path);
+        operation.label = hpt_sources_printf(store, "%s %s", operation.method, path);
         hpt_operation_read(store, &operation, item, place);
         g_array_append_val(operations, operation);
     }
 }
 
-static const json_t *read_security_schemes(hpt_store *store)
+static const json_t *read_security_schemes(hpt_sources *store)
 {
     hpt_place map = hpt_place_member(store, store->root, "securityDefinitions");
     if (!map.value)
         map = hpt_place_member(store, hpt_place_member(store, store->root, "components"),
                                "securitySchemes");
-    json_t *schemes = hpt_store_json(store, json_object()), *value;
+    json_t *schemes = hpt_sources_json(store, json_object()), *value;
     const char *name;
     json_object_foreach ((json_t *)map.value, name, value) {
         hpt_place scheme = hpt_place_member(store, map, name);
         g_autoptr(GError) error = NULL;
-        if (!hpt_store_follow(store, &scheme, &error))
-            hpt_store_warn(store, name, "the security scheme is ignored: %s", error->message);
+        if (!hpt_sources_follow(store, &scheme, &error))
+            hpt_sources_warn(store, name, "the security scheme is ignored: %s", error->message);
         else if (g_str_equal(hpt_json_text(scheme.value, "/type"), "basic"))
             json_object_set_new(schemes, name,
                                 json_pack("{ssss}", "type", "http", "scheme", "basic"));
@@ -90,22 +90,22 @@ static hpt_document *read_document(const json_t *root, const char *source, const
         g_prefix_error(error, "%s: ", source);
         return NULL;
     }
-    hpt_store *store = hpt_store_new(root, uri, dialect);
+    hpt_sources *store = hpt_sources_new(root, uri, dialect);
     store->fetch = fetch;
     store->fetch_data = data;
-    hpt_document *document = HPT_STORE_NEW(store, hpt_document, 1);
-    *document = (hpt_document){.source = hpt_store_printf(store, "%s", source),
+    hpt_document *document = HPT_SOURCES_NEW(store, hpt_document, 1);
+    *document = (hpt_document){.source = hpt_sources_printf(store, "%s", source),
                                .security_schemes = read_security_schemes(store),
                                .warnings = store->warnings,
                                .raw = root,
                                .store = store};
-    GArray *operations = hpt_store_keep(store, g_array_new(FALSE, FALSE, sizeof(hpt_operation)),
-                                        (GDestroyNotify)g_array_unref);
+    GArray *operations = hpt_sources_keep(store, g_array_new(FALSE, FALSE, sizeof(hpt_operation)),
+                                          (GDestroyNotify)g_array_unref);
     hpt_place paths = hpt_place_member(store, store->root, "paths");
     g_autoptr(GError) problem = NULL;
-    if (!hpt_store_follow(store, &paths, &problem)) {
+    if (!hpt_sources_follow(store, &paths, &problem)) {
         hpt_refuse(error, "%s: %s", source, problem->message);
-        hpt_store_free(store);
+        hpt_sources_free(store);
         return NULL;
     }
     const char *key;
@@ -151,7 +151,7 @@ hpt_document *hpt_document_load(const char *source, hpt_fetch fetch, void *data,
 void hpt_document_free(hpt_document *document)
 {
     if (document)
-        hpt_store_free(document->store);
+        hpt_sources_free(document->store);
 }
 
 const hpt_operation *hpt_document_find(const hpt_document *document, const char *name)

@@ -8,7 +8,7 @@
  * Fills in the parameters, bodies and responses of an operation whose path is set, or its reason
  * to be skipped. `item` is the path item, and `place` the operation object.
  */
-void hpt_operation_read(hpt_store *store, hpt_operation *operation, hpt_place item,
+void hpt_operation_read(hpt_sources *store, hpt_operation *operation, hpt_place item,
                         hpt_place place);
 
 #endif

@@ -11,19 +11,19 @@ typedef struct owned {
     GDestroyNotify release;
 } owned;
 
-void *hpt_store_keep(hpt_store *store, void *instance, GDestroyNotify release)
+void *hpt_sources_keep(hpt_sources *store, void *instance, GDestroyNotify release)
 {
     owned entry = {instance, release};
     g_array_append_val(store->owned, entry);
     return instance;
 }
 
-json_t *hpt_store_json(hpt_store *store, json_t *taken)
+json_t *hpt_sources_json(hpt_sources *store, json_t *taken)
 {
-    return hpt_store_keep(store, taken, hpt_json_free);
+    return hpt_sources_keep(store, taken, hpt_json_free);
 }
 
-const char *hpt_store_printf(hpt_store *store, const char *format, ...)
+const char *hpt_sources_printf(hpt_sources *store, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -32,7 +32,7 @@ const char *hpt_store_printf(hpt_store *store, const char *format, ...)
     return g_string_chunk_insert(store->strings, text);
 }
 
-void hpt_store_warn(hpt_store *store, const char *place, const char *format, ...)
+void hpt_sources_warn(hpt_sources *store, const char *place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -55,7 +55,7 @@ static char *resolve_uri(const char *base, const char *reference, size_t length)
                                   NULL);
 }
 
-static const char *id_of(const hpt_store *store, const json_t *value)
+static const char *id_of(const hpt_sources *store, const json_t *value)
 {
     if (store->dialect == HPT_DIALECT_2020)
         return json_string_value(json_object_get(value, "$id"));
@@ -64,7 +64,7 @@ static const char *id_of(const hpt_store *store, const json_t *value)
 }
 
 /* Applies what a value says about the references inside it. */
-static hpt_place entered(hpt_store *store, hpt_place place)
+static hpt_place entered(hpt_sources *store, hpt_place place)
 {
     const char *id = id_of(store, place.value);
     g_autofree char *base = id ? resolve_uri(place.base, id, strcspn(id, "#")) : NULL;
@@ -75,7 +75,7 @@ static hpt_place entered(hpt_store *store, hpt_place place)
     return place;
 }
 
-static hpt_place descend(hpt_store *store, hpt_place place, const char *key, const json_t *value)
+static hpt_place descend(hpt_sources *store, hpt_place place, const char *key, const json_t *value)
 {
     place.value = value;
     if (value) {
@@ -86,19 +86,19 @@ static hpt_place descend(hpt_store *store, hpt_place place, const char *key, con
     return entered(store, place);
 }
 
-hpt_place hpt_place_member(hpt_store *store, hpt_place parent, const char *key)
+hpt_place hpt_place_member(hpt_sources *store, hpt_place parent, const char *key)
 {
     return descend(store, parent, key, json_object_get(parent.value, key));
 }
 
-hpt_place hpt_place_element(hpt_store *store, hpt_place parent, size_t index)
+hpt_place hpt_place_element(hpt_sources *store, hpt_place parent, size_t index)
 {
     char key[24];
     g_snprintf(key, sizeof key, "%zu", index);
     return descend(store, parent, key, json_array_get(parent.value, index));
 }
 
-static void add_resource(hpt_store *store, const char *uri, const char *anchor, hpt_place place)
+static void add_resource(hpt_sources *store, const char *uri, const char *anchor, hpt_place place)
 {
     char *key = anchor ? g_strconcat(uri, "#", anchor, NULL) : g_strdup(uri);
     if (g_hash_table_contains(store->resources, key))
@@ -107,7 +107,7 @@ static void add_resource(hpt_store *store, const char *uri, const char *anchor, 
         g_hash_table_insert(store->resources, key, g_memdup2(&place, sizeof place));
 }
 
-static bool mentions_identifier(const hpt_store *store, const json_t *value)
+static bool mentions_identifier(const hpt_sources *store, const json_t *value)
 {
     const char *key;
     size_t i;
@@ -122,7 +122,7 @@ static bool mentions_identifier(const hpt_store *store, const json_t *value)
 }
 
 /* Registers each `$id` and anchor. `names` is set where keys are names and not keywords. */
-static void find_identifiers(hpt_store *store, hpt_place place, bool names)
+static void find_identifiers(hpt_sources *store, hpt_place place, bool names)
 {
     static const char *const data[] = {"enum", "const", "default", "example", "examples", NULL};
     static const char *const maps[] = {"properties",  "patternProperties", "$defs", "schemas",
@@ -146,11 +146,11 @@ static void find_identifiers(hpt_store *store, hpt_place place, bool names)
                              !names && g_strv_contains(maps, key));
 }
 
-static hpt_place add_file(hpt_store *store, const char *uri, const char *name, const json_t *root)
+static hpt_place add_file(hpt_sources *store, const char *uri, const char *name, const json_t *root)
 {
     json_object_set_nocheck(store->files, uri, (json_t *)root);
-    hpt_place place = {root, hpt_store_printf(store, "%s", uri),
-                       hpt_store_printf(store, "%s#", name)};
+    hpt_place place = {root, hpt_sources_printf(store, "%s", uri),
+                       hpt_sources_printf(store, "%s#", name)};
     place = entered(store, place);
     add_resource(store, uri, NULL, place);
     if (store->dialect != HPT_DIALECT_OPENAPI)
@@ -158,10 +158,10 @@ static hpt_place add_file(hpt_store *store, const char *uri, const char *name, c
     return place;
 }
 
-hpt_store *hpt_store_new(const json_t *root, const char *uri, hpt_dialect dialect)
+hpt_sources *hpt_sources_new(const json_t *root, const char *uri, hpt_dialect dialect)
 {
-    hpt_store *store = g_new(hpt_store, 1);
-    *store = (hpt_store){
+    hpt_sources *store = g_new(hpt_sources, 1);
+    *store = (hpt_sources){
         .dialect = dialect,
         .files = json_object(),
         .resources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
@@ -176,7 +176,7 @@ hpt_store *hpt_store_new(const json_t *root, const char *uri, hpt_dialect dialec
     return store;
 }
 
-void hpt_store_free(hpt_store *store)
+void hpt_sources_free(hpt_sources *store)
 {
     for (size_t i = 0; i < store->owned->len; i++) {
         owned entry = g_array_index(store->owned, owned, i);
@@ -226,7 +226,7 @@ static bool same_origin(const char *a, const char *b)
            g_uri_get_port(one) == g_uri_get_port(other);
 }
 
-static json_t *read_sibling(hpt_store *store, const char *uri, GError **error)
+static json_t *read_sibling(hpt_sources *store, const char *uri, GError **error)
 {
     /* The first file is the document, under its true address, whatever `$id` it claims. */
     const char *home = json_object_iter_key(json_object_iter(store->files));
@@ -249,7 +249,7 @@ static json_t *read_sibling(hpt_store *store, const char *uri, GError **error)
     return text ? hpt_yaml_parse(text, strlen(text), store->warnings, error) : NULL;
 }
 
-static const hpt_place *find_resource(hpt_store *store, const char *uri, GError **error)
+static const hpt_place *find_resource(hpt_sources *store, const char *uri, GError **error)
 {
     if (!g_hash_table_contains(store->resources, uri) && !json_object_get(store->files, uri)) {
         g_autoptr(GError) problem = NULL;
@@ -266,7 +266,7 @@ static const hpt_place *find_resource(hpt_store *store, const char *uri, GError 
     return found;
 }
 
-static hpt_place walk_pointer(hpt_store *store, hpt_place place, const char *pointer)
+static hpt_place walk_pointer(hpt_sources *store, hpt_place place, const char *pointer)
 {
     const char *start = place.name;
     g_autoptr(GString) step = g_string_new(NULL);
@@ -281,8 +281,8 @@ static hpt_place walk_pointer(hpt_store *store, hpt_place place, const char *poi
     return place;
 }
 
-static bool find_target(hpt_store *store, hpt_place from, const char *reference, hpt_place *target,
-                        GError **error)
+static bool find_target(hpt_sources *store, hpt_place from, const char *reference,
+                        hpt_place *target, GError **error)
 {
     size_t length = strcspn(reference, "#");
     g_autofree char *uri = resolve_uri(from.base, reference, length);
@@ -303,8 +303,8 @@ static bool find_target(hpt_store *store, hpt_place from, const char *reference,
     return target->value || hpt_refuse(error, "there is nothing there");
 }
 
-bool hpt_store_resolve(hpt_store *store, hpt_place from, const char *reference, hpt_place *target,
-                       GError **error)
+bool hpt_sources_resolve(hpt_sources *store, hpt_place from, const char *reference,
+                         hpt_place *target, GError **error)
 {
     if (find_target(store, from, reference, target, error))
         return true;
@@ -312,13 +312,13 @@ bool hpt_store_resolve(hpt_store *store, hpt_place from, const char *reference, 
     return false;
 }
 
-bool hpt_store_follow(hpt_store *store, hpt_place *place, GError **error)
+bool hpt_sources_follow(hpt_sources *store, hpt_place *place, GError **error)
 {
     for (int hops = 0; hops < HPT_DOCUMENT_MAX_HOPS; hops++) {
         const char *reference = json_string_value(json_object_get(place->value, "$ref"));
         if (!reference)
             return true;
-        if (!hpt_store_resolve(store, *place, reference, place, error))
+        if (!hpt_sources_resolve(store, *place, reference, place, error))
             return false;
     }
     return hpt_refuse(error, "%s: the references go round in a circle", place->name);

@@ -32,11 +32,11 @@ const hpt_keyword hpt_keywords[] = {
 };
 
 typedef struct compiler {
-    hpt_store *store;
+    hpt_sources *store;
     GArray *queue; /* of hpt_place */
 } compiler;
 
-hpt_schema *hpt_schema_new(hpt_store *store, const char *place)
+hpt_schema *hpt_schema_new(hpt_sources *store, const char *place)
 {
     hpt_schema *schema = g_new(hpt_schema, 1);
     *schema = (hpt_schema){
@@ -60,8 +60,8 @@ static const hpt_schema *node_at(compiler *c, hpt_place place)
     if (!place.value)
         return NULL;
     if (!json_is_object(place.value) && !json_is_boolean(place.value)) {
-        hpt_store_warn(c->store, place.name, "%s is not a schema; any value is allowed here",
-                       hpt_json_kind(place.value));
+        hpt_sources_warn(c->store, place.name, "%s is not a schema; any value is allowed here",
+                         hpt_json_kind(place.value));
         place.value = json_true();
     }
     hpt_schema *schema = g_hash_table_lookup(c->store->nodes, place.value);
@@ -77,7 +77,7 @@ static const hpt_schema *node_at(compiler *c, hpt_place place)
 static hpt_members read_members(compiler *c, hpt_place place)
 {
     size_t room = json_array_size(place.value) + json_object_size(place.value), i;
-    hpt_members members = {0, HPT_STORE_NEW(c->store, hpt_member, room)};
+    hpt_members members = {0, HPT_SOURCES_NEW(c->store, hpt_member, room)};
     const char *key;
     json_t *value;
     json_array_foreach (place.value, i, value)
@@ -85,7 +85,7 @@ static hpt_members read_members(compiler *c, hpt_place place)
     /* The arrays among draft 4's `dependencies` are lists of names. */
     json_object_foreach ((json_t *)place.value, key, value)
         if (json_is_string(value) && g_str_equal(key, "$ref"))
-            hpt_store_warn(c->store, place.name, "$ref stands where names are expected; ignored");
+            hpt_sources_warn(c->store, place.name, "$ref stands where names are expected; ignored");
         else if (!json_is_array(value))
             members.at[members.count++] =
                 (hpt_member){key, NULL, node_at(c, hpt_place_member(c->store, place, key))};
@@ -118,22 +118,22 @@ static void read_subschemas(compiler *c, hpt_schema *schema, hpt_place place)
                  (keyword->holds == HPT_HOLDS_LIST ? JSON_ARRAY : JSON_OBJECT))
             *HPT_FIELD(hpt_members, schema, keyword) = read_members(c, inner);
         else
-            hpt_store_warn(c->store, inner.name, "cannot be %s; ignored",
-                           hpt_json_kind(inner.value));
+            hpt_sources_warn(c->store, inner.name, "cannot be %s; ignored",
+                             hpt_json_kind(inner.value));
     }
 }
 
-static const hpt_pattern *read_pattern(hpt_store *store, const char *place, const char *source)
+static const hpt_pattern *read_pattern(hpt_sources *store, const char *place, const char *source)
 {
     g_autoptr(GError) error = NULL;
     hpt_pattern *pattern = hpt_pattern_new(source, &error);
     if (pattern)
-        return hpt_store_keep(store, pattern, (GDestroyNotify)hpt_pattern_free);
-    hpt_store_warn(store, place, "the pattern is ignored: %s", error->message);
+        return hpt_sources_keep(store, pattern, (GDestroyNotify)hpt_pattern_free);
+    hpt_sources_warn(store, place, "the pattern is ignored: %s", error->message);
     return NULL;
 }
 
-static unsigned read_types(hpt_store *store, const char *place, const json_t *type)
+static unsigned read_types(hpt_sources *store, const char *place, const json_t *type)
 {
     unsigned types = 0;
     for (size_t i = 0; i < json_array_size(type); i++)
@@ -142,7 +142,7 @@ static unsigned read_types(hpt_store *store, const char *place, const json_t *ty
     types |= json_is_null(type) ? HPT_TYPE_NULL : hpt_type_named(json_string_value(type));
     if (type && !types) {
         g_autofree char *text = hpt_json_dump(type);
-        hpt_store_warn(store, place, "unknown type %s; any type is allowed here", text);
+        hpt_sources_warn(store, place, "unknown type %s; any type is allowed here", text);
     }
     return types ? types : HPT_TYPE_ANY;
 }
@@ -169,7 +169,7 @@ static const json_t *get_typed(const json_t *raw, const char *keyword, json_type
     return value && json_typeof(value) == type ? value : NULL;
 }
 
-static void read_assertions(hpt_store *store, hpt_schema *schema)
+static void read_assertions(hpt_sources *store, hpt_schema *schema)
 {
     const json_t *raw = schema->raw, *type = json_object_get(raw, "type");
     schema->types = json_is_false(raw) ? 0 : read_types(store, schema->place, type);
@@ -205,18 +205,18 @@ static void read_discriminator(compiler *c, hpt_schema *schema, hpt_place place)
     json_t *mapping = json_object_get(raw, "mapping"), *value;
     const char *key;
     if (json_object_size(mapping))
-        schema->mapping.at = HPT_STORE_NEW(c->store, hpt_member, json_object_size(mapping));
+        schema->mapping.at = HPT_SOURCES_NEW(c->store, hpt_member, json_object_size(mapping));
     json_object_foreach (mapping, key, value) {
         const char *name = hpt_json_text(value, "");
         g_autofree char *reference =
             g_strconcat(strpbrk(name, "#/") ? "" : "#/components/schemas/", name, NULL);
         g_autoptr(GError) error = NULL;
         hpt_place target;
-        if (hpt_store_resolve(c->store, place, reference, &target, &error))
+        if (hpt_sources_resolve(c->store, place, reference, &target, &error))
             schema->mapping.at[schema->mapping.count++] =
                 (hpt_member){key, NULL, node_at(c, target)};
         else
-            hpt_store_warn(c->store, "discriminator", "%s", error->message);
+            hpt_sources_warn(c->store, "discriminator", "%s", error->message);
     }
 }
 
@@ -229,9 +229,9 @@ static void read_reference(compiler *c, hpt_schema *schema, hpt_place place)
     hpt_place target = place, end = place;
     if (!reference) {
         target.value = json_object_get(schema->raw, "$recursiveRef") ? place.anchor : NULL;
-    } else if (!hpt_store_follow(c->store, &end, &error) ||
-               !hpt_store_resolve(c->store, place, reference, &target, &error)) {
-        schema->fault = hpt_store_printf(c->store, "%s", error->message);
+    } else if (!hpt_sources_follow(c->store, &end, &error) ||
+               !hpt_sources_resolve(c->store, place, reference, &target, &error)) {
+        schema->fault = hpt_sources_printf(c->store, "%s", error->message);
         c->store->faulty = true;
         return;
     }
@@ -259,7 +259,7 @@ static void fill(compiler *c, hpt_place place)
     }
 }
 
-const hpt_schema *hpt_schema_compile(hpt_store *store, hpt_place place)
+const hpt_schema *hpt_schema_compile(hpt_sources *store, hpt_place place)
 {
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(hpt_place));
     compiler c = {store, queue};
@@ -297,7 +297,7 @@ static unsigned height_from_parts(const hpt_schema *schema)
     return schema->types ? height : HPT_ENDLESS;
 }
 
-void hpt_schema_measure_heights(hpt_store *store)
+void hpt_schema_measure_heights(hpt_sources *store)
 {
     for (size_t i = 0; i < store->schemas->len; i++)
         ((hpt_schema *)store->schemas->pdata[i])->height = HPT_ENDLESS;
