@@ -10,7 +10,7 @@ build_packages=(
     libglib2.0-dev libjansson-dev libmicrohttpd-dev libsqlite3-dev libyaml-dev
 )
 test_packages=(
-    curl jq openssl libhttp-parser-dev libxml2-utils nodejs npm python3-django
+    curl g++ jq openssl libhttp-parser-dev libxml2-utils nodejs npm python3-django
     python3-djangorestframework python3-djangorestframework-spectacular python3-fastapi
     python3-jsonschema python3-pytest python3-pytest-xdist python3-uvicorn python3-yaml
 )

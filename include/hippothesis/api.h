@@ -9,7 +9,11 @@
 #ifndef HIPPOTHESIS_API_H
 #define HIPPOTHESIS_API_H
 
+#ifdef __cplusplus
+#define HPT_API extern "C" __attribute__((visibility("default")))
+#else
 #define HPT_API __attribute__((visibility("default")))
+#endif
 #define HPT_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 
 /* For a parameter that a callback has no use for. */

@@ -14,10 +14,26 @@ typedef struct hpt_property {
  * For a machine's initialiser: {"round-trip", HPT_PROPERTY(draw_text, reads_back)}. The machine has
  * one step, named as `holds` is.
  */
-#define HPT_PROPERTY(draw, holds)                                                                \
-    .rules = &(const hpt_rule){#holds, hpt_property_draw, hpt_property_call, hpt_property_check, \
-                               .data = &(const hpt_property){draw, holds}},                      \
-    .rule_count = 1, .stateless = true
+#define HPT_PROPERTY(draw, holds) \
+    .rules = HPT_PROPERTY_RULE(#holds, draw, holds), .rule_count = 1, .stateless = true
+#ifdef __cplusplus /* which has no compound literals that last */
+#define HPT_PROPERTY_RULE(name, ...)                                                             \
+    [] {                                                                                         \
+        static const hpt_property property = {__VA_ARGS__};                                      \
+        static hpt_rule rule = {name, hpt_property_draw, hpt_property_call, hpt_property_check}; \
+        return rule.data = &property, &rule;                                                     \
+    }()
+#else
+#define HPT_PROPERTY_RULE(name, ...)                                    \
+    &(const hpt_rule)                                                   \
+    {                                                                   \
+        name, hpt_property_draw, hpt_property_call, hpt_property_check, \
+            .data = &(const hpt_property)                               \
+        {                                                               \
+            __VA_ARGS__                                                 \
+        }                                                               \
+    }
+#endif
 
 /* The parts of a rule whose `data` is an hpt_property. */
 HPT_API json_t *hpt_property_draw(hpt_choices *choices, const json_t *model, const hpt_step *step);

@@ -29,14 +29,24 @@ def prefix(tmp_path_factory):
     return stage / make_variable("prefix").lstrip("/")
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_pkg_config_alone_builds_an_example(name, prefix, tmp_path):
-    folder = shutil.copytree(hpt.SOURCE / "examples" / name, tmp_path / name)
+def build(compiler, prefix, folder, *arguments):
     flags = output_of("pkg-config", f"--define-variable=prefix={prefix}", "--cflags", "--libs",
                       "hippothesis", PKG_CONFIG_PATH=prefix / "lib/pkgconfig")
     # A library that was built with sanitizers loads only into a program that has them.
-    output_of("cc", "-Wall", "-Werror", *make_variable("SANITIZE").split(), *folder.glob("*.c"),
-              *shlex.split(flags), *OWN_LIBRARIES.get(name, []), cwd=folder)
+    output_of(compiler, "-Wall", "-Werror", *make_variable("SANITIZE").split(), *arguments,
+              *shlex.split(flags), cwd=folder)
+
+
+def test_the_public_headers_work_from_cplusplus(prefix, tmp_path):
+    build("g++", prefix, tmp_path, "-std=c++20", hpt.SOURCE / "tests/examples/from_cplusplus.cc")
+    story = output_of(tmp_path / "a.out", LD_LIBRARY_PATH=prefix / "lib")
+    assert "100 has three digits" in story
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_pkg_config_alone_builds_an_example(name, prefix, tmp_path):
+    folder = shutil.copytree(hpt.SOURCE / "examples" / name, tmp_path / name)
+    build("cc", prefix, folder, *folder.glob("*.c"), *OWN_LIBRARIES.get(name, []))
 
     env = {"LD_LIBRARY_PATH": prefix / "lib", "HIPPOTHESIS_URL": hpt.CLOSED_URL}
     if name in NEED_A_SERVER:
