@@ -3,8 +3,8 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(top_srcdir)/include -I$(top_srcdir)/src -I$(top_srcdir)/tests -D_GNU_SOURCE \
 	$(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(CURL_CFLAGS) $(YAML_CFLAGS) $(MHD_CFLAGS) $(SQLITE_CFLAGS)
 # Rule tables name their first fields by position and leave the rest zero.
-AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-missing-field-initializers \
-	-fvisibility=hidden $(WERROR) $(SANITIZE)
+warnings = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-missing-field-initializers
+AM_CFLAGS = -std=c11 $(warnings) -fvisibility=hidden $(WERROR) $(SANITIZE)
 
 # libcore is the library with its internal symbols in reach, for the program and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -47,6 +47,6 @@ include bench/build.am
 include examples/build.am
 include share/build.am
 
-# What clang-tidy needs to read a source file.
+# What clang-tidy needs to read a source file, and to give clang's own warnings.
 print-flags:
-	@echo -DPACKAGE_VERSION=\"$(PACKAGE_VERSION)\" $(AM_CPPFLAGS) $(CHECK_CFLAGS) -std=c11
+	@echo -DPACKAGE_VERSION=\"$(PACKAGE_VERSION)\" $(AM_CPPFLAGS) $(CHECK_CFLAGS) -std=c11 $(warnings)
