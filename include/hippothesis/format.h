@@ -9,11 +9,10 @@
 /* Patterns are regular expressions, as in a schema. Only the first two fields are required. */
 typedef struct hpt_format {
     const char *name;
-    const char *generator; /* a pattern that valid values are built from */
-    const char *breaker;   /* the same for invalid ones; NULL if all text is valid */
-    const char *syntax;    /* a pattern that every valid value matches, or NULL */
-    bool (*validator)(
-        const char *text); /* what a pattern cannot say, or NULL; any thread calls it */
+    const char *generator;               /* a pattern that valid values are built from */
+    const char *breaker;                 /* the same for invalid ones; NULL if all text is valid */
+    const char *syntax;                  /* a pattern that every valid value matches, or NULL */
+    bool (*validator)(const char *text); /* what no pattern can say, or NULL; thread-safe */
 } hpt_format;
 
 /*

@@ -59,12 +59,12 @@ struct hpt_rule {
      */
     const char *takes;
 
-    unsigned weight; /* how often it is picked; 0 is HPT_USUAL_WEIGHT */
-    bool reads;      /* it changes nothing */
-    bool probe;      /* a read that also follows each write to its instance, and ends each run */
-    bool alone;      /* never in a race: others can see the system midway through it */
-    bool expensive;  /* it creates something that is billed */
-    const char *touches; /* the only probes that need follow this write; NULL is all of them */
+    unsigned weight;     /* how often it is picked; 0 is HPT_USUAL_WEIGHT */
+    bool reads;          /* it changes nothing */
+    bool probe;          /* a read-back: it follows each write to its instance, and ends each run */
+    bool alone;          /* never in a race: others can see the system midway through it */
+    bool expensive;      /* it creates something that is billed */
+    const char *touches; /* the only read-backs that need follow this write; NULL is all */
     const char *view;    /* whose deadline bounds "not yet"; NULL is the rule's name */
     const void *data;    /* yours */
 };

@@ -59,7 +59,7 @@ HPT_API bool hpt_is_uncertain(const hpt_target *target);
 
 /*
  * Ends the step with this verdict (taken) in place of its check; the first one stands. From then on
- * requests are not sent and answer NULL, so a call needs no error handling. Returns NULL.
+ * requests are not sent and return NULL, so a call needs no error handling. Returns NULL.
  */
 HPT_API json_t *hpt_give_up(hpt_target *target, hpt_verdict verdict);
 

@@ -2,6 +2,7 @@
 
 #include "util/file.h"
 #include "util/names.h"
+#include "util/text.h"
 
 #include <csv.h>
 
@@ -172,13 +173,6 @@ static json_t *read_table(const char *text, const char *const *required, GError 
     return NULL;
 }
 
-/* g_string_replace() takes quadratic time. */
-static char *replaced(const char *text, const char *from, const char *to)
-{
-    g_auto(GStrv) pieces = g_strsplit(text, from, -1);
-    return g_strjoinv(to, pieces);
-}
-
 json_t *hpt_csv_read(const char *path, const char *const *required, GError **error)
 {
     g_autofree char *text = hpt_file_read(path, HPT_CSV_MAX_SIZE, error);
@@ -188,9 +182,9 @@ json_t *hpt_csv_read(const char *path, const char *const *required, GError **err
 json_t *hpt_csv_parse(const char *text, const char *source, const char *const *required,
                       GError **error)
 {
-    g_autofree char *unix_lines = replaced(text, "\r\n", "\n");
-    g_autofree char *plain = replaced(unix_lines, "\u00a0", " ");
-    json_t *records = read_table(g_strdelimit(plain, "\r", '\n'), required, error);
+    g_autoptr(GString) lines = hpt_text_replace(text, strlen(text), "\r\n", "\n");
+    g_autoptr(GString) plain = hpt_text_replace(lines->str, lines->len, "\u00a0", " ");
+    json_t *records = read_table(g_strdelimit(plain->str, "\r", '\n'), required, error);
     if (!records)
         g_prefix_error(error, "%s: ", source);
     return records;

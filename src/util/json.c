@@ -1,9 +1,10 @@
-/* Comparing JSON values and finding instances in them. */
+/* Comparing JSON values and looking into them. */
 #include "util/json.h"
 
-#include <stdlib.h>
+#include "util/macros.h"
+#include "util/text.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#include <stdlib.h>
 
 /* Integers and reals share a rank, so that they compare by value. */
 static int rank(const json_t *value)
@@ -23,7 +24,7 @@ static int compare_strings(const json_t *a, const json_t *b)
 {
     size_t a_length = json_string_length(a), b_length = json_string_length(b);
     int order = memcmp(json_string_value(a), json_string_value(b), MIN(a_length, b_length));
-    return order ? order : COMPARE(a_length, b_length);
+    return order ? order : HPT_COMPARE(a_length, b_length);
 }
 
 static int compare_arrays(const json_t *a, const json_t *b)
@@ -58,10 +59,10 @@ static int compare_objects(const json_t *a, const json_t *b)
 int hpt_json_compare(const json_t *a, const json_t *b)
 {
     if (a == b || rank(a) != rank(b))
-        return COMPARE(rank(a), rank(b));
+        return HPT_COMPARE(rank(a), rank(b));
     switch (rank(a)) {
     case JSON_INTEGER:
-        return COMPARE(number(a), number(b));
+        return HPT_COMPARE(number(a), number(b));
     case JSON_STRING:
         return compare_strings(a, b);
     case JSON_ARRAY:
@@ -189,6 +190,27 @@ const char *hpt_json_kind(const json_t *value)
     return value ? kinds[json_typeof(value)] : "nothing";
 }
 
+bool hpt_json_is_a(const json_t *value, const char *kind)
+{
+    return g_str_has_suffix(kind, "number") ? json_is_number(value)
+                                            : g_str_has_suffix(hpt_json_kind(value), kind);
+}
+
+bool hpt_json_fits(const json_t *value, int levels, size_t *allowance)
+{
+    bool fits = levels >= 0 && (!allowance || *allowance > 0);
+    if (fits && allowance)
+        --*allowance;
+    const char *key;
+    size_t i;
+    json_t *member;
+    json_array_foreach (value, i, member)
+        fits = fits && hpt_json_fits(member, levels - 1, allowance);
+    json_object_foreach ((json_t *)value, key, member)
+        fits = fits && hpt_json_fits(member, levels - 1, allowance);
+    return fits;
+}
+
 static bool mentions(const json_t *value, const char *part)
 {
     const char *key;
@@ -203,20 +225,13 @@ static bool mentions(const json_t *value, const char *part)
     return json_is_string(value) && strstr(json_string_value(value), part);
 }
 
-static GString *replaced(const char *text, size_t length, const char *from, const char *to)
-{
-    GString *result = g_string_new_len(text, (gssize)length);
-    g_string_replace(result, from, to, 0);
-    return result;
-}
-
 json_t *hpt_json_replace(const json_t *value, const char *from, const char *to)
 {
     if (!mentions(value, from))
         return hpt_json_ref(value);
     if (json_is_string(value)) {
         g_autoptr(GString) text =
-            replaced(json_string_value(value), json_string_length(value), from, to);
+            hpt_text_replace(json_string_value(value), json_string_length(value), from, to);
         return json_stringn(text->str, text->len);
     }
     json_t *copy = json_is_array(value) ? json_array() : json_object(), *member;
@@ -225,7 +240,7 @@ json_t *hpt_json_replace(const json_t *value, const char *from, const char *to)
     json_array_foreach (value, i, member)
         json_array_append_new(copy, hpt_json_replace(member, from, to));
     json_object_foreach ((json_t *)value, key, member) {
-        g_autoptr(GString) new_key = replaced(key, strlen(key), from, to);
+        g_autoptr(GString) new_key = hpt_text_replace(key, strlen(key), from, to);
         json_object_set_new(copy, new_key->str, hpt_json_replace(member, from, to));
     }
     return copy;

@@ -25,6 +25,12 @@ bool hpt_json_pointer_within(const char *pointer, const char *above);
 /* "an object", "a string" and so on, for messages; "nothing" for NULL. */
 const char *hpt_json_kind(const json_t *value);
 
+/* Whether a value is of a kind, named with or without its article. An integer is a number too. */
+bool hpt_json_is_a(const json_t *value, const char *kind);
+
+/* Whether it nests at most `levels` deep. Each value in it costs one of `allowance`, if given. */
+bool hpt_json_fits(const json_t *value, int levels, size_t *allowance);
+
 /* json_decref() as a GDestroyNotify. */
 void hpt_json_free(void *value);
 

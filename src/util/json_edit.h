@@ -1,11 +1,10 @@
-/* Small operations on JSON that the models share. */
+/* Small operations on JSON that the models and the engine share. */
 #ifndef HPT_UTIL_JSON_EDIT_H
 #define HPT_UTIL_JSON_EDIT_H
 
 #include <hippothesis/json.h>
 
-/* A new object with copies of the named fields, as in "query limit", that are there and not null.
- */
+/* A new object with copies of the named fields, as in "query limit", unless absent or null. */
 json_t *hpt_fields(const json_t *object, const char *names);
 
 /* Sets in `object` a copy of each of the named fields that `from` has. */

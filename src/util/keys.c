@@ -1,11 +1,5 @@
 #include "util/keys.h"
 
-static bool has_type(const json_t *value, json_type type)
-{
-    return json_typeof(value) == type || (type == JSON_REAL && json_is_integer(value)) ||
-           (type == JSON_TRUE && json_is_false(value));
-}
-
 static bool check_known(const char *key, const hpt_key *fields, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
@@ -30,9 +24,10 @@ bool hpt_json_check_keys(const json_t *object, const hpt_key *fields, GError **e
         value = json_object_get(object, field->name);
         if (!value && field->required)
             return hpt_refuse(error, "\"%s\" is missing", field->name);
-        if (value && !has_type(value, field->type))
-            return hpt_refuse(error, "\"%s\" must be %s, and is %s", field->name,
-                              hpt_json_kind(&(json_t){.type = field->type}), hpt_json_kind(value));
+        const char *kind = hpt_json_kind(&(json_t){.type = field->type});
+        if (value && !hpt_json_is_a(value, kind))
+            return hpt_refuse(error, "\"%s\" must be %s, and is %s", field->name, kind,
+                              hpt_json_kind(value));
     }
     return true;
 }

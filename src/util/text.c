@@ -22,3 +22,13 @@ char *hpt_printable(const char *text, size_t most)
     }
     return g_string_free(g_string_append(out, *at ? "…" : ""), FALSE);
 }
+
+GString *hpt_text_replace(const char *text, size_t length, const char *from, const char *to)
+{
+    GString *out = g_string_sized_new(length);
+    const char *end = text + length, *found;
+    for (size_t size = strlen(from);
+         size && (found = memmem(text, (size_t)(end - text), from, size)); text = found + size)
+        g_string_append(g_string_append_len(out, text, found - text), to);
+    return g_string_append_len(out, text, end - text);
+}

@@ -1,4 +1,4 @@
-/* Text from servers and users, made safe for a terminal. */
+/* Text from servers and users. */
 #ifndef HPT_UTIL_TEXT_H
 #define HPT_UTIL_TEXT_H
 
@@ -10,5 +10,8 @@ bool hpt_is_printable(gunichar character);
 
 /* The text (new) with every other character as a JSON escape, cut to `most` characters if not 0. */
 char *hpt_printable(const char *text, size_t most);
+
+/* `length` bytes of text (new) with each `from` replaced. g_string_replace() is quadratic. */
+GString *hpt_text_replace(const char *text, size_t length, const char *from, const char *to);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <float.h>
-#include <stdint.h>
 #include <yaml.h>
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
@@ -87,24 +86,6 @@ static json_t *read_scalar(const yaml_event_t *event)
     return number ? number : json_stringn_nocheck(text, event->data.scalar.length);
 }
 
-/* Walks a value as if it were written out, until it passes the depth limit or the allowance. */
-static bool fits(const json_t *value, int depth, size_t *allowance)
-{
-    if (depth > HPT_YAML_MAX_DEPTH || *allowance == 0)
-        return false;
-    --*allowance;
-    const char *key;
-    size_t i;
-    json_t *member;
-    json_array_foreach (value, i, member)
-        if (!fits(member, depth + 1, allowance))
-            return false;
-    json_object_foreach ((json_t *)value, key, member)
-        if (!fits(member, depth + 1, allowance))
-            return false;
-    return true;
-}
-
 static json_t *refuse_depth(reader *in, yaml_mark_t mark)
 {
     return refuse_at(in, mark, "nested deeper than the limit of ", G_STRINGIFY(HPT_YAML_MAX_DEPTH));
@@ -117,7 +98,7 @@ static json_t *read_alias(reader *in, const yaml_event_t *event, int depth)
     if (!value)
         return refuse_at(in, event->start_mark, "no finished anchor comes before the alias *",
                          name);
-    if (fits(value, depth, &in->allowance))
+    if (hpt_json_fits(value, HPT_YAML_MAX_DEPTH - depth, &in->allowance))
         return json_incref(value);
     if (in->allowance)
         return refuse_depth(in, event->start_mark);
@@ -263,8 +244,7 @@ json_t *hpt_yaml_parse(const char *text, size_t length, GPtrArray *warnings, GEr
     json_error_t problem;
     json_auto_t *value =
         json_loadb(text + mark, length - mark, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &problem);
-    size_t unlimited = SIZE_MAX;
-    if (value && fits(value, 0, &unlimited))
+    if (value && hpt_json_fits(value, HPT_YAML_MAX_DEPTH, NULL))
         return json_incref(value);
 
     /* JSON is YAML too, so this places a repeated key and keeps integers next to a huge one. */

@@ -65,7 +65,7 @@ def test_help_and_version():
     (json.dumps({**TRACE, "steps": []}), "1 to 10000 steps"),
     (with_step(rule="add"), 'step 2: machine forks has no rule "add"; it has create_index'),
     (with_step(uses=["index2"]), 'step 2: it uses "index2", which no earlier step makes'),
-    (with_step(uses=[]), 'step 2: "uses" must name 1 thing'),
+    (with_step(uses=[]), 'step 2: "uses" must name 1 instance'),
     (with_step(args={"query": 5}), "step 2: add_config takes query:string, and the trace has an"),
     (with_step(args={"query": "a", "qeury": "b"}), 'step 2: add_config takes no argument "qeury"'),
     (with_step(arg={}), 'step 2: unknown key "arg"'),

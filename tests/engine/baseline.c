@@ -37,7 +37,7 @@ static hpt_verdict always_wrong(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_s
 static hpt_verdict misshapen_add(json_t *model, const hpt_step *step, const json_t *seen)
 {
     json_decref(check_add(model, step, seen).detail);
-    return hpt_as(HPT_CHECK_SCHEMA, hpt_fail("/label", "the answer has no label"));
+    return hpt_as(HPT_CHECK_SCHEMA, hpt_fail("/label", "the response has no label"));
 }
 
 static hpt_verdict check_small(json_t *model, HPT_UNUSED const hpt_step *step,
@@ -46,8 +46,8 @@ static hpt_verdict check_small(json_t *model, HPT_UNUSED const hpt_step *step,
     return hpt_json_int(model, "/total") < 4 ? hpt_pass() : hpt_fail("/total", "it overflowed");
 }
 
-static const hpt_rule probed[] = {{"add", NULL, add, check_add},
-                                  {"look", .check = always_wrong, .probe = true}};
+static const hpt_rule read_backs[] = {{"add", NULL, add, check_add},
+                                      {"look", .check = always_wrong, .probe = true}};
 static const hpt_rule misshapen[] = {{"add", NULL, add, misshapen_add},
                                      {"look", .check = check_small, .reads = true}};
 
@@ -55,11 +55,11 @@ static const struct {
     hpt_machine machine;
     const char *known, *hidden;
 } cases[] = {
-    {{"probe", HPT_RULES(probed), .set_up = set_up, .tear_down = tear_down},
+    {{"read-back", HPT_RULES(read_backs), .set_up = set_up, .tear_down = tear_down},
      "model look /label",
      "model add /total"},
-    {{"invariant", .rules = probed, .rule_count = 1, .invariants = probed + 1, .invariant_count = 1,
-      .set_up = set_up, .tear_down = tear_down},
+    {{"invariant", .rules = read_backs, .rule_count = 1, .invariants = read_backs + 1,
+      .invariant_count = 1, .set_up = set_up, .tear_down = tear_down},
      "invariant look /label",
      "model add /total"},
     {{"write", HPT_RULES(misshapen), .set_up = set_up, .tear_down = tear_down},

@@ -26,11 +26,12 @@ static json_t *draw_mixture(hpt_choices *choices)
     return json_pack("[I, f, o, o, b]", number, real, text, list, hpt_draw_bool(choices, 0.5));
 }
 
-TEST_EACH(values_stay_in_bounds_and_a_seed_or_a_log_gives_them_again, 10)
+TEST_EACH(values_stay_in_bounds_and_a_seed_or_a_script_gives_them_again, 10)
 {
-    g_autoptr(hpt_random) random = hpt_random_new(_i, 0), twin = hpt_random_new(_i, 0);
+    g_autoptr(hpt_random) random = hpt_random_new(_i, 0), second = hpt_random_new(_i, 0);
     for (int i = 0; i < 200; i++) {
-        g_autoptr(hpt_choices) first = hpt_choices_random(random), same = hpt_choices_random(twin);
+        g_autoptr(hpt_choices) first = hpt_choices_random(random),
+                               same = hpt_choices_random(second);
         json_auto_t *value = draw_mixture(first), *reseeded = draw_mixture(same);
         g_autoptr(hpt_choices) again = hpt_choices_scripted(hpt_choices_made(first));
         json_auto_t *scripted = draw_mixture(again);

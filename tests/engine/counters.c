@@ -36,7 +36,7 @@ static json_t *counter_of(hpt_target *target, const hpt_step *step)
 
 static json_t *create(hpt_target *target, const hpt_step *step)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     counter_of(target, step);
     return json_string(hpt_name(target, step->makes));
 }
@@ -55,7 +55,7 @@ static json_t *draw_amount(hpt_choices *choices, HPT_UNUSED const json_t *model,
 
 static json_t *add(hpt_target *target, const hpt_step *step)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     json_t *counter = counter_of(target, step);
     json_int_t before = hpt_json_int(counter, "/value"),
                amount = hpt_json_int(step->args, "/amount");
@@ -89,7 +89,7 @@ static hpt_verdict check_add(json_t *model, const hpt_step *step, HPT_UNUSED con
 
 static json_t *get(hpt_target *target, const hpt_step *step)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     const json_t *counter = counter_of(target, step);
     return json_integer(
         hpt_json_int(counter, test_now < hpt_json_int(counter, "/due") ? "/old" : "/value"));
@@ -108,7 +108,7 @@ static hpt_verdict check_get(json_t *model, const hpt_step *step, const json_t *
 
 static json_t *drop(hpt_target *target, const hpt_step *step)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     ck_assert_ptr_nonnull(counter_of(target, step));
     json_object_del(hpt_system(target), step->uses[0]);
     return NULL;

@@ -1,9 +1,9 @@
 #include "engine/choices/choice_sequence.h"
 
+#include "util/macros.h"
+
 #include <float.h>
 #include <math.h>
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static void clear_choice(void *data)
 {
@@ -109,34 +109,34 @@ static int compare_floats(double a, double b)
 {
     int order = decimal_places(a) - decimal_places(b);
     if (!order)
-        order = COMPARE(fabs(a), fabs(b));
-    return order ? order : COMPARE(b, a);
+        order = HPT_COMPARE(fabs(a), fabs(b));
+    return order ? order : HPT_COMPARE(b, a);
 }
 
 int hpt_units_compare(const GArray *a, const GArray *b)
 {
-    int order = COMPARE(a->len, b->len);
+    int order = HPT_COMPARE(a->len, b->len);
     for (guint i = 0; !order && i < a->len; i++)
-        order = COMPARE(HPT_UNIT(a, i), HPT_UNIT(b, i));
+        order = HPT_COMPARE(HPT_UNIT(a, i), HPT_UNIT(b, i));
     return order;
 }
 
 int hpt_choice_compare(const hpt_choice *a, const hpt_choice *b)
 {
     if (a->kind != b->kind)
-        return COMPARE(a->kind, b->kind);
+        return HPT_COMPARE(a->kind, b->kind);
     if (a->kind == HPT_CHOICE_FLOAT)
         return compare_floats(a->real, b->real);
     if (hpt_choice_has_units(a))
         return hpt_units_compare(a->units, b->units);
     uint64_t a_far = hpt_distance(a->value, hpt_simplest_int(a));
     uint64_t b_far = hpt_distance(b->value, hpt_simplest_int(b));
-    return a_far != b_far ? COMPARE(a_far, b_far) : COMPARE(a->value < 0, b->value < 0);
+    return a_far != b_far ? HPT_COMPARE(a_far, b_far) : HPT_COMPARE(a->value < 0, b->value < 0);
 }
 
 int hpt_choice_sequence_compare(const hpt_choice_sequence *a, const hpt_choice_sequence *b)
 {
-    int order = COMPARE(a->choices->len, b->choices->len);
+    int order = HPT_COMPARE(a->choices->len, b->choices->len);
     for (guint i = 0; !order && i < a->choices->len; i++)
         order = hpt_choice_compare(HPT_CHOICE(a, i), HPT_CHOICE(b, i));
     return order;

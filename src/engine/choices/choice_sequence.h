@@ -1,5 +1,4 @@
-/* The typed choices of one draw, with their spans, and the order that says which choice sequence is
- * simpler. */
+/* The typed choices of one draw, with their spans, and the order of simplicity. */
 #ifndef HPT_ENGINE_CHOICES_CHOICE_SEQUENCE_H
 #define HPT_ENGINE_CHOICES_CHOICE_SEQUENCE_H
 
@@ -67,8 +66,7 @@ int64_t hpt_simplest_int(const hpt_choice *bounds);
 double hpt_simplest_float(const hpt_choice *bounds);
 bool hpt_choice_is_simplest(const hpt_choice *choice);
 
-/* Negative when `a` is simpler. Shorter choice sequences come first, then the first difference
- * decides. */
+/* Negative when `a` is simpler. The shorter comes first, and then the first difference decides. */
 int hpt_units_compare(const GArray *a, const GArray *b);
 int hpt_choice_compare(const hpt_choice *a, const hpt_choice *b);
 int hpt_choice_sequence_compare(const hpt_choice_sequence *a, const hpt_choice_sequence *b);

@@ -266,14 +266,14 @@ json_t *hpt_draw_proposed_text(hpt_choices *choices, size_t min, size_t max,
         follow_script(choices, &choice);
         return text_of(all, record(choices, &choice)->units);
     }
-    guint logged = choices->chosen->choices->len, spans = choices->chosen->spans->len;
+    guint recorded = choices->chosen->choices->len, spans = choices->chosen->spans->len;
     json_t *text = propose(choices, data);
     size_t length = text ? (size_t)g_utf8_strlen(json_string_value(text), -1) : 0;
     if (!text || length < min || length > max) {
         json_decref(text);
         text = hpt_draw_text(choices, HPT_LOWER, min, MIN(max, min + USUAL_LETTERS));
     }
-    g_array_set_size(choices->chosen->choices, logged);
+    g_array_set_size(choices->chosen->choices, recorded);
     g_array_set_size(choices->chosen->spans, spans);
     choice.units = units_of(all, json_string_value(text));
     record(choices, &choice);
@@ -299,7 +299,7 @@ static double chance_of_more(const hpt_list *list)
 }
 
 /*
- * "One more?" is recorded even where the bounds force the response, and opens the element's span,
+ * "One more?" is recorded even where the bounds leave no choice, and opens the element's span,
  * so that cutting a span out leaves the rest of the choice sequence lined up.
  */
 bool hpt_draw_more(hpt_choices *choices, hpt_list *list)

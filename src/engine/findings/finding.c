@@ -2,7 +2,7 @@
 
 #include "engine/findings/trace.h"
 #include "engine/run/baseline.h"
-#include "engine/shrink/shrinker.h"
+#include "engine/shrink/passes.h"
 #include "util/json.h"
 
 #include <glib/gstdio.h>
@@ -259,7 +259,7 @@ void hpt_finding_diagnostic(hpt_session *session, const json_t *divergence)
     json_auto_t *clean = hpt_session_redact_ours(session, divergence);
     if (!hpt_baseline_meet(session->results, clean))
         return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->results->lock);
+    HPT_LOCKED(session->results);
     json_object_update_missing_new(session->results->diagnostics,
                                    json_pack("{s:O}", hpt_json_text(clean, "/signature"), clean));
 }

@@ -30,8 +30,8 @@ static char *shortfall_of(const hpt_run *run, const hpt_sequence *sequence)
         return g_strdup(run->undecided);
     if (run->sequence->count == sequence->count)
         return NULL;
-    return g_strdup_printf("%d of its %d steps could not run: a precondition was false, or a thing "
-                           "that they use was not made",
+    return g_strdup_printf("%d of its %d steps could not run: a precondition was false, or an "
+                           "instance that they use was not made",
                            sequence->count - run->sequence->count, sequence->count);
 }
 

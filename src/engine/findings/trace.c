@@ -119,7 +119,7 @@ static bool resolve(const hpt_sequence *sequence, const json_t *uses, const json
 {
     const hpt_entry *entry = record->entry;
     if (json_array_size(uses) != (size_t)entry->use_count)
-        return hpt_refuse(error, "\"uses\" must name %d thing%s for %s, and names %zu",
+        return hpt_refuse(error, "\"uses\" must name %d instance%s for %s, and names %zu",
                           entry->use_count, entry->use_count == 1 ? "" : "s", entry->rule->name,
                           json_array_size(uses));
     for (int use = 0; use < entry->use_count; use++) {
@@ -149,7 +149,7 @@ static bool join_race(const hpt_sequence *sequence, json_int_t branch, hpt_recor
         return hpt_refuse(error, "%s cannot be in a race", record->entry->rule->name);
     for (int use = 0; use < record->entry->use_count; use++)
         if (record->refs[use] >= first)
-            return hpt_refuse(error, "it uses a thing that is made in the same race");
+            return hpt_refuse(error, "it uses an instance that is made in the same race");
     record->branch = (int)branch;
     return true;
 }

@@ -3,40 +3,36 @@
 #include "util/json.h"
 #include "util/text.h"
 
-/* A signature as it comes back from a cell of a table. */
-static char *as_cell(const json_t *signature)
+/* The signature at `pointer`, as it comes back from a cell of a table. */
+static char *as_cell(const json_t *value, const char *pointer)
 {
-    g_autofree char *composed = g_utf8_normalize(hpt_json_text(signature, ""), -1, G_NORMALIZE_NFC);
+    g_autofree char *composed =
+        g_utf8_normalize(hpt_json_text(value, pointer), -1, G_NORMALIZE_NFC);
     return g_strstrip(hpt_printable(composed, 0));
-}
-
-static char *key_of(const json_t *divergence)
-{
-    return as_cell(json_object_get(divergence, "signature"));
 }
 
 void hpt_baseline_set(hpt_results *results, const json_t *signatures)
 {
     results->baseline = json_object();
     for (size_t i = 0; i < json_array_size(signatures); i++) {
-        g_autofree char *key = as_cell(json_array_get(signatures, i));
+        g_autofree char *key = as_cell(json_array_get(signatures, i), "");
         json_object_set_new(results->baseline, key, json_object());
     }
 }
 
 bool hpt_baseline_mutes(const hpt_results *results, const json_t *divergence)
 {
-    g_autofree char *key = key_of(divergence);
+    g_autofree char *key = as_cell(divergence, "/signature");
     return json_object_get(results->baseline, key);
 }
 
 bool hpt_baseline_meet(hpt_results *results, const json_t *divergence)
 {
-    g_autofree char *key = key_of(divergence);
+    g_autofree char *key = as_cell(divergence, "/signature");
     json_auto_t *names = json_pack("[s]", key);
     hpt_results_count_names(results, results->occurrences, names);
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&results->lock);
+    HPT_LOCKED(results);
     json_t *first = json_object_get(results->baseline, key);
     if (first && !json_object_size(first))
         json_object_update_new(first, json_deep_copy(divergence));
@@ -45,6 +41,6 @@ bool hpt_baseline_meet(hpt_results *results, const json_t *divergence)
 
 json_int_t hpt_baseline_count(const hpt_results *results, const json_t *divergence)
 {
-    g_autofree char *key = key_of(divergence);
+    g_autofree char *key = as_cell(divergence, "/signature");
     return MAX(json_integer_value(json_object_get(results->occurrences, key)), 1);
 }

@@ -202,7 +202,7 @@ static unsigned seconds_for_orphan(const hpt_target *target, const char *view)
 }
 
 /* Waits until the child has something to say or is gone. Otherwise gives up, and returns false. */
-static bool answers_in_time(hpt_target *target, const char *view)
+static bool replies_in_time(hpt_target *target, const char *view)
 {
     int64_t deadline = hpt_lag_deadline(target->scope, view), began = g_get_monotonic_time();
     struct pollfd socket = {target->scope->child->socket, POLLIN};
@@ -221,7 +221,7 @@ static bool answers_in_time(hpt_target *target, const char *view)
 static json_t *await_reply(hpt_target *target, const char *view)
 {
     hpt_child *child = target->scope->child;
-    if (!answers_in_time(target, view)) {
+    if (!replies_in_time(target, view)) {
         end_child(child);
         return NULL;
     }
@@ -237,7 +237,7 @@ static json_t *ask(hpt_target *target, const hpt_rule *rule, const char *view, j
 {
     hpt_child *child = target->scope->child;
     json_auto_t *owned = request;
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&child->lock);
+    HPT_LOCKED(child);
     if (!child->pid)
         return hpt_give_up(target, hpt_inconclusive("the child process has ended"));
     send_message(child->socket, (header){rule, .seconds = seconds_for_orphan(target, view)}, owned);

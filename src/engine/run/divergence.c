@@ -37,26 +37,13 @@ static void blame_race(json_t *divergence, const hpt_sequence *played)
                                          "signature", text->str));
 }
 
-static bool nests_within(const json_t *value, int levels)
-{
-    const char *key;
-    json_t *member;
-    size_t i;
-    bool within = levels >= 0;
-    json_array_foreach (value, i, member)
-        within = within && nests_within(member, levels - 1);
-    json_object_foreach ((json_t *)value, key, member)
-        within = within && nests_within(member, levels - 1);
-    return within;
-}
-
 /* A server chooses how much it sends, and a trace must stay a file that can be read and opened. */
 static void clip(json_t *divergence, const char *key)
 {
     const json_t *value = json_object_get(divergence, key);
     g_autofree char *text =
         json_is_string(value) ? g_strdup(json_string_value(value)) : hpt_json_dump(value);
-    if (strlen(text) <= LARGEST_VALUE && nests_within(value, DEEPEST_VALUE))
+    if (strlen(text) <= LARGEST_VALUE && hpt_json_fits(value, DEEPEST_VALUE, NULL))
         return;
     g_autofree char *start = hpt_printable(text, CLIPPED_LENGTH);
     json_object_set_new(divergence, key, json_string(start));
@@ -78,8 +65,8 @@ static void meet_muted(hpt_target *target, const json_t *divergence)
 }
 
 /*
- * One answer may have several faults, and a muted one must not hide the rest. The first that is not
- * muted becomes the divergence, with the signatures of the others "beside" it.
+ * One response may have several faults, and a muted one must not hide the rest. The first that is
+ * not muted becomes the divergence, with the signatures of the others "beside" it.
  */
 static void choose_fault(hpt_target *target, json_t *divergence)
 {

@@ -1,5 +1,7 @@
 #include "engine/run/explore.h"
 
+#include "engine/run/read_back.h"
+
 #include <math.h>
 
 /* The share of runs that use every rule; the others leave some out (swarm testing). */
@@ -9,11 +11,10 @@
 #define DELETED_CHANCE 0.1
 #define REVIVED_CHANCE 0.8
 #define NEWEST_CHANCE 0.3
-/* In a race: a step has its concurrent step's rule; then its arguments too; or else one of its
- * instances. */
+/* How often a step of a race shares the first step's rule, its arguments too, or an instance. */
 #define SAME_RULE_CHANCE 0.5
-#define TWIN_CHANCE 0.2
-#define TWIN_MAKER_CHANCE 0.8 /* two creates collide only in what they were sent */
+#define SAME_ARGUMENTS_CHANCE 0.2
+#define SAME_CREATE_CHANCE 0.8 /* two creates collide only in what they were sent */
 #define SAME_INSTANCE_CHANCE 0.9
 #define MOST_RACES 8
 /* How many picks of instances and arguments a rule gets before another rule is tried. */
@@ -159,20 +160,19 @@ static void widen_if_idle(explorer *self, int *idle)
         true;
 }
 
-/* A step that goes for the same instances as its concurrent step where it can: only those can
- * collide. */
-static hpt_record concurrent_step(explorer *self, hpt_entry *entry, const hpt_record *concurrent)
+/* Where it can, a step goes for the instances of the race's `leader`: only those can collide. */
+static hpt_record concurrent_step(explorer *self, hpt_entry *entry, const hpt_record *leader)
 {
     hpt_record plan = {entry};
-    double twin_chance = entry->produces != HPT_NONE ? TWIN_MAKER_CHANCE : TWIN_CHANCE;
-    if (concurrent && concurrent->entry == entry && hpt_random_chance(self->random, twin_chance))
-        plan = *concurrent;
+    double same_chance = entry->produces != HPT_NONE ? SAME_CREATE_CHANCE : SAME_ARGUMENTS_CHANCE;
+    if (leader && leader->entry == entry && hpt_random_chance(self->random, same_chance))
+        plan = *leader;
     for (int use = 0; use < entry->use_count && !plan.args; use++) {
         plan.refs[use] = pick_instance(self, entry, use);
-        for (int other = 0; concurrent && other < concurrent->entry->use_count; other++)
-            if (concurrent->entry->uses[other] == entry->uses[use] &&
+        for (int other = 0; leader && other < leader->entry->use_count; other++)
+            if (leader->entry->uses[other] == entry->uses[use] &&
                 hpt_random_chance(self->random, SAME_INSTANCE_CHANCE))
-                plan.refs[use] = concurrent->refs[other];
+                plan.refs[use] = leader->refs[other];
     }
     return plan;
 }
@@ -186,32 +186,30 @@ static bool share_a_bundle(const hpt_entry *a, const hpt_entry *b)
     return false;
 }
 
-/* A race opens with a write, mostly to what exists, and the others mostly go for the same instance.
- */
-static unsigned racing_weight(const hpt_entry *entry, const hpt_record *concurrent)
+/* A race opens with a write, mostly to what exists, and the others mostly use its bundles. */
+static unsigned racing_weight(const hpt_entry *entry, const hpt_record *leader)
 {
-    if (entry->rule->alone || (entry->reads && !concurrent))
+    if (entry->rule->alone || (entry->reads && !leader))
         return 0;
     unsigned share = entry->reads || entry->produces != HPT_NONE ? 1 : 3;
-    return weight_of(entry) * share *
-           (concurrent && share_a_bundle(entry, concurrent->entry) ? 4 : 1);
+    return weight_of(entry) * share * (leader && share_a_bundle(entry, leader->entry) ? 4 : 1);
 }
 
 /* Adds one step to a branch of the race whose steps begin at `first`. */
 static void enter(explorer *self, int first, int branch)
 {
     const hpt_sequence *played = self->run->sequence;
-    const hpt_record *concurrent = played->count > first ? &played->steps[first] : NULL;
+    /* A copy, since adding a step moves the others. */
+    hpt_record opening = played->count > first ? played->steps[first] : (hpt_record){0};
+    const hpt_record *leader = opening.entry ? &opening : NULL;
     for (int i = 0; i < self->book->count; i++)
-        self->weights[i] = racing_weight(&self->book->entries[i], concurrent);
-    hpt_record leader = concurrent ? *concurrent : (hpt_record){0};
+        self->weights[i] = racing_weight(&self->book->entries[i], leader);
     for (int i = 0; i < 3 * TRIES; i++) {
         size_t rank =
-            concurrent && hpt_random_chance(self->random, SAME_RULE_CHANCE)
-                ? (size_t)leader.entry->rank
+            leader && hpt_random_chance(self->random, SAME_RULE_CHANCE)
+                ? (size_t)leader->entry->rank
                 : hpt_random_weighted(self->random, self->weights, (size_t)self->book->count);
-        hpt_record plan =
-            concurrent_step(self, &self->book->entries[rank], concurrent ? &leader : NULL);
+        hpt_record plan = concurrent_step(self, &self->book->entries[rank], leader);
         plan.branch = branch;
         if (self->weights[rank] && hpt_run_enter(self->run, &plan))
             return;

@@ -4,7 +4,7 @@
 
 #include "engine/run/run.h"
 
-/* Plays up to `steps` random steps with their read-backs, and then read-backs everything. */
+/* Plays up to `steps` random steps with their read-backs, and then reads everything back. */
 void hpt_explore(hpt_run *run, hpt_random *random, unsigned steps);
 
 /* Whether --max-time has passed. */

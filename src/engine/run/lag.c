@@ -7,38 +7,6 @@
 #define HURRIED_MARGIN 2
 #define HURRIED_SHARE 50
 
-typedef struct lag {
-    int64_t usual; /* when a first poll is likely to be the only one */
-    int64_t longest;
-} lag;
-
-static lag lag_of(hpt_session *session, const char *view)
-{
-    g_mutex_lock(&session->lock);
-    const lag *known = g_hash_table_lookup(session->lags, view);
-    lag copy = known ? *known : (lag){0};
-    g_mutex_unlock(&session->lock);
-    return copy;
-}
-
-/* Each first poll that succeeds brings the next one forward a little, until one comes too soon. */
-void hpt_lag_end_wait(hpt_target *target)
-{
-    const char *view = g_steal_pointer(&target->waiting_view);
-    if (!view || target->gave_up)
-        return;
-    hpt_session *session = target->scope->session;
-    lag learnt = lag_of(session, view);
-    learnt.longest = MAX(learnt.longest, target->waited);
-    if (target->polls == 1)
-        learnt.usual -= learnt.usual / 8;
-    else
-        learnt.usual = (learnt.usual + target->waited) / 2;
-    g_mutex_lock(&session->lock);
-    g_hash_table_insert(session->lags, g_strdup(view), g_memdup2(&learnt, sizeof learnt));
-    g_mutex_unlock(&session->lock);
-}
-
 int64_t hpt_lag_deadline(const hpt_scope *scope, const char *view)
 {
     const json_t *deadlines = scope->session->options.deadlines;
@@ -49,7 +17,8 @@ int64_t hpt_lag_deadline(const hpt_scope *scope, const char *view)
     int64_t full = (int64_t)((seconds > 0 ? seconds : DEFAULT_DEADLINE_SECONDS) * G_USEC_PER_SEC);
     if (g_strcmp0(view, scope->hurried_view) != 0)
         return full;
-    return CLAMP(HURRIED_MARGIN * lag_of(scope->session, view).longest, full / HURRIED_SHARE, full);
+    return CLAMP(HURRIED_MARGIN * hpt_session_lag(scope->session, view).longest,
+                 full / HURRIED_SHARE, full);
 }
 
 bool hpt_lag_poll(hpt_target *target, hpt_wait *wait, int patience)
@@ -58,7 +27,7 @@ bool hpt_lag_poll(hpt_target *target, hpt_wait *wait, int patience)
     const char *view = g_intern_string(wait->view ? wait->view : "default");
     int64_t deadline = hpt_lag_deadline(target->scope, view), limit = deadline * patience;
     if (!wait->polls) {
-        hpt_lag_end_wait(target);
+        hpt_target_end_wait(target);
         wait->began = hpt_session_now(session);
     }
     if (target->gave_up)
@@ -73,8 +42,8 @@ bool hpt_lag_poll(hpt_target *target, hpt_wait *wait, int patience)
     if (session->hooks.waiting)
         session->hooks.waiting(session->hooks.data, view, (double)elapsed / G_USEC_PER_SEC,
                                (double)deadline / G_USEC_PER_SEC);
-    int64_t pause =
-        wait->polls ? CLAMP(elapsed, SHORTEST_PAUSE, LONGEST_PAUSE) : lag_of(session, view).usual;
+    int64_t pause = wait->polls ? CLAMP(elapsed, SHORTEST_PAUSE, LONGEST_PAUSE)
+                                : hpt_session_lag(session, view).usual;
     /* One poll begins right at the deadline, so that "late" never means that we looked late. */
     int64_t next_stop = wait->waited < deadline ? deadline : limit;
     if (!hpt_session_sleep(session, MIN(pause, next_stop - elapsed), !target->cleaning_up)) {

@@ -1,4 +1,4 @@
-/* Waiting for views that lag: deadlines, back-off, and what each view's lag has been so far. */
+/* Waiting for views that lag: deadlines and back-off. */
 #ifndef HPT_ENGINE_RUN_LAG_H
 #define HPT_ENGINE_RUN_LAG_H
 
@@ -9,8 +9,5 @@ int64_t hpt_lag_deadline(const hpt_scope *scope, const char *view);
 
 /* hpt_poll(), going on for `patience` times the deadline. */
 bool hpt_lag_poll(hpt_target *target, hpt_wait *wait, int patience);
-
-/* Learns from the target's latest wait, if it ended before its deadline. */
-void hpt_lag_end_wait(hpt_target *target);
 
 #endif

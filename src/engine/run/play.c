@@ -10,11 +10,6 @@
 /* A read is polled for this many deadlines, to tell a late value from a lost one. */
 #define PATIENCE 2
 
-static const char *message_of(const hpt_verdict *verdict)
-{
-    return hpt_json_text(verdict->detail, "/message");
-}
-
 void hpt_run_abandon(hpt_run *run, const char *reason)
 {
     run->over = true;
@@ -56,7 +51,7 @@ static hpt_verdict overdue(hpt_verdict stale, hpt_verdict after, int64_t deadlin
     bool lost = after.outcome == HPT_NOT_YET;
     hpt_verdict_clear(&after);
     json_t *message =
-        json_sprintf("%s (%s after %.3g s; the deadline is %.3g s)", message_of(&stale),
+        json_sprintf("%s (%s after %.3g s; the deadline is %.3g s)", HPT_MESSAGE(&stale),
                      lost ? "lost: still so" : "late: right only", (double)waited / G_USEC_PER_SEC,
                      (double)deadline / G_USEC_PER_SEC);
     json_object_set_new(stale.detail, "message", message);
@@ -123,10 +118,8 @@ static hpt_outcome go_past(hpt_run *run, const hpt_entry *entry, const hpt_step 
     run->over = false;
     json_array_clear(run->worlds);
     json_array_extend(run->worlds, before);
-    for (size_t i = 0; !reads && i < json_array_size(before); i++) {
-        hpt_verdict ignored = step->rule->check(json_array_get(before, i), step, NULL);
-        hpt_verdict_clear(&ignored);
-    }
+    for (size_t i = 0; !reads && i < json_array_size(before); i++)
+        hpt_model_advance(json_array_get(before, i), step, NULL);
     return reads ? HPT_SKIP : target->status < 400 ? HPT_PASS : HPT_REFUSED;
 }
 
@@ -151,16 +144,16 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
     if (!entry && verdict.check == HPT_CHECK_MODEL)
         verdict.check = HPT_CHECK_INVARIANT;
     if (entry && verdict.outcome == HPT_SKIP && !target.left_out)
-        hpt_entry_skip(entry, message_of(&verdict));
+        hpt_entry_skip(entry, HPT_MESSAGE(&verdict));
 
     hpt_outcome outcome = verdict.outcome;
     if (outcome == HPT_FAIL)
         hpt_run_fail(run, &target, step->rule, &verdict);
     else if (outcome == HPT_INCONCLUSIVE ||
              (outcome == HPT_SKIP && target.wrote && !step->rule->reads))
-        hpt_run_abandon(run, message_of(&verdict));
+        hpt_run_abandon(run, HPT_MESSAGE(&verdict));
     else if (outcome != HPT_SKIP && verdict.detail)
-        hpt_session_warn(run->scope.session, "%s", message_of(&verdict));
+        hpt_session_warn(run->scope.session, "%s", HPT_MESSAGE(&verdict));
     if (outcome == HPT_FAIL && before)
         outcome = go_past(run, entry, step, &target, before);
 

@@ -2,7 +2,7 @@
 #ifndef HPT_ENGINE_RUN_PLAY_H
 #define HPT_ENGINE_RUN_PLAY_H
 
-#include "engine/run/run.h"
+#include "engine/run/run_state.h"
 
 /*
  * Plays a step and ends the run if its verdict says so. `record` gets the observation; an
@@ -10,8 +10,7 @@
  */
 hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step);
 
-/* The call alone, with the run's namespace put in and taken out again. Returns what it saw (new).
- */
+/* The call alone, with the run's namespace put in and taken out. Returns what it saw (new). */
 json_t *hpt_play_call(hpt_target *target, const hpt_step *step);
 
 /* End the run, as a failure of the steps so far or as inconclusive. */

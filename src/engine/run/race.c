@@ -61,8 +61,7 @@ static void look_at_calls(hpt_run *run, race *self)
 {
     for (int i = 0; i < self->count; i++)
         if (self->targets[i].verdict.outcome == HPT_SKIP)
-            hpt_entry_skip(self->records[i].entry,
-                           hpt_json_text(self->targets[i].verdict.detail, "/message"));
+            hpt_entry_skip(self->records[i].entry, HPT_MESSAGE(&self->targets[i].verdict));
     for (int i = 0; i < self->count && !run->over; i++)
         if (self->targets[i].verdict.outcome == HPT_FAIL)
             hpt_run_fail(run, &self->targets[i], self->racers[i].step.rule,
@@ -73,7 +72,7 @@ static void look_at_calls(hpt_run *run, race *self)
         if (target->gave_up || target->doubt || (target->uncertain && !reads))
             hpt_run_abandon(run, "a step of a race had no clear outcome");
         /* A read of several requests, such as a walk through pages, saw no one moment. */
-        self->racers[i].seen = reads && target->answers > 1 ? NULL : self->records[i].seen;
+        self->racers[i].seen = reads && target->successes > 1 ? NULL : self->records[i].seen;
     }
 }
 
@@ -91,7 +90,7 @@ static void judge(hpt_run *run, race *self)
         if (nearest->check == HPT_CHECK_MODEL)
             json_object_set_new(nearest->detail, "message",
                                 json_sprintf("no order of the racing steps explains them all: %s",
-                                             hpt_json_text(nearest->detail, "/message")));
+                                             HPT_MESSAGE(nearest)));
         hpt_run_fail(run, &self->targets[orders.culprit], self->racers[orders.culprit].step.rule,
                      nearest);
     }

@@ -2,7 +2,7 @@
 #ifndef HPT_ENGINE_RUN_RACE_H
 #define HPT_ENGINE_RUN_RACE_H
 
-#include "engine/run/run.h"
+#include "engine/run/run_state.h"
 
 /*
  * Races the run's steps from `first` on, and gives each its outcome. The run goes on in the worlds

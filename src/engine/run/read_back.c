@@ -1,5 +1,4 @@
-/* Following writes with the reads that would show their effects. */
-#include "engine/run/run.h"
+#include "engine/run/read_back.h"
 
 static bool involves(const hpt_sequence *sequence, int from, int to, int instance)
 {
@@ -10,7 +9,7 @@ static bool involves(const hpt_sequence *sequence, int from, int to, int instanc
 }
 
 /* Plays a read-back on each instance of its bundle that the steps [from, to) involve. */
-static void probe(hpt_run *run, hpt_entry *entry, int from, int to)
+static void read_back(hpt_run *run, hpt_entry *entry, int from, int to)
 {
     if (!entry->use_count)
         hpt_run_step(run, &(hpt_record){entry});
@@ -36,7 +35,7 @@ void hpt_run_read_back_since(hpt_run *run, int first)
         for (int write = first; write < end; write++)
             touched |= touches(run->sequence->steps[write].entry, book->entries[i].rule);
         if (touched)
-            probe(run, &book->entries[i], first, end);
+            read_back(run, &book->entries[i], first, end);
     }
 }
 
@@ -45,5 +44,5 @@ void hpt_run_read_back_all(hpt_run *run)
     hpt_rulebook *book = run->sequence->book;
     for (int i = 0, end = run->sequence->count; i < book->count; i++)
         if (book->entries[i].rule->probe)
-            probe(run, &book->entries[i], 0, end);
+            read_back(run, &book->entries[i], 0, end);
 }

@@ -1,12 +1,10 @@
 #include "engine/run/results.h"
 
 #include "util/json.h"
+#include "util/json_edit.h"
 
 /* Memory must not grow with the length of a campaign. */
 #define MAX_WARNINGS 500
-
-#define LOCKED(results) \
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&(results)->lock)
 
 void hpt_failure_free(hpt_failure *failure)
 {
@@ -120,7 +118,7 @@ void hpt_results_free(hpt_results *results)
 hpt_tally *hpt_results_tally(hpt_results *results, const char *service, const char *operation,
                              const char *family)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     hpt_tally key = {(char *)operation, (char *)service};
     hpt_tally *tally = g_hash_table_lookup(results->by_name, &key);
     if (tally)
@@ -134,7 +132,7 @@ hpt_tally *hpt_results_tally(hpt_results *results, const char *service, const ch
 
 void hpt_results_count(hpt_results *results, hpt_tally *tally, bool succeeded, int64_t microseconds)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     results->requests++;
     if (!tally)
         return;
@@ -146,32 +144,32 @@ void hpt_results_count(hpt_results *results, hpt_tally *tally, bool succeeded, i
 
 void hpt_results_skip(hpt_results *results, hpt_tally *tally, const char *reason)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     if (!tally->skipped)
         tally->skipped = g_strdup(reason);
 }
 
 uint64_t hpt_results_requests(hpt_results *results)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     return results->requests;
 }
 
 bool hpt_results_have_findings(hpt_results *results)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     return results->findings->len > 0;
 }
 
 bool hpt_results_knows(hpt_results *results, const char *signature)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     return json_object_get(results->signatures, signature);
 }
 
 bool hpt_results_explain(hpt_results *results, const hpt_failure *failure)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     for (guint i = 0; i < results->findings->len; i++)
         if (hpt_failure_explains(((hpt_finding *)results->findings->pdata[i])->failure, failure))
             return true;
@@ -180,27 +178,27 @@ bool hpt_results_explain(hpt_results *results, const hpt_failure *failure)
 
 bool hpt_results_claim(hpt_results *results, const char *signature)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     return !json_object_get(results->signatures, signature) &&
            json_object_set_new(results->signatures, signature, json_null()) == 0;
 }
 
 void hpt_results_release(hpt_results *results, const char *signature)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     json_object_del(results->signatures, signature);
 }
 
 bool hpt_results_fold(hpt_results *results, const char *symptom, const char *cause)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     return !json_is_string(json_object_get(results->signatures, cause)) &&
            json_object_set_new(results->signatures, symptom, json_string(cause)) == 0;
 }
 
 void hpt_results_add_finding(hpt_results *results, hpt_finding *finding)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     g_ptr_array_add(results->findings, finding);
 }
 
@@ -213,7 +211,7 @@ static void add_one(json_t *counts, const char *name)
 void hpt_results_warn(hpt_results *results, const char *message)
 {
     g_autofree char *valid = g_utf8_make_valid(message, -1);
-    LOCKED(results);
+    HPT_LOCKED(results);
     bool room = json_object_size(results->warnings) < MAX_WARNINGS ||
                 json_object_get(results->warnings, valid);
     add_one(results->warnings, room ? valid : "further warnings were left out");
@@ -221,15 +219,13 @@ void hpt_results_warn(hpt_results *results, const char *message)
 
 void hpt_results_append(hpt_results *results, json_t *list, json_t *item)
 {
-    LOCKED(results);
-    if (!hpt_json_contains(list, item))
-        json_array_append(list, item);
-    json_decref(item);
+    HPT_LOCKED(results);
+    hpt_add_once(list, item);
 }
 
 void hpt_results_count_names(hpt_results *results, json_t *counts, const json_t *names)
 {
-    LOCKED(results);
+    HPT_LOCKED(results);
     for (size_t i = 0; i < json_array_size(names); i++)
         add_one(counts, hpt_json_text(json_array_get(names, i), ""));
 }

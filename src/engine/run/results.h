@@ -3,6 +3,7 @@
 #define HPT_ENGINE_RUN_RESULTS_H
 
 #include "engine/run/sequence.h"
+#include "util/macros.h"
 
 /* Stands for the rule in a divergence that showed only as the run was torn down. */
 #define HPT_TEAR_DOWN "tear_down"
@@ -24,8 +25,7 @@ hpt_failure *hpt_failure_copy(const hpt_failure *failure);
 const char *hpt_failure_signature(const hpt_failure *failure);
 bool hpt_failure_is(const hpt_failure *failure, hpt_check check);
 
-/* Whether `other` is the same bug: it has this signature, or is a race with these rules and more.
- */
+/* Whether `other` is the same bug: it has this signature, or is a race of these rules and more. */
 bool hpt_failure_explains(const hpt_failure *failure, const hpt_failure *other);
 
 /* Whether it showed only as the run was torn down, so that its last step is like any other. */

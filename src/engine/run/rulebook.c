@@ -32,7 +32,7 @@ static bool add_entry(hpt_rulebook *book, const hpt_rule *rule, GError **error)
     const char *last = rule->consumes ? rule->consumes : rule->revives;
     guint most = rule->probe ? 1 : HPT_MAX_USES;
     if (g_strv_length(uses) + (last != NULL) > most)
-        return hpt_refuse(error, "rule %s may use at most %u things", rule->name, most);
+        return hpt_refuse(error, "rule %s may use at most %u instances", rule->name, most);
 
     hpt_entry entry = {
         rule,
@@ -147,14 +147,6 @@ void hpt_entry_skip(hpt_entry *entry, const char *reason)
         g_free(copy);
 }
 
-static bool has_type(const json_t *value, const char *type)
-{
-    const char *noun = strchr(hpt_json_kind(value), ' ');
-    return (value && g_str_has_prefix(type, "any")) ||
-           (json_is_number(value) && g_str_has_prefix(type, "number")) ||
-           (noun && g_str_has_prefix(type, noun + 1));
-}
-
 bool hpt_entry_accepts(const hpt_entry *entry, const json_t *args, GError **error)
 {
     const hpt_rule *rule = entry->rule;
@@ -163,10 +155,10 @@ bool hpt_entry_accepts(const hpt_entry *entry, const json_t *args, GError **erro
     g_auto(GStrv) wanted = words(rule->takes);
     json_auto_t *rest = json_copy((json_t *)args);
     for (char **name = wanted; *name; name++) {
-        g_auto(GStrv) parts = g_strsplit(*name, ":", 2);
-        const char *type = parts[1] ? parts[1] : "any";
+        g_auto(GStrv) parts = g_strsplit_set(*name, ":?", 3);
         const json_t *value = json_object_get(args, parts[0]);
-        if (!has_type(value, type) && (value || !g_str_has_suffix(type, "?")))
+        bool any = !parts[1] || !*parts[1] || g_str_equal(parts[1], "any");
+        if (value ? !any && !hpt_json_is_a(value, parts[1]) : !g_str_has_suffix(*name, "?"))
             return hpt_refuse(error, "%s takes %s, and the trace has %s", rule->name, *name,
                               hpt_json_kind(value));
         json_object_del(rest, parts[0]);

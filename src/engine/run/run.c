@@ -18,10 +18,10 @@ hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book)
     hpt_target target = {&run->scope};
     hpt_system_set_up(&target);
     for (int i = 0; target.verdict.outcome == HPT_SKIP && i < book->count; i++)
-        hpt_entry_skip(&book->entries[i], hpt_json_text(target.verdict.detail, "/message"));
+        hpt_entry_skip(&book->entries[i], HPT_MESSAGE(&target.verdict));
     if (target.gave_up) {
         g_autofree char *reason =
-            g_strconcat("set-up failed: ", hpt_json_text(target.verdict.detail, "/message"), NULL);
+            g_strconcat("set-up failed: ", HPT_MESSAGE(&target.verdict), NULL);
         hpt_run_abandon(run, reason);
     }
     hpt_target_clear(&target);

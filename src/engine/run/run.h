@@ -2,31 +2,7 @@
 #ifndef HPT_ENGINE_RUN_RUN_H
 #define HPT_ENGINE_RUN_RUN_H
 
-#include "engine/choices/random.h"
-#include "engine/run/target.h"
-
-typedef enum hpt_instance_state {
-    HPT_INSTANCE_NONE, /* the step produced nothing */
-    HPT_INSTANCE_LIVE,
-    HPT_INSTANCE_DELETED,
-} hpt_instance_state;
-
-typedef struct hpt_run {
-    hpt_scope scope;
-    hpt_sequence *sequence; /* the steps played so far */
-    GArray *instances;      /* an hpt_instance_state for each of them */
-    json_t *worlds;
-    hpt_random *random; /* borrowed. Set while exploring, which is when the rules are tallied */
-
-    bool unsure; /* some write had an unknown outcome */
-    bool over;
-    hpt_failure *failure; /* why it is over, if a step diverged; steal it before hpt_run_free() */
-    uint64_t requests_at_failure;
-    char *undecided; /* why it is over, if it was inconclusive */
-    bool quietly;    /* and that needs no warning */
-} hpt_run;
-
-#define HPT_INSTANCE(run, step) g_array_index((run)->instances, hpt_instance_state, step)
+#include "engine/run/run_state.h"
 
 /* Begins a run with the machine's set-up. */
 hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book);
@@ -51,10 +27,5 @@ bool hpt_run_race(hpt_run *run, int first);
 
 /* Plays a sequence until the run is over. Returns how many of its steps it got through. */
 int hpt_run_sequence(hpt_run *run, const hpt_sequence *sequence);
-
-/* Follows the steps from `first` on with the read-backs of what they touched; or read-backs every
- * instance. */
-void hpt_run_read_back_since(hpt_run *run, int first);
-void hpt_run_read_back_all(hpt_run *run);
 
 #endif

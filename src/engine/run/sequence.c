@@ -160,3 +160,20 @@ json_t *hpt_sequence_racers(const hpt_sequence *sequence)
     }
     return hpt_json_sorted(names);
 }
+
+hpt_sequence *hpt_sequence_in_turn(const hpt_sequence *sequence, bool backwards)
+{
+    g_autofree int *order = g_new(int, sequence->count);
+    int count = 0;
+    while (count < sequence->count) {
+        int first = count, end = MAX(hpt_sequence_race_end(sequence, first), first + 1);
+        for (int turn = 0; turn <= HPT_MAX_BRANCHES; turn++)
+            for (int at = first; at < end; at++)
+                if (sequence->steps[at].branch == (backwards ? HPT_MAX_BRANCHES - turn : turn))
+                    order[count++] = at;
+    }
+    hpt_sequence *serial = hpt_sequence_select(sequence, order, count);
+    for (int at = 0; at < serial->count; at++)
+        serial->steps[at].branch = 0;
+    return serial;
+}

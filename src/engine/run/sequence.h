@@ -10,17 +10,14 @@
 
 typedef struct hpt_record {
     hpt_entry *entry;
-    int refs[HPT_MAX_USES]; /* the steps that produced what it uses; edits keep them pointing there
-                             */
+    int refs[HPT_MAX_USES]; /* the steps that produced what it uses; they follow edits */
     int branch; /* 0, or from 1 in a race: neighbouring steps that have one race each other */
     json_t *args;
-    hpt_choice_sequence
-        *chosen;  /* the choices behind the arguments; NULL for a step read from a trace */
-    bool redraw;  /* draw the arguments from the choice sequence again, with the model of the day */
-    json_t *seen; /* the observation, once it has run */
-    const char *
-        service; /* that it last wrote to, or else read from (borrowed from the results); or NULL */
-    const char *label; /* of what it produces (interned); set by hpt_sequence_add() */
+    hpt_choice_sequence *chosen; /* behind the arguments; NULL for a step read from a trace */
+    bool redraw;         /* draw the arguments from `chosen` again, with the model of the run */
+    json_t *seen;        /* the observation, once it has run */
+    const char *service; /* borrowed: the last that it wrote to, or else read from; or NULL */
+    const char *label;   /* of what it produces (interned); set by hpt_sequence_add() */
 } hpt_record;
 
 typedef struct hpt_sequence {
@@ -50,8 +47,7 @@ hpt_step hpt_sequence_step(const hpt_sequence *sequence, int at);
 /* Draws step `at`'s arguments and choice sequence anew. False if the draw was discarded. */
 bool hpt_sequence_draw(hpt_sequence *sequence, int at, hpt_choices *choices, const json_t *model);
 
-/* Negative when `a` is simpler: fewer steps, fewer in races, then by rule, references and choices,
- * in turn. */
+/* Negative when `a` is simpler: fewer steps, fewer in races, then rules, references, choices. */
 int hpt_sequence_compare(const hpt_sequence *a, const hpt_sequence *b);
 
 /* Whether step `at` refers to step `producer`. */
@@ -60,6 +56,9 @@ bool hpt_sequence_refers(const hpt_sequence *sequence, int at, int producer);
 /* Of the race that goes on from step `at`: the step after it, and how many branches it has. */
 int hpt_sequence_race_end(const hpt_sequence *sequence, int at);
 int hpt_sequence_branches(const hpt_sequence *sequence, int at);
+
+/* A new sequence in which the branches of each race come one after another. */
+hpt_sequence *hpt_sequence_in_turn(const hpt_sequence *sequence, bool backwards);
 
 /* The names of the rules in all its races, each once and sorted, as a new array. */
 json_t *hpt_sequence_racers(const hpt_sequence *sequence);

@@ -83,22 +83,34 @@ bool hpt_session_sleep(hpt_session *session, int64_t duration, bool interruptibl
     }
 }
 
+hpt_lag hpt_session_lag(hpt_session *session, const char *view)
+{
+    HPT_LOCKED(session);
+    const hpt_lag *known = g_hash_table_lookup(session->lags, view);
+    return known ? *known : (hpt_lag){0};
+}
+
+/* Each first poll that succeeds brings the next one forward a little, until one comes too soon. */
+void hpt_session_note_lag(hpt_session *session, const char *view, int64_t waited, unsigned polls)
+{
+    hpt_lag lag = hpt_session_lag(session, view);
+    lag.longest = MAX(lag.longest, waited);
+    lag.usual = polls == 1 ? lag.usual - lag.usual / 8 : (lag.usual + waited) / 2;
+    HPT_LOCKED(session);
+    g_hash_table_insert(session->lags, g_strdup(view), g_memdup2(&lag, sizeof lag));
+}
+
 void hpt_session_hide(hpt_session *session, const char *secret, const char *stand_in)
 {
-    if (strlen(secret) < SHORTEST_SECRET)
-        return;
-    g_mutex_lock(&session->lock);
-    if (!json_object_get(session->secrets, secret))
+    HPT_LOCKED(session);
+    if (strlen(secret) >= SHORTEST_SECRET && !json_object_get(session->secrets, secret))
         json_object_set_new(session->secrets, secret, json_string(stand_in));
-    g_mutex_unlock(&session->lock);
 }
 
 json_t *hpt_session_redact(hpt_session *session, const json_t *value)
 {
-    g_mutex_lock(&session->lock);
-    json_t *clean = hpt_json_replace_all(value, session->secrets);
-    g_mutex_unlock(&session->lock);
-    return clean;
+    HPT_LOCKED(session);
+    return hpt_json_replace_all(value, session->secrets);
 }
 
 json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
@@ -147,10 +159,7 @@ void hpt_share_work(unsigned workers, GThreadFunc work, void *data)
 
 void hpt_session_warn(hpt_session *session, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    HPT_FORMATTED(message, format);
     g_autofree char *clean = hpt_session_redact_text(session, message);
     hpt_results_warn(session->results, clean);
 }

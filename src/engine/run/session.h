@@ -36,8 +36,7 @@ typedef struct hpt_backend {
 /* How the engine tells of progress. Each function may be NULL, and is called from any worker. */
 typedef struct hpt_hooks {
     void (*ran)(void *data, const hpt_rulebook *book);
-    void (*shrinking)(void *data,
-                      const hpt_finding *finding); /* first met, and each time smaller */
+    void (*shrinking)(void *data, const hpt_finding *finding); /* first met, and each gain */
     void (*found)(void *data, const hpt_finding *finding);
     void *data;
     void (*waiting)(void *data, const char *view, double seconds, double deadline); /* each poll */
@@ -55,7 +54,7 @@ typedef struct hpt_session {
     int stopped; /* see hpt_session_stop() */
     GMutex lock; /* for the two below */
     json_t *secrets;
-    GHashTable *lags;
+    GHashTable *lags; /* view to hpt_lag */
 } hpt_session;
 
 /* A session on the real clock. What the options point to is borrowed. */
@@ -73,9 +72,16 @@ bool hpt_session_stopped(hpt_session *session);
 int64_t hpt_session_now(const hpt_session *session);
 double hpt_session_seconds(const hpt_session *session);
 
-/* Sleeps, unless `interruptible` and the session is stopped meanwhile. False if it was cut short.
- */
+/* Sleeps. False if it is `interruptible` and was cut short, because the session was stopped. */
 bool hpt_session_sleep(hpt_session *session, int64_t duration, bool interruptible);
+
+/* What the waits for one view have shown so far, in microseconds. */
+typedef struct hpt_lag {
+    int64_t usual; /* when a first poll is likely to be the only one */
+    int64_t longest;
+} hpt_lag;
+hpt_lag hpt_session_lag(hpt_session *session, const char *view);
+void hpt_session_note_lag(hpt_session *session, const char *view, int64_t waited, unsigned polls);
 
 /* From now on `secret` is shown as `stand_in`. */
 void hpt_session_hide(hpt_session *session, const char *secret, const char *stand_in);

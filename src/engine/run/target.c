@@ -1,10 +1,6 @@
 #include "engine/run/target.h"
 
-#include "engine/run/lag.h"
 #include "util/json.h"
-
-#define LOCKED(scope) \
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&(scope)->lock)
 
 /* The namespace does not come from the seed: two people may run the same seed on one stack. */
 void hpt_scope_init(hpt_scope *scope, hpt_session *session, const hpt_machine *machine)
@@ -36,14 +32,14 @@ void hpt_scope_clear(hpt_scope *scope)
 json_t *hpt_scope_outbound(hpt_scope *scope, const json_t *args)
 {
     json_t *real = hpt_json_replace(args, HPT_NAMESPACE, scope->of_arguments);
-    LOCKED(scope);
+    HPT_LOCKED(scope);
     scope->named |= real != args;
     return real;
 }
 
 json_t *hpt_scope_inbound(hpt_scope *scope, const json_t *seen)
 {
-    LOCKED(scope);
+    HPT_LOCKED(scope);
     if (!scope->named)
         return hpt_json_ref(seen);
     json_auto_t *labelled = hpt_json_replace(seen, scope->of_instances, "");
@@ -52,7 +48,7 @@ json_t *hpt_scope_inbound(hpt_scope *scope, const json_t *seen)
 
 json_t *hpt_scope_hide_own(hpt_scope *scope, const json_t *value)
 {
-    LOCKED(scope);
+    HPT_LOCKED(scope);
     return hpt_json_replace_all(value, scope->secrets);
 }
 
@@ -62,9 +58,16 @@ json_t *hpt_scope_redact(hpt_scope *scope, const json_t *value)
     return hpt_scope_hide_own(scope, clean);
 }
 
+void hpt_target_end_wait(hpt_target *target)
+{
+    const char *view = g_steal_pointer(&target->waiting_view);
+    if (view && !target->gave_up)
+        hpt_session_note_lag(target->scope->session, view, target->waited, target->polls);
+}
+
 void hpt_target_clear(hpt_target *target)
 {
-    hpt_lag_end_wait(target);
+    hpt_target_end_wait(target);
     hpt_verdict_clear(&target->verdict);
     g_clear_pointer(&target->doubt, g_free);
     g_clear_pointer(&target->requests, hpt_json_free);
@@ -85,7 +88,7 @@ void hpt_target_note(hpt_target *target, const hpt_exchange *exchange)
     else if (!target->last_was_write)
         json_array_remove(target->requests, json_array_size(target->requests) - 1);
     json_array_append(target->requests, exchange->request);
-    target->answers += exchange->succeeded;
+    target->successes += exchange->succeeded;
     if (exchange->writes || !target->wrote)
         target->service = exchange->tally->service;
     target->tally = exchange->tally;
@@ -96,16 +99,14 @@ void hpt_target_note(hpt_target *target, const hpt_exchange *exchange)
 
 void hpt_target_doubt(hpt_target *target, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
+    HPT_FORMATTED(doubt, format);
     if (!target->doubt)
-        target->doubt = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+        target->doubt = g_steal_pointer(&doubt);
 }
 
 void hpt_target_in_flight(hpt_target *target)
 {
-    LOCKED(target->scope);
+    HPT_LOCKED(target->scope);
     target->scope->in_flight = true;
 }
 
@@ -117,7 +118,7 @@ void *hpt_system(hpt_target *target)
 const char *hpt_name(hpt_target *target, const char *label)
 {
     hpt_scope *scope = target->scope;
-    LOCKED(scope);
+    HPT_LOCKED(scope);
     scope->named = true;
     if (!json_object_get(scope->names, label))
         json_object_set_new(scope->names, label, json_sprintf("%s%s", scope->of_instances, label));
@@ -126,7 +127,7 @@ const char *hpt_name(hpt_target *target, const char *label)
 
 void hpt_bind(hpt_target *target, const char *label, json_t *id)
 {
-    LOCKED(target->scope);
+    HPT_LOCKED(target->scope);
     /* A racing call may still be reading the id that this one replaces. */
     json_array_append(target->scope->old_ids, json_object_get(target->scope->ids, label));
     json_object_set_new(target->scope->ids, label, id);
@@ -134,7 +135,7 @@ void hpt_bind(hpt_target *target, const char *label, json_t *id)
 
 json_t *hpt_id(hpt_target *target, const char *label)
 {
-    LOCKED(target->scope);
+    HPT_LOCKED(target->scope);
     json_t *id = json_object_get(target->scope->ids, label);
     if (!id && !target->gave_up)
         target->gave_up = target->left_out = true;
@@ -143,7 +144,7 @@ json_t *hpt_id(hpt_target *target, const char *label)
 
 void hpt_secret(hpt_target *target, const char *value)
 {
-    LOCKED(target->scope);
+    HPT_LOCKED(target->scope);
     if (*value)
         json_object_set_new(target->scope->secrets, value, json_string("[secret]"));
 }

@@ -48,7 +48,7 @@ struct hpt_target {
     unsigned uncertain;  /* attempts at the write that may have happened */
     char *doubt;         /* see hpt_target_doubt() */
     const char *service; /* of the last write, or else of the last request */
-    unsigned answers;    /* requests that succeeded */
+    unsigned successes;  /* requests that succeeded */
     bool wrote;          /* a write was accepted */
 
     /* The last request, for the signature; and the writes before it too, for the reproducer. */
@@ -63,6 +63,12 @@ struct hpt_target {
 };
 
 void hpt_target_clear(hpt_target *target);
+
+/* Tells the session of the latest wait, if it ended before its deadline. */
+void hpt_target_end_wait(hpt_target *target);
+
+/* A verdict's message (borrowed), or "". */
+#define HPT_MESSAGE(verdict) hpt_json_text((verdict)->detail, "/message")
 
 /* One request and its response, as the transport tells the engine of it. */
 typedef struct hpt_exchange {

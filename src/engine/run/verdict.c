@@ -1,23 +1,14 @@
 #include "util/json.h"
+#include "util/macros.h"
 
 #include <hippothesis/verdict.h>
 
-G_GNUC_PRINTF(3, 0)
-static hpt_verdict explained(hpt_outcome outcome, const char *path, const char *format,
-                             va_list arguments)
+static hpt_verdict explained(hpt_outcome outcome, const char *path, const char *text)
 {
-    g_autofree char *raw = g_strdup_vprintf(format, arguments);
-    g_autofree char *message = g_utf8_make_valid(raw, -1);
+    g_autofree char *message = g_utf8_make_valid(text, -1);
     return (hpt_verdict){outcome,
                          .detail = json_pack("{s:s, s:s*}", "message", message, "path", path)};
 }
-
-/* Declares `verdict` with the message of the enclosing function's `format` and arguments. */
-#define EXPLAIN(outcome, path)                                         \
-    va_list arguments;                                                 \
-    va_start(arguments, format);                                       \
-    hpt_verdict verdict = explained(outcome, path, format, arguments); \
-    va_end(arguments)
 
 hpt_verdict hpt_pass(void)
 {
@@ -31,26 +22,26 @@ hpt_verdict hpt_refused(void)
 
 hpt_verdict hpt_warn(const char *format, ...)
 {
-    EXPLAIN(HPT_PASS, NULL);
-    return verdict;
+    HPT_FORMATTED(text, format);
+    return explained(HPT_PASS, NULL, text);
 }
 
 hpt_verdict hpt_skip(const char *format, ...)
 {
-    EXPLAIN(HPT_SKIP, NULL);
-    return verdict;
+    HPT_FORMATTED(text, format);
+    return explained(HPT_SKIP, NULL, text);
 }
 
 hpt_verdict hpt_inconclusive(const char *format, ...)
 {
-    EXPLAIN(HPT_INCONCLUSIVE, NULL);
-    return verdict;
+    HPT_FORMATTED(text, format);
+    return explained(HPT_INCONCLUSIVE, NULL, text);
 }
 
 hpt_verdict hpt_fail(const char *path, const char *format, ...)
 {
-    EXPLAIN(HPT_FAIL, path);
-    return verdict;
+    HPT_FORMATTED(text, format);
+    return explained(HPT_FAIL, path, text);
 }
 
 hpt_verdict hpt_expect(const char *path, json_t *expected, json_t *observed, const char *format,
@@ -59,7 +50,8 @@ hpt_verdict hpt_expect(const char *path, json_t *expected, json_t *observed, con
     json_auto_t *wanted = expected, *got = observed;
     if (hpt_json_equal(wanted, got))
         return hpt_pass();
-    EXPLAIN(HPT_FAIL, path);
+    HPT_FORMATTED(text, format);
+    hpt_verdict verdict = explained(HPT_FAIL, path, text);
     /* Copies, because the expected value is often a part of the model, which goes on changing. */
     json_object_set_new(verdict.detail, "expected", json_deep_copy(wanted));
     json_object_set_new(verdict.detail, "observed", json_deep_copy(got));

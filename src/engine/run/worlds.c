@@ -1,20 +1,19 @@
 #include "engine/run/worlds.h"
 
-#include "util/json.h"
+#include "util/json_edit.h"
 
-static void add_if_new(json_t *worlds, json_t *model)
+void hpt_model_advance(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    if (!hpt_json_contains(worlds, model))
-        json_array_append(worlds, model);
+    hpt_verdict ignored = step->rule->check(model, step, seen);
+    hpt_verdict_clear(&ignored);
 }
 
 bool hpt_worlds_split(json_t *worlds, const hpt_step *step)
 {
     for (size_t i = 0, count = json_array_size(worlds); i < count; i++) {
-        json_auto_t *twin = json_deep_copy(json_array_get(worlds, i));
-        hpt_verdict ignored = step->rule->check(twin, step, NULL);
-        hpt_verdict_clear(&ignored);
-        add_if_new(worlds, twin);
+        json_t *after = json_deep_copy(json_array_get(worlds, i));
+        hpt_model_advance(after, step, NULL);
+        hpt_add_once(worlds, after);
     }
     return json_array_size(worlds) <= HPT_MAX_WORLDS;
 }
@@ -31,7 +30,7 @@ hpt_verdict hpt_worlds_check(json_t *worlds, const hpt_step *step, const json_t 
     for (size_t i = 1; i < json_array_size(worlds); i++) {
         hpt_verdict verdict = step->rule->check(json_array_get(worlds, i), step, seen);
         if (verdict.outcome != HPT_FAIL)
-            add_if_new(possible, json_array_get(worlds, i));
+            hpt_add_once(possible, json_incref(json_array_get(worlds, i)));
         bool milder = verdict.outcome < mildest.outcome;
         hpt_verdict_clear(milder ? &mildest : &verdict);
         if (milder)

@@ -9,7 +9,10 @@
 
 #define HPT_MAX_WORLDS 64
 
-/* Adds to each world its twin in which the step happened. False when there are too many. */
+/* Runs a step's check only for what it does to the model. */
+void hpt_model_advance(json_t *model, const hpt_step *step, const json_t *seen);
+
+/* Adds a copy of each world in which the step happened. False when there are too many. */
 bool hpt_worlds_split(json_t *worlds, const hpt_step *step);
 
 /*

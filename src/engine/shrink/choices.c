@@ -1,5 +1,5 @@
 /* The passes that lower single choices, close choices together, and pairs of numbers. */
-#include "engine/shrink/shrinker.h"
+#include "engine/shrink/passes.h"
 #include "engine/shrink/value.h"
 
 /* How many later numbers each number is paired with. */
@@ -12,8 +12,7 @@ typedef struct position {
     guint index;
 } position;
 
-/* Choices that are changed together, in the choice sequences as they were when the attempt began.
- */
+/* Choices that are changed together, in the best as it was when the attempt began. */
 typedef struct group {
     hpt_shrinker *shrinker;
     hpt_sequence *base;
@@ -31,8 +30,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(group, group_clear)
 
 static group group_of(hpt_shrinker *shrinker, position first)
 {
-    const hpt_sequence *best = HPT_BEST(shrinker);
-    group self = {shrinker, hpt_sequence_copy(best, best->count),
+    group self = {shrinker, hpt_shrinker_copy_best(shrinker),
                   g_array_new(FALSE, FALSE, sizeof first)};
     g_array_append_val(self.positions, first);
     return self;

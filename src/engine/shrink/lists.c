@@ -103,8 +103,7 @@ static bool holds_only_lists(const list *self)
     return found == self->count;
 }
 
-/* [[0], [0]] becomes [[0, 0]]. A join comes first, since one list is cut in fewer runs than many.
- */
+/* [[0], [0]] becomes [[0, 0]]. Joins come first: one list is cut in fewer runs than many. */
 static bool shorten(const hpt_span_ref *at)
 {
     if (at->span->label != g_str_hash(HPT_LIST_LABEL))
@@ -128,7 +127,7 @@ static bool try_cutting_both(void *data, const bool *marks)
 }
 
 /* add([a, b]); find([a, b]) becomes add([b]); find([b]): two steps' lists have to line up. */
-static bool shorten_with_twin(const hpt_span_ref *at)
+static bool shorten_in_pairs(const hpt_span_ref *at)
 {
     g_autoptr(GArray) ours = hpt_span_ref_children(at);
     if (at->span->label != g_str_hash(HPT_LIST_LABEL) || ours->len < 2)
@@ -137,11 +136,11 @@ static bool shorten_with_twin(const hpt_span_ref *at)
         g_autoptr(hpt_choice_sequence) chosen =
             hpt_choice_sequence_ref(HPT_BEST(at->shrinker)->steps[step].chosen);
         for (int i = 0; chosen && i < (int)chosen->spans->len; i++) {
-            hpt_span_ref twin = {at->shrinker, step, chosen, i, HPT_SPAN(chosen, i)};
-            g_autoptr(GArray) theirs = hpt_span_ref_children(&twin);
+            hpt_span_ref partner = {at->shrinker, step, chosen, i, HPT_SPAN(chosen, i)};
+            g_autoptr(GArray) theirs = hpt_span_ref_children(&partner);
             list pair[] = {{at, (const hpt_span *)ours->data, ours->len},
-                           {&twin, (const hpt_span *)theirs->data, theirs->len}};
-            if (twin.span->label == at->span->label && theirs->len == ours->len &&
+                           {&partner, (const hpt_span *)theirs->data, theirs->len}};
+            if (partner.span->label == at->span->label && theirs->len == ours->len &&
                 hpt_sift(ours->len, false, try_cutting_both, pair))
                 return true;
         }
@@ -152,5 +151,5 @@ static bool shorten_with_twin(const hpt_span_ref *at)
 void hpt_shrink_lists(hpt_shrinker *shrinker)
 {
     hpt_each_span(shrinker, shorten);
-    hpt_each_span(shrinker, shorten_with_twin);
+    hpt_each_span(shrinker, shorten_in_pairs);
 }

@@ -1,5 +1,5 @@
-/* The pass that makes races smaller, and the check that a race is needed at all. */
-#include "engine/shrink/shrinker.h"
+/* The pass that makes races smaller. */
+#include "engine/shrink/passes.h"
 
 static bool begins_race(const hpt_sequence *sequence, int at)
 {
@@ -36,7 +36,7 @@ static bool move_into_prefix(hpt_shrinker *shrinker, int at)
 /* Of several races in a run, one does the damage, and the others can be plain steps. */
 static bool call_in_turn(hpt_shrinker *shrinker, int first)
 {
-    hpt_sequence *candidate = hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
+    hpt_sequence *candidate = hpt_shrinker_copy_best(shrinker);
     for (int at = first, end = hpt_sequence_race_end(candidate, first); at < end; at++)
         candidate->steps[at].branch = 0;
     return hpt_shrinker_try(shrinker, candidate);
@@ -53,21 +53,4 @@ void hpt_shrink_races(hpt_shrinker *shrinker)
             !hpt_shrinker_try(shrinker, with_step_moved(best, at, HPT_NONE)))
             move_into_prefix(shrinker, at);
     }
-}
-
-hpt_sequence *hpt_sequence_in_turn(const hpt_sequence *sequence, bool backwards)
-{
-    g_autofree int *order = g_new(int, sequence->count);
-    int count = 0;
-    while (count < sequence->count) {
-        int first = count, end = MAX(hpt_sequence_race_end(sequence, first), first + 1);
-        for (int turn = 0; turn <= HPT_MAX_BRANCHES; turn++)
-            for (int at = first; at < end; at++)
-                if (sequence->steps[at].branch == (backwards ? HPT_MAX_BRANCHES - turn : turn))
-                    order[count++] = at;
-    }
-    hpt_sequence *serial = hpt_sequence_select(sequence, order, count);
-    for (int at = 0; at < serial->count; at++)
-        serial->steps[at].branch = 0;
-    return serial;
 }

@@ -1,6 +1,7 @@
 #include "engine/shrink/shrinker.h"
 
-#include "engine/run/run.h"
+#include "engine/run/read_back.h"
+#include "engine/run/worlds.h"
 #include "util/json.h"
 
 /* The bounds on shrinking one finding. A --max-time between the two times is used instead. */
@@ -29,6 +30,11 @@ void hpt_shrinker_clear(hpt_shrinker *shrinker)
 {
     g_hash_table_unref(shrinker->tried);
     json_decref(shrinker->models);
+}
+
+hpt_sequence *hpt_shrinker_copy_best(const hpt_shrinker *shrinker)
+{
+    return hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
 }
 
 bool hpt_shrinker_spent(const hpt_shrinker *shrinker)
@@ -164,7 +170,7 @@ static bool has_race(const hpt_sequence *sequence)
 
 bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate)
 {
-    g_autoptr(hpt_sequence) owned = candidate;
+    g_autoptr(hpt_sequence) owned G_GNUC_UNUSED = candidate;
     const hpt_sequence *best = HPT_BEST(shrinker);
     if (!candidate->count || hpt_shrinker_spent(shrinker) ||
         hpt_sequence_compare(candidate, best) >= 0)
@@ -191,7 +197,7 @@ bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate)
 
 bool hpt_shrinker_repeat(hpt_shrinker *shrinker)
 {
-    g_autoptr(hpt_sequence) best = hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
+    g_autoptr(hpt_sequence) best = hpt_shrinker_copy_best(shrinker);
     g_autofree prefix **nodes = prefixes(shrinker, best);
     unsigned gains = shrinker->gains;
     bool failed = run_once(shrinker, best, nodes);
@@ -235,8 +241,7 @@ static const json_t *model_before(hpt_shrinker *shrinker, int at)
     for (size_t i = json_array_size(shrinker->models) - 1; i < (size_t)at; i++) {
         json_t *model = json_deep_copy(json_array_get(shrinker->models, i));
         hpt_step step = hpt_sequence_step(best, (int)i);
-        hpt_verdict ignored = step.rule->check(model, &step, best->steps[i].seen);
-        hpt_verdict_clear(&ignored);
+        hpt_model_advance(model, &step, best->steps[i].seen);
         json_array_append_new(shrinker->models, model);
     }
     return json_array_get(shrinker->models, (size_t)at);
@@ -281,8 +286,7 @@ static void let_later_steps_follow(hpt_shrinker *shrinker, hpt_sequence *candida
 
 bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count)
 {
-    g_autoptr(hpt_sequence) candidate =
-        hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
+    g_autoptr(hpt_sequence) candidate = hpt_shrinker_copy_best(shrinker);
     bool drawn = count > 0 && !hpt_shrinker_spent(shrinker);
     for (int i = 0; i < count; i++) {
         /* A pass may still hold a step that an earlier gain has cut off. */
@@ -297,8 +301,7 @@ bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count)
 
 bool hpt_shrinker_try_rule(hpt_shrinker *shrinker, int step, hpt_entry *entry)
 {
-    g_autoptr(hpt_sequence) candidate =
-        hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
+    g_autoptr(hpt_sequence) candidate = hpt_shrinker_copy_best(shrinker);
     candidate->steps[step].entry = entry;
     return draw(shrinker, candidate, &(hpt_edit){step, NULL, HPT_NO_FENCE}) &&
            hpt_shrinker_try(shrinker, g_steal_pointer(&candidate));

@@ -27,6 +27,7 @@ struct hpt_shrinker {
 };
 
 #define HPT_BEST(shrinker) ((shrinker)->finding->failure->sequence)
+hpt_sequence *hpt_shrinker_copy_best(const hpt_shrinker *shrinker);
 
 /* Fill in the fields up to `improved` first. */
 void hpt_shrinker_init(hpt_shrinker *shrinker);
@@ -49,7 +50,6 @@ hpt_failure *hpt_shrinker_read_back(hpt_shrinker *shrinker, int steps);
 
 /* Runs the best with its races' branches one after another. Returns a failure (new) or NULL. */
 hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker);
-hpt_sequence *hpt_sequence_in_turn(const hpt_sequence *sequence, bool backwards);
 
 /* New choices for one step of the best. */
 typedef struct hpt_edit {
@@ -66,22 +66,7 @@ bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count);
 /* Tries the best with another rule, one that uses no instances, in place of a step. */
 bool hpt_shrinker_try_rule(hpt_shrinker *shrinker, int step, hpt_entry *entry);
 
-/* The choice sequence (new) that an edit gives, without a run; NULL if it is discarded. Takes the
- * script. */
+/* The choices (new) that an edit gives, without a run; NULL if discarded. Takes the script. */
 hpt_choice_sequence *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit);
-
-/* The passes. Each goes through the best once. */
-void hpt_shrink_to_dependencies(hpt_shrinker *shrinker);
-void hpt_shrink_races(hpt_shrinker *shrinker);
-void hpt_shrink_steps(hpt_shrinker *shrinker);
-void hpt_shrink_all_arguments(hpt_shrinker *shrinker);
-void hpt_shrink_arguments(hpt_shrinker *shrinker);
-void hpt_shrink_by_hoisting(hpt_shrinker *shrinker);
-void hpt_shrink_lists(hpt_shrinker *shrinker);
-void hpt_shrink_spans(hpt_shrinker *shrinker);
-void hpt_shrink_choices(hpt_shrinker *shrinker);
-void hpt_shrink_pairs(hpt_shrinker *shrinker);
-void hpt_shrink_by_sorting(hpt_shrinker *shrinker);
-void hpt_shrink_by_moving_steps(hpt_shrinker *shrinker);
 
 #endif

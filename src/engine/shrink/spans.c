@@ -135,8 +135,7 @@ static GArray *parts_to_simplify(const hpt_span_ref *at)
     return list;
 }
 
-/* The choice sequence (new; NULL if discarded) with one part of `choice sequence` (taken) simplest.
- */
+/* `chosen` (taken) with one part simplest, as a new choice sequence; NULL if it is discarded. */
 static hpt_choice_sequence *with_simplest(const hpt_span_ref *at, hpt_choice_sequence *chosen,
                                           const part *which)
 {

@@ -2,7 +2,7 @@
 #ifndef HPT_ENGINE_SHRINK_SPANS_H
 #define HPT_ENGINE_SHRINK_SPANS_H
 
-#include "engine/shrink/shrinker.h"
+#include "engine/shrink/passes.h"
 
 /* One span of one step of the best, as it was when the attempt began. */
 typedef struct hpt_span_ref {
@@ -13,8 +13,7 @@ typedef struct hpt_span_ref {
     const hpt_span *span;
 } hpt_span_ref;
 
-/* Applies `edit` to each choice sequence and each of its spans, outermost first; again if it says
- * so. */
+/* Applies `edit` to each step's choices and then its spans, outermost first; again if true. */
 void hpt_each_span(hpt_shrinker *shrinker, bool (*edit)(const hpt_span_ref *at));
 
 /* The spans (new, of hpt_span) that lie directly in this one. */

@@ -1,5 +1,5 @@
 /* The passes that cut, repoint and move whole steps. */
-#include "engine/shrink/shrinker.h"
+#include "engine/shrink/passes.h"
 #include "engine/shrink/value.h"
 
 /* Tries the steps that `keep` marks, less those that would dangle. */
@@ -16,16 +16,11 @@ static bool try_keeping(hpt_shrinker *shrinker, const hpt_sequence *from, const 
 /* Tries an edited copy of the best (taken) without one of its steps. */
 static bool try_without(hpt_shrinker *shrinker, hpt_sequence *edited, int dropped)
 {
-    g_autoptr(hpt_sequence) owned = edited;
+    g_autoptr(hpt_sequence) owned G_GNUC_UNUSED = edited;
     g_autofree bool *keep = g_new(bool, edited->count);
     for (int i = 0; i < edited->count; i++)
         keep[i] = i != dropped;
     return try_keeping(shrinker, edited, keep);
-}
-
-static hpt_sequence *copy_of_best(const hpt_shrinker *shrinker)
-{
-    return hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
 }
 
 /* Marks the failing step and the steps that made what it uses, which no cut can take. */
@@ -102,7 +97,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(spares, spares_clear)
 static spares spares_of(hpt_shrinker *shrinker, bool by_rule)
 {
     const hpt_sequence *best = HPT_BEST(shrinker);
-    spares self = {shrinker, copy_of_best(shrinker), g_new(int, best->count)};
+    spares self = {shrinker, hpt_shrinker_copy_best(shrinker), g_new(int, best->count)};
     g_autofree bool *needed = needed_steps(shrinker), *near = needed_steps(shrinker);
     mark_writes(best, near, false);
     g_autofree int *of_rule = g_new0(int, 2 * (gsize)best->book->count); /* counted from 1 */
@@ -149,23 +144,23 @@ static bool same_bundle(const hpt_sequence *sequence, int a, int b)
            sequence->steps[a].entry->produces == sequence->steps[b].entry->produces;
 }
 
-/* a = create(); b = fork(a); get(b) fails, and would on a: b's users get a, and the fork goes. */
-static bool merge_instances(hpt_shrinker *shrinker, int later, int earlier)
+/* Tries an edited copy (taken) without step `maker`. Later users get what `heir` makes. */
+static bool try_handing_over(hpt_shrinker *shrinker, hpt_sequence *edited, int maker, int heir)
 {
-    hpt_sequence *edited = copy_of_best(shrinker);
-    for (int i = later + 1; i < edited->count; i++)
+    for (int i = MAX(maker, heir) + 1; i < edited->count; i++)
         for (int use = 0; use < edited->steps[i].entry->use_count; use++)
-            if (edited->steps[i].refs[use] == later)
-                edited->steps[i].refs[use] = earlier;
-    return try_without(shrinker, edited, later);
+            if (edited->steps[i].refs[use] == maker)
+                edited->steps[i].refs[use] = heir;
+    return try_without(shrinker, edited, maker);
 }
 
-static void merge_all_instances(hpt_shrinker *shrinker)
+/* a = create(); b = fork(a); get(b) fails, and would on a: b's users get a, and the fork goes. */
+static void merge_instances(hpt_shrinker *shrinker)
 {
     for (int later = HPT_BEST(shrinker)->count - 2; later > 0; later--)
         for (int earlier = 0; earlier < later && later < HPT_BEST(shrinker)->count - 1; earlier++)
             if (same_bundle(HPT_BEST(shrinker), later, earlier) &&
-                merge_instances(shrinker, later, earlier))
+                try_handing_over(shrinker, hpt_shrinker_copy_best(shrinker), later, earlier))
                 break;
 }
 
@@ -178,7 +173,7 @@ void hpt_shrink_steps(hpt_shrinker *shrinker)
     drop_spares(shrinker, false);
     while (drop_two_neighbours(shrinker))
         continue;
-    merge_all_instances(shrinker);
+    merge_instances(shrinker);
 }
 
 /* b = fork(a); c = fork(b) becomes c = fork(a), after which b may go. */
@@ -189,7 +184,7 @@ static bool repoint(hpt_shrinker *shrinker, int at)
         for (int earlier = 0; earlier < best->steps[at].refs[use]; earlier++) {
             if (!same_bundle(best, earlier, best->steps[at].refs[use]))
                 continue;
-            hpt_sequence *edited = copy_of_best(shrinker);
+            hpt_sequence *edited = hpt_shrinker_copy_best(shrinker);
             edited->steps[at].refs[use] = earlier;
             if (hpt_shrinker_try(shrinker, edited))
                 return true;
@@ -209,7 +204,7 @@ static bool look_directly(hpt_shrinker *shrinker, int at)
         if (detour->refs[use] == last->refs[0] ||
             !same_bundle(best, detour->refs[use], last->refs[0]))
             continue;
-        hpt_sequence *edited = copy_of_best(shrinker);
+        hpt_sequence *edited = hpt_shrinker_copy_best(shrinker);
         edited->steps[best->count - 1].refs[0] = detour->refs[use];
         if (try_without(shrinker, edited, at))
             return true;
@@ -264,7 +259,7 @@ static bool take_later_place(hpt_shrinker *shrinker, int from)
     for (int to = from + 1; to < best->count - 1; to++) {
         if (!interchangeable(best->steps[from].entry, best->steps[to].entry))
             continue;
-        hpt_sequence *edited = copy_of_best(shrinker);
+        hpt_sequence *edited = hpt_shrinker_copy_best(shrinker);
         hpt_record moved = edited->steps[from];
         memcpy(moved.refs, edited->steps[to].refs, sizeof moved.refs);
         edited->steps[from] = edited->steps[to];
@@ -275,18 +270,8 @@ static bool take_later_place(hpt_shrinker *shrinker, int from)
     return false;
 }
 
-/* Step `at` of an edited copy (taken) now makes what step `maker` made, which goes. */
-static bool try_as_maker(hpt_shrinker *shrinker, hpt_sequence *edited, int at, int maker)
-{
-    for (int i = at + 1; i < edited->count; i++)
-        for (int use = 0; use < edited->steps[i].entry->use_count; use++)
-            if (edited->steps[i].refs[use] == maker)
-                edited->steps[i].refs[use] = at;
-    return try_without(shrinker, edited, maker);
-}
-
 /* The first rule that makes what `reviver` revives, with its arguments or with none. */
-static hpt_entry *making_twin(const hpt_rulebook *book, const hpt_entry *reviver)
+static hpt_entry *maker_like(const hpt_rulebook *book, const hpt_entry *reviver)
 {
     hpt_entry wanted = *reviver;
     wanted.produces = wanted.uses[--wanted.use_count];
@@ -302,7 +287,7 @@ static hpt_entry *making_twin(const hpt_rulebook *book, const hpt_entry *reviver
 
 /*
  * a = create(); delete(a); b = create(); clone_into(b, a) becomes b = create(); a = clone(b). Where
- * no rule is such a twin, the step that first made a takes the place.
+ * there is no such rule, the step that first made a takes the place.
  */
 static bool make_instead_of_reviving(hpt_shrinker *shrinker, int at)
 {
@@ -310,13 +295,13 @@ static bool make_instead_of_reviving(hpt_shrinker *shrinker, int at)
     if (!reviver->entry->rule->revives)
         return false;
     int maker = reviver->refs[reviver->entry->use_count - 1];
-    hpt_entry *twin = making_twin(HPT_BEST(shrinker)->book, reviver->entry);
-    hpt_sequence *edited = copy_of_best(shrinker);
+    hpt_entry *creator = maker_like(HPT_BEST(shrinker)->book, reviver->entry);
+    hpt_sequence *edited = hpt_shrinker_copy_best(shrinker);
     hpt_record *record = &edited->steps[at];
-    if (twin && twin->rule->draw) {
-        record->entry = twin;
-    } else if (twin) {
-        record->entry = twin;
+    if (creator && creator->rule->draw) {
+        record->entry = creator;
+    } else if (creator) {
+        record->entry = creator;
         json_decref(record->args);
         record->args = json_object();
         g_clear_pointer(&record->chosen, hpt_choice_sequence_unref);
@@ -326,7 +311,7 @@ static bool make_instead_of_reviving(hpt_shrinker *shrinker, int at)
         edited->steps[maker] = *record;
         *record = moved;
     }
-    return try_as_maker(shrinker, edited, at, maker);
+    return try_handing_over(shrinker, edited, maker, at);
 }
 
 /* Puts two neighbours in the order of their rules, so that one bug gives one trace. */

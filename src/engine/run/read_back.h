@@ -1,0 +1,11 @@
+/* Following writes with the reads that would show their effects: the rules with `probe` set. */
+#ifndef HPT_ENGINE_RUN_READ_BACK_H
+#define HPT_ENGINE_RUN_READ_BACK_H
+
+#include "engine/run/run.h"
+
+/* Reads back what the steps from `first` on touched; or every instance. */
+void hpt_run_read_back_since(hpt_run *run, int first);
+void hpt_run_read_back_all(hpt_run *run);
+
+#endif
