@@ -1,6 +1,7 @@
 /* From flags, variables and the settings file to a session and its client. */
 #include "cli/cli.h"
 #include "cli/signals.h"
+#include "resources/cleanup.h"
 
 #define DEFAULT_TIMEOUT 30
 #define DEFAULT_RACE_SHARE 0.25
@@ -221,6 +222,7 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
     cli->client = hpt_client_new(cli->session, &settings, error);
     if (!cli->client)
         return false;
+    cli->session->backend.clean_up = hpt_cleanup_run;
     cli->client->traffic.logged = cli->flags.verbose ? log_line : NULL;
     cli->terminal.style.replay = cli->replay_command = replay_command(cli);
     cli->terminal.style.quiet = cli->flags.quiet;

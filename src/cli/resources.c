@@ -2,6 +2,8 @@
 #include "cli/cli.h"
 #include "clients/http/route.h"
 #include "machines/laws/machines.h"
+#include "resources/export.h"
+#include "resources/load.h"
 
 hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool selected_only,
                                  GError **error)

@@ -1,38 +1,13 @@
 /*
- * Requests to instances of inferred resources. A run knows each instance that it made by a label,
- * to which the instance's address is bound.
+ * The resource client: create, address, send and list, for the instances of described resources.
+ * A run knows each instance that it made by a label, to which the instance's address is bound.
  */
 #ifndef HPT_RESOURCES_CLIENT_H
 #define HPT_RESOURCES_CLIENT_H
 
 #include "clients/http/client.h"
 #include "resources/description.h"
-
-#include <hippothesis/choices.h>
-
-/* The view whose deadline bounds the wait for a task. */
-#define HPT_TASK_VIEW "task"
-
-/* Whether it signs people up, in or out: by its label, or else by the words of its path. */
-bool hpt_operation_is_auth_sensitive(const hpt_operation *operation);
-
-/*
- * Why a request may be sent only to a disposable target (new), or NULL: it writes to something that
- * the run did not create, makes something that the run could not delete, is auth-sensitive, or is
- * labelled as having effects outside the service.
- */
-char *hpt_part_unsafe(const hpt_part *part);
-
-/*
- * Valid arguments (new) for an operation, without what hpt_instance_arguments() fills in. Names
- * start with HPT_NAMESPACE, and no field that would move the instance is drawn. `values` may be
- * NULL. `plain` arguments have no optional parameter, and seldom an optional field, so few servers
- * refuse them.
- */
-json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *values, bool plain);
-
-/* The field of its body that takes the instance's id, or "". */
-const char *hpt_part_id_field(const hpt_part *part);
+#include "resources/result.h"
 
 /* One request. Everything is borrowed. */
 typedef struct hpt_resource_request {
@@ -43,24 +18,21 @@ typedef struct hpt_resource_request {
     const char *makes;        /* the label for what a create or a copy makes */
 } hpt_resource_request;
 
+/* An instance's address (borrowed). Without one, the step is left out. */
+const json_t *hpt_instance_address(hpt_target *target, const char *label);
+
 /* The drawn arguments (new) with the owner's address and the ids that they refer to put in. */
 json_t *hpt_instance_arguments(hpt_target *target, const hpt_resource_request *request,
                                const json_t *drawn);
 
 /*
- * Sends the call, whose route and undo it supplies, and returns the response as hpt_send() does.
- * What the request may create is in the ledger first. After a 202 it waits for the task, and adds
- * it as "task", with "refused": true if it failed. A new instance's address is added as "address".
+ * Sends the call, whose route it supplies, and returns the observation (new), or NULL as hpt_send()
+ * does. What the request may create is in the ledger first, and after a 202 it waits for the task.
  */
 json_t *hpt_instance_send(hpt_target *target, const hpt_resource_request *request, hpt_call call);
 
-/* Whether a response says that the request was carried out. */
-bool hpt_carried_out(const json_t *response);
-
-/* An instance's address (borrowed). Without one, the step is left out. */
-const json_t *hpt_instance_address(hpt_target *target, const char *label);
-
-/* Puts the values of an address into the first path parameters of an operation's path. */
-void hpt_address_fill(json_t *arguments, const hpt_operation *operation, const json_t *address);
+/* The observation (new) of a list, walked `size` items at a time, or with 0 in the fewest pages. */
+json_t *hpt_instance_list(hpt_target *target, const hpt_resource_request *request,
+                          const json_t *arguments, json_int_t size);
 
 #endif

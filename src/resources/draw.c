@@ -1,82 +1,16 @@
-/* What may be sent to an instance. */
-#include "resources/client.h"
+#include "resources/draw.h"
 
 #include "openapi/document/path.h"
 #include "openapi/generate/generate.h"
-#include "openapi/jsonschema/shape.h"
 #include "util/names.h"
+#include "util/words.h"
 
-/* Verbs after which an instance may be at another address, or another instance beside it. */
-#define MOVING "rename move transfer migrate generate swap merge"
-
-static bool is_deletable(const hpt_resource *resource)
-{
-    return resource && (resource->operations[HPT_ROLE_DELETE] ||
-                        (resource->parent && is_deletable(resource->parent) &&
-                         hpt_path_starts_with(resource->path, resource->parent->path) &&
-                         !json_is_false(json_object_get(resource->description, "cascade"))));
-}
-
-bool hpt_operation_is_auth_sensitive(const hpt_operation *operation)
-{
-    const json_t *label = json_object_get(operation->raw, "x-hpt-auth-sensitive");
-    if (label)
-        return json_is_true(label);
-    return g_regex_match_simple("(^|[/_.-])((sign|log)[_-]?(up|in|on|out|off)|sso|saml|oauth2?|"
-                                "(forgot|reset|change)?password(reset)?|register|mfa|2fa|otp)"
-                                "($|[/_.-])(?![^{]*\\})",
-                                operation->path, G_REGEX_CASELESS, 0);
-}
-
-char *hpt_part_unsafe(const hpt_part *part)
-{
-    const hpt_operation *operation = part->operation;
-    g_autofree char *shape = hpt_path_shape(operation->path), *verb = g_path_get_basename(shape);
-    if (json_is_true(json_object_get(operation->raw, "x-hpt-outside-effects")))
-        return g_strdup("it has effects outside the service");
-    if (hpt_operation_is_auth_sensitive(operation))
-        return g_strdup("it is auth-sensitive");
-    if (hpt_name_among(operation->method, "get head options"))
-        return NULL;
-    if (hpt_part_makes(part) && !is_deletable(part->resource))
-        return g_strdup_printf("nothing deletes the %s that it creates", part->resource->name);
-    if (!part->owner && !hpt_part_makes(part))
-        return g_strdup("it writes to something that the run did not create");
-    if (part->role >= HPT_ROLE_ACTION && hpt_name_has(verb, MOVING))
-        return g_strdup("it may put something where cleanup would not find it");
-    for (const hpt_resource *above = part->owner; above; above = above->parent)
-        if (!is_deletable(above))
-            return g_strdup_printf("it needs a %s, which nothing deletes", above->name);
-    return NULL;
-}
+#include <hippothesis/target.h>
 
 static void fix(json_t *fixed, const char *group, const char *name, json_t *value)
 {
     g_autofree char *place = g_strconcat("/", group, "/", name, NULL);
     json_object_set_new(fixed, place, value);
-}
-
-/* The field of a body that takes the id of what it makes; "" if none does. */
-static const char *id_field(const hpt_part *part, const hpt_shape *sent)
-{
-    const char *name = hpt_resource_text(part->resource, "/id/sent_as");
-    if (part->role != HPT_ROLE_COPY || hpt_shape_field(sent, name) ||
-        g_str_equal(hpt_resource_text(part->resource, "/id/chosen_by"), "server"))
-        return name;
-    g_autofree char *words =
-        hpt_name_snake(*name ? name : hpt_resource_text(part->resource, "/id/shown_as"));
-    g_strdelimit(words, "_", ' ');
-    for (size_t i = 0; i < sent->field_count; i++)
-        if (hpt_name_has(sent->fields[i].name, words) ||
-            hpt_name_has(sent->fields[i].name, "target destination to"))
-            return sent->fields[i].name;
-    return "";
-}
-
-const char *hpt_part_id_field(const hpt_part *part)
-{
-    const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
-    return part->resource ? id_field(part, sent ? sent : hpt_shape_of(NULL)) : "";
 }
 
 /* An id starts with the namespace whatever its field is called. */
@@ -92,11 +26,11 @@ static void fix_fields(hpt_choices *choices, const hpt_part *part, json_t *fixed
     const char *id = hpt_part_id_field(part), *name;
     const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
     json_t *value;
-    json_object_foreach (json_object_get(part->resource->description, "references"), name, value)
+    json_object_foreach (part->resource->references, name, value)
         fix(fixed, "body", name, json_null());
-    json_object_foreach (json_object_get(part->resource->description, "fixed"), name, value)
+    json_object_foreach (part->resource->fixed, name, value)
         fix(fixed, "body", name, json_incref(value));
-    const char *shown = hpt_resource_text(part->resource, "/id/shown_as");
+    const char *shown = part->resource->id.shown_as;
     const hpt_field *field = sent ? hpt_shape_field(sent, shown) : NULL;
     if (field && (!field->required || !hpt_part_makes(part)))
         fix(fixed, "body", shown, json_null());
@@ -127,7 +61,7 @@ static void leave_out_optional(hpt_choices *choices, const hpt_part *part, json_
         hpt_draw_bool(choices, 0.3))
         return;
     for (size_t i = 0; i < sent->field_count; i++)
-        if (!sent->fields[i].required && !hpt_name_among(sent->fields[i].name, "name title"))
+        if (!sent->fields[i].required && !hpt_name_among(sent->fields[i].name, HPT_WORDS_TITLE))
             fix(fixed, "body", sent->fields[i].name, json_null());
 }
 
@@ -138,7 +72,7 @@ json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *
     json_auto_t *fixed = json_object();
     size_t path_parameters = hpt_path_parameter_count(operation->path);
     size_t filled = part->owner ? hpt_path_parameter_count(part->owner->path)
-                    : resource  ? json_object_size(json_object_get(resource->description, "given"))
+                    : resource  ? json_object_size(resource->given)
                                 : 0;
     for (size_t i = 0; i < path_parameters && (i < filled || part->role == HPT_ROLE_CREATE); i++)
         fix(fixed, "path", operation->parameters.at[i].name,

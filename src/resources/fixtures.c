@@ -1,4 +1,6 @@
 #include "resources/fixtures.h"
+#include "resources/draw.h"
+#include "resources/safety.h"
 
 static void add_needs(const hpt_resources *resources, const hpt_part *part, GPtrArray *met,
                       GPtrArray *creates);
@@ -98,10 +100,10 @@ char *hpt_fixtures_create(hpt_target *target, hpt_service *service, const hpt_re
         hpt_part part = hpt_resources_part(resources, resource->operations[HPT_ROLE_CREATE]);
         json_auto_t *arguments = hpt_fixtures_arguments(target, service, &part, drawn);
         json_auto_t *response = send_as(target, service, &part, (hpt_call){NULL, arguments}, name);
-        if (!json_object_get(response, "address"))
+        if (!hpt_result_of(response).address)
             return g_strdup_printf("it needs a %s, and %s answered %d%s", name,
                                    part.operation->label, hpt_status(response),
-                                   hpt_carried_out(response) ? " without an id" : "");
+                                   hpt_succeeded(response) ? " without an id" : "");
     }
     return NULL;
 }

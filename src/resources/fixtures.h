@@ -7,6 +7,8 @@
 
 #include "resources/client.h"
 
+#include <hippothesis/choices.h>
+
 /*
  * Why the operation, or a create that it needs, may be sent only to a disposable target (new); or
  * NULL.

@@ -1,13 +1,9 @@
-/* From paths and methods to resources: which operations belong together, and under what. */
 #include "resources/infer.h"
 
 #include "openapi/document/path.h"
-#include "openapi/jsonschema/shape.h"
+#include "resources/infer_details.h"
 #include "util/names.h"
-
-#define COPYING "copy copies clone clones fork forks duplicate"
-/* A POST that only reads. */
-#define ASKING "search query fetch count scroll validate preview"
+#include "util/words.h"
 
 typedef struct survey {
     const hpt_document *document;
@@ -96,7 +92,7 @@ static int fit(const survey *self, guint at, const char *shape, const hpt_operat
     g_autofree char *noun = hpt_name_singular(word), *its_noun = hpt_name_singular(its_word);
     const hpt_schema *made = named_schema(hpt_response_schema(post));
     bool alike = made && made == named_schema(hpt_response_schema(read));
-    if (!alike || !(g_str_equal(noun, its_noun) || hpt_name_among(its_word, "new create")))
+    if (!alike || !(g_str_equal(noun, its_noun) || hpt_name_among(its_word, HPT_WORDS_CREATING)))
         return 0;
     return unclaimed(self, "GET", its_shape) ? 2 : 1;
 }
@@ -173,7 +169,8 @@ static void find_logs(survey *self)
                         *item = hpt_path_shape(path);
         if (post == create_beside(self, item) && strchr(shape, '{') &&
             unclaimed(self, "GET", shape) && !unclaimed(self, "DELETE", shape) &&
-            !hpt_name_has(word, COPYING " " ASKING) && !json_object_get(self->found, item))
+            !hpt_name_has(word, HPT_WORDS_COPYING " " HPT_WORDS_ASKING) &&
+            !json_object_get(self->found, item))
             add_collection(self, path, post);
     }
 }
@@ -247,10 +244,11 @@ static void find_actions(survey *self)
         g_autofree char *word = last_word(operation->path);
         if (!owner || g_hash_table_contains(self->claimed, operation) ||
             hpt_name_among(operation->method, "get head options trace") ||
-            hpt_name_has(word, ASKING) ||
+            hpt_name_has(word, HPT_WORDS_ASKING) ||
             hpt_path_parameter_count(operation->path) != hpt_path_parameter_count(owner))
             continue;
-        bool copies = g_str_equal(operation->method, "POST") && hpt_name_among(word, COPYING);
+        bool copies =
+            g_str_equal(operation->method, "POST") && hpt_name_among(word, HPT_WORDS_COPYING);
         assign(json_object_get(self->found, owner), copies ? HPT_ROLE_COPY : HPT_ROLE_ACTION,
                operation);
     }

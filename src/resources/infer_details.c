@@ -1,73 +1,11 @@
-/* From schemas and names to what a resource's requests need: envelopes, ids, pages and tasks. */
+#include "resources/infer_details.h"
+
 #include "openapi/document/path.h"
-#include "openapi/jsonschema/shape.h"
 #include "openapi/jsonschema/validate.h"
-#include "resources/infer.h"
 #include "util/names.h"
+#include "util/words.h"
 
 #include <hippothesis/target.h>
-
-#define ENVELOPES "data result item value payload"
-#define NAMES "name username slug key code login handle"
-#define IDS "id uid uuid guid pk identifier"
-#define NEXT                                                                                  \
-    "next nextcursor nextpagetoken nexttoken nextpage nexturl nextlink odatanextlink cursor " \
-    "after continuationtoken endcursor lastid nextmarker pagetoken"
-
-const hpt_operation *hpt_described(const hpt_document *document, const json_t *description,
-                                   const char *key)
-{
-    const char *name = json_string_value(json_object_get(description, key));
-    return name ? hpt_document_find(document, name) : NULL;
-}
-
-const hpt_schema *hpt_response_schema(const hpt_operation *operation)
-{
-    for (size_t i = 0; operation && i < operation->response_count; i++) {
-        const hpt_contents *contents = &operation->responses[i].contents;
-        for (size_t j = 0; *operation->responses[i].status == '2' && j < contents->count; j++)
-            if (contents->at[j].schema &&
-                (strchr(contents->at[j].media_type, '*') ||
-                 hpt_media_of(contents->at[j].media_type) == HPT_MEDIA_JSON))
-                return contents->at[j].schema;
-    }
-    return NULL;
-}
-
-const hpt_schema *hpt_body_schema(const hpt_operation *operation)
-{
-    return operation && operation->body ? operation->body->schema : NULL;
-}
-
-bool hpt_schema_means(const hpt_schema *schema, unsigned types)
-{
-    const hpt_shape *shape = hpt_shape_as(schema, types);
-    return shape && shape->likely != HPT_TYPE_ANY;
-}
-
-/* Never NULL. */
-static const hpt_shape *object_of(const hpt_schema *schema)
-{
-    const hpt_shape *shape = hpt_shape_as(schema, HPT_TYPE_OBJECT);
-    return shape ? shape : hpt_shape_of(NULL);
-}
-
-const hpt_schema *hpt_schema_at(const hpt_schema *schema, const char *pointer)
-{
-    g_auto(GStrv) keys = g_strsplit(pointer, "/", -1);
-    for (char **key = keys; schema && *key && *++key;)
-        schema = g_str_equal(*key, "0") ? hpt_shape_element(hpt_shape_as(schema, HPT_TYPE_ARRAY), 0)
-                                        : hpt_shape_member(object_of(schema), *key);
-    return schema;
-}
-
-const hpt_schema *hpt_shown_schema(const hpt_document *document, const json_t *description)
-{
-    const hpt_schema *read = hpt_response_schema(hpt_described(document, description, "read"));
-    const hpt_schema *list = hpt_response_schema(hpt_described(document, description, "list"));
-    return read ? hpt_schema_at(read, hpt_json_text(description, "/item_at"))
-                : hpt_schema_at(hpt_schema_at(list, hpt_json_text(description, "/items_at")), "/0");
-}
 
 const json_t *hpt_link_between(const hpt_operation *from, const hpt_operation *to)
 {
@@ -107,19 +45,18 @@ static const hpt_field *field_among(const hpt_shape *shape, const char *words)
 /* The pointer (new) to the object that an envelope such as {"data": ...} holds, or NULL. */
 static json_t *envelope_of(const hpt_schema *schema, const char *path)
 {
-    const hpt_shape *shape = object_of(schema);
+    const hpt_shape *shape = hpt_object_shape(schema);
     g_autofree char *folded_path = hpt_name_fold(path);
     size_t others = 0;
     const hpt_field *inner = NULL;
     for (size_t i = 0; i < shape->field_count; i++) {
         const hpt_field *field = &shape->fields[i];
         g_autofree char *name = hpt_name_fold(field->name);
-        if (!inner && object_of(field->schema)->field_count &&
-            (hpt_name_among(name, ENVELOPES) || strstr(folded_path, name)))
+        if (!inner && hpt_object_shape(field->schema)->field_count &&
+            (hpt_name_among(name, HPT_WORDS_ENVELOPE) || strstr(folded_path, name)))
             inner = field;
         else
-            others += !hpt_name_among(name, "meta links status ok success time usage message code "
-                                            "error errors warnings included requestid");
+            others += !hpt_name_among(name, HPT_WORDS_BESIDE_ITEM);
     }
     return inner && !others ? pointer_to(inner->name, NULL) : NULL;
 }
@@ -129,10 +66,10 @@ static json_t *items_of(const hpt_schema *schema, int depth)
 {
     if (hpt_schema_means(schema, HPT_TYPE_ARRAY))
         return hpt_shape_as(hpt_schema_at(schema, "/0"), HPT_TYPE_OBJECT) ? json_string("") : NULL;
-    const hpt_shape *shape = object_of(schema);
+    const hpt_shape *shape = hpt_object_shape(schema);
     for (size_t i = 0; depth > 0 && i < shape->field_count; i++) {
         const hpt_field *field = &shape->fields[i];
-        json_auto_t *rest = hpt_name_among(field->name, "links errors warnings included facets")
+        json_auto_t *rest = hpt_name_among(field->name, HPT_WORDS_BESIDE_ITEMS)
                                 ? NULL
                                 : items_of(field->schema, depth - 1);
         if (rest)
@@ -153,7 +90,7 @@ void hpt_infer_envelopes(const hpt_document *document, json_t *description)
                         envelope_of(hpt_response_schema(read ? read : create), path));
     if (create && hpt_schema_means(sent, HPT_TYPE_ARRAY))
         json_object_set_new(description, "sent_at", json_string("/0"));
-    else if (object_of(sent)->field_count == 1 &&
+    else if (hpt_object_shape(sent)->field_count == 1 &&
              (create || json_object_get(description, "item_at")))
         json_object_set_new(description, "sent_at", envelope_of(sent, path));
 
@@ -161,7 +98,8 @@ void hpt_infer_envelopes(const hpt_document *document, json_t *description)
     json_auto_t *items = items_of(list, 2);
     if (json_string_length(items))
         json_object_set(description, "items_at", items);
-    else if (!items && (object_of(list)->field_count || hpt_schema_means(list, HPT_TYPE_ARRAY)))
+    else if (!items &&
+             (hpt_object_shape(list)->field_count || hpt_schema_means(list, HPT_TYPE_ARRAY)))
         json_object_del(description, "list");
 }
 
@@ -181,11 +119,12 @@ static const char *id_field(const char *path_parameter, const char *resource, co
 {
     g_autofree char *names = names_for(path_parameter, resource), *noun = hpt_name_fold(resource);
     g_autofree char *others =
-        g_strdup_printf("%s" IDS " %sid " NAMES, numeric ? "number " : "", noun);
+        g_strdup_printf("%s" HPT_WORDS_ID " %sid " HPT_WORDS_NAME, numeric ? "number " : "", noun);
     const hpt_field *field = field_among(shown->field_count ? shown : sent, names);
     for (size_t i = 0;
-         !field && !numeric && !hpt_name_has(path_parameter, IDS) && i < sent->field_count; i++)
-        if (sent->fields[i].required && hpt_name_among(sent->fields[i].name, NAMES))
+         !field && !numeric && !hpt_name_has(path_parameter, HPT_WORDS_ID) && i < sent->field_count;
+         i++)
+        if (sent->fields[i].required && hpt_name_among(sent->fields[i].name, HPT_WORDS_NAME))
             field = &sent->fields[i];
     field = field ? field : field_among(shown, others);
     return field ? field->name : shown->field_count ? NULL : "id";
@@ -211,22 +150,25 @@ bool hpt_infer_id(const hpt_document *document, const char *name, json_t *descri
     size_t last = json_array_size(path_parameters) - 1;
     const char *path_parameter = json_string_value(json_array_get(path_parameters, last));
     const char *sent_at = hpt_json_text(description, "/sent_at");
-    const hpt_shape *sent = object_of(hpt_schema_at(hpt_body_schema(create), sent_at));
-    const hpt_schema *shown = hpt_shown_schema(document, description);
+    const hpt_shape *sent = hpt_object_shape(hpt_schema_at(hpt_body_schema(create), sent_at));
+    const hpt_schema *shown = hpt_shown_schema(read, hpt_json_text(description, "/item_at"),
+                                               hpt_described(document, description, "list"),
+                                               hpt_json_text(description, "/items_at"));
     bool numeric = own && hpt_schema_means(own->parameters.at[last].schema, HPT_TYPE_INTEGER);
     bool in_path = hpt_path_same_shape(create->path, path), batch = g_str_equal(sent_at, "/0");
 
     const char *field = linked_id(create, read, path_parameter);
     if (!field)
         field = id_field(path_parameter, name, sent,
-                         object_of(shown ? shown : hpt_response_schema(create)), numeric);
+                         hpt_object_shape(shown ? shown : hpt_response_schema(create)), numeric);
     g_autofree char *names = names_for(path_parameter, name);
     const hpt_field *given = field ? hpt_shape_field(sent, field) : NULL;
-    if (!given && !(field && hpt_name_among(field, IDS)))
+    if (!given && !(field && hpt_name_among(field, HPT_WORDS_ID)))
         given = field_among(sent, names);
-    bool in_body = given ? !hpt_shape_of(given->schema)->read_only &&
-                               (given->required || batch || !hpt_name_has(given->name, IDS))
-                         : batch && field && !sent->field_count;
+    bool in_body = given
+                       ? !hpt_shape_of(given->schema)->read_only &&
+                             (given->required || batch || !hpt_name_has(given->name, HPT_WORDS_ID))
+                       : batch && field && !sent->field_count;
     if (!field)
         json_object_del(description, "list");
     json_object_set_new(description, "id",
@@ -237,7 +179,7 @@ bool hpt_infer_id(const hpt_document *document, const char *name, json_t *descri
                                            : field,
                                   "shown_as", field));
     return (in_body || !batch) && (own || json_object_get(description, "list")) &&
-           (own || (field && object_of(shown)->field_count));
+           (own || (field && hpt_object_shape(shown)->field_count));
 }
 
 static const hpt_parameter *query_among(const hpt_operation *operation, const char *words)
@@ -253,12 +195,12 @@ static const hpt_parameter *query_among(const hpt_operation *operation, const ch
 /* The pointer (new) to a field with one of these names, at the top or one level down; or NULL. */
 static json_t *pointer_among(const hpt_schema *schema, const char *words)
 {
-    const hpt_shape *shape = object_of(schema);
+    const hpt_shape *shape = hpt_object_shape(schema);
     const hpt_field *field = field_among(shape, words);
     if (field && !hpt_schema_means(field->schema, HPT_TYPE_OBJECT))
         return pointer_to(field->name, NULL);
     for (size_t i = 0; i < shape->field_count; i++) {
-        field = field_among(object_of(shape->fields[i].schema), words);
+        field = field_among(hpt_object_shape(shape->fields[i].schema), words);
         json_auto_t *rest = field ? pointer_to(field->name, NULL) : NULL;
         if (rest)
             return pointer_to(shape->fields[i].name, rest);
@@ -276,12 +218,12 @@ static json_t *widest_query(const hpt_operation *list)
         if (parameter->in != HPT_IN_QUERY)
             continue;
         if (hpt_json_contains(shape->choices, all) ||
-            (hpt_name_among(parameter->name, "state status") && !shape->choices &&
+            (hpt_name_among(parameter->name, HPT_WORDS_STATE_FILTER) && !shape->choices &&
              strstr(hpt_json_text(parameter->raw, "/description"), " all")))
             json_object_set(query, parameter->name, all);
         else if (hpt_schema_means(parameter->schema, HPT_TYPE_BOOLEAN) &&
-                 hpt_name_has(parameter->name, "include show with") &&
-                 !hpt_name_has(parameter->name, "deleted removed trashed"))
+                 hpt_name_has(parameter->name, HPT_WORDS_INCLUDING) &&
+                 !hpt_name_has(parameter->name, HPT_WORDS_REMOVED))
             json_object_set_new(query, parameter->name, json_true());
     }
     return json_object_size(query) ? json_incref(query) : NULL;
@@ -290,29 +232,26 @@ static json_t *widest_query(const hpt_operation *list)
 void hpt_infer_pages(const hpt_document *document, json_t *description)
 {
     static const char *const styles[][2] = {
-        {"cursor", "cursor pagetoken nexttoken after startingafter marker continuationtoken "
-                   "pagecursor pageafter nextcursor startafter continue"},
-        {"offset", "offset skip start startindex startat pageoffset"},
-        {"page", "page pagenumber pageno pagenum pageindex"},
+        {"cursor", HPT_WORDS_CURSOR},
+        {"offset", HPT_WORDS_OFFSET},
+        {"page", HPT_WORDS_PAGE_NUMBER},
     };
     const hpt_operation *list = hpt_described(document, description, "list");
     if (!list)
         return;
-    json_auto_t *next = pointer_among(hpt_response_schema(list), NEXT);
+    json_auto_t *next = pointer_among(hpt_response_schema(list), HPT_WORDS_NEXT_PAGE);
     const hpt_parameter *place = NULL;
     size_t style = 0;
     for (; !place && style < G_N_ELEMENTS(styles); style++)
         place = query_among(list, styles[style][1]);
-    const hpt_parameter *size = query_among(
-        list, "limit pagesize perpage size maxresults maxitems count top take pagelimit max first");
+    const hpt_parameter *size = query_among(list, HPT_WORDS_PAGE_SIZE);
     const char *by = !place                                             ? "link"
                      : hpt_schema_means(place->schema, HPT_TYPE_STRING) ? "cursor"
                                                                         : styles[style - 1][0];
     json_t *pages =
         json_pack("{s:s, s:s*, s:s*, s:O*, s:o*}", "by", by, "param", place ? place->name : NULL,
                   "size", size ? size->name : NULL, "next", next, "total",
-                  pointer_among(hpt_response_schema(list),
-                                "total totalcount totalitems totalelements count"));
+                  pointer_among(hpt_response_schema(list), HPT_WORDS_TOTAL));
     const hpt_shape *shape = hpt_shape_of(place ? place->schema : NULL);
     if (json_is_integer(shape->default_value))
         json_object_set(pages, "first", (json_t *)shape->default_value);
@@ -347,8 +286,7 @@ static const hpt_operation *task_read(const hpt_document *document, const char *
         g_autofree char *shape = hpt_path_shape(read->path), *all = g_path_get_dirname(shape);
         g_autofree char *word = g_path_get_basename(all), *above = g_path_get_dirname(all);
         if (g_str_equal(read->method, "GET") && g_str_has_suffix(shape, "/{}") &&
-            hpt_name_has(word, "task tasks job jobs operation operations") &&
-            !hpt_path_same_shape(path, shape) &&
+            hpt_name_has(word, HPT_WORDS_TASK) && !hpt_path_same_shape(path, shape) &&
             (!strchr(above, '{') || hpt_path_starts_with(path, above)) &&
             (!best || strlen(read->path) > strlen(best->path)))
             best = read;
@@ -361,7 +299,7 @@ void hpt_infer_task(const hpt_document *document, json_t *description)
     const hpt_response *accepted = accepted_answer(document, description);
     const hpt_operation *read =
         accepted ? task_read(document, hpt_json_text(description, "/path")) : NULL;
-    json_auto_t *state = pointer_among(hpt_response_schema(read), "status state phase done");
+    json_auto_t *state = pointer_among(hpt_response_schema(read), HPT_WORDS_TASK_STATE);
     if (!read || !state)
         return;
     const char *path_parameter = read->parameters.at[hpt_path_parameter_count(read->path) - 1].name;
@@ -377,10 +315,9 @@ void hpt_infer_task(const hpt_document *document, json_t *description)
     size_t i;
     json_array_foreach (choices ? choices : usual, i, choice) {
         const char *word = json_is_true(choice) ? "done" : hpt_json_text(choice, "");
-        if (hpt_name_has(word, "failed failure error errored canceled cancelled aborted rejected"))
+        if (hpt_name_has(word, HPT_WORDS_TASK_FAILED))
             json_array_append(failed, choice);
-        else if (hpt_name_has(word, "succeeded success successful completed complete done finished "
-                                    "ready ok"))
+        else if (hpt_name_has(word, HPT_WORDS_TASK_SUCCEEDED))
             json_array_append(succeeded, choice);
     }
     json_object_set_new(description, "task",
@@ -401,7 +338,7 @@ static bool refers_to(const hpt_field *field, const char *name, const json_t *ot
         hpt_shape_of(field->schema)->choices || hpt_shape_of(field->schema)->read_only)
         return false;
     rest += strlen(noun);
-    return hpt_name_among(rest, IDS) || (*id && g_str_equal(rest, id)) ||
+    return hpt_name_among(rest, HPT_WORDS_ID) || (*id && g_str_equal(rest, id)) ||
            (is_parent && g_str_has_prefix(folded, noun));
 }
 
@@ -416,7 +353,7 @@ void hpt_infer_references(const hpt_document *document, const json_t *all, json_
     for (size_t i = 0; i < json_array_size(writes); i++) {
         const hpt_schema *body = hpt_body_schema(
             hpt_document_find(document, json_string_value(json_array_get(writes, i))));
-        const hpt_shape *sent = object_of(
+        const hpt_shape *sent = hpt_object_shape(
             hpt_schema_at(body, i < first_copy ? hpt_json_text(description, "/sent_at") : ""));
         const char *name;
         json_t *other;

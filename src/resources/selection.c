@@ -2,6 +2,7 @@
 
 #include "clients/http/route.h"
 #include "openapi/document/path.h"
+#include "resources/load.h"
 
 struct hpt_selection {
     hpt_client *client;
@@ -165,7 +166,7 @@ hpt_resources *hpt_selection_resources(const hpt_selection *selection, hpt_servi
     const hpt_document *declared = hpt_service_is_api(service) ? service->document : service->live;
     const json_t *overrides =
         !declared || document == declared ? json_object_get(service->settings, "resources") : NULL;
-    hpt_resources *resources = hpt_resources_new(document, operations, overrides, error);
+    hpt_resources *resources = hpt_resources_new(document, operations, NULL, overrides, error);
     if (!resources)
         g_prefix_error(error, "settings: ");
     return resources;

@@ -1,26 +1,12 @@
 #include "resources/sweep.h"
 
 #include "clients/http/route.h"
+#include "resources/address.h"
 #include "resources/cleanup.h"
-#include "resources/listing.h"
+#include "resources/paging.h"
+#include "resources/send.h"
 
 #define PREFIX "hpt-"
-
-/* What can be found by name. All else that a run makes goes with its index. */
-typedef struct kind {
-    const char *list, *name_at, *created_at;
-    const char *operation, *id_param, *id_at;
-    bool in_existing_index;
-} kind;
-
-static const kind kinds[] = {
-    {"list_query_configs", "/query", "/created_at", "delete_query_config", "config_id", "/id",
-     true},
-    {"list_webhooks", "/webhookUrl", "/createdAt", "delete_webhook", "webhook_id", "/webhookId"},
-    {"list_collections", "/id", "/createdAt", "delete_collection", "id", "/id"},
-    {"list_api_keys", "/name", "/created_at", "delete_api_key", "key_id", "/id"},
-    {"list_indexes", "/indexName", "/Created", "delete_index", "index_name", "/indexName"},
-};
 
 typedef struct sweeper {
     const hpt_sweep *sweep;
@@ -31,7 +17,7 @@ typedef struct sweeper {
 
 static void tell(sweeper *self, const char *status, const json_t *entry, const char *why)
 {
-    g_autofree char *what = hpt_cleanup_describe(entry), *line = g_strjoin(": ", what, why, NULL);
+    g_autofree char *what = hpt_entry_describe(entry), *line = g_strjoin(": ", what, why, NULL);
     self->sweep->tell(self->sweep->data, status, line);
 }
 
@@ -125,20 +111,28 @@ static const char *reason_to_keep(const sweeper *self, const char *name, const c
     return NULL;
 }
 
-static void sweep_kind(sweeper *self, const kind *which)
+static bool is_preset(const hpt_service *service, const char *name)
+{
+    for (const hpt_preset *each = service->kind->presets; each && each->parameter; each++)
+        if (g_strcmp0(hpt_preset_value(service->client, each), name) == 0)
+            return true;
+    return false;
+}
+
+static void sweep_by_name(sweeper *self, const hpt_named_list *which)
 {
     hpt_client *client = self->sweep->client;
-    const char *existing =
-        hpt_settings_text(&client->settings, "HIPPOTHESIS_INDEX_NAME", "/index_name");
-    if (which->in_existing_index && !existing)
+    hpt_route *list = hpt_client_route(client, which->list);
+    const char *within =
+        which->within ? hpt_preset_value(client, hpt_service_preset(list->service, which->within))
+                      : NULL;
+    if (which->within && !within)
         return;
     hpt_target target = {&self->scope};
-    json_auto_t *params =
-        json_pack("{s:s*}", "index_name", which->in_existing_index ? existing : NULL);
-    json_auto_t *items = json_array();
-    json_auto_t *last = hpt_list_named(&target, hpt_client_route(client, which->list), params,
-                                       which->name_at, items);
-    if (hpt_status(last) != 200)
+    json_auto_t *params = within ? json_pack("{s:s}", which->within, within) : json_object();
+    json_auto_t *arguments = hpt_flat_arguments(&target, list, params, NULL);
+    json_auto_t *last = hpt_walk_pages(&target, &(hpt_pager){{list, arguments}, .searches = true});
+    if (!hpt_succeeded(last))
         hpt_give_up(&target, hpt_skip("it answered %d", hpt_status(last)));
     if (target.gave_up)
         hpt_session_warn(client->session, "%s was not searched: %s", which->list,
@@ -152,11 +146,10 @@ static void sweep_kind(sweeper *self, const kind *which)
         return;
     json_t *item;
     size_t i;
-    json_array_foreach (items, i, item) {
+    json_array_foreach (hpt_result_of(last).items, i, item) {
         const char *name = own_part(hpt_json_text(item, which->name_at));
-        if (!g_str_has_prefix(name, PREFIX) || g_strcmp0(name, existing) == 0 ||
-            g_str_has_prefix(hpt_json_text(item, "/indexStatus"), "DELET") ||
-            hpt_session_stopped(client->session))
+        if (!g_str_has_prefix(name, PREFIX) || is_preset(list->service, name) ||
+            (which->is_going && which->is_going(item)) || hpt_session_stopped(client->session))
             continue;
         json_auto_t *entry = json_pack("{s:s, s:s, s:o}", "service",
                                        hpt_client_route(client, which->operation)->service->name,
@@ -182,8 +175,8 @@ bool hpt_sweep_run(const hpt_sweep *sweep, GError **error)
     for (guint i = 0; i < ledgers->len; i++)
         sweep_ledger(&self, ledgers->pdata[i]);
     g_ptr_array_set_size(ledgers, 0);
-    for (size_t i = 0; !hpt_client_api(sweep->client) && i < G_N_ELEMENTS(kinds); i++)
-        sweep_kind(&self, &kinds[i]);
+    for (const hpt_named_list *each = sweep->lists; each && each->list; each++)
+        sweep_by_name(&self, each);
     hpt_scope_clear(&self.scope);
     return true;
 }

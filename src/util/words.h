@@ -7,6 +7,49 @@
 
 /* Resources and their operations. */
 
+#define HPT_WORDS_ENVELOPE "data result item value payload"
+#define HPT_WORDS_NAME "name username slug key code login handle"
+#define HPT_WORDS_ID "id uid uuid guid pk identifier"
+#define HPT_WORDS_BESIDE_ITEM                                                              \
+    "meta links status ok success time usage message code error errors warnings included " \
+    "requestid"
+#define HPT_WORDS_BESIDE_ITEMS "links errors warnings included facets"
+#define HPT_WORDS_NEXT_PAGE                                                                   \
+    "next nextcursor nextpagetoken nexttoken nextpage nexturl nextlink odatanextlink cursor " \
+    "after continuationtoken endcursor lastid nextmarker pagetoken"
+#define HPT_WORDS_CURSOR                                                                  \
+    "cursor pagetoken nexttoken after startingafter marker continuationtoken pagecursor " \
+    "pageafter nextcursor startafter continue"
+#define HPT_WORDS_OFFSET "offset skip start startindex startat pageoffset"
+#define HPT_WORDS_PAGE_NUMBER "page pagenumber pageno pagenum pageindex"
+#define HPT_WORDS_PAGE_SIZE \
+    "limit pagesize perpage size maxresults maxitems count top take pagelimit max first"
+#define HPT_WORDS_TOTAL "total totalcount totalitems totalelements count"
+#define HPT_WORDS_STATE_FILTER "state status"
+#define HPT_WORDS_INCLUDING "include show with"
+#define HPT_WORDS_REMOVED "deleted removed trashed"
+#define HPT_WORDS_TASK "task tasks job jobs operation operations"
+#define HPT_WORDS_TASK_STATE "status state phase done"
+#define HPT_WORDS_TASK_FAILED "failed failure error errored canceled cancelled aborted rejected"
+#define HPT_WORDS_TASK_SUCCEEDED \
+    "succeeded success successful completed complete done finished ready ok"
+#define HPT_WORDS_COPYING "copy copies clone clones fork forks duplicate"
+/* A POST that only reads. */
+#define HPT_WORDS_ASKING "search query fetch count scroll validate preview"
+#define HPT_WORDS_CREATING "new create"
+/* Verbs after which an instance may be at another address, or another one beside it. */
+#define HPT_WORDS_MOVING "rename move transfer migrate generate swap merge"
+#define HPT_WORDS_DESTINATION "target destination to"
+#define HPT_WORDS_TITLE "name title"
+#define HPT_WORDS_AFTER "after"
+#define HPT_WORDS_HAS_MORE "hasmore"
+#define HPT_WORDS_TASK_RESULT "resourceid resultid targetid"
+#define HPT_WORDS_ITEM_KEY "id uid uuid slug name number key login"
+#define HPT_SIGN_IN_PATTERN                                          \
+    "(^|[/_.-])((sign|log)[_-]?(up|in|on|out|off)|sso|saml|oauth2?|" \
+    "(forgot|reset|change)?password(reset)?|register|mfa|2fa|otp)"   \
+    "($|[/_.-])(?![^{]*\\})"
+
 /* Fields of a resource. */
 
 /* What a refusal says. */

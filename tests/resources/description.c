@@ -1,5 +1,6 @@
-#include "resources/description.h"
 #include "openapi/support.h"
+#include "resources/export.h"
+#include "resources/load.h"
 #include "util/yaml.h"
 
 #define JSON(schema) "{content: {application/json: {schema: " schema "}}}"
@@ -60,31 +61,49 @@ static const struct {
 TEST_EACH(paths_and_schemas_tell_the_resources, G_N_ELEMENTS(inferred))
 {
     g_autoptr(hpt_document) document = test_document(shop);
-    g_autoptr(hpt_resources) resources = hpt_resources_new(document, NULL, NULL, NULL);
+    g_autoptr(hpt_resources) resources = hpt_resources_new(document, NULL, NULL, NULL, NULL);
     assert_json(hpt_json_at(resources->descriptions, inferred[_i].pointer), inferred[_i].expected);
 }
 
 TEST(what_is_printed_reads_back_the_same)
 {
     g_autoptr(hpt_document) document = test_document(shop);
-    g_autoptr(hpt_resources) resources = hpt_resources_new(document, NULL, NULL, NULL);
+    g_autoptr(hpt_resources) resources = hpt_resources_new(document, NULL, NULL, NULL, NULL);
     g_autofree char *text = hpt_resources_print(resources);
     json_auto_t *file = hpt_yaml_parse(text, strlen(text), NULL, NULL);
     ck_assert(hpt_json_equal(json_object_get(file, "resources"), resources->descriptions));
     g_autoptr(hpt_resources) again =
-        hpt_resources_new(document, NULL, json_object_get(file, "resources"), NULL);
+        hpt_resources_new(document, NULL, NULL, json_object_get(file, "resources"), NULL);
     g_autofree char *second = hpt_resources_print(again);
-    ck_assert_str_eq(second, text);
+    g_autoptr(GString) plain = g_string_new(second);
+    g_string_replace(plain, "    # from the settings\n", "", 0);
+    ck_assert_str_eq(plain->str, text);
 }
 
 TEST(false_takes_away_a_key_or_a_resource_with_those_beneath_it)
 {
     g_autoptr(hpt_document) document = test_document(shop);
     json_auto_t *overrides = test_json("{'store': false, 'note': {'read': false, 'lag': 2}}");
-    g_autoptr(hpt_resources) resources = hpt_resources_new(document, NULL, overrides, NULL);
+    g_autoptr(hpt_resources) resources = hpt_resources_new(document, NULL, NULL, overrides, NULL);
     ck_assert_uint_eq(resources->count, 1);
     ck_assert_ptr_null(resources->at[0].operations[HPT_ROLE_READ]);
     assert_json(json_object_get(resources->at[0].description, "lag"), "2");
+}
+
+TEST(the_later_layer_wins_and_each_key_knows_its_layer)
+{
+    g_autoptr(hpt_document) document = test_document(shop);
+    json_auto_t *learned = test_json("{'box': {'lag': 1, 'item_at': '/box'}}"),
+                *written = test_json("{'box': {'lag': 2}}");
+    g_autoptr(hpt_resources) resources = hpt_resources_new(document, NULL, learned, written, NULL);
+    const hpt_resource *box = hpt_resources_find(resources, "box");
+    ck_assert(box->lag == 2);
+    ck_assert_str_eq(box->item_at, "/box");
+    ck_assert_int_eq(hpt_resource_layer(box, "lag"), HPT_LAYER_WRITTEN);
+    ck_assert_int_eq(hpt_resource_layer(box, "item_at"), HPT_LAYER_LEARNED);
+    ck_assert_int_eq(hpt_resource_layer(box, "read"), HPT_LAYER_INFERRED);
+    g_autofree char *text = hpt_resources_print(resources);
+    assert_contains(text, "    # from the settings\n    lag: 2\n");
 }
 
 static const char *const mistakes[][2] = {
@@ -110,18 +129,18 @@ TEST_EACH(a_wrong_override_is_refused_by_name, G_N_ELEMENTS(mistakes))
     g_autoptr(hpt_document) document = test_document(shop);
     json_auto_t *overrides = test_json(mistakes[_i][0]);
     g_autoptr(GError) error = NULL;
-    ck_assert_ptr_null(hpt_resources_new(document, NULL, overrides, &error));
+    ck_assert_ptr_null(hpt_resources_new(document, NULL, NULL, overrides, &error));
     assert_contains(error->message, mistakes[_i][1]);
 }
 
 TEST(an_export_has_only_the_resources_that_an_operation_needs)
 {
     g_autoptr(hpt_document) document = test_document(shop);
-    g_autoptr(hpt_resources) resources = hpt_resources_new(document, NULL, NULL, NULL);
+    g_autoptr(hpt_resources) resources = hpt_resources_new(document, NULL, NULL, NULL, NULL);
     const hpt_operation *read = hpt_document_find(document, "GET /stores/{id}/boxes/{boxId}");
     json_auto_t *definition = hpt_resources_export(resources, &read, 1);
     g_autoptr(hpt_resources) imported = hpt_resources_import(definition, NULL);
     ck_assert_uint_eq(imported->count, 2);
     ck_assert_str_eq(imported->at[1].parent->name, "store");
-    ck_assert_str_eq(imported->at[1].task->label, "GET /jobs/{job_id}");
+    ck_assert_str_eq(imported->at[1].task.read->label, "GET /jobs/{job_id}");
 }

@@ -1,36 +1,7 @@
-/* From a call to a response, and the public functions on top of that. */
+/* From a call to a response. */
 #include "clients/http/auth.h"
 #include "clients/http/exchange.h"
 #include "clients/http/route.h"
-#include "resources/cleanup.h"
-
-static bool has_path_parameter(const hpt_operation *operation, const char *name)
-{
-    g_autofree char *path_parameter = g_strconcat("{", name, "}", NULL);
-    return strstr(operation->path, path_parameter);
-}
-
-static void put(json_t *arguments, const char *group, const char *name, json_t *value)
-{
-    if (!json_object_get(arguments, group))
-        json_object_set_new(arguments, group, json_object());
-    json_object_set_new(json_object_get(arguments, group), name, value);
-}
-
-json_t *hpt_client_arguments(hpt_target *target, const hpt_route *route, const json_t *params,
-                             const json_t *body)
-{
-    static const char account[] = "system_account_id";
-    json_t *arguments = json_pack("{s:O*}", "body", body), *value;
-    const char *name;
-    json_object_foreach ((json_t *)params, name, value)
-        put(arguments, has_path_parameter(route->operation, name) ? "path" : "query", name,
-            json_incref(value));
-    if (!hpt_service_is_api(route->service) && has_path_parameter(&route->live, account) &&
-        !json_object_get(params, account))
-        put(arguments, "path", account, json_string(hpt_account_id(target)));
-    return arguments;
-}
 
 /*
  * search_proxy's reads name their index in a header too. It is looked at before the key, so it
@@ -74,7 +45,7 @@ static void learn(hpt_target *target, const hpt_call *call, int status)
                          route->live.label, status);
 }
 
-static hpt_wire *prepare(hpt_target *target, const hpt_call *call)
+bool hpt_client_ready(hpt_target *target, const hpt_call *call)
 {
     g_autofree char *unusable = hpt_route_unusable(call->route);
     if (unusable) {
@@ -85,30 +56,20 @@ static hpt_wire *prepare(hpt_target *target, const hpt_call *call)
     if (!unusable && call->credential && !hpt_fits_a_header(call->credential))
         hpt_give_up(target, hpt_inconclusive("the credential for %s has a control character",
                                              call->route->live.label));
-    if (target->gave_up)
-        return NULL;
-    g_autoptr(GError) error = NULL;
-    json_auto_t *arguments = hpt_route_arguments(call->route, call->arguments);
-    hpt_wire *wire = hpt_wire_new(&call->route->live, arguments, &error);
-    if (wire)
-        add_index_id(call, wire);
-    else
-        hpt_give_up(target, hpt_inconclusive("%s", error->message));
-    return wire;
+    return !target->gave_up;
 }
 
 json_t *hpt_client_call(hpt_target *target, const hpt_call *call)
 {
-    g_autoptr(hpt_wire) wire = prepare(target, call);
-    json_auto_t *entry = wire && call->undo ? hpt_cleanup_entry(target, call) : NULL;
-    bool was_open = entry && hpt_ledger_has(hpt_client_of(target)->ledger, entry);
-    if (!wire || (entry && !hpt_cleanup_open(target, entry)))
+    if (!hpt_client_ready(target, call))
         return NULL;
-
-    unsigned uncertain = target->uncertain;
+    g_autoptr(GError) error = NULL;
+    json_auto_t *arguments = hpt_route_arguments(call->route, call->arguments);
+    g_autoptr(hpt_wire) wire = hpt_wire_new(&call->route->live, arguments, &error);
+    if (!wire)
+        return hpt_give_up(target, hpt_inconclusive("%s", error->message));
+    add_index_id(call, wire);
     g_auto(hpt_reply) reply = hpt_exchange_call(target, call, wire);
-    if (entry && !was_open && target->gave_up && target->uncertain == uncertain && !reply.sends)
-        hpt_ledger_close(hpt_client_of(target)->ledger, entry);
     if (target->gave_up)
         return NULL;
     json_auto_t *theirs = hpt_reply_json(&reply);
@@ -117,48 +78,7 @@ json_t *hpt_client_call(hpt_target *target, const hpt_call *call)
     json_t *response = hpt_route_response(call->route, theirs);
     learn(target, call, reply.status);
     hpt_auth_notice_secrets(target, call->route->service, json_object_get(response, "body"));
-    if (entry)
-        hpt_cleanup_created(target, entry, response, !was_open && target->uncertain == uncertain);
-    else if (!target->cleaning_up && !g_str_equal(wire->method, "GET"))
-        hpt_cleanup_deleted(target, call, response);
     return response;
-}
-
-json_t *hpt_undo_json(hpt_undo undo)
-{
-    json_auto_t *params = undo.params ? undo.params : json_object(), *body = undo.body;
-    if (!undo.operation)
-        return NULL;
-    json_t *find = undo.id_param ? json_pack("{s:s, s:s*, s:s*, s:s*, s:s*}", "id_param",
-                                             undo.id_param, "id_at", undo.id_at, "list", undo.list,
-                                             "name_at", undo.name_at, "name", undo.name)
-                                 : NULL;
-    return json_pack("{s:s, s:O, s:O*, s:o*}", "operation", undo.operation, "params", params,
-                     "body", body, "find", find);
-}
-
-json_t *hpt_send(hpt_target *target, hpt_request request)
-{
-    json_auto_t *params = request.params, *body = request.body, *undo = hpt_undo_json(request.undo);
-    hpt_client *client = hpt_client_of(target);
-    hpt_route *route = client ? hpt_client_route(client, request.operation) : NULL;
-    if (!route)
-        return hpt_give_up(
-            target, hpt_skip("\"%s\" is neither METHOD /path nor a known id", request.operation));
-    json_auto_t *arguments = hpt_client_arguments(target, route, params, body);
-    json_auto_t *response =
-        hpt_client_call(target, &(hpt_call){route, arguments, request.credential, undo});
-    /* A model would take the missing body for a wrong one. */
-    if (json_object_get(response, "beyond_us"))
-        return hpt_give_up(target, hpt_inconclusive("the JSON from %s cannot be held: %s",
-                                                    route->live.label,
-                                                    hpt_json_text(response, "/beyond_us")));
-    return json_incref(response);
-}
-
-json_t *hpt_http(hpt_target *target, const char *operation, json_t *params, json_t *body)
-{
-    return hpt_send(target, (hpt_request){operation, params, body});
 }
 
 int hpt_status(const json_t *response)

@@ -2,7 +2,6 @@
 
 #include "clients/http/reproducer.h"
 #include "clients/http/route.h"
-#include "resources/cleanup.h"
 
 static bool add_service(hpt_client *client, const hpt_service_kind *kind, GError **error)
 {
@@ -37,7 +36,7 @@ hpt_client *hpt_client_new(hpt_session *session, const hpt_settings *settings, G
     g_mutex_init(&client->lock);
     if (!add_services(client, error))
         return NULL;
-    session->backend = (hpt_backend){hpt_cleanup_run, hpt_reproducers, client};
+    session->backend = (hpt_backend){.reproducers = hpt_reproducers, .data = client};
     return g_steal_pointer(&client);
 }
 
@@ -81,25 +80,30 @@ hpt_route *hpt_client_route(hpt_client *client, const char *operation)
     return route;
 }
 
-static const char *required(hpt_target *target, const char *variable, const char *pointer)
+const char *hpt_preset_value(const hpt_client *client, const hpt_preset *preset)
+{
+    return hpt_settings_text(&client->settings, preset->variable, preset->pointer);
+}
+
+const char *hpt_preset_required(hpt_target *target, const hpt_preset *preset)
 {
     hpt_client *client = hpt_client_of(target);
-    const char *value = hpt_settings_text(&client->settings, variable, pointer);
+    const char *value = hpt_preset_value(client, preset);
     if (value)
         return value;
-    g_atomic_pointer_set(&client->unset_variable, variable);
-    hpt_give_up(target, hpt_skip("%s is not set", variable));
+    g_atomic_pointer_set(&client->unset_variable, preset->variable);
+    hpt_give_up(target, hpt_skip("%s is not set", preset->variable));
     return "";
 }
 
 const char *hpt_account_id(hpt_target *target)
 {
-    return required(target, "HIPPOTHESIS_SYSTEM_ACCOUNT_ID", "/account_id");
+    return hpt_preset_required(target, &hpt_marqo_services->presets[0]);
 }
 
 const char *hpt_existing_index(hpt_target *target)
 {
-    return required(target, "HIPPOTHESIS_INDEX_NAME", "/index_name");
+    return hpt_preset_required(target, &hpt_marqo_services->presets[1]);
 }
 
 static const char *lack_of(const hpt_service *service)

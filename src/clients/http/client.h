@@ -45,32 +45,32 @@ hpt_service *hpt_client_service(const hpt_client *client, const char *name);
 /* The route for a catalog id, or for "METHOD /path" on the service of --url; or NULL. */
 hpt_route *hpt_client_route(hpt_client *client, const char *operation);
 
-/* HIPPOTHESIS_SYSTEM_ACCOUNT_ID and HIPPOTHESIS_INDEX_NAME. Without one, the step is skipped. */
+/* A preset's value, or NULL. */
+const char *hpt_preset_value(const hpt_client *client, const hpt_preset *preset);
+
+/* The same for a step, which is skipped if there is none; the value is then "". */
+const char *hpt_preset_required(hpt_target *target, const hpt_preset *preset);
+
+/* HIPPOTHESIS_SYSTEM_ACCOUNT_ID and HIPPOTHESIS_INDEX_NAME, as presets that are required. */
 const char *hpt_account_id(hpt_target *target);
 const char *hpt_existing_index(hpt_target *target);
 
 /* A request in full. Everything is borrowed. */
 typedef struct hpt_call {
     hpt_route *route;
-    const json_t *arguments; /* as openapi/document/wire.h has them, in the spelling of the route's
-                                document */
-    const char *credential;  /* as in hpt_request */
-    const json_t *undo;      /* as in ledger.h, or NULL */
+    json_t *arguments;      /* as wire.h has them, in the spelling of the route's document */
+    const char *credential; /* as in hpt_request */
     bool aims_at_refusal; /* a 4xx is what counts as success, and says nothing of our credentials */
 } hpt_call;
 
-/* As hpt_send(). */
-json_t *hpt_client_call(hpt_target *target, const hpt_call *call);
+/* Whether the call can be sent. If not, the target has given up. */
+bool hpt_client_ready(hpt_target *target, const hpt_call *call);
 
-/* Arguments (new) from flat parameters: the path parameters, and the rest as the query. */
-json_t *hpt_client_arguments(hpt_target *target, const hpt_route *route, const json_t *params,
-                             const json_t *body);
+/* As hpt_send(), without the ledger: a write goes through resources/send.h. */
+json_t *hpt_client_call(hpt_target *target, const hpt_call *call);
 
 /* A response without its headers (new), to show as observed. */
 json_t *hpt_response_summary(const json_t *response);
-
-/* An undo as ledger.h has it (new), taking its values; NULL if it has no operation. */
-json_t *hpt_undo_json(hpt_undo undo);
 
 /*
  * Why the target as a whole could not be tested (new), or NULL: --url never answered or refused

@@ -283,8 +283,8 @@ static bool retry(attempts *self, const hpt_reply *reply)
 
 hpt_reply hpt_exchange_call(hpt_target *target, const hpt_call *call, const hpt_wire *wire)
 {
-    bool reads = g_str_equal(wire->method, "GET") || g_str_equal(wire->method, "HEAD");
-    attempts self = {target, call, call->route->service, call->route->live.label, !reads};
+    attempts self = {target, call, call->route->service, call->route->live.label,
+                     !hpt_method_is_safe(wire->method)};
     hpt_reply reply = attempt(&self, wire);
     while (retry(&self, &reply)) {
         hpt_reply_clear(&reply);

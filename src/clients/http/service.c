@@ -5,12 +5,31 @@
 #include "clients/http/route.h"
 #include "openapi/document/catalog.h"
 #include "openapi/document/route_table.h"
+#include "util/names.h"
+
+static bool names_an_account(const char *name)
+{
+    return hpt_name_has(name, "account");
+}
+
+static bool names_an_index(const char *name)
+{
+    return hpt_name_among(name, "index indexname");
+}
+
+static const hpt_preset presets[] = {
+    {"system_account_id", "HIPPOTHESIS_SYSTEM_ACCOUNT_ID", "/account_id", names_an_account},
+    {"index_name", "HIPPOTHESIS_INDEX_NAME", "/index_name", names_an_index, .is_instance = true},
+    {NULL},
+};
 
 const hpt_service_kind hpt_marqo_services[] = {
-    {"search_proxy", "HIPPOTHESIS_SEARCH_PROXY_URL", "http://localhost:9005", NULL, HPT_SCHEME_KEY},
+    {"search_proxy", "HIPPOTHESIS_SEARCH_PROXY_URL", "http://localhost:9005", NULL, HPT_SCHEME_KEY,
+     presets},
     {"controller", "HIPPOTHESIS_CONTROLLER_URL", "http://localhost:9002", "/api/schema/",
-     HPT_SCHEME_SESSION},
-    {"admin_lambda", "HIPPOTHESIS_ADMIN_LAMBDA_URL", NULL, "/openapi.json", HPT_SCHEME_BEARER},
+     HPT_SCHEME_SESSION, presets},
+    {"admin_lambda", "HIPPOTHESIS_ADMIN_LAMBDA_URL", NULL, "/openapi.json", HPT_SCHEME_BEARER,
+     presets},
     {NULL},
 };
 
@@ -19,6 +38,14 @@ static const hpt_service_kind api = {"api", "--url", .scheme = HPT_SCHEME_GIVEN}
 bool hpt_service_is_api(const hpt_service *service)
 {
     return service->kind == &api;
+}
+
+const hpt_preset *hpt_service_preset(const hpt_service *service, const char *parameter)
+{
+    for (const hpt_preset *each = service->kind->presets; each && each->parameter; each++)
+        if (each->is_called(parameter))
+            return each;
+    return NULL;
 }
 
 static bool set_url(hpt_service *service, const char *url, GError **error)

@@ -19,11 +19,20 @@ typedef enum hpt_scheme {
     HPT_SCHEMES,
 } hpt_scheme;
 
+/* A path parameter whose value the user gives once, for every operation of a service. */
+typedef struct hpt_preset {
+    const char *parameter;               /* its name in the service's own document */
+    const char *variable, *pointer;      /* where the value is: see hpt_settings_text() */
+    bool (*is_called)(const char *name); /* whether a live document means it by this name */
+    bool is_instance; /* it names an instance that others use, so only some operations get it */
+} hpt_preset;
+
 /* What is fixed about a service. */
 typedef struct hpt_service_kind {
     const char *name, *url_variable, *local_url;
-    const char *live_path; /* where its framework serves a document */
-    hpt_scheme scheme;     /* for the operations that the catalog does not have */
+    const char *live_path;     /* where its framework serves a document */
+    hpt_scheme scheme;         /* for the operations that the catalog does not have */
+    const hpt_preset *presets; /* NULL, or ends with a NULL parameter */
 } hpt_service_kind;
 
 /* An operation, and how it is reached on the live service. */
@@ -78,6 +87,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_service, hpt_service_free)
 
 /* Whether it is the service of --url. */
 bool hpt_service_is_api(const hpt_service *service);
+
+/* The preset that a path parameter stands for, or NULL. */
+const hpt_preset *hpt_service_preset(const hpt_service *service, const char *parameter);
 
 /* Gives up on the whole service. The first reason stands. */
 void hpt_service_mark_down(hpt_service *service, const char *format, ...) G_GNUC_PRINTF(2, 3);

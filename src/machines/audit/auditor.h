@@ -9,6 +9,7 @@
 #include "machines/audit/audit.h"
 #include "openapi/generate/violation.h"
 #include "openapi/lint/diagnostic.h"
+#include "resources/result.h"
 
 typedef enum hpt_negative_test {
     HPT_NEGATIVE_VALID,
@@ -102,7 +103,6 @@ typedef struct hpt_aside {
 hpt_aside hpt_aside_begin(hpt_target *target);
 void hpt_aside_end(hpt_target *target, hpt_aside aside);
 
-bool hpt_is_success(const json_t *response);
 bool hpt_is_failure(const json_t *response); /* a 5xx */
 
 /* A response's body or text (new). */

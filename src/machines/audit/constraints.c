@@ -56,12 +56,12 @@ static hpt_verdict check_broken(HPT_UNUSED json_t *model, const hpt_step *step, 
     const json_t *edit = json_object_get(step->args, "edit");
     const hpt_violation *violation = hpt_auditor_violation(auditor, edit);
     bool tolerated = violation && violation->lenient;
-    if (!hpt_is_failure(seen) && (!hpt_is_success(seen) || tolerated))
+    if (!hpt_is_failure(seen) && (!hpt_succeeded(seen) || tolerated))
         return hpt_pass();
     json_auto_t *detail = hpt_edit_detail(auditor, edit, hpt_json_text(edit, "/reason"));
     return hpt_auditor_fail(HPT_CHECK_VALIDATION, detail, "a 4xx", seen, "an invalid %s (%s) %s",
                             hpt_json_text(detail, "/parameter"), hpt_json_text(edit, "/reason"),
-                            hpt_is_success(seen) ? "is accepted" : "makes the server fail");
+                            hpt_succeeded(seen) ? "is accepted" : "makes the server fail");
 }
 
 const hpt_rule hpt_negative_broken = {"broken", draw_broken, send_broken, check_broken,
@@ -95,7 +95,7 @@ static json_t *send_ignored(hpt_target *target, const hpt_step *step)
     json_auto_t *control = hpt_auditor_send(target, auditor, arguments, NULL);
     const json_t *edits = json_object_get(step->args, "edits");
     bool same =
-        hpt_is_success(control) && json_object_get(control, "body") && json_array_size(edits);
+        hpt_succeeded(control) && json_object_get(control, "body") && json_array_size(edits);
     for (size_t i = 0; same && i < json_array_size(edits); i++) {
         json_auto_t *answer =
             hpt_auditor_send_broken(target, auditor, arguments, json_array_get(edits, i), NULL);
@@ -106,7 +106,7 @@ static json_t *send_ignored(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_ignored(HPT_UNUSED json_t *model, const hpt_step *step, const json_t *seen)
 {
-    if (!hpt_is_success(seen))
+    if (!hpt_succeeded(seen))
         return hpt_pass();
     json_auto_t *detail =
         hpt_edit_detail(hpt_auditor_of(step), hpt_json_at(step->args, "/edits/0"), "never-read");

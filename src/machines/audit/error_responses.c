@@ -59,11 +59,11 @@ void hpt_warn_of_refusal(hpt_session *session, hpt_auditor *auditor, const json_
     g_autofree char *name = hpt_pointer_parameter(violation->pointer),
                     *text = hpt_response_text(response);
     int status = hpt_status(response);
-    if (hpt_is_success(response))
+    if (hpt_succeeded(response))
         warn(session, auditor, HPT_CHECK_VALIDATION, diagnostic,
              "an invalid %s (%s) is let through", name, violation->reason);
     diagnostic.reason = "refused-later";
-    if (json_object_get(response, "refused"))
+    if (hpt_result_of(response).task_failed)
         warn(session, auditor, HPT_CHECK_VALIDATION, diagnostic,
              "an invalid %s is accepted, and only its task fails", name);
     if ((status != 400 && status != 422) || auditor->setup->shape_only)

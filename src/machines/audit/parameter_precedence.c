@@ -44,7 +44,7 @@ static json_t *answer_to(hpt_target *target, const hpt_step *step, const json_t 
                 *second = json_pack("{s:s, s:O*}", "at", query, "value", in_query);
     json_auto_t *half = hpt_edit_apply(arguments, first), *whole = hpt_edit_apply(half, second);
     json_auto_t *response = hpt_auditor_send(target, auditor, whole, NULL);
-    return hpt_is_success(response) ? json_incref(json_object_get(response, "body")) : NULL;
+    return hpt_succeeded(response) ? json_incref(json_object_get(response, "body")) : NULL;
 }
 
 static json_t *call(hpt_target *target, const hpt_step *step)

@@ -4,6 +4,7 @@
 #include "clients/http/route.h"
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
+#include "resources/address.h"
 #include "resources/cleanup.h"
 
 /* An id this long does not turn up in a text by chance. */
@@ -53,14 +54,8 @@ static json_t *look(hpt_target *target, const hpt_step *step, const json_t *argu
     g_autofree char *unusable = route ? hpt_route_unusable(route) : NULL;
     if (!route || unusable || !g_str_equal(route->live.method, "GET"))
         return NULL;
-    json_auto_t *ours = hpt_path_parameters(own->operation->path),
-                *theirs = hpt_path_parameters(route->operation->path),
-                *path = json_copy(json_object_get(arguments, "path"));
-    for (size_t i = 0; i < MIN(json_array_size(ours), json_array_size(theirs)); i++)
-        json_object_set(path, json_string_value(json_array_get(theirs, i)),
-                        json_object_get(json_object_get(arguments, "path"),
-                                        json_string_value(json_array_get(ours, i))));
-    json_auto_t *request = json_pack("{s:O*}", "path", path);
+    json_auto_t *address = hpt_address_in(own->operation, arguments),
+                *request = hpt_address_arguments(route->operation, address);
     hpt_aside aside = hpt_aside_begin(target);
     json_auto_t *response = hpt_client_call(target, &(hpt_call){route, request});
     if (target->verdict.outcome == HPT_FAIL) {
@@ -68,7 +63,7 @@ static json_t *look(hpt_target *target, const hpt_step *step, const json_t *argu
         target->verdict = hpt_inconclusive("%s does not answer", route->live.label);
     }
     hpt_aside_end(target, aside);
-    return hpt_is_success(response) ? json_incref(json_object_get(response, "body")) : NULL;
+    return hpt_succeeded(response) ? json_incref(json_object_get(response, "body")) : NULL;
 }
 
 /* Whether a body speaks of the instance whose path parameter `name` has this value. */
@@ -123,7 +118,7 @@ static json_t *try_with(hpt_target *target, const hpt_step *step, const json_t *
     bool changed = before && hpt_json_equal(first, before) && !hpt_json_equal(before, after);
     bool answered = !is_post(auditor) && names(body, name, theirs) && !names(body, name, ours);
     return json_pack("{s:i, s:s, s:b}", "status", hpt_status(response), "key", name, "redirected",
-                     hpt_is_success(response) && untouched && (changed || answered));
+                     hpt_succeeded(response) && untouched && (changed || answered));
 }
 
 /* The second instance is made in a namespace of its own, as if by another run. */

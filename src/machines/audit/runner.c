@@ -120,7 +120,7 @@ static bool find_valid(runner *self, unsigned round, unsigned tries)
         g_autoptr(hpt_choice_sequence) chosen = NULL;
         hpt_failure *failure = i > 1 || round ? play_random(self, HPT_NEGATIVE_VALID, &chosen)
                                               : play(self, (hpt_record){entry}, &chosen);
-        bool succeeded = hpt_is_success(self->seen);
+        bool succeeded = hpt_succeeded(self->seen);
         g_autofree char *text = hpt_response_text(self->seen), *start = hpt_printable(text, 200);
         if (!succeeded && hpt_status(self->seen) && !self->auditor->refusal)
             self->auditor->refusal =
@@ -154,7 +154,7 @@ static bool may_try(const runner *self, const hpt_violation *violation)
 static bool is_ignored(runner *self, const hpt_failure *failure)
 {
     const hpt_violation *violation = self->auditor->violation;
-    return failure && hpt_is_success(self->seen) && g_str_equal(violation->reason, "wrong-type") &&
+    return failure && hpt_succeeded(self->seen) && g_str_equal(violation->reason, "wrong-type") &&
            (violation->parameter || violation->depth) && !self->auditor->setup->shape_only &&
            investigate(self, run_test(self, HPT_NEGATIVE_IGNORED));
 }

@@ -7,11 +7,6 @@
 #define ROUNDS_FOR_A_5XX 3
 #define PREPARED "the prepared request"
 
-bool hpt_is_success(const json_t *response)
-{
-    return hpt_status(response) / 100 == 2 && !json_object_get(response, "refused");
-}
-
 bool hpt_is_failure(const json_t *response)
 {
     return hpt_status(response) >= 500;
@@ -59,13 +54,17 @@ json_t *hpt_auditor_send(hpt_target *target, hpt_auditor *auditor, const json_t 
 {
     json_t *answer = NULL;
     for (int round = 0; arguments && round < ROUNDS_FOR_A_5XX; round++) {
-        json_auto_t *response = hpt_setup_send(
-            target, auditor->setup, (hpt_call){.arguments = arguments, .credential = credential});
+        json_auto_t *response =
+            hpt_setup_send(target, auditor->setup,
+                           (hpt_call){.arguments = (json_t *)arguments, .credential = credential});
         json_auto_t *trouble = take_back(target);
         json_decref(answer);
         answer = response ? hpt_response_summary(response)
                           : json_incref(json_object_get(trouble, "observed"));
-        json_object_set(answer, "refused", json_object_get(response, "refused"));
+        if (hpt_result_of(response).task_failed) {
+            json_auto_t *summary = answer;
+            answer = hpt_observation((hpt_result){summary, .task_failed = true});
+        }
         /* A connection that is always dropped is a failure like a 5xx. */
         if (!answer && trouble && !target->status && target->tally)
             answer =

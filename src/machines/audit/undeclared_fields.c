@@ -110,8 +110,8 @@ static bool is_read(hpt_target *target, hpt_auditor *auditor, const json_t *argu
     json_auto_t *asked = names_in(answer, ASKS);
     g_autofree char *words = hpt_response_text(answer), *quoted = g_regex_escape_string(text, -1);
     g_autofree char *whole = g_strdup_printf("\\b%s\\b", quoted);
-    return hpt_is_success(answer) || (hpt_status(answer) / 100 == 4 && says(whole, words) &&
-                                      !says(DISOWNS, words) && !hpt_json_contains(asked, name));
+    return hpt_succeeded(answer) || (hpt_status(answer) / 100 == 4 && says(whole, words) &&
+                                     !says(DISOWNS, words) && !hpt_json_contains(asked, name));
 }
 
 /* Sets "asks" to the pointer of an undeclared field that the refusal asks for. */
@@ -165,7 +165,7 @@ static hpt_verdict check(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *st
 {
     const char *asks = hpt_json_text(seen, "/asks"), *declared = hpt_json_text(seen, "/declared");
     if (!*asks)
-        return hpt_refused_if(!hpt_is_success(seen), hpt_pass());
+        return hpt_refused_if(!hpt_succeeded(seen), hpt_pass());
     json_auto_t *detail = hpt_diagnostic_detail(&(hpt_diagnostic){"undeclared-but-required", asks});
     return hpt_auditor_fail(HPT_CHECK_VALIDATION, detail, "a 2xx", seen,
                             "a valid request is refused for lack of %s, which is not declared%s%s",

@@ -6,6 +6,8 @@
 #include "openapi/generate/generate.h"
 #include "openapi/jsonschema/shape.h"
 #include "openapi/jsonschema/validate.h"
+#include "resources/draw.h"
+#include "resources/paging.h"
 #include "util/names.h"
 
 #define FULL_CHANCE 0.25
@@ -83,9 +85,9 @@ static bool is_free(const hpt_rule_data *data, const hpt_field *field)
     const hpt_resource *resource = data->part.resource;
     return !hpt_shape_of(field->schema)->read_only &&
            !g_str_equal(field->name, hpt_part_id_field(&data->part)) &&
-           !g_str_equal(field->name, hpt_resource_text(resource, "/id/shown_as")) &&
-           !json_object_get(json_object_get(resource->description, "references"), field->name) &&
-           !json_object_get(json_object_get(resource->description, "fixed"), field->name) &&
+           !g_str_equal(field->name, resource->id.shown_as) &&
+           !json_object_get(resource->references, field->name) &&
+           !json_object_get(resource->fixed, field->name) &&
            !(hpt_part_makes(&data->part) && hpt_name_among(field->name, "name"));
 }
 

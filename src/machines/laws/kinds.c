@@ -2,19 +2,12 @@
 #include "machines/laws/rules.h"
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
-#include "resources/infer.h"
 #include "util/names.h"
 
 #define FLAGS                                                                                \
     "has enable enabled disable disabled active archived hidden visible visibility private " \
     "public published draft deleted closed locked suspended listed unlisted expires expired"
 #define MOST_NAMES_TOLD 12
-
-static const hpt_shape *object_of(const hpt_schema *schema)
-{
-    const hpt_shape *shape = hpt_shape_as(schema, HPT_TYPE_OBJECT);
-    return shape ? shape : hpt_shape_of(NULL);
-}
 
 static const hpt_schema *sent_by(const hpt_resource *resource, hpt_role role)
 {
@@ -25,13 +18,13 @@ static const hpt_schema *sent_by(const hpt_resource *resource, hpt_role role)
 bool hpt_resource_is_value(const hpt_resource *resource)
 {
     const hpt_schema *sent = sent_by(resource, HPT_ROLE_REPLACE);
-    return resource->singleton && sent && !object_of(sent)->field_count;
+    return resource->singleton && sent && !hpt_object_shape(sent)->field_count;
 }
 
-static bool is_listed(const hpt_resource *resource, const char *key, const char *name)
+static bool is_listed(const json_t *names, const char *name)
 {
     json_auto_t *text = json_string(name);
-    return hpt_json_contains(json_object_get(resource->description, key), text);
+    return hpt_json_contains(names, text);
 }
 
 /* book_count and num_issues count other resources; page_count is somebody's data. */
@@ -57,7 +50,7 @@ static bool is_switch(const hpt_resource *resource, const hpt_field *field)
     const hpt_operation *list = resource->operations[HPT_ROLE_LIST];
     const hpt_parameter *filter =
         list ? hpt_parameters_find(&list->parameters, HPT_IN_QUERY, field->name) : NULL;
-    if (json_object_get(json_object_get(resource->description, "query"), field->name))
+    if (json_object_get(resource->query, field->name))
         return false;
     return (filter && hpt_shape_of(filter->schema)->default_value) ||
            hpt_name_has(field->name, FLAGS) || hpt_name_among(field->name, "state status");
@@ -98,9 +91,9 @@ static bool is_write_only(const hpt_field *field)
 /* Why a field that is sent is not checked, or NULL. */
 static const char *reason_against(const hpt_resource *resource, const hpt_field *field)
 {
-    const hpt_shape *shown = object_of(hpt_resource_shown(resource));
+    const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(resource));
     const hpt_field *read = hpt_shape_field(shown, field->name);
-    if (is_listed(resource, "ignore", field->name))
+    if (is_listed(resource->ignore, field->name))
         return "ignored by the settings";
     if (hpt_shape_of(field->schema)->read_only || (read && hpt_shape_of(read->schema)->read_only))
         return "set by the server";
@@ -119,9 +112,9 @@ static json_t *traits_of(const hpt_resources *resources, const hpt_resource *res
                          const hpt_field *field)
 {
     const hpt_shape *shape = hpt_shape_of(field->schema);
-    const hpt_shape *created = object_of(sent_by(resource, HPT_ROLE_CREATE));
+    const hpt_shape *created = hpt_object_shape(sent_by(resource, HPT_ROLE_CREATE));
     json_t *traits = json_pack("{s:O*}", "default", shape->default_value);
-    set_if(traits, "normalised", is_listed(resource, "normalised", field->name));
+    set_if(traits, "normalised", is_listed(resource->normalised, field->name));
     set_if(traits, "kept", is_kept(resources, field));
     set_if(traits, "switch", is_switch(resource, field));
     set_if(traits, "countable",
@@ -190,7 +183,7 @@ static void add_fields(const hpt_resources *resources, const hpt_resource *resou
     json_auto_t *reasons = json_object(), *fields = json_object();
     bool is_open = false;
     for (size_t i = 0; i < G_N_ELEMENTS(writes); i++) {
-        const hpt_shape *sent = object_of(sent_by(resource, writes[i]));
+        const hpt_shape *sent = hpt_object_shape(sent_by(resource, writes[i]));
         is_open |= resource->operations[writes[i]] && !sent->field_count;
         for (const hpt_field *field = sent->fields;
              field && field < sent->fields + sent->field_count; field++) {
@@ -201,11 +194,11 @@ static void add_fields(const hpt_resources *resources, const hpt_resource *resou
                 json_object_set_new(fields, field->name, traits_of(resources, resource, field));
         }
     }
-    const hpt_shape *shown = object_of(hpt_resource_shown(resource));
+    const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(resource));
     for (size_t i = 0; i < shown->field_count; i++)
         if (!json_object_get(fields, shown->fields[i].name) &&
             !json_object_get(reasons, shown->fields[i].name) &&
-            !g_str_equal(shown->fields[i].name, hpt_resource_text(resource, "/id/shown_as")))
+            !g_str_equal(shown->fields[i].name, resource->id.shown_as))
             json_object_set_new(reasons, shown->fields[i].name, json_string("set by the server"));
     add_couplings(fields, reasons);
     const char *name;
@@ -221,9 +214,9 @@ static json_t *value_traits(const hpt_resource *resource)
 {
     const hpt_schema *sent = sent_by(resource, HPT_ROLE_REPLACE);
     json_t *traits = json_pack("{s:b}", "late", true);
-    set_if(traits, "normalised", is_listed(resource, "normalised", HPT_WHOLE_VALUE));
+    set_if(traits, "normalised", is_listed(resource->normalised, HPT_WHOLE_VALUE));
     set_if(traits, "ignored",
-           is_listed(resource, "ignore", HPT_WHOLE_VALUE) ||
+           is_listed(resource->ignore, HPT_WHOLE_VALUE) ||
                !same_form(sent, hpt_resource_shown(resource), 2));
     return json_pack("{s:o}", HPT_WHOLE_VALUE, traits);
 }
@@ -245,16 +238,13 @@ json_t *hpt_kinds_of(const hpt_resources *resources)
     json_t *kinds = json_object();
     for (const hpt_resource *each = resources->at; each < resources->at + resources->count;
          each++) {
-        const json_t *description = each->description;
-        json_t *kind = json_pack("{s:s, s:o, s:O*}", "id", hpt_resource_text(each, "/id/shown_as"),
-                                 "overlaps", overlaps_of(resources, each), "not_copied",
-                                 json_object_get(description, "not_copied"));
+        json_t *kind = json_pack("{s:s, s:o, s:O*}", "id", each->id.shown_as, "overlaps",
+                                 overlaps_of(resources, each), "not_copied", each->not_copied);
         set_if(kind, "singleton", each->singleton);
-        set_if(kind, "nested",
-               each->parent && hpt_path_starts_with(each->path, each->parent->path));
-        set_if(kind, "named", g_str_equal(hpt_resource_text(each, "/id/chosen_by"), "client"));
-        set_if(kind, "orphans", json_is_false(json_object_get(description, "cascade")));
-        set_if(kind, "lags", json_number_value(json_object_get(description, "lag")) > 0);
+        set_if(kind, "nested", each->nested);
+        set_if(kind, "named", each->id.by_client);
+        set_if(kind, "orphans", each->orphans);
+        set_if(kind, "lags", each->lag > 0);
         if (hpt_resource_is_value(each))
             json_object_set_new(kind, "fields", value_traits(each));
         else

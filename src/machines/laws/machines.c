@@ -3,6 +3,9 @@
 #include "machines/laws/rules.h"
 #include "models/store/store.h"
 #include "openapi/document/path.h"
+#include "resources/export.h"
+#include "resources/polling.h"
+#include "resources/safety.h"
 #include "util/names.h"
 
 /* Seconds. Most stores show a write at once; one that says 202 has asked for patience. */
@@ -139,7 +142,7 @@ static void set_deadline(const inferred *self, const char *view, double seconds)
 
 static bool defers(const hpt_resource *resource)
 {
-    for (hpt_role role = 0; resource && !resource->task && role < HPT_ROLE_COPY; role++) {
+    for (hpt_role role = 0; resource && !resource->task.read && role < HPT_ROLE_COPY; role++) {
         const hpt_operation *operation = resource->operations[role];
         const hpt_response *response = operation ? hpt_operation_response(operation, 202) : NULL;
         if (response && g_str_equal(response->status, "202"))
@@ -153,9 +156,8 @@ static const char *view_of(const inferred *self, const hpt_resource *resource)
     /* Not the bare name, which may be that of another view, such as "task". */
     g_autofree char *name = g_strconcat("reads of ", resource->name, NULL);
     const char *view = g_intern_string(name);
-    const json_t *lag = json_object_get(resource->description, "lag");
-    if (json_number_value(lag) > 0)
-        json_object_set(self->inference.deadlines, view, (json_t *)lag);
+    if (resource->lag > 0)
+        json_object_set_new(self->inference.deadlines, view, json_real(resource->lag));
     else if (defers(resource))
         set_deadline(self, view, PATIENT_DEADLINE);
     return json_object_get(self->inference.deadlines, view) ? view : "reads";
@@ -199,12 +201,9 @@ static void add_rule(inferred *self, size_t plan, const hpt_resource *resource,
                      const hpt_operation *operation)
 {
     hpt_role role = plans[plan].role;
-    bool beside = resource->singleton || role == HPT_ROLE_CREATE || role == HPT_ROLE_LIST;
     hpt_rule_data *data = g_new(hpt_rule_data, 1);
-    *data = (hpt_rule_data){self->inference,
-                            self->kinds,
-                            {operation, role, resource, beside ? resource->parent : resource},
-                            .aim = plans[plan].aim};
+    *data = (hpt_rule_data){self->inference, self->kinds,
+                            hpt_resource_part(resource, role, operation), .aim = plans[plan].aim};
     data->references = hpt_part_references(&data->part);
     g_ptr_array_add(self->rule_data, data);
     const char *name =
@@ -232,7 +231,7 @@ static void add_rule(inferred *self, size_t plan, const hpt_resource *resource,
         .reads = reads,
         .probe = reads && data->aim != HPT_AIM_ELSEWHERE && !json_object_size(data->references),
         .touches = reads ? NULL : keep(self, touches_of(self, &data->part)),
-        .alone = data->aim || role == HPT_ROLE_ACTION || resource->task || defers(resource),
+        .alone = data->aim || role == HPT_ROLE_ACTION || resource->task.read || defers(resource),
         .expensive = is_expensive(self, &data->part),
         .view = view_of(self, resource),
         .data = data,
@@ -250,11 +249,9 @@ static void add_rules(inferred *self, size_t plan, const hpt_resource *resource)
         return;
     if (role < HPT_ROLE_COPY && resource->operations[role])
         add_rule(self, plan, resource, resource->operations[role]);
-    const json_t *labels = json_object_get(resource->description, hpt_role_names[role]);
-    for (size_t i = 0; i < json_array_size(labels); i++)
-        add_rule(self, plan, resource,
-                 hpt_document_find(self->inference.resources->document,
-                                   json_string_value(json_array_get(labels, i))));
+    const GPtrArray *several = role == HPT_ROLE_COPY ? resource->copies : resource->actions;
+    for (guint i = 0; role >= HPT_ROLE_COPY && i < several->len; i++)
+        add_rule(self, plan, resource, several->pdata[i]);
 }
 
 static json_t *new_model(HPT_UNUSED const hpt_machine *machine)
@@ -289,7 +286,7 @@ static void mark_needed(const hpt_resources *resources, const hpt_resource *reso
     mark_needed(resources, resource->parent, needed);
     const char *field;
     json_t *name;
-    json_object_foreach (json_object_get(resource->description, "references"), field, name)
+    json_object_foreach (resource->references, field, name)
         mark_needed(resources, hpt_resources_find(resources, json_string_value(name)), needed);
 }
 

@@ -3,6 +3,8 @@
 
 #include "machines/check_response.h"
 #include "models/store/store.h"
+#include "resources/address.h"
+#include "resources/safety.h"
 
 static const char *owner_of(const hpt_step *step)
 {
@@ -86,15 +88,16 @@ json_t *hpt_inferred_call(hpt_target *target, const hpt_step *step)
         hpt_address_fill(arguments, part->operation,
                          hpt_instance_address(target, wrong_parent_of(step)));
     if (part->role == HPT_ROLE_LIST)
-        return hpt_walk_pages(target, &request, arguments, hpt_json_int(step->args, "/page_size"));
+        return hpt_instance_list(target, &request, arguments,
+                                 hpt_json_int(step->args, "/page_size"));
 
-    json_t *response = hpt_instance_send(target, &request, call);
-    if (part->role == HPT_ROLE_READ && data->aim != HPT_AIM_ELSEWHERE &&
-        hpt_carried_out(response) && is_first_read(target, part->resource)) {
-        json_t *again = hpt_instance_send(target, &request, call);
-        json_object_set_new(response, "again", again);
+    json_auto_t *response = hpt_instance_send(target, &request, call);
+    if (part->role == HPT_ROLE_READ && data->aim != HPT_AIM_ELSEWHERE && hpt_succeeded(response) &&
+        is_first_read(target, part->resource)) {
+        json_auto_t *again = json_pack("[o*]", hpt_instance_send(target, &request, call));
+        return hpt_observation((hpt_result){response, again});
     }
-    return response;
+    return json_incref(response);
 }
 
 /* A value as the model has an instance's fields (new), or NULL. */
@@ -107,13 +110,8 @@ static json_t *as_fields(const hpt_resource *resource, json_t *value)
 
 static json_t *item_in(const hpt_resource *resource, const json_t *response)
 {
-    json_t *body = hpt_status(response) / 100 == 2 ? json_object_get(response, "body") : NULL;
-    return as_fields(resource, hpt_json_at(body, hpt_resource_text(resource, "/item_at")));
-}
-
-static bool is_not_found(const json_t *response)
-{
-    return hpt_status(response) == 404 || hpt_status(response) == 410;
+    json_t *body = hpt_succeeded(response) ? json_object_get(response, "body") : NULL;
+    return as_fields(resource, hpt_json_at(body, resource->item_at));
 }
 
 static const char *label_of(hpt_store store, const hpt_step *step)
@@ -127,8 +125,8 @@ static hpt_verdict check_read(hpt_store store, const hpt_step *step, const json_
 {
     const hpt_rule_data *data = step->rule->data;
     json_auto_t *item = item_in(data->part.resource, seen),
-                *again = item_in(data->part.resource, json_object_get(seen, "again"));
-    if (!item && !is_not_found(seen))
+                *again = item_in(data->part.resource, json_array_get(hpt_result_of(seen).later, 0));
+    if (!item && !hpt_not_found(seen))
         return hpt_refused();
     return data->aim == HPT_AIM_ELSEWHERE
                ? hpt_store_read_stray(store, owner_of(step), item)
@@ -138,17 +136,17 @@ static hpt_verdict check_read(hpt_store store, const hpt_step *step, const json_
 static hpt_verdict check_list(hpt_store store, const hpt_step *step, const json_t *seen)
 {
     const hpt_resource *resource = ((const hpt_rule_data *)step->rule->data)->part.resource;
-    const json_t *items = json_object_get(seen, "items");
-    bool whole = json_is_true(json_object_get(seen, "whole"));
-    if (!items && !is_not_found(seen))
+    const json_t *items = hpt_result_of(seen).items;
+    bool whole = hpt_result_of(seen).whole;
+    if (!items && !hpt_not_found(seen))
         return hpt_refused();
     hpt_verdict verdict =
         hpt_store_list(store, resource->name, owner_of(step), items, whole || !items);
-    if (verdict.outcome || !whole || !json_object_get(seen, "total"))
+    if (verdict.outcome || !whole || !hpt_result_of(seen).total)
         return verdict;
     return hpt_not_yet_if(
         true, hpt_expect("/total", json_integer((json_int_t)json_array_size(items)),
-                         json_incref(json_object_get(seen, "total")),
+                         json_incref(hpt_result_of(seen).total),
                          "the total of a list of %s is not the number of items on its pages",
                          resource->name));
 }
@@ -196,7 +194,7 @@ static sending sending_of(const hpt_step *step, const json_t *seen)
     bool is_put = g_str_equal(operation->method, "PUT"),
          is_batch = g_str_equal(hpt_part_envelope(part), "/0");
     bool tells_apart = declares(operation, 200) && declares(operation, 201);
-    bool is_named = g_str_equal(hpt_resource_text(part->resource, "/id/chosen_by"), "client");
+    bool is_named = part->resource->id.by_client;
     bool upserts =
         part->role == HPT_ROLE_CREATE && (is_batch || (tells_apart && hpt_status(seen) != 201));
     self.write = (hpt_write){
@@ -220,7 +218,8 @@ static const char *destination_of(const hpt_step *step)
     json_t *name;
     int use = 1;
     json_object_foreach (data->references, field, name) {
-        if (hpt_json_equal(name, json_object_get(data->part.resource->description, "parent")))
+        if (data->part.resource->parent &&
+            g_str_equal(json_string_value(name), data->part.resource->parent->name))
             return step->uses[use];
         use++;
     }
@@ -237,10 +236,10 @@ static bool says_duplicate(const json_t *response)
 static hpt_verdict check_make(hpt_store store, const hpt_step *step, const json_t *seen)
 {
     const hpt_part *part = &((const hpt_rule_data *)step->rule->data)->part;
-    const json_t *address = json_object_get(seen, "address");
+    const json_t *address = hpt_result_of(seen).address;
     const char *kind = part->resource->name;
     g_auto(sending) sent = sending_of(step, seen);
-    if (seen && !hpt_carried_out(seen))
+    if (seen && !hpt_succeeded(seen))
         return part->role == HPT_ROLE_COPY
                    ? hpt_refused()
                    : hpt_store_create_refused(store, kind, owner_of(step), sent.fields,
@@ -261,7 +260,7 @@ static hpt_verdict check_make(hpt_store store, const hpt_step *step, const json_
 static hpt_verdict check_write(hpt_store store, const hpt_step *step, const json_t *seen)
 {
     const hpt_rule_data *data = step->rule->data;
-    if (seen && !hpt_carried_out(seen))
+    if (seen && !hpt_succeeded(seen))
         return hpt_refused_if(!data->aim, hpt_pass());
     g_auto(sending) sent = sending_of(step, seen);
     if (data->aim == HPT_AIM_ELSEWHERE)
@@ -279,7 +278,7 @@ static hpt_verdict check_write(hpt_store store, const hpt_step *step, const json
  */
 static hpt_verdict warn_of_declaration(const hpt_operation *operation, const json_t *seen)
 {
-    hpt_verdict verdict = hpt_carried_out(seen) ? hpt_check_body(operation, seen) : hpt_pass();
+    hpt_verdict verdict = hpt_succeeded(seen) ? hpt_check_body(operation, seen) : hpt_pass();
     bool is_wrong = verdict.outcome == HPT_FAIL;
     hpt_verdict_clear(&verdict);
     return is_wrong ? hpt_warn("%s answers otherwise than it declares; `stateless` shows how",

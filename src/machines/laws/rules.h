@@ -36,14 +36,4 @@ hpt_verdict hpt_inferred_check(json_t *model, const hpt_step *step, const json_t
 bool hpt_inferred_suits(const json_t *model, const hpt_step *step);
 bool hpt_inferred_applies(const json_t *model, const hpt_step *step);
 
-/*
- * Walks a list to its end, `size` items at a time or with 0 as many as it allows. Returns the first
- * response (new), with "items", "whole" if that is all of them, and the "total" that it claims.
- */
-json_t *hpt_walk_pages(hpt_target *target, const hpt_resource_request *request,
-                       const json_t *arguments, json_int_t size);
-
-/* The declaration of the parameter that sets the size of a page, or NULL. */
-const hpt_parameter *hpt_page_size(const hpt_resource *resource);
-
 #endif

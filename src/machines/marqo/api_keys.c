@@ -31,7 +31,7 @@ static json_t *create_key(hpt_target *target, const hpt_step *step)
 {
     const char *label = hpt_subject(step), *name = hpt_name(target, label);
     json_t *response = hpt_controller_create_key(target, name, hpt_json_text(step->args, "/scope"));
-    if (hpt_accepted(response)) {
+    if (hpt_succeeded(response)) {
         bind_key(target, label, json_object_get(response, "body"));
     } else if (hpt_is_uncertain(target)) {
         json_auto_t *list = list_keys(target, step);

@@ -9,7 +9,7 @@
 /* A refusal may answer a retry whose first attempt did start the work. */
 static bool may_have_started(hpt_target *target, const json_t *response)
 {
-    return hpt_accepted(response) || (response && hpt_is_uncertain(target));
+    return hpt_succeeded(response) || (response && hpt_is_uncertain(target));
 }
 
 static const char *end_of(const char *const *way)
@@ -49,7 +49,7 @@ void hpt_await_index(hpt_target *target, const char *index, const char *const *w
 
 hpt_verdict hpt_check_index_settled(const json_t *seen, const char *const *way)
 {
-    if (!hpt_accepted(seen))
+    if (!hpt_succeeded(seen))
         return hpt_pass();
     const json_t *statuses = json_object_get(seen, "statuses");
     const char *last = hpt_json_text(json_array_get(statuses, json_array_size(statuses) - 1), "");
@@ -65,7 +65,7 @@ hpt_verdict hpt_check_index_settled(const json_t *seen, const char *const *way)
 static json_t *fork_id(hpt_target *target, const char *source, const char *copy,
                        const json_t *response)
 {
-    if (hpt_accepted(response))
+    if (hpt_succeeded(response))
         return json_string(hpt_json_text(response, "/body/id"));
     json_auto_t *list = hpt_admin_list_forks(target, source);
     const json_t *fork =
@@ -92,7 +92,7 @@ void hpt_await_fork(hpt_target *target, const char *source, const char *label, j
 hpt_verdict hpt_check_fork_settled(const json_t *seen)
 {
     const char *status = hpt_json_text(seen, "/fork/status");
-    if (!hpt_accepted(seen))
+    if (!hpt_succeeded(seen))
         return hpt_pass();
     return check_ended("/fork/status", "the fork", status, "READY", g_str_equal(status, "PENDING"));
 }

@@ -22,11 +22,6 @@ const char *hpt_subject(const hpt_step *step)
     return step->makes ? step->makes : step->uses[1] ? step->uses[1] : step->uses[0];
 }
 
-bool hpt_accepted(const json_t *response)
-{
-    return hpt_status(response) / 100 == 2;
-}
-
 json_t *hpt_item_with(const json_t *items, const char *pointer, const char *text)
 {
     for (size_t i = 0; i < json_array_size(items); i++)

@@ -4,6 +4,7 @@
 
 #include "machines/marqo/machines.h"
 #include "models/marqo/account.h"
+#include "resources/result.h"
 #include "util/json_edit.h"
 
 #include <glib.h>
@@ -24,9 +25,6 @@ const char *hpt_second(hpt_target *target, const hpt_step *step);
 
 /* The label of the instance that a step makes or, failing that, of the last that it uses. */
 const char *hpt_subject(const hpt_step *step);
-
-/* Whether the response is a 2xx. */
-bool hpt_accepted(const json_t *response);
 
 /* The first item (borrowed) of an array that has this text at the pointer, or NULL. */
 json_t *hpt_item_with(const json_t *items, const char *pointer, const char *text);

@@ -196,7 +196,7 @@ static hpt_verdict check_read_target(json_t *model, const hpt_step *step, const 
 static json_t *export_and_import(hpt_target *target, const hpt_step *step)
 {
     json_auto_t *exported = hpt_admin_export_all(target, hpt_first(target, step));
-    if (!hpt_accepted(exported))
+    if (!hpt_succeeded(exported))
         return json_incref(exported);
     return hpt_admin_import_all(target, hpt_name(target, hpt_subject(step)),
                                 json_object_get(exported, "body"));

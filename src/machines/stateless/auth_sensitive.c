@@ -6,7 +6,8 @@
 
 #include "clients/http/route.h"
 #include "openapi/jsonschema/shape.h"
-#include "resources/client.h"
+#include "resources/safety.h"
+#include "resources/send.h"
 
 bool hpt_is_auth_sensitive(const hpt_route *route)
 {
@@ -67,7 +68,7 @@ static json_t *send(hpt_target *target, const hpt_setup *setup, hpt_call call)
 {
     call.credential = "";
     call.aims_at_refusal = must_be_refused(setup->route->operation);
-    return hpt_client_call(target, &call);
+    return hpt_send_call(target, &call, NULL);
 }
 
 static hpt_verdict check(const hpt_setup *setup, const json_t *response)

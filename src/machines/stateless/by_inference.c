@@ -5,8 +5,13 @@
 #include "openapi/document/path.h"
 #include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
+#include "resources/address.h"
+#include "resources/draw.h"
+#include "resources/export.h"
 #include "resources/fixtures.h"
+#include "resources/send.h"
 #include "util/names.h"
+#include "util/words.h"
 
 static const hpt_resources *resources_of(const hpt_setup *setup)
 {
@@ -18,15 +23,9 @@ static hpt_part part_of(const hpt_setup *setup)
     return hpt_resources_part(resources_of(setup), setup->route->operation);
 }
 
-static bool names_an_index(const hpt_setup *setup, const char *path_parameter)
+static const hpt_preset *preset_of(const hpt_setup *setup, const char *path_parameter)
 {
-    return !hpt_service_is_api(setup->route->service) &&
-           hpt_name_among(path_parameter, "index indexname");
-}
-
-static bool names_an_account(const hpt_setup *setup, const char *path_parameter)
-{
-    return !hpt_service_is_api(setup->route->service) && hpt_name_has(path_parameter, "account");
+    return hpt_service_preset(setup->route->service, path_parameter);
 }
 
 /* Whether something creates, or the settings give, all that an instance of this resource lies in.
@@ -37,9 +36,8 @@ static bool can_be_placed(const hpt_setup *setup, const hpt_resource *resource)
     json_t *value;
     if (!resource)
         return true;
-    json_object_foreach (json_object_get(resource->description, "given"), path_parameter, value)
-        if (json_is_null(value) && !names_an_index(setup, path_parameter) &&
-            !names_an_account(setup, path_parameter))
+    json_object_foreach (resource->given, path_parameter, value)
+        if (json_is_null(value) && !preset_of(setup, path_parameter))
             return false;
     return !resource->parent || (resource->parent->operations[HPT_ROLE_CREATE] &&
                                  can_be_placed(setup, resource->parent));
@@ -61,10 +59,11 @@ static char *danger_of(const hpt_setup *setup, const hpt_part *part)
     const hpt_operation *operation = part->operation;
     if (has_label(part, "x-hpt-outside-effects"))
         return g_strdup("it has effects outside the service");
-    for (size_t i = 0; i < hpt_path_parameter_count(operation->path); i++)
-        if (names_an_index(setup, operation->parameters.at[i].name) &&
-            (part->owner || setup->writes))
+    for (size_t i = 0; i < hpt_path_parameter_count(operation->path); i++) {
+        const hpt_preset *preset = preset_of(setup, operation->parameters.at[i].name);
+        if (preset && preset->is_instance && (part->owner || setup->writes))
             return g_strdup("it writes to the existing index");
+    }
     return hpt_fixtures_unsafe(resources_of(setup), operation);
 }
 
@@ -123,7 +122,7 @@ static json_t *draw_unplanned(const hpt_setup *setup, hpt_choices *choices)
     for (size_t i = 0; i < path_parameters; i++) {
         const char *path_parameter = operation->parameters.at[i].name;
         g_autofree char *place = g_strconcat("/path/", path_parameter, NULL);
-        if (names_an_index(setup, path_parameter) || names_an_account(setup, path_parameter))
+        if (preset_of(setup, path_parameter))
             json_object_set_new(fixed, place, json_null());
         else if (listing_for(setup, i) && !is_in_values(setup, path_parameter))
             listed = true;
@@ -168,9 +167,9 @@ static json_t *id_for(json_t *item, const char *path_parameter)
     const char *key;
     int best = 0;
     json_object_foreach (item, key, member) {
-        int rank = hpt_name_among(key, folded)                                      ? 4
-                   : !hpt_name_among(key, "id uid uuid slug name number key login") ? 0
-                   : hpt_name_has(path_parameter, key)                              ? 3
+        int rank = hpt_name_among(key, folded)                ? 4
+                   : !hpt_name_among(key, HPT_WORDS_ITEM_KEY) ? 0
+                   : hpt_name_has(path_parameter, key)        ? 3
                                                        : 1 + hpt_name_among(key, "id uid uuid");
         id = rank > best ? member : id;
         best = MAX(best, rank);
@@ -186,11 +185,10 @@ static json_t *first_listed(hpt_target *target, const hpt_setup *setup, const js
     const hpt_operation *list = listing_for(setup, path_parameter);
     if (!list)
         return NULL;
-    json_auto_t *arguments = json_object();
-    hpt_address_fill(arguments, list, address);
+    json_auto_t *arguments = hpt_address_arguments(list, address);
     json_auto_t *response =
         hpt_client_call(target, &(hpt_call){hpt_route_of(setup->route->service, list), arguments});
-    json_t *item = hpt_carried_out(response) ? first_item(json_object_get(response, "body")) : NULL;
+    json_t *item = hpt_succeeded(response) ? first_item(json_object_get(response, "body")) : NULL;
     return json_incref(id_for(item, setup->route->operation->parameters.at[path_parameter].name));
 }
 
@@ -201,11 +199,10 @@ static json_t *prepare_unplanned(hpt_target *target, const hpt_setup *setup, con
     json_auto_t *address = json_array();
     for (size_t i = 0; i < hpt_path_parameter_count(operation->path); i++) {
         const char *path_parameter = operation->parameters.at[i].name;
-        json_t *value =
-            names_an_account(setup, path_parameter) ? json_string(hpt_account_id(target))
-            : names_an_index(setup, path_parameter) ? json_string(hpt_existing_index(target))
-            : listed                                ? first_listed(target, setup, address)
-                                                    : NULL;
+        const hpt_preset *preset = preset_of(setup, path_parameter);
+        json_t *value = preset   ? json_string(hpt_preset_required(target, preset))
+                        : listed ? first_listed(target, setup, address)
+                                 : NULL;
         json_t *drawn = json_object_get(json_object_get(args, "path"), path_parameter);
         json_array_append_new(address, value ? value : drawn ? json_incref(drawn) : json_null());
     }
@@ -231,7 +228,7 @@ static json_t *send(hpt_target *target, const hpt_setup *setup, hpt_call call)
 {
     hpt_part part = part_of(setup);
     return setup->plan ? hpt_fixtures_send(target, setup->route->service, &part, call)
-                       : hpt_client_call(target, &call);
+                       : hpt_send_call(target, &call, NULL);
 }
 
 static bool is_field(const hpt_part *part, const char *pointer, const char *name)
@@ -247,8 +244,7 @@ static bool guards(const hpt_setup *setup, const char *pointer, HPT_UNUSED bool 
 {
     hpt_part part = part_of(setup);
     bool makes = hpt_part_makes(&part), is_id = is_field(&part, pointer, hpt_part_id_field(&part));
-    bool shows_id =
-        part.resource && is_field(&part, pointer, hpt_resource_text(part.resource, "/id/shown_as"));
+    bool shows_id = part.resource && is_field(&part, pointer, part.resource->id.shown_as);
     if (!makes && part.role < HPT_ROLE_ACTION && (is_id || shows_id))
         return true;
     bool names_another = g_str_has_prefix(pointer, "/path/") || (shows_id && !is_id);

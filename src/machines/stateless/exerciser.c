@@ -3,9 +3,8 @@
 #include "clients/http/route.h"
 #include "engine/findings/campaign.h"
 #include "machines/check_response.h"
-#include "machines/marqo/rules.h"
 #include "machines/stateless/strategy.h"
-#include "resources/client.h"
+#include "resources/result.h"
 
 /* Further rounds for an exerciser that got nowhere, and had to retry a write. */
 #define SECOND_CHANCES 3
@@ -38,7 +37,7 @@ static bool reached(const hpt_setup *setup, const json_t *response)
         return status != 404 && status != 405;
     /* A redirect that nobody declared more likely leads to a login page than to a result. */
     const hpt_response *declared = hpt_operation_response(setup->route->operation, status);
-    return hpt_carried_out(response) && (status < 300 || (declared && *declared->status == '3'));
+    return hpt_succeeded(response) || (status / 100 == 3 && declared && *declared->status == '3');
 }
 
 /*
@@ -65,7 +64,7 @@ static hpt_verdict judge(const hpt_setup *setup, const json_t *response)
 {
     hpt_verdict verdict = setup->shape_only ? hpt_check_body(setup->route->operation, response)
                                             : check_declarations(setup->route, response);
-    if (verdict.outcome == HPT_PASS && hpt_accepted(response) && setup->strategy->check)
+    if (verdict.outcome == HPT_PASS && hpt_succeeded(response) && setup->strategy->check)
         verdict = hpt_then(verdict, setup->strategy->check(setup, response));
     return verdict;
 }
@@ -121,7 +120,7 @@ static json_t *call(hpt_target *target, const hpt_step *step)
 
     if (response && !reached(setup, response))
         weigh_refusal(target, setup, response);
-    else if (hpt_accepted(response) && setup->strategy->follow && is_sound(setup, response))
+    else if (hpt_succeeded(response) && setup->strategy->follow && is_sound(setup, response))
         follow(target, setup, response);
     exerciser *self = (exerciser *)step->rule->data;
     if (target->verdict.outcome == HPT_REFUSED)

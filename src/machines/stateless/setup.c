@@ -1,8 +1,8 @@
 #include "machines/stateless/strategy.h"
 
 #include "clients/http/route.h"
-#include "resources/description.h"
-#include "util/names.h"
+#include "resources/load.h"
+#include "resources/result.h"
 #include "util/text.h"
 
 #define LONGEST_REFUSAL 200
@@ -85,7 +85,7 @@ const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **err
                          .strategy = hpt_is_auth_sensitive(route) ? &hpt_auth_sensitive_strategy
                                      : in_catalog(route)          ? &hpt_recipe_strategy
                                                                   : &hpt_inferred_strategy};
-    setup->writes = !hpt_name_among(route->operation->method, "get head options");
+    setup->writes = !hpt_method_is_safe(route->operation->method);
     g_ptr_array_add(setups->setups, setup);
     if (!setup->skip)
         setup->strategy->plan(setup);
@@ -124,8 +124,8 @@ json_t *hpt_give_up_refused(hpt_target *target, const char *what, const json_t *
     int status = hpt_status(response);
     if (target->doubt && (status == 404 || status == 405))
         return hpt_give_up(target, hpt_skip("%s", target->doubt));
-    const json_t *body =
-        json_object_get(response, json_object_get(response, "task") ? "task" : "body");
+    const json_t *body = hpt_result_of(response).task;
+    body = body ? body : json_object_get(response, "body");
     bool is_page = strstr(hpt_json_text(response, "/headers/content-type"), "html");
     g_autofree char *text =
         body ? hpt_json_dump(body) : g_strdup(is_page ? "" : hpt_json_text(response, "/text"));

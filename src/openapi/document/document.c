@@ -259,3 +259,8 @@ hpt_media hpt_media_of(const char *content_type)
     }
     return HPT_MEDIA_OTHER;
 }
+
+bool hpt_method_is_safe(const char *method)
+{
+    return g_strv_contains((const char *const[]){"GET", "HEAD", "OPTIONS", NULL}, method);
+}

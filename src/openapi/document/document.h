@@ -21,6 +21,9 @@ typedef struct hpt_document hpt_document;
 /* In lower case, ending with NULL. */
 extern const char *const hpt_method_names[];
 
+/* Whether a method, in capitals, only reads. */
+bool hpt_method_is_safe(const char *method);
+
 typedef enum hpt_location {
     HPT_IN_PATH,
     HPT_IN_QUERY,

@@ -7,7 +7,8 @@
 #include "models/marqo/filter.h"
 #include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
-#include "resources/cleanup.h"
+#include "resources/address.h"
+#include "resources/send.h"
 #include "util/yaml.h"
 
 /* How often a drawn value gives way to one that gets past the service's first checks. */
@@ -195,17 +196,12 @@ static json_t *prepare(hpt_target *target, const hpt_setup *setup, const json_t 
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const hpt_parameter *parameter = &operation->parameters.at[i];
         value = json_object_get(json_object_get(filled, "query"), parameter->name);
-        if (parameter->in == HPT_IN_PATH) {
-            hpt_arguments_put(arguments, parameter,
-                              json_incref(json_object_get(given, parameter->name)));
-        } else if (encoded_schema(parameter) && json_is_object(value)) {
+        if (encoded_schema(parameter) && json_is_object(value)) {
             json_object_set(given, "decoded", value);
             hpt_arguments_put(arguments, parameter, base64_of(value));
         }
     }
-    /* A rebinding may add the account to a path that has none in the catalog. */
-    hpt_arguments_put(arguments, &(hpt_parameter){"system_account_id", HPT_IN_PATH},
-                      json_incref(json_object_get(given, "system_account_id")));
+    hpt_path_fill(target, setup->route, arguments, given, false);
     json_object_set(arguments, "given", given);
     return arguments;
 }
@@ -233,20 +229,19 @@ static json_t *send_batch(hpt_target *target, hpt_call call, const hpt_recipe_un
     json_auto_t *entries = json_array();
     for (size_t i = 0; i < json_array_size(names) && !target->gave_up; i++) {
         json_auto_t *undo = undo_of(undo_by, call.arguments, names, i);
-        json_array_append_new(entries,
-                              hpt_cleanup_entry(target, &(hpt_call){call.route, .undo = undo}));
-        hpt_cleanup_open(target, json_array_get(entries, i));
+        json_array_append_new(entries, hpt_entry_for_undo(target, call.route, undo));
+        hpt_before_create(target, json_array_get(entries, i));
     }
     unsigned uncertain = target->uncertain;
-    json_t *response = hpt_client_call(target, &call), *entry;
+    json_t *response = hpt_send_call(target, &call, NULL), *entry;
     size_t i;
     json_array_foreach (entries, i, entry) {
         const json_t *result = json_array_get(hpt_json_at(response, "/body/results"), i);
         json_auto_t *own =
             json_pack("{s:O*, s:O*}", "status",
-                      json_object_get(hpt_accepted(response) ? result : response, "status"), "body",
-                      json_object_get(result, "item"));
-        hpt_cleanup_created(target, entry, own, target->uncertain == uncertain);
+                      json_object_get(hpt_succeeded(response) ? result : response, "status"),
+                      "body", json_object_get(result, "item"));
+        hpt_after_create_response(target, entry, own, target->uncertain == uncertain);
     }
     return response;
 }
@@ -288,14 +283,13 @@ json_t *hpt_recipe_send(hpt_target *target, hpt_call call)
             hpt_refused_if(true, hpt_warn("%s was not sent: %s must start with " HPT_NAMESPACE,
                                           call.route->name, recipe->names)));
     if (!recipe->undo_by || (!json_array_size(names) && !recipe->undo_by->id_at))
-        return hpt_client_call(target, &call);
+        return hpt_send_call(target, &call, NULL);
     if (!can_dispose(target, recipe->undo_by))
         return NULL;
     if (recipe->undo_by->id_at && strchr(recipe->names, '*'))
         return send_batch(target, call, recipe->undo_by, names);
     json_auto_t *undo = undo_of(recipe->undo_by, call.arguments, names, 0);
-    call.undo = undo;
-    return hpt_client_call(target, &call);
+    return hpt_send_call(target, &call, undo);
 }
 
 static json_t *send(hpt_target *target, HPT_UNUSED const hpt_setup *setup, hpt_call call)

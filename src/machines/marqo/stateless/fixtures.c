@@ -7,6 +7,7 @@
 #include "machines/marqo/background.h"
 #include "machines/marqo/rules.h"
 #include "models/marqo/indexes.h"
+#include "resources/address.h"
 
 static const char *index_of(const json_t *given)
 {
@@ -22,7 +23,7 @@ static void give_up(hpt_target *target, const json_t *response)
 /* Takes the response, and gives up if it is a refusal. */
 static void require(hpt_target *target, json_t *response)
 {
-    if (response && !hpt_accepted(response))
+    if (response && !hpt_succeeded(response))
         give_up(target, response);
     json_decref(response);
 }
@@ -42,7 +43,7 @@ static json_t *create(hpt_target *target, const json_t *given, const char *id, j
     hpt_route *route = hpt_client_route(hpt_client_of(target), id);
     json_auto_t *taken = body,
                 *params = json_pack("{s:O*}", "index_name", json_object_get(given, "index_name")),
-                *arguments = hpt_client_arguments(target, route, params, body);
+                *arguments = hpt_flat_arguments(target, route, params, body);
     return hpt_recipe_send(target, (hpt_call){route, arguments});
 }
 

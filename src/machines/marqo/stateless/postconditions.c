@@ -63,7 +63,7 @@ static void search_until(hpt_target *target, json_t *response, const char *id, b
     json_auto_t *request = json_pack("{s:s, s:s++}", "q", id, "filter", "_id:(", escaped, ")");
     for (hpt_wait wait = {"proxy"}; hpt_poll(target, &wait);) {
         json_auto_t *answer = hpt_proxy_search(target, index_of(response), request, NULL);
-        if (!hpt_accepted(answer)) {
+        if (!hpt_succeeded(answer)) {
             json_object_del(response, "found");
             break;
         }
@@ -115,7 +115,7 @@ static void browse_by_post(hpt_target *target, json_t *response)
     json_auto_t *by_get = ids_of(response), *by_post = NULL;
     for (int round = 0; round < 2; round++) {
         json_auto_t *post = hpt_proxy_browse(target, index, request), *posted = ids_of(post);
-        if (!hpt_accepted(post) || hpt_json_equal(posted, by_get) ||
+        if (!hpt_succeeded(post) || hpt_json_equal(posted, by_get) ||
             (by_post && !hpt_json_equal(posted, by_post)))
             return;
         json_auto_t *get = hpt_http(target, "browse_collection_by_get",
@@ -168,7 +168,7 @@ static hpt_verdict check_pages(const json_t *response)
         page = json_array_get(pages, i);
         json_array_append(cursors, hpt_sent(page, "cursor"));
         json_array_extend(items, hpt_json_at(page, "/body/items"));
-        if (!hpt_accepted(page))
+        if (!hpt_succeeded(page))
             verdict = hpt_expect_status(page, 200, "a cursor that was given out should work");
         else if (hpt_json_contains(cursors, hpt_json_at(page, "/body/next_cursor")))
             verdict = hpt_fail("/body/next_cursor", "the cursor \"%s\" leads back to itself",

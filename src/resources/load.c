@@ -1,26 +1,27 @@
-/* From descriptions, which a person may have edited, to resources; and back. */
-#include "openapi/document/export.h"
+#include "resources/load.h"
+
 #include "openapi/document/path.h"
 #include "resources/infer.h"
+#include "resources/infer_details.h"
 #include "util/keys.h"
-#include "util/names.h"
 
 #include <hippothesis/choices.h>
 
-const char *const hpt_role_names[HPT_ROLE_NONE] = {
-    "create", "read", "list", "patch", "replace", "delete", "copies", "actions",
-};
-
 static const hpt_key resource_keys[] = {
-    {"parent", JSON_STRING},     {"path", JSON_STRING, true}, {"singleton", JSON_TRUE},
-    {"create", JSON_STRING},     {"read", JSON_STRING},       {"list", JSON_STRING},
-    {"patch", JSON_STRING},      {"replace", JSON_STRING},    {"delete", JSON_STRING},
-    {"copies", JSON_ARRAY},      {"actions", JSON_ARRAY},     {"id", JSON_OBJECT},
-    {"sent_at", JSON_STRING},    {"item_at", JSON_STRING},    {"items_at", JSON_STRING},
-    {"pages", JSON_OBJECT},      {"query", JSON_OBJECT},      {"task", JSON_OBJECT},
-    {"references", JSON_OBJECT}, {"given", JSON_OBJECT},      {"fixed", JSON_OBJECT},
-    {"ignore", JSON_ARRAY},      {"normalised", JSON_ARRAY},  {"not_copied", JSON_ARRAY},
-    {"lag", JSON_REAL},          {"cascade", JSON_TRUE},      {NULL},
+    {"parent", JSON_STRING},     {"path", JSON_STRING, true},
+    {"singleton", JSON_TRUE},    {"create", JSON_STRING},
+    {"read", JSON_STRING},       {"list", JSON_STRING},
+    {"patch", JSON_STRING},      {"replace", JSON_STRING},
+    {"delete", JSON_STRING},     {"copies", JSON_ARRAY},
+    {"actions", JSON_ARRAY},     {"id", JSON_OBJECT},
+    {"sent_at", JSON_STRING},    {"item_at", JSON_STRING},
+    {"items_at", JSON_STRING},   {"pages", JSON_OBJECT},
+    {"query", JSON_OBJECT},      {"task", JSON_OBJECT},
+    {"references", JSON_OBJECT}, {"given", JSON_OBJECT},
+    {"fixed", JSON_OBJECT},      {"ignore", JSON_ARRAY},
+    {"normalised", JSON_ARRAY},  {"not_copied", JSON_ARRAY},
+    {"lag", JSON_REAL},          {"cascade", JSON_TRUE},
+    {"laws", JSON_OBJECT},       {NULL},
 };
 
 static const struct {
@@ -76,20 +77,20 @@ static bool check_keys(const json_t *description, GError **error)
 }
 
 /* Respells the name of an operation as its label. One that is not to be used becomes "". */
-static bool resolve(const hpt_document *document, const GPtrArray *usable, json_t *name,
-                    const char *key, GError **error)
+static bool resolve(const hpt_document *document, GHashTable *usable, json_t *name, const char *key,
+                    GError **error)
 {
     const hpt_operation *operation = hpt_document_find(document, hpt_json_text(name, ""));
     if (!operation || !json_string_length(name))
         return hpt_refuse(error, "%s: the document has no operation \"%s\"; give METHOD /path", key,
                           hpt_json_text(name, ""));
-    bool wanted = !usable || g_ptr_array_find((GPtrArray *)usable, operation, NULL);
+    bool wanted = !usable || g_hash_table_contains(usable, operation);
     json_string_set(name, wanted ? operation->label : "");
     return true;
 }
 
-static bool resolve_all(const hpt_document *document, const GPtrArray *usable, json_t *description,
-                        GError **error)
+bool hpt_description_resolve(const hpt_document *document, GHashTable *usable, json_t *description,
+                             GError **error)
 {
     for (hpt_role role = 0; role < HPT_ROLE_NONE; role++) {
         const char *key = hpt_role_names[role];
@@ -113,9 +114,8 @@ static bool check_path_parameters(const hpt_resource *resource, GError **error)
 {
     const hpt_operation *create = resource->operations[HPT_ROLE_CREATE];
     size_t own = hpt_path_parameter_count(resource->path);
-    size_t above = resource->parent
-                       ? hpt_path_parameter_count(resource->parent->path)
-                       : json_object_size(json_object_get(resource->description, "given"));
+    size_t above = resource->parent ? hpt_path_parameter_count(resource->parent->path)
+                                    : json_object_size(resource->given);
     if (resource->singleton ? own != above : !own || own > above + 1)
         return hpt_refuse(error, "path: its parent or `given` fills %zu blanks, and %s has %zu",
                           above, resource->path, own);
@@ -133,14 +133,74 @@ static bool check_path_parameters(const hpt_resource *resource, GError **error)
 
 static bool check_roles(const hpt_resource *resource, GError **error)
 {
-    const hpt_operation *task = resource->task;
+    const hpt_operation *task = resource->task.read;
     if (task && (!g_str_equal(task->method, "GET") || !hpt_path_parameter_count(task->path)))
         return hpt_refuse(error, "task: read: %s must be a GET with a blank for the task's id",
                           task->label);
-    bool makes =
-        resource->operations[HPT_ROLE_CREATE] || json_object_get(resource->description, "copies");
+    bool makes = resource->operations[HPT_ROLE_CREATE] || resource->copies->len;
     return !(resource->singleton && makes) ||
            hpt_refuse(error, "a singleton has no create and no copies");
+}
+
+/* Gives an operation (may be NULL) its role, unless it has one already. */
+static const hpt_operation *assign(hpt_resources *self, const hpt_resource *resource, hpt_role role,
+                                   const json_t *label)
+{
+    const hpt_operation *operation =
+        label ? hpt_document_find(self->document, json_string_value(label)) : NULL;
+    hpt_part part = hpt_resource_part(resource, role, operation);
+    if (operation && !g_hash_table_contains(self->by_operation, operation))
+        g_hash_table_insert(self->by_operation, (void *)operation, g_memdup2(&part, sizeof part));
+    return operation;
+}
+
+static void assign_operations(hpt_resources *self, hpt_resource *resource)
+{
+    for (hpt_role role = 0; role < HPT_ROLE_NONE; role++) {
+        const json_t *named = json_object_get(resource->description, hpt_role_names[role]);
+        if (role < HPT_ROLE_COPY)
+            resource->operations[role] = assign(self, resource, role, named);
+        for (size_t i = 0; i < json_array_size(named); i++)
+            g_ptr_array_add(role == HPT_ROLE_COPY ? resource->copies : resource->actions,
+                            (void *)assign(self, resource, role, json_array_get(named, i)));
+    }
+}
+
+/* The one place that reads the keys of the YAML form. */
+static hpt_resource resource_of(const hpt_resources *self, const char *name)
+{
+    const json_t *form = json_object_get(self->descriptions, name),
+                 *task = json_object_get(form, "task");
+    const hpt_resource *parent = hpt_resources_find(self, hpt_json_text(form, "/parent"));
+    return (hpt_resource){
+        json_object_iter_key(json_object_iter_at(self->descriptions, name)),
+        hpt_json_text(form, "/path"),
+        parent,
+        .singleton = json_is_true(json_object_get(form, "singleton")),
+        .nested = parent && hpt_path_starts_with(hpt_json_text(form, "/path"), parent->path),
+        .orphans = json_is_false(json_object_get(form, "cascade")),
+        .copies = g_ptr_array_new(),
+        .actions = g_ptr_array_new(),
+        .id = {g_str_equal(hpt_json_text(form, "/id/chosen_by"), "client"),
+               hpt_json_text(form, "/id/sent_as"), hpt_json_text(form, "/id/shown_as")},
+        .sent_at = hpt_json_text(form, "/sent_at"),
+        .item_at = hpt_json_text(form, "/item_at"),
+        .items_at = hpt_json_text(form, "/items_at"),
+        .pages = hpt_paging_of(json_object_get(form, "pages")),
+        .task = {hpt_described(self->document, task, "read"), hpt_json_text(task, "/id_at"),
+                 hpt_json_text(task, "/state_at"), json_object_get(task, "succeeded"),
+                 json_object_get(task, "failed")},
+        .lag = json_number_value(json_object_get(form, "lag")),
+        .query = json_object_get(form, "query"),
+        .references = json_object_get(form, "references"),
+        .given = json_object_get(form, "given"),
+        .fixed = json_object_get(form, "fixed"),
+        .laws = json_object_get(form, "laws"),
+        .ignore = json_object_get(form, "ignore"),
+        .normalised = json_object_get(form, "normalised"),
+        .not_copied = json_object_get(form, "not_copied"),
+        .description = form,
+    };
 }
 
 static bool add(hpt_resources *self, const char *name, json_t *open, GError **error);
@@ -171,22 +231,13 @@ static bool add(hpt_resources *self, const char *name, json_t *open, GError **er
     if (!add_needed(self, description, open, error))
         return false;
     json_object_del(open, name);
-    hpt_resource resource = {
-        name,
-        hpt_json_text(description, "/path"),
-        hpt_resources_find(self, hpt_json_text(description, "/parent")),
-        json_is_true(json_object_get(description, "singleton")),
-        .task = hpt_described(self->document, json_object_get(description, "task"), "read"),
-        .description = description,
-    };
-    for (hpt_role role = 0; role < HPT_ROLE_COPY; role++)
-        resource.operations[role] =
-            hpt_described(self->document, description, hpt_role_names[role]);
-    if (!resource.singleton && !json_object_get(description, "id"))
+    hpt_resource *resource = &self->at[self->count++];
+    *resource = resource_of(self, name);
+    g_hash_table_insert(self->by_name, (char *)resource->name, resource);
+    assign_operations(self, resource);
+    if (!resource->singleton && !json_object_get(description, "id"))
         return hpt_refuse(error, "it needs an id, or `singleton: true`");
-    resource.name = json_object_iter_key(json_object_iter_at(self->descriptions, name));
-    self->at[self->count++] = resource;
-    return check_path_parameters(&resource, error) && check_roles(&resource, error);
+    return check_path_parameters(resource, error) && check_roles(resource, error);
 }
 
 static bool check_name(const char *name, GError **error)
@@ -196,12 +247,16 @@ static bool check_name(const char *name, GError **error)
 }
 
 /* Takes the descriptions. */
-static hpt_resources *compile(const hpt_document *document, const GPtrArray *usable,
+static hpt_resources *compile(const hpt_document *document, GHashTable *usable,
                               json_t *descriptions, GError **error)
 {
     g_autoptr(hpt_resources) self = g_new(hpt_resources, 1);
-    *self = (hpt_resources){document, 0, g_new(hpt_resource, json_object_size(descriptions)),
-                            descriptions};
+    *self = (hpt_resources){document,
+                            0,
+                            g_new(hpt_resource, json_object_size(descriptions)),
+                            descriptions,
+                            g_hash_table_new(g_str_hash, g_str_equal),
+                            g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     json_auto_t *open = json_object();
     const char *name;
     json_t *description;
@@ -209,7 +264,7 @@ static hpt_resources *compile(const hpt_document *document, const GPtrArray *usa
         json_object_foreach (descriptions, name, description) {
             if (pass ? add(self, name, open, error)
                      : check_name(name, error) && check_keys(description, error) &&
-                           resolve_all(document, usable, description, error))
+                           hpt_description_resolve(document, usable, description, error))
                 continue;
             g_prefix_error(error, "resources: %s: ", name);
             return NULL;
@@ -260,46 +315,56 @@ static void apply_overrides(json_t *descriptions, const json_t *overrides)
 }
 
 /* Beneath a parent that may not be created, the parent's address has to be given. */
-static void detach(const hpt_document *document, const GPtrArray *usable,
-                   const json_t *descriptions, json_t *description)
+static void detach(const hpt_document *document, GHashTable *usable, const json_t *descriptions,
+                   json_t *description)
 {
     const json_t *parent = json_object_get(descriptions, hpt_json_text(description, "/parent"));
     const hpt_operation *create = hpt_described(document, parent, "create");
-    if (create && !g_ptr_array_find((GPtrArray *)usable, create, NULL) &&
+    if (create && !g_hash_table_contains(usable, create) &&
         hpt_path_starts_with(hpt_json_text(description, "/path"), hpt_json_text(parent, "/path"))) {
         json_object_del(description, "parent");
         hpt_infer_given(document, description);
     }
 }
 
-hpt_resources *hpt_resources_new(const hpt_document *document, const GPtrArray *operations,
-                                 const json_t *overrides, GError **error)
+static void note_layer(hpt_resources *resources, hpt_layer layer, const json_t *overrides)
 {
-    g_autoptr(GPtrArray) sound = g_ptr_array_new(), usable = g_ptr_array_new();
-    for (size_t i = 0; i < document->operation_count; i++) {
-        hpt_operation *operation = (hpt_operation *)&document->operations[i];
-        if (!operation->skip)
-            g_ptr_array_add(sound, operation);
-        if (!operation->skip &&
-            (!operations || g_ptr_array_find((GPtrArray *)operations, operation, NULL)))
-            g_ptr_array_add(usable, operation);
+    const char *key;
+    json_t *value;
+    for (hpt_resource *each = resources->at; each < resources->at + resources->count; each++) {
+        each->layers = each->layers ? each->layers : json_object();
+        json_object_foreach (json_object_get(overrides, each->name), key, value)
+            if (!json_is_null(value))
+                json_object_set_new(each->layers, key, json_integer(layer));
     }
-    /* From all operations, so that names and ids do not depend on which are selected. */
-    json_t *descriptions = hpt_infer_resources(document, sound);
-    const char *name;
-    json_t *description;
-    json_object_foreach (descriptions, name, description)
-        detach(document, usable, descriptions, description);
-    apply_overrides(descriptions, overrides);
-    return compile(document, usable, descriptions, error);
 }
 
-void hpt_resources_free(hpt_resources *resources)
+hpt_resources *hpt_resources_new(const hpt_document *document, const GPtrArray *operations,
+                                 const json_t *learned, const json_t *written, GError **error)
 {
-    json_decref(resources->descriptions);
-    g_clear_pointer(&resources->own_document, hpt_document_free);
-    g_free(resources->at);
-    g_free(resources);
+    g_autoptr(GPtrArray) sound = g_ptr_array_new();
+    for (size_t i = 0; i < document->operation_count; i++)
+        if (!document->operations[i].skip)
+            g_ptr_array_add(sound, (void *)&document->operations[i]);
+    const GPtrArray *wanted = operations ? operations : sound;
+    g_autoptr(GHashTable) usable = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < wanted->len; i++)
+        if (!((const hpt_operation *)wanted->pdata[i])->skip)
+            g_hash_table_add(usable, wanted->pdata[i]);
+
+    /* From all operations, so that names and ids do not depend on which are selected. */
+    json_t *descriptions = hpt_infer_resources(document, sound), *description;
+    const char *name;
+    json_object_foreach (descriptions, name, description)
+        detach(document, usable, descriptions, description);
+    apply_overrides(descriptions, learned);
+    apply_overrides(descriptions, written);
+    hpt_resources *resources = compile(document, usable, descriptions, error);
+    if (resources) {
+        note_layer(resources, HPT_LAYER_LEARNED, learned);
+        note_layer(resources, HPT_LAYER_WRITTEN, written);
+    }
+    return resources;
 }
 
 hpt_resources *hpt_resources_import(const json_t *definition, GError **error)
@@ -314,107 +379,4 @@ hpt_resources *hpt_resources_import(const json_t *definition, GError **error)
     if (resources)
         resources->own_document = g_steal_pointer(&document);
     return resources;
-}
-
-static void keep_operation(GPtrArray *kept, const hpt_operation *operation)
-{
-    if (operation && !g_ptr_array_find(kept, operation, NULL))
-        g_ptr_array_add(kept, (void *)operation);
-}
-
-static void keep_resource(const hpt_resources *resources, const hpt_resource *resource,
-                          json_t *descriptions, GPtrArray *kept)
-{
-    if (!resource || json_object_get(descriptions, resource->name))
-        return;
-    json_object_set_new(descriptions, resource->name, json_deep_copy(resource->description));
-    /* The model takes its idea of a field from all of these. */
-    for (hpt_role role = 0; role < HPT_ROLE_COPY; role++)
-        keep_operation(kept, resource->operations[role]);
-    keep_operation(kept, resource->task);
-    keep_resource(resources, resource->parent, descriptions, kept);
-    const char *field;
-    json_t *other;
-    json_object_foreach (json_object_get(resource->description, "references"), field, other)
-        keep_resource(resources, hpt_resources_find(resources, json_string_value(other)),
-                      descriptions, kept);
-}
-
-json_t *hpt_resources_export(const hpt_resources *resources, const hpt_operation *const *operations,
-                             size_t count)
-{
-    g_autoptr(GPtrArray) kept = g_ptr_array_new();
-    json_t *descriptions = json_object(), *description;
-    for (size_t i = 0; i < count; i++) {
-        hpt_part part = hpt_resources_part(resources, operations[i]);
-        keep_operation(kept, operations[i]);
-        keep_resource(resources, part.resource, descriptions, kept);
-        keep_resource(resources, part.owner, descriptions, kept);
-    }
-    const char *name;
-    json_object_foreach (descriptions, name, description)
-        resolve_all(resources->document, kept, description, NULL);
-    return json_pack("{s:o, s:o}", "resources", descriptions, "openapi",
-                     hpt_operations_export((const hpt_operation *const *)kept->pdata, kept->len));
-}
-
-/* In braces, YAML takes fewer characters without quotes. */
-static void append_yaml(GString *out, const json_t *value, bool in_braces)
-{
-    const char *text = json_string_value(value), *key;
-    json_t *member;
-    size_t i = 0;
-    if (json_is_object(value) || json_is_array(value)) {
-        g_string_append_c(out, json_is_object(value) ? '{' : '[');
-        json_array_foreach (value, i, member)
-            append_yaml(g_string_append(out, i ? ", " : ""), member, true);
-        json_object_foreach ((json_t *)value, key, member) {
-            json_auto_t *name = json_string(key);
-            append_yaml(g_string_append(out, i++ ? ", " : ""), name, true);
-            append_yaml(g_string_append(out, ": "), member, true);
-        }
-        g_string_append_c(out, json_is_object(value) ? '}' : ']');
-        return;
-    }
-    bool plain =
-        text && !hpt_name_among(text, "true false null") &&
-        g_regex_match_simple(
-            in_braces ? "^[A-Za-z/][\\w/-]*\\z" : "^([A-Z]+ )?[A-Za-z/][\\w/{}.-]*\\z", text, 0, 0);
-    g_autofree char *shown = plain ? g_strdup(text) : hpt_json_dump(value);
-    g_string_append(out, shown);
-}
-
-/* Whether any operation is left of it, or of a resource beneath it. */
-static bool is_in_use(const hpt_resources *resources, const hpt_resource *resource)
-{
-    for (hpt_role role = 0; role < HPT_ROLE_NONE; role++)
-        if (json_object_get(resource->description, hpt_role_names[role]))
-            return true;
-    for (size_t i = 0; i < resources->count; i++)
-        if (resources->at[i].parent == resource && is_in_use(resources, &resources->at[i]))
-            return true;
-    return false;
-}
-
-char *hpt_resources_print(const hpt_resources *resources)
-{
-    GString *out = g_string_new("resources:\n");
-    for (size_t i = 0; i < resources->count; i++) {
-        const hpt_resource *resource = &resources->at[i];
-        if (!is_in_use(resources, resource))
-            continue;
-        const char *key;
-        json_t *value, *element;
-        size_t at;
-        g_string_append_printf(out, "  %s:\n", resource->name);
-        json_object_foreach ((json_t *)resource->description, key, value) {
-            g_string_append_printf(out, "    %s:", key);
-            json_array_foreach (value, at, element)
-                append_yaml(g_string_append(out, "\n      - "), element, false);
-            if (!json_array_size(value))
-                append_yaml(g_string_append_c(out, ' '), value, false);
-            g_string_append_c(out, '\n');
-        }
-    }
-    return g_string_free(out, FALSE);
 }

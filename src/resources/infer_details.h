@@ -1,0 +1,18 @@
+/* From schemas and names to what a resource's requests need: envelopes, ids, pages and tasks. */
+#ifndef HPT_RESOURCES_INFER_DETAILS_H
+#define HPT_RESOURCES_INFER_DETAILS_H
+
+#include "resources/description.h"
+
+/* Each adds its keys to a description that has its path and operations. */
+void hpt_infer_envelopes(const hpt_document *document, json_t *description);
+bool hpt_infer_id(const hpt_document *document, const char *name, json_t *description);
+void hpt_infer_pages(const hpt_document *document, json_t *description);
+void hpt_infer_task(const hpt_document *document, json_t *description);
+void hpt_infer_references(const hpt_document *document, const json_t *all, json_t *description);
+void hpt_infer_given(const hpt_document *document, json_t *description);
+
+/* If a link in a response of `from` leads to `to`, its parameters or JSON null; otherwise NULL. */
+const json_t *hpt_link_between(const hpt_operation *from, const hpt_operation *to);
+
+#endif

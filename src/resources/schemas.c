@@ -1,0 +1,47 @@
+#include "resources/schemas.h"
+
+const hpt_schema *hpt_response_schema(const hpt_operation *operation)
+{
+    for (size_t i = 0; operation && i < operation->response_count; i++) {
+        const hpt_contents *contents = &operation->responses[i].contents;
+        for (size_t j = 0; *operation->responses[i].status == '2' && j < contents->count; j++)
+            if (contents->at[j].schema &&
+                (strchr(contents->at[j].media_type, '*') ||
+                 hpt_media_of(contents->at[j].media_type) == HPT_MEDIA_JSON))
+                return contents->at[j].schema;
+    }
+    return NULL;
+}
+
+const hpt_schema *hpt_body_schema(const hpt_operation *operation)
+{
+    return operation && operation->body ? operation->body->schema : NULL;
+}
+
+bool hpt_schema_means(const hpt_schema *schema, unsigned types)
+{
+    const hpt_shape *shape = hpt_shape_as(schema, types);
+    return shape && shape->likely != HPT_TYPE_ANY;
+}
+
+const hpt_shape *hpt_object_shape(const hpt_schema *schema)
+{
+    const hpt_shape *shape = hpt_shape_as(schema, HPT_TYPE_OBJECT);
+    return shape ? shape : hpt_shape_of(NULL);
+}
+
+const hpt_schema *hpt_schema_at(const hpt_schema *schema, const char *pointer)
+{
+    g_auto(GStrv) keys = g_strsplit(pointer, "/", -1);
+    for (char **key = keys; schema && *key && *++key;)
+        schema = g_str_equal(*key, "0") ? hpt_shape_element(hpt_shape_as(schema, HPT_TYPE_ARRAY), 0)
+                                        : hpt_shape_member(hpt_object_shape(schema), *key);
+    return schema;
+}
+
+const hpt_schema *hpt_shown_schema(const hpt_operation *read, const char *item_at,
+                                   const hpt_operation *list, const char *items_at)
+{
+    return read ? hpt_schema_at(hpt_response_schema(read), item_at)
+                : hpt_schema_at(hpt_schema_at(hpt_response_schema(list), items_at), "/0");
+}

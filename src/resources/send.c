@@ -1,0 +1,162 @@
+#include "resources/send.h"
+
+#include "resources/address.h"
+#include "resources/result.h"
+
+json_t *hpt_entry_for_undo(hpt_target *target, const hpt_route *sent_on, const json_t *undo)
+{
+    if (!undo)
+        return NULL;
+    hpt_client *client = hpt_client_of(target);
+    const hpt_route *route = hpt_client_route(client, hpt_json_text(undo, "/operation"));
+    const hpt_service *service = route ? route->service : sent_on->service;
+    json_t *entry = json_pack("{s:s, s:s?, s:s}", "service", service->name, "url", service->url,
+                              "run", target->scope->of_instances);
+    json_object_update(entry, (json_t *)undo);
+    return entry;
+}
+
+json_t *hpt_entry_with_id(const json_t *entry, json_t *id)
+{
+    json_t *known = json_deep_copy(entry);
+    json_object_set(json_object_get(known, "params"), hpt_json_text(entry, "/find/id_param"), id);
+    json_object_del(known, "find");
+    return known;
+}
+
+char *hpt_entry_describe(const json_t *entry)
+{
+    json_auto_t *values = json_copy(json_object_get(entry, "params"));
+    json_object_set(values, "body", json_object_get(entry, "body"));
+    json_object_set(values, "named", hpt_json_at(entry, "/find/name"));
+    g_autofree char *shown = hpt_json_dump(values);
+    return g_strdup_printf("%s: %s %s", hpt_json_text(entry, "/service"),
+                           hpt_json_text(entry, "/operation"), shown);
+}
+
+bool hpt_before_create(hpt_target *target, const json_t *entry)
+{
+    hpt_client *client = hpt_client_of(target);
+    g_autoptr(GError) error = NULL;
+    if (hpt_ledger_open(client->ledger, entry, &error))
+        return true;
+    hpt_results_append(client->session->results, client->session->results->errors,
+                       json_string(error->message));
+    hpt_session_stop(client->session);
+    return hpt_give_up(target, hpt_inconclusive("%s", error->message));
+}
+
+/*
+ * A concurrent step in a race may create the same name just as this call is refused it or deletes
+ * it. No one else has the run's names, so deleting one twice does no harm, and its entry stays.
+ */
+static void close_entry(hpt_target *target, const json_t *entry)
+{
+    g_autofree char *name = target->racing ? hpt_entry_describe(entry) : NULL;
+    const hpt_scope *scope = target->scope;
+    if (!name || json_object_get(entry, "find") ||
+        !(strstr(name, scope->of_instances) || strstr(name, scope->of_arguments)))
+        hpt_ledger_close(hpt_client_of(target)->ledger, entry);
+}
+
+void hpt_after_create_response(hpt_target *target, const json_t *entry, const json_t *response,
+                               bool certain)
+{
+    hpt_ledger *ledger = hpt_client_of(target)->ledger;
+    int status = hpt_status(response);
+    json_t *id =
+        json_object_get(entry, "find") && !hpt_json_at(entry, "/find/later") &&
+                hpt_succeeded(response)
+            ? hpt_json_at(json_object_get(response, "body"), hpt_json_text(entry, "/find/id_at"))
+            : NULL;
+    json_auto_t *known = id ? hpt_entry_with_id(entry, id) : NULL;
+    /* After a lost response there may be a twin, which only a search by name will find. */
+    if ((known ? hpt_ledger_open(ledger, known, NULL) : status / 100 == 4) && certain)
+        close_entry(target, entry);
+}
+
+/* A server may give a deleted instance's id to someone else's, so the entry must not outlive it. */
+static void strike_deleted(hpt_target *target, const hpt_call *call, const json_t *response)
+{
+    hpt_client *client = hpt_client_of(target);
+    json_auto_t *entries = hpt_succeeded(response) || hpt_not_found(response)
+                               ? hpt_ledger_entries(client->ledger, target->scope->of_instances)
+                               : NULL;
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i), *body = json_object_get(entry, "body");
+        if (json_object_get(entry, "find") ||
+            !g_str_equal(hpt_json_text(entry, "/operation"), call->route->name))
+            continue;
+        json_auto_t *arguments =
+            hpt_flat_arguments(target, call->route, json_object_get(entry, "params"), body);
+        if (hpt_json_equal(json_object_get(arguments, "path"),
+                           json_object_get(call->arguments, "path")) &&
+            (!body || hpt_json_equal(body, json_object_get(call->arguments, "body"))))
+            close_entry(target, entry);
+    }
+}
+
+json_t *hpt_send_call(hpt_target *target, const hpt_call *call, const json_t *undo)
+{
+    hpt_ledger *ledger = hpt_client_of(target)->ledger;
+    json_auto_t *entry = undo && hpt_client_ready(target, call)
+                             ? hpt_entry_for_undo(target, call->route, undo)
+                             : NULL;
+    bool was_open = entry && hpt_ledger_has(ledger, entry);
+    if (entry && !hpt_before_create(target, entry))
+        return NULL;
+    unsigned uncertain = target->uncertain;
+    json_t *response = hpt_client_call(target, call);
+    bool certain = !was_open && target->uncertain == uncertain;
+    if (entry && !response && certain)
+        hpt_ledger_close(ledger, entry);
+    else if (entry && response)
+        hpt_after_create_response(target, entry, response, certain);
+    else if (!hpt_method_is_safe(call->route->live.method))
+        strike_deleted(target, call, response);
+    return response;
+}
+
+json_t *hpt_undo_json(hpt_undo undo)
+{
+    json_auto_t *params = undo.params ? undo.params : json_object(), *body = undo.body;
+    if (!undo.operation)
+        return NULL;
+    json_t *find = undo.id_param ? json_pack("{s:s, s:s*, s:s*, s:s*, s:s*}", "id_param",
+                                             undo.id_param, "id_at", undo.id_at, "list", undo.list,
+                                             "name_at", undo.name_at, "name", undo.name)
+                                 : NULL;
+    return json_pack("{s:s, s:O, s:O*, s:o*}", "operation", undo.operation, "params", params,
+                     "body", body, "find", find);
+}
+
+hpt_call hpt_call_of(hpt_target *target, hpt_request request)
+{
+    json_auto_t *params = request.params, *body = request.body;
+    hpt_client *client = hpt_client_of(target);
+    hpt_route *route = client ? hpt_client_route(client, request.operation) : NULL;
+    if (!route)
+        hpt_give_up(target,
+                    hpt_skip("\"%s\" is neither METHOD /path nor a known id", request.operation));
+    return (hpt_call){route, route ? hpt_flat_arguments(target, route, params, body) : NULL,
+                      request.credential};
+}
+
+json_t *hpt_send(hpt_target *target, hpt_request request)
+{
+    hpt_call call = hpt_call_of(target, request);
+    json_auto_t *arguments = call.arguments, *undo = hpt_undo_json(request.undo);
+    json_auto_t *response = arguments ? hpt_send_call(target, &call, undo) : NULL;
+
+    /* A model would take the missing body for a wrong one. */
+    if (json_object_get(response, "beyond_us"))
+        return hpt_give_up(target, hpt_inconclusive("the JSON from %s cannot be held: %s",
+                                                    call.route->live.label,
+                                                    hpt_json_text(response, "/beyond_us")));
+    return json_incref(response);
+}
+
+json_t *hpt_http(hpt_target *target, const char *operation, json_t *params, json_t *body)
+{
+    return hpt_send(target, (hpt_request){operation, params, body});
+}
