@@ -1,7 +1,7 @@
 /* Loading a document, and finding instances in it. */
 #include "openapi/document/document.h"
 
-#include "openapi/document/operation.h"
+#include "openapi/document/operation_read.h"
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/compile.h"
 #include "util/yaml.h"
@@ -12,14 +12,14 @@ const char *const hpt_method_names[] = {"get",  "put",   "post",    "delete", "p
 static void read_path_item(hpt_document *document, GArray *operations, hpt_place item,
                            const char *key)
 {
-    hpt_sources *store = document->store;
+    hpt_sources *sources = document->sources;
     g_autoptr(GError) error = NULL;
-    if (!hpt_sources_follow(store, &item, &error)) {
-        hpt_sources_warn(store, key, "its operations are skipped: %s", error->message);
+    if (!hpt_sources_follow(sources, &item, &error)) {
+        hpt_sources_warn(sources, key, "its operations are skipped: %s", error->message);
         return;
     }
     /* Some documents tell two operations on one route apart by a fragment, which is never sent. */
-    char *path = hpt_sources_keep(store, hpt_path_normalise(key), g_free);
+    char *path = hpt_sources_keep(sources, hpt_path_normalise(key), g_free);
     path[strcspn(path, "#")] = '\0';
     const char *method;
     json_t *raw;
@@ -27,35 +27,35 @@ static void read_path_item(hpt_document *document, GArray *operations, hpt_place
         g_autofree char *lower = g_ascii_strdown(method, -1);
         if (!g_strv_contains(hpt_method_names, lower))
             continue;
-        hpt_place place = hpt_place_member(store, item, method);
+        hpt_place place = hpt_place_member(sources, item, method);
         hpt_operation operation = {
             .document = document,
             .id = hpt_json_text(raw, "/operationId"),
-            .method = hpt_sources_keep(store, g_ascii_strup(method, -1), g_free),
+            .method = hpt_sources_keep(sources, g_ascii_strup(method, -1), g_free),
             .path = path,
             .family = hpt_json_text(raw, "/tags/0"),
             .place = place.name,
             .raw = raw,
         };
-        operation.label = hpt_sources_printf(store, "%s %s", operation.method, path);
-        hpt_operation_read(store, &operation, item, place);
+        operation.label = hpt_sources_printf(sources, "%s %s", operation.method, path);
+        hpt_operation_read(sources, &operation, item, place);
         g_array_append_val(operations, operation);
     }
 }
 
-static const json_t *read_security_schemes(hpt_sources *store)
+static const json_t *read_security_schemes(hpt_sources *sources)
 {
-    hpt_place map = hpt_place_member(store, store->root, "securityDefinitions");
+    hpt_place map = hpt_place_member(sources, sources->root, "securityDefinitions");
     if (!map.value)
-        map = hpt_place_member(store, hpt_place_member(store, store->root, "components"),
+        map = hpt_place_member(sources, hpt_place_member(sources, sources->root, "components"),
                                "securitySchemes");
-    json_t *schemes = hpt_sources_json(store, json_object()), *value;
+    json_t *schemes = hpt_sources_json(sources, json_object()), *value;
     const char *name;
     json_object_foreach ((json_t *)map.value, name, value) {
-        hpt_place scheme = hpt_place_member(store, map, name);
+        hpt_place scheme = hpt_place_member(sources, map, name);
         g_autoptr(GError) error = NULL;
-        if (!hpt_sources_follow(store, &scheme, &error))
-            hpt_sources_warn(store, name, "the security scheme is ignored: %s", error->message);
+        if (!hpt_sources_follow(sources, &scheme, &error))
+            hpt_sources_warn(sources, name, "the security scheme is ignored: %s", error->message);
         else if (g_str_equal(hpt_json_text(scheme.value, "/type"), "basic"))
             json_object_set_new(schemes, name,
                                 json_pack("{ssss}", "type", "http", "scheme", "basic"));
@@ -90,32 +90,32 @@ static hpt_document *read_document(const json_t *root, const char *source, const
         g_prefix_error(error, "%s: ", source);
         return NULL;
     }
-    hpt_sources *store = hpt_sources_new(root, uri, dialect);
-    store->fetch = fetch;
-    store->fetch_data = data;
-    hpt_document *document = HPT_SOURCES_NEW(store, hpt_document, 1);
-    *document = (hpt_document){.source = hpt_sources_printf(store, "%s", source),
-                               .security_schemes = read_security_schemes(store),
-                               .warnings = store->warnings,
+    hpt_sources *sources = hpt_sources_new(root, uri, dialect);
+    sources->fetch = fetch;
+    sources->fetch_data = data;
+    hpt_document *document = HPT_SOURCES_NEW(sources, hpt_document, 1);
+    *document = (hpt_document){.source = hpt_sources_printf(sources, "%s", source),
+                               .security_schemes = read_security_schemes(sources),
+                               .warnings = sources->warnings,
                                .raw = root,
-                               .store = store};
-    GArray *operations = hpt_sources_keep(store, g_array_new(FALSE, FALSE, sizeof(hpt_operation)),
+                               .sources = sources};
+    GArray *operations = hpt_sources_keep(sources, g_array_new(FALSE, FALSE, sizeof(hpt_operation)),
                                           (GDestroyNotify)g_array_unref);
-    hpt_place paths = hpt_place_member(store, store->root, "paths");
+    hpt_place paths = hpt_place_member(sources, sources->root, "paths");
     g_autoptr(GError) problem = NULL;
-    if (!hpt_sources_follow(store, &paths, &problem)) {
+    if (!hpt_sources_follow(sources, &paths, &problem)) {
         hpt_refuse(error, "%s: %s", source, problem->message);
-        hpt_sources_free(store);
+        hpt_sources_free(sources);
         return NULL;
     }
     const char *key;
     json_t *item;
     json_object_foreach ((json_t *)paths.value, key, item)
         if (!g_str_has_prefix(key, "x-"))
-            read_path_item(document, operations, hpt_place_member(store, paths, key), key);
+            read_path_item(document, operations, hpt_place_member(sources, paths, key), key);
     document->operation_count = operations->len;
     document->operations = (hpt_operation *)operations->data;
-    hpt_schema_measure_heights(store);
+    hpt_schema_measure_heights(sources);
     return document;
 }
 
@@ -138,7 +138,7 @@ hpt_document *hpt_document_parse(const char *text, const char *source, hpt_fetch
         hpt_source_is_url(source) ? g_strdup(source) : g_filename_to_uri(path, NULL, NULL);
     hpt_document *document = read_document(root, source, uri, fetch, data, error);
     if (document)
-        g_ptr_array_extend_and_steal(document->store->warnings, g_steal_pointer(&warnings));
+        g_ptr_array_extend_and_steal(document->sources->warnings, g_steal_pointer(&warnings));
     return document;
 }
 
@@ -151,7 +151,7 @@ hpt_document *hpt_document_load(const char *source, hpt_fetch fetch, void *data,
 void hpt_document_free(hpt_document *document)
 {
     if (document)
-        hpt_sources_free(document->store);
+        hpt_sources_free(document->sources);
 }
 
 const hpt_operation *hpt_document_find(const hpt_document *document, const char *name)

@@ -118,7 +118,7 @@ struct hpt_document {
     const json_t *security_schemes;  /* name -> scheme object, in OpenAPI 3's form */
     const GPtrArray *warnings;       /* strings, each starting with its place */
     const json_t *raw;
-    struct hpt_sources *store; /* for src/schema alone */
+    struct hpt_sources *sources; /* for src/schema alone */
 };
 
 /* GETs a URL. Returns the body as a new NUL-terminated string, or NULL with an error. */

@@ -107,7 +107,7 @@ static json_t *export_schema(exporter *out, const hpt_schema *schema)
     put(to, "writeOnly", json_boolean(schema->write_only));
     if (schema->ref)
         put(to, "$ref", reference_to(out, schema->ref));
-    if (schema->ref && schema->store->dialect != HPT_DIALECT_2020)
+    if (schema->ref && schema->sources->dialect != HPT_DIALECT_2020)
         return to;
     export_assertions(to, schema);
     /* Models predict with a default, but one that names a server stays out of traces. */

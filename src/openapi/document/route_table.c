@@ -1,7 +1,7 @@
 #include "openapi/document/route_table.h"
 
 #include "openapi/document/path.h"
-#include "openapi/document/references.h"
+#include "openapi/jsonschema/sources.h"
 #include "util/csv.h"
 #include "util/file.h"
 
@@ -113,7 +113,7 @@ hpt_document *hpt_routes_parse(const char *text, const char *path, GError **erro
     }
     hpt_document *document = hpt_document_new(root, path, error);
     json_array_foreach (vague, i, row)
-        hpt_sources_warn(document->store, json_string_value(row),
+        hpt_sources_warn(document->sources, json_string_value(row),
                          "a wildcard names no one route; passed over");
     return document;
 }

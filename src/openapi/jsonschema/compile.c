@@ -32,11 +32,11 @@ const hpt_keyword hpt_keywords[] = {
 };
 
 typedef struct compiler {
-    hpt_sources *store;
+    hpt_sources *sources;
     GArray *queue; /* of hpt_place */
 } compiler;
 
-hpt_schema *hpt_schema_new(hpt_sources *store, const char *place)
+hpt_schema *hpt_schema_new(hpt_sources *sources, const char *place)
 {
     hpt_schema *schema = g_new(hpt_schema, 1);
     *schema = (hpt_schema){
@@ -49,9 +49,9 @@ hpt_schema *hpt_schema_new(hpt_sources *store, const char *place)
         .item_count = {0, SIZE_MAX},
         .property_count = {0, SIZE_MAX},
         .contains_count = {1, SIZE_MAX},
-        .store = store,
+        .sources = sources,
     };
-    g_ptr_array_add(store->schemas, schema);
+    g_ptr_array_add(sources->schemas, schema);
     return schema;
 }
 
@@ -60,15 +60,15 @@ static const hpt_schema *node_at(compiler *c, hpt_place place)
     if (!place.value)
         return NULL;
     if (!json_is_object(place.value) && !json_is_boolean(place.value)) {
-        hpt_sources_warn(c->store, place.name, "%s is not a schema; any value is allowed here",
+        hpt_sources_warn(c->sources, place.name, "%s is not a schema; any value is allowed here",
                          hpt_json_kind(place.value));
         place.value = json_true();
     }
-    hpt_schema *schema = g_hash_table_lookup(c->store->nodes, place.value);
+    hpt_schema *schema = g_hash_table_lookup(c->sources->nodes, place.value);
     if (!schema) {
-        schema = hpt_schema_new(c->store, place.name);
+        schema = hpt_schema_new(c->sources, place.name);
         schema->raw = place.value;
-        g_hash_table_insert(c->store->nodes, (void *)place.value, schema);
+        g_hash_table_insert(c->sources->nodes, (void *)place.value, schema);
         g_array_append_val(c->queue, place);
     }
     return schema;
@@ -77,18 +77,19 @@ static const hpt_schema *node_at(compiler *c, hpt_place place)
 static hpt_members read_members(compiler *c, hpt_place place)
 {
     size_t room = json_array_size(place.value) + json_object_size(place.value), i;
-    hpt_members members = {0, HPT_SOURCES_NEW(c->store, hpt_member, room)};
+    hpt_members members = {0, HPT_SOURCES_NEW(c->sources, hpt_member, room)};
     const char *key;
     json_t *value;
     json_array_foreach (place.value, i, value)
-        members.at[members.count++].schema = node_at(c, hpt_place_element(c->store, place, i));
+        members.at[members.count++].schema = node_at(c, hpt_place_element(c->sources, place, i));
     /* The arrays among draft 4's `dependencies` are lists of names. */
     json_object_foreach ((json_t *)place.value, key, value)
         if (json_is_string(value) && g_str_equal(key, "$ref"))
-            hpt_sources_warn(c->store, place.name, "$ref stands where names are expected; ignored");
+            hpt_sources_warn(c->sources, place.name,
+                             "$ref stands where names are expected; ignored");
         else if (!json_is_array(value))
             members.at[members.count++] =
-                (hpt_member){key, NULL, node_at(c, hpt_place_member(c->store, place, key))};
+                (hpt_member){key, NULL, node_at(c, hpt_place_member(c->sources, place, key))};
     return members;
 }
 
@@ -111,38 +112,38 @@ static void read_subschemas(compiler *c, hpt_schema *schema, hpt_place place)
         const char *name = spelling(schema->raw, keyword->name);
         if (!json_object_get(schema->raw, name))
             continue;
-        hpt_place inner = hpt_place_member(c->store, place, name);
+        hpt_place inner = hpt_place_member(c->sources, place, name);
         if (keyword->holds == HPT_HOLDS_ONE)
             *HPT_FIELD(const hpt_schema *, schema, keyword) = node_at(c, inner);
         else if (json_typeof(inner.value) ==
                  (keyword->holds == HPT_HOLDS_LIST ? JSON_ARRAY : JSON_OBJECT))
             *HPT_FIELD(hpt_members, schema, keyword) = read_members(c, inner);
         else
-            hpt_sources_warn(c->store, inner.name, "cannot be %s; ignored",
+            hpt_sources_warn(c->sources, inner.name, "cannot be %s; ignored",
                              hpt_json_kind(inner.value));
     }
 }
 
-static const hpt_pattern *read_pattern(hpt_sources *store, const char *place, const char *source)
+static const hpt_pattern *read_pattern(hpt_sources *sources, const char *place, const char *source)
 {
     g_autoptr(GError) error = NULL;
     hpt_pattern *pattern = hpt_pattern_new(source, &error);
     if (pattern)
-        return hpt_sources_keep(store, pattern, (GDestroyNotify)hpt_pattern_free);
-    hpt_sources_warn(store, place, "the pattern is ignored: %s", error->message);
+        return hpt_sources_keep(sources, pattern, (GDestroyNotify)hpt_pattern_free);
+    hpt_sources_warn(sources, place, "the pattern is ignored: %s", error->message);
     return NULL;
 }
 
-static unsigned read_types(hpt_sources *store, const char *place, const json_t *type)
+static unsigned read_types(hpt_sources *sources, const char *place, const json_t *type)
 {
     unsigned types = 0;
     for (size_t i = 0; i < json_array_size(type); i++)
-        types |= read_types(store, place, json_array_get(type, i));
+        types |= read_types(sources, place, json_array_get(type, i));
     /* In YAML, a bare `null` in a list of types is not a string. */
     types |= json_is_null(type) ? HPT_TYPE_NULL : hpt_type_named(json_string_value(type));
     if (type && !types) {
         g_autofree char *text = hpt_json_dump(type);
-        hpt_sources_warn(store, place, "unknown type %s; any type is allowed here", text);
+        hpt_sources_warn(sources, place, "unknown type %s; any type is allowed here", text);
     }
     return types ? types : HPT_TYPE_ANY;
 }
@@ -169,10 +170,10 @@ static const json_t *get_typed(const json_t *raw, const char *keyword, json_type
     return value && json_typeof(value) == type ? value : NULL;
 }
 
-static void read_assertions(hpt_sources *store, hpt_schema *schema)
+static void read_assertions(hpt_sources *sources, hpt_schema *schema)
 {
     const json_t *raw = schema->raw, *type = json_object_get(raw, "type");
-    schema->types = json_is_false(raw) ? 0 : read_types(store, schema->place, type);
+    schema->types = json_is_false(raw) ? 0 : read_types(sources, schema->place, type);
     schema->choices = get_typed(raw, "enum", JSON_ARRAY);
     schema->constant = json_object_get(raw, "const");
     read_bound(json_object_get(raw, "minimum"), json_object_get(raw, "exclusiveMinimum"), 1,
@@ -194,7 +195,7 @@ static void read_assertions(hpt_sources *store, hpt_schema *schema)
     bool file = g_strcmp0(json_string_value(type), "file") == 0;
     schema->format = file ? "binary" : json_string_value(json_object_get(raw, "format"));
     const char *pattern = json_string_value(json_object_get(raw, "pattern"));
-    schema->pattern = pattern ? read_pattern(store, schema->place, pattern) : NULL;
+    schema->pattern = pattern ? read_pattern(sources, schema->place, pattern) : NULL;
 }
 
 static void read_discriminator(compiler *c, hpt_schema *schema, hpt_place place)
@@ -205,18 +206,18 @@ static void read_discriminator(compiler *c, hpt_schema *schema, hpt_place place)
     json_t *mapping = json_object_get(raw, "mapping"), *value;
     const char *key;
     if (json_object_size(mapping))
-        schema->mapping.at = HPT_SOURCES_NEW(c->store, hpt_member, json_object_size(mapping));
+        schema->mapping.at = HPT_SOURCES_NEW(c->sources, hpt_member, json_object_size(mapping));
     json_object_foreach (mapping, key, value) {
         const char *name = hpt_json_text(value, "");
         g_autofree char *reference =
             g_strconcat(strpbrk(name, "#/") ? "" : "#/components/schemas/", name, NULL);
         g_autoptr(GError) error = NULL;
         hpt_place target;
-        if (hpt_sources_resolve(c->store, place, reference, &target, &error))
+        if (hpt_sources_resolve(c->sources, place, reference, &target, &error))
             schema->mapping.at[schema->mapping.count++] =
                 (hpt_member){key, NULL, node_at(c, target)};
         else
-            hpt_sources_warn(c->store, "discriminator", "%s", error->message);
+            hpt_sources_warn(c->sources, "discriminator", "%s", error->message);
     }
 }
 
@@ -229,10 +230,10 @@ static void read_reference(compiler *c, hpt_schema *schema, hpt_place place)
     hpt_place target = place, end = place;
     if (!reference) {
         target.value = json_object_get(schema->raw, "$recursiveRef") ? place.anchor : NULL;
-    } else if (!hpt_sources_follow(c->store, &end, &error) ||
-               !hpt_sources_resolve(c->store, place, reference, &target, &error)) {
-        schema->fault = hpt_sources_printf(c->store, "%s", error->message);
-        c->store->faulty = true;
+    } else if (!hpt_sources_follow(c->sources, &end, &error) ||
+               !hpt_sources_resolve(c->sources, place, reference, &target, &error)) {
+        schema->fault = hpt_sources_printf(c->sources, "%s", error->message);
+        c->sources->faulty = true;
         return;
     }
     schema->ref = node_at(c, target);
@@ -240,7 +241,7 @@ static void read_reference(compiler *c, hpt_schema *schema, hpt_place place)
 
 static void fill(compiler *c, hpt_place place)
 {
-    hpt_schema *schema = g_hash_table_lookup(c->store->nodes, place.value);
+    hpt_schema *schema = g_hash_table_lookup(c->sources->nodes, place.value);
     const json_t *raw = schema->raw;
     schema->nullable =
         get_typed(raw, "nullable", JSON_TRUE) || get_typed(raw, "x-nullable", JSON_TRUE);
@@ -248,21 +249,21 @@ static void fill(compiler *c, hpt_place place)
     schema->write_only = get_typed(raw, "writeOnly", JSON_TRUE);
     read_reference(c, schema, place);
     /* Draft 4 ignores what stands beside a reference. Authors mean the three flags above anyway. */
-    if (schema->ref && c->store->dialect != HPT_DIALECT_2020)
+    if (schema->ref && c->sources->dialect != HPT_DIALECT_2020)
         return;
-    read_assertions(c->store, schema);
+    read_assertions(c->sources, schema);
     read_subschemas(c, schema, place);
     read_discriminator(c, schema, place);
     for (size_t i = 0; i < schema->pattern_properties.count; i++) {
         hpt_member *member = &schema->pattern_properties.at[i];
-        member->pattern = read_pattern(c->store, schema->place, member->name);
+        member->pattern = read_pattern(c->sources, schema->place, member->name);
     }
 }
 
-const hpt_schema *hpt_schema_compile(hpt_sources *store, hpt_place place)
+const hpt_schema *hpt_schema_compile(hpt_sources *sources, hpt_place place)
 {
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(hpt_place));
-    compiler c = {store, queue};
+    compiler c = {sources, queue};
     const hpt_schema *schema = node_at(&c, place);
     for (size_t i = 0; i < queue->len; i++)
         fill(&c, g_array_index(queue, hpt_place, i));
@@ -297,16 +298,16 @@ static unsigned height_from_parts(const hpt_schema *schema)
     return schema->types ? height : HPT_ENDLESS;
 }
 
-void hpt_schema_measure_heights(hpt_sources *store)
+void hpt_schema_measure_heights(hpt_sources *sources)
 {
-    for (size_t i = 0; i < store->schemas->len; i++)
-        ((hpt_schema *)store->schemas->pdata[i])->height = HPT_ENDLESS;
+    for (size_t i = 0; i < sources->schemas->len; i++)
+        ((hpt_schema *)sources->schemas->pdata[i])->height = HPT_ENDLESS;
     /* Parts are mostly newer than their wholes, so going backwards settles in a few rounds. */
     bool changed = true;
     for (int round = 0; changed && round < HPT_DOCUMENT_MAX_HOPS; round++) {
         changed = false;
-        for (size_t i = store->schemas->len; i-- > 0;) {
-            hpt_schema *schema = store->schemas->pdata[i];
+        for (size_t i = sources->schemas->len; i-- > 0;) {
+            hpt_schema *schema = sources->schemas->pdata[i];
             unsigned height = height_from_parts(schema);
             changed |= height < schema->height;
             schema->height = MIN(height, schema->height);
@@ -322,7 +323,7 @@ static void visit(GPtrArray *queue, GHashTable *seen, const hpt_schema *schema)
 
 const char *hpt_schema_find_fault(const hpt_schema *schema)
 {
-    if (!schema || !schema->store->faulty)
+    if (!schema || !schema->sources->faulty)
         return NULL;
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);

@@ -2,7 +2,7 @@
 #ifndef HPT_OPENAPI_JSONSCHEMA_COMPILE_H
 #define HPT_OPENAPI_JSONSCHEMA_COMPILE_H
 
-#include "openapi/document/references.h"
+#include "openapi/jsonschema/sources.h"
 
 /* The height of a schema that no finite value satisfies. */
 #define HPT_ENDLESS 1000U
@@ -21,13 +21,13 @@ extern const hpt_keyword hpt_keywords[]; /* ends with a NULL name */
 #define HPT_FIELD(type, schema, keyword) ((type *)((char *)(schema) + (keyword)->offset))
 
 /* The schema at a place with all that it refers to, or NULL if the place is empty. */
-const hpt_schema *hpt_schema_compile(hpt_sources *store, hpt_place place);
+const hpt_schema *hpt_schema_compile(hpt_sources *sources, hpt_place place);
 
 /* A node that allows every value, for the caller to fill in. */
-hpt_schema *hpt_schema_new(hpt_sources *store, const char *place);
+hpt_schema *hpt_schema_new(hpt_sources *sources, const char *place);
 
 /* Call once, after the last hpt_schema_compile(). */
-void hpt_schema_measure_heights(hpt_sources *store);
+void hpt_schema_measure_heights(hpt_sources *sources);
 
 /* The first fault in a schema or in what it refers to, or NULL. */
 const char *hpt_schema_find_fault(const hpt_schema *schema);

@@ -81,7 +81,7 @@ struct hpt_schema {
     hpt_members mapping;       /* its values, and the schema that each stands for */
 
     /* For src/schema alone. */
-    struct hpt_sources *store;
+    struct hpt_sources *sources;
     unsigned height;         /* how deep the shallowest valid value nests */
     struct hpt_shape *shape; /* made on first use */
     const void *decides;     /* the anyOf, oneOf or if of which this node takes one alternative */

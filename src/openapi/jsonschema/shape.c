@@ -38,8 +38,8 @@ static void collect_parts(GPtrArray *parts, const hpt_schema *schema, int depth)
 
 static hpt_schema *new_all_of(const hpt_schema *a, const hpt_schema *b)
 {
-    hpt_schema *both = hpt_schema_new(a->store, a->place);
-    both->all_of = (hpt_members){2, HPT_SOURCES_NEW(a->store, hpt_member, 2)};
+    hpt_schema *both = hpt_schema_new(a->sources, a->place);
+    both->all_of = (hpt_members){2, HPT_SOURCES_NEW(a->sources, hpt_member, 2)};
     both->all_of.at[0].schema = a;
     both->all_of.at[1].schema = b;
     both->height = MAX(a->height, b->height);
@@ -168,7 +168,7 @@ static const char *tag_for(GPtrArray *parts, const hpt_schema *owner)
     return NULL;
 }
 
-static void merge_fields(hpt_sources *store, hpt_shape *shape, GPtrArray *parts)
+static void merge_fields(hpt_sources *sources, hpt_shape *shape, GPtrArray *parts)
 {
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(hpt_field));
     for (size_t i = 0; i < parts->len; i++)
@@ -184,15 +184,15 @@ static void merge_fields(hpt_sources *store, hpt_shape *shape, GPtrArray *parts)
         const char *tag = part->discriminator ? tag_for(parts, part) : NULL;
         if (tag)
             field_named(fields, parts, part->discriminator)->tag =
-                hpt_sources_json(store, json_string(tag));
+                hpt_sources_json(sources, json_string(tag));
     }
     shape->field_count = fields->len;
-    shape->fields = hpt_sources_keep(store, g_array_steal(fields, NULL), g_free);
+    shape->fields = hpt_sources_keep(sources, g_array_steal(fields, NULL), g_free);
 }
 
 static const json_t *valid_among(const hpt_schema *schema, const json_t *values, unsigned flags)
 {
-    json_t *valid = hpt_sources_json(schema->store, json_array()), *value;
+    json_t *valid = hpt_sources_json(schema->sources, json_array()), *value;
     size_t i;
     json_array_foreach (values, i, value)
         if (hpt_schema_accepts(schema, value, flags))
@@ -244,7 +244,7 @@ static int compare_heights(const void *a, const void *b, G_GNUC_UNUSED void *dat
 static hpt_members decide(const hpt_schema *schema, const hpt_members *ways, const void *choice)
 {
     hpt_members alternatives = {ways->count,
-                                HPT_SOURCES_NEW(schema->store, hpt_member, ways->count)};
+                                HPT_SOURCES_NEW(schema->sources, hpt_member, ways->count)};
     memcpy(alternatives.at, ways->at, ways->count * sizeof *ways->at);
     g_qsort_with_data(alternatives.at, (int)ways->count, sizeof *ways->at, compare_heights, NULL);
     for (size_t i = 0; i < ways->count; i++) {
@@ -264,7 +264,7 @@ static hpt_members find_alternatives(const hpt_schema *schema, GPtrArray *parts)
         if (is_open(parts, &part->any_of))
             return decide(schema, &part->any_of, &part->any_of);
         if (part->condition && !decided(parts, &part->condition)) {
-            hpt_schema *unmet = hpt_schema_new(schema->store, part->place);
+            hpt_schema *unmet = hpt_schema_new(schema->sources, part->place);
             unmet->negated = part->condition;
             hpt_member ways[] = {{.schema = both(unmet, part->otherwise)},
                                  {.schema = both(part->condition, part->then)}};
@@ -278,7 +278,7 @@ static hpt_shape *make_shape(const hpt_schema *schema)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     collect_parts(parts, schema, 0);
-    hpt_shape *shape = HPT_SOURCES_NEW(schema->store, hpt_shape, 1);
+    hpt_shape *shape = HPT_SOURCES_NEW(schema->sources, hpt_shape, 1);
     *shape = anything;
     unsigned implied = 0;
     for (size_t i = 0; i < parts->len; i++) {
@@ -286,7 +286,7 @@ static hpt_shape *make_shape(const hpt_schema *schema)
         merge_containers(shape, PART(parts, i));
         implied |= implied_types(PART(parts, i));
     }
-    merge_fields(schema->store, shape, parts);
+    merge_fields(schema->sources, shape, parts);
     merge_values(shape, schema, parts);
     shape->alternatives = find_alternatives(schema, parts);
 
@@ -307,12 +307,12 @@ const hpt_shape *hpt_shape_of(const hpt_schema *schema)
     hpt_shape **slot = &((hpt_schema *)schema)->shape, *shape = g_atomic_pointer_get(slot);
     if (shape)
         return shape;
-    g_rec_mutex_lock(&schema->store->lock);
+    g_rec_mutex_lock(&schema->sources->lock);
     if (!(shape = g_atomic_pointer_get(slot))) {
         shape = make_shape(schema);
         g_atomic_pointer_set(slot, shape);
     }
-    g_rec_mutex_unlock(&schema->store->lock);
+    g_rec_mutex_unlock(&schema->sources->lock);
     return shape;
 }
 

@@ -77,7 +77,7 @@ static void check_schema(hpt_linter *linter, spot at)
 {
     const json_t *raw = at.schema->raw, *examples = json_object_get(raw, "examples");
     /* Before 3.1, what stands beside a reference is no part of the schema. */
-    if (at.schema->ref && at.schema->store->dialect != HPT_DIALECT_2020)
+    if (at.schema->ref && at.schema->sources->dialect != HPT_DIALECT_2020)
         return;
     check_type(linter, at, json_object_get(raw, "type"));
     if (json_is_string(json_object_get(raw, "pattern")) && !at.schema->pattern)

@@ -25,8 +25,9 @@ static bool needs_remote(const char *file, const hpt_schema *schema)
 
 static void run_group(tally *count, const char *file, const json_t *group, hpt_dialect dialect)
 {
-    g_autoptr(hpt_sources) store = hpt_sources_new(json_object_get(group, "schema"), NULL, dialect);
-    const hpt_schema *schema = hpt_schema_compile(store, store->root);
+    g_autoptr(hpt_sources) sources =
+        hpt_sources_new(json_object_get(group, "schema"), NULL, dialect);
+    const hpt_schema *schema = hpt_schema_compile(sources, sources->root);
     g_autofree char *text = hpt_json_dump(schema->raw);
     size_t i;
     json_t *test;

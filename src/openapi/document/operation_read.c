@@ -1,4 +1,4 @@
-#include "openapi/document/operation.h"
+#include "openapi/document/operation_read.h"
 
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/compile.h"
@@ -10,7 +10,7 @@ const char *const hpt_style_names[HPT_STYLES] = {
 };
 
 typedef struct reader {
-    hpt_sources *store;
+    hpt_sources *sources;
     hpt_operation *operation;
     bool swagger;
 } reader;
@@ -18,14 +18,14 @@ typedef struct reader {
 static void skip(reader *in, const char *reason)
 {
     if (reason && !in->operation->skip)
-        in->operation->skip = hpt_sources_printf(in->store, "%s", reason);
+        in->operation->skip = hpt_sources_printf(in->sources, "%s", reason);
 }
 
 /* The end of a place's references. If they lead nowhere, the operation is skipped. */
 static hpt_place followed(reader *in, hpt_place place)
 {
     g_autoptr(GError) error = NULL;
-    if (hpt_sources_follow(in->store, &place, &error))
+    if (hpt_sources_follow(in->sources, &place, &error))
         return place;
     skip(in, error->message);
     return (hpt_place){NULL, "", ""};
@@ -33,12 +33,12 @@ static hpt_place followed(reader *in, hpt_place place)
 
 static hpt_place member(reader *in, hpt_place parent, const char *key)
 {
-    return hpt_place_member(in->store, parent, key);
+    return hpt_place_member(in->sources, parent, key);
 }
 
 static const hpt_schema *read_schema(reader *in, hpt_place place)
 {
-    const hpt_schema *schema = hpt_schema_compile(in->store, place);
+    const hpt_schema *schema = hpt_schema_compile(in->sources, place);
     skip(in, hpt_schema_find_fault(schema));
     return schema;
 }
@@ -53,10 +53,10 @@ static const json_t *read_examples(reader *in, hpt_place owner)
     json_t *value;
     json_object_foreach ((json_t *)examples.value, name, value) {
         hpt_place example = member(in, examples, name);
-        if (hpt_sources_follow(in->store, &example, NULL))
+        if (hpt_sources_follow(in->sources, &example, NULL))
             json_array_append(values, json_object_get(example.value, "value"));
     }
-    return json_array_size(values) ? hpt_sources_json(in->store, json_incref(values)) : NULL;
+    return json_array_size(values) ? hpt_sources_json(in->sources, json_incref(values)) : NULL;
 }
 
 static size_t index_of(const char *const *names, size_t count, const char *name)
@@ -75,7 +75,8 @@ static void read_style(reader *in, hpt_parameter *parameter, hpt_place place)
     size_t style = index_of(in->swagger ? collection_formats : hpt_style_names, HPT_STYLES, name);
     bool form = parameter->in == HPT_IN_QUERY || parameter->in == HPT_IN_COOKIE;
     if (*name && style == HPT_STYLES && !in->swagger)
-        hpt_sources_warn(in->store, place.name, "unknown style \"%s\"; the default is used", name);
+        hpt_sources_warn(in->sources, place.name, "unknown style \"%s\"; the default is used",
+                         name);
     if (!*name || style == HPT_STYLES)
         style = form ? HPT_STYLE_FORM : HPT_STYLE_SIMPLE;
     parameter->style = (hpt_style)style;
@@ -109,7 +110,7 @@ static hpt_parameter read_parameter(reader *in, hpt_place place, const char *nam
     if (!schema.value && json_object_get(place.value, "type"))
         schema = place;
     if (!schema.value)
-        schema.value = hpt_sources_json(in->store, json_pack("{ss}", "type", "string"));
+        schema.value = hpt_sources_json(in->sources, json_pack("{ss}", "type", "string"));
     parameter.schema = read_schema(in, schema);
     return parameter;
 }
@@ -117,7 +118,7 @@ static hpt_parameter read_parameter(reader *in, hpt_place place, const char *nam
 /* Reads a map of name -> header or encoding object. */
 static hpt_parameters read_named(reader *in, hpt_place map, hpt_location location)
 {
-    hpt_parameter *at = HPT_SOURCES_NEW(in->store, hpt_parameter, json_object_size(map.value));
+    hpt_parameter *at = HPT_SOURCES_NEW(in->sources, hpt_parameter, json_object_size(map.value));
     size_t count = 0;
     const char *name;
     json_t *value;
@@ -129,7 +130,7 @@ static hpt_parameters read_named(reader *in, hpt_place map, hpt_location locatio
 static hpt_contents read_contents(reader *in, hpt_place owner)
 {
     hpt_place map = member(in, owner, "content");
-    hpt_content *at = HPT_SOURCES_NEW(in->store, hpt_content, json_object_size(map.value));
+    hpt_content *at = HPT_SOURCES_NEW(in->sources, hpt_content, json_object_size(map.value));
     size_t count = 0;
     const char *media_type;
     json_t *value;
@@ -146,7 +147,7 @@ static hpt_contents read_contents(reader *in, hpt_place owner)
 static const json_t *inherited(reader *in, const char *key)
 {
     const json_t *own = json_object_get(in->operation->raw, key);
-    return own ? own : json_object_get(in->store->root.value, key);
+    return own ? own : json_object_get(in->sources->root.value, key);
 }
 
 /* Swagger has one schema for all the media types under `key`. */
@@ -155,7 +156,7 @@ static hpt_contents swagger_contents(reader *in, hpt_place owner, const char *ke
     const hpt_schema *schema = read_schema(in, member(in, owner, "schema"));
     const json_t *types = inherited(in, key);
     size_t count = schema ? MAX(json_array_size(types), 1) : 0;
-    hpt_content *at = HPT_SOURCES_NEW(in->store, hpt_content, count);
+    hpt_content *at = HPT_SOURCES_NEW(in->sources, hpt_content, count);
     for (size_t i = 0; i < count; i++) {
         const char *type = json_string_value(json_array_get(types, i));
         at[i] = (hpt_content){type ? type : "application/json", schema};
@@ -168,16 +169,16 @@ static void read_form(reader *in, const GArray *fields)
 {
     hpt_parameters encoding = {
         fields->len,
-        hpt_sources_keep(in->store, g_memdup2(fields->data, fields->len * sizeof(hpt_parameter)),
+        hpt_sources_keep(in->sources, g_memdup2(fields->data, fields->len * sizeof(hpt_parameter)),
                          g_free)};
-    json_t *required = hpt_sources_json(in->store, json_array());
-    hpt_schema *schema = hpt_schema_new(in->store, in->operation->place);
+    json_t *required = hpt_sources_json(in->sources, json_array());
+    hpt_schema *schema = hpt_schema_new(in->sources, in->operation->place);
     schema->raw =
-        hpt_sources_json(in->store, json_pack("{sssO}", "type", "object", "required", required));
+        hpt_sources_json(in->sources, json_pack("{sssO}", "type", "object", "required", required));
     schema->types = HPT_TYPE_OBJECT;
     schema->required = required;
     schema->properties =
-        (hpt_members){fields->len, HPT_SOURCES_NEW(in->store, hpt_member, fields->len)};
+        (hpt_members){fields->len, HPT_SOURCES_NEW(in->sources, hpt_member, fields->len)};
     bool multipart =
         hpt_media_of(hpt_json_text(inherited(in, "consumes"), "/0")) == HPT_MEDIA_MULTIPART;
     for (size_t i = 0; i < encoding.count; i++) {
@@ -187,7 +188,7 @@ static void read_form(reader *in, const GArray *fields)
             json_array_append_new(required, json_string(field->name));
         multipart |= g_strcmp0(field->schema->format, "binary") == 0;
     }
-    hpt_content *content = HPT_SOURCES_NEW(in->store, hpt_content, 1);
+    hpt_content *content = HPT_SOURCES_NEW(in->sources, hpt_content, 1);
     *content =
         (hpt_content){multipart ? "multipart/form-data" : "application/x-www-form-urlencoded",
                       schema, NULL, encoding};
@@ -229,23 +230,24 @@ static hpt_location locate(reader *in, hpt_place place, const json_t *path_param
     bool path_parameter = hpt_json_contains(path_parameters, name);
     g_autofree char *lower = g_ascii_strdown(text, -1);
     if (path_parameter && !declares_in_path(in->operation->declared, text)) {
-        hpt_sources_warn(in->store, place.name, "%s is declared in \"%s\" but is part of the path",
-                         text, where);
+        hpt_sources_warn(in->sources, place.name,
+                         "%s is declared in \"%s\" but is part of the path", text, where);
         return HPT_IN_PATH;
     }
     if (location == HPT_IN_PATH && !path_parameter) {
-        hpt_sources_warn(in->store, place.name, "the path has no {%s}; it is not sent", text);
+        hpt_sources_warn(in->sources, place.name, "the path has no {%s}; it is not sent", text);
         return HPT_LOCATIONS;
     }
     if (location == HPT_LOCATIONS) {
-        hpt_sources_warn(in->store, place.name,
+        hpt_sources_warn(in->sources, place.name,
                          "%s has the unknown location \"%s\"; it is sent in the query", text,
                          where);
         return HPT_IN_QUERY;
     }
     bool token = !text[strspn(text, HPT_HEADER_NAME_CHARACTERS)];
     if (location >= HPT_IN_HEADER && !token)
-        hpt_sources_warn(in->store, place.name, "no %s can have this name; it is not sent", where);
+        hpt_sources_warn(in->sources, place.name, "no %s can have this name; it is not sent",
+                         where);
     bool own = location == HPT_IN_HEADER && g_strv_contains(own_headers, lower);
     return own || (location >= HPT_IN_HEADER && !token) ? HPT_LOCATIONS : location;
 }
@@ -254,25 +256,26 @@ static void collect_declared(reader *in, hpt_place owner, GArray *places)
 {
     hpt_place list = member(in, owner, "parameters");
     for (size_t i = 0; i < json_array_size(list.value); i++) {
-        hpt_place place = followed(in, hpt_place_element(in->store, list, i));
+        hpt_place place = followed(in, hpt_place_element(in->sources, list, i));
         if (!place.value)
             continue;
         json_array_append((json_t *)in->operation->declared, (json_t *)place.value);
         if (*hpt_json_text(place.value, "/name"))
             g_array_append_val(places, place);
         else
-            hpt_sources_warn(in->store, place.name, "a parameter with no name is not sent");
+            hpt_sources_warn(in->sources, place.name, "a parameter with no name is not sent");
     }
 }
 
 static void read_parameters(reader *in, const GArray *places)
 {
     hpt_operation *operation = in->operation;
-    GArray *parameters = hpt_sources_keep(
-        in->store, g_array_new(FALSE, FALSE, sizeof(hpt_parameter)), (GDestroyNotify)g_array_unref);
+    GArray *parameters =
+        hpt_sources_keep(in->sources, g_array_new(FALSE, FALSE, sizeof(hpt_parameter)),
+                         (GDestroyNotify)g_array_unref);
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(hpt_parameter));
     const json_t *path_parameters =
-        hpt_sources_json(in->store, hpt_path_parameters(operation->path));
+        hpt_sources_json(in->sources, hpt_path_parameters(operation->path));
     hpt_place nowhere = {NULL, "", operation->place};
     for (size_t i = 0; i < json_array_size(path_parameters); i++) {
         const char *name = hpt_json_text(json_array_get(path_parameters, i), "");
@@ -280,7 +283,7 @@ static void read_parameters(reader *in, const GArray *places)
         /* One value would fill both, and /a/7/b/7 is not the instance that was meant. */
         if (hpt_parameters_find(&(hpt_parameters){i, (hpt_parameter *)parameters->data},
                                 HPT_IN_PATH, name))
-            skip(in, hpt_sources_printf(in->store, "%s: the path has {%s} twice; rename one",
+            skip(in, hpt_sources_printf(in->sources, "%s: the path has {%s} twice; rename one",
                                         operation->place, name));
         g_array_append_val(parameters, path_parameter);
     }
@@ -302,7 +305,8 @@ static void read_parameters(reader *in, const GArray *places)
     operation->parameters = (hpt_parameters){parameters->len, (hpt_parameter *)parameters->data};
     for (size_t i = 0; i < parameters->len; i++)
         if (!operation->parameters.at[i].raw)
-            hpt_sources_warn(in->store, operation->place, "{%s} is not declared; taken as a string",
+            hpt_sources_warn(in->sources, operation->place,
+                             "{%s} is not declared; taken as a string",
                              operation->parameters.at[i].name);
     if (fields->len)
         read_form(in, fields);
@@ -324,14 +328,14 @@ static void read_body(reader *in, hpt_place place)
     }
     if (operation->body &&
         (g_str_equal(operation->method, "GET") || g_str_equal(operation->method, "DELETE")))
-        hpt_sources_warn(in->store, place.name, "a body on %s is sent, though a proxy may drop it",
-                         operation->method);
+        hpt_sources_warn(in->sources, place.name,
+                         "a body on %s is sent, though a proxy may drop it", operation->method);
 }
 
 static const json_t *read_links(reader *in, hpt_place response)
 {
     hpt_place map = member(in, response, in->swagger ? "x-links" : "links");
-    json_t *links = hpt_sources_json(in->store, json_object()), *value;
+    json_t *links = hpt_sources_json(in->sources, json_object()), *value;
     const char *name;
     json_object_foreach ((json_t *)map.value, name, value)
         json_object_set(links, name, (json_t *)followed(in, member(in, map, name)).value);
@@ -340,7 +344,8 @@ static const json_t *read_links(reader *in, hpt_place response)
 
 static void read_responses(reader *in, hpt_place map)
 {
-    hpt_response *responses = HPT_SOURCES_NEW(in->store, hpt_response, json_object_size(map.value));
+    hpt_response *responses =
+        HPT_SOURCES_NEW(in->sources, hpt_response, json_object_size(map.value));
     const char *status;
     json_t *value;
     json_object_foreach ((json_t *)map.value, status, value) {
@@ -349,7 +354,7 @@ static void read_responses(reader *in, hpt_place map)
         hpt_place place = followed(in, member(in, map, status));
         responses[in->operation->response_count++] = (hpt_response){
             .status = g_ascii_isdigit(*status)
-                          ? hpt_sources_keep(in->store, g_ascii_strup(status, -1), g_free)
+                          ? hpt_sources_keep(in->sources, g_ascii_strup(status, -1), g_free)
                           : status,
             .contents =
                 in->swagger ? swagger_contents(in, place, "produces") : read_contents(in, place),
@@ -361,17 +366,17 @@ static void read_responses(reader *in, hpt_place map)
     in->operation->responses = responses;
 }
 
-void hpt_operation_read(hpt_sources *store, hpt_operation *operation, hpt_place item,
+void hpt_operation_read(hpt_sources *sources, hpt_operation *operation, hpt_place item,
                         hpt_place place)
 {
-    reader in = {store, operation, json_object_get(store->root.value, "swagger")};
+    reader in = {sources, operation, json_object_get(sources->root.value, "swagger")};
     if (!json_is_object(place.value))
-        skip(&in, hpt_sources_printf(store, "%s: an operation must be an object, not %s",
+        skip(&in, hpt_sources_printf(sources, "%s: an operation must be an object, not %s",
                                      place.name, hpt_json_kind(place.value)));
     const json_t *security = inherited(&in, "security");
     operation->security =
-        json_is_array(security) ? security : hpt_sources_json(store, json_array());
-    operation->declared = hpt_sources_json(store, json_array());
+        json_is_array(security) ? security : hpt_sources_json(sources, json_array());
+    operation->declared = hpt_sources_json(sources, json_array());
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(hpt_place));
     collect_declared(&in, item, places);
     collect_declared(&in, place, places);

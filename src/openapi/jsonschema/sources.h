@@ -1,7 +1,7 @@
 /* The files of one document, the references between them, and the memory of all that is compiled.
  */
-#ifndef HPT_OPENAPI_DOCUMENT_REFERENCES_H
-#define HPT_OPENAPI_DOCUMENT_REFERENCES_H
+#ifndef HPT_OPENAPI_JSONSCHEMA_SOURCES_H
+#define HPT_OPENAPI_JSONSCHEMA_SOURCES_H
 
 #include "openapi/document/document.h"
 
@@ -32,34 +32,34 @@ typedef struct hpt_sources {
     GPtrArray *warnings;
     GStringChunk *strings;
     GArray *owned;
-    GRecMutex lock; /* held by whoever adds to a store that is already in use */
+    GRecMutex lock; /* held by whoever adds to a sources that is already in use */
 } hpt_sources;
 
 /* Keeps a reference to `root`. `uri` is a file or http URI, or NULL when there are no siblings. */
 hpt_sources *hpt_sources_new(const json_t *root, const char *uri, hpt_dialect dialect);
-void hpt_sources_free(hpt_sources *store);
+void hpt_sources_free(hpt_sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_sources, hpt_sources_free)
 
 /* These return memory that lasts as long as the store. */
-void *hpt_sources_keep(hpt_sources *store, void *instance, GDestroyNotify release);
-const char *hpt_sources_printf(hpt_sources *store, const char *format, ...) G_GNUC_PRINTF(2, 3);
-#define HPT_SOURCES_NEW(store, type, count) \
-    ((type *)hpt_sources_keep(store, g_new0(type, count), g_free))
-json_t *hpt_sources_json(hpt_sources *store, json_t *taken);
+void *hpt_sources_keep(hpt_sources *sources, void *instance, GDestroyNotify release);
+const char *hpt_sources_printf(hpt_sources *sources, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define HPT_SOURCES_NEW(sources, type, count) \
+    ((type *)hpt_sources_keep(sources, g_new0(type, count), g_free))
+json_t *hpt_sources_json(hpt_sources *sources, json_t *taken);
 
-void hpt_sources_warn(hpt_sources *store, const char *place, const char *format, ...)
+void hpt_sources_warn(hpt_sources *sources, const char *place, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
 /* The place of an object's member, or of an array's element. */
-hpt_place hpt_place_member(hpt_sources *store, hpt_place parent, const char *key);
-hpt_place hpt_place_element(hpt_sources *store, hpt_place parent, size_t index);
+hpt_place hpt_place_member(hpt_sources *sources, hpt_place parent, const char *key);
+hpt_place hpt_place_element(hpt_sources *sources, hpt_place parent, size_t index);
 
 /* Finds what a reference at `from` points to, reading a sibling file if it must. */
-bool hpt_sources_resolve(hpt_sources *store, hpt_place from, const char *reference,
+bool hpt_sources_resolve(hpt_sources *sources, hpt_place from, const char *reference,
                          hpt_place *target, GError **error);
 
 /* Moves `place` along a chain of `$ref`s to its end. */
-bool hpt_sources_follow(hpt_sources *store, hpt_place *place, GError **error);
+bool hpt_sources_follow(hpt_sources *sources, hpt_place *place, GError **error);
 
 /* The text of a file or URL (new), within HPT_DOCUMENT_MAX_SIZE. */
 char *hpt_source_read(const char *source, hpt_fetch fetch, void *data, GError **error);
