@@ -63,7 +63,7 @@ static json_t *audit_declarations(hpt_cli *cli, hpt_service *service)
                                 service->url, is_selected, &(chooser){cli->selection, service}};
     json_t *result = hpt_lint(&subject), *diagnostic;
     size_t i;
-    json_array_foreach (json_object_get(result, "remarks"), i, diagnostic) {
+    json_array_foreach (json_object_get(result, "diagnostics"), i, diagnostic) {
         json_object_set_new(diagnostic, "service", json_string(service->name));
         bool warning = json_object_del(diagnostic, "warning") == 0;
         (warning ? hpt_finding_diagnostic : hpt_finding_state)(cli->session, diagnostic);
@@ -72,7 +72,7 @@ static json_t *audit_declarations(hpt_cli *cli, hpt_service *service)
         hpt_session_warn(cli->session, "%s: %s", service->mounted->source,
                          (char *)service->mounted->warnings->pdata[i]);
     g_autofree char *source = g_utf8_make_valid(subject.document->source, -1);
-    json_object_del(result, "remarks");
+    json_object_del(result, "diagnostics");
     json_object_update_new(result,
                            json_pack("{s:s, s:s}", "service", service->name, "document", source));
     return result;

@@ -2,6 +2,7 @@
 
 #include "clients/http/client.h"
 #include "openapi/document/event_stream.h"
+#include "openapi/document/wire.h"
 #include "openapi/jsonschema/shape.h"
 #include "openapi/jsonschema/validate.h"
 
@@ -26,16 +27,6 @@ json_t *hpt_response_events(const json_t *response)
     return media_of(response) == HPT_MEDIA_EVENTS ? parse_events(response, NULL) : NULL;
 }
 
-static void parse_lines(const json_t *response, GError **error)
-{
-    g_auto(GStrv) lines = g_strsplit(hpt_json_text(response, "/text"), "\n", 0);
-    for (int i = 0; lines[i] && !*error; i++) {
-        if (*g_strstrip(lines[i]))
-            json_decref(hpt_json_parse(lines[i], strlen(lines[i]), error));
-        g_prefix_error(error, "record %d: ", i + 1);
-    }
-}
-
 static hpt_verdict check_syntax(const hpt_operation *operation, const json_t *response)
 {
     hpt_media media = media_of(response);
@@ -51,7 +42,7 @@ static hpt_verdict check_syntax(const hpt_operation *operation, const json_t *re
     else if (media == HPT_MEDIA_EVENTS)
         json_decref(parse_events(response, &error));
     else if (media == HPT_MEDIA_JSON_LINES)
-        parse_lines(response, &error);
+        json_decref(hpt_json_lines_parse(hpt_json_text(response, "/text"), &error));
 
     if (!error)
         return hpt_pass();

@@ -19,8 +19,7 @@ hpt_verdict hpt_check_body(const hpt_operation *operation, const json_t *respons
  */
 hpt_verdict hpt_check_response(const hpt_operation *operation, const json_t *response);
 
-/* The events (new) of a response that passed the above, as openapi/document/event_stream.h has
- * them; or NULL. */
+/* The events (new) of a response that passed the above, as event_stream.h has them; or NULL. */
 json_t *hpt_response_events(const json_t *response);
 
 #endif

@@ -114,6 +114,13 @@ json_int_t hpt_json_int(const json_t *value, const char *pointer)
     return json_integer_value(hpt_json_at(value, pointer));
 }
 
+json_t *hpt_json_ensure(json_t *object, const char *key, json_t *(*make)(void))
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, make());
+    return json_object_get(object, key);
+}
+
 void hpt_json_pointer_append(GString *pointer, const char *key)
 {
     g_string_append_c(pointer, '/');

@@ -16,6 +16,9 @@ json_t *hpt_json_parse(const char *text, size_t length, GError **error);
 /* Indented JSON (new) ending in a newline. A container that is short enough stays on one line. */
 char *hpt_json_pretty(const json_t *value);
 
+/* An object's member (borrowed). If there is none, `make`, such as json_array, makes it first. */
+json_t *hpt_json_ensure(json_t *object, const char *key, json_t *(*make)(void));
+
 /* Appends "/" and `key` to a JSON pointer, escaped. */
 void hpt_json_pointer_append(GString *pointer, const char *key);
 

@@ -58,4 +58,27 @@
 
 /* Values to generate. */
 
+/* How a name ends, for each kind of plausible string. */
+#define HPT_EMAIL_ENDINGS "email emailaddress mail recipient"
+#define HPT_IP_ENDINGS "ip ipaddress ipaddr"
+#define HPT_URL_ENDINGS \
+    "url uri href link website homepage webhook endpoint callback origin addr proxy remoteaddress"
+#define HPT_HOST_ENDINGS "host hostname domain fqdn server"
+#define HPT_ACCOUNT_ENDINGS "accountid"
+#define HPT_CURSOR_ENDINGS "cursor pagetoken nexttoken"
+#define HPT_PERSON_ENDINGS "firstname lastname fullname givenname familyname author"
+#define HPT_SLUG_ENDINGS "name username slug alias login handle"
+#define HPT_ID_ENDINGS "id uid key sku identifier"
+#define HPT_TITLE_ENDINGS "title label"
+#define HPT_QUERY_ENDINGS "q query search keyword term prompt"
+#define HPT_PROSE_ENDINGS "description body text content message comment note summary"
+#define HPT_MOMENT_ENDINGS "at date time timestamp since until expires expiry deadline"
+#define HPT_PRICE_ENDINGS "price amount cost"
+#define HPT_COLOUR_ENDINGS "color colour"
+#define HPT_LANGUAGE_ENDINGS "language lang locale"
+#define HPT_CURRENCY_ENDINGS "currency"
+
+/* Parameters that should have a maximum. */
+#define HPT_UNBOUNDED_LIMIT_WORDS "limit pagesize perpage hitsperpage maxresults maxitems pagelimit"
+
 #endif

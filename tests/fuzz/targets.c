@@ -7,6 +7,7 @@
 #include "openapi/document/event_stream.h"
 #include "openapi/document/route_table.h"
 #include "openapi/document/wire.h"
+#include "openapi/generate/draw_pattern.h"
 #include "openapi/generate/generate.h"
 #include "openapi/jsonschema/pattern.h"
 #include "openapi/jsonschema/validate.h"

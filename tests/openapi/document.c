@@ -67,7 +67,7 @@ TEST(a_bad_operation_is_skipped_with_its_place_and_the_others_load)
     ck_assert_pstr_eq(document->operations[3].skip, NULL);
 }
 
-TEST(a_path_that_has_one_blank_twice_is_skipped)
+TEST(a_path_that_has_one_parameter_twice_is_skipped)
 {
     g_autoptr(hpt_document) document =
         test_document("openapi: 3.0.0\npaths:\n /a/{id}/b/{id}: {delete: {}}\n");
@@ -129,7 +129,7 @@ TEST(what_is_not_a_document_is_refused)
     }
 }
 
-TEST(literal_pieces_beat_blanks)
+TEST(literal_pieces_beat_path_parameters)
 {
     g_autoptr(hpt_document) document =
         test_document("openapi: 3.0.0\npaths: {'/{a}/new': {get: {}}, '/x/{b}': {get: {}},"
@@ -153,7 +153,7 @@ TEST(a_fixed_query_tells_two_operations_apart)
                      "/{a}?beta=true");
 }
 
-TEST(every_spelling_of_a_blank_has_one_shape)
+TEST(every_spelling_of_a_path_parameter_has_one_shape)
 {
     static const char *const paths[] = {"/a/:id", "a/<int:pk>/", "/a/{n:[0-9]{2}}",
                                         "/a/:id{[0-9]+}", "/a/(?P<pk>[^/.]+)"};

@@ -3,7 +3,7 @@
 #include "engine/choices/choices.h"
 #include "openapi/document/catalog.h"
 #include "openapi/document/wire.h"
-#include "openapi/jsonschema/format.h"
+#include "openapi/generate/draw_pattern.h"
 #include "openapi/jsonschema/validate.h"
 #include "openapi/support.h"
 
@@ -268,17 +268,4 @@ TEST(each_format_accepts_what_it_generates_and_refuses_what_it_breaks)
         ck_assert_msg(!bad || !hpt_format_accepts(format, bad), "%s: %s", format->name,
                       json_string_value(bad));
     }
-}
-
-TEST(shared_names_keep_their_prefix_within_the_limit)
-{
-    g_autoptr(hpt_random) random = hpt_random_new(1, 0);
-    json_auto_t *drawn = json_array();
-    for (int i = 0; i < 100; i++) {
-        g_autoptr(hpt_choices) choices = hpt_choices_random(random);
-        json_array_append_new(drawn, json_pack("[oo]", hpt_draw_index_name(choices, "hpt-abcdef-"),
-                                               hpt_draw_document_id(choices, "hpt-abcdef-")));
-    }
-    assert_all_match(drawn, "/0", "^hpt-abcdef-[a-z0-9-]{0,20}[a-z0-9]$");
-    assert_all_match(drawn, "/1", "^hpt-abcdef-.{1,21}$");
 }

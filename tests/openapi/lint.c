@@ -12,7 +12,7 @@ static json_t *audit(const char *text, const char *table)
 
 static void assert_paths(const json_t *result, const char *expected)
 {
-    json_auto_t *paths = hpt_json_pluck(json_object_get(result, "remarks"), "/path");
+    json_auto_t *paths = hpt_json_pluck(json_object_get(result, "diagnostics"), "/path");
     assert_json(paths, expected);
 }
 
@@ -21,8 +21,7 @@ static void assert_paths(const json_t *result, const char *expected)
 #define BODY(schema) \
     "parameters: [" ID "], requestBody: {content: {application/json: {schema: " schema "}}}"
 
-/* The operation PUT /a/{id}, its one diagnostic or none, and a part of that diagnostic's message.
- */
+/* The operation PUT /a/{id}, its one diagnostic or none, and a part of the message. */
 static const char *const cases[][3] = {
     {"parameters: []", "/path/id path-parameter-undeclared", "{id}, which is not declared"},
     {"parameters: [{name: key, in: path}]", "/path/id path-parameter-misnamed", "declared as key"},
@@ -63,7 +62,7 @@ TEST_EACH(a_wrong_declaration_gets_one_diagnostic_and_a_right_one_none, G_N_ELEM
     json_auto_t *result = audit(text, NULL);
     assert_paths(result, expected);
     if (cases[_i][2])
-        assert_contains(hpt_json_text(result, "/remarks/0/message"), cases[_i][2]);
+        assert_contains(hpt_json_text(result, "/diagnostics/0/message"), cases[_i][2]);
 }
 
 TEST(an_operation_may_override_a_parameter_of_its_path)
@@ -105,7 +104,7 @@ TEST(the_route_table_is_the_truth)
     assert_paths(result,
                  "['/query/dry unknown-location', '/body/sshkey parameter-not-accepted',"
                  "'/handler/ssh_key parameter-undeclared', 'route-unmounted', 'route-undeclared']");
-    assert_contains(hpt_json_text(result, "/remarks/1/message"), "did you mean ssh_key?");
+    assert_contains(hpt_json_text(result, "/diagnostics/1/message"), "did you mean ssh_key?");
     assert_json(json_object_get(result, "handlers"), "[2, 3]");
     assert_json(json_object_get(result, "names"), "[3, 4]");
     assert_json(json_object_get(result, "locations"), "[1, 2]");

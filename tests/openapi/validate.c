@@ -1,5 +1,6 @@
 #include "openapi/jsonschema/validate.h"
 
+#include "openapi/document/wire.h"
 #include "openapi/support.h"
 
 #define PET                                                                            \

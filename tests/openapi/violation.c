@@ -1,6 +1,7 @@
 #include "openapi/generate/violation.h"
 #include "engine/choices/choices.h"
 #include "openapi/document/catalog.h"
+#include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
 #include "openapi/jsonschema/validate.h"
 #include "support.h"

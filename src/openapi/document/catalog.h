@@ -1,4 +1,4 @@
-/* The three services' documents, compiled into the library. */
+/* The documents in catalog/, compiled into the library. */
 #ifndef HPT_OPENAPI_DOCUMENT_CATALOG_H
 #define HPT_OPENAPI_DOCUMENT_CATALOG_H
 
@@ -11,7 +11,7 @@ typedef struct hpt_catalog_file {
 } hpt_catalog_file;
 extern const hpt_catalog_file hpt_catalog_files[];
 
-/* The YAML text of "search_proxy", "controller" or "admin_lambda"; NULL for any other name. */
+/* The YAML text of catalog/SERVICE.yaml, or NULL if there is no such file. */
 const char *hpt_catalog_text(const char *service);
 
 /* A service's document (new), or NULL for an unknown service. */

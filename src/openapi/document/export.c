@@ -2,7 +2,6 @@
 #include "openapi/document/export.h"
 
 #include "openapi/jsonschema/compile.h"
-#include "openapi/jsonschema/pattern.h"
 
 #include <math.h>
 
@@ -34,7 +33,7 @@ static json_t *reference_to(exporter *out, const hpt_schema *schema)
     if (!name) {
         const char *slash = strrchr(schema->place, '/');
         g_autofree char *stem = g_strdup(slash && slash[1] ? slash + 1 : "schema");
-        name = g_strdup(g_strcanon(stem, HPT_ALPHANUMERIC "._-", '_'));
+        name = g_strdup(g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-", '_'));
         for (int n = 2; json_object_get(out->schemas, name); n++) {
             g_free(name);
             name = g_strdup_printf("%s%d", stem, n);
@@ -48,11 +47,8 @@ static json_t *reference_to(exporter *out, const hpt_schema *schema)
 
 static void put_bound(json_t *to, const char *inclusive, const char *exclusive, hpt_bound bound)
 {
-    bool whole =
-        bound.value == floorl(bound.value) && bound.value >= INT64_MIN && bound.value <= INT64_MAX;
     if (isfinite(bound.value))
-        put(to, bound.exclusive ? exclusive : inclusive,
-            whole ? json_integer((json_int_t)bound.value) : json_real((double)bound.value));
+        put(to, bound.exclusive ? exclusive : inclusive, hpt_number_new(bound.value));
 }
 
 static void export_assertions(json_t *to, const hpt_schema *schema)
@@ -84,15 +80,18 @@ static void export_assertions(json_t *to, const hpt_schema *schema)
 
 static json_t *export_schema(exporter *out, const hpt_schema *schema);
 
-static json_t *export_members(exporter *out, const hpt_members *members, bool list)
+static json_t *export_keyword(exporter *out, const hpt_schema *schema, const hpt_keyword *keyword)
 {
-    json_t *to = list ? json_array() : json_object();
-    for (size_t i = 0; i < members->count; i++) {
-        json_t *member = export_schema(out, members->at[i].schema);
-        if (list)
-            json_array_append_new(to, member);
+    if (keyword->holds == HPT_HOLDS_ONE)
+        return export_schema(out, hpt_subschema(schema, keyword, 0).schema);
+    json_t *to = NULL;
+    hpt_member member;
+    for (size_t i = 0; (member = hpt_subschema(schema, keyword, i)).schema; i++) {
+        to = to ? to : member.name ? json_object() : json_array();
+        if (member.name)
+            json_object_set_new(to, member.name, export_schema(out, member.schema));
         else
-            json_object_set_new(to, members->at[i].name, member);
+            json_array_append_new(to, export_schema(out, member.schema));
     }
     return to;
 }
@@ -114,16 +113,8 @@ static json_t *export_schema(exporter *out, const hpt_schema *schema)
     json_t *fallback = json_object_get(schema->raw, "default");
     if (!strstr(hpt_json_text(fallback, ""), "://"))
         json_object_set(to, "default", fallback);
-    for (const hpt_keyword *keyword = hpt_keywords; keyword->name; keyword++) {
-        if (keyword->holds == HPT_HOLDS_ONE)
-            json_object_set_new(
-                to, keyword->name,
-                export_schema(out, *HPT_FIELD(const hpt_schema *, schema, keyword)));
-        else
-            put(to, keyword->name,
-                export_members(out, HPT_FIELD(hpt_members, schema, keyword),
-                               keyword->holds == HPT_HOLDS_LIST));
-    }
+    for (const hpt_keyword *keyword = hpt_keywords; keyword->name; keyword++)
+        json_object_set_new(to, keyword->name, export_keyword(out, schema, keyword));
     if (schema->discriminator) {
         json_t *discriminator = json_pack("{ss}", "propertyName", schema->discriminator),
                *mapping = json_object();
@@ -146,8 +137,7 @@ static json_t *export_parameter(exporter *out, const hpt_parameter *parameter, b
         return to;
     }
     json_object_set_new(to, "schema", schema);
-    bool form = parameter->in == HPT_IN_QUERY || parameter->in == HPT_IN_COOKIE;
-    if (parameter->style != (form ? HPT_STYLE_FORM : HPT_STYLE_SIMPLE))
+    if (parameter->style != hpt_parameter_default("", parameter->in).style)
         put(to, "style", json_string(hpt_style_names[parameter->style]));
     if (parameter->explode != (parameter->style == HPT_STYLE_FORM))
         json_object_set_new(to, "explode", json_boolean(parameter->explode));
@@ -241,9 +231,7 @@ json_t *hpt_operations_export(const hpt_operation *const *operations, size_t cou
     json_t *paths = json_object(), *schemes = json_object(), *components = json_object();
     for (size_t i = 0; i < count; i++) {
         g_autofree char *method = g_ascii_strdown(operations[i]->method, -1);
-        if (!json_object_get(paths, operations[i]->path))
-            json_object_set_new(paths, operations[i]->path, json_object());
-        json_object_set_new(json_object_get(paths, operations[i]->path), method,
+        json_object_set_new(hpt_json_ensure(paths, operations[i]->path, json_object), method,
                             export_operation(&out, operations[i]));
         export_schemes(schemes, operations[i]);
     }

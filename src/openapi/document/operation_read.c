@@ -3,12 +3,6 @@
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/compile.h"
 
-const char *const hpt_location_names[HPT_LOCATIONS] = {"path", "query", "header", "cookie"};
-const char *const hpt_style_names[HPT_STYLES] = {
-    "simple",        "form",         "label",      "matrix", "spaceDelimited",
-    "pipeDelimited", "tabDelimited", "deepObject", "json",
-};
-
 typedef struct reader {
     hpt_sources *sources;
     hpt_operation *operation;
@@ -73,12 +67,12 @@ static void read_style(reader *in, hpt_parameter *parameter, hpt_place place)
                                                                "pipes", "tsv", "", ""};
     const char *name = hpt_json_text(place.value, in->swagger ? "/collectionFormat" : "/style");
     size_t style = index_of(in->swagger ? collection_formats : hpt_style_names, HPT_STYLES, name);
-    bool form = parameter->in == HPT_IN_QUERY || parameter->in == HPT_IN_COOKIE;
+
     if (*name && style == HPT_STYLES && !in->swagger)
         hpt_sources_warn(in->sources, place.name, "unknown style \"%s\"; the default is used",
                          name);
     if (!*name || style == HPT_STYLES)
-        style = form ? HPT_STYLE_FORM : HPT_STYLE_SIMPLE;
+        style = hpt_parameter_default("", parameter->in).style;
     parameter->style = (hpt_style)style;
     const json_t *explode = json_object_get(place.value, "explode");
     if (in->swagger)
@@ -216,8 +210,7 @@ static bool declares_in_path(const json_t *declared, const char *name)
     return false;
 }
 
-/* Where a parameter goes, or HPT_LOCATIONS for nowhere. The template decides what is in the path.
- */
+/* Where a parameter goes, or HPT_LOCATIONS for nowhere. The template decides for the path. */
 static hpt_location locate(reader *in, hpt_place place, const json_t *path_parameters)
 {
     /* The client sets these, and OpenAPI says to ignore their declarations. */
@@ -227,14 +220,14 @@ static hpt_location locate(reader *in, hpt_place place, const json_t *path_param
     const json_t *name = json_object_get(place.value, "name");
     const char *text = json_string_value(name), *where = hpt_json_text(place.value, "/in");
     hpt_location location = (hpt_location)index_of(hpt_location_names, HPT_LOCATIONS, where);
-    bool path_parameter = hpt_json_contains(path_parameters, name);
+    bool in_path = hpt_json_contains(path_parameters, name);
     g_autofree char *lower = g_ascii_strdown(text, -1);
-    if (path_parameter && !declares_in_path(in->operation->declared, text)) {
+    if (in_path && !declares_in_path(in->operation->declared, text)) {
         hpt_sources_warn(in->sources, place.name,
                          "%s is declared in \"%s\" but is part of the path", text, where);
         return HPT_IN_PATH;
     }
-    if (location == HPT_IN_PATH && !path_parameter) {
+    if (location == HPT_IN_PATH && !in_path) {
         hpt_sources_warn(in->sources, place.name, "the path has no {%s}; it is not sent", text);
         return HPT_LOCATIONS;
     }
@@ -279,13 +272,13 @@ static void read_parameters(reader *in, const GArray *places)
     hpt_place nowhere = {NULL, "", operation->place};
     for (size_t i = 0; i < json_array_size(path_parameters); i++) {
         const char *name = hpt_json_text(json_array_get(path_parameters, i), "");
-        hpt_parameter path_parameter = read_parameter(in, nowhere, name, HPT_IN_PATH);
-        /* One value would fill both, and /a/7/b/7 is not the instance that was meant. */
+        hpt_parameter parameter = read_parameter(in, nowhere, name, HPT_IN_PATH);
+        /* One value would fill both, and /a/7/b/7 is not what was meant. */
         if (hpt_parameters_find(&(hpt_parameters){i, (hpt_parameter *)parameters->data},
                                 HPT_IN_PATH, name))
             skip(in, hpt_sources_printf(in->sources, "%s: the path has {%s} twice; rename one",
                                         operation->place, name));
-        g_array_append_val(parameters, path_parameter);
+        g_array_append_val(parameters, parameter);
     }
     for (size_t i = 0; i < places->len; i++) {
         hpt_place place = g_array_index(places, hpt_place, i);

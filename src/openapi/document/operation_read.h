@@ -1,7 +1,8 @@
-/* Reading one operation of any version into the shape of document.h. */
+/* Reading one operation of any version into the form of operation.h. */
 #ifndef HPT_OPENAPI_DOCUMENT_OPERATION_READ_H
 #define HPT_OPENAPI_DOCUMENT_OPERATION_READ_H
 
+#include "openapi/document/operation.h"
 #include "openapi/jsonschema/sources.h"
 
 /*

@@ -86,8 +86,7 @@ bool hpt_path_same_shape(const char *a, const char *b)
     return g_str_equal(one, other);
 }
 
-/* Where a path parameter's value ends, given the template's text that follows the path parameter.
- */
+/* Where a parameter's value ends, given the template's text that follows it. */
 static const char *value_end(const char *target, const char *rest)
 {
     size_t room = strcspn(target, "/?"), literal = strcspn(rest, "/{?");
@@ -98,8 +97,8 @@ static const char *value_end(const char *target, const char *rest)
     return memmem(target + 1, room - 1, rest, literal);
 }
 
-/* With NULL for `path parameters` it only compares, which is all that most templates need. */
-static bool match(const char *path, const char *target, json_t *path_parameters)
+/* With NULL for `values` it only compares, which is all that most templates need. */
+static bool match(const char *path, const char *target, json_t *values)
 {
     while (*path) {
         /* Some documents tell two operations on one route apart by a fixed query. */
@@ -114,12 +113,11 @@ static bool match(const char *path, const char *target, json_t *path_parameters)
         const char *end = value_end(target, close + 1);
         if (!end)
             return false;
-        if (path_parameters) {
+        if (values) {
             g_autoptr(GBytes) bytes = g_uri_unescape_bytes(target, end - target, NULL, NULL);
             json_t *value =
                 bytes ? json_stringn(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
-            if (json_object_setn_new(path_parameters, path + 1, (size_t)(close - path - 1),
-                                     value) != 0)
+            if (json_object_setn_new(values, path + 1, (size_t)(close - path - 1), value) != 0)
                 return false;
         }
         path = close + 1;
@@ -132,8 +130,8 @@ json_t *hpt_path_match(const char *path, const char *target)
 {
     if (!match(path, target, NULL))
         return NULL;
-    json_auto_t *path_parameters = json_object();
-    return match(path, target, path_parameters) ? json_incref(path_parameters) : NULL;
+    json_auto_t *values = json_object();
+    return match(path, target, values) ? json_incref(values) : NULL;
 }
 
 bool hpt_path_more_literal(const char *a, const char *b)
@@ -151,8 +149,8 @@ bool hpt_path_more_literal(const char *a, const char *b)
 
 size_t hpt_path_parameter_count(const char *path)
 {
-    json_auto_t *path_parameters = hpt_path_parameters(path);
-    return json_array_size(path_parameters);
+    json_auto_t *names = hpt_path_parameters(path);
+    return json_array_size(names);
 }
 
 bool hpt_path_starts_with(const char *path, const char *start)

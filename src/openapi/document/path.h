@@ -1,4 +1,4 @@
-/* Path templates. A path parameter is a parameter's place in one: the {id} of /things/{id}. */
+/* Path templates, such as /things/{id}. */
 #ifndef HPT_OPENAPI_DOCUMENT_PATH_H
 #define HPT_OPENAPI_DOCUMENT_PATH_H
 
@@ -18,8 +18,7 @@ size_t hpt_path_parameter_count(const char *path);
 /* Whether `path` is of the shape of `start`, or lies beneath such a path. */
 bool hpt_path_starts_with(const char *path, const char *start);
 
-/* A template's shape (new): its path parameters as {}, and no trailing slash. Equal shapes, one
- * route. */
+/* A template's shape (new): {} for each parameter, and no trailing slash. One shape, one route. */
 char *hpt_path_shape(const char *path);
 bool hpt_path_same_shape(const char *a, const char *b);
 
@@ -30,8 +29,7 @@ bool hpt_path_same_shape(const char *a, const char *b);
  */
 json_t *hpt_path_match(const char *path, const char *target);
 
-/* Of two templates that match one target, whether `a` has a literal where `b` first has a path
- * parameter. */
+/* Of two templates that match one target, whether `a` has a literal where `b` first has none. */
 bool hpt_path_more_literal(const char *a, const char *b);
 
 #endif

@@ -1,7 +1,6 @@
 #include "openapi/document/route_table.h"
 
 #include "openapi/document/path.h"
-#include "openapi/jsonschema/sources.h"
 #include "util/csv.h"
 #include "util/file.h"
 
@@ -74,9 +73,7 @@ static bool add_row(json_t *paths, json_t *vague, const json_t *row, bool lists_
         }
         if (!g_strv_contains(hpt_method_names, method))
             return hpt_refuse(error, "line %d: \"%s\" is not an HTTP method", line, method);
-        if (!json_object_get(paths, path))
-            json_object_set_new(paths, path, json_object());
-        json_object_set_new(json_object_get(paths, path), method,
+        json_object_set_new(hpt_json_ensure(paths, path, json_object), method,
                             new_operation(path, row, lists_parameters));
     }
     return true;

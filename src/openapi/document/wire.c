@@ -98,10 +98,7 @@ static void append_pairs(GString *out, const hpt_parameter *parameter, const jso
 static hpt_parameter declared(const hpt_parameters *parameters, hpt_location in, const char *name)
 {
     const hpt_parameter *found = hpt_parameters_find(parameters, in, name);
-    bool form = in == HPT_IN_QUERY || in == HPT_IN_COOKIE;
-    return found ? *found
-                 : (hpt_parameter){name, in, .style = form ? HPT_STYLE_FORM : HPT_STYLE_SIMPLE,
-                                   .explode = form};
+    return found ? *found : hpt_parameter_default(name, in);
 }
 
 /* A whole object as pairs, with `between` them. */

@@ -44,6 +44,9 @@ json_t *hpt_parameter_parse(const hpt_parameter *parameter, const char *text);
 /* The same for a value with no style. An array or an object is written as JSON. */
 json_t *hpt_value_parse(const hpt_schema *schema, const char *text);
 
+/* A new array of the JSON value on each line. */
+json_t *hpt_json_lines_parse(const char *text, GError **error);
+
 /* Sets a parameter among arguments, taking the value. NULL changes nothing. */
 void hpt_arguments_put(json_t *arguments, const hpt_parameter *parameter, json_t *taken);
 
@@ -52,5 +55,17 @@ const char *hpt_style_separator(hpt_style style);
 
 /* Whether the text has no control character but tabs. */
 bool hpt_fits_a_header(const char *text);
+
+/*
+ * What is wrong with arguments as a request (new), in the form of hpt_schema_violations().
+ * Pointers start at the arguments: "/query/limit", "/body/q".
+ */
+json_t *hpt_arguments_violations(const hpt_operation *operation, const json_t *arguments,
+                                 unsigned flags);
+
+/* New pointers: to a member of what `pointer` leads to, to one of a location, to a parameter. */
+char *hpt_pointer_below(const char *pointer, const char *key);
+char *hpt_pointer_to(const char *location, const char *name);
+char *hpt_parameter_pointer(const hpt_parameter *parameter);
 
 #endif

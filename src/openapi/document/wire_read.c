@@ -90,10 +90,7 @@ static json_t *parse_styled(const hpt_parameter *parameter, const json_t *string
 /* Adds to an object of name -> an array of strings. */
 static void add_pair(json_t *pairs, const json_t *name, json_t *taken)
 {
-    const char *key = json_string_value(name);
-    if (!json_object_get(pairs, key))
-        json_object_set_new(pairs, key, json_array());
-    json_array_append_new(json_object_get(pairs, key), taken);
+    json_array_append_new(hpt_json_ensure(pairs, json_string_value(name), json_array), taken);
 }
 
 static json_t *unescaped(const char *text, size_t length, bool escaped)
@@ -222,14 +219,17 @@ static json_t *read_form(const hpt_content *content, const json_t *pairs)
     return object;
 }
 
-static json_t *read_lines(const char *text, GError **error)
+json_t *hpt_json_lines_parse(const char *text, GError **error)
 {
     json_auto_t *array = json_array();
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++)
-        if (*g_strstrip(*line) &&
-            json_array_append_new(array, hpt_json_parse(*line, strlen(*line), error)) != 0)
+    for (int i = 0; lines[i]; i++) {
+        if (*g_strstrip(lines[i]) &&
+            json_array_append_new(array, hpt_json_parse(lines[i], strlen(lines[i]), error)) != 0) {
+            g_prefix_error(error, "record %d: ", i + 1);
             return NULL;
+        }
+    }
     return json_incref(array);
 }
 
@@ -240,7 +240,7 @@ static json_t *read_body(const hpt_content *content, const hpt_wire *wire, GErro
         return hpt_json_parse(wire->body, wire->length, error);
     g_autofree char *text = g_strndup(wire->body, wire->length);
     if (media == HPT_MEDIA_JSON_LINES && container(content->schema, HPT_TYPE_ARRAY))
-        return read_lines(text, error);
+        return hpt_json_lines_parse(text, error);
     if (media != HPT_MEDIA_FORM && media != HPT_MEDIA_MULTIPART) {
         json_auto_t *string = new_text(wire->body, wire->length);
         return typed(content->schema, string);
@@ -315,7 +315,51 @@ json_t *hpt_wire_read(const hpt_operation *operation, const hpt_wire *wire, GErr
 void hpt_arguments_put(json_t *arguments, const hpt_parameter *parameter, json_t *taken)
 {
     const char *location = hpt_location_names[parameter->in];
-    if (taken && !json_object_get(arguments, location))
-        json_object_set_new(arguments, location, json_object());
-    json_object_set_new(json_object_get(arguments, location), parameter->name, taken);
+    if (taken)
+        json_object_set_new(hpt_json_ensure(arguments, location, json_object), parameter->name,
+                            taken);
+}
+
+char *hpt_pointer_below(const char *pointer, const char *key)
+{
+    GString *below = g_string_new(pointer);
+    hpt_json_pointer_append(below, key);
+    return g_string_free(below, FALSE);
+}
+
+char *hpt_pointer_to(const char *location, const char *name)
+{
+    g_autofree char *group = hpt_pointer_below("", location);
+    return hpt_pointer_below(group, name);
+}
+
+char *hpt_parameter_pointer(const hpt_parameter *parameter)
+{
+    return hpt_pointer_to(hpt_location_names[parameter->in], parameter->name);
+}
+
+static void judge(json_t *violations, const json_t *arguments, const char *pointer,
+                  const hpt_schema *schema, bool required, unsigned flags)
+{
+    const json_t *value = hpt_json_at(arguments, pointer);
+    /* A parameter may share the schema of a read-only property, such as an id. */
+    flags = (flags & (HPT_ASSERT_FORMATS | HPT_ASSERT_ENCODING)) |
+            (hpt_shape_of(schema)->read_only ? 0 : HPT_AS_REQUEST);
+    if (value || required)
+        hpt_schema_add_violations(violations, pointer, schema, value, flags);
+}
+
+json_t *hpt_arguments_violations(const hpt_operation *operation, const json_t *arguments,
+                                 unsigned flags)
+{
+    json_t *violations = json_array();
+    for (size_t i = 0; i < operation->parameters.count; i++) {
+        const hpt_parameter *parameter = &operation->parameters.at[i];
+        g_autofree char *pointer = hpt_parameter_pointer(parameter);
+        judge(violations, arguments, pointer, parameter->schema, parameter->required, flags);
+    }
+    if (operation->body)
+        judge(violations, arguments, "/body", operation->body->schema, operation->body_required,
+              flags);
+    return violations;
 }

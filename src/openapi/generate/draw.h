@@ -2,8 +2,10 @@
 #ifndef HPT_OPENAPI_GENERATE_DRAW_H
 #define HPT_OPENAPI_GENERATE_DRAW_H
 
-#include "openapi/generate/generate.h"
+#include "openapi/generate/options.h"
 #include "openapi/jsonschema/shape.h"
+
+#include <hippothesis/choices.h>
 
 #define HPT_DRAW_TRIES 12
 /* Past either of these, only what is required is drawn. */

@@ -1,6 +1,6 @@
 #include "openapi/generate/draw.h"
 
-#include "openapi/jsonschema/pattern.h"
+#include "openapi/generate/draw_pattern.h"
 #include "openapi/jsonschema/validate.h"
 
 double hpt_optional_chance(size_t optional)
@@ -135,8 +135,7 @@ json_t *hpt_draw_object(hpt_drawer *drawer, const hpt_shape *shape, hpt_slot slo
     json_auto_t *object = json_object();
     if (!hpt_draw_required(drawer, shape, object, slot))
         return NULL;
-    /* An empty object leaves no mark in a query. A retry adds a field, to tell alternatives apart.
-     */
+    /* An empty object leaves no mark in a query. A retry adds a field, to tell ways apart. */
     size_t min = MAX(shape->property_count.min, slot.carrier != HPT_CARRIED_AS_JSON);
     add_optional(drawer, shape, object, slot,
                  MAX(min, slot.nudge % 2 && hpt_draw_has_room(drawer, slot)

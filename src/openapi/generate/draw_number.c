@@ -63,9 +63,8 @@ static json_t *draw_multiple(hpt_choices *choices, interval in, double step, int
         high = fminl(high, simplest + reach);
     }
     long double count = hpt_draw_int(choices, (int64_t)low, (int64_t)high);
-    long double value =
-        multiple(nudge ? low + fmodl(count - low + nudge, high - low + 1) : count, step);
-    return value == floorl(value) ? json_integer((json_int_t)value) : json_real((double)value);
+    return hpt_number_new(
+        multiple(nudge ? low + fmodl(count - low + nudge, high - low + 1) : count, step));
 }
 
 static json_t *draw_real(hpt_choices *choices, interval in)

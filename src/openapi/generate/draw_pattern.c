@@ -2,6 +2,8 @@
  * Building strings from a pattern. Only the pattern's structure is parsed here, and only once PCRE
  * has accepted it. PCRE also says which characters a class holds.
  */
+#include "openapi/generate/draw_pattern.h"
+
 #include "openapi/jsonschema/pattern.h"
 
 #include <stdlib.h>
@@ -20,8 +22,8 @@ typedef struct hpt_piece {
         BACKREFERENCE
     } kind;
     GPtrArray *parts;
-    char *alphabet,
-        *plain;      /* of a character; `plain` has only its visible ASCII, if there is any */
+    char *alphabet;  /* of a character */
+    char *plain;     /* only its visible ASCII, if there is any */
     hpt_range times; /* of a repeat */
     hpt_range length;
     int group; /* the number of a capturing group, or of the one referred to */
@@ -330,4 +332,15 @@ json_t *hpt_pattern_draw(hpt_choices *choices, const hpt_pattern *pattern, hpt_r
     g_autofree char *padding = g_strnfill(minus(length.min, used), 'a');
     g_string_insert(text, g_str_has_suffix(pattern->source, "$") ? 0 : -1, padding);
     return json_stringn(text->str, text->len);
+}
+
+json_t *hpt_format_draw(hpt_choices *choices, const hpt_format *format, hpt_range length)
+{
+    return hpt_pattern_draw(choices, hpt_format_pattern(format, true), length, false);
+}
+
+json_t *hpt_format_break(hpt_choices *choices, const hpt_format *format)
+{
+    const hpt_pattern *breaker = hpt_format_pattern(format, false);
+    return breaker ? hpt_pattern_draw(choices, breaker, (hpt_range){0, SIZE_MAX}, false) : NULL;
 }

@@ -1,6 +1,7 @@
 #include "openapi/generate/draw.h"
 
 #include "openapi/document/wire.h"
+#include "openapi/generate/generate.h"
 
 static hpt_carrier carrier_of(const hpt_parameter *parameter)
 {
@@ -19,11 +20,10 @@ static bool blurs_path(const char *path, const hpt_parameter *parameter, const j
 {
     if (parameter->in != HPT_IN_PATH || !json_is_string(value))
         return false;
-    g_autofree char *path_parameter = g_strconcat("{", parameter->name, "}", NULL);
-    const char *at = strstr(path, path_parameter);
-    return at &&
-           strpbrk(json_string_value(value), (char[]){at[-1], at[strlen(path_parameter)], '\0'}) &&
-           (at[-1] != '/' || !strchr("/", at[strlen(path_parameter)]));
+    g_autofree char *braced = g_strconcat("{", parameter->name, "}", NULL);
+    const char *at = strstr(path, braced);
+    return at && strpbrk(json_string_value(value), (char[]){at[-1], at[strlen(braced)], '\0'}) &&
+           (at[-1] != '/' || !strchr("/", at[strlen(braced)]));
 }
 
 static json_t *draw_parameter(hpt_drawer *drawer, const hpt_operation *operation,

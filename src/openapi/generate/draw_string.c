@@ -2,8 +2,7 @@
 
 #include "engine/choices/choices.h"
 #include "openapi/document/wire.h"
-#include "openapi/jsonschema/format.h"
-#include "openapi/jsonschema/pattern.h"
+#include "openapi/generate/draw_pattern.h"
 #include "openapi/jsonschema/validate.h"
 #include "util/names.h"
 

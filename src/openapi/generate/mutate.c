@@ -1,6 +1,6 @@
 #include "openapi/generate/mutate.h"
 
-#include "openapi/jsonschema/format.h"
+#include "openapi/generate/draw_pattern.h"
 
 #include <math.h>
 
@@ -16,53 +16,12 @@ static bool is(const hpt_shape *shape, unsigned types)
     return shape->likely != HPT_TYPE_ANY && shape->likely & types && !shape->choices;
 }
 
-static bool is_typed(const hpt_violation *violation, const hpt_shape *shape)
-{
-    return shape->types != HPT_TYPE_ANY &&
-           !(violation->as_text &&
-             shape->types & (HPT_TYPE_STRING | HPT_TYPE_ARRAY | HPT_TYPE_OBJECT));
-}
-
 /* No framework makes one of these into another type. */
 static json_t *foreign_values(const hpt_mutation *self)
 {
     if (self->shape->types & (HPT_TYPE_STRING | HPT_TYPE_ARRAY))
         return json_pack("[{s:s}, [[]]]", "a", "a");
     return json_pack("[s, s]", "x", "1x");
-}
-
-static bool is_required(const hpt_violation *violation, G_GNUC_UNUSED const hpt_shape *shape)
-{
-    return violation->required;
-}
-
-static bool has_minimum(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
-{
-    return is(shape, HPT_TYPE_NUMBER) && fabsl(shape->minimum.value) < LARGEST_EXACT;
-}
-
-static bool has_maximum(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
-{
-    return is(shape, HPT_TYPE_NUMBER) && fabsl(shape->maximum.value) < LARGEST_EXACT;
-}
-
-/* With a minimum of 0, the value just past it is the negative one. */
-static bool has_other_minimum(const hpt_violation *violation, const hpt_shape *shape)
-{
-    return has_minimum(violation, shape) && (shape->minimum.value != 0 || shape->minimum.exclusive);
-}
-
-static bool is_unsigned(const hpt_violation *violation, const hpt_shape *shape)
-{
-    hpt_bound low = {-1}, high;
-    hpt_format_bounds(shape->format, &low, &high);
-    return (has_minimum(violation, shape) && shape->minimum.value >= 0) ||
-           (is(shape, HPT_TYPE_NUMBER) && low.value == 0);
-}
-
-static json_t *number(long double value)
-{
-    return value == floorl(value) ? json_integer((json_int_t)value) : json_real((double)value);
 }
 
 /* `sign` is 1 for a maximum. */
@@ -72,11 +31,11 @@ static json_t *just_past(const hpt_shape *shape, hpt_bound bound, int sign)
     long double steps = floorl(sign * bound.value / step);
     json_t *values = json_array();
     if (bound.exclusive)
-        json_array_append_new(values, number(bound.value));
+        json_array_append_new(values, hpt_number_new(bound.value));
     else if (shape->likely & HPT_TYPE_FRACTION && !shape->multiple_of)
-        json_array_append_new(values, number(bound.value + sign * 0.125L));
+        json_array_append_new(values, hpt_number_new(bound.value + sign * 0.125L));
     if (fabsl((steps + 1) * step) < LARGEST_EXACT)
-        json_array_append_new(values, number(sign * (steps + 1) * step));
+        json_array_append_new(values, hpt_number_new(sign * (steps + 1) * step));
     return values;
 }
 
@@ -95,32 +54,14 @@ static json_t *negative_numbers(const hpt_mutation *self)
     return just_past(self->shape, (hpt_bound){0}, -1);
 }
 
-static bool has_multiple(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
-{
-    return is(shape, HPT_TYPE_NUMBER) && shape->multiple_of &&
-           (shape->multiple_of > 1 || shape->likely & HPT_TYPE_FRACTION);
-}
-
 static json_t *between_multiples(const hpt_mutation *self)
 {
     double step = self->shape->multiple_of > 1 ? 1 : self->shape->multiple_of / 2;
     long double valid = CLAMP(hpt_number_of(self->valid), -LARGEST_EXACT, LARGEST_EXACT);
-    return json_pack("[o, o]", number(valid + step), number(valid - step));
+    return json_pack("[o, o]", hpt_number_new(valid + step), hpt_number_new(valid - step));
 }
 
-static bool has_min_length(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
-{
-    return is(shape, HPT_TYPE_STRING) && shape->length.min > 0;
-}
-
-static bool has_max_length(const hpt_violation *violation, const hpt_shape *shape)
-{
-    return is(shape, HPT_TYPE_STRING) &&
-           shape->length.max < (violation->as_text ? LONGEST_TEXT : LONGEST_STRING);
-}
-
-/* The valid string cut or padded to a length. Blanks would be trimmed, so none is left at an end.
- */
+/* The valid string cut or padded to a length. Spaces would be trimmed, so none is at an end. */
 static json_t *of_length(const hpt_mutation *self, size_t length)
 {
     const char *valid = hpt_json_text(self->valid, "");
@@ -144,12 +85,7 @@ static json_t *long_strings(const hpt_mutation *self)
     return of_length(self, self->shape->length.max + 1);
 }
 
-static bool has_pattern(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
-{
-    return is(shape, HPT_TYPE_STRING) && shape->pattern;
-}
-
-/* These keep the start of the string where they can, since that says whose an instance is. */
+/* These keep the start of the string where they can, since a run's prefix is there. */
 static json_t *near_strings(const hpt_mutation *self)
 {
     const char *valid = hpt_json_text(self->valid, "");
@@ -170,21 +106,10 @@ static const hpt_format *format_of(const hpt_violation *violation, const hpt_sha
     return hpt_format_find(encoded ? "byte" : shape->format);
 }
 
-static bool has_format(const hpt_violation *violation, const hpt_shape *shape)
-{
-    return is(shape, HPT_TYPE_STRING) && format_of(violation, shape) &&
-           format_of(violation, shape)->breaker;
-}
-
 static json_t *malformed_strings(const hpt_mutation *self)
 {
     return json_pack("[o]",
                      hpt_format_break(self->choices, format_of(self->violation, self->shape)));
-}
-
-static bool has_choices(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
-{
-    return json_array_size(shape->choices) > 0;
 }
 
 /* Of the same type, and nothing like a choice: servers may ignore letter case. */
@@ -194,20 +119,8 @@ static json_t *other_choices(const hpt_mutation *self)
     long double largest = 0;
     for (size_t i = 0; i < json_array_size(sorted); i++)
         largest = fmaxl(largest, hpt_number_of(json_array_get(sorted, i)));
-    return json_pack("[s, s, o, b, b]", "hpt-other", "q", number(fminl(largest, LARGEST_EXACT) + 1),
-                     false, true);
-}
-
-static bool has_min_items(const hpt_violation *violation, const hpt_shape *shape)
-{
-    /* An empty array is not sent at all in a query. */
-    return is(shape, HPT_TYPE_ARRAY) && shape->item_count.min > (size_t)violation->as_text;
-}
-
-static bool has_max_items(const hpt_violation *violation, const hpt_shape *shape)
-{
-    return is(shape, HPT_TYPE_ARRAY) &&
-           shape->item_count.max <= (violation->as_text ? LONGEST_ARRAY / 10 : LONGEST_ARRAY);
+    return json_pack("[s, s, o, b, b]", "hpt-other", "q",
+                     hpt_number_new(fminl(largest, LARGEST_EXACT) + 1), false, true);
 }
 
 /* The valid array cut, or lengthened by its first element. */
@@ -236,20 +149,9 @@ static json_t *long_arrays(const hpt_mutation *self)
     return of_size(self, self->shape->item_count.max + 1, self->shape->unique_items);
 }
 
-static bool has_unique_items(G_GNUC_UNUSED const hpt_violation *violation, const hpt_shape *shape)
-{
-    return is(shape, HPT_TYPE_ARRAY) && shape->unique_items;
-}
-
 static json_t *repetitive_arrays(const hpt_mutation *self)
 {
     return of_size(self, json_array_size(self->valid) + 1, false);
-}
-
-static bool is_closed(const hpt_violation *violation, const hpt_shape *shape)
-{
-    return !violation->as_text && is(shape, HPT_TYPE_OBJECT) && shape->additional &&
-           json_is_false(shape->additional->raw);
 }
 
 static json_t *wider_objects(const hpt_mutation *self)
@@ -259,22 +161,10 @@ static json_t *wider_objects(const hpt_mutation *self)
     return json_pack("[o]", object);
 }
 
-static bool is_scalar(const hpt_violation *violation, const hpt_shape *shape)
-{
-    return !violation->as_text && shape->types != HPT_TYPE_ANY &&
-           is(shape, HPT_TYPE_NUMBER | HPT_TYPE_BOOLEAN | HPT_TYPE_STRING);
-}
-
 static json_t *coercible_values(const hpt_mutation *self)
 {
     g_autofree char *text = hpt_json_dump(self->valid);
     return json_is_string(self->valid) ? json_pack("[i]", 1) : json_pack("[s]", text);
-}
-
-static bool needs_value(const hpt_violation *violation, const hpt_shape *shape)
-{
-    return !violation->as_text && violation->required && violation->depth > 0 && !shape->nullable &&
-           !(shape->types & HPT_TYPE_NULL);
 }
 
 static json_t *nulls(G_GNUC_UNUSED const hpt_mutation *self)
@@ -282,24 +172,57 @@ static json_t *nulls(G_GNUC_UNUSED const hpt_mutation *self)
     return json_pack("[n]");
 }
 
-const hpt_mutator hpt_mutators[] = {
-    {"wrong-type", is_typed, foreign_values, "type"},
-    {"missing", is_required},
-    {"below-minimum", has_other_minimum, below_minimum, "inimum"},
-    {"above-maximum", has_maximum, above_maximum, "aximum"},
-    {"negative", is_unsigned, negative_numbers, ""},
-    {"not-a-multiple", has_multiple, between_multiples, "multipleOf"},
-    {"too-short", has_min_length, short_strings, "minLength"},
-    {"too-long", has_max_length, long_strings, "maxLength"},
-    {"outside-enum", has_choices, other_choices, ""},
-    {"outside-pattern", has_pattern, near_strings, "pattern"},
-    {"bad-format", has_format, malformed_strings, "format"},
-    {"too-few-items", has_min_items, short_arrays, "minItems"},
-    {"too-many-items", has_max_items, long_arrays, "maxItems"},
-    {"unknown-field", is_closed, wider_objects, "additionalProperties"},
-    /* A list that is read into a set loses its repeats without complaint. */
-    {"repeated-item", has_unique_items, repetitive_arrays, "uniqueItems", .lenient = true},
-    {"coerced", is_scalar, coercible_values, "type", .lenient = true},
-    {"null", needs_value, nulls, "", .lenient = true},
-    {NULL},
-};
+GArray *hpt_mutators_for(const hpt_violation *place, const hpt_shape *shape)
+{
+    bool text = place->as_text, typed = shape->types != HPT_TYPE_ANY;
+    bool number = is(shape, HPT_TYPE_NUMBER), string = is(shape, HPT_TYPE_STRING);
+    bool array = is(shape, HPT_TYPE_ARRAY), object = is(shape, HPT_TYPE_OBJECT);
+    bool takes_any_text = shape->types & (HPT_TYPE_STRING | HPT_TYPE_ARRAY | HPT_TYPE_OBJECT);
+    bool takes_null = shape->nullable || shape->types & HPT_TYPE_NULL;
+    hpt_bound minimum = shape->minimum, least = {-1}, greatest;
+    hpt_format_bounds(shape->format, &least, &greatest);
+    bool has_minimum = number && fabsl(minimum.value) < LARGEST_EXACT;
+    const hpt_format *format = format_of(place, shape);
+    double step = shape->multiple_of;
+    const struct {
+        bool applies;
+        hpt_mutator mutator;
+    } all[] = {
+        {typed && !(text && takes_any_text), {"wrong-type", foreign_values, "type"}},
+        {place->required, {"missing"}},
+        /* With a minimum of 0, the value just past it is the negative one. */
+        {has_minimum && (minimum.value != 0 || minimum.exclusive),
+         {"below-minimum", below_minimum, "inimum"}},
+        {number && fabsl(shape->maximum.value) < LARGEST_EXACT,
+         {"above-maximum", above_maximum, "aximum"}},
+        {(has_minimum && minimum.value >= 0) || (number && least.value == 0),
+         {"negative", negative_numbers, ""}},
+        {number && step && (step > 1 || shape->likely & HPT_TYPE_FRACTION),
+         {"not-a-multiple", between_multiples, "multipleOf"}},
+        {string && shape->length.min > 0, {"too-short", short_strings, "minLength"}},
+        {string && shape->length.max < (text ? LONGEST_TEXT : LONGEST_STRING),
+         {"too-long", long_strings, "maxLength"}},
+        {json_array_size(shape->choices) > 0, {"outside-enum", other_choices, ""}},
+        {string && shape->pattern, {"outside-pattern", near_strings, "pattern"}},
+        {string && format && format->breaker, {"bad-format", malformed_strings, "format"}},
+        /* An empty array is not sent at all in a query. */
+        {array && shape->item_count.min > (size_t)text,
+         {"too-few-items", short_arrays, "minItems"}},
+        {array && shape->item_count.max <= (text ? LONGEST_ARRAY / 10 : LONGEST_ARRAY),
+         {"too-many-items", long_arrays, "maxItems"}},
+        {object && !text && shape->additional && json_is_false(shape->additional->raw),
+         {"unknown-field", wider_objects, "additionalProperties"}},
+        /* A list that is read into a set loses its repeats without complaint. */
+        {array && shape->unique_items,
+         {"repeated-item", repetitive_arrays, "uniqueItems", .lenient = true}},
+        {typed && !text && (number || string || is(shape, HPT_TYPE_BOOLEAN)),
+         {"coerced", coercible_values, "type", .lenient = true}},
+        {!text && place->required && place->depth > 0 && !takes_null,
+         {"null", nulls, "", .lenient = true}},
+    };
+    GArray *mutators = g_array_new(FALSE, FALSE, sizeof(hpt_mutator));
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i].applies)
+            g_array_append_val(mutators, all[i].mutator);
+    return mutators;
+}

@@ -1,7 +1,7 @@
 /* Strings that production could send, chosen by the name of the field. */
 #include "openapi/generate/draw.h"
 
-#include "util/csv.h"
+#include "util/words.h"
 
 static const char *const adjectives[] = {"red",   "cotton",   "Waterproof", "vintage", "kids'",
                                          "crème", "größe 42", "XL",         "防水"};
@@ -79,35 +79,32 @@ static json_t *draw_currency(hpt_choices *choices)
 }
 
 /* A letter, perhaps more, and no punctuation at the end: what most services take for a name. */
-static json_t *draw_name(hpt_choices *choices, const char *prefix, const char *alphabet)
+static json_t *draw_name(hpt_choices *choices, const char *alphabet)
 {
-    prefix = prefix ? prefix : "";
-    size_t room = HPT_NAME_MAX - MIN(strlen(prefix) + 1, HPT_NAME_MAX);
     json_auto_t *first = hpt_draw_text(choices, HPT_LOWER, 1, 1);
-    json_auto_t *rest = hpt_draw_text(choices, alphabet, 0, room);
+    json_auto_t *rest = hpt_draw_text(choices, alphabet, 0, HPT_NAME_MAX - 1);
     int length = (int)json_string_length(rest);
     while (length && !g_ascii_isalnum(json_string_value(rest)[length - 1]))
         length--;
-    return json_sprintf("%s%s%.*s", prefix, json_string_value(first), length,
-                        json_string_value(rest));
+    return json_sprintf("%s%.*s", json_string_value(first), length, json_string_value(rest));
 }
 
-json_t *hpt_draw_account_id(hpt_choices *choices)
+static json_t *draw_account_id(hpt_choices *choices)
 {
     return hpt_draw_text(choices, HPT_LOWER HPT_DIGITS, 8, 8);
 }
 
-json_t *hpt_draw_index_name(hpt_choices *choices, const char *prefix)
+static json_t *draw_slug(hpt_choices *choices)
 {
-    return draw_name(choices, prefix, HPT_LOWER HPT_DIGITS "-");
+    return draw_name(choices, HPT_LOWER HPT_DIGITS "-");
 }
 
-json_t *hpt_draw_document_id(hpt_choices *choices, const char *prefix)
+static json_t *draw_id(hpt_choices *choices)
 {
-    return draw_name(choices, prefix, HPT_ALPHANUMERIC "-_.");
+    return draw_name(choices, HPT_ALPHANUMERIC "-_.");
 }
 
-json_t *hpt_draw_cursor(hpt_choices *choices)
+static json_t *draw_cursor(hpt_choices *choices)
 {
     g_autofree char *position =
         g_strdup_printf("{\"offset\":%d}", (int)hpt_draw_int(choices, 0, 1000));
@@ -115,36 +112,25 @@ json_t *hpt_draw_cursor(hpt_choices *choices)
     return json_string(encoded);
 }
 
-static json_t *draw_slug(hpt_choices *choices)
-{
-    return hpt_draw_index_name(choices, NULL);
-}
-
-static json_t *draw_id(hpt_choices *choices)
-{
-    return hpt_draw_document_id(choices, NULL);
-}
-
 /* The first that fits wins. Endings are folded: "accountid" fits account_id and systemAccountId. */
 static const hpt_meaning meanings[] = {
-    {"email emailaddress mail recipient", "email"},
-    {"ip ipaddress ipaddr", "ipv4"},
-    {"url uri href link website homepage webhook endpoint callback origin addr proxy remoteaddress",
-     "uri"},
-    {"host hostname domain fqdn server", "hostname"},
-    {"accountid", .names = true, hpt_draw_account_id},
-    {"cursor pagetoken nexttoken", .draw = hpt_draw_cursor},
-    {"firstname lastname fullname givenname familyname author", .draw = draw_person},
-    {"name username slug alias login handle", .names = true, draw_slug},
-    {"id uid key sku identifier", .names = true, draw_id},
-    {"title label", .names = true, draw_phrase},
-    {"q query search keyword term prompt", .draw = draw_phrase},
-    {"description body text content message comment note summary", .draw = draw_prose},
-    {"at date time timestamp since until expires expiry deadline", .draw = draw_moment},
-    {"price amount cost", .draw = draw_price},
-    {"color colour", .draw = draw_colour},
-    {"language lang locale", .draw = draw_language},
-    {"currency", .draw = draw_currency},
+    {HPT_EMAIL_ENDINGS, "email"},
+    {HPT_IP_ENDINGS, "ipv4"},
+    {HPT_URL_ENDINGS, "uri"},
+    {HPT_HOST_ENDINGS, "hostname"},
+    {HPT_ACCOUNT_ENDINGS, .names = true, draw_account_id},
+    {HPT_CURSOR_ENDINGS, .draw = draw_cursor},
+    {HPT_PERSON_ENDINGS, .draw = draw_person},
+    {HPT_SLUG_ENDINGS, .names = true, draw_slug},
+    {HPT_ID_ENDINGS, .names = true, draw_id},
+    {HPT_TITLE_ENDINGS, .names = true, draw_phrase},
+    {HPT_QUERY_ENDINGS, .draw = draw_phrase},
+    {HPT_PROSE_ENDINGS, .draw = draw_prose},
+    {HPT_MOMENT_ENDINGS, .draw = draw_moment},
+    {HPT_PRICE_ENDINGS, .draw = draw_price},
+    {HPT_COLOUR_ENDINGS, .draw = draw_colour},
+    {HPT_LANGUAGE_ENDINGS, .draw = draw_language},
+    {HPT_CURRENCY_ENDINGS, .draw = draw_currency},
 };
 
 /* Short endings count only as whole words: "zip" is no ip, and "grid" no id. */
@@ -193,27 +179,4 @@ const hpt_meaning *hpt_meaning_of(const char *name)
         recent[slot].meaning = search_meanings(name);
     }
     return recent[slot].meaning;
-}
-
-json_t *hpt_values_read(const char *path, GError **error)
-{
-    json_auto_t *rows = hpt_csv_read(path, NULL, error);
-    if (!rows)
-        return NULL;
-    if (!json_array_size(rows)) {
-        hpt_refuse(error, "%s: no values; put field names in the first row, and values below",
-                   path);
-        return NULL;
-    }
-    json_t *columns = json_object(), *cell;
-    const char *name;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_object_foreach (json_array_get(rows, i), name, cell) {
-            if (!json_object_get(columns, name))
-                json_object_set_new(columns, name, json_array());
-            json_array_append(json_object_get(columns, name), cell);
-        }
-    }
-    json_object_del(columns, HPT_CSV_LINE);
-    return columns;
 }

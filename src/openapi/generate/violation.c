@@ -2,11 +2,9 @@
 
 #include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
-#include "openapi/generate/mutate.h"
 #include "openapi/jsonschema/format.h"
 #include "openapi/jsonschema/pattern.h"
 #include "openapi/jsonschema/validate.h"
-#include "openapi/lint/diagnostic.h"
 
 #define JUDGED (HPT_AS_REQUEST | HPT_ASSERT_FORMATS | HPT_ASSERT_ENCODING)
 #define MOST_ALTERNATIVES 4
@@ -17,7 +15,7 @@ static void free_violation(void *violation)
     g_free(violation);
 }
 
-/* Places wait their turn in `queue`, as violations that have no spoiler yet. */
+/* Places wait their turn in `queue`, as violations that have no mutator yet. */
 static void enqueue(GPtrArray *queue, hpt_violation place, char *pointer, const hpt_schema *schema)
 {
     place.pointer = pointer;
@@ -56,18 +54,19 @@ static void enqueue_inside(GPtrArray *queue, const hpt_violation *place, const h
 static void add_violations(GPtrArray *violations, GHashTable *known, const hpt_violation *place)
 {
     const hpt_shape *shape = hpt_shape_of(place->schema);
-    for (const hpt_mutator *mutator = hpt_mutators; mutator->reason; mutator++) {
-        if (shape->alternatives.count || !mutator->applies(place, shape) ||
-            !g_hash_table_add(known, g_strjoin(" ", place->pointer, mutator->reason, NULL)))
+    g_autoptr(GArray) mutators = hpt_mutators_for(place, shape);
+    for (guint i = 0; !shape->alternatives.count && i < mutators->len; i++) {
+        const hpt_mutator *mutator = &g_array_index(mutators, hpt_mutator, i);
+        if (!g_hash_table_add(known, g_strjoin(" ", place->pointer, mutator->reason, NULL)))
             continue;
         hpt_violation *violation = g_memdup2(place, sizeof *place);
         violation->pointer = g_strdup(place->pointer);
-        violation->mutator = mutator;
+        violation->mutator = *mutator;
         violation->reason = mutator->reason;
         /* Many frameworks take `?q=` for no q at all. */
-        bool path_parameter = place->as_text && !place->required && shape->length.min == 1 &&
-                              g_str_equal(mutator->reason, "too-short");
-        violation->lenient = mutator->lenient || path_parameter;
+        bool empty = place->as_text && !place->required && shape->length.min == 1 &&
+                     g_str_equal(mutator->reason, "too-short");
+        violation->lenient = mutator->lenient || empty;
         g_ptr_array_add(violations, violation);
     }
 }
@@ -158,9 +157,8 @@ static json_t *reach(hpt_choices *choices, const hpt_violation *violation, json_
     json_t *value = arguments;
     if (parameter) {
         const char *group = hpt_location_names[parameter->in];
-        json_object_update_missing_new(arguments, json_pack("{s:{}}", group));
         hpt_json_pointer_append(at, group);
-        value = json_object_get(arguments, group);
+        value = hpt_json_ensure(arguments, group, json_object);
     }
     for (size_t depth = 0; value && depth <= violation->depth; depth++) {
         const char *key = depth       ? violation->stops[depth].key
@@ -178,20 +176,20 @@ static json_t *reach(hpt_choices *choices, const hpt_violation *violation, json_
 }
 
 /* Whether a candidate breaks the constraint that it is meant to, before any other. */
-static bool hits(const hpt_violation *violation, const json_t *candidate)
+static bool hits(const hpt_violation *violation, const json_t *violations)
 {
-    json_auto_t *violations = hpt_schema_violations(violation->schema, candidate, JUDGED);
+
     const char *keyword = hpt_json_text(violations, "/0/keyword");
     bool choice = g_str_equal(violation->reason, "outside-enum");
-    return *keyword && g_str_has_suffix(keyword, violation->mutator->keyword) &&
+    return *keyword && g_str_has_suffix(keyword, violation->mutator.keyword) &&
            !(choice && !g_str_equal(keyword, "enum") && !g_str_equal(keyword, "const"));
 }
 
 /* The validator stops at a string's first fault, so the later ones are asked about here. */
-static bool breaks_no_more(const hpt_violation *violation, const json_t *candidate)
+static bool breaks_no_more(const hpt_violation *violation, const json_t *candidate,
+                           const json_t *violations)
 {
     const hpt_shape *shape = hpt_shape_of(violation->schema);
-    json_auto_t *violations = hpt_schema_violations(violation->schema, candidate, JUDGED);
     if (!json_is_string(candidate) || !g_str_has_prefix(violation->reason, "too-"))
         return json_array_size(violations) == 1;
     return hpt_pattern_match(shape->pattern, json_string_value(candidate),
@@ -202,13 +200,16 @@ static bool breaks_no_more(const hpt_violation *violation, const json_t *candida
 static json_t *mutate(hpt_choices *choices, const hpt_violation *violation, const json_t *valid)
 {
     hpt_mutation mutation = {choices, violation, hpt_shape_of(violation->schema), valid};
-    json_auto_t *all = violation->mutator->candidates(&mutation), *exact = json_array(),
+    json_auto_t *all = violation->mutator.candidates(&mutation), *exact = json_array(),
                 *rough = json_array();
     json_t *candidate;
     size_t i;
-    json_array_foreach (all, i, candidate)
-        if (hits(violation, candidate))
-            json_array_append(breaks_no_more(violation, candidate) ? exact : rough, candidate);
+    json_array_foreach (all, i, candidate) {
+        json_auto_t *found = hpt_schema_violations(violation->schema, candidate, JUDGED);
+        if (hits(violation, found))
+            json_array_append(breaks_no_more(violation, candidate, found) ? exact : rough,
+                              candidate);
+    }
     /* Some constraints cannot be broken alone: "" is too short, and matches no pattern with a +. */
     const json_t *best = json_array_size(exact) ? exact : rough;
     return json_array_size(best)
@@ -224,8 +225,8 @@ json_t *hpt_violation_draw(hpt_choices *choices, const hpt_violation *violation,
     size_t grafted = SIZE_MAX;
     const json_t *valid = reach(choices, violation, copy, at, &grafted);
     json_t *mutated =
-        valid && violation->mutator->candidates ? mutate(choices, violation, valid) : NULL;
-    if (!valid || (violation->mutator->candidates && !mutated))
+        valid && violation->mutator.candidates ? mutate(choices, violation, valid) : NULL;
+    if (!valid || (violation->mutator.candidates && !mutated))
         return NULL;
     json_auto_t *edit = json_pack("{s:s, s:o*}", "at", at->str, "value", mutated);
     if (grafted >= at->len)
@@ -252,7 +253,7 @@ json_t *hpt_edit_apply(const json_t *arguments, const json_t *edit)
     g_string_replace(key, "~1", "/", 0);
     g_string_replace(key, "~0", "~", 0);
     if (value && *above == '/' && !strchr(above + 1, '/'))
-        json_object_update_missing_new(edited, json_pack("{s:{}}", above + 1));
+        hpt_json_ensure(edited, above + 1, json_object);
     put(hpt_json_at(edited, above), key->str, value);
     return edited;
 }

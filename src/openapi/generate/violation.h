@@ -3,29 +3,7 @@
 #define HPT_OPENAPI_GENERATE_VIOLATION_H
 
 #include "openapi/document/document.h"
-
-#include <hippothesis/choices.h>
-
-/* Constraints are looked for this far below a parameter or the body, and at so many places. */
-#define HPT_VIOLATION_MAX_DEPTH 5
-#define HPT_VIOLATION_MAX_PLACES 200
-
-typedef struct hpt_violation {
-    const char *reason; /* "wrong-type", "above-maximum" and so on: docs/audit.md has them all */
-    char *pointer;      /* "/query/limit" or "/body/pins/[]/position" */
-    const hpt_schema *schema;
-    bool lenient; /* frameworks are known to let it through, as "1" for 1 */
-
-    /* For src/schema alone. */
-    const struct hpt_mutator *mutator;
-    const hpt_parameter *parameter; /* NULL in the body */
-    bool required, as_text;
-    size_t depth; /* the way down from the parameter or the body, which is stop 0 */
-    struct hpt_stop {
-        const char *key; /* NULL for an array's first element */
-        const hpt_schema *schema;
-    } stops[HPT_VIOLATION_MAX_DEPTH + 1];
-} hpt_violation;
+#include "openapi/generate/mutate.h"
 
 /* One hpt_violation for each constraint of an operation's request (new), the shallowest first. */
 GPtrArray *hpt_violations_of(const hpt_operation *operation);

@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#define FIELD(type, schema, keyword) ((type *)((char *)(schema) + (keyword)->offset))
 #define KEYWORD(name, holds, field)                          \
     {                                                        \
         name, HPT_HOLDS_##holds, offsetof(hpt_schema, field) \
@@ -30,6 +31,14 @@ const hpt_keyword hpt_keywords[] = {
     KEYWORD("contentSchema", ONE, content),
     {NULL},
 };
+
+hpt_member hpt_subschema(const hpt_schema *schema, const hpt_keyword *keyword, size_t index)
+{
+    if (keyword->holds == HPT_HOLDS_ONE)
+        return (hpt_member){.schema = index ? NULL : *FIELD(const hpt_schema *, schema, keyword)};
+    const hpt_members *members = FIELD(hpt_members, schema, keyword);
+    return index < members->count ? members->at[index] : (hpt_member){0};
+}
 
 typedef struct compiler {
     hpt_sources *sources;
@@ -114,10 +123,10 @@ static void read_subschemas(compiler *c, hpt_schema *schema, hpt_place place)
             continue;
         hpt_place inner = hpt_place_member(c->sources, place, name);
         if (keyword->holds == HPT_HOLDS_ONE)
-            *HPT_FIELD(const hpt_schema *, schema, keyword) = node_at(c, inner);
+            *FIELD(const hpt_schema *, schema, keyword) = node_at(c, inner);
         else if (json_typeof(inner.value) ==
                  (keyword->holds == HPT_HOLDS_LIST ? JSON_ARRAY : JSON_OBJECT))
-            *HPT_FIELD(hpt_members, schema, keyword) = read_members(c, inner);
+            *FIELD(hpt_members, schema, keyword) = read_members(c, inner);
         else
             hpt_sources_warn(c->sources, inner.name, "cannot be %s; ignored",
                              hpt_json_kind(inner.value));
@@ -333,15 +342,10 @@ const char *hpt_schema_find_fault(const hpt_schema *schema)
         if (schema->fault)
             return schema->fault;
         visit(queue, seen, schema->ref);
-        for (const hpt_keyword *keyword = hpt_keywords; keyword->name; keyword++) {
-            if (keyword->holds == HPT_HOLDS_ONE) {
-                visit(queue, seen, *HPT_FIELD(const hpt_schema *, schema, keyword));
-                continue;
-            }
-            const hpt_members *members = HPT_FIELD(hpt_members, schema, keyword);
-            for (size_t i = 0; i < members->count; i++)
-                visit(queue, seen, members->at[i].schema);
-        }
+        hpt_member member;
+        for (const hpt_keyword *keyword = hpt_keywords; keyword->name; keyword++)
+            for (size_t i = 0; (member = hpt_subschema(schema, keyword, i)).schema; i++)
+                visit(queue, seen, member.schema);
     }
     return NULL;
 }

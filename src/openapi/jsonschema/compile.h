@@ -2,6 +2,7 @@
 #ifndef HPT_OPENAPI_JSONSCHEMA_COMPILE_H
 #define HPT_OPENAPI_JSONSCHEMA_COMPILE_H
 
+#include "openapi/jsonschema/schema.h"
 #include "openapi/jsonschema/sources.h"
 
 /* The height of a schema that no finite value satisfies. */
@@ -18,7 +19,9 @@ typedef struct hpt_keyword {
     size_t offset; /* of a schema pointer for HPT_HOLDS_ONE, else of an hpt_members */
 } hpt_keyword;
 extern const hpt_keyword hpt_keywords[]; /* ends with a NULL name */
-#define HPT_FIELD(type, schema, keyword) ((type *)((char *)(schema) + (keyword)->offset))
+
+/* One of the schemas under a keyword. Past the last, its `schema` is NULL. */
+hpt_member hpt_subschema(const hpt_schema *schema, const hpt_keyword *keyword, size_t index);
 
 /* The schema at a place with all that it refers to, or NULL if the place is empty. */
 const hpt_schema *hpt_schema_compile(hpt_sources *sources, hpt_place place);

@@ -13,20 +13,14 @@ static bool is_date(const char *text)
                             (GDateYear)strtol(text, NULL, 10));
 }
 
-static bool is_address(int family, const char *text)
-{
-    struct in6_addr address;
-    return inet_pton(family, text, &address) == 1;
-}
-
 static bool is_ipv4(const char *text)
 {
-    return is_address(AF_INET, text);
+    return inet_pton(AF_INET, text, &(struct in_addr){0}) == 1;
 }
 
 static bool is_ipv6(const char *text)
 {
-    return is_address(AF_INET6, text);
+    return inet_pton(AF_INET6, text, &(struct in6_addr){0}) == 1;
 }
 
 static bool is_ip(const char *text)
@@ -187,15 +181,9 @@ bool hpt_format_accepts(const hpt_format *format, const json_t *string)
            (!format->validator || (strlen(text) == length && format->validator(text)));
 }
 
-json_t *hpt_format_draw(hpt_choices *choices, const hpt_format *format, hpt_range length)
+const hpt_pattern *hpt_format_pattern(const hpt_format *format, bool valid)
 {
-    return hpt_pattern_draw(choices, ((const entry *)format)->generator, length, false);
-}
-
-json_t *hpt_format_break(hpt_choices *choices, const hpt_format *format)
-{
-    const hpt_pattern *breaker = ((const entry *)format)->breaker;
-    return breaker ? hpt_pattern_draw(choices, breaker, (hpt_range){0, SIZE_MAX}, false) : NULL;
+    return valid ? ((const entry *)format)->generator : ((const entry *)format)->breaker;
 }
 
 bool hpt_format_bounds(const char *name, hpt_bound *minimum, hpt_bound *maximum)

@@ -4,8 +4,6 @@
 
 #include "openapi/jsonschema/schema.h"
 
-#include <hippothesis/choices.h>
-
 /* Backtracking steps in one match. */
 #define HPT_PATTERN_MAX_STEPS 1000000
 
@@ -28,13 +26,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_pattern, hpt_pattern_free)
 
 /* `text` is UTF-8. A NULL pattern matches everything. */
 hpt_match hpt_pattern_match(const hpt_pattern *pattern, const char *text, size_t length);
-
-/*
- * A new string built from the pattern's pieces to have a length in the range, and of visible ASCII
- * where it can be if `plain` is set. Lookarounds and word boundaries are not built: match the
- * result if the pattern may have them. Simplest: short, and of each class's simplest character.
- */
-json_t *hpt_pattern_draw(hpt_choices *choices, const hpt_pattern *pattern, hpt_range length,
-                         bool plain);
 
 #endif

@@ -30,6 +30,12 @@ long double hpt_number_of(const json_t *number)
                                    : json_real_value(number);
 }
 
+json_t *hpt_number_new(long double value)
+{
+    bool whole = value == floorl(value) && value >= INT64_MIN && value <= INT64_MAX;
+    return whole ? json_integer((json_int_t)value) : json_real((double)value);
+}
+
 unsigned hpt_type_named(const char *name)
 {
     for (size_t i = 0; name && i < G_N_ELEMENTS(type_names); i++)
@@ -56,4 +62,21 @@ const hpt_schema *hpt_members_get(const hpt_members *members, const char *name)
         if (strcmp(members->at[i].name, name) == 0)
             return members->at[i].schema;
     return NULL;
+}
+
+GPtrArray *hpt_schema_parts(const hpt_schema *schema)
+{
+    GPtrArray *parts = g_ptr_array_new();
+    g_autoptr(GPtrArray) stack = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (g_ptr_array_add(stack, (void *)schema); stack->len;) {
+        schema = g_ptr_array_steal_index(stack, stack->len - 1);
+        if (!schema || !g_hash_table_add(seen, (void *)schema))
+            continue;
+        g_ptr_array_add(parts, (void *)schema);
+        for (size_t i = schema->all_of.count; i-- > 0;)
+            g_ptr_array_add(stack, (void *)schema->all_of.at[i].schema);
+        g_ptr_array_add(stack, (void *)schema->ref);
+    }
+    return parts;
 }

@@ -80,7 +80,7 @@ struct hpt_schema {
     const char *discriminator; /* the property that names the alternative */
     hpt_members mapping;       /* its values, and the schema that each stands for */
 
-    /* For src/schema alone. */
+    /* For src/openapi alone. */
     struct hpt_sources *sources;
     unsigned height;         /* how deep the shallowest valid value nests */
     struct hpt_shape *shape; /* made on first use */
@@ -90,8 +90,9 @@ struct hpt_schema {
 /* The one type bit of a value; 1.0 is an integer. */
 unsigned hpt_type_of(const json_t *value);
 
-/* A number's value, exact for every 64-bit integer. */
+/* A number's value, exact for every 64-bit integer; and back (new), as an integer if it is one. */
 long double hpt_number_of(const json_t *number);
+json_t *hpt_number_new(long double value);
 
 /* The bits that a name such as "number" stands for, or 0. */
 unsigned hpt_type_named(const char *name);
@@ -101,5 +102,9 @@ char *hpt_type_names(unsigned types);
 
 /* The schema with this name among members, or NULL. */
 const hpt_schema *hpt_members_get(const hpt_members *members, const char *name);
+
+/* A schema and all that it reaches by `$ref` and `allOf`, each once, outermost first (new). */
+GPtrArray *hpt_schema_parts(const hpt_schema *schema);
+#define HPT_PART(parts, i) ((const hpt_schema *)(parts)->pdata[i])
 
 #endif

@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#define PART(parts, i) ((const hpt_schema *)(parts)->pdata[i])
 /* How many shapes hpt_shape_as() looks at: alternatives multiply. */
 #define SEARCH_LIMIT 200
 
@@ -19,22 +18,6 @@ static const hpt_shape anything = {
     .item_count = {0, SIZE_MAX},
     .property_count = {0, SIZE_MAX},
 };
-
-static bool has_part(GPtrArray *parts, const hpt_schema *schema)
-{
-    return schema && g_ptr_array_find(parts, schema, NULL);
-}
-
-/* Every schema that a value must satisfy, outermost first. */
-static void collect_parts(GPtrArray *parts, const hpt_schema *schema, int depth)
-{
-    if (!schema || depth > HPT_VALIDATE_MAX_DEPTH || has_part(parts, schema))
-        return;
-    g_ptr_array_add(parts, (void *)schema);
-    collect_parts(parts, schema->ref, depth + 1);
-    for (size_t i = 0; i < schema->all_of.count; i++)
-        collect_parts(parts, schema->all_of.at[i].schema, depth + 1);
-}
 
 static hpt_schema *new_all_of(const hpt_schema *a, const hpt_schema *b)
 {
@@ -148,7 +131,7 @@ static hpt_field *field_named(GArray *fields, GPtrArray *parts, const char *name
         return (hpt_field *)known;
     hpt_field field = {name};
     for (size_t i = 0; i < parts->len; i++)
-        field.schema = both(field.schema, said_of(PART(parts, i), name));
+        field.schema = both(field.schema, said_of(HPT_PART(parts, i), name));
     g_array_append_val(fields, field);
     return &g_array_index(fields, hpt_field, fields->len - 1);
 }
@@ -158,10 +141,11 @@ static const char *tag_for(GPtrArray *parts, const hpt_schema *owner)
 {
     for (size_t i = 0; i < parts->len; i++)
         for (size_t m = 0; m < owner->mapping.count; m++)
-            if (owner->mapping.at[m].schema == PART(parts, i))
+            if (owner->mapping.at[m].schema == HPT_PART(parts, i))
                 return owner->mapping.at[m].name;
     for (size_t i = 0; i < parts->len; i++) {
-        const char *slash = PART(parts, i)->ref ? strrchr(PART(parts, i)->ref->place, '/') : NULL;
+        const char *slash =
+            HPT_PART(parts, i)->ref ? strrchr(HPT_PART(parts, i)->ref->place, '/') : NULL;
         if (slash)
             return slash + 1;
     }
@@ -172,10 +156,10 @@ static void merge_fields(hpt_sources *sources, hpt_shape *shape, GPtrArray *part
 {
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(hpt_field));
     for (size_t i = 0; i < parts->len; i++)
-        for (size_t p = 0; p < PART(parts, i)->properties.count; p++)
-            field_named(fields, parts, PART(parts, i)->properties.at[p].name);
+        for (size_t p = 0; p < HPT_PART(parts, i)->properties.count; p++)
+            field_named(fields, parts, HPT_PART(parts, i)->properties.at[p].name);
     for (size_t i = 0; i < parts->len; i++) {
-        const hpt_schema *part = PART(parts, i);
+        const hpt_schema *part = HPT_PART(parts, i);
         size_t r;
         json_t *name;
         json_array_foreach (part->required, r, name)
@@ -205,7 +189,7 @@ static void merge_values(hpt_shape *shape, const hpt_schema *schema, GPtrArray *
     json_auto_t *examples = json_array();
     json_array_append(examples, (json_t *)shape->default_value);
     for (size_t i = 0; i < parts->len; i++) {
-        const hpt_schema *part = PART(parts, i);
+        const hpt_schema *part = HPT_PART(parts, i);
         json_array_append(examples, json_object_get(part->raw, "example"));
         json_array_extend(examples, json_object_get(part->raw, "examples"));
         if (shape->choices || (!part->constant && !part->choices))
@@ -221,7 +205,7 @@ static void merge_values(hpt_shape *shape, const hpt_schema *schema, GPtrArray *
 static bool decided(GPtrArray *parts, const void *choice)
 {
     for (size_t i = 0; i < parts->len; i++)
-        if (PART(parts, i)->decides == choice)
+        if (HPT_PART(parts, i)->decides == choice)
             return true;
     return false;
 }
@@ -230,7 +214,7 @@ static bool decided(GPtrArray *parts, const void *choice)
 static bool is_open(GPtrArray *parts, const hpt_members *ways)
 {
     for (size_t i = 0; i < ways->count; i++)
-        if (has_part(parts, ways->at[i].schema->ref))
+        if (g_ptr_array_find(parts, ways->at[i].schema->ref, NULL))
             return false;
     return ways->count && !decided(parts, ways);
 }
@@ -258,7 +242,7 @@ static hpt_members decide(const hpt_schema *schema, const hpt_members *ways, con
 static hpt_members find_alternatives(const hpt_schema *schema, GPtrArray *parts)
 {
     for (size_t i = 0; i < parts->len; i++) {
-        const hpt_schema *part = PART(parts, i);
+        const hpt_schema *part = HPT_PART(parts, i);
         if (is_open(parts, &part->one_of))
             return decide(schema, &part->one_of, &part->one_of);
         if (is_open(parts, &part->any_of))
@@ -276,15 +260,14 @@ static hpt_members find_alternatives(const hpt_schema *schema, GPtrArray *parts)
 
 static hpt_shape *make_shape(const hpt_schema *schema)
 {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    collect_parts(parts, schema, 0);
+    g_autoptr(GPtrArray) parts = hpt_schema_parts(schema);
     hpt_shape *shape = HPT_SOURCES_NEW(schema->sources, hpt_shape, 1);
     *shape = anything;
     unsigned implied = 0;
     for (size_t i = 0; i < parts->len; i++) {
-        merge_scalars(shape, PART(parts, i));
-        merge_containers(shape, PART(parts, i));
-        implied |= implied_types(PART(parts, i));
+        merge_scalars(shape, HPT_PART(parts, i));
+        merge_containers(shape, HPT_PART(parts, i));
+        implied |= implied_types(HPT_PART(parts, i));
     }
     merge_fields(schema->sources, shape, parts);
     merge_values(shape, schema, parts);

@@ -54,8 +54,7 @@ const hpt_shape *hpt_shape_as(const hpt_schema *schema, unsigned types);
 /* A declared or required field, or NULL. */
 const hpt_field *hpt_shape_field(const hpt_shape *shape, const char *name);
 
-/* The schema of an object's member, declared or not, or of an array's element. `shape` may be NULL.
- */
+/* The schema of a member, declared or not, or of an element. `shape` may be NULL. */
 const hpt_schema *hpt_shape_member(const hpt_shape *shape, const char *name);
 const hpt_schema *hpt_shape_element(const hpt_shape *shape, size_t index);
 

@@ -7,15 +7,15 @@
 #define NO_URI "text:///document"
 
 typedef struct owned {
-    void *instance;
+    void *memory;
     GDestroyNotify release;
 } owned;
 
-void *hpt_sources_keep(hpt_sources *sources, void *instance, GDestroyNotify release)
+void *hpt_sources_keep(hpt_sources *sources, void *memory, GDestroyNotify release)
 {
-    owned entry = {instance, release};
+    owned entry = {memory, release};
     g_array_append_val(sources->owned, entry);
-    return instance;
+    return memory;
 }
 
 json_t *hpt_sources_json(hpt_sources *sources, json_t *taken)
@@ -182,7 +182,7 @@ void hpt_sources_free(hpt_sources *sources)
 {
     for (size_t i = 0; i < sources->owned->len; i++) {
         owned entry = g_array_index(sources->owned, owned, i);
-        entry.release(entry.instance);
+        entry.release(entry.memory);
     }
     g_array_unref(sources->owned);
     g_string_chunk_free(sources->strings);

@@ -1,9 +1,16 @@
-/* The files of one document, the references between them, and the memory of all that is compiled.
- */
+/* The files of one document, the references between them, and the memory of what is compiled. */
 #ifndef HPT_OPENAPI_JSONSCHEMA_SOURCES_H
 #define HPT_OPENAPI_JSONSCHEMA_SOURCES_H
 
-#include "openapi/document/document.h"
+#include "util/json.h"
+
+#define HPT_DOCUMENT_MAX_SIZE ((size_t)32 << 20) /* bytes in one file */
+#define HPT_DOCUMENT_MAX_FILES 2000
+#define HPT_DOCUMENT_MAX_HOPS 64 /* references that lead straight to another */
+#define HPT_DOCUMENT_MAX_WARNINGS 1000
+
+/* GETs a URL. Returns the body as a new NUL-terminated string, or NULL with an error. */
+typedef char *(*hpt_fetch)(const char *url, void *data, GError **error);
 
 typedef enum hpt_dialect {
     HPT_DIALECT_OPENAPI, /* draft 4 without `id`: Swagger 2.0 and OpenAPI 3.0 */
@@ -11,7 +18,7 @@ typedef enum hpt_dialect {
     HPT_DIALECT_2020,
 } hpt_dialect;
 
-/* A value and where it is. The store owns all of it. */
+/* A value and where it is. The sources own all of it. */
 typedef struct hpt_place {
     const json_t *value;  /* NULL when there is nothing there */
     const char *base;     /* the URI that references are relative to */
@@ -32,7 +39,7 @@ typedef struct hpt_sources {
     GPtrArray *warnings;
     GStringChunk *strings;
     GArray *owned;
-    GRecMutex lock; /* held by whoever adds to a sources that is already in use */
+    GRecMutex lock; /* held by whoever adds to sources that are already in use */
 } hpt_sources;
 
 /* Keeps a reference to `root`. `uri` is a file or http URI, or NULL when there are no siblings. */
@@ -40,8 +47,8 @@ hpt_sources *hpt_sources_new(const json_t *root, const char *uri, hpt_dialect di
 void hpt_sources_free(hpt_sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_sources, hpt_sources_free)
 
-/* These return memory that lasts as long as the store. */
-void *hpt_sources_keep(hpt_sources *sources, void *instance, GDestroyNotify release);
+/* These return memory that lasts as long as the sources. */
+void *hpt_sources_keep(hpt_sources *sources, void *memory, GDestroyNotify release);
 const char *hpt_sources_printf(hpt_sources *sources, const char *format, ...) G_GNUC_PRINTF(2, 3);
 #define HPT_SOURCES_NEW(sources, type, count) \
     ((type *)hpt_sources_keep(sources, g_new0(type, count), g_free))

@@ -6,7 +6,8 @@
 
 #include "openapi/jsonschema/format.h"
 #include "openapi/jsonschema/pattern.h"
-#include "openapi/jsonschema/shape.h"
+
+#include <hippothesis/choices.h>
 
 #include <float.h>
 #include <math.h>
@@ -23,7 +24,7 @@ typedef struct validator {
 typedef struct spot {
     const json_t *value;
     const struct spot *parent;
-    const char *key; /* or NULL for an index */
+    const char *key; /* NULL for an index; at the root, a pointer to start with or NULL */
     size_t index;
 } spot;
 
@@ -37,10 +38,11 @@ typedef struct frame {
 
 static void append_pointer(GString *pointer, const spot *at)
 {
+    if (at->parent)
+        append_pointer(pointer, at->parent);
     if (!at->parent)
-        return;
-    append_pointer(pointer, at->parent);
-    if (at->key)
+        g_string_append(pointer, at->key ? at->key : "");
+    else if (at->key)
         hpt_json_pointer_append(pointer, at->key);
     else
         g_string_append_printf(pointer, "/%zu", at->index);
@@ -185,15 +187,24 @@ static bool check_array(validator *v, const frame *f)
     return ok;
 }
 
-/* Whether the direction excuses a property. Its flag may stand in another part of an allOf. */
-static bool excused(const validator *v, const frame *f, const char *name)
+/* Whether a part of the schema, or of its property `name` if given, is not for this direction. */
+static bool is_one_way(const validator *v, const hpt_schema *schema, const char *name)
 {
-    for (; f && v->flags & (HPT_AS_REQUEST | HPT_AS_RESPONSE); f = f->outer) {
-        const hpt_shape *shape = hpt_shape_of(hpt_shape_member(hpt_shape_of(f->schema), name));
-        if (v->flags & HPT_AS_REQUEST ? shape->read_only : shape->write_only)
+    g_autoptr(GPtrArray) parts = hpt_schema_parts(schema);
+    for (size_t i = 0; i < parts->len; i++) {
+        const hpt_schema *part = HPT_PART(parts, i);
+        bool flag = v->flags & HPT_AS_REQUEST ? part->read_only : part->write_only;
+        if (name ? is_one_way(v, hpt_members_get(&part->properties, name), NULL) : flag)
             return true;
     }
     return false;
+}
+
+/* Whether the direction excuses a property. Its flag may stand in another part of an allOf. */
+static bool excused(const validator *v, const frame *f, const char *name)
+{
+    return f && v->flags & (HPT_AS_REQUEST | HPT_AS_RESPONSE) &&
+           (is_one_way(v, f->schema, name) || excused(v, f->outer, name));
 }
 
 static bool check_present(validator *v, const frame *f, const json_t *names, const char *keyword)
@@ -254,18 +265,31 @@ static bool check_object(validator *v, const frame *f)
     return ok;
 }
 
-/* The one alternative that a value was plainly meant to be, by its type and its constant fields. */
+/* Whether a value has a schema's type, and agrees with its constant properties. */
+static bool resembles(const hpt_schema *schema, const json_t *value, bool inside)
+{
+    g_autoptr(GPtrArray) parts = hpt_schema_parts(schema);
+    for (size_t i = 0; i < parts->len; i++) {
+        const hpt_schema *part = HPT_PART(parts, i);
+        const json_t *only =
+            json_array_size(part->choices) == 1 ? json_array_get(part->choices, 0) : part->constant;
+        if (inside ? only && !hpt_json_equal(only, value) : !(part->types & hpt_type_of(value)))
+            return false;
+        for (size_t n = 0; !inside && n < part->properties.count; n++) {
+            const json_t *given = json_object_get(value, part->properties.at[n].name);
+            if (given && !resembles(part->properties.at[n].schema, given, true))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The one alternative that a value was plainly meant to be, or NULL. */
 static const hpt_schema *meant(const hpt_members *ways, const json_t *value)
 {
     const hpt_schema *only = NULL;
     for (size_t i = 0; i < ways->count; i++) {
-        const hpt_shape *shape = hpt_shape_of(ways->at[i].schema);
-        bool fits = shape->types & hpt_type_of(value);
-        for (size_t n = 0; fits && n < shape->field_count; n++) {
-            const json_t *given = json_object_get(value, shape->fields[n].name);
-            const json_t *choices = hpt_shape_of(shape->fields[n].schema)->choices;
-            fits = !given || json_array_size(choices) != 1 || hpt_json_contains(choices, given);
-        }
+        bool fits = resembles(ways->at[i].schema, value, false);
         if (fits && only)
             return NULL;
         only = fits ? ways->at[i].schema : only;
@@ -320,7 +344,7 @@ static bool check_value(validator *v, const frame *f)
     unsigned type = hpt_type_of(value);
     if (schema->read_only && v->flags & HPT_AS_REQUEST && f->at->parent && f->at->key)
         return fail(v, f->at, "readOnly", "is read-only");
-    if (schema->write_only && v->flags & HPT_AS_RESPONSE && f->at->key)
+    if (schema->write_only && v->flags & HPT_AS_RESPONSE && f->at->parent && f->at->key)
         return fail(v, f->at, "writeOnly", "is write-only");
     if (schema->nullable && type == HPT_TYPE_NULL)
         return true;
@@ -380,50 +404,26 @@ bool hpt_schema_accepts(const hpt_schema *schema, const json_t *value, unsigned 
     return apply(&v, schema, &(spot){value}, NULL) && !v.limit;
 }
 
-static void collect(json_t *violations, const hpt_schema *schema, const spot *at, unsigned flags)
+void hpt_schema_add_violations(json_t *violations, const char *pointer, const hpt_schema *schema,
+                               const json_t *value, unsigned flags)
 {
     validator v = {flags, violations};
+    spot root = {value, .key = pointer};
     size_t before = json_array_size(violations);
-    apply(&v, schema, at, NULL);
+    if (value)
+        apply(&v, schema, &root, NULL);
+    else
+        fail(&v, &root, "required", "is required");
     if (!v.limit)
         return;
     while (json_array_size(violations) > before)
         json_array_remove(violations, before);
-    fail(&v, at, "limit", "was not checked: %s", v.limit);
+    fail(&v, &root, "limit", "was not checked: %s", v.limit);
 }
 
 json_t *hpt_schema_violations(const hpt_schema *schema, const json_t *value, unsigned flags)
 {
     json_t *violations = json_array();
-    collect(violations, schema, &(spot){value}, flags);
+    hpt_schema_add_violations(violations, "", schema, value, flags);
     return violations;
-}
-
-static void collect_argument(validator *v, const hpt_schema *schema, const spot *at, bool required)
-{
-    /* A parameter may share the schema of a read-only property, such as an id. */
-    unsigned direction = hpt_shape_of(schema)->read_only ? 0 : HPT_AS_REQUEST;
-    if (at->value)
-        collect(v->violations, schema, at,
-                (v->flags & (HPT_ASSERT_FORMATS | HPT_ASSERT_ENCODING)) | direction);
-    else if (required)
-        fail(v, at, "required", "is required");
-}
-
-json_t *hpt_arguments_violations(const hpt_operation *operation, const json_t *arguments,
-                                 unsigned flags)
-{
-    validator v = {flags, json_array()};
-    spot root = {arguments};
-    for (size_t i = 0; i < operation->parameters.count; i++) {
-        const hpt_parameter *parameter = &operation->parameters.at[i];
-        const char *location = hpt_location_names[parameter->in];
-        spot group = {json_object_get(arguments, location), &root, location};
-        spot at = {json_object_get(group.value, parameter->name), &group, parameter->name};
-        collect_argument(&v, parameter->schema, &at, parameter->required);
-    }
-    spot body = {json_object_get(arguments, "body"), &root, "body"};
-    if (operation->body)
-        collect_argument(&v, operation->body->schema, &body, operation->body_required);
-    return v.violations;
 }

@@ -2,7 +2,7 @@
 #ifndef HPT_OPENAPI_JSONSCHEMA_VALIDATE_H
 #define HPT_OPENAPI_JSONSCHEMA_VALIDATE_H
 
-#include "openapi/document/document.h"
+#include "openapi/jsonschema/schema.h"
 
 #define HPT_VALIDATE_MAX_DEPTH 600      /* schemas being applied, one inside another */
 #define HPT_VALIDATE_MAX_STEPS 20000000 /* schemas applied in all */
@@ -28,11 +28,8 @@ bool hpt_schema_accepts(const hpt_schema *schema, const json_t *value, unsigned 
  */
 json_t *hpt_schema_violations(const hpt_schema *schema, const json_t *value, unsigned flags);
 
-/*
- * The same for an operation's arguments, {"path": {...}, "query": {...}, "header": {...},
- * "cookie": {...}, "body": ...}, as a request. Pointers start there: "/query/limit", "/body/q".
- */
-json_t *hpt_arguments_violations(const hpt_operation *operation, const json_t *arguments,
-                                 unsigned flags);
+/* Adds them to an array, below `pointer`. A NULL value is a required one that is missing. */
+void hpt_schema_add_violations(json_t *violations, const char *pointer, const hpt_schema *schema,
+                               const json_t *value, unsigned flags);
 
 #endif

@@ -1,20 +1,5 @@
 #include "openapi/lint/diagnostic.h"
 
-#include "openapi/jsonschema/shape.h"
-
-char *hpt_pointer_below(const char *pointer, const char *key)
-{
-    GString *below = g_string_new(pointer);
-    hpt_json_pointer_append(below, key);
-    return g_string_free(below, FALSE);
-}
-
-char *hpt_parameter_pointer(const hpt_parameter *parameter)
-{
-    g_autofree char *group = hpt_pointer_below("", hpt_location_names[parameter->in]);
-    return hpt_pointer_below(group, parameter->name);
-}
-
 char *hpt_pointer_parameter(const char *pointer)
 {
     static const char *const spellings[][2] = {{"/[]", "[]"}, {"/", "."}, {"~1", "/"}, {"~0", "~"}};
@@ -61,4 +46,15 @@ json_t *hpt_diagnostic_new(const hpt_diagnostic *diagnostic, const char *check,
                   "warning", diagnostic->warning ? json_true() : NULL);
     json_object_update(divergence, detail);
     return divergence;
+}
+
+const hpt_field *hpt_field_like_parameter(const hpt_operation *operation,
+                                          const hpt_parameter *parameter)
+{
+    const hpt_shape *body =
+        operation->body ? hpt_shape_as(operation->body->schema, HPT_TYPE_OBJECT) : NULL;
+    const hpt_field *field = body ? hpt_shape_field(body, parameter->name) : NULL;
+    const hpt_shape *shape = hpt_shape_of(field ? field->schema : NULL);
+    bool alike = shape->likely & hpt_shape_of(parameter->schema)->likely & ~HPT_TYPE_NULL;
+    return field && alike && !shape->read_only ? field : NULL;
 }

@@ -2,7 +2,8 @@
 #ifndef HPT_OPENAPI_LINT_DIAGNOSTIC_H
 #define HPT_OPENAPI_LINT_DIAGNOSTIC_H
 
-#include "openapi/document/document.h"
+#include "openapi/document/wire.h"
+#include "openapi/jsonschema/shape.h"
 
 /* All is borrowed. Only `reason` is required. */
 typedef struct hpt_diagnostic {
@@ -23,10 +24,8 @@ json_t *hpt_diagnostic_new(const hpt_diagnostic *diagnostic, const char *check,
 /* The parameter that a pointer leads to (new): "tags[].name". The whole body is "body". */
 char *hpt_pointer_parameter(const char *pointer);
 
-/* A pointer (new) to a member of what `pointer` leads to. */
-char *hpt_pointer_below(const char *pointer, const char *key);
-
-/* A parameter's pointer (new). */
-char *hpt_parameter_pointer(const hpt_parameter *parameter);
+/* The body's field that could be taken for this path parameter, or NULL. */
+const hpt_field *hpt_field_like_parameter(const hpt_operation *operation,
+                                          const hpt_parameter *parameter);
 
 #endif

@@ -1,43 +1,7 @@
 /* Going through a document's operations, and then through the routes that it lacks. */
+#include "openapi/lint/lint.h"
+
 #include "openapi/lint/linter.h"
-
-#include "openapi/document/path.h"
-
-void hpt_linter_say(hpt_linter *linter, hpt_diagnostic diagnostic, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    json_array_append_new(
-        json_object_get(linter->result, "remarks"),
-        hpt_diagnostic_new(&diagnostic, "declaration", linter->operation->label, message));
-}
-
-void hpt_linter_count(hpt_linter *linter, const char *share, bool right)
-{
-    const json_t *counts = json_object_get(linter->result, share);
-    json_object_set_new(
-        linter->result, share,
-        json_pack("[I, I]", hpt_json_int(counts, "/0") + right, hpt_json_int(counts, "/1") + 1));
-}
-
-void hpt_linter_name(hpt_linter *linter, const char *name, bool right)
-{
-    if (!json_is_false(json_object_get(linter->names, name)))
-        json_object_set_new(linter->names, name, json_boolean(right));
-}
-
-char *hpt_suggestion(const char *name)
-{
-    return name ? g_strdup_printf("; did you mean %s?", name) : g_strdup("");
-}
-
-char *hpt_lint_address(const hpt_operation *operation, const char *base)
-{
-    g_autofree char *path = g_strconcat(base, operation->path, NULL), *shape = hpt_path_shape(path);
-    return g_strjoin(" ", operation->method, shape, NULL);
-}
 
 static bool turn_to(hpt_linter *linter, const hpt_operation *operation)
 {
@@ -58,7 +22,7 @@ static const hpt_operation *enter(GHashTable *table, char *taken, const hpt_oper
     return earlier;
 }
 
-static void audit_operation(hpt_linter *linter, const hpt_operation *route)
+static void lint_operation(hpt_linter *linter, const hpt_operation *route)
 {
     if (linter->subject->routes && !route)
         hpt_linter_say(linter, (hpt_diagnostic){"route-unmounted"},
@@ -80,11 +44,11 @@ static void audit_operation(hpt_linter *linter, const hpt_operation *route)
 }
 
 /* Fills `declared` with the addresses of the document's operations. */
-static void audit_document(hpt_linter *linter, GHashTable *mounted, GHashTable *declared)
+static void lint_document(hpt_linter *linter, GHashTable *mounted, GHashTable *declared)
 {
     const hpt_document *document = linter->subject->document;
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree char *base = hpt_lint_base_path(linter->subject);
+    g_autofree char *base = hpt_lint_base_path(document, mounted, linter->subject->base_url);
     for (size_t i = 0; i < document->operation_count; i++) {
         const hpt_operation *operation = &document->operations[i];
         g_autofree char *address = hpt_lint_address(operation, base);
@@ -99,7 +63,7 @@ static void audit_document(hpt_linter *linter, GHashTable *mounted, GHashTable *
         if (namesake && *operation->id)
             hpt_linter_say(linter, (hpt_diagnostic){"duplicate-id"}, "%s has the id %s too",
                            namesake->label, operation->id);
-        audit_operation(linter, g_hash_table_lookup(mounted, address));
+        lint_operation(linter, g_hash_table_lookup(mounted, address));
     }
 }
 
@@ -112,7 +76,7 @@ static bool is_implied(const hpt_operation *route, GHashTable *mounted)
            (g_str_equal(route->method, "HEAD") && g_hash_table_contains(mounted, get));
 }
 
-static void audit_routes(hpt_linter *linter, GHashTable *mounted, GHashTable *declared)
+static void lint_routes(hpt_linter *linter, GHashTable *mounted, GHashTable *declared)
 {
     const hpt_lint_subject *subject = linter->subject;
     for (size_t i = 0; i < subject->routes->operation_count; i++) {
@@ -135,14 +99,14 @@ json_t *hpt_lint(const hpt_lint_subject *subject)
     g_autoptr(GHashTable) declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     hpt_linter linter = {subject,
-                         json_pack("{s:[], s:i, s:[i, i], s:[i, i]}", "remarks", "operations", 0,
-                                   "names", 0, 0, "locations", 0, 0),
+                         json_pack("{s:[], s:i, s:[i, i], s:[i, i]}", "diagnostics", "operations",
+                                   0, "names", 0, 0, "locations", 0, 0),
                          .seen = seen};
     const hpt_document *routes = subject->routes;
     for (size_t i = 0; routes && i < routes->operation_count; i++)
         enter(mounted, hpt_lint_address(&routes->operations[i], ""), &routes->operations[i]);
-    audit_document(&linter, mounted, declared);
+    lint_document(&linter, mounted, declared);
     if (routes)
-        audit_routes(&linter, mounted, declared);
+        lint_routes(&linter, mounted, declared);
     return linter.result;
 }

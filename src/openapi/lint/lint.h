@@ -2,8 +2,7 @@
 #ifndef HPT_OPENAPI_LINT_LINT_H
 #define HPT_OPENAPI_LINT_LINT_H
 
-#include "openapi/document/document.h"
-#include "openapi/jsonschema/shape.h"
+#include "openapi/lint/diagnostic.h"
 
 /* All is borrowed. Only `document` is required. */
 typedef struct hpt_lint_subject {
@@ -22,9 +21,5 @@ typedef struct hpt_lint_subject {
  * [how many are right, how many there are].
  */
 json_t *hpt_lint(const hpt_lint_subject *subject);
-
-/* The body's field that could be taken for this path parameter, or NULL. */
-const hpt_field *hpt_field_like_parameter(const hpt_operation *operation,
-                                          const hpt_parameter *parameter);
 
 #endif

@@ -1,12 +1,11 @@
-/* What the files behind audit.h share. */
+/* What the files behind lint.h share. */
 #ifndef HPT_OPENAPI_LINT_LINTER_H
 #define HPT_OPENAPI_LINT_LINTER_H
 
 #include "openapi/lint/diagnostic.h"
-#include "openapi/lint/lint.h"
 
 typedef struct hpt_linter {
-    const hpt_lint_subject *subject;
+    const struct hpt_lint_subject *subject;
     json_t *result;
     const hpt_operation *operation; /* the one at hand */
     json_t *names;                  /* its parameters so far: name -> whether that is right */
@@ -31,8 +30,8 @@ void hpt_lint_parameters(hpt_linter *linter);
 void hpt_lint_schemas(hpt_linter *linter);
 void hpt_lint_accepted(hpt_linter *linter, const hpt_operation *route);
 
-/* What the route table has in front of the document's paths (new): "" or a base path. */
-char *hpt_lint_base_path(const hpt_lint_subject *subject);
+/* What the `mounted` addresses have in front of the document's paths (new): "" or a base path. */
+char *hpt_lint_base_path(const hpt_document *document, GHashTable *mounted, const char *base_url);
 
 /* An operation's method and the shape of its path behind `base` (new): equal for equal routes. */
 char *hpt_lint_address(const hpt_operation *operation, const char *base);

@@ -2,9 +2,9 @@
 #include "openapi/lint/linter.h"
 
 #include "openapi/document/path.h"
-#include "openapi/jsonschema/shape.h"
 #include "util/names.h"
 #include "util/spelling.h"
+#include "util/words.h"
 
 static bool holds(const json_t *names, const char *name)
 {
@@ -17,12 +17,6 @@ static json_t *locations_of(const hpt_document *document)
     return json_object_get(document->raw, "swagger")
                ? json_pack("[sssss]", "path", "query", "header", "body", "formData")
                : json_pack("[ssss]", "path", "query", "header", "cookie");
-}
-
-static char *pointer_of(const char *location, const char *name)
-{
-    g_autofree char *group = hpt_pointer_below("", location);
-    return hpt_pointer_below(group, name);
 }
 
 /* The names (new) that are declared in the path, or with `there` false in any other place. */
@@ -47,8 +41,7 @@ static json_t *without(const json_t *names, const json_t *others)
     return rest;
 }
 
-/* Pairs each name that is declared in the path, and is not there, with a path parameter that lacks
- * one. */
+/* Pairs each name declared in the path, and not there, with a parameter that is not declared. */
 static void check_path(hpt_linter *linter, const json_t *path_parameters)
 {
     json_auto_t *inside = declared_names(linter->operation, true),
@@ -61,7 +54,7 @@ static void check_path(hpt_linter *linter, const json_t *path_parameters)
         const char *meant = hpt_likely_spelling(name, bare);
         if (!meant && json_array_size(strays) == json_array_size(bare))
             meant = json_string_value(json_array_get(bare, i));
-        g_autofree char *pointer = pointer_of("path", meant ? meant : name);
+        g_autofree char *pointer = hpt_pointer_to("path", meant ? meant : name);
         json_array_append_new(claimed, json_string(meant));
         hpt_linter_name(linter, name, !meant);
         hpt_linter_count(linter, "locations", meant);
@@ -75,7 +68,7 @@ static void check_path(hpt_linter *linter, const json_t *path_parameters)
     json_auto_t *missing = without(bare, claimed);
     for (size_t i = 0; i < json_array_size(missing); i++) {
         const char *name = json_string_value(json_array_get(missing, i));
-        g_autofree char *pointer = pointer_of("path", name);
+        g_autofree char *pointer = hpt_pointer_to("path", name);
         hpt_linter_name(linter, name, false);
         hpt_linter_say(linter, (hpt_diagnostic){"path-parameter-undeclared", pointer},
                        "the path has {%s}, which is not declared", name);
@@ -88,17 +81,16 @@ static void check_location(hpt_linter *linter, const json_t *declared,
     const char *name = hpt_json_text(declared, "/name"), *in = hpt_json_text(declared, "/in");
     json_auto_t *locations = locations_of(linter->operation->document),
                 *inside = declared_names(linter->operation, true);
-    bool known = holds(locations, in), path_parameter = holds(path_parameters, name);
+    bool known = holds(locations, in), in_path = holds(path_parameters, name);
     if (!*name) {
         hpt_linter_say(linter, (hpt_diagnostic){"unnamed-parameter"}, "a parameter has no name");
         return;
     }
-    if ((g_str_equal(in, "path") && !path_parameter) ||
-        (known && g_str_equal(in, "body") && !path_parameter))
+    if ((g_str_equal(in, "path") && !in_path) || (known && g_str_equal(in, "body") && !in_path))
         return;
-    bool misplaced = path_parameter && !holds(inside, name);
+    bool misplaced = in_path && !holds(inside, name);
     const char *meant = misplaced ? "path" : hpt_likely_spelling(in, locations);
-    g_autofree char *pointer = pointer_of(meant ? meant : "query", name);
+    g_autofree char *pointer = hpt_pointer_to(meant ? meant : "query", name);
     g_autofree char *suggestion = hpt_suggestion(meant);
     hpt_linter_name(linter, name, true);
     hpt_linter_count(linter, "locations", known && !misplaced);
@@ -119,7 +111,7 @@ static void check_duplicates(hpt_linter *linter)
     for (size_t i = 0; i < json_array_size(declared); i++) {
         const char *name = hpt_json_text(json_array_get(declared, i), "/name"),
                    *in = hpt_json_text(json_array_get(declared, i), "/in");
-        g_autofree char *pointer = pointer_of(in, name);
+        g_autofree char *pointer = hpt_pointer_to(in, name);
         g_autofree char *key =
             g_str_equal(in, "header") ? g_ascii_strdown(pointer, -1) : g_strdup(pointer);
         if (i + own == json_array_size(declared))
@@ -131,26 +123,14 @@ static void check_duplicates(hpt_linter *linter)
     }
 }
 
-const hpt_field *hpt_field_like_parameter(const hpt_operation *operation,
-                                          const hpt_parameter *parameter)
-{
-    const hpt_shape *body =
-        operation->body ? hpt_shape_as(operation->body->schema, HPT_TYPE_OBJECT) : NULL;
-    const hpt_field *field = body ? hpt_shape_field(body, parameter->name) : NULL;
-    const hpt_shape *shape = hpt_shape_of(field ? field->schema : NULL);
-    bool alike = shape->likely & hpt_shape_of(parameter->schema)->likely & ~HPT_TYPE_NULL;
-    return field && alike && !shape->read_only ? field : NULL;
-}
-
 static void check_limit(hpt_linter *linter, const char *location, const char *name,
                         const hpt_schema *schema)
 {
-    static const char *const limits[] = {"limit",      "pagesize", "perpage",   "hitsperpage",
-                                         "maxresults", "maxitems", "pagelimit", NULL};
     const hpt_shape *number = hpt_shape_as(schema, HPT_TYPE_NUMBER);
-    g_autofree char *folded = hpt_name_fold(name), *pointer = pointer_of(location, name);
-    if (g_strv_contains(limits, folded) && number && number->likely != HPT_TYPE_ANY &&
-        !number->choices && !number->read_only && number->maximum.value >= INT32_MAX)
+    g_autofree char *pointer = hpt_pointer_to(location, name);
+    if (hpt_name_among(name, HPT_UNBOUNDED_LIMIT_WORDS) && number &&
+        number->likely != HPT_TYPE_ANY && !number->choices && !number->read_only &&
+        number->maximum.value >= INT32_MAX)
         hpt_linter_say(linter,
                        (hpt_diagnostic){"limit-unbounded", pointer, schema, .warning = true},
                        "%s has no maximum", name);
@@ -168,7 +148,7 @@ void hpt_lint_parameters(hpt_linter *linter)
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const hpt_parameter *parameter = &operation->parameters.at[i];
         const hpt_field *twin = hpt_field_like_parameter(operation, parameter);
-        g_autofree char *pointer = pointer_of("body", parameter->name);
+        g_autofree char *pointer = hpt_pointer_to("body", parameter->name);
         if (parameter->in == HPT_IN_QUERY)
             check_limit(linter, "query", parameter->name, parameter->schema);
         if (parameter->in == HPT_IN_PATH && twin)

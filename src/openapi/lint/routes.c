@@ -2,7 +2,6 @@
 #include "openapi/lint/linter.h"
 
 #include "openapi/document/path.h"
-#include "openapi/jsonschema/shape.h"
 #include "util/spelling.h"
 
 /* The path of a URL, which may be relative, without a trailing slash (new). */
@@ -15,15 +14,17 @@ static char *path_of(const char *url)
     return path;
 }
 
-char *hpt_lint_base_path(const hpt_lint_subject *subject)
+char *hpt_lint_address(const hpt_operation *operation, const char *base)
 {
-    const hpt_document *document = subject->document, *routes = subject->routes;
-    const char *candidates[] = {"", subject->base_url ? subject->base_url : "",
+    g_autofree char *path = g_strconcat(base, operation->path, NULL), *shape = hpt_path_shape(path);
+    return g_strjoin(" ", operation->method, shape, NULL);
+}
+
+char *hpt_lint_base_path(const hpt_document *document, GHashTable *mounted, const char *base_url)
+{
+    const char *candidates[] = {"", base_url ? base_url : "",
                                 hpt_json_text(document->raw, "/basePath"),
                                 hpt_json_text(document->raw, "/servers/0/url")};
-    g_autoptr(GHashTable) mounted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; routes && i < routes->operation_count; i++)
-        g_hash_table_add(mounted, hpt_lint_address(&routes->operations[i], ""));
     size_t best = 0, most = 0;
     for (size_t c = 0; c < G_N_ELEMENTS(candidates); c++) {
         g_autofree char *base = path_of(candidates[c]);
@@ -89,8 +90,7 @@ void hpt_lint_accepted(hpt_linter *linter, const hpt_operation *route)
         if (hpt_json_contains(accepted, string))
             continue;
         const char *meant = hpt_likely_spelling(name, undeclared);
-        g_autofree char *group = hpt_pointer_below("", json_string_value(each)),
-                        *pointer = hpt_pointer_below(group, name),
+        g_autofree char *pointer = hpt_pointer_to(json_string_value(each), name),
                         *suggestion = hpt_suggestion(meant);
         json_array_append_new(explained, json_string(meant));
         hpt_linter_say(linter, (hpt_diagnostic){"parameter-not-accepted", pointer},

@@ -4,7 +4,6 @@
  */
 #include "openapi/lint/linter.h"
 
-#include "openapi/document/wire.h"
 #include "openapi/jsonschema/compile.h"
 #include "openapi/jsonschema/validate.h"
 #include "util/spelling.h"
@@ -99,9 +98,11 @@ static void enqueue(GArray *queue, GHashTable *seen, const hpt_schema *schema, c
     g_array_append_val(queue, next);
 }
 
-/* What a keyword adds to a pointer: any element, any member, or nothing. */
-static const char *step_of(const char *keyword)
+/* What a keyword adds to a pointer: a name, any element, any member, or nothing. */
+static const char *step_of(const char *keyword, const char *name)
 {
+    if (g_str_equal(keyword, "properties"))
+        return name;
     if (g_str_has_suffix(keyword, "tems") || g_str_equal(keyword, "contains"))
         return "[]";
     return g_str_has_suffix(keyword, "Properties") ? "*" : NULL;
@@ -116,18 +117,11 @@ static void walk(hpt_linter *linter, const hpt_schema *root, const char *pointer
         spot at = g_array_index(queue, spot, next);
         check_schema(linter, at);
         enqueue(queue, seen, at.schema->ref, at.pointer, NULL);
-        for (const hpt_keyword *keyword = hpt_keywords; keyword->name; keyword++) {
-            const char *step = step_of(keyword->name);
-            if (keyword->holds == HPT_HOLDS_ONE) {
-                enqueue(queue, seen, *HPT_FIELD(const hpt_schema *, at.schema, keyword), at.pointer,
-                        step);
-                continue;
-            }
-            const hpt_members *members = HPT_FIELD(hpt_members, at.schema, keyword);
-            for (size_t i = 0; i < members->count; i++)
-                enqueue(queue, seen, members->at[i].schema, at.pointer,
-                        members == &at.schema->properties ? members->at[i].name : step);
-        }
+        hpt_member member;
+        for (const hpt_keyword *keyword = hpt_keywords; keyword->name; keyword++)
+            for (size_t i = 0; (member = hpt_subschema(at.schema, keyword, i)).schema; i++)
+                enqueue(queue, seen, member.schema, at.pointer,
+                        step_of(keyword->name, member.name));
         g_free(at.pointer);
     }
 }
