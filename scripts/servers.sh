@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # For scripts that test a real server: install it, start it on a free loopback port with its data in
 # $scratch, and stop it when the script ends. Sourcing this keeps the working folder.
+# Each servers/NAME.sh has a function start_NAME, which sets $url.
 #
 #   HPT_BUILD  a configured build folder to use in place of build/release
 #   HPT_CACHE  where servers are installed; default ~/.cache/hippothesis, or for root, whose home
@@ -101,88 +102,6 @@ start_server() {
     done
 }
 
-# start_meilisearch [OPTION]...: sets $url. Without --master-key it asks for no credential.
-start_meilisearch() {
-    local program address
-    program=$(find_server meilisearch 1.5.1) || exit
-    address=127.0.0.1:$(free_port)
-    url=http://$address
-    start_server "$url/health" 30 "$program" --no-analytics --http-addr "$address" \
-        --max-indexing-memory 256MiB --log-level WARN "$@"
-}
-
-# start_opensearch: sets $url. It takes about a minute and 800 MB.
-start_opensearch() {
-    local program home port
-    program=$(find_server opensearch 3.5.0) || exit
-    home=$(dirname "$(realpath "$program")")/..
-    port=$(free_port)
-    url=http://127.0.0.1:$port
-
-    # conda-forge's build lacks the plugins folder, and keeps its Java where nothing looks for it.
-    [ -d "$home/plugins" ] || mkdir "$home/plugins"
-    [ ! -d "$home/../../lib/jvm" ] || export OPENSEARCH_JAVA_HOME=$home/../../lib/jvm
-    # It writes to its settings folder, and would log garbage collections beside its program.
-    cp -R "$home/config" "$scratch/config"
-    sed -i '/gc\.log/d' "$scratch/config/jvm.options"
-    say "Starting OpenSearch"
-    start_server "$url" 600 unprivileged env OPENSEARCH_PATH_CONF="$scratch/config" \
-        OPENSEARCH_TMPDIR="$scratch" OPENSEARCH_JAVA_OPTS='-Xms512m -Xmx512m -XX:TieredStopAtLevel=1' \
-        "$program" -Ediscovery.type=single-node -Enetwork.host=127.0.0.1 -Ehttp.port="$port" \
-        -Etransport.port="$(free_port)" -Epath.data="$scratch/data" -Epath.logs="$scratch/logs" \
-        -Ecluster.routing.allocation.disk.threshold_enabled=false
-}
-
-# start_gitea: sets $url and $GITEA_TOKEN. Nothing in it can call out to another host.
-start_gitea() {
-    local program port gitea
-    program=$(find_server gitea 1.25.5) || exit
-    port=$(free_port)
-    url=http://127.0.0.1:$port
-    cat >"$scratch/app.ini" <<END
-WORK_PATH = $scratch
-[server]
-HTTP_ADDR = 127.0.0.1
-HTTP_PORT = $port
-OFFLINE_MODE = true
-DISABLE_SSH = true
-[database]
-DB_TYPE = sqlite3
-SQLITE_JOURNAL_MODE = WAL
-SQLITE_TIMEOUT = 10000
-[security]
-INSTALL_LOCK = true
-DISABLE_WEBHOOKS = true
-[repository]
-DISABLE_MIGRATIONS = true
-[picture]
-DISABLE_GRAVATAR = true
-[mirror]
-ENABLED = false
-[cron]
-ENABLED = false
-[cron.update_checker]
-ENABLED = false
-[mailer]
-ENABLED = false
-[actions]
-ENABLED = false
-[log]
-LEVEL = Error
-END
-    say "Starting Gitea"
-    gitea=(unprivileged env -C "$scratch" PATH="$PATH:$(dirname "$program")" "$program"
-        --work-path "$scratch" --config "$scratch/app.ini")
-    {
-        "${gitea[@]}" migrate &&
-            "${gitea[@]}" admin user create --username tester --email tester@example.invalid \
-                --random-password --must-change-password=false
-    } >/dev/null || untested "Could not set Gitea up."
-    GITEA_TOKEN=$("${gitea[@]}" admin user generate-access-token --username tester --scopes all --raw)
-    export GITEA_TOKEN
-    start_server "$url/api/healthz" 120 "${gitea[@]}" web
-}
-
 # run_example NAME [ARGUMENT]...: runs the built example against $url, if a server has set that.
 run_example() {
     run_program "example-$1" "${@:2}"
@@ -203,3 +122,8 @@ run_program() {
     wait "$pid" && status=0 || status=$?
     exit "$status"
 }
+
+for starter in "$top"/scripts/servers/*.sh; do
+    # shellcheck source=/dev/null
+    . "$starter"
+done
