@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034,SC2154 # servers.sh and its callers share variables with this file
 
-# start_gitea: sets $url and $GITEA_TOKEN. Nothing in it can call out to another host.
+# start_gitea: sets $url, $credential and $GITEA_TOKEN. Nothing in it can call out to another host.
 start_gitea() {
     local program port gitea
     program=$(find_server gitea 1.25.5) || exit
@@ -48,5 +48,6 @@ END
     } >/dev/null || untested "Could not set Gitea up."
     GITEA_TOKEN=$("${gitea[@]}" admin user generate-access-token --username tester --scopes all --raw)
     export GITEA_TOKEN
+    credential="Authorization: token $GITEA_TOKEN"
     start_server "$url/api/healthz" 120 "${gitea[@]}" web
 }
