@@ -135,7 +135,7 @@ static json_t *operation_of(const hpt_tally *tally, const json_t *findings)
         return with_status(entry, failed, tally->requests, tally->succeeded, tally->skipped);
     json_object_update_new(entry, json_pack("{s:I, s:I, s:s*}", "examples", (json_int_t)own->ran,
                                             "reached", (json_int_t)own->succeeded, "reason",
-                                            failed ? NULL : tally->refusal));
+                                            failed || own->succeeded ? NULL : own->refusal));
     return with_status(entry, failed, own->ran, own->succeeded, own->skipped);
 }
 

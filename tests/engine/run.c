@@ -1,5 +1,6 @@
 /* Exploring, lag, unknown outcomes and invariants. */
 #include "counters.h"
+#include "engine/findings/campaign.h"
 #include "util/json.h"
 
 #define SECOND ((int64_t)G_USEC_PER_SEC)
@@ -28,6 +29,19 @@ TEST(workers_share_out_the_same_runs)
     ck_assert_uint_eq(b->runs, 30);
     for (int i = 0; i < a->count; i++)
         ck_assert(a->entries[i].ran > 0 && a->entries[i].ran == b->entries[i].ran);
+}
+
+static void note_turn(void *order, size_t player, unsigned round)
+{
+    g_string_append_printf(order, "%c%u ", (int)('a' + player), round);
+}
+
+TEST(every_player_has_its_first_turn_before_any_has_its_second)
+{
+    g_autoptr(hpt_session) session = hpt_session_new(&(hpt_options){0});
+    g_autoptr(GString) order = g_string_new(NULL);
+    hpt_take_turns(session, (hpt_turns){3, 2, 1, note_turn, order});
+    ck_assert_str_eq(order->str, "a0 b0 c0 a1 b1 c1 ");
 }
 
 TEST(some_runs_leave_a_rule_out_and_some_use_it_often)

@@ -3,11 +3,42 @@
 #include "engine/findings/finding.h"
 #include "engine/run/explore.h"
 
+typedef struct queue {
+    hpt_session *session;
+    hpt_turns turns;
+    gsize next; /* atomic */
+} queue;
+
+static void *work(void *data)
+{
+    queue *self = data;
+    hpt_session *session = self->session;
+    while (!hpt_session_stopped(session) && !hpt_explore_time_is_up(session) &&
+           !(session->options.fail_fast && hpt_results_have_findings(session->results))) {
+        gsize job = (gsize)g_atomic_pointer_add(&self->next, 1), round = job / self->turns.count;
+        if (round >= self->turns.rounds)
+            break;
+        self->turns.take(self->turns.data, job % self->turns.count, (unsigned)round);
+    }
+    return NULL;
+}
+
+void hpt_take_turns(hpt_session *session, hpt_turns turns)
+{
+    if (!turns.count)
+        return;
+    queue self = {session, turns};
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (unsigned i = 1; i < turns.workers; i++)
+        g_ptr_array_add(others, g_thread_new("worker", work, &self));
+    work(&self);
+    for (guint i = 0; i < others->len; i++)
+        g_thread_join(others->pdata[i]);
+}
+
 typedef struct campaign {
     hpt_session *session;
     hpt_rulebook *const *books;
-    size_t count;
-    gsize next; /* the next job: runs go round the machines, so that a time limit is fair to all */
 } campaign;
 
 static bool can_start(const hpt_rulebook *book)
@@ -77,36 +108,27 @@ static bool in_shard(const hpt_options *options, gsize machine, gsize number)
     return !options->shards || (machine + number) % options->shards == options->shard - 1;
 }
 
-static void *work(void *data)
+static void take_turn(void *data, size_t machine, unsigned number)
 {
-    campaign *self = data;
+    const campaign *self = data;
     const hpt_options *options = &self->session->options;
-    while (!hpt_session_stopped(self->session) && !hpt_explore_time_is_up(self->session)) {
-        gsize job = (gsize)g_atomic_pointer_add(&self->next, 1), number = job / self->count;
-        hpt_rulebook *book = self->books[job % self->count];
-        if (number >= MAX(options->runs, options->expensive_runs) ||
-            (options->fail_fast && hpt_results_have_findings(self->session->results)))
-            break;
-        if (in_shard(options, job % self->count, number) && number < runs_of(options, book) &&
-            can_start(book))
-            play_run(self->session, book, number);
-    }
-    return NULL;
+    hpt_rulebook *book = self->books[machine];
+    if (in_shard(options, machine, number) && number < runs_of(options, book) && can_start(book))
+        play_run(self->session, book, number);
 }
 
 void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count)
 {
-    if (!count)
-        return;
-    unsigned workers = session->options.workers;
+    const hpt_options *options = &session->options;
+    unsigned workers = options->workers;
     for (size_t i = 0; i < count; i++) {
         books[i]->in_campaign = true;
         /* A child would inherit the locks that other workers hold, and wait for them forever. */
         if (books[i]->machine->forked)
             workers = 1;
     }
-    campaign self = {session, books, count};
-    hpt_share_work(workers, work, &self);
+    hpt_take_turns(session, (hpt_turns){count, MAX(options->runs, options->expensive_runs), workers,
+                                        take_turn, &(campaign){session, books}});
     for (size_t i = 0; i < count; i++)
         if (hpt_rulebook_is_starved(books[i]))
             hpt_session_warn(session,

@@ -4,6 +4,20 @@
 
 #include "engine/run/session.h"
 
+/* Work to share out: each of `count` players gets a turn in each round. */
+typedef struct hpt_turns {
+    size_t count;
+    unsigned rounds, workers;
+    void (*take)(void *data, size_t player, unsigned round); /* called from any worker */
+    void *data;
+} hpt_turns;
+
+/*
+ * Hands out the turns until the session is stopped, its time is up, or it fails fast. Every player
+ * gets its turn of one round before any gets that of the next, so a time limit is fair to all.
+ */
+void hpt_take_turns(hpt_session *session, hpt_turns turns);
+
 /*
  * Runs the machines of these rulebooks in turn, as the session's options say. Run n of a machine
  * depends only on the seed, the machine's name and n.

@@ -123,6 +123,13 @@ static hpt_outcome go_past(hpt_run *run, const hpt_entry *entry, const hpt_step 
     return reads ? HPT_SKIP : target->status < 400 ? HPT_PASS : HPT_REFUSED;
 }
 
+static void explain(hpt_entry *entry, hpt_target *target)
+{
+    json_auto_t *refusal = json_string(target->refusal),
+                *clean = hpt_scope_redact(target->scope, refusal);
+    hpt_entry_explain(entry, json_string_value(clean));
+}
+
 hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
 {
     hpt_entry *entry = record->entry;
@@ -145,6 +152,9 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
         verdict.check = HPT_CHECK_INVARIANT;
     if (entry && verdict.outcome == HPT_SKIP && !target.left_out)
         hpt_entry_skip(entry, HPT_MESSAGE(&verdict));
+
+    if (entry && verdict.outcome == HPT_REFUSED && target.refusal)
+        explain(entry, &target);
 
     hpt_outcome outcome = verdict.outcome;
     if (outcome == HPT_FAIL)

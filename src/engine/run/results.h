@@ -51,7 +51,6 @@ typedef struct hpt_tally {
     uint64_t requests, succeeded;
     int64_t microseconds, slowest;
     const hpt_entry *exerciser; /* if it has one, that alone decides its status */
-    const char *refusal;        /* borrowed: why the exerciser never reached it, or NULL */
 } hpt_tally;
 
 typedef struct hpt_results {

@@ -21,6 +21,7 @@ typedef struct hpt_entry {
     /* Shared between workers: use atomic operations. */
     gsize ran, succeeded;
     char *skipped; /* the reason, once the rule is known to be untestable here */
+    char *refusal; /* why it was first refused, without secrets; or NULL */
 } hpt_entry;
 
 typedef struct hpt_rulebook {
@@ -55,6 +56,12 @@ bool hpt_rulebook_is_starved(const hpt_rulebook *book);
 
 /* Marks a rule as untestable here. The first reason stands. */
 void hpt_entry_skip(hpt_entry *entry, const char *reason);
+
+/* Notes why a rule was refused. The first reason stands. */
+void hpt_entry_explain(hpt_entry *entry, const char *reason);
+
+/* Counts one try of a rule. */
+void hpt_entry_count(hpt_entry *entry, bool succeeded);
 
 /* Checks arguments against the rule's `takes`. */
 bool hpt_entry_accepts(const hpt_entry *entry, const json_t *args, GError **error);

@@ -30,16 +30,12 @@ hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book)
 
 void hpt_run_end(hpt_run *run)
 {
-    const hpt_backend *backend = &run->scope.session->backend;
+
     hpt_target target = {&run->scope, .cleaning_up = true};
     if (!hpt_system_tear_down(&target) && !run->over && run->sequence->count)
         hpt_run_fail(run, &target, &(hpt_rule){HPT_TEAR_DOWN}, &target.verdict);
     hpt_target_clear(&target);
-
-    target = (hpt_target){&run->scope, .cleaning_up = true};
-    if (backend->clean_up)
-        backend->clean_up(backend->data, &target);
-    hpt_target_clear(&target);
+    hpt_scope_clean_up(&run->scope);
 }
 
 void hpt_run_free(hpt_run *run)
@@ -124,8 +120,7 @@ static void tally(hpt_run *run, hpt_entry *entry, hpt_outcome outcome)
 {
     hpt_rulebook *book = run->sequence->book;
     g_atomic_pointer_add(&book->steps, 1);
-    g_atomic_pointer_add(&entry->ran, 1);
-    g_atomic_pointer_add(&entry->succeeded, outcome == HPT_PASS);
+    hpt_entry_count(entry, outcome == HPT_PASS);
     if (book->machine->states && outcome == HPT_PASS && !entry->reads) {
         json_auto_t *states = book->machine->states(json_array_get(run->worlds, 0));
         hpt_results_count_names(run->scope.session->results, book->states, states);

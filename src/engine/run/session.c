@@ -147,16 +147,6 @@ char *hpt_session_redact_text(hpt_session *session, const char *text)
     return g_strdup(json_string_value(clean));
 }
 
-void hpt_share_work(unsigned workers, GThreadFunc work, void *data)
-{
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (unsigned i = 1; i < workers; i++)
-        g_ptr_array_add(others, g_thread_new("worker", work, data));
-    work(data);
-    for (guint i = 0; i < others->len; i++)
-        g_thread_join(others->pdata[i]);
-}
-
 void hpt_session_warn(hpt_session *session, const char *format, ...)
 {
     HPT_FORMATTED(message, format);

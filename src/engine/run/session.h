@@ -96,9 +96,6 @@ char *hpt_session_redact_text(hpt_session *session, const char *text);
  */
 json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part);
 
-/* Calls `work` on so many threads, this one among them, and waits for them all. */
-void hpt_share_work(unsigned workers, GThreadFunc work, void *data);
-
 /* Adds a warning to the results, redacted. */
 void hpt_session_warn(hpt_session *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

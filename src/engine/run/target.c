@@ -70,6 +70,7 @@ void hpt_target_clear(hpt_target *target)
     hpt_target_end_wait(target);
     hpt_verdict_clear(&target->verdict);
     g_clear_pointer(&target->doubt, g_free);
+    g_clear_pointer(&target->refusal, g_free);
     g_clear_pointer(&target->requests, hpt_json_free);
 }
 
@@ -104,6 +105,71 @@ void hpt_target_doubt(hpt_target *target, const char *format, ...)
         target->doubt = g_steal_pointer(&doubt);
 }
 
+void hpt_target_explain(hpt_target *target, const char *format, ...)
+{
+    HPT_FORMATTED(refusal, format);
+    if (!target->refusal)
+        target->refusal = g_utf8_make_valid(refusal, -1);
+}
+
+hpt_verdict hpt_target_resume(hpt_target *target)
+{
+    hpt_verdict verdict = target->verdict;
+    target->gave_up = target->left_out = false;
+    target->verdict = hpt_pass();
+    return verdict;
+}
+
+void hpt_target_blame(hpt_target *target, hpt_tally *tally, int status)
+{
+    target->tally = tally;
+    target->status = status;
+}
+
+hpt_aside hpt_aside_begin(hpt_target *target)
+{
+    return (hpt_aside){target->tally, target->status, g_steal_pointer(&target->requests),
+                       target->last_was_write};
+}
+
+void hpt_aside_end(hpt_target *target, hpt_aside before)
+{
+    json_decref(target->gave_up ? before.requests : target->requests);
+    if (target->gave_up)
+        return;
+    hpt_target_blame(target, before.tally, before.status);
+    target->requests = before.requests;
+    target->last_was_write = before.last_was_write;
+}
+
+void hpt_scope_clean_up(hpt_scope *scope)
+{
+    const hpt_backend *backend = &scope->session->backend;
+    hpt_target target = {scope, .cleaning_up = true};
+    if (backend->clean_up)
+        backend->clean_up(backend->data, &target);
+    hpt_target_clear(&target);
+}
+
+hpt_target *hpt_scratch_new(const hpt_target *target)
+{
+    hpt_target *scratch = g_new0(hpt_target, 1);
+    scratch->scope = g_new(hpt_scope, 1);
+    hpt_scope_init(scratch->scope, target->scope->session, target->scope->machine);
+    return scratch;
+}
+
+void hpt_scratch_free(hpt_target *scratch, hpt_target *target)
+{
+    g_autofree hpt_scope *scope = scratch->scope;
+    hpt_target_clear(scratch);
+    g_free(scratch);
+    hpt_scope_clean_up(scope);
+    HPT_LOCKED(target->scope);
+    target->scope->requests += scope->requests;
+    hpt_scope_clear(scope);
+}
+
 void hpt_target_in_flight(hpt_target *target)
 {
     HPT_LOCKED(target->scope);
@@ -133,10 +199,15 @@ void hpt_bind(hpt_target *target, const char *label, json_t *id)
     json_object_set_new(target->scope->ids, label, id);
 }
 
-json_t *hpt_id(hpt_target *target, const char *label)
+json_t *hpt_target_bound(hpt_target *target, const char *label)
 {
     HPT_LOCKED(target->scope);
-    json_t *id = json_object_get(target->scope->ids, label);
+    return json_object_get(target->scope->ids, label);
+}
+
+json_t *hpt_id(hpt_target *target, const char *label)
+{
+    json_t *id = hpt_target_bound(target, label);
     if (!id && !target->gave_up)
         target->gave_up = target->left_out = true;
     return id;

@@ -47,6 +47,7 @@ struct hpt_target {
     hpt_verdict verdict; /* the one that it gave up with */
     unsigned uncertain;  /* attempts at the write that may have happened */
     char *doubt;         /* see hpt_target_doubt() */
+    char *refusal;       /* see hpt_target_explain() */
     const char *service; /* of the last write, or else of the last request */
     unsigned successes;  /* requests that succeeded */
     bool wrote;          /* a write was accepted */
@@ -83,7 +84,37 @@ void hpt_target_note(hpt_target *target, const hpt_exchange *exchange);
 /* Says why a divergence in this call would be no finding, but a reason to skip the rule. */
 void hpt_target_doubt(hpt_target *target, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Says why this call was refused, in case its rule never succeeds. The first reason stands. */
+void hpt_target_explain(hpt_target *target, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Lets a target that has given up go on. Returns the verdict that it gave up with (new). */
+hpt_verdict hpt_target_resume(hpt_target *target);
+
+/* As hpt_id(), but a label without an id does not make the target give up. */
+json_t *hpt_target_bound(hpt_target *target, const char *label);
+
+/* Makes this the operation and status of a divergence, whatever request was sent last. */
+void hpt_target_blame(hpt_target *target, hpt_tally *tally, int status);
+
+typedef struct hpt_aside {
+    hpt_tally *tally;
+    int status;
+    json_t *requests;
+    bool last_was_write;
+} hpt_aside;
+
+/* Requests between these two calls are no part of a divergence, unless the target gives up. */
+hpt_aside hpt_aside_begin(hpt_target *target);
+void hpt_aside_end(hpt_target *target, hpt_aside before);
+
 /* Says that a write timed out: no later divergence in this run can be trusted. */
 void hpt_target_in_flight(hpt_target *target);
+
+/* Deletes what the calls in a scope created. */
+void hpt_scope_clean_up(hpt_scope *scope);
+
+/* A target in a namespace of its own, as if of another run. Freeing it deletes what it created. */
+hpt_target *hpt_scratch_new(const hpt_target *target);
+void hpt_scratch_free(hpt_target *scratch, hpt_target *target);
 
 #endif

@@ -46,7 +46,6 @@ void hpt_auditor_free(hpt_machine *machine)
     hpt_auditor *auditor = (hpt_auditor *)machine;
     g_clear_pointer(&auditor->violations, g_ptr_array_unref);
     g_clear_pointer(&auditor->parameters, g_array_unref);
-    g_free(auditor->refusal);
     g_free(auditor->name);
     g_free(auditor);
 }

@@ -12,7 +12,7 @@
 #include "resources/result.h"
 
 typedef enum hpt_negative_test {
-    HPT_NEGATIVE_VALID,
+    HPT_NEGATIVE_VALID, /* first: its entry has the status of the operation */
     HPT_NEGATIVE_BROKEN,
     HPT_NEGATIVE_IGNORED,
     HPT_NEGATIVE_NO_CREDENTIAL,
@@ -37,8 +37,6 @@ typedef struct hpt_auditor {
      */
     const hpt_violation *violation;
     const hpt_parameter *doubled;
-
-    char *refusal; /* why the valid request first failed, or NULL */
 } hpt_auditor;
 
 extern const hpt_rule hpt_negative_valid, hpt_negative_broken, hpt_negative_ignored,
@@ -93,15 +91,6 @@ json_t *hpt_auditor_send(hpt_target *target, hpt_auditor *auditor, const json_t 
 /* The same for arguments with an edit made. NULL too if the bytes would not be invalid. */
 json_t *hpt_auditor_send_broken(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
                                 const json_t *edit, const char *credential);
-
-/* A finding is told by the last request. Requests between these two calls do not count as that. */
-typedef struct hpt_aside {
-    hpt_tally *tally;
-    int status;
-    json_t *requests;
-} hpt_aside;
-hpt_aside hpt_aside_begin(hpt_target *target);
-void hpt_aside_end(hpt_target *target, hpt_aside aside);
 
 bool hpt_is_failure(const json_t *response); /* a 5xx */
 

@@ -5,7 +5,6 @@
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
 #include "resources/address.h"
-#include "resources/cleanup.h"
 
 /* An id this long does not turn up in a text by chance. */
 #define DISTINCTIVE 12
@@ -59,8 +58,8 @@ static json_t *look(hpt_target *target, const hpt_step *step, const json_t *argu
     hpt_aside aside = hpt_aside_begin(target);
     json_auto_t *response = hpt_client_call(target, &(hpt_call){route, request});
     if (target->verdict.outcome == HPT_FAIL) {
-        hpt_verdict_clear(&target->verdict);
-        target->verdict = hpt_inconclusive("%s does not answer", route->live.label);
+        json_decref(hpt_target_resume(target).detail);
+        hpt_give_up(target, hpt_inconclusive("%s does not answer", route->live.label));
     }
     hpt_aside_end(target, aside);
     return hpt_succeeded(response) ? json_incref(json_object_get(response, "body")) : NULL;
@@ -121,28 +120,18 @@ static json_t *try_with(hpt_target *target, const hpt_step *step, const json_t *
                      hpt_succeeded(response) && untouched && (changed || answered));
 }
 
-/* The second instance is made in a namespace of its own, as if by another run. */
 static json_t *call(hpt_target *target, const hpt_step *step)
 {
-    hpt_auditor *auditor = hpt_auditor_of(step);
-    hpt_scope scope;
-    hpt_scope_init(&scope, target->scope->session, target->scope->machine);
-    hpt_target second = {&scope};
+    hpt_target *second = hpt_scratch_new(target);
     json_auto_t *drawn = hpt_scope_inbound(target->scope, step->args),
-                *args = hpt_scope_outbound(&scope, drawn);
-    json_auto_t *other = hpt_auditor_prepare(&second, &(hpt_step){step->rule, args});
-    json_auto_t *exists = other ? look(&second, step, other) : NULL;
+                *args = hpt_scope_outbound(second->scope, drawn);
+    json_auto_t *other = hpt_auditor_prepare(second, &(hpt_step){step->rule, args});
+    json_auto_t *exists = other ? look(second, step, other) : NULL;
     /* The request may be what creates the instance. */
     if (!exists)
-        json_decref(hpt_auditor_send(&second, auditor, other, NULL));
-    json_t *seen = other && !second.gave_up ? try_with(target, step, other) : NULL;
-    hpt_target_clear(&second);
-
-    second = (hpt_target){&scope, .cleaning_up = true};
-    hpt_cleanup_run(hpt_client_of(target), &second);
-    hpt_target_clear(&second);
-    target->scope->requests += scope.requests;
-    hpt_scope_clear(&scope);
+        json_decref(hpt_auditor_send(second, hpt_auditor_of(step), other, NULL));
+    json_t *seen = other && !second->gave_up ? try_with(target, step, other) : NULL;
+    hpt_scratch_free(second, target);
     return seen;
 }
 

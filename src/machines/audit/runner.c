@@ -2,11 +2,12 @@
 #include "machines/audit/error_responses.h"
 
 #include "clients/http/route.h"
+#include "engine/choices/choices.h"
+#include "engine/findings/campaign.h"
 #include "engine/findings/finding.h"
 #include "engine/run/baseline.h"
 #include "engine/run/explore.h"
 #include "openapi/lint/lint.h"
-#include "util/text.h"
 
 /* Each so many examples buy one more round of negative tests, from another valid request. */
 #define EXAMPLES_PER_ROUND 10
@@ -19,14 +20,15 @@ typedef struct runner {
     hpt_session *session;
     hpt_rulebook *book;
     hpt_auditor *auditor;
-    hpt_run *run; /* the negative tests so far, while their fixtures are good; or NULL */
-    hpt_choice_sequence
-        *valid;          /* the choices of the request that succeeded; NULL is the simplest */
-    hpt_random *random;  /* set while a step is to be drawn at random */
-    json_t *args, *seen; /* of the latest step */
+    hpt_run *run;               /* the tests so far, while their fixtures are good; or NULL */
+    hpt_choice_sequence *valid; /* of the request that succeeded; NULL is the simplest */
+    json_t *args, *seen;        /* of the latest step */
     json_t *shapes;
-    GHashTable *probed; /* the hpt_violation that were sent */
+    GHashTable *tested; /* the hpt_violation that were sent */
     uint64_t draws;
+    unsigned round;
+    int turns; /* atomic: those that it was given and has not finished */
+    bool tried, reached;
 } runner;
 
 static bool is_over(const runner *self)
@@ -42,24 +44,22 @@ static void end_run(runner *self)
 }
 
 /* Plays a negative test. Returns its failure (new), or NULL. */
-static hpt_failure *play(runner *self, hpt_record plan, hpt_choice_sequence **chosen)
+static hpt_failure *play(runner *self, hpt_record plan)
 {
     if (!self->run)
         self->run = hpt_run_new(self->session, self->book);
     hpt_run *run = self->run;
-    run->random = self->random;
     const hpt_record *record =
         hpt_run_step(run, &plan) ? &run->sequence->steps[run->sequence->count - 1] : NULL;
     json_decref(self->args);
     json_decref(self->seen);
     self->args = record ? json_incref(record->args) : NULL;
     self->seen = record ? json_incref(record->seen) : NULL;
-    if (chosen && record)
-        *chosen = hpt_choice_sequence_ref(record->chosen);
+    self->tried |= record != NULL;
     hpt_failure *failure = g_steal_pointer(&run->failure);
     if (run->undecided && !hpt_session_stopped(self->session))
-        hpt_session_warn(self->session, "%s: a probe was inconclusive: %s", self->auditor->name,
-                         run->undecided);
+        hpt_session_warn(self->session, "%s: a negative test was inconclusive: %s",
+                         self->auditor->name, run->undecided);
     bool wrote = self->auditor->setup->writes && hpt_status(self->seen) / 100 != 4;
     if (run->over || (record && (wrote || !hpt_status(self->seen))))
         end_run(self);
@@ -73,16 +73,14 @@ static hpt_failure *run_test(runner *self, hpt_negative_test which)
     hpt_failure *failure = NULL;
     for (int i = 0; i < TRIES && !is_over(self); i++) {
         bool fresh = !self->run;
-        failure =
-            play(self, (hpt_record){&self->book->entries[which], .chosen = self->valid}, NULL);
+        failure = play(self, (hpt_record){&self->book->entries[which], .chosen = self->valid});
         if (failure || !fresh || !json_is_null(self->seen))
             break;
     }
     return failure;
 }
 
-/* A failure that came after other negative tests must show alone. Takes it, and says if there was
- * one. */
+/* Takes a failure, and says if there was one. After other negative tests, it must show alone. */
 static bool investigate(runner *self, hpt_failure *failure)
 {
     if (!failure)
@@ -90,42 +88,36 @@ static bool investigate(runner *self, hpt_failure *failure)
     const hpt_sequence *sequence = failure->sequence;
     if (sequence->count > 1 && !hpt_baseline_mutes(self->session->results, failure->divergence)) {
         g_autoptr(hpt_failure) first = failure;
-        failure = play(self, sequence->steps[sequence->count - 1], NULL);
+        failure = play(self, sequence->steps[sequence->count - 1]);
         end_run(self);
         if (!failure)
-            hpt_session_warn(self->session, "%s: %s, but only after other probes",
+            hpt_session_warn(self->session, "%s: %s, but only after other negative tests",
                              self->auditor->name, hpt_json_text(first->divergence, "/message"));
     }
     hpt_investigate(self->session, failure, 0);
     return true;
 }
 
-/* Plays a negative test with a request that is drawn at random. */
-static hpt_failure *play_random(runner *self, hpt_negative_test which, hpt_choice_sequence **chosen)
+/* The choices (new) of a request that is drawn at random. */
+static hpt_choice_sequence *draw_at_random(runner *self)
 {
     uint64_t stream = (uint64_t)g_str_hash(self->auditor->name) << 32 | self->draws++;
-    g_autoptr(hpt_random) random = self->random =
-        hpt_random_new(self->session->options.seed, stream);
-    hpt_failure *failure = play(self, (hpt_record){&self->book->entries[which]}, chosen);
-    self->random = NULL;
-    end_run(self);
-    return failure;
+    g_autoptr(hpt_random) random = hpt_random_new(self->session->options.seed, stream);
+    g_autoptr(hpt_choices) choices = hpt_choices_random(random);
+    g_auto(hpt_edits) edits = {0};
+    json_decref(hpt_auditor_draw(choices, self->auditor, &edits));
+    return hpt_choice_sequence_ref(hpt_choices_made(choices));
 }
 
 /* Looks for a request that succeeds, the simplest first in the first round. */
-static bool find_valid(runner *self, unsigned round, unsigned tries)
+static bool find_valid(runner *self, unsigned tries)
 {
     hpt_entry *entry = &self->book->entries[HPT_NEGATIVE_VALID];
     for (unsigned i = 0; i < tries && !entry->skipped && !is_over(self); i++) {
-        g_autoptr(hpt_choice_sequence) chosen = NULL;
-        hpt_failure *failure = i > 1 || round ? play_random(self, HPT_NEGATIVE_VALID, &chosen)
-                                              : play(self, (hpt_record){entry}, &chosen);
+        g_autoptr(hpt_choice_sequence) chosen = i > 1 || self->round ? draw_at_random(self) : NULL;
+        hpt_failure *failure = play(self, (hpt_record){entry, .chosen = chosen});
         bool succeeded = hpt_succeeded(self->seen);
-        g_autofree char *text = hpt_response_text(self->seen), *start = hpt_printable(text, 200);
-        if (!succeeded && hpt_status(self->seen) && !self->auditor->refusal)
-            self->auditor->refusal =
-                g_strdup_printf("it answered %d %s", hpt_status(self->seen), start);
-        if (!succeeded)
+        if (!succeeded || chosen)
             end_run(self);
         if (investigate(self, failure))
             return false;
@@ -172,7 +164,7 @@ static void break_constraints(runner *self)
             continue;
         g_autoptr(hpt_failure) failure = covered ? NULL : run_test(self, HPT_NEGATIVE_BROKEN);
         if (covered || hpt_status(self->seen))
-            g_hash_table_add(self->probed, (void *)violation);
+            g_hash_table_add(self->tested, (void *)violation);
         if (is_ignored(self, failure))
             g_ptr_array_add(ignored, violation->pointer);
         else if (!investigate(self, g_steal_pointer(&failure)) && !covered && self->seen)
@@ -224,60 +216,73 @@ static void test_precedence(runner *self)
             investigate(self, run_test(self, HPT_NEGATIVE_PRECEDENCE));
     }
     end_run(self);
-    if (!hpt_auditor_may_override_path(auditor) ||
-        investigate(self, run_test(self, HPT_NEGATIVE_PATH_OVERRIDE)))
-        return;
-    for (int i = 0; i < RICHER_OVERRIDES && hpt_status(self->seen) && !auditor->setup->expensive &&
-                    !is_over(self);
-         i++)
-        if (investigate(self, play_random(self, HPT_NEGATIVE_PATH_OVERRIDE, NULL)))
-            return;
 }
 
-/* Returns whether a valid request succeeded. */
-static bool audit_round(runner *self, unsigned round)
+static void override_path(runner *self)
 {
-    bool reached =
-        find_valid(self, round, MAX(MIN(self->session->options.runs, EXAMPLES_PER_ROUND), 1));
+    if (investigate(self, run_test(self, HPT_NEGATIVE_PATH_OVERRIDE)) ||
+        self->auditor->setup->expensive)
+        return;
+    for (int i = 0; i < RICHER_OVERRIDES && hpt_status(self->seen) && !is_over(self); i++) {
+        g_autoptr(hpt_choice_sequence) chosen = draw_at_random(self);
+        hpt_failure *failure = play(
+            self, (hpt_record){&self->book->entries[HPT_NEGATIVE_PATH_OVERRIDE], .chosen = chosen});
+        end_run(self);
+        if (investigate(self, failure))
+            return;
+    }
+}
+
+static void audit_round(runner *self)
+{
+    bool reached = find_valid(self, CLAMP(self->session->options.runs, 1, EXAMPLES_PER_ROUND));
     if (reached)
         break_constraints(self);
-    if (!round && !self->book->entries[HPT_NEGATIVE_VALID].skipped)
+    if (!self->round && !self->book->entries[HPT_NEGATIVE_VALID].skipped)
         call_unauthenticated(self, reached);
     if (reached)
         test_precedence(self);
-    end_run(self);
-    return reached;
+    if (reached && hpt_auditor_may_override_path(self->auditor))
+        override_path(self);
+    self->reached |= reached;
 }
 
-static void audit_operation(runner *self)
+static void audit_shape(runner *self)
 {
-    const hpt_setup *setup = self->auditor->setup;
+    break_constraints(self);
+    self->reached = g_hash_table_size(self->tested) > 0 && hpt_status(self->seen) != 404;
+    if (!g_hash_table_size(self->tested))
+        hpt_entry_skip(self->book->entries,
+                       "it is auth-sensitive, and has no required field to leave out");
+}
+
+static unsigned rounds_of(const runner *self)
+{
     const hpt_options *options = &self->session->options;
-    hpt_entry *status = &self->book->entries[HPT_NEGATIVE_VALID];
-    g_autofree char *unusable =
-        setup->skip || status->skipped || is_over(self) ? NULL : hpt_route_unusable(setup->route);
-    if (is_over(self) && !setup->skip && !unusable)
-        hpt_entry_skip(status, "the audit ended before its turn");
-    if (setup->skip || unusable)
-        hpt_entry_skip(status, unusable ? unusable : setup->skip);
+    const hpt_setup *setup = self->auditor->setup;
     unsigned rounds =
         setup->expensive ? options->expensive_runs : options->runs / EXAMPLES_PER_ROUND;
-    bool reached = false;
-    if (setup->shape_only && !status->skipped) {
-        break_constraints(self);
-        end_run(self);
-        reached = g_hash_table_size(self->probed) > 0 && hpt_status(self->seen) != 404;
-        if (!g_hash_table_size(self->probed))
-            hpt_entry_skip(status, "it is auth-sensitive, and has no required field to leave out");
-    }
-    for (unsigned round = 0; !setup->shape_only && !status->skipped && round < MAX(rounds, 1);
-         round++)
-        reached |= audit_round(self, round);
+    return setup->shape_only ? 1 : MAX(rounds, 1);
+}
 
-    hpt_tally *tally = hpt_route_tally(setup->route);
-    status->ran = self->args || self->auditor->refusal;
-    status->succeeded = reached;
-    tally->refusal = reached ? NULL : self->auditor->refusal;
+/* One thread has an auditor at a time, so a turn that finds it busy is left to that thread. */
+static void take_turn(void *runners, size_t place, unsigned round)
+{
+    runner *self = (runner *)runners + place;
+    const hpt_setup *setup = self->auditor->setup;
+    hpt_entry *status = self->book->entries;
+    if (round >= rounds_of(self) || g_atomic_int_add(&self->turns, 1))
+        return;
+    do {
+        g_autofree char *unusable =
+            self->round || status->skipped ? NULL : hpt_route_unusable(setup->route);
+        if (unusable)
+            hpt_entry_skip(status, unusable);
+        if (!status->skipped)
+            (setup->shape_only ? audit_shape : audit_round)(self);
+        end_run(self);
+        self->round++;
+    } while (!g_atomic_int_dec_and_test(&self->turns));
 }
 
 static void add_to(json_t *counts, const char *key, json_int_t more)
@@ -300,7 +305,7 @@ static json_t *compare(runner *runners, size_t count)
                              : hpt_auditor_violations(each->auditor)->len;
         json_object_set_new(coverage, service,
                             json_pack("[I, I]",
-                                      hpt_json_int(so_far, "/0") + g_hash_table_size(each->probed),
+                                      hpt_json_int(so_far, "/0") + g_hash_table_size(each->tested),
                                       hpt_json_int(so_far, "/1") + declared));
         json_object_update_missing_new(shapes, json_pack("{s:{}}", service));
         json_object_foreach (each->shapes, shape, one)
@@ -313,36 +318,30 @@ static json_t *compare(runner *runners, size_t count)
     return coverage;
 }
 
-typedef struct queue {
-    runner *runners;
-    gsize count, next; /* `next` is atomic */
-} queue;
-
-static void *audit_in_turn(void *data)
-{
-    queue *all = data;
-    for (gsize i; (i = (gsize)g_atomic_pointer_add(&all->next, 1)) < all->count;)
-        audit_operation(&all->runners[i]);
-    return NULL;
-}
-
 json_t *hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t count)
 {
     g_autofree runner *runners = g_new0(runner, count);
+    unsigned rounds = 0;
     for (size_t i = 0; i < count; i++) {
         runners[i] = (runner){session, books[i], (hpt_auditor *)books[i]->machine,
-                              .shapes = json_object(), .probed = g_hash_table_new(NULL, NULL)};
-        hpt_route_tally(runners[i].auditor->setup->route)->exerciser = books[i]->entries;
+                              .shapes = json_object(), .tested = g_hash_table_new(NULL, NULL)};
+        hpt_setup_report_as(runners[i].auditor->setup, books[i]->entries);
+        rounds = MAX(rounds, rounds_of(&runners[i]));
     }
-    hpt_share_work(session->options.workers, audit_in_turn, &(queue){runners, count});
+    hpt_take_turns(session,
+                   (hpt_turns){count, rounds, session->options.workers, take_turn, runners});
 
     json_t *coverage = compare(runners, count);
     for (runner *each = runners; each < runners + count; each++) {
+        if (each->tried)
+            hpt_entry_count(each->book->entries, each->reached);
+        else if (!each->round)
+            hpt_entry_skip(each->book->entries, "the audit ended before its turn");
         hpt_choice_sequence_unref(each->valid);
         json_decref(each->args);
         json_decref(each->seen);
         json_decref(each->shapes);
-        g_hash_table_unref(each->probed);
+        g_hash_table_unref(each->tested);
     }
     return coverage;
 }

@@ -18,30 +18,25 @@ char *hpt_response_text(const json_t *response)
     return body ? hpt_json_dump(body) : g_strdup(hpt_json_text(response, "/text"));
 }
 
-/* Lets the target go on if it gave up on a refusal or a 5xx. Returns that verdict's detail (new).
- */
+/* Lets the target go on after a refusal or a 5xx. Returns the detail (new) of that, or NULL. */
 static json_t *take_back(hpt_target *target)
 {
     hpt_verdict verdict = target->verdict;
     bool failed = verdict.outcome == HPT_FAIL && verdict.check == HPT_CHECK_SERVER_ERROR;
-    if (!target->gave_up || !(failed || verdict.outcome == HPT_REFUSED))
-        return NULL;
-    target->gave_up = false;
-    target->verdict = hpt_pass();
-    return verdict.detail;
+    return failed || verdict.outcome == HPT_REFUSED ? hpt_target_resume(target).detail : NULL;
 }
 
 json_t *hpt_auditor_prepare(hpt_target *target, const hpt_step *step)
 {
     hpt_auditor *auditor = hpt_auditor_of(step);
     const json_t *request = json_object_get(step->args, "request");
-    const json_t *earlier = json_object_get(target->scope->ids, PREPARED);
+    const json_t *earlier = hpt_target_bound(target, PREPARED);
     if (earlier && hpt_json_equal(json_object_get(earlier, "request"), request))
         return json_deep_copy(json_object_get(earlier, "arguments"));
     json_t *arguments = hpt_setup_prepare(target, auditor->setup, request);
-    json_auto_t *trouble = take_back(target), *clean = hpt_scope_redact(target->scope, trouble);
-    if (trouble && !auditor->refusal)
-        auditor->refusal = g_strdup(hpt_json_text(clean, "/message"));
+    json_auto_t *trouble = take_back(target);
+    if (trouble)
+        hpt_target_explain(target, "%s", hpt_json_text(trouble, "/message"));
     if (arguments)
         hpt_bind(
             target, PREPARED,
@@ -73,10 +68,8 @@ json_t *hpt_auditor_send(hpt_target *target, hpt_auditor *auditor, const json_t 
             break;
     }
     /* A task may have been polled since. */
-    if (answer && !hpt_is_failure(answer)) {
-        target->tally = hpt_route_tally(auditor->setup->route);
-        target->status = hpt_status(answer);
-    }
+    if (answer && !hpt_is_failure(answer))
+        hpt_target_blame(target, hpt_route_tally(auditor->setup->route), hpt_status(answer));
     return answer;
 }
 
@@ -109,21 +102,4 @@ json_t *hpt_auditor_send_broken(hpt_target *target, hpt_auditor *auditor, const 
     json_t *response = hpt_auditor_send(target, auditor, broken, credential);
     forget_unmade(target, before, response);
     return response;
-}
-
-hpt_aside hpt_aside_begin(hpt_target *target)
-{
-    return (hpt_aside){target->tally, target->status, g_steal_pointer(&target->requests)};
-}
-
-void hpt_aside_end(hpt_target *target, hpt_aside aside)
-{
-    if (target->gave_up) {
-        json_decref(aside.requests);
-        return;
-    }
-    json_decref(target->requests);
-    target->tally = aside.tally;
-    target->status = aside.status;
-    target->requests = aside.requests;
 }

@@ -150,8 +150,8 @@ static json_t *call(hpt_target *target, const hpt_step *step)
     hpt_auditor *auditor = hpt_auditor_of(step);
     json_auto_t *arguments = hpt_auditor_prepare(target, step);
     json_t *response = hpt_auditor_send(target, auditor, arguments, NULL);
-    if (target->doubt && hpt_status(response) >= 404 && hpt_status(response) <= 405)
-        hpt_give_up(target, hpt_skip("%s", target->doubt));
+    if (response && !hpt_succeeded(response))
+        hpt_note_refusal(target, "it", response);
     if (hpt_status(response) != 400 && hpt_status(response) != 422)
         return response;
     hpt_aside aside = hpt_aside_begin(target);

@@ -218,8 +218,10 @@ static json_t *prepare(hpt_target *target, const hpt_setup *setup, const json_t 
     hpt_service *service = setup->route->service;
     g_autofree char *refusal =
         hpt_fixtures_create(target, service, setup->plan, json_object_get(args, "fixtures"));
-    if (refusal)
-        return hpt_give_up(target, hpt_refused_if(true, hpt_warn("%s", refusal)));
+    if (refusal) {
+        hpt_target_explain(target, "%s", refusal);
+        return hpt_give_up(target, hpt_refused());
+    }
     hpt_part part = part_of(setup);
     return hpt_fixtures_arguments(target, service, &part, args);
 }

@@ -14,10 +14,7 @@ typedef struct exerciser {
     hpt_rule rule;
     const hpt_setup *setup;
     char *name;
-
-    /* Atomic. */
-    char *refusal; /* the first, to say why the operation was never reached */
-    int unlucky;   /* a write had an unknown outcome */
+    int unlucky; /* atomic: a write had an unknown outcome */
 } exerciser;
 
 static const hpt_setup *setup_of(const hpt_step *step)
@@ -91,21 +88,9 @@ static void weigh_refusal(hpt_target *target, const hpt_setup *setup, const json
 /* What the later requests show is charged to the operation, unless they break down themselves. */
 static void follow(hpt_target *target, const hpt_setup *setup, json_t *response)
 {
-    hpt_tally *tally = target->tally;
     setup->strategy->follow(target, setup, response);
-    if (target->gave_up)
-        return;
-    target->tally = tally;
-    target->status = hpt_status(response);
-}
-
-static void note_refusal(exerciser *self, hpt_target *target)
-{
-    json_auto_t *detail = g_steal_pointer(&target->verdict.detail),
-                *clean = hpt_scope_redact(target->scope, detail);
-    char *reason = g_strdup(hpt_json_text(clean, "/message"));
-    if (!g_atomic_pointer_compare_and_exchange(&self->refusal, NULL, reason))
-        g_free(reason);
+    if (!target->gave_up)
+        hpt_target_blame(target, hpt_route_tally(setup->route), hpt_status(response));
 }
 
 static json_t *call(hpt_target *target, const hpt_step *step)
@@ -122,11 +107,8 @@ static json_t *call(hpt_target *target, const hpt_step *step)
         weigh_refusal(target, setup, response);
     else if (hpt_succeeded(response) && setup->strategy->follow && is_sound(setup, response))
         follow(target, setup, response);
-    exerciser *self = (exerciser *)step->rule->data;
-    if (target->verdict.outcome == HPT_REFUSED)
-        note_refusal(self, target);
     if (hpt_is_uncertain(target))
-        g_atomic_int_set(&self->unlucky, true);
+        g_atomic_int_set(&((exerciser *)step->rule->data)->unlucky, true);
     return response;
 }
 
@@ -165,7 +147,6 @@ void hpt_exerciser_free(hpt_machine *machine)
 {
     exerciser *self = (exerciser *)machine;
     g_free(self->name);
-    g_free(self->refusal);
     g_free(self);
 }
 
@@ -188,21 +169,13 @@ static void give_second_chances(hpt_session *session, hpt_rulebook *const *books
 
 void hpt_exercise(hpt_session *session, hpt_rulebook *const *books, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        const hpt_setup *setup = ((const exerciser *)books[i]->machine)->setup;
-        hpt_route_tally(setup->route)->exerciser = books[i]->entries;
-        if (setup->skip)
-            hpt_entry_skip(books[i]->entries, setup->skip);
-    }
+    for (size_t i = 0; i < count; i++)
+        hpt_setup_report_as(((const exerciser *)books[i]->machine)->setup, books[i]->entries);
     hpt_campaign(session, books, count);
     for (int round = 0; round < SECOND_CHANCES && !session->results->findings->len; round++)
         give_second_chances(session, books, count);
 
-    for (size_t i = 0; i < count; i++) {
-        const exerciser *self = (const exerciser *)books[i]->machine;
-        if (is_unreached(books[i]) && self->refusal)
-            hpt_route_tally(self->setup->route)->refusal = self->refusal;
-        else if (books[i]->discards && !books[i]->draws)
+    for (size_t i = 0; i < count; i++)
+        if (books[i]->discards && !books[i]->draws)
             hpt_entry_skip(books[i]->entries, "no valid request could be drawn from its schemas");
-    }
 }

@@ -92,6 +92,13 @@ const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **err
     return setup;
 }
 
+void hpt_setup_report_as(const hpt_setup *setup, hpt_entry *entry)
+{
+    hpt_route_tally(setup->route)->exerciser = entry;
+    if (setup->skip)
+        hpt_entry_skip(entry, setup->skip);
+}
+
 json_t *hpt_setup_draw(const hpt_setup *setup, hpt_choices *choices)
 {
     return setup->strategy->draw(setup, choices);
@@ -119,19 +126,24 @@ json_t *hpt_setup_send(hpt_target *target, const hpt_setup *setup, hpt_call call
     return target->gave_up ? NULL : setup->strategy->send(target, setup, call);
 }
 
-json_t *hpt_give_up_refused(hpt_target *target, const char *what, const json_t *response)
+void hpt_note_refusal(hpt_target *target, const char *what, const json_t *response)
 {
     int status = hpt_status(response);
     if (target->doubt && (status == 404 || status == 405))
-        return hpt_give_up(target, hpt_skip("%s", target->doubt));
+        hpt_give_up(target, hpt_skip("%s", target->doubt));
     const json_t *body = hpt_result_of(response).task;
     body = body ? body : json_object_get(response, "body");
     bool is_page = strstr(hpt_json_text(response, "/headers/content-type"), "html");
     g_autofree char *text =
         body ? hpt_json_dump(body) : g_strdup(is_page ? "" : hpt_json_text(response, "/text"));
     g_autofree char *start = hpt_printable(g_strstrip(text), LONGEST_REFUSAL);
-    return hpt_give_up(target, hpt_refused_if(true, hpt_warn("%s answered %d%s%s", what, status,
-                                                             *start ? ": " : "", start)));
+    hpt_target_explain(target, "%s answered %d%s%s", what, status, *start ? ": " : "", start);
+}
+
+json_t *hpt_give_up_refused(hpt_target *target, const char *what, const json_t *response)
+{
+    hpt_note_refusal(target, what, response);
+    return hpt_give_up(target, hpt_refused());
 }
 
 static hpt_route *catalog_route(hpt_client *client, const char *id, GError **error)

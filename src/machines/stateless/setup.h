@@ -36,6 +36,9 @@ typedef struct hpt_setup {
 /* The setup (borrowed from `setups`) of a route. It sends nothing, and fails on bad settings. */
 const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **error);
 
+/* Makes a rule's entry decide the status of the operation, and skips it if the setup says so. */
+void hpt_setup_report_as(const hpt_setup *setup, hpt_entry *entry);
+
 /*
  * Pure. New arguments in the form of openapi/document/wire.h, fit for a trace: the path parameters
  * that name a fixture are left out, and elsewhere a fixture stands as "<its name>".
@@ -61,6 +64,9 @@ json_t *hpt_setup_send(hpt_target *target, const hpt_setup *setup, hpt_call call
  * `removed` says that it would be left out, and not changed.
  */
 bool hpt_setup_guards(const hpt_setup *setup, const char *pointer, bool removed);
+
+/* Notes that `what` was refused, or skips if that shows a guessed route to be wrong. */
+void hpt_note_refusal(hpt_target *target, const char *what, const json_t *response);
 
 /* Whether --exclude names a route. */
 bool hpt_setup_excludes(const hpt_setup *setup, const hpt_route *route);

@@ -41,7 +41,7 @@ void hpt_setup_needs_disposable(hpt_setup *setup, const char *reason);
 /* Skips it if --exclude names an operation that it must send. */
 void hpt_setup_needs_route(hpt_setup *setup, const hpt_route *route);
 
-/* Gives up because `what` was refused, or skips if that shows a guessed route to be wrong. */
+/* hpt_note_refusal(), and gives up as refused. */
 json_t *hpt_give_up_refused(hpt_target *target, const char *what, const json_t *response);
 
 #endif

@@ -277,11 +277,11 @@ json_t *hpt_recipe_send(hpt_target *target, hpt_call call)
     json_auto_t *names = values_at(call.arguments, recipe->names, &all_named);
     /* Cleanup could not find an instance that the service names itself. */
     bool safe = are_own(target, names) && (all_named || !recipe->undo_by);
-    if (!safe && !hpt_client_of(target)->settings.disposable)
-        return hpt_give_up(
-            target,
-            hpt_refused_if(true, hpt_warn("%s was not sent: %s must start with " HPT_NAMESPACE,
-                                          call.route->name, recipe->names)));
+    if (!safe && !hpt_client_of(target)->settings.disposable) {
+        hpt_target_explain(target, "%s was not sent: %s must start with " HPT_NAMESPACE,
+                           call.route->name, recipe->names);
+        return hpt_give_up(target, hpt_refused());
+    }
     if (!recipe->undo_by || (!json_array_size(names) && !recipe->undo_by->id_at))
         return hpt_send_call(target, &call, NULL);
     if (!can_dispose(target, recipe->undo_by))

@@ -60,7 +60,9 @@ static void find_products(hpt_target *target, json_t *given)
 {
     json_auto_t *request =
         json_pack("{s:s, s:[s]}", "q", "product", "attributesToRetrieve", "productCollections");
+    hpt_aside aside = hpt_aside_begin(target);
     json_auto_t *response = hpt_proxy_search(target, index_of(given), request, NULL);
+    hpt_aside_end(target, aside);
     json_t *hit;
     size_t i;
     json_array_foreach (hpt_json_at(response, "/body/hits"), i, hit) {
@@ -69,8 +71,6 @@ static void find_products(hpt_target *target, json_t *given)
         if (!json_object_get(given, "collection"))
             json_object_set(given, "collection", hpt_json_at(hit, "/productCollections/0"));
     }
-    /* It changed nothing, so it is no part of a reproducer. */
-    target->last_was_write = false;
 }
 const hpt_fixture hpt_some_products = {find_products};
 
