@@ -1,6 +1,5 @@
 #include "machines/audit/audit.h"
 #include "cli/cli.h"
-#include "clients/http/route.h"
 #include "engine/findings/finding.h"
 #include "openapi/document/route_table.h"
 #include "openapi/lint/lint.h"
@@ -16,10 +15,10 @@ static bool is_target(const hpt_service *service)
            (service->url && hpt_settings_text(settings, "HIPPOTHESIS_ENV", "/environment"));
 }
 
-static bool fetch_sandbox_routes(hpt_service *service, GError **error)
+static bool fetch_sandbox_routes(const hpt_stack *stack, hpt_service *service, GError **error)
 {
     const char *status =
-        hpt_settings_variable(&service->client->settings, "HIPPOTHESIS_STATUS_URL");
+        hpt_settings_variable(&service->client->settings, stack->sandbox.url_variable);
     g_autofree char *path = g_strdup_printf("/_sandbox/routes/%s.csv", service->name);
     g_autofree char *url = g_uri_resolve_relative(status, path, G_URI_FLAGS_NONE, error);
     g_autofree char *text = url ? hpt_service_fetch(url, service, error) : NULL;
@@ -35,8 +34,9 @@ static bool meet_targets(hpt_cli *cli, GError **error)
     for (guint i = 0; !api && i < cli->client->services->len; i++) {
         hpt_service *service = cli->client->services->pdata[i];
         if (is_target(service))
-            hpt_service_unready(service, HPT_SCHEME_NONE);
-        if (cli->sandbox && service->live && !fetch_sandbox_routes(service, error))
+            hpt_service_unready(service, NULL);
+        if (cli->sandbox && service->live &&
+            !fetch_sandbox_routes(cli->program->stack, service, error))
             return false;
     }
     return true;
@@ -124,13 +124,13 @@ static int run(hpt_cli *cli, GError **error)
                                             ? audit_declarations(cli, service)
                                             : json_pack("{s:s}", "service", service->name));
     }
-    json_auto_t *probed =
+    json_auto_t *tested =
         hpt_audit_live(cli->session, (hpt_rulebook *const *)books->pdata, books->len);
     size_t i;
     json_t *row;
     json_array_foreach (rows, i, row)
         json_object_set(row, "constraints",
-                        json_object_get(probed, hpt_json_text(row, "/service")));
+                        json_object_get(tested, hpt_json_text(row, "/service")));
     return hpt_cli_finish(cli, json_pack("{s:o}", "declarations", rows));
 }
 

@@ -14,7 +14,7 @@ static bool add_book(hpt_cli *cli, const hpt_machine *machine, GPtrArray *books,
 /* Only the hippothesis program infers machines. A user's program runs its own. */
 static bool is_inferred(const hpt_cli *cli, const char *name)
 {
-    return cli->program->sandbox && g_str_has_prefix(name, HPT_INFERRED_PREFIX);
+    return cli->program->stack && g_str_has_prefix(name, HPT_INFERRED_PREFIX);
 }
 
 static bool choose_machines(hpt_cli *cli, GPtrArray *books, GError **error)
@@ -23,8 +23,7 @@ static bool choose_machines(hpt_cli *cli, GPtrArray *books, GError **error)
         if (!is_inferred(cli, *name) &&
             !add_book(cli, hpt_cli_machine(cli, *name, error), books, error))
             return false;
-    bool takes_all =
-        !cli->flags.machines && !(cli->program->sandbox && hpt_client_api(cli->client));
+    bool takes_all = !cli->flags.machines && !(cli->program->stack && hpt_client_api(cli->client));
     for (const hpt_machine *const *machine = cli->program->machines; takes_all && *machine;
          machine++)
         if (!add_book(cli, *machine, books, error))
@@ -49,7 +48,7 @@ static const hpt_machine *named(const GPtrArray *machines, const char *name, GEr
 /* These may need the services' live documents, so they are chosen once requests may be sent. */
 static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
 {
-    bool wanted = cli->program->sandbox && !cli->flags.machines;
+    bool wanted = cli->program->stack && !cli->flags.machines;
     for (char **name = cli->flags.machines; name && *name; name++)
         wanted |= is_inferred(cli, *name);
     if (!wanted)
@@ -73,10 +72,10 @@ static int run(hpt_cli *cli, GError **error)
 {
     g_autoptr(GPtrArray) books = g_ptr_array_new();
     if (!hpt_cli_open(cli, false, error) || !choose_machines(cli, books, error) ||
-        (cli->program->sandbox && !hpt_cli_needs_url(cli, error)) || !hpt_cli_begin(cli, error) ||
+        (cli->program->stack && !hpt_cli_needs_url(cli, error)) || !hpt_cli_begin(cli, error) ||
         !choose_inferred(cli, books, error))
         return HPT_EXIT_USAGE;
-    for (guint i = 0; !cli->program->sandbox && i < books->len; i++)
+    for (guint i = 0; !cli->program->stack && i < books->len; i++)
         hpt_replay_saved(cli->session, books->pdata[i]);
     hpt_campaign(cli->session, (hpt_rulebook *const *)books->pdata, books->len);
     return hpt_cli_finish(cli, NULL);

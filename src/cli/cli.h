@@ -7,6 +7,7 @@
 #include "clients/http/client.h"
 #include "machines/stateless/setup.h"
 #include "resources/description.h"
+#include "resources/sweep.h"
 #include "sandbox/sandbox.h"
 
 #include <hippothesis/main.h>
@@ -18,21 +19,39 @@ typedef enum hpt_exit {
     HPT_EXIT_UNTESTED, /* the target could not be tested */
 } hpt_exit;
 
-/* The sandbox is linked into the hippothesis program alone, which hands it in through this. */
-typedef struct hpt_sandbox_link {
-    hpt_sandbox *(*start)(const hpt_sandbox_options *options, GError **error);
-    void (*stop)(hpt_sandbox *sandbox);
-    GStrv (*environment)(const hpt_sandbox *sandbox);
-    double (*longest_lag_seconds)(const hpt_sandbox *sandbox);
-    const hpt_sandbox_bug *(*bug_at)(size_t index);
-} hpt_sandbox_link;
+/* Services that a program knows by itself, with the sandbox that stands in for them. */
+typedef struct hpt_stack {
+    const char *title; /* as in "it is for ..." */
+    const hpt_service_kind *kinds;
+    json_t *(*deadlines)(void);
+    const struct hpt_strategy *strategy; /* for the catalog's operations in stateless mode */
+    const hpt_named_list *leftovers;
+    json_t *(*nearest_routes)(hpt_service *service, const GPtrArray *lost); /* for `hello` */
+    bool (*wait)(hpt_client *client, double seconds, GError **error);
+    const hpt_flag_help *help; /* for the flags that have none of their own */
+
+    struct {
+        hpt_sandbox *(*start)(const hpt_sandbox_options *options, GError **error);
+        void (*stop)(hpt_sandbox *sandbox);
+        GStrv (*environment)(const hpt_sandbox *sandbox);
+        double (*longest_lag_seconds)(const hpt_sandbox *sandbox);
+        const hpt_sandbox_bug *(*bug_at)(size_t index);
+        const char *url_variable; /* of the server that has its route tables */
+    } sandbox;
+    struct {
+        const char *caption, *bug, *machine;
+    } demo;
+} hpt_stack;
 
 typedef struct hpt_program {
     const char *name;
     const hpt_machine *const *machines;
-    const hpt_sandbox_link *sandbox; /* NULL in a user's program, whose target is always --url */
-    const hpt_bug *bugs;             /* those of a user's program; may be NULL */
+    const hpt_stack *stack; /* NULL in a user's program, whose target is always --url */
+    const hpt_bug *bugs;    /* those of a user's program; may be NULL */
 } hpt_program;
+
+/* It is linked into the hippothesis program alone, as the sandbox is. */
+extern const hpt_program hpt_hippothesis_program;
 
 /* One command being carried out. */
 typedef struct hpt_cli {
@@ -61,7 +80,7 @@ typedef struct hpt_cli {
 typedef struct hpt_command {
     const char *name, *operands, *summary;
     unsigned groups; /* of flags */
-    bool marqo_only;
+    bool needs_stack;
     /* Returns the exit status. With an error set, that is printed and decides the status. */
     int (*run)(hpt_cli *cli, GError **error);
     bool tests_nothing; /* so it has no summary */
@@ -118,7 +137,7 @@ bool hpt_cli_read_baseline(hpt_cli *cli, GError **error);
 /* Starts the sandbox as the flags say. */
 bool hpt_cli_start_sandbox(hpt_cli *cli, uint64_t seed, GError **error);
 
-/* Call before the first request: waits for Hippodrome, and makes signals stop the session. */
+/* Call before the first request: heeds --wait, and makes signals stop the session. */
 bool hpt_cli_begin(hpt_cli *cli, GError **error);
 
 /* Writes the report with `extra` (taken; may be NULL) added, prints the summary, gives the status.
@@ -131,8 +150,8 @@ int hpt_cli_publish(hpt_cli *cli, json_t *report);
 /* Whether the item at this place in a list is the work of this --shard. */
 bool hpt_cli_in_shard(const hpt_cli *cli, size_t place);
 
-/* Frees `thing` after the session. Returns it. */
-void *hpt_cli_keep(hpt_cli *cli, void *instance, GDestroyNotify release);
+/* Frees `object` after the session. Returns it. */
+void *hpt_cli_keep(hpt_cli *cli, void *object, GDestroyNotify release);
 
 void hpt_cli_close(hpt_cli *cli);
 

@@ -4,8 +4,6 @@
 #include "engine/findings/trace.h"
 #include "util/file.h"
 
-#define BUG "fork-shares-configs"
-
 /* Takes the words after `expected`, up to a NULL. False if the command ends in another status. */
 G_GNUC_NULL_TERMINATED static bool show(const hpt_cli *cli, const char *caption, int expected, ...)
 {
@@ -46,15 +44,16 @@ static char *first_trace(const hpt_cli *cli, GError **error)
 
 static int run(hpt_cli *cli, GError **error)
 {
+    const hpt_stack *stack = cli->program->stack;
+    const char *bug = stack->demo.bug;
     hpt_monitor_silence(); /* its planted bug is no news for a team */
-    if (!show(cli, "The sandbox stands in for Marqo Cloud. Plant a bug in it, and go looking.",
-              HPT_EXIT_FINDINGS, "campaign", "--sandbox", "--bug", BUG, "--machine", "forks",
-              "--examples", "30", "--quiet", NULL))
+    if (!show(cli, stack->demo.caption, HPT_EXIT_FINDINGS, "campaign", "--sandbox", "--bug", bug,
+              "--machine", stack->demo.machine, "--examples", "30", "--quiet", NULL))
         return HPT_EXIT_USAGE;
     g_autofree char *trace = first_trace(cli, error);
     bool shown = trace &&
                  show(cli, "The saved trace shows the bug again, on a fresh sandbox.",
-                      HPT_EXIT_FINDINGS, "replay", "--sandbox", "--bug", BUG, trace, NULL) &&
+                      HPT_EXIT_FINDINGS, "replay", "--sandbox", "--bug", bug, trace, NULL) &&
                  show(cli, "Once the bug is gone, the same trace passes.", HPT_EXIT_CLEAN, "replay",
                       "--sandbox", trace, NULL);
     return shown ? HPT_EXIT_CLEAN : HPT_EXIT_USAGE;
@@ -65,6 +64,6 @@ const hpt_command hpt_demo_command = {
     NULL,
     "find, shrink, save and replay a planted bug",
     HPT_FLAGS_OUT,
-    .marqo_only = true,
+    .needs_stack = true,
     .run = run,
 };

@@ -2,7 +2,6 @@
 #include "cli/cli.h"
 #include "cli/monitor.h"
 #include "cli/signals.h"
-#include "clients/marqo/hippodrome.h"
 #include "report/cases.h"
 #include "report/report.h"
 #include "report/signatures.h"
@@ -23,7 +22,7 @@ static const struct {
 bool hpt_cli_begin(hpt_cli *cli, GError **error)
 {
     hpt_signals_catch(cli->session);
-    if (cli->flags.wait > 0 && !hpt_hippodrome_wait(cli->client, cli->flags.wait, error))
+    if (cli->flags.wait > 0 && !cli->program->stack->wait(cli->client, cli->flags.wait, error))
         return false;
     cli->session->began = hpt_session_now(cli->session);
     return true;
@@ -105,7 +104,7 @@ static char *target_name(const hpt_cli *cli)
         g_uri_split_network(api->url, G_URI_FLAGS_NONE, NULL, &host, NULL, NULL);
     return host ? host
                 : g_strdup(cli->sandbox ? "sandbox"
-                           : api        ? cli->program->sandbox ? "document" : "in-process"
+                           : api        ? cli->program->stack ? "document" : "in-process"
                                         : hpt_settings_environment(&cli->client->settings, NULL));
 }
 

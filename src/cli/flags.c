@@ -66,8 +66,7 @@ static const option options[] = {
     {"verbose", NULL, HPT_FLAGS_TARGET, SWITCH, AT(verbose), "log each request", .letter = 'v'},
     {"quiet", NULL, HPT_FLAGS_TARGET, SWITCH, AT(quiet), "leave the tables out of the summary",
      .letter = 'q'},
-    {"wait", "SECONDS", HPT_FLAGS_MARQO, NUMBER, AT(wait),
-     "first wait so long for Hippodrome to be running", 0, 86400},
+    {"wait", "SECONDS", HPT_FLAGS_STACK, NUMBER, AT(wait), NULL, 0, 86400},
     {"disposable", NULL, HPT_FLAGS_WRITE, SWITCH, AT(disposable),
      "allow writes to what the run did not create"},
     {"allow-expensive", NULL, HPT_FLAGS_WRITE, SWITCH, AT(allow_expensive),
@@ -79,8 +78,8 @@ static const option options[] = {
      INFINITY},
     {"examples", "N", HPT_FLAGS_EXPLORE, WHOLE, AT(examples),
      "runs of each machine, or examples of each operation", 1, 1e9},
-    {"steps", "N", HPT_FLAGS_EXPLORE, WHOLE, AT(steps), "steps in a run, not counting probes", 1,
-     1000},
+    {"steps", "N", HPT_FLAGS_EXPLORE, WHOLE, AT(steps), "steps in a run, not counting read-backs",
+     1, 1000},
     {"max-time", "SECONDS", HPT_FLAGS_EXPLORE, NUMBER, AT(max_time), "stop exploring then", 0.001,
      YEAR},
     {"fail-fast", NULL, HPT_FLAGS_EXPLORE, SWITCH, AT(fail_fast),
@@ -90,8 +89,7 @@ static const option options[] = {
     {"shard", "I/N", TESTING, FRACTION, AT(shard), "do part I of N of the work, counting from 1", 1,
      10000},
 
-    {"sandbox", NULL, HPT_FLAGS_MARQO, SWITCH, AT(sandbox),
-     "test the embedded stand-in for the Marqo services"},
+    {"sandbox", NULL, HPT_FLAGS_STACK, SWITCH, AT(sandbox), NULL},
     {"bug", "NAME", HPT_FLAGS_SANDBOX | HPT_FLAGS_BUG, LIST, AT(bugs),
      "switch on a planted bug; `list bugs` names them"},
     {"weather", "NAME[=VALUE]", HPT_FLAGS_SANDBOX, LIST, AT(weather),
@@ -244,7 +242,14 @@ void hpt_flags_clear(hpt_flags *flags)
     g_strfreev(flags->operands);
 }
 
-char *hpt_flags_help(unsigned groups)
+static const char *help_of(const option *which, const hpt_flag_help *given)
+{
+    while (!which->help && given->name && !g_str_equal(given->name, which->name))
+        given++;
+    return which->help ? which->help : given->help;
+}
+
+char *hpt_flags_help(unsigned groups, const hpt_flag_help *given)
 {
     GString *help = g_string_new(NULL);
     for (const option *which = options; which < options + COUNT; which++) {
@@ -252,7 +257,7 @@ char *hpt_flags_help(unsigned groups)
             which->letter ? g_strdup_printf("-%c, ", which->letter) : g_strdup("");
         g_autofree char *usage = g_strconcat(letter, "--", which->name, " ", which->value, NULL);
         if (which->group & groups)
-            g_string_append_printf(help, "  %-*s  %s\n", HELP_COLUMN, usage, which->help);
+            g_string_append_printf(help, "  %-*s  %s\n", HELP_COLUMN, usage, help_of(which, given));
     }
     return g_string_free(help, FALSE);
 }

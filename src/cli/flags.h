@@ -10,7 +10,7 @@ typedef enum hpt_flag_group {
     HPT_FLAGS_OUT = 1 << 0,
     HPT_FLAGS_TARGET = 1 << 1,
     HPT_FLAGS_SPEC = 1 << 2,
-    HPT_FLAGS_MARQO = 1 << 3,   /* only in the hippothesis program, as are the next two */
+    HPT_FLAGS_STACK = 1 << 3,   /* only in the hippothesis program, as are the next two */
     HPT_FLAGS_SANDBOX = 1 << 4, /* how the stand-in behaves */
     HPT_FLAGS_SERVICES = 1 << 5,
     HPT_FLAGS_SEED = 1 << 6,
@@ -23,7 +23,7 @@ typedef enum hpt_flag_group {
     HPT_FLAGS_MERGE = 1 << 12,
 
     /* What every command that sends requests takes. */
-    HPT_FLAGS_SENDING = HPT_FLAGS_OUT | HPT_FLAGS_TARGET | HPT_FLAGS_SPEC | HPT_FLAGS_MARQO |
+    HPT_FLAGS_SENDING = HPT_FLAGS_OUT | HPT_FLAGS_TARGET | HPT_FLAGS_SPEC | HPT_FLAGS_STACK |
                         HPT_FLAGS_SANDBOX | HPT_FLAGS_SEED,
 } hpt_flag_group;
 
@@ -53,7 +53,11 @@ typedef struct hpt_flags {
 bool hpt_flags_parse(hpt_flags *flags, unsigned groups, char **words, GError **error);
 void hpt_flags_clear(hpt_flags *flags);
 
-/* A line of help for each option in these groups (new). */
-char *hpt_flags_help(unsigned groups);
+typedef struct hpt_flag_help {
+    const char *name, *help;
+} hpt_flag_help;
+
+/* A line of help for each option in these groups (new). `given` has those of HPT_FLAGS_STACK. */
+char *hpt_flags_help(unsigned groups, const hpt_flag_help *given);
 
 #endif

@@ -2,19 +2,11 @@
 #include "cli/cli.h"
 #include "clients/http/auth.h"
 #include "clients/http/exchange.h"
-#include "clients/http/route.h"
 #include "clients/http/route_check.h"
-#include "machines/marqo/nearest_route.h"
 #include "util/text.h"
 
 /* How many of its reads may be tried to see whether an API accepts the credential. */
 #define MOST_READS 5
-
-static const char *const credentials[HPT_SCHEMES] = {
-    [HPT_SCHEME_KEY] = "HIPPOTHESIS_API_KEY",
-    [HPT_SCHEME_BEARER] = "HIPPOTHESIS_ADMIN_TOKEN",
-    [HPT_SCHEME_SESSION] = "the login",
-};
 
 typedef struct greeting {
     hpt_cli *cli;
@@ -26,12 +18,8 @@ typedef struct greeting {
 
 G_GNUC_PRINTF(3, 4) static void say(greeting *self, const char *status, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *valid = g_utf8_make_valid(text, -1),
-                    *clean = hpt_session_redact_text(self->cli->session, valid);
+    HPT_FORMATTED(text, format);
+    g_autofree char *clean = hpt_session_redact_text(self->cli->session, text);
     hpt_say("  ");
     hpt_say_status(&self->cli->terminal, status, "%s", clean);
     json_array_append_new(self->checks, json_pack("{s:s, s:s, s:s}", "service", self->service->name,
@@ -41,7 +29,7 @@ G_GNUC_PRINTF(3, 4) static void say(greeting *self, const char *status, const ch
 static bool reach(greeting *self)
 {
     hpt_service *service = self->service;
-    if (!hpt_service_unready(service, HPT_SCHEME_NONE) && !service->answered) {
+    if (!hpt_service_unready(service, NULL) && !service->answered) {
         hpt_route root = {service, .live = {.method = "GET", .path = "/"}};
         g_auto(hpt_reply) reply = hpt_exchange_housekeeping(&root, NULL, service->headers);
     }
@@ -54,17 +42,16 @@ static bool reach(greeting *self)
 
 static void try_credentials(greeting *self)
 {
-    bool tried[HPT_SCHEMES] = {false};
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < self->routes->len; i++) {
-        hpt_scheme scheme = ((hpt_route *)self->routes->pdata[i])->scheme;
-        if (tried[scheme] || !credentials[scheme])
+        const hpt_login *login = ((hpt_route *)self->routes->pdata[i])->login;
+        if (!login || !g_hash_table_add(tried, (void *)login))
             continue;
-        tried[scheme] = true;
-        const char *refusal = hpt_service_unready(self->service, scheme);
+        const char *refusal = hpt_service_unready(self->service, login);
         if (refusal)
             say(self, "refused", "%s", refusal);
         else
-            say(self, "ok", "%s is not refused", credentials[scheme]);
+            say(self, "ok", "%s is not refused", login->name ? login->name : login->variable);
     }
 }
 
@@ -87,7 +74,7 @@ static void try_given_credential(greeting *self)
             hpt_route *route = self->routes->pdata[i];
             if (!is_plain_read(route->operation, protected))
                 continue;
-            json_auto_t *parts = hpt_auth_parts(service, route->operation, route->scheme, NULL);
+            g_autoptr(GPtrArray) parts = hpt_auth_parts(route, NULL);
             g_auto(hpt_reply) reply = hpt_exchange_housekeeping(route, NULL, parts);
             bool refused = reply.status == 401 || reply.status == 403;
             service->refusals |= refused;
@@ -135,13 +122,13 @@ static void resolve(greeting *self)
     say(self, lost->len || !present ? "partly" : "ok", "%u of %u ids resolve, by %s", present, ids,
         service->live      ? "its live document"
         : service->mounted ? "its route table"
-                           : "probing; it has no document or route table");
+                           : "route checks; it has no document or route table");
     if (ids < self->routes->len)
         say(self, "ok", "it has %u more operations", self->routes->len - ids);
     if (unknown->len)
         say(self, "unknown", "no harmless request tells of %s", unknown->str);
 
-    json_auto_t *nearest = hpt_nearest_routes(self->service, lost);
+    json_auto_t *nearest = self->cli->program->stack->nearest_routes(self->service, lost);
     for (guint i = 0; i < lost->len; i++) {
         const hpt_route *route = lost->pdata[i];
         json_t *rebinding = json_object_get(nearest, route->name);
@@ -177,11 +164,12 @@ static void greet(greeting *self)
     }
 }
 
-static void mention_if_unset(const hpt_cli *cli, const char *variable, const char *pointer)
+/* The services of a stack share their presets. */
+static void mention_unset_presets(const hpt_service *service)
 {
-    if (!hpt_client_api(cli->client) &&
-        !hpt_settings_text(&cli->client->settings, variable, pointer))
-        hpt_say("%s is not set, so what needs it will be skipped\n", variable);
+    for (const hpt_preset *each = service->kind->presets; each && each->parameter; each++)
+        if (!hpt_preset_value(service->client, each))
+            hpt_say("%s is not set, so what needs it will be skipped\n", each->variable);
 }
 
 static void print_rebindings(json_t *rebindings)
@@ -222,8 +210,7 @@ static int run(hpt_cli *cli, GError **error)
         if (routes->len || api)
             greet(&self);
     }
-    mention_if_unset(cli, "HIPPOTHESIS_SYSTEM_ACCOUNT_ID", "/account_id");
-    mention_if_unset(cli, "HIPPOTHESIS_INDEX_NAME", "/index_name");
+    mention_unset_presets(cli->client->services->pdata[0]);
     print_rebindings(rebindings);
     return hpt_cli_finish(cli, json_pack("{s:o, s:o}", "checks", checks, "rebindings", rebindings));
 }

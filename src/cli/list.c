@@ -1,5 +1,4 @@
 #include "cli/cli.h"
-#include "clients/http/route.h"
 #include "util/text.h"
 
 static bool list_machines(hpt_cli *cli, G_GNUC_UNUSED GError **error)
@@ -15,7 +14,7 @@ static void meet_named_services(const hpt_cli *cli)
     for (guint i = 0; i < cli->client->services->len; i++) {
         hpt_service *service = cli->client->services->pdata[i];
         if (g_strcmp0(service->url, service->kind->local_url) != 0)
-            hpt_service_unready(service, HPT_SCHEME_NONE);
+            hpt_service_unready(service, NULL);
     }
 }
 
@@ -44,13 +43,13 @@ static bool list_operations(hpt_cli *cli, GError **error)
 
 static bool list_bugs(hpt_cli *cli, GError **error)
 {
-    const hpt_sandbox_link *sandbox = cli->program->sandbox;
-    if (!sandbox && !cli->program->bugs)
+    const hpt_stack *stack = cli->program->stack;
+    if (!stack && !cli->program->bugs)
         return hpt_refuse(error, "this program has no planted bugs");
     for (const hpt_bug *bug = cli->program->bugs; bug && bug->name; bug++)
         hpt_say("%-20s %s\n", bug->name, bug->description ? bug->description : "");
-    for (size_t i = 0; sandbox && sandbox->bug_at(i); i++) {
-        const hpt_sandbox_bug *bug = sandbox->bug_at(i);
+    for (size_t i = 0; stack && stack->sandbox.bug_at(i); i++) {
+        const hpt_sandbox_bug *bug = stack->sandbox.bug_at(i);
         hpt_say("%-36s %-14s %s%s%s\n", bug->name, bug->found_by, bug->description,
                 bug->silent ? " [silent]" : "", bug->cross_service ? " [cross-service]" : "");
     }

@@ -9,15 +9,15 @@ static const hpt_command *const commands[] = {
 
 static bool offers(const hpt_program *program, const hpt_command *command)
 {
-    return program->sandbox || !command->marqo_only;
+    return program->stack || !command->needs_stack;
 }
 
 static unsigned groups_of(const hpt_program *program, const hpt_command *command)
 {
-    if (program->sandbox)
+    if (program->stack)
         return command->groups;
     unsigned bug = program->bugs && command->groups & HPT_FLAGS_SANDBOX ? HPT_FLAGS_BUG : 0;
-    return (command->groups & ~(unsigned)(HPT_FLAGS_MARQO | HPT_FLAGS_SANDBOX)) | bug;
+    return (command->groups & ~(unsigned)(HPT_FLAGS_STACK | HPT_FLAGS_SANDBOX)) | bug;
 }
 
 static bool switch_on(const hpt_bug *bugs, const char *name, GError **error)
@@ -74,7 +74,8 @@ static int run_command(hpt_cli *cli, char **words, GError **error)
     if (!hpt_flags_parse(&cli->flags, groups, words, error))
         return HPT_EXIT_USAGE;
     if (cli->flags.help) {
-        g_autofree char *options = hpt_flags_help(groups);
+        const hpt_stack *stack = cli->program->stack;
+        g_autofree char *options = hpt_flags_help(groups, stack ? stack->help : NULL);
         hpt_say("Usage: %s %s [OPTION]...%s%s\n\n%c%s.\n\n%s", cli->program->name, command->name,
                 command->operands ? " " : "", command->operands ? command->operands : "",
                 g_ascii_toupper(*command->summary), command->summary + 1, options);
@@ -98,14 +99,14 @@ int hpt_cli_run(const hpt_program *program, char **words)
         hpt_say("hippothesis " PACKAGE_VERSION "\n");
         return HPT_EXIT_CLEAN;
     }
-    if (g_str_equal(first, "--help") || g_str_equal(first, "-h") || (!*first && program->sandbox)) {
+    if (g_str_equal(first, "--help") || g_str_equal(first, "-h") || (!*first && program->stack)) {
         g_autofree char *text = usage(program);
         hpt_say("%s", text);
         return *first ? HPT_EXIT_CLEAN : HPT_EXIT_USAGE;
     }
 
     /* A user's program is there to run its machines, so that needs no word. */
-    bool implied = !program->sandbox && (!*first || *first == '-');
+    bool implied = !program->stack && (!*first || *first == '-');
     g_autoptr(GError) error = NULL;
     hpt_cli cli = {program, find_command(program, implied ? "campaign" : first, &error),
                    .terminal = hpt_terminal_new()};

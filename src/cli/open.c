@@ -1,6 +1,7 @@
 /* From flags, variables and the settings file to a session and its client. */
 #include "cli/cli.h"
 #include "cli/signals.h"
+#include "clients/http/auth.h"
 #include "resources/cleanup.h"
 
 #define DEFAULT_TIMEOUT 30
@@ -72,9 +73,9 @@ bool hpt_cli_start_sandbox(hpt_cli *cli, uint64_t seed, GError **error)
         .lag_ms = (unsigned)MAX(flags->lag, 0),
         .seed = (guint32)seed,
     };
-    cli->sandbox = cli->program->sandbox->start(&options, error);
+    cli->sandbox = cli->program->stack->sandbox.start(&options, error);
     if (cli->sandbox)
-        cli->environment = cli->program->sandbox->environment(cli->sandbox);
+        cli->environment = cli->program->stack->sandbox.environment(cli->sandbox);
     return cli->sandbox;
 }
 
@@ -87,7 +88,7 @@ static bool choose_target(hpt_cli *cli, uint64_t seed, GError **error)
                           "--sandbox is a target of its own; leave out --url, --spec and --routes");
     bool shapes_sandbox = flags->bugs || flags->weather || flags->dialect || flags->validation ||
                           flags->lag != HPT_UNSET;
-    if (shapes_sandbox && !flags->sandbox && cli->program->sandbox)
+    if (shapes_sandbox && !flags->sandbox && cli->program->stack)
         return hpt_refuse(error,
                           "--bug, --weather, --lag, --dialect and --validation need --sandbox");
     if (flags->sandbox && !hpt_cli_start_sandbox(cli, seed, error))
@@ -115,8 +116,8 @@ static const char *flag_or_setting(const hpt_cli *cli, const char *flag, const c
 static const char *given_url(const hpt_cli *cli)
 {
     const char *variable = g_environ_getenv(cli->environment, "HIPPOTHESIS_URL");
-    return cli->flags.url || cli->program->sandbox || !variable || !*variable ? cli->flags.url
-                                                                              : variable;
+    return cli->flags.url || cli->program->stack || !variable || !*variable ? cli->flags.url
+                                                                            : variable;
 }
 
 static hpt_settings settings_of(const hpt_cli *cli)
@@ -136,20 +137,21 @@ static hpt_settings settings_of(const hpt_cli *cli)
         .allow_expensive = flags->allow_expensive || flags->sandbox,
         .ledger_folder = cli->sandbox ? NULL : cli->ledger_folder,
     };
-    settings.other_api = !cli->program->sandbox || settings.url || settings.spec || settings.routes;
+    if (cli->program->stack && !settings.url && !settings.spec && !settings.routes)
+        settings.kinds = cli->program->stack->kinds;
     return settings;
 }
 
-static json_t *deadlines_of(const hpt_cli *cli, bool other_api)
+static json_t *deadlines_of(const hpt_cli *cli, bool is_api)
 {
     json_t *given = json_object_get(cli->file, "deadlines"), *deadlines;
     if (cli->sandbox) {
-        double lag = cli->program->sandbox->longest_lag_seconds(cli->sandbox);
+        double lag = cli->program->stack->sandbox.longest_lag_seconds(cli->sandbox);
         deadlines = json_pack("{s:f, s:f}", "default", 2 * lag + SANDBOX_MARGIN_SECONDS, "cleanup",
                               2 * lag + SANDBOX_CLEANUP_SECONDS);
     } else {
-        deadlines = other_api || json_object_get(given, "default") ? json_object()
-                                                                   : hpt_settings_marqo_deadlines();
+        deadlines = is_api || json_object_get(given, "default") ? json_object()
+                                                                : cli->program->stack->deadlines();
     }
     json_object_update(deadlines, given);
     return deadlines;
@@ -181,10 +183,9 @@ static char *replay_command(const hpt_cli *cli)
     /* The headers of -H come first, and the settings file gives the rest again. */
     const hpt_service *service = cli->client->services->pdata[0];
     for (size_t i = 0; flags->headers && flags->headers[i]; i++) {
-        const json_t *header = json_array_get(service->headers, i);
-        if (json_object_get(header, "shell"))
-            g_string_append_printf(command, " -H \"%s: %s\"", hpt_json_text(header, "/name"),
-                                   hpt_json_text(header, "/shell"));
+        const hpt_auth_part *header = service->headers->pdata[i];
+        if (header->shell)
+            g_string_append_printf(command, " -H \"%s: %s\"", header->name, header->shell);
     }
     return g_string_free(command, FALSE);
 }
@@ -209,13 +210,14 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
     cli->stateless = stateless;
     if (!read_options(cli, stateless, &options, error) || !check_files(&cli->flags, error))
         return false;
-    cli->file = hpt_settings_read(cli->flags.config, error);
+    const hpt_stack *stack = cli->program->stack;
+    cli->file = hpt_settings_read(cli->flags.config, stack ? stack->kinds : NULL, error);
     if (!cli->file || !choose_target(cli, options.seed, error))
         return false;
 
     cli->ledger_folder = g_build_filename(options.out, "ledger", NULL);
     hpt_settings settings = settings_of(cli);
-    options.deadlines = cli->deadlines = deadlines_of(cli, settings.other_api);
+    options.deadlines = cli->deadlines = deadlines_of(cli, !settings.kinds);
     cli->session = hpt_session_new(&options);
     if (!hpt_cli_read_baseline(cli, error))
         return false;
@@ -231,14 +233,13 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
     return true;
 }
 
-void *hpt_cli_keep(hpt_cli *cli, void *instance, GDestroyNotify release)
+void *hpt_cli_keep(hpt_cli *cli, void *object, GDestroyNotify release)
 {
     if (!cli->kept)
         cli->kept = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    if (instance)
-        g_ptr_array_insert(cli->kept, 0,
-                           g_bytes_new_with_free_func(instance, 1, release, instance));
-    return instance;
+    if (object)
+        g_ptr_array_insert(cli->kept, 0, g_bytes_new_with_free_func(object, 1, release, object));
+    return object;
 }
 
 void hpt_cli_close(hpt_cli *cli)
@@ -248,7 +249,7 @@ void hpt_cli_close(hpt_cli *cli)
     g_clear_pointer(&cli->kept, g_ptr_array_unref);
     g_clear_pointer(&cli->client, hpt_client_free);
     if (cli->sandbox)
-        cli->program->sandbox->stop(cli->sandbox);
+        cli->program->stack->sandbox.stop(cli->sandbox);
     json_decref(cli->file);
     json_decref(cli->deadlines);
     g_strfreev(cli->environment);
@@ -263,9 +264,9 @@ const hpt_machine *hpt_cli_machine(const hpt_cli *cli, const char *name, GError 
     for (const hpt_machine *const *machine = cli->program->machines; *machine; machine++) {
         if (!g_str_equal((*machine)->name, name)) {
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*machine)->name);
-        } else if (cli->program->sandbox && cli->client->settings.other_api) {
-            hpt_refuse(error, "machine %s is for the Marqo services; leave out --url and --spec",
-                       name);
+        } else if (cli->program->stack && hpt_client_api(cli->client)) {
+            hpt_refuse(error, "machine %s is for %s; leave out --url and --spec", name,
+                       cli->program->stack->title);
             return NULL;
         } else {
             return *machine;

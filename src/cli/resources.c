@@ -1,6 +1,5 @@
 /* The resources of a command's target. */
 #include "cli/cli.h"
-#include "clients/http/route.h"
 #include "machines/laws/machines.h"
 #include "resources/export.h"
 #include "resources/load.h"
@@ -18,7 +17,7 @@ hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool select
     return hpt_cli_keep(cli, resources, (GDestroyNotify)hpt_resources_free);
 }
 
-/* A Marqo service's section lies deeper in the settings file. */
+/* A built-in service's section lies deeper in the settings file. */
 static void print_for_service(const char *name, const char *section)
 {
     g_auto(GStrv) lines = g_strsplit(section, "\n", -1);
@@ -89,16 +88,17 @@ GPtrArray *hpt_cli_inferred_machines(hpt_cli *cli, GError **error)
 const hpt_machine *hpt_cli_saved_inferred(hpt_cli *cli, const char *name, const json_t *definition,
                                           GError **error)
 {
-    const char *marqo = json_string_value(json_object_get(definition, "service"));
-    hpt_service *service =
-        marqo ? hpt_client_service(cli->client, marqo) : hpt_client_api(cli->client);
-    if (!definition || !service) {
-        hpt_refuse(error, !definition
-                              ? "it has no \"definition\", which an inferred machine is built from"
-                          : marqo ? "it is for the Marqo services; leave out --url and --spec"
-                                  : "it was made from --spec; give the API's base URL with --url");
+    const char *own = json_string_value(json_object_get(definition, "service"));
+    hpt_service *service = own ? hpt_client_service(cli->client, own) : hpt_client_api(cli->client);
+    if (!definition)
+        hpt_refuse(error, "it has no \"definition\", which an inferred machine is built from");
+    else if (!service && own)
+        hpt_refuse(error, "it is for %s; leave out --url and --spec",
+                   cli->program->stack ? cli->program->stack->title : own);
+    else if (!service)
+        hpt_refuse(error, "it was made from --spec; give the API's base URL with --url");
+    if (!definition || !service)
         return NULL;
-    }
     hpt_resources *resources = hpt_cli_keep(cli, hpt_resources_import(definition, error),
                                             (GDestroyNotify)hpt_resources_free);
     if (!resources)

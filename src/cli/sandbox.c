@@ -31,6 +31,6 @@ const hpt_command hpt_sandbox_command = {
     NULL,
     "serve the stand-in on free loopback ports, and print its variables",
     HPT_FLAGS_SANDBOX | HPT_FLAGS_SEED,
-    .marqo_only = true,
+    .needs_stack = true,
     .run = run,
 };

@@ -1,4 +1,4 @@
-/* From the flags and settings that choose operations and values to the instances themselves. */
+/* From the flags and settings that choose operations and values to what they choose. */
 #include "cli/cli.h"
 #include "openapi/generate/generate.h"
 #include "openapi/jsonschema/shape.h"

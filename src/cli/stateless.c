@@ -1,5 +1,4 @@
 #include "cli/cli.h"
-#include "clients/http/route.h"
 #include "machines/stateless/exerciser.h"
 
 hpt_setups *hpt_cli_setups(hpt_cli *cli)
@@ -58,7 +57,7 @@ static int run(hpt_cli *cli, GError **error)
 const hpt_command hpt_stateless_command = {
     "stateless",
     NULL,
-    "send valid requests to each operation, and check every answer",
+    "send valid requests to each operation, and check every response",
     HPT_FLAGS_SENDING | HPT_FLAGS_EXPLORE | HPT_FLAGS_WRITE | HPT_FLAGS_SERVICES,
     .run = run,
 };

@@ -1,7 +1,6 @@
 #include "resources/sweep.h"
 #include "cli/cli.h"
 #include "cli/signals.h"
-#include "clients/marqo/leftovers.h"
 
 #define DEFAULT_HOURS 24
 
@@ -27,10 +26,11 @@ static int run(hpt_cli *cli, GError **error)
         return HPT_EXIT_USAGE;
     json_auto_t *counts = json_object();
     double hours = cli->flags.older_than >= 0 ? cli->flags.older_than : DEFAULT_HOURS;
-    if (!hpt_sweep_run(&(hpt_sweep){cli->client, cli->ledger_folder, hours, cli->flags.dry_run,
-                                    tell, &(listener){cli, counts},
-                                    hpt_client_api(cli->client) ? NULL : hpt_marqo_leftovers},
-                       error))
+    if (!hpt_sweep_run(
+            &(hpt_sweep){cli->client, cli->ledger_folder, hours, cli->flags.dry_run, tell,
+                         &(listener){cli, counts},
+                         hpt_client_api(cli->client) ? NULL : cli->program->stack->leftovers},
+            error))
         return HPT_EXIT_USAGE;
 
     const hpt_results *results = cli->session->results;

@@ -135,7 +135,7 @@ GPtrArray *hpt_selection_routes(const hpt_selection *selection, bool live, GErro
         if (!hpt_selection_has_service(selection, service))
             continue;
         if (live)
-            hpt_service_unready(service, HPT_SCHEME_NONE);
+            hpt_service_unready(service, NULL);
         g_ptr_array_extend_and_steal(all, hpt_service_routes(service));
     }
     for (guint i = 0; i < all->len; i++)

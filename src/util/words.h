@@ -56,6 +56,11 @@
 
 /* Credentials, and ids in curl lines. */
 
+#define HPT_SECRET_NAME_PATTERN "(key|token|secret|password)$"
+#define HPT_ID_NAME_PATTERN "^(id|uid|uuid|key|number|slug|name)$|(_u?id|Id|Uid|ID)$"
+/* A field whose values the settings' `states` respell. */
+#define HPT_STATE_NAME_PATTERN "status|state"
+
 /* Values to generate. */
 
 /* How a name ends, for each kind of plausible string. */

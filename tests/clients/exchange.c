@@ -1,7 +1,8 @@
+#include "clients/marqo/services.h"
 #include "script.h"
 
 static const struct {
-    const char *operation, *answers;
+    const char *operation, *responses;
     int requests, status, uncertain, warnings;
     const char *gave_up; /* a part of the reason */
 } cases[] = {
@@ -23,7 +24,7 @@ static const struct {
 
 TEST_EACH(a_request_is_sent_again_only_as_the_rules_allow, G_N_ELEMENTS(cases))
 {
-    g_autoptr(script) net = script_new(SCRIPT_API, cases[_i].answers);
+    g_autoptr(script) net = script_new(SCRIPT_API, cases[_i].responses);
     json_auto_t *response = hpt_http(&net->target, cases[_i].operation, NULL, NULL);
     ck_assert_int_eq(json_array_size(net->sent), cases[_i].requests);
     ck_assert_int_eq(hpt_status(response), cases[_i].status);
@@ -84,7 +85,7 @@ TEST(a_rebound_operation_is_respelled_both_ways)
                                   "'/f/:index_name', 'statuses': {'202': 201},"
                                   " 'fields': {'target_index_name': 'to', 'status': 'phase'}, "
                                   "'states': {'READY': 'done'}}}}");
-    g_autoptr(script) net = script_new((hpt_settings){file, MARQO_VARIABLES},
+    g_autoptr(script) net = script_new((hpt_settings){file, MARQO_VARIABLES, hpt_marqo_services},
                                        "[404, 200, [201, {'to': 'done', 'phase': 'done'}]]");
     json_auto_t *response = hpt_http(&net->target, "create_fork", test_json("{'index_name': 'a'}"),
                                      test_json("{'target_index_name': 'b'}"));
@@ -97,8 +98,8 @@ TEST(a_rebound_operation_is_respelled_both_ways)
 
 TEST(an_assumed_route_is_doubted_until_it_has_answered)
 {
-    g_autoptr(script) net =
-        script_new((hpt_settings){NULL, MARQO_VARIABLES}, "[404, 200, 404, 200, 404]");
+    g_autoptr(script) net = script_new((hpt_settings){NULL, MARQO_VARIABLES, hpt_marqo_services},
+                                       "[404, 200, 404, 200, 404]");
     for (int i = 0; i < 3; i++) {
         json_decref(hpt_http(&net->target, "list_forks", test_json("{'index_name': 'a'}"), NULL));
         ck_assert_int_eq(net->target.doubt != NULL, i == 0);
@@ -108,7 +109,8 @@ TEST(an_assumed_route_is_doubted_until_it_has_answered)
 
 TEST(a_refused_credential_is_a_skip)
 {
-    g_autoptr(script) net = script_new((hpt_settings){NULL, MARQO_VARIABLES}, "[401]");
+    g_autoptr(script) net =
+        script_new((hpt_settings){NULL, MARQO_VARIABLES, hpt_marqo_services}, "[401]");
     ck_assert_ptr_null(
         hpt_http(&net->target, "list_forks", test_json("{'index_name': 'a'}"), NULL));
     ck_assert_int_eq(net->target.verdict.outcome, HPT_SKIP);

@@ -1,10 +1,10 @@
 #include "script.h"
 
-static hpt_reply answer(void *data, const hpt_packet *packet)
+static hpt_reply respond(void *data, const hpt_packet *packet)
 {
     script *self = data;
-    size_t turn = MIN(json_array_size(self->sent), json_array_size(self->answers) - 1);
-    const json_t *next = json_array_get(self->answers, turn);
+    size_t turn = MIN(json_array_size(self->sent), json_array_size(self->responses) - 1);
+    const json_t *next = json_array_get(self->responses, turn);
     json_array_append_new(self->sent,
                           json_sprintf("%s %s%s%s", packet->method, packet->url,
                                        packet->body ? " " : "", packet->body ? packet->body : ""));
@@ -33,7 +33,7 @@ static hpt_reply answer(void *data, const hpt_packet *packet)
     return reply;
 }
 
-script *script_new(hpt_settings settings, const char *answers)
+script *script_new(hpt_settings settings, const char *responses)
 {
     g_autoptr(GError) error = NULL;
     script *self = g_new0(script, 1);
@@ -41,10 +41,10 @@ script *script_new(hpt_settings settings, const char *answers)
     self->client = hpt_client_new(self->session, &settings, &error);
     ck_assert_msg(self->client, "%s", error->message);
     self->client->transport.free(self->client->transport.data);
-    self->client->transport = (hpt_transport){answer, NULL, self};
+    self->client->transport = (hpt_transport){respond, NULL, self};
     hpt_scope_init(&self->scope, self->session, NULL);
     self->target.scope = &self->scope;
-    self->answers = test_json(answers);
+    self->responses = test_json(responses);
     self->sent = json_array();
     self->last_headers = g_ptr_array_new_with_free_func(g_free);
     return self;
@@ -56,7 +56,8 @@ void script_free(script *self)
     hpt_scope_clear(&self->scope);
     hpt_client_free(self->client);
     hpt_session_free(self->session);
-    json_decref(self->answers);
+    json_decref(self->responses);
+    json_decref(self->file);
     json_decref(self->sent);
     g_ptr_array_unref(self->last_headers);
     g_free(self);

@@ -1,4 +1,4 @@
-/* A client whose network is a list of answers, on a clock that does not wait. */
+/* A client whose network is a list of responses, on a clock that does not wait. */
 #ifndef HPT_TESTS_CLIENTS_SCRIPT_H
 #define HPT_TESTS_CLIENTS_SCRIPT_H
 
@@ -13,7 +13,8 @@ typedef struct script {
     hpt_client *client;
     hpt_scope scope;
     hpt_target target;
-    json_t *answers;
+    json_t *file; /* settings that it owns, or NULL */
+    json_t *responses;
     json_t *sent; /* "METHOD URL BODY" for each request */
     GPtrArray *last_headers;
 } script;
@@ -22,11 +23,11 @@ typedef struct script {
  * A response is a status, [status, body], [status, body, headers], "drop", "timeout", "refused", or
  * "resent" for a 200 after libcurl has sent the request twice. The last one repeats.
  */
-script *script_new(hpt_settings settings, const char *answers);
+script *script_new(hpt_settings settings, const char *responses);
 void script_free(script *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(script, script_free)
 
 /* The settings for one API at SCRIPT_URL. */
-#define SCRIPT_API ((hpt_settings){.other_api = true, .url = SCRIPT_URL})
+#define SCRIPT_API ((hpt_settings){.url = SCRIPT_URL})
 
 #endif

@@ -65,10 +65,8 @@ static bool fill_scheme(script *net, const char *scheme, const char *secret, GEr
                                   "components", "securitySchemes", "key", test_json(scheme));
     json_auto_t *file = json_pack("{s:{s:s}}", "security", "key", secret);
     g_autoptr(hpt_document) document = hpt_document_new(root, "api.json", NULL);
-    net->client->settings.file = file;
-    bool filled = hpt_auth_read_security(hpt_client_api(net->client), document, error);
-    net->client->settings.file = NULL;
-    return filled;
+    net->client->settings.file = net->file = json_incref(file);
+    return hpt_auth_read_security(hpt_client_api(net->client), document, error);
 }
 
 TEST(a_key_in_the_query_is_redacted_as_it_was_sent)

@@ -1,6 +1,6 @@
 #include "targets.h"
 
-#include "clients/http/settings.h"
+#include "clients/marqo/services.h"
 #include "engine/choices/choices.h"
 #include "engine/findings/trace.h"
 #include "machines/marqo/machines.h"
@@ -84,7 +84,7 @@ static bool read_document(const char *bytes, size_t size)
 static bool read_settings(const char *bytes, size_t size)
 {
     GError *error = NULL;
-    json_auto_t *settings = hpt_settings_read(file_of(bytes, size), &error);
+    json_auto_t *settings = hpt_settings_read(file_of(bytes, size), hpt_marqo_services, &error);
     return accepted(settings, &error);
 }
 

@@ -1,5 +1,5 @@
 /* Properties of Hippothesis itself, tested with its own library. */
-#include "clients/http/transport.h"
+#include "clients/http/response.h"
 #include "engine/findings/trace.h"
 #include "openapi/document/wire.h"
 #include "support/test.h"

@@ -1,31 +1,47 @@
 #include "clients/http/auth.h"
 
-#include "clients/http/exchange.h"
-#include "clients/http/route.h"
-#include "clients/marqo/login.h"
-#include "openapi/document/wire.h"
-
-/* Shorter values are taken for ordinary ones that happen to be in a variable or a field. */
+/* Shorter values are taken for ordinary ones that happen to be in a variable. */
 #define SHORTEST_VARIABLE 8
-#define SHORTEST_GUESSED_SECRET 16
 
-static const char *const variables[HPT_SCHEMES] = {
-    [HPT_SCHEME_KEY] = "HIPPOTHESIS_API_KEY",
-    [HPT_SCHEME_BEARER] = "HIPPOTHESIS_ADMIN_TOKEN",
-};
+GPtrArray *hpt_auth_parts_new(void)
+{
+    return g_ptr_array_new_with_free_func(hpt_auth_part_free);
+}
+
+hpt_auth_part *hpt_auth_part_new(hpt_location in, const char *name, const char *value,
+                                 const char *shell)
+{
+    hpt_auth_part part = {in, g_strdup(name), g_strdup(value), g_strdup(shell)};
+    return g_memdup2(&part, sizeof part);
+}
+
+void hpt_auth_part_free(void *part)
+{
+    hpt_auth_part *self = part;
+    g_free(self->name);
+    g_free(self->value);
+    g_free(self->shell);
+    g_free(self);
+}
 
 /* A part whose value is `prefix` and then a secret, which the shell finds in `variable`. */
-static json_t *part(hpt_service *service, const char *in, const char *name, const char *prefix,
-                    const char *secret, const char *variable)
+static hpt_auth_part *secret_part(hpt_service *service, hpt_location in, const char *name,
+                                  const char *prefix, const char *secret, const char *variable)
 {
-    g_autofree char *shown = g_strconcat("$", variable, NULL);
-    hpt_session_hide(service->client->session, secret, shown);
-    if (g_str_equal(in, "query")) {
-        g_autofree char *as_sent = g_uri_escape_string(secret, NULL, FALSE);
-        hpt_session_hide(service->client->session, as_sent, shown);
-    }
-    return json_pack("{s:s, s:s, s:s+, s:s+}", "in", in, "name", name, "value", prefix, secret,
-                     "shell", prefix, shown);
+    g_autofree char *value = g_strconcat(prefix, secret, NULL),
+                    *shell = g_strconcat(prefix, "$", variable, NULL);
+    g_autofree char *in_query = g_uri_escape_string(secret, NULL, FALSE);
+    hpt_session_hide(service->client->session, secret, shell + strlen(prefix));
+    if (in == HPT_IN_QUERY)
+        hpt_session_hide(service->client->session, in_query, shell + strlen(prefix));
+    return hpt_auth_part_new(in, name, value, shell);
+}
+
+hpt_auth_part *hpt_auth_header_from(hpt_service *service, const char *name, const char *prefix,
+                                    const char *variable)
+{
+    const char *secret = hpt_settings_variable(&service->client->settings, variable);
+    return secret_part(service, HPT_IN_HEADER, name, prefix, secret ? secret : "", variable);
 }
 
 static bool is_variable_name(const char *name)
@@ -68,8 +84,7 @@ static bool add_header(hpt_service *service, const char *name, const char *value
         return hpt_refuse(error, "a header must be 'Name: value', on one line");
     /* These say how to talk, and hiding them would garble every message that holds "json". */
     if (g_regex_match_simple("^(accept.*|content-type|user-agent)$", name, G_REGEX_CASELESS, 0)) {
-        json_array_append_new(service->headers, json_pack("{s:s, s:s, s:s}", "in", "header", "name",
-                                                          name, "value", value));
+        g_ptr_array_add(service->headers, hpt_auth_part_new(HPT_IN_HEADER, name, value, NULL));
         return true;
     }
     size_t word = strspn(value, HPT_ALPHANUMERIC);
@@ -77,17 +92,16 @@ static bool add_header(hpt_service *service, const char *name, const char *value
     g_autofree char *prefix = g_strndup(value, has_scheme ? word + 1 : 0);
     const char *secret = value + strlen(prefix);
     g_autofree char *variable = variable_for(&service->client->settings, secret, name);
-    json_array_append_new(service->headers,
-                          part(service, "header", name, prefix, secret, variable));
+    g_ptr_array_add(service->headers,
+                    secret_part(service, HPT_IN_HEADER, name, prefix, secret, variable));
     return true;
 }
 
-static bool has_header(const json_t *parts, const char *name)
+static bool has_header(const GPtrArray *parts, const char *name)
 {
-    for (size_t i = 0; i < json_array_size(parts); i++) {
-        const json_t *each = json_array_get(parts, i);
-        if (g_str_equal(hpt_json_text(each, "/in"), "header") &&
-            g_ascii_strcasecmp(hpt_json_text(each, "/name"), name) == 0)
+    for (guint i = 0; i < parts->len; i++) {
+        const hpt_auth_part *part = parts->pdata[i];
+        if (part->in == HPT_IN_HEADER && g_ascii_strcasecmp(part->name, name) == 0)
             return true;
     }
     return false;
@@ -115,19 +129,23 @@ bool hpt_auth_read_headers(hpt_service *service, GError **error)
     return true;
 }
 
-static json_t *scheme_part(hpt_service *service, const json_t *scheme, const char *secret,
-                           const char *variable)
+static hpt_auth_part *scheme_part(hpt_service *service, const json_t *scheme, const char *secret,
+                                  const char *variable)
 {
+    const char *in = hpt_json_text(scheme, "/in");
     if (g_str_equal(hpt_json_text(scheme, "/type"), "apiKey"))
-        return part(service, hpt_json_text(scheme, "/in"), hpt_json_text(scheme, "/name"), "",
-                    secret, variable);
+        return secret_part(service,
+                           g_str_equal(in, "query")    ? HPT_IN_QUERY
+                           : g_str_equal(in, "cookie") ? HPT_IN_COOKIE
+                                                       : HPT_IN_HEADER,
+                           hpt_json_text(scheme, "/name"), "", secret, variable);
     if (g_ascii_strcasecmp(hpt_json_text(scheme, "/scheme"), "basic") != 0)
-        return part(service, "header", "Authorization", "Bearer ", secret, variable);
+        return secret_part(service, HPT_IN_HEADER, "Authorization", "Bearer ", secret, variable);
     g_autofree char *encoded = g_base64_encode((const guchar *)secret, strlen(secret));
     g_autofree char *command =
         g_strdup_printf("(printf %%s \"$%s\" | base64 | tr -d '\\n')", variable);
     hpt_session_hide(service->client->session, secret, "[secret]");
-    return part(service, "header", "Authorization", "Basic ", encoded, command);
+    return secret_part(service, HPT_IN_HEADER, "Authorization", "Basic ", encoded, command);
 }
 
 bool hpt_auth_read_security(hpt_service *service, const hpt_document *document, GError **error)
@@ -154,62 +172,46 @@ bool hpt_auth_read_security(hpt_service *service, const hpt_document *document, 
                               "%s: the security scheme %s has a control character in its name",
                               document->source, name);
         g_autofree char *variable = variable_for(settings, secret, name);
-        json_object_set_new(service->security, name,
+        g_hash_table_insert(service->security, g_strdup(name),
                             scheme_part(service, scheme, secret, variable));
     }
     return true;
 }
 
-/* The first of the operation's alternatives that the settings can fill; with none, all they fill.
- */
-static json_t *given_parts(const hpt_service *service, const hpt_operation *operation)
+/* Appends a copy of a part, with `credential` for its secret unless that is NULL. "" adds none. */
+static void add_copy(GPtrArray *parts, const hpt_auth_part *part, const char *credential)
 {
-    if (!operation || !operation->document)
-        return hpt_json_sorted(service->security);
-    for (size_t i = 0; i < json_array_size(operation->security); i++) {
-        json_t *needs = json_array_get(operation->security, i), *scopes;
-        json_auto_t *parts = json_array();
+    g_autofree char *prefix = g_strndup(part->shell, part->shell ? strcspn(part->shell, "$") : 0);
+    g_autofree char *value = g_strconcat(prefix ? prefix : "", credential, NULL),
+                    *shell =
+                        g_strconcat(prefix ? prefix : "", "$HIPPOTHESIS_OTHER_CREDENTIAL", NULL);
+    if (!credential || *credential)
+        g_ptr_array_add(parts,
+                        hpt_auth_part_new(part->in, part->name, credential ? value : part->value,
+                                          credential ? shell : part->shell));
+}
+
+/* The first of the operation's alternatives that the settings fill; with no document, all of them.
+ */
+static void add_given(const hpt_route *route, GPtrArray *parts)
+{
+    const hpt_operation *operation = route->operation;
+    bool declared = operation && operation->document;
+    json_auto_t *all =
+        json_pack("[O*]", json_object_get(route->service->client->settings.file, "security"));
+    const json_t *alternatives = declared ? operation->security : all;
+    for (size_t i = 0; !parts->len && i < json_array_size(alternatives); i++) {
+        json_t *needs = json_array_get(alternatives, i), *scopes;
         const char *name;
         json_object_foreach (needs, name, scopes)
-            json_array_append(parts, json_object_get(service->security, name));
-        if (json_array_size(parts) && json_array_size(parts) == json_object_size(needs))
-            return json_incref(parts);
+            if (g_hash_table_contains(route->service->security, name))
+                add_copy(parts, g_hash_table_lookup(route->service->security, name), NULL);
+        if (declared && parts->len < json_object_size(needs))
+            g_ptr_array_set_size(parts, 0);
     }
-    return json_array();
 }
 
-static json_t *usual_parts(hpt_service *service, const hpt_operation *operation, hpt_scheme scheme)
-{
-    if (scheme == HPT_SCHEME_GIVEN)
-        return given_parts(service, operation);
-    if (scheme == HPT_SCHEME_SESSION)
-        return hpt_login_parts(service);
-    const char *secret = hpt_settings_variable(&service->client->settings, variables[scheme]);
-    json_t *parts = json_array();
-    if (scheme == HPT_SCHEME_KEY)
-        json_array_append_new(parts, part(service, "header", "X-API-Key", "", secret ? secret : "",
-                                          variables[scheme]));
-    /* search_proxy's pages disagree on the header for its key. */
-    if (scheme == HPT_SCHEME_BEARER ||
-        (scheme == HPT_SCHEME_KEY && service->kind->scheme == HPT_SCHEME_KEY))
-        json_array_append_new(parts, part(service, "header", "Authorization", "Bearer ",
-                                          secret ? secret : "", variables[scheme]));
-    return parts;
-}
-
-/* The same part with another secret in it. */
-static json_t *substitute(const json_t *usual, const char *credential)
-{
-    const char *shell = hpt_json_text(usual, "/shell");
-    g_autofree char *prefix = g_strndup(shell, strcspn(shell, "$"));
-    json_t *other = json_copy((json_t *)usual);
-    json_object_set_new(other, "value", json_pack("s+", prefix, credential));
-    json_object_set_new(other, "shell", json_pack("s+", prefix, "$HIPPOTHESIS_OTHER_CREDENTIAL"));
-    return other;
-}
-
-/* Whether an extra header carries the credential: Authorization, or what a security scheme names.
- */
+/* Whether an extra header is the credential: Authorization, or what a security scheme names. */
 static bool is_credential(const hpt_operation *operation, const char *header)
 {
     const char *name;
@@ -226,106 +228,77 @@ static bool is_credential(const hpt_operation *operation, const char *header)
     return found;
 }
 
-json_t *hpt_auth_parts(hpt_service *service, const hpt_operation *operation, hpt_scheme scheme,
-                       const char *credential)
+GPtrArray *hpt_auth_parts(const hpt_route *route, const char *credential)
 {
-    json_auto_t *usual = usual_parts(service, operation, scheme);
-    json_t *parts = json_array(), *each;
-    size_t i;
-    json_array_foreach (service->headers, i, each) {
-        if (!credential || !is_credential(operation, hpt_json_text(each, "/name")))
-            json_array_append(parts, each);
-        else if (*credential)
-            json_array_append_new(parts, substitute(each, credential));
+    hpt_service *service = route->service;
+    GPtrArray *parts = hpt_auth_parts_new();
+    for (guint i = 0; i < service->headers->len; i++) {
+        const hpt_auth_part *part = service->headers->pdata[i];
+        add_copy(parts, part, is_credential(route->operation, part->name) ? credential : NULL);
     }
-    json_array_foreach (usual, i, each)
-        if (!has_header(parts, hpt_json_text(each, "/name")) && (!credential || *credential))
-            json_array_append_new(parts,
-                                  credential ? substitute(each, credential) : json_incref(each));
+    g_autoptr(GPtrArray) usual = hpt_auth_parts_new();
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    if (route->login)
+        route->login->add_parts(service, usual);
+    else
+        add_given(route, usual);
+    for (guint i = 0; i < usual->len; i++)
+        if (!has_header(parts, ((hpt_auth_part *)usual->pdata[i])->name))
+            add_copy(parts, usual->pdata[i], credential);
     return parts;
 }
 
-void hpt_auth_add_headers(const json_t *parts, const json_t *own, GPtrArray *lines)
+GPtrArray *hpt_auth_header_lines(const GPtrArray *parts, const hpt_wire *wire)
 {
-    g_autoptr(GString) cookies = g_string_new(hpt_json_text(own, "/Cookie"));
-    const char *name;
-    json_t *each;
-    size_t i;
-    json_array_foreach (parts, i, each) {
-        const char *in = hpt_json_text(each, "/in"), *value = hpt_json_text(each, "/value");
-        name = hpt_json_text(each, "/name");
-        if (g_str_equal(in, "header"))
-            g_ptr_array_add(lines, g_strconcat(name, ": ", value, NULL));
-        else if (g_str_equal(in, "cookie"))
-            g_string_append_printf(cookies, "%s%s=%s", cookies->len ? "; " : "", name, value);
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GString) cookies = g_string_new(hpt_json_text(wire->headers, "/Cookie"));
+    for (guint i = 0; i < parts->len; i++) {
+        const hpt_auth_part *part = parts->pdata[i];
+        if (part->in == HPT_IN_HEADER)
+            g_ptr_array_add(lines, g_strconcat(part->name, ": ", part->value, NULL));
+        else if (part->in == HPT_IN_COOKIE)
+            g_string_append_printf(cookies, "%s%s=%s", cookies->len ? "; " : "", part->name,
+                                   part->value);
     }
+    const char *name;
+    json_t *value;
     /* "Name;" is how libcurl spells a header with no value. */
-    json_object_foreach ((json_t *)own, name, each)
+    json_object_foreach (wire->headers, name, value)
         if (!has_header(parts, name) && !g_str_equal(name, "Cookie"))
-            g_ptr_array_add(lines, g_strconcat(name, json_string_length(each) ? ": " : ";",
-                                               json_string_value(each), NULL));
+            g_ptr_array_add(lines, g_strconcat(name, json_string_length(value) ? ": " : ";",
+                                               json_string_value(value), NULL));
     if (cookies->len)
         g_ptr_array_add(lines, g_strconcat("Cookie: ", cookies->str, NULL));
+    if (wire->content_type)
+        g_ptr_array_add(lines, g_strconcat("Content-Type: ", wire->content_type, NULL));
+    return lines;
 }
 
-static hpt_route *hello_route(hpt_service *service, hpt_scheme scheme)
+char *hpt_auth_log_in(hpt_service *service, const hpt_login *login)
 {
-    for (size_t i = 0; !hpt_service_is_api(service) && i < service->document->operation_count;
-         i++) {
-        const hpt_operation *operation = &service->document->operations[i];
-        if (json_object_get(operation->raw, "x-hpt-hello") &&
-            hpt_route_of(service, operation)->scheme == scheme)
-            return hpt_route_of(service, operation);
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    if (login->start) {
+        json_object_clear(service->tokens);
+        service->logins++;
+        return login->start(service);
     }
-    return NULL;
+    const char *secret = hpt_settings_variable(&service->client->settings, login->variable);
+    if (!secret)
+        return g_strdup_printf("%s needs %s, which is not set", service->name, login->variable);
+    return is_one_line(secret) ? NULL : g_strdup_printf("%s holds a line break", login->variable);
 }
 
-char *hpt_auth_try(hpt_service *service, hpt_scheme scheme)
+unsigned hpt_auth_login_count(hpt_service *service)
 {
-    const char *variable = variables[scheme];
-    const char *secret = hpt_settings_variable(&service->client->settings, variable);
-    if (variable && !secret)
-        return g_strdup_printf("%s needs %s, which is not set", service->name, variable);
-    if (secret && !is_one_line(secret))
-        return g_strdup_printf("%s holds a line break", variable);
-    char *failed = scheme == HPT_SCHEME_SESSION ? hpt_login(service) : NULL;
-    hpt_route *hello = hello_route(service, scheme);
-    if (failed || !hello)
-        return failed;
-
-    json_auto_t *parts = hpt_auth_parts(service, hello->operation, scheme, NULL);
-    g_auto(hpt_reply) reply = hpt_exchange_housekeeping(hello, NULL, parts);
-    /* A session that was made a moment ago and has expired already is no fault of the password. */
-    if ((reply.status != 401 && reply.status != 403) || (!variable && hpt_login_possible(service)))
-        return NULL;
-    return g_strdup_printf("%s refuses %s: %s answered %d", service->name,
-                           variable ? variable : "HIPPOTHESIS_CONTROLLER_COOKIE", hello->live.label,
-                           reply.status);
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    return service->logins;
 }
 
-static bool sounds_secret(const char *key, const json_t *value)
+bool hpt_auth_log_in_again(hpt_service *service, const hpt_login *login, unsigned count)
 {
-    static const char *const endings[] = {"key", "token", "secret", "password"};
-    size_t length = strlen(key);
-    for (size_t i = 0;
-         json_string_length(value) >= SHORTEST_GUESSED_SECRET && i < G_N_ELEMENTS(endings); i++)
-        if (length >= strlen(endings[i]) &&
-            g_ascii_strcasecmp(key + length - strlen(endings[i]), endings[i]) == 0)
-            return !g_str_has_prefix(json_string_value(value), "hpt-");
-    return false;
-}
-
-void hpt_auth_notice_secrets(hpt_target *target, const hpt_service *service, const json_t *body)
-{
-    const char *key;
-    json_t *member;
-    size_t i;
-    json_array_foreach (body, i, member)
-        hpt_auth_notice_secrets(target, service, member);
-    json_object_foreach ((json_t *)body, key, member) {
-        if (!json_is_string(member))
-            hpt_auth_notice_secrets(target, service, member);
-        else if (json_object_get(service->secret_fields, key) || sounds_secret(key, member))
-            hpt_secret(target, json_string_value(member));
-    }
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    if (!login->can_restart || !login->can_restart(service))
+        return false;
+    g_autofree char *failed = service->logins == count ? hpt_auth_log_in(service, login) : NULL;
+    return !failed;
 }

@@ -1,25 +1,20 @@
-/* From a call to a response. */
-#include "clients/http/auth.h"
-#include "clients/http/exchange.h"
-#include "clients/http/route.h"
+#include "clients/http/call.h"
 
-/*
- * search_proxy's reads name their index in a header too. It is looked at before the key, so it
- * stays out of a request whose point is its credential.
- */
-static void add_index_id(const hpt_call *call, hpt_wire *wire)
+#include "clients/http/exchange.h"
+#include "clients/http/readiness.h"
+#include "clients/http/reproducer.h"
+#include "clients/http/response.h"
+#include "clients/http/secrets.h"
+
+/* They stay out of a request whose point is its credential, since they may be looked at first. */
+static void add_kinds_headers(const hpt_call *call, hpt_wire *wire)
 {
     const hpt_service *service = call->route->service;
-    const char *account = hpt_settings_text(&service->client->settings,
-                                            "HIPPOTHESIS_SYSTEM_ACCOUNT_ID", "/account_id");
-    const char *index = hpt_json_text(call->arguments, "/path/index_name");
-    if (service->kind->scheme != HPT_SCHEME_KEY || call->credential || !account || !*index)
+    if (!service->kind->headers || call->credential)
         return;
-    g_autofree char *id = g_strjoin("-", account, index, NULL),
-                    *escaped = g_uri_escape_string(id, NULL, FALSE);
     if (!wire->headers)
         wire->headers = json_object();
-    json_object_set_new(wire->headers, "x-marqo-index-id", json_string(escaped));
+    json_object_update_new(wire->headers, service->kind->headers(service, call->arguments));
 }
 
 /* Notes what a response shows of the route and the credential, and whether a check can trust it. */
@@ -68,39 +63,14 @@ json_t *hpt_client_call(hpt_target *target, const hpt_call *call)
     g_autoptr(hpt_wire) wire = hpt_wire_new(&call->route->live, arguments, &error);
     if (!wire)
         return hpt_give_up(target, hpt_inconclusive("%s", error->message));
-    add_index_id(call, wire);
+    add_kinds_headers(call, wire);
     g_auto(hpt_reply) reply = hpt_exchange_call(target, call, wire);
     if (target->gave_up)
         return NULL;
     json_auto_t *theirs = hpt_reply_json(&reply);
-    json_object_set(json_array_get(target->requests, json_array_size(target->requests) - 1),
-                    "answer", json_object_get(theirs, "body"));
+    hpt_reproducer_note_response(target, json_object_get(theirs, "body"));
     json_t *response = hpt_route_response(call->route, theirs);
     learn(target, call, reply.status);
-    hpt_auth_notice_secrets(target, call->route->service, json_object_get(response, "body"));
+    hpt_secrets_notice(target, call->route->service, json_object_get(response, "body"));
     return response;
-}
-
-int hpt_status(const json_t *response)
-{
-    return (int)json_integer_value(json_object_get(response, "status"));
-}
-
-json_t *hpt_response_summary(const json_t *response)
-{
-    const char *text = json_string_value(json_object_get(response, "text"));
-    return json_pack("{s:i, s:O*, s:s*}", "status", hpt_status(response), "body",
-                     json_object_get(response, "body"), "text", text);
-}
-
-hpt_verdict hpt_expect_status(const json_t *response, int status, const char *format, ...)
-{
-    if (!response || hpt_status(response) == status)
-        return hpt_refused_if(status >= 400, hpt_pass());
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return hpt_expect("/status", json_pack("{s:i}", "status", status),
-                      hpt_response_summary(response), "%s", message);
 }

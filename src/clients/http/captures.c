@@ -1,5 +1,7 @@
 #include "clients/http/captures.h"
 
+#include "util/words.h"
+
 #include <hippothesis/choices.h>
 
 /* An id lies at the top of a response, or inside one envelope. */
@@ -12,16 +14,15 @@ static char *text_of(const json_t *id)
 
 static bool is_named_like_an_id(const char *key)
 {
-    return g_regex_match_simple("^(id|uid|uuid|key|number|slug|name)$|(_u?id|Id|Uid|ID)$", key, 0,
-                                0);
+    return g_regex_match_simple(HPT_ID_NAME_PATTERN, key, 0, 0);
 }
 
 /* The jq filter (new) for an id in a response, or NULL. */
-static char *filter_for(const json_t *answer, const char *id, int depth)
+static char *filter_for(const json_t *response, const char *id, int depth)
 {
     const char *key;
     json_t *member;
-    json_object_foreach (depth ? (json_t *)answer : NULL, key, member) {
+    json_object_foreach (depth ? (json_t *)response : NULL, key, member) {
         if (!g_ascii_isalpha(*key) || key[strspn(key, HPT_ALPHANUMERIC "_")])
             continue;
         g_autofree char *text = is_named_like_an_id(key) ? text_of(member) : NULL;
@@ -34,32 +35,33 @@ static char *filter_for(const json_t *answer, const char *id, int depth)
 }
 
 /* The marked variable (new) for an id that this request's response gave, or NULL. */
-static char *capture(json_t *requests, size_t at, const char *id)
+static char *capture(hpt_marked_request *requests, size_t at, const char *id)
 {
-    json_t *request = json_array_get(requests, at);
-    g_autofree char *filter = filter_for(json_object_get(request, "answer"), id, DEEPEST_ID);
-    const char *taken = hpt_json_text(request, "/capture/filter");
-    if (!filter || (*taken && !g_str_equal(taken, filter)))
+    hpt_marked_request *source = &requests[at];
+    g_autofree char *filter =
+        filter_for(json_object_get(source->request, "response"), id, DEEPEST_ID);
+    if (!filter || (source->filter && !g_str_equal(source->filter, filter)))
         return NULL;
-    g_autofree char *variable = g_strdup_printf("id%zu", at + 1);
-    json_object_set_new(request, "capture",
-                        json_pack("{s:s, s:s}", "variable", variable, "filter", filter));
-    return g_strconcat(HPT_SHELL_OPEN "$", variable, HPT_SHELL_CLOSE, NULL);
+    if (!source->filter) {
+        source->filter = g_steal_pointer(&filter);
+        source->variable = g_strdup_printf("id%zu", at + 1);
+    }
+    return g_strconcat(HPT_SHELL_OPEN "$", source->variable, HPT_SHELL_CLOSE, NULL);
 }
 
 /*
  * Instances of two kinds may have one number. So a request that was sent to `collection` comes
  * first, and then any that did not name the id itself.
  */
-static char *variable_for(json_t *requests, size_t user, const json_t *value,
+static char *variable_for(hpt_marked_request *requests, size_t user, const json_t *value,
                           const char *collection)
 {
     g_autofree char *id = text_of(value);
     char *variable = NULL;
     for (int pass = 0; pass < 2 && !strstr(id, "hpt-"); pass++) {
         for (size_t at = user; !variable && at-- > 0;) {
-            const json_t *request = json_array_get(requests, at);
-            const char *target = hpt_json_text(request, "/plain_target");
+            const json_t *request = requests[at].request;
+            const char *target = hpt_json_text(request, "/target");
             json_auto_t *named = hpt_json_sorted(hpt_json_at(request, "/arguments/path"));
             bool fits =
                 pass ? !hpt_json_contains(named, value)
@@ -71,10 +73,11 @@ static char *variable_for(json_t *requests, size_t user, const json_t *value,
     return variable;
 }
 
-static void mark_path(json_t *requests, size_t at)
+static void mark_path(hpt_marked_request *requests, size_t at)
 {
-    json_t *request = json_array_get(requests, at), *value;
-    const char *plain = hpt_json_text(request, "/plain_target"), *name;
+    const json_t *request = requests[at].request;
+    json_t *value;
+    const char *plain = hpt_json_text(request, "/target"), *name;
     g_autoptr(GString) marked = g_string_new(NULL);
     const char *piece = plain;
     while (*piece == '/') {
@@ -90,53 +93,59 @@ static void mark_path(json_t *requests, size_t at)
         g_string_append_printf(marked, "/%s", variable ? variable : sent);
         piece += length + 1;
     }
-    json_object_set_new(request, "target", json_pack("s+", marked->str, piece));
+    requests[at].target = g_strconcat(marked->str, piece, NULL);
 }
 
-static void mark_body(json_t *requests, size_t at)
+static void mark_body(hpt_marked_request *requests, size_t at)
 {
-    json_t *request = json_array_get(requests, at), *value;
+    const json_t *sent = json_object_get(requests[at].request, "body");
     const char *name;
-    json_object_foreach (hpt_json_at(request, "/arguments/body"), name, value) {
-        const json_t *marked_body = json_object_get(request, "marked_body");
-        const json_t *body = marked_body ? marked_body : json_object_get(request, "body");
+    json_t *value;
+    json_object_foreach (hpt_json_at(requests[at].request, "/arguments/body"), name, value) {
         bool may_refer =
             is_named_like_an_id(name) && (json_string_length(value) || json_is_integer(value));
         g_autofree char *variable = may_refer ? variable_for(requests, at, value, NULL) : NULL;
-        if (!variable || strlen(hpt_json_text(body, "")) != json_string_length(body))
+        if (!variable || strlen(hpt_json_text(sent, "")) != json_string_length(sent))
             continue;
         g_autofree char *pattern = g_strdup_printf("(\"\\Q%s\\E\": ?\"?)[^\",}]+", name),
                         *replacement = g_strconcat("\\1", variable, NULL);
         g_autoptr(GRegex) member = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-        g_autofree char *marked =
-            member ? g_regex_replace(member, json_string_value(body), -1, 0, replacement, 0, NULL)
-                   : NULL;
-        json_object_set_new(request, "marked_body", marked ? json_string(marked) : NULL);
+        g_autofree char *before = member ? requests[at].body : NULL;
+        if (member)
+            requests[at].body = g_regex_replace(member, before ? before : hpt_json_text(sent, ""),
+                                                -1, 0, replacement, 0, NULL);
     }
 }
 
 static bool is_repeat(const json_t *a, const json_t *b)
 {
-    static const char *const keys[] = {"method", "target", "body"};
+    /* Two creates that look alike make two instances, and their responses differ. */
+    static const char *const keys[] = {"method", "target", "body", "response"};
     bool same = a;
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         same &= hpt_json_equal(json_object_get(a, keys[i]), json_object_get(b, keys[i]));
-    /* Two creates that look alike make two instances. */
-    return same && hpt_json_equal(json_object_get(a, "answer"), json_object_get(b, "answer"));
+    return same;
 }
 
-json_t *hpt_with_captures(const json_t *requests)
+static void clear_marks(void *data)
 {
-    json_t *copies = json_array(), *request;
-    size_t i;
-    json_array_foreach (requests, i, request) {
-        if (is_repeat(json_array_get(requests, i + 1), request))
+    hpt_marked_request *self = data;
+    g_free(self->target);
+    g_free(self->body);
+    g_free(self->variable);
+    g_free(self->filter);
+}
+
+GArray *hpt_with_captures(const json_t *requests)
+{
+    GArray *marked = g_array_new(FALSE, FALSE, sizeof(hpt_marked_request));
+    g_array_set_clear_func(marked, clear_marks);
+    for (size_t i = 0; i < json_array_size(requests); i++) {
+        if (is_repeat(json_array_get(requests, i + 1), json_array_get(requests, i)))
             continue;
-        json_t *copy = json_copy(request);
-        json_object_set(copy, "plain_target", json_object_get(copy, "target"));
-        json_array_append_new(copies, copy);
-        mark_path(copies, json_array_size(copies) - 1);
-        mark_body(copies, json_array_size(copies) - 1);
+        g_array_append_vals(marked, &(hpt_marked_request){json_array_get(requests, i)}, 1);
+        mark_path(&g_array_index(marked, hpt_marked_request, 0), marked->len - 1);
+        mark_body(&g_array_index(marked, hpt_marked_request, 0), marked->len - 1);
     }
-    return copies;
+    return marked;
 }

@@ -8,12 +8,13 @@
 #define HPT_SHELL_OPEN "\x01"
 #define HPT_SHELL_CLOSE "\x02"
 
-/*
- * Copies (new) of the requests of reproducer.h, without repeats. Where one uses an id from the
- * "answer" of an earlier one, it has a marked variable in its "target" or "marked_body", and the
- * earlier one has "capture":
- * {"variable", "filter"}, with the jq filter that finds the id.
- */
-json_t *hpt_with_captures(const json_t *requests);
+typedef struct hpt_marked_request {
+    const json_t *request; /* of reproducer.h */
+    char *target, *body;   /* with marked variables for the ids of earlier responses; may be NULL */
+    char *variable, *filter; /* for an id that a later request uses: the jq filter that finds it */
+} hpt_marked_request;
+
+/* A new array of those, for the requests without their repeats. */
+GArray *hpt_with_captures(const json_t *requests);
 
 #endif

@@ -1,14 +1,107 @@
 #include "clients/http/client.h"
 
+#include "clients/http/auth.h"
 #include "clients/http/reproducer.h"
-#include "clients/http/route.h"
+#include "clients/http/secrets.h"
+#include "openapi/document/catalog.h"
+#include "openapi/document/route_table.h"
+
+static const hpt_service_kind one_api[] = {{"api", "--url"}, {NULL}};
+
+static bool set_url(hpt_service *service, const char *url, GError **error)
+{
+    if (!url)
+        return true;
+    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
+    const char *scheme = uri ? g_uri_get_scheme(uri) : "", *where = service->kind->url_variable;
+    if (uri && g_uri_get_userinfo(uri))
+        return hpt_refuse(error, "%s holds a user name; send credentials with -H", where);
+    if ((!g_str_equal(scheme, "http") && !g_str_equal(scheme, "https")) || !g_uri_get_host(uri) ||
+        !*g_uri_get_host(uri) || g_uri_get_query(uri) || g_uri_get_fragment(uri))
+        return hpt_refuse(error, "%s is \"%s\"; give a base URL such as http://localhost:8080/api",
+                          where, url);
+    service->url = g_strdup(url);
+    for (char *last = strchr(service->url, '\0') - 1; *last == '/'; last--)
+        *last = '\0';
+    return true;
+}
+
+static bool load_documents(hpt_service *service, const char *spec, const char *routes,
+                           GError **error)
+{
+    hpt_document **named = hpt_service_is_api(service) ? &service->document : &service->live;
+    if (spec)
+        *named = hpt_document_load(spec, hpt_service_fetch, service, error);
+    if (spec && !*named)
+        return false;
+    if (service->document)
+        hpt_secrets_declared(service, service->document);
+    if (routes)
+        service->mounted = hpt_routes_load(routes, error);
+    return !routes || service->mounted;
+}
+
+static bool fill_from_catalog(hpt_service *service, GError **error)
+{
+    const hpt_settings *settings = &service->client->settings;
+    service->settings = json_object_get(json_object_get(settings->file, "services"), service->name);
+    service->document = hpt_catalog_load(service->name);
+    const char *url = hpt_settings_variable(settings, service->kind->url_variable);
+    if (!url)
+        url = json_string_value(json_object_get(service->settings, "url"));
+    if (!url && service->client->local)
+        url = service->kind->local_url;
+    /* A document at a URL is read once the service is needed, so that its being down is a skip. */
+    const char *spec = json_string_value(json_object_get(service->settings, "spec"));
+    return set_url(service, url, error) && hpt_auth_read_headers(service, error) &&
+           load_documents(service, spec && !strstr(spec, "://") ? spec : NULL,
+                          json_string_value(json_object_get(service->settings, "routes")), error);
+}
+
+static bool fill_api(hpt_service *service, GError **error)
+{
+    const hpt_settings *settings = &service->client->settings;
+    service->settings = settings->file;
+    return set_url(service, settings->url, error) && hpt_auth_read_headers(service, error) &&
+           load_documents(service, settings->spec, settings->routes, error) &&
+           hpt_auth_read_security(service, service->document, error);
+}
 
 static bool add_service(hpt_client *client, const hpt_service_kind *kind, GError **error)
 {
-    hpt_service *service = hpt_service_new(client, kind, error);
-    if (service)
-        g_ptr_array_add(client->services, service);
-    return service;
+    hpt_service *service = g_new(hpt_service, 1);
+    *service = (hpt_service){
+        client,
+        kind,
+        kind->name,
+        .headers = hpt_auth_parts_new(),
+        .security = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, hpt_auth_part_free),
+        .secret_fields = json_object(),
+        .routes =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)hpt_route_free),
+        .tried = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .tokens = json_object(),
+    };
+    g_rec_mutex_init(&service->lock);
+    g_ptr_array_add(client->services, service);
+    return kind->has_catalog ? fill_from_catalog(service, error) : fill_api(service, error);
+}
+
+static void free_service(hpt_service *service)
+{
+    hpt_document *documents[] = {service->document, service->live, service->mounted};
+    g_hash_table_unref(service->routes);
+    for (size_t i = 0; i < G_N_ELEMENTS(documents); i++)
+        g_clear_pointer(&documents[i], hpt_document_free);
+    g_ptr_array_unref(service->headers);
+    g_hash_table_unref(service->security);
+    g_hash_table_unref(service->tried);
+    json_decref(service->secret_fields);
+    json_decref(service->tokens);
+    g_rec_mutex_clear(&service->lock);
+    g_free(service->url);
+    g_free(service->down);
+    g_free(service);
 }
 
 static bool add_services(hpt_client *client, GError **error)
@@ -17,12 +110,11 @@ static bool add_services(hpt_client *client, GError **error)
     if (!environment)
         return false;
     client->local = g_str_equal(environment, "local");
-    if (client->settings.other_api)
-        return add_service(client, NULL, error);
-    for (const hpt_service_kind *kind = hpt_marqo_services; kind->name; kind++)
+    const hpt_service_kind *kinds = client->settings.kinds;
+    for (const hpt_service_kind *kind = kinds ? kinds : one_api; kind->name; kind++)
         if (!add_service(client, kind, error))
             return false;
-    return hpt_routes_check(client, error);
+    return !kinds || hpt_routes_check(client, error);
 }
 
 hpt_client *hpt_client_new(hpt_session *session, const hpt_settings *settings, GError **error)
@@ -32,7 +124,7 @@ hpt_client *hpt_client_new(hpt_session *session, const hpt_settings *settings, G
     client->settings = *settings;
     client->transport = hpt_transport_curl(&settings->network);
     client->ledger = hpt_ledger_new(settings->ledger_folder);
-    client->services = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_service_free);
+    client->services = g_ptr_array_new_with_free_func((GDestroyNotify)free_service);
     g_mutex_init(&client->lock);
     if (!add_services(client, error))
         return NULL;
@@ -48,85 +140,4 @@ void hpt_client_free(hpt_client *client)
         client->transport.free(client->transport.data);
     g_mutex_clear(&client->lock);
     g_free(client);
-}
-
-hpt_client *hpt_client_of(const hpt_target *target)
-{
-    return target->scope->session->backend.data;
-}
-
-hpt_service *hpt_client_api(const hpt_client *client)
-{
-    return hpt_client_service(client, "api");
-}
-
-hpt_service *hpt_client_service(const hpt_client *client, const char *name)
-{
-    for (guint i = 0; i < client->services->len; i++) {
-        hpt_service *service = client->services->pdata[i];
-        if (g_str_equal(service->name, name))
-            return service;
-    }
-    return NULL;
-}
-
-hpt_route *hpt_client_route(hpt_client *client, const char *operation)
-{
-    hpt_route *route = NULL;
-    bool is_label = strchr(operation, ' ');
-    for (guint i = 0; !route && i < client->services->len; i++)
-        if (!is_label || hpt_service_is_api(client->services->pdata[i]))
-            route = hpt_route_named(client->services->pdata[i], operation);
-    return route;
-}
-
-const char *hpt_preset_value(const hpt_client *client, const hpt_preset *preset)
-{
-    return hpt_settings_text(&client->settings, preset->variable, preset->pointer);
-}
-
-const char *hpt_preset_required(hpt_target *target, const hpt_preset *preset)
-{
-    hpt_client *client = hpt_client_of(target);
-    const char *value = hpt_preset_value(client, preset);
-    if (value)
-        return value;
-    g_atomic_pointer_set(&client->unset_variable, preset->variable);
-    hpt_give_up(target, hpt_skip("%s is not set", preset->variable));
-    return "";
-}
-
-const char *hpt_account_id(hpt_target *target)
-{
-    return hpt_preset_required(target, &hpt_marqo_services->presets[0]);
-}
-
-const char *hpt_existing_index(hpt_target *target)
-{
-    return hpt_preset_required(target, &hpt_marqo_services->presets[1]);
-}
-
-static const char *lack_of(const hpt_service *service)
-{
-    const char *lack = service->down;
-    for (int scheme = 0; !lack && scheme < HPT_SCHEMES; scheme++)
-        lack = service->refused[scheme];
-    return lack;
-}
-
-char *hpt_client_untested(hpt_client *client)
-{
-    const hpt_service *api = hpt_client_api(client);
-    if (api && !api->down && api->refusals && !api->accepted)
-        return g_strdup_printf("%s refused every request that needs a credential (401 or 403); "
-                               "give a valid one with -H",
-                               api->url);
-    if (api)
-        return g_strdup(api->down);
-    if (!hpt_settings_fail_on_unreachable(&client->settings))
-        return NULL;
-    for (guint i = 0; i < client->services->len; i++)
-        if (lack_of(client->services->pdata[i]))
-            return g_strdup(lack_of(client->services->pdata[i]));
-    return client->unset_variable ? g_strdup_printf("%s is not set", client->unset_variable) : NULL;
 }

@@ -2,8 +2,7 @@
 
 #include "clients/http/auth.h"
 #include "clients/http/reproducer.h"
-#include "clients/http/route.h"
-#include "clients/marqo/login.h"
+#include "clients/http/response.h"
 
 /* A 5xx gets one retry. A lost connection is more often the network's doing, and gets more. */
 #define RETRIES_AFTER_TIMEOUT 1
@@ -98,23 +97,19 @@ static void signed_request_clear(signed_request *self)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(signed_request, signed_request_clear)
 
-static signed_request wrap(const hpt_service *service, const hpt_wire *wire, const json_t *parts)
+static signed_request sign(const hpt_service *service, const hpt_wire *wire, const GPtrArray *parts)
 {
     GString *url = g_string_append(g_string_new(service->url), wire->target);
-    for (size_t i = 0; i < json_array_size(parts); i++) {
-        const json_t *part = json_array_get(parts, i);
-        if (!g_str_equal(hpt_json_text(part, "/in"), "query"))
+    for (guint i = 0; i < parts->len; i++) {
+        const hpt_auth_part *part = parts->pdata[i];
+        if (part->in != HPT_IN_QUERY)
             continue;
         g_string_append_c(url, strchr(url->str, '?') ? '&' : '?');
-        g_string_append_uri_escaped(url, hpt_json_text(part, "/name"), NULL, FALSE);
-        g_string_append_uri_escaped(g_string_append_c(url, '='), hpt_json_text(part, "/value"),
-                                    NULL, FALSE);
+        g_string_append_uri_escaped(url, part->name, NULL, FALSE);
+        g_string_append_uri_escaped(g_string_append_c(url, '='), part->value, NULL, FALSE);
     }
     signed_request self = {.url = g_string_free(url, FALSE),
-                           .headers = g_ptr_array_new_with_free_func(g_free)};
-    hpt_auth_add_headers(parts, wire->headers, self.headers);
-    if (wire->content_type)
-        g_ptr_array_add(self.headers, g_strconcat("Content-Type: ", wire->content_type, NULL));
+                           .headers = hpt_auth_header_lines(parts, wire)};
     self.packet = (hpt_packet){wire->method, self.url, self.headers,
                                wire->content_type ? wire->body : NULL, wire->length};
     return self;
@@ -126,13 +121,14 @@ static void mark_unreachable(hpt_service *service, const hpt_reply *reply)
                           reply->cause);
 }
 
-hpt_reply hpt_exchange_housekeeping(hpt_route *route, const json_t *arguments, const json_t *parts)
+hpt_reply hpt_exchange_housekeeping(hpt_route *route, const json_t *arguments,
+                                    const GPtrArray *parts)
 {
     json_auto_t *live = hpt_route_arguments(route, arguments);
     g_autoptr(hpt_wire) wire = hpt_wire_new(&route->live, live, NULL);
     if (!wire)
         return (hpt_reply){0};
-    g_auto(signed_request) ready = wrap(route->service, wire, parts);
+    g_auto(signed_request) ready = sign(route->service, wire, parts);
     ready.packet.wants_cookies = true;
     hpt_reply reply = hpt_exchange_aside(route->service, &ready.packet);
     if (reply.fault)
@@ -156,11 +152,10 @@ static hpt_reply attempt(attempts *self, const hpt_wire *wire)
     const hpt_call *call = self->call;
     hpt_client *client = self->service->client;
     keep_to_rate(client, !self->target->cleaning_up);
-    self->login = hpt_login_count(self->service);
-    json_auto_t *parts = hpt_auth_parts(self->service, call->route->operation, call->route->scheme,
-                                        call->credential);
+    self->login = hpt_auth_login_count(self->service);
+    g_autoptr(GPtrArray) parts = hpt_auth_parts(call->route, call->credential);
     json_auto_t *request = hpt_reproducer_request(call, wire, parts);
-    g_auto(signed_request) ready = wrap(self->service, wire, parts);
+    g_auto(signed_request) ready = sign(self->service, wire, parts);
     if (client->traffic.reproduced) {
         json_auto_t *line = hpt_reproducer(client, request),
                     *clean = hpt_scope_redact(self->target->scope, line);
@@ -253,14 +248,16 @@ static bool retry_throttle(attempts *self, const hpt_reply *reply)
     if (self->throttles++ < MOST_THROTTLES &&
         wait_out_throttle(self->service, reply, !self->target->cleaning_up))
         return true;
-    const char *down = hpt_service_unready(self->service, HPT_SCHEME_NONE);
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&self->service->lock);
+    const char *down = self->service->down;
     return give_up(self, down ? hpt_skip("%s", down)
                               : hpt_inconclusive("%s goes on answering 429", self->label));
 }
 
 static bool retry_session(attempts *self, const hpt_reply *reply)
 {
-    if (!self->logins++ && hpt_login_again(self->service, self->login))
+    if (!self->logins++ &&
+        hpt_auth_log_in_again(self->service, self->call->route->login, self->login))
         return true;
     if (reply->status == 403)
         return false;
@@ -277,8 +274,9 @@ static bool retry(attempts *self, const hpt_reply *reply)
         return retry_5xx(self, reply);
     if (reply->status == 429)
         return retry_throttle(self, reply);
-    return (reply->status == 401 || reply->status == 403) && !self->call->credential &&
-           self->call->route->scheme == HPT_SCHEME_SESSION && retry_session(self, reply);
+    const hpt_login *login = self->call->credential ? NULL : self->call->route->login;
+    return (reply->status == 401 || reply->status == 403) && login && login->start &&
+           retry_session(self, reply);
 }
 
 hpt_reply hpt_exchange_call(hpt_target *target, const hpt_call *call, const hpt_wire *wire)

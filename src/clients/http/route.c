@@ -1,7 +1,8 @@
 #include "clients/http/route.h"
 
-#include "clients/http/client.h"
+#include "clients/http/response.h"
 #include "openapi/document/path.h"
+#include "util/words.h"
 
 static const char *const methods[] = {"GET",   "HEAD",   "POST",    "PUT",
                                       "PATCH", "DELETE", "OPTIONS", NULL};
@@ -11,16 +12,13 @@ static bool in_catalog(const hpt_service *service, const hpt_operation *operatio
     return !hpt_service_is_api(service) && operation->document == service->document;
 }
 
-static hpt_scheme scheme_of(const hpt_service *service, const hpt_operation *operation)
+static const hpt_login *login_of(const hpt_service *service, const hpt_operation *operation)
 {
-    const json_t *needs = json_array_get(operation->security, 0);
     if (!in_catalog(service, operation))
-        return service->kind->scheme;
-    if (json_object_get(needs, "apiKey"))
-        return HPT_SCHEME_KEY;
-    if (json_object_get(needs, "session"))
-        return HPT_SCHEME_SESSION;
-    return json_object_size(needs) ? HPT_SCHEME_BEARER : HPT_SCHEME_NONE;
+        return hpt_service_login(service, NULL);
+    const char *scheme =
+        json_object_iter_key(json_object_iter(json_array_get(operation->security, 0)));
+    return scheme ? hpt_service_login(service, scheme) : NULL;
 }
 
 /* Adds one map of the settings, such as "fields", to the route in both directions. */
@@ -67,7 +65,7 @@ static void rebind(hpt_route *route)
 static hpt_route *add_route(hpt_service *service, const char *key, const hpt_operation *operation)
 {
     hpt_route *route = g_new(hpt_route, 1);
-    *route = (hpt_route){service, operation, *operation, .scheme = scheme_of(service, operation),
+    *route = (hpt_route){service, operation, *operation, .login = login_of(service, operation),
                          .strings = g_string_chunk_new(256)};
     route->proven = !in_catalog(service, operation);
     if (in_catalog(service, operation))
@@ -112,6 +110,16 @@ hpt_route *hpt_route_named(hpt_service *service, const char *name)
     return route ? route : add_bare_route(service, name);
 }
 
+hpt_route *hpt_client_route(hpt_client *client, const char *operation)
+{
+    hpt_route *route = NULL;
+    bool is_label = strchr(operation, ' ');
+    for (guint i = 0; !route && i < client->services->len; i++)
+        if (!is_label || hpt_service_is_api(client->services->pdata[i]))
+            route = hpt_route_named(client->services->pdata[i], operation);
+    return route;
+}
+
 hpt_route *hpt_route_at(hpt_service *service, const hpt_operation *mounted)
 {
     const hpt_document *own = service->document;
@@ -138,10 +146,12 @@ static bool check_route(const hpt_route *route, GError **error)
         return hpt_refuse(error, "\"%s\" is not an HTTP method", route->live.method);
     json_auto_t *ours = hpt_path_parameters(route->operation->path),
                 *theirs = hpt_path_parameters(route->live.path);
-    json_array_append_new(ours, json_string("system_account_id"));
+    for (const hpt_preset *each = route->service->kind->presets; each && each->parameter; each++)
+        if (!each->is_instance)
+            json_array_append_new(ours, json_string(each->parameter));
     for (size_t i = 0; i < json_array_size(theirs); i++)
         if (!hpt_json_contains(ours, json_array_get(theirs, i)))
-            return hpt_refuse(error, "nothing fills {%s}; use the blanks of %s",
+            return hpt_refuse(error, "nothing fills {%s}; use the path parameters of %s",
                               json_string_value(json_array_get(theirs, i)), route->operation->path);
     return true;
 }
@@ -164,8 +174,7 @@ bool hpt_routes_check(hpt_client *client, GError **error)
 
 static bool names_a_state(const char *key)
 {
-    g_autofree char *lower = g_ascii_strdown(key, -1);
-    return strstr(lower, "status") || strstr(lower, "state");
+    return g_regex_match_simple(HPT_STATE_NAME_PATTERN, key, G_REGEX_CASELESS, 0);
 }
 
 static json_t *respell(const json_t *value, const json_t *maps, bool is_state)
@@ -241,20 +250,4 @@ const hpt_operation *hpt_route_mounted(const hpt_route *route)
         if (documents[i])
             found = hpt_document_find_shape(documents[i], route->live.method, route->live.path);
     return found;
-}
-
-char *hpt_route_unusable(hpt_route *route)
-{
-    const hpt_service *service = route->service;
-    const char *unready = hpt_service_unready(route->service, route->scheme);
-    if (unready || g_atomic_int_get(&route->proven))
-        return g_strdup(unready);
-    /* A documented route may be served by a gateway that the live document knows nothing of. */
-    if (hpt_route_mounted(route))
-        g_atomic_int_set(&route->proven, true);
-    else if ((service->live || service->mounted) &&
-             !g_str_equal(hpt_route_evidence(route), "documented"))
-        return g_strdup_printf("%s has no route %s; see `hippothesis hello`", service->name,
-                               route->live.label);
-    return NULL;
 }

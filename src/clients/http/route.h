@@ -3,6 +3,30 @@
 #define HPT_CLIENTS_HTTP_ROUTE_H
 
 #include "clients/http/service.h"
+#include "openapi/document/wire.h"
+
+/* An operation, and how it is reached on the live service. */
+typedef struct hpt_route {
+    hpt_service *service;
+    const hpt_operation *operation; /* as machines know it */
+    hpt_operation live;             /* the same, with the method and path that the settings give */
+    const char *name;               /* what hpt_client_route() finds it by */
+    const hpt_login *login;         /* NULL if it gets only what -H and the settings give */
+    json_t *to_live, *from_live;    /* {fields, states, statuses}; NULL if nothing is respelled */
+    int proven;                     /* atomic: it is known to exist */
+    GStringChunk *strings;
+} hpt_route;
+
+/* A request in full. Everything is borrowed. */
+typedef struct hpt_call {
+    hpt_route *route;
+    json_t *arguments;      /* as wire.h has them, in the spelling of the route's document */
+    const char *credential; /* as in hpt_request */
+    bool aims_at_refusal; /* a 4xx is what counts as success, and says nothing of our credentials */
+} hpt_call;
+
+/* The route for a catalog id, or for "METHOD /path" on the service of --url; or NULL. */
+hpt_route *hpt_client_route(hpt_client *client, const char *operation);
 
 /* The route (borrowed) of an operation of one of the service's documents, or of a trace's. */
 hpt_route *hpt_route_of(hpt_service *service, const hpt_operation *operation);
@@ -32,8 +56,5 @@ const char *hpt_route_evidence(const hpt_route *route);
 
 /* The operation of the live document or the route table that the route leads to, or NULL. */
 const hpt_operation *hpt_route_mounted(const hpt_route *route);
-
-/* Why the route cannot be used (new), or NULL: its service, its credential, or it is not there. */
-char *hpt_route_unusable(hpt_route *route);
 
 #endif

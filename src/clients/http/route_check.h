@@ -2,7 +2,7 @@
 #ifndef HPT_CLIENTS_HTTP_ROUTE_CHECK_H
 #define HPT_CLIENTS_HTTP_ROUTE_CHECK_H
 
-#include "clients/http/service.h"
+#include "clients/http/route.h"
 
 typedef enum hpt_presence {
     HPT_ROUTE_PRESENT,

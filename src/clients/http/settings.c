@@ -6,6 +6,7 @@
 
 #define SETTINGS_FORMAT 1
 
+/* One file may serve several programs, so each takes the keys that only the others read. */
 static const hpt_key top_fields[] = {
     {"format", JSON_INTEGER},
     {"environment", JSON_STRING},
@@ -28,13 +29,6 @@ static const hpt_key top_fields[] = {
     {NULL},
 };
 
-static const hpt_key service_names[] = {
-    {"search_proxy", JSON_OBJECT},
-    {"controller", JSON_OBJECT},
-    {"admin_lambda", JSON_OBJECT},
-    {NULL},
-};
-
 static const hpt_key service_fields[] = {
     {"url", JSON_STRING},       {"spec", JSON_STRING},
     {"routes", JSON_STRING},    {"headers", JSON_OBJECT},
@@ -45,13 +39,6 @@ static const hpt_key service_fields[] = {
 static const hpt_key operation_fields[] = {
     {"method", JSON_STRING}, {"path", JSON_STRING},     {"fields", JSON_OBJECT},
     {"states", JSON_OBJECT}, {"statuses", JSON_OBJECT}, {NULL},
-};
-
-static const hpt_key login_fields[] = {
-    {"session_cookie", JSON_STRING},
-    {"csrf_cookie", JSON_STRING},
-    {"csrf_header", JSON_STRING},
-    {NULL},
 };
 
 static bool is_text(G_GNUC_UNUSED const char *key, const json_t *value)
@@ -159,19 +146,30 @@ static bool check_part(json_t *file, const char *key, const hpt_key *fields, GEr
     return false;
 }
 
-static bool check_file(json_t *file, const char *folder, GError **error)
+static bool check_kinds(json_t *file, const hpt_service_kind *kinds, GError **error)
+{
+    g_autoptr(GArray) names = g_array_new(TRUE, FALSE, sizeof(hpt_key));
+    for (const hpt_service_kind *kind = kinds; kind->name; kind++) {
+        g_array_append_vals(names, &(hpt_key){kind->name, JSON_OBJECT}, 1);
+        if (kind->login_keys && !check_part(file, "login", kind->login_keys, error))
+            return false;
+    }
+    return check_part(file, "services", &g_array_index(names, hpt_key, 0), error);
+}
+
+static bool check_file(json_t *file, const hpt_service_kind *kinds, const char *folder,
+                       GError **error)
 {
     if (hpt_json_int(file, "/format") > SETTINGS_FORMAT)
         return hpt_refuse(error, "its format is newer than %d; use a newer hippothesis",
                           SETTINGS_FORMAT);
     return check_section(file, top_fields, folder, error) &&
-           check_part(file, "services", service_names, error) &&
-           check_part(file, "login", login_fields, error) &&
+           (!kinds || check_kinds(file, kinds, error)) &&
            check_each(file, "services", service_fields, folder, error) &&
            check_each(file, "operations", operation_fields, folder, error);
 }
 
-json_t *hpt_settings_read(const char *path, GError **error)
+json_t *hpt_settings_read(const char *path, const hpt_service_kind *kinds, GError **error)
 {
     if (!path && !g_file_test(HPT_SETTINGS_FILE, G_FILE_TEST_EXISTS))
         return json_object();
@@ -183,7 +181,7 @@ json_t *hpt_settings_read(const char *path, GError **error)
     /* A copy, because an alias shares its anchor's value and the checks edit it. */
     json_auto_t *file = json_is_null(parsed) ? json_object() : json_deep_copy(parsed);
     g_autofree char *folder = g_path_get_dirname(path);
-    if (file && check_file(file, folder, error))
+    if (file && check_file(file, kinds, folder, error))
         return json_incref(file);
     g_prefix_error(error, "%s: ", path);
     return NULL;
@@ -213,12 +211,6 @@ const char *hpt_settings_environment(const hpt_settings *settings, GError **erro
                "the environment (HIPPOTHESIS_ENV) is \"%s\"; the choices are local, dev, staging",
                name);
     return NULL;
-}
-
-json_t *hpt_settings_marqo_deadlines(void)
-{
-    return json_pack("{s:i, s:i, s:i, s:i, s:i}", "default", 120, "lifecycle", 1800, "fork", 1800,
-                     "cleanup", 1800, "merchandising", 660);
 }
 
 bool hpt_settings_fail_on_unreachable(const hpt_settings *settings)

@@ -1,8 +1,8 @@
-/* Where to send requests and how: the flags, the environment and the settings file, in that order.
- */
+/* Where to send requests and how: from the flags, else the environment, else the settings file. */
 #ifndef HPT_CLIENTS_HTTP_SETTINGS_H
 #define HPT_CLIENTS_HTTP_SETTINGS_H
 
+#include "clients/http/kind.h"
 #include "clients/http/transport.h"
 
 #define HPT_SETTINGS_FILE "hippothesis.yaml"
@@ -12,10 +12,10 @@
 typedef struct hpt_settings {
     const json_t *file; /* what hpt_settings_read() gave */
     char **environment;
-    bool other_api;         /* the target is one API, and not the three services */
-    const char *url, *spec; /* of that API */
-    const char *routes;     /* its route table */
-    char **headers;         /* "Name: value" */
+    const hpt_service_kind *kinds; /* ends with a NULL name; NULL if the target is one API */
+    const char *url, *spec;        /* of that API */
+    const char *routes;            /* its route table */
+    char **headers;                /* "Name: value" */
     hpt_network network;
     double rate; /* requests a second; 0 is no limit */
     bool disposable, allow_expensive;
@@ -25,9 +25,9 @@ typedef struct hpt_settings {
 /*
  * Reads and checks a settings file, as docs/settings.md describes it, and makes its paths relative
  * to the working folder. Returns a new object; an empty one if `path` is NULL and there is no
- * HPT_SETTINGS_FILE.
+ * HPT_SETTINGS_FILE. `kinds` are the services that the program knows, or NULL.
  */
-json_t *hpt_settings_read(const char *path, GError **error);
+json_t *hpt_settings_read(const char *path, const hpt_service_kind *kinds, GError **error);
 
 /* A variable's value, or NULL if it is unset or empty. */
 const char *hpt_settings_variable(const hpt_settings *settings, const char *name);
@@ -38,9 +38,6 @@ const char *hpt_settings_text(const hpt_settings *settings, const char *variable
 
 /* "local", "dev" or "staging"; NULL with an error for anything else. */
 const char *hpt_settings_environment(const hpt_settings *settings, GError **error);
-
-/* Seconds by view (new), from how long the services' pages say that instances can take. */
-json_t *hpt_settings_marqo_deadlines(void);
 
 bool hpt_settings_fail_on_unreachable(const hpt_settings *settings);
 

@@ -1,7 +1,5 @@
 #include "clients/http/transport.h"
 
-#include "openapi/document/document.h"
-
 #include <curl/curl.h>
 
 #define LONGEST_CONNECT_MS 10000L
@@ -203,31 +201,4 @@ hpt_transport hpt_transport_curl(const hpt_network *network)
     g_mutex_init(&self->lock);
     self->idle = g_ptr_array_new_with_free_func(curl_easy_cleanup);
     return (hpt_transport){send_with_curl, free_pool, self};
-}
-
-json_t *hpt_reply_json(const hpt_reply *reply)
-{
-    json_t *response = json_pack("{s:i, s:O}", "status", reply->status, "headers", reply->headers);
-    if (!reply->body->len)
-        return response;
-    const char *type = hpt_json_text(reply->headers, "/content-type");
-    g_autoptr(GError) error = NULL;
-    bool is_json = !*type || hpt_media_of(type) == HPT_MEDIA_JSON;
-    if (is_json && reply->body->len > HPT_MAX_JSON_BYTES) {
-        g_set_error(&error, HPT_ERROR, HPT_ERROR_UNREPRESENTABLE, "it is larger than %zu MiB",
-                    HPT_MAX_JSON_BYTES >> 20);
-    } else if (is_json) {
-        json_t *body = hpt_json_parse(reply->body->str, reply->body->len, &error);
-        if (json_object_set_new(response, "body", body) == 0)
-            return response;
-    }
-    g_autofree char *text = g_utf8_make_valid(reply->body->str, (gssize)reply->body->len);
-    json_object_set_new(response, "text", json_string(text));
-    if (error && *type)
-        json_object_set_new(response,
-                            error->code == HPT_ERROR_UNREPRESENTABLE ? "beyond_us" : "fault",
-                            json_string(error->message));
-    else if (!g_utf8_validate_len(reply->body->str, reply->body->len, NULL))
-        json_object_set_new(response, "binary", json_true());
-    return response;
 }

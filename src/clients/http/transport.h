@@ -5,10 +5,7 @@
 #include "util/json.h"
 
 #define HPT_MAX_RESPONSE_BYTES ((size_t)32 << 20) /* after decompression */
-
 #define HPT_MAX_HEADER_BYTES ((size_t)256 << 10)
-/* As values, JSON can take 20 times the memory of its text. */
-#define HPT_MAX_JSON_BYTES ((size_t)8 << 20)
 
 typedef struct hpt_packet {
     const char *method, *url;
@@ -56,11 +53,5 @@ typedef struct hpt_network {
 
 /* It follows no redirect, and verifies TLS. */
 hpt_transport hpt_transport_curl(const hpt_network *network);
-
-/*
- * The response as rules see it (new): see hpt_send(). Beside "text" there may be "fault" (why it is
- * not the JSON that it claims to be), "beyond_us" (why legal JSON could not be held) or "binary".
- */
-json_t *hpt_reply_json(const hpt_reply *reply);
 
 #endif

@@ -1,7 +1,7 @@
 #include "clients/marqo/admin_lambda.h"
 
-#include "clients/http/client.h"
 #include "clients/marqo/controller.h"
+#include "clients/marqo/services.h"
 #include "util/json.h"
 
 /* The parameters (new) of an operation on something that an index holds. */

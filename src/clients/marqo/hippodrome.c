@@ -34,9 +34,8 @@ static char *look(hpt_client *client, const char *url)
 
 bool hpt_hippodrome_wait(hpt_client *client, double seconds, GError **error)
 {
-    const char *base =
-        hpt_settings_text(&client->settings, "HIPPOTHESIS_STATUS_URL", "/status_url");
-    if (!base && (!client->local || client->settings.other_api))
+    const char *base = hpt_settings_text(&client->settings, HPT_HIPPODROME_VARIABLE, "/status_url");
+    if (!base && (!client->local || hpt_client_api(client)))
         return hpt_refuse(error, "--wait needs HIPPOTHESIS_STATUS_URL outside `local`");
     g_autofree char *url = g_build_path("/", base ? base : LOCAL_URL, "api/status", NULL);
     int64_t deadline = hpt_session_now(client->session) + (int64_t)(seconds * G_USEC_PER_SEC);

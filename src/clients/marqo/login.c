@@ -1,11 +1,18 @@
 #include "clients/marqo/login.h"
 
+#include "clients/http/auth.h"
 #include "clients/http/exchange.h"
-#include "clients/http/route.h"
 
 #define EMAIL "HIPPOTHESIS_CONTROLLER_EMAIL"
 #define PASSWORD "HIPPOTHESIS_CONTROLLER_PASSWORD"
 #define COOKIE "HIPPOTHESIS_CONTROLLER_COOKIE"
+
+const hpt_key hpt_django_login_keys[] = {
+    {"session_cookie", JSON_STRING},
+    {"csrf_cookie", JSON_STRING},
+    {"csrf_header", JSON_STRING},
+    {NULL},
+};
 
 static const char *variable(const hpt_service *service, const char *name)
 {
@@ -33,7 +40,8 @@ static const char *session_cookie(const hpt_service *service)
     return setting(service, "/login/session_cookie", "sessionid");
 }
 
-bool hpt_login_possible(const hpt_service *service)
+/* Whether there is an e-mail address and a password, and no ready session to use instead. */
+static bool has_password(const hpt_service *service)
 {
     return variable(service, EMAIL) && variable(service, PASSWORD) && !variable(service, COOKIE);
 }
@@ -44,7 +52,7 @@ static void keep_cookies(hpt_service *service, json_t *cookies)
     json_t *value;
     json_object_foreach (cookies, name, value)
         hpt_session_hide(service->client->session, json_string_value(value), "[cookie]");
-    json_object_update(service->cookies, cookies);
+    json_object_update(service->tokens, cookies);
 }
 
 /* A bare value is the session's. */
@@ -61,10 +69,31 @@ static void keep_ready_session(hpt_service *service, const char *header)
     keep_cookies(service, cookies);
 }
 
+static void add_parts(hpt_service *service, GPtrArray *parts)
+{
+    const char *name;
+    json_t *cookie;
+    json_object_foreach (service->tokens, name, cookie) {
+        bool is_csrf = g_str_equal(name, csrf_cookie(service));
+        const char *value = json_string_value(cookie);
+        const char *shell = is_csrf                                      ? "$csrf"
+                            : g_str_equal(name, session_cookie(service)) ? "$session"
+                                                                         : "";
+        g_ptr_array_add(parts, hpt_auth_part_new(HPT_IN_COOKIE, name, value, shell));
+        if (is_csrf)
+            g_ptr_array_add(parts,
+                            hpt_auth_part_new(HPT_IN_HEADER, csrf_header(service), value, shell));
+    }
+    /* Over HTTPS, Django refuses a write that does not say where it comes from. */
+    g_autofree char *origin = g_strconcat(service->url, "/", NULL);
+    if (g_str_has_prefix(service->url, "https"))
+        g_ptr_array_add(parts, hpt_auth_part_new(HPT_IN_HEADER, "Referer", origin, NULL));
+}
+
 static int send_step(hpt_service *service, const char *id, const json_t *arguments)
 {
-    json_auto_t *parts = hpt_login_parts(service);
-    json_array_extend(parts, service->headers);
+    g_autoptr(GPtrArray) parts =
+        hpt_auth_parts(&(hpt_route){service, .login = &hpt_django_login}, NULL);
     g_auto(hpt_reply) reply =
         hpt_exchange_housekeeping(hpt_route_named(service, id), arguments, parts);
     keep_cookies(service, reply.cookies);
@@ -76,17 +105,13 @@ static json_t *sign_in_arguments(const char *email, const char *password)
     return json_pack("{s:{s:s, s:s}}", "body", "email", email, "password", password);
 }
 
-char *hpt_login(hpt_service *service)
+static char *log_in(hpt_service *service)
 {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
-    json_decref(service->cookies);
-    service->cookies = json_object();
-    service->logins++;
     if (variable(service, COOKIE)) {
         keep_ready_session(service, variable(service, COOKIE));
         return NULL;
     }
-    if (!hpt_login_possible(service))
+    if (!has_password(service))
         return g_strdup_printf("%s needs " EMAIL " and " PASSWORD ", or " COOKIE, service->name);
 
     hpt_session_hide(service->client->session, variable(service, PASSWORD), "$" PASSWORD);
@@ -94,52 +119,11 @@ char *hpt_login(hpt_service *service)
         sign_in_arguments(variable(service, EMAIL), variable(service, PASSWORD));
     send_step(service, "get_csrf_token", NULL);
     int status = send_step(service, "sign_in", arguments);
-    if (status < 400 && json_object_get(service->cookies, session_cookie(service)))
+    if (status < 400 && json_object_get(service->tokens, session_cookie(service)))
         return NULL;
     return g_strdup_printf("cannot log in to %s: %s answered %d%s", service->name,
                            hpt_route_named(service, "sign_in")->live.label, status,
                            status < 400 ? " and set no session cookie" : "");
-}
-
-unsigned hpt_login_count(hpt_service *service)
-{
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
-    return service->logins;
-}
-
-bool hpt_login_again(hpt_service *service, unsigned count)
-{
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
-    if (!hpt_login_possible(service))
-        return false;
-    g_autofree char *failed = service->logins == count ? hpt_login(service) : NULL;
-    return !failed;
-}
-
-json_t *hpt_login_parts(hpt_service *service)
-{
-    static const char part[] = "{s:s, s:s, s:O, s:s*}";
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
-    json_t *parts = json_array(), *value;
-    const char *name;
-    json_object_foreach (service->cookies, name, value) {
-        bool is_csrf = g_str_equal(name, csrf_cookie(service));
-        const char *shell = is_csrf                                      ? "$csrf"
-                            : g_str_equal(name, session_cookie(service)) ? "$session"
-                                                                         : "";
-        json_array_append_new(
-            parts, json_pack(part, "in", "cookie", "name", name, "value", value, "shell", shell));
-        if (is_csrf)
-            json_array_append_new(parts,
-                                  json_pack(part, "in", "header", "name", csrf_header(service),
-                                            "value", value, "shell", shell));
-    }
-    /* Over HTTPS, Django refuses a write that does not say where it comes from. */
-    json_auto_t *origin = json_pack("s+", service->url, "/");
-    if (g_str_has_prefix(service->url, "https"))
-        json_array_append_new(parts, json_pack(part, "in", "header", "name", "Referer", "value",
-                                               origin, "shell", NULL));
-    return parts;
 }
 
 static char *quoted_url(hpt_service *service, const char *id)
@@ -148,14 +132,14 @@ static char *quoted_url(hpt_service *service, const char *id)
     return g_shell_quote(url);
 }
 
-char *hpt_login_commands(hpt_service *service)
+static char *commands(hpt_service *service)
 {
     g_autofree char *csrf = g_shell_quote(csrf_cookie(service)),
                     *session = g_shell_quote(session_cookie(service));
     GString *out =
         g_string_new("cookie() { printf '%s\\n' \"$jar\" | tr '\\t=;' '  \\n' | "
                      "awk -v name=\"$1\" 'NF > 1 && $(NF-1) == name { print $NF }'; }; ");
-    if (hpt_login_possible(service)) {
+    if (has_password(service)) {
         json_auto_t *ours = sign_in_arguments("'\"$" EMAIL "\"'", "'\"$" PASSWORD "\"'");
         json_auto_t *theirs = hpt_route_arguments(hpt_route_named(service, "sign_in"), ours);
         g_autofree char *dumped = hpt_json_dump(json_object_get(theirs, "body"));
@@ -176,3 +160,6 @@ char *hpt_login_commands(hpt_service *service)
     g_string_append_printf(out, "csrf=$(cookie %s); session=$(cookie %s); ", csrf, session);
     return g_string_free(out, FALSE);
 }
+
+const hpt_login hpt_django_login = {"session", COOKIE,       "the login", add_parts,
+                                    log_in,    has_password, commands};

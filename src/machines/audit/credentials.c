@@ -14,9 +14,8 @@ bool hpt_auditor_is_protected(hpt_auditor *auditor)
     for (size_t i = 0; i < json_array_size(security); i++)
         needed &= json_object_size(json_array_get(security, i)) > 0;
     /* If nothing is left out, a header that the document does not name may be what lets us in. */
-    json_auto_t *usual = hpt_auth_parts(route->service, route->operation, route->scheme, NULL),
-                *none = hpt_auth_parts(route->service, route->operation, route->scheme, "");
-    return needed && (json_array_size(none) < json_array_size(usual) || !json_array_size(usual));
+    g_autoptr(GPtrArray) usual = hpt_auth_parts(route, NULL), none = hpt_auth_parts(route, "");
+    return needed && (none->len < usual->len || !usual->len);
 }
 
 /* With a violation at hand, the request is invalid too. */

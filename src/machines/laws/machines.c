@@ -193,8 +193,8 @@ static unsigned weight_of(const inferred *self, size_t plan, const hpt_resource 
 static bool is_expensive(const inferred *self, const hpt_part *part)
 {
     return json_is_true(json_object_get(part->operation->raw, "x-hpt-expensive")) ||
-           (!hpt_service_is_api(self->inference.service) && hpt_part_makes(part) &&
-            hpt_name_has(part->resource->name, "index fork"));
+           (self->inference.service->kind->billed && hpt_part_makes(part) &&
+            hpt_name_has(part->resource->name, self->inference.service->kind->billed));
 }
 
 static void add_rule(inferred *self, size_t plan, const hpt_resource *resource,

@@ -2,7 +2,7 @@
 #ifndef HPT_MACHINES_MARQO_NEAREST_ROUTE_H
 #define HPT_MACHINES_MARQO_NEAREST_ROUTE_H
 
-#include "clients/http/service.h"
+#include "clients/http/route.h"
 
 /*
  * Pairs the `lost` routes of a service with operations of its live document or route table that no

@@ -62,7 +62,7 @@ static char *danger_of(const hpt_setup *setup, const hpt_part *part)
     for (size_t i = 0; i < hpt_path_parameter_count(operation->path); i++) {
         const hpt_preset *preset = preset_of(setup, operation->parameters.at[i].name);
         if (preset && preset->is_instance && (part->owner || setup->writes))
-            return g_strdup("it writes to the existing index");
+            return g_strconcat("it writes to ", preset->noun, NULL);
     }
     return hpt_fixtures_unsafe(resources_of(setup), operation);
 }

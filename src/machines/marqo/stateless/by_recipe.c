@@ -3,6 +3,7 @@
 
 #include "clients/http/route.h"
 #include "clients/http/route_check.h"
+#include "clients/marqo/services.h"
 #include "machines/marqo/rules.h"
 #include "models/marqo/filter.h"
 #include "openapi/document/wire.h"

@@ -4,6 +4,7 @@
 #include "clients/marqo/admin_lambda.h"
 #include "clients/marqo/controller.h"
 #include "clients/marqo/search_proxy.h"
+#include "clients/marqo/services.h"
 #include "machines/marqo/background.h"
 #include "machines/marqo/rules.h"
 #include "models/marqo/indexes.h"

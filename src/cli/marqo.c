@@ -1,0 +1,30 @@
+/* The hippothesis program: all that its command line knows of Marqo. */
+#include "cli/cli.h"
+#include "clients/marqo/hippodrome.h"
+#include "clients/marqo/leftovers.h"
+#include "clients/marqo/services.h"
+#include "machines/marqo/machines.h"
+#include "machines/marqo/nearest_route.h"
+#include "machines/stateless/strategy.h"
+
+static const hpt_stack marqo = {
+    .title = "the Marqo services",
+    .kinds = hpt_marqo_services,
+    .deadlines = hpt_marqo_deadlines,
+    .strategy = &hpt_recipe_strategy,
+    .leftovers = hpt_marqo_leftovers,
+    .nearest_routes = hpt_nearest_routes,
+    .wait = hpt_hippodrome_wait,
+    .help =
+        (const hpt_flag_help[]){
+            {"wait", "first wait so long for Hippodrome to be running"},
+            {"sandbox", "test the embedded stand-in for the Marqo services"},
+            {NULL},
+        },
+    .sandbox = {hpt_sandbox_start, hpt_sandbox_stop, hpt_sandbox_environment,
+                hpt_sandbox_longest_lag_seconds, hpt_sandbox_bug_at, HPT_HIPPODROME_VARIABLE},
+    .demo = {"The sandbox stands in for Marqo Cloud. Plant a bug in it, and go looking.",
+             "fork-shares-configs", "forks"},
+};
+
+const hpt_program hpt_hippothesis_program = {"hippothesis", hpt_marqo_machines, &marqo};

@@ -1,0 +1,53 @@
+/* What is fixed about a service, as data. A program hands the client its list of these. */
+#ifndef HPT_CLIENTS_HTTP_KIND_H
+#define HPT_CLIENTS_HTTP_KIND_H
+
+#include "util/keys.h"
+
+typedef struct hpt_service hpt_service;
+
+/* One way to come by a credential and to send it. All but `add_parts` may be NULL. */
+typedef struct hpt_login {
+    const char *scheme;   /* the security scheme that it fills */
+    const char *variable; /* where the user gives the credential ready-made */
+    const char *name;     /* what to call it, if not by that variable */
+
+    /* Appends the credential to the parts of auth.h. The service's lock is held. */
+    void (*add_parts)(hpt_service *service, GPtrArray *parts);
+
+    /*
+     * Logs in, and keeps what it gets in the service's `tokens`. Returns why it could not (new), or
+     * NULL. Without this, `variable` must be set. With it, a 401 or 403 ends a session.
+     */
+    char *(*start)(hpt_service *service);
+    bool (*can_restart)(const hpt_service *service);
+
+    /* Shell commands (new) that set the variables which its parts name. */
+    char *(*commands)(hpt_service *service);
+} hpt_login;
+
+/* A path parameter whose value the user gives once, for every operation of a service. */
+typedef struct hpt_preset {
+    const char *parameter;               /* its name in the service's own document */
+    const char *variable, *pointer;      /* where the value is: see hpt_settings_text() */
+    bool (*is_called)(const char *name); /* whether a live document means it by this name */
+    bool is_instance; /* it names an instance that others use, so only some operations get it */
+    const char *noun; /* what to call that instance */
+} hpt_preset;
+
+typedef struct hpt_service_kind {
+    const char *name, *url_variable, *local_url;
+    const char *live_path; /* where its framework serves a document */
+    bool has_catalog;      /* its document is built in, and its settings are under `services` */
+
+    /* NULL, or ends with NULL. The first is for the operations that the catalog does not have. */
+    const hpt_login *const *logins;
+    const hpt_preset *presets; /* NULL, or ends with a NULL parameter */
+    const hpt_key *login_keys; /* of the settings' `login`, or NULL */
+    const char *billed;        /* words in the names of the resources that cost money, or NULL */
+
+    /* The headers (new, or NULL) that go with the usual credential. May be NULL. */
+    json_t *(*headers)(const hpt_service *service, const json_t *arguments);
+} hpt_service_kind;
+
+#endif

@@ -1,0 +1,133 @@
+#include "clients/http/readiness.h"
+
+#include "clients/http/auth.h"
+#include "clients/http/exchange.h"
+
+static bool same_origin(const char *a, const char *b)
+{
+    g_autoptr(GUri) left = g_uri_parse(a, G_URI_FLAGS_ENCODED | G_URI_FLAGS_SCHEME_NORMALIZE, NULL);
+    g_autoptr(GUri) right =
+        b ? g_uri_parse(b, G_URI_FLAGS_ENCODED | G_URI_FLAGS_SCHEME_NORMALIZE, NULL) : NULL;
+    return left && right && g_str_equal(g_uri_get_scheme(left), g_uri_get_scheme(right)) &&
+           g_strcmp0(g_uri_get_host(left), g_uri_get_host(right)) == 0 &&
+           g_uri_get_port(left) == g_uri_get_port(right);
+}
+
+char *hpt_service_fetch(const char *url, void *data, GError **error)
+{
+    hpt_service *service = data;
+    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
+    if (uri && g_uri_get_userinfo(uri))
+        hpt_session_hide(service->client->session, g_uri_get_userinfo(uri), "[secret]");
+    g_autoptr(GPtrArray) parts =
+        !service->url || same_origin(url, service->url)
+            ? hpt_auth_parts(&(hpt_route){service, .login = hpt_service_login(service, NULL)}, NULL)
+            : hpt_auth_parts_new();
+    g_autoptr(GPtrArray) headers = hpt_auth_header_lines(parts, &(hpt_wire){0});
+    g_auto(hpt_reply) reply = hpt_exchange_aside(service, &(hpt_packet){"GET", url, headers});
+    if (reply.fault)
+        g_set_error(error, HPT_ERROR, HPT_ERROR_UNREACHABLE, "%s: %s", url, reply.cause);
+    else if (reply.status != 200)
+        hpt_refuse(error, "%s answered %d", url, reply.status);
+    return reply.status == 200 ? g_string_free(g_steal_pointer(&reply.body), FALSE) : NULL;
+}
+
+/* A service need not serve a document, but one that the settings name must be there. */
+static void meet(hpt_service *service)
+{
+    const char *named = json_string_value(json_object_get(service->settings, "spec"));
+    if (!service->url)
+        hpt_service_mark_down(service, "%s has no URL: %s %s", service->name,
+                              hpt_service_is_api(service) ? "give" : "set",
+                              service->kind->url_variable);
+    if (!service->url || service->live || hpt_service_is_api(service) ||
+        !(named || service->kind->live_path))
+        return;
+    g_autofree char *url =
+        named ? g_strdup(named) : g_strconcat(service->url, service->kind->live_path, NULL);
+    g_autoptr(GError) error = NULL;
+    service->live = hpt_document_load(url, hpt_service_fetch, service, &error);
+    if (error && named)
+        hpt_service_mark_down(service, "%s's document cannot be read: %s", service->name,
+                              error->message);
+}
+
+static hpt_route *hello_route(hpt_service *service, const hpt_login *login)
+{
+    for (size_t i = 0; service->document && i < service->document->operation_count; i++) {
+        hpt_route *route = hpt_route_of(service, &service->document->operations[i]);
+        if (json_object_get(route->operation->raw, "x-hpt-hello") && route->login == login)
+            return route;
+    }
+    return NULL;
+}
+
+/* Why the login is no use (new), or NULL. */
+static char *try_login(hpt_service *service, const hpt_login *login)
+{
+    char *failed = hpt_auth_log_in(service, login);
+    hpt_route *hello = hello_route(service, login);
+    if (failed || !hello)
+        return failed;
+    g_autoptr(GPtrArray) parts = hpt_auth_parts(hello, NULL);
+    g_auto(hpt_reply) reply = hpt_exchange_housekeeping(hello, NULL, parts);
+    /* A session that was made a moment ago and has expired already is no fault of the password. */
+    if ((reply.status != 401 && reply.status != 403) ||
+        (login->can_restart && login->can_restart(service)))
+        return NULL;
+    return g_strdup_printf("%s refuses %s: %s answered %d", service->name, login->variable,
+                           hello->live.label, reply.status);
+}
+
+const char *hpt_service_unready(hpt_service *service, const hpt_login *login)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    if (!service->met) {
+        service->met = true;
+        meet(service);
+    }
+    if (!service->down && login && !g_hash_table_contains(service->tried, login))
+        g_hash_table_insert(service->tried, (void *)login, try_login(service, login));
+    return service->down ? service->down : g_hash_table_lookup(service->tried, login);
+}
+
+char *hpt_route_unusable(hpt_route *route)
+{
+    const hpt_service *service = route->service;
+    const char *unready = hpt_service_unready(route->service, route->login);
+    if (unready || g_atomic_int_get(&route->proven))
+        return g_strdup(unready);
+    /* A documented route may be served by a gateway that the live document knows nothing of. */
+    if (hpt_route_mounted(route))
+        g_atomic_int_set(&route->proven, true);
+    else if ((service->live || service->mounted) &&
+             !g_str_equal(hpt_route_evidence(route), "documented"))
+        return g_strdup_printf("%s has no route %s; see `hippothesis hello`", service->name,
+                               route->live.label);
+    return NULL;
+}
+
+static const char *lack_of(const hpt_service *service)
+{
+    const char *lack = service->down;
+    for (const hpt_login *const *login = service->kind->logins; !lack && login && *login; login++)
+        lack = g_hash_table_lookup(service->tried, *login);
+    return lack;
+}
+
+char *hpt_client_untested(hpt_client *client)
+{
+    const hpt_service *api = hpt_client_api(client);
+    if (api && !api->down && api->refusals && !api->accepted)
+        return g_strdup_printf("%s refused every request that needs a credential (401 or 403); "
+                               "give a valid one with -H",
+                               api->url);
+    if (api)
+        return g_strdup(api->down);
+    if (!hpt_settings_fail_on_unreachable(&client->settings))
+        return NULL;
+    for (guint i = 0; i < client->services->len; i++)
+        if (lack_of(client->services->pdata[i]))
+            return g_strdup(lack_of(client->services->pdata[i]));
+    return client->unset_variable ? g_strdup_printf("%s is not set", client->unset_variable) : NULL;
+}

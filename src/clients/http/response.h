@@ -1,0 +1,21 @@
+/* A response as JSON. */
+#ifndef HPT_CLIENTS_HTTP_RESPONSE_H
+#define HPT_CLIENTS_HTTP_RESPONSE_H
+
+#include "clients/http/transport.h"
+
+#include <hippothesis/http.h>
+
+/* As values, JSON can take 20 times the memory of its text. */
+#define HPT_MAX_JSON_BYTES ((size_t)8 << 20)
+
+/*
+ * The response as rules see it (new): see hpt_send(). Beside "text" there may be "fault" (why it is
+ * not the JSON that it claims to be), "beyond_us" (why legal JSON could not be held) or "binary".
+ */
+json_t *hpt_reply_json(const hpt_reply *reply);
+
+/* A response without its headers (new), to show as observed. */
+json_t *hpt_response_summary(const json_t *response);
+
+#endif
