@@ -13,9 +13,10 @@ import hpt
 
 @pytest.fixture
 def against(tmp_path):
-    def run(server, paths, *args, **options):
+    def run(server, paths, *args, method="get", **options):
         answer = {"content": {"application/json": {"schema": {"type": "object"}}}}
-        operations = {"/" + path: {"get": {"responses": {"200": answer}}} for path in paths.split()}
+        operations = {"/" + path: {method: {"responses": {"200": answer}}}
+                      for path in paths.split()}
         spec = tmp_path / "spec.json"
         spec.write_text(json.dumps({"openapi": "3.0.0", "paths": operations}))
         return hpt.run("stateless", "--spec", spec, "--url", server.url, "--examples", 3, *args,
@@ -55,6 +56,13 @@ def test_a_server_that_hangs_on_everything_is_given_up(against):
     with bad_server.start() as server:
         result = against(server, " ".join(f"hang/{i}" for i in range(30)), "--timeout", 0.05)
     assert "has stopped answering" in result.stdout and len(set(server.paths)) == 5
+
+
+def test_a_write_is_never_sent_again_unseen(against):
+    with bad_server.start() as server:
+        result = against(server, "stale/a stale/b", "--disposable", method="post")
+    assert result.report["requests"] == len(server.paths) > 2
+    assert "lost its connection" in result.stdout
 
 
 def test_a_redirect_is_not_followed(against):

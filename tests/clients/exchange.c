@@ -13,7 +13,6 @@ static const struct {
     {"POST /a", "[500, 502, 201]", 2, 0, 2, 0, "answered 500, and 502 when it was sent again"},
     {"POST /a", "['drop', 'drop', 409]", 3, 409, 2, 1},
     {"POST /a", "['drop']", 4, 0, 4, 0, "got no usable answer"},
-    {"POST /a", "['resent']", 1, 200, 1},
     {"GET /a", "['timeout']", 2, 0, 0, 0, "got no usable answer: timeout"},
     {"POST /a", "[429, 429, 201]", 3, 201},
     {"POST /a", "[429]", 21, 0, 0, 0, "goes on answering 429"},
@@ -33,6 +32,37 @@ TEST_EACH(a_request_is_sent_again_only_as_the_rules_allow, G_N_ELEMENTS(cases))
     ck_assert_int_eq(net->target.gave_up, cases[_i].gave_up != NULL);
     if (cases[_i].gave_up)
         assert_contains(hpt_json_text(net->target.verdict.detail, "/message"), cases[_i].gave_up);
+}
+
+static bool allow_once(G_GNUC_UNUSED hpt_target *target, void *data)
+{
+    return ++*(int *)data == 1;
+}
+
+static const struct {
+    const char *operation, *responses;
+    int requests, asked;
+    bool gives_up;
+} resends[] = {
+    {"POST /a", "['drop', 201]", 2, 1},
+    {"POST /a", "['drop', 500, 201]", 2, 2, true},
+    {"POST /a", "['timeout', 429, 201]", 2, 2, true},
+    {"POST /a", "[429, 429, 201]", 3, 0},
+    {"GET /a", "['drop', 500, 200]", 3, 0},
+};
+
+TEST_EACH(the_caller_decides_on_each_resend_of_a_write_that_may_have_happened,
+          G_N_ELEMENTS(resends))
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, resends[_i].responses);
+    int asked = 0;
+    hpt_call call = {hpt_client_route(net->client, resends[_i].operation), .may_resend = allow_once,
+                     .data = &asked};
+    json_auto_t *response = hpt_client_call(&net->target, &call);
+    ck_assert_int_eq(json_array_size(net->sent), resends[_i].requests);
+    ck_assert_int_eq(asked, resends[_i].asked);
+    ck_assert_int_eq(!response, resends[_i].gives_up);
+    ck_assert(response || net->target.verdict.outcome == HPT_INCONCLUSIVE);
 }
 
 TEST(nothing_is_sent_once_a_call_has_given_up)

@@ -14,20 +14,17 @@ static hpt_reply respond(void *data, const hpt_packet *packet)
 
     const char *word = hpt_json_text(next, "");
     g_autofree char *body = json_array_get(next, 1) ? hpt_json_dump(json_array_get(next, 1)) : NULL;
-    hpt_reply reply = {.sends = 1,
+    hpt_reply reply = {.sent = true,
                        .body = g_string_new(body),
                        .status = (int)(hpt_json_int(next, "") + hpt_json_int(next, "/0")),
                        .headers = json_array_get(next, 2) ? json_incref(json_array_get(next, 2))
                                                           : json_object()};
     reply.retry_after = g_ascii_strtoll(hpt_json_text(reply.headers, "/retry-after"), NULL, 10);
-    if (g_str_equal(word, "resent")) {
-        reply.sends = 2;
-        reply.status = 200;
-    } else if (*word) {
+    if (*word) {
         reply.fault = *word == 'd'   ? HPT_FAULT_DROPPED
                       : *word == 't' ? HPT_FAULT_TIMEOUT
                                      : HPT_FAULT_UNREACHABLE;
-        reply.sends = reply.fault != HPT_FAULT_UNREACHABLE;
+        reply.sent = reply.fault != HPT_FAULT_UNREACHABLE;
         reply.cause = g_strdup(word);
     }
     return reply;

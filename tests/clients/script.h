@@ -20,8 +20,8 @@ typedef struct script {
 } script;
 
 /*
- * A response is a status, [status, body], [status, body, headers], "drop", "timeout", "refused", or
- * "resent" for a 200 after libcurl has sent the request twice. The last one repeats.
+ * A response is a status, [status, body], [status, body, headers], "drop", "timeout" or "refused".
+ * The last one repeats.
  */
 script *script_new(hpt_settings settings, const char *responses);
 void script_free(script *self);

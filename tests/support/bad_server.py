@@ -27,6 +27,9 @@ class Handler(http.server.BaseHTTPRequestHandler):
         with contextlib.suppress(OSError):
             getattr(self, "on_" + self.path.split("/")[1])()
 
+    def do_POST(self):
+        self.do_GET()
+
     def begin(self, status=200, **headers):
         self.send_response(status)
         for name, value in {"Content_Type": "application/json", **headers}.items():
@@ -57,6 +60,13 @@ class Handler(http.server.BaseHTTPRequestHandler):
     def on_reset(self):
         self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
         self.close_connection = True
+
+    def on_stale(self):
+        """Takes the second request on each connection, and hangs up."""
+        self.close_connection = hasattr(self, "used")
+        if not self.close_connection:
+            self.used = True
+            self.answer(b"{}")
 
     def on_cut(self):
         self.begin(Content_Length=100)

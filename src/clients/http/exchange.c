@@ -24,12 +24,17 @@ static void keep_to_rate(hpt_client *client, bool interruptible)
     hpt_session_sleep(client->session, slot - now, interruptible);
 }
 
+/* The status or the fault (new). */
+static char *outcome_of(const hpt_reply *reply)
+{
+    return reply->fault ? g_strdup(reply->cause) : g_strdup_printf("%d", reply->status);
+}
+
 static void log_exchange(const hpt_service *service, const hpt_packet *packet,
                          const hpt_reply *reply, int64_t took)
 {
     const char *id = hpt_json_text(reply->headers, "/x-request-id");
-    g_autofree char *outcome =
-        reply->fault ? g_strdup(reply->cause) : g_strdup_printf("%d", reply->status);
+    g_autofree char *outcome = outcome_of(reply);
     g_autofree char *line = g_strdup_printf(
         "%s %s %s: %s, %.1f ms %s", service->name, packet->method, packet->url, outcome,
         (double)took / 1000, *id ? id : hpt_json_text(reply->headers, "/cf-ray"));
@@ -71,7 +76,7 @@ hpt_reply hpt_exchange_aside(hpt_service *service, const hpt_packet *packet)
         int64_t took;
         keep_to_rate(service->client, true);
         hpt_reply reply = send_once(service, packet, &took);
-        if (reply.sends)
+        if (reply.sent)
             hpt_results_count(service->client->session->results, NULL, false, took);
         bool again = reply.status == 429
                          ? throttles++ < MOST_THROTTLES && wait_out_throttle(service, &reply, true)
@@ -142,7 +147,7 @@ typedef struct attempts {
     const hpt_call *call;
     hpt_service *service;
     const char *label;
-    bool writes;
+    bool writes, may_have_happened;
     unsigned login; /* the session that the latest attempt used */
     int first_5xx, timeouts, drops, throttles, logins;
 } attempts;
@@ -168,11 +173,12 @@ static hpt_reply attempt(attempts *self, const hpt_wire *wire)
     exchange.succeeded = call->aims_at_refusal ? reply.status / 100 == 4 && reply.status != 404 &&
                                                      reply.status != 405 && reply.status != 429
                                                : reply.status >= 200 && reply.status < 400;
-    if (reply.sends || g_atomic_int_get(&self->service->answered))
+    if (reply.sent || g_atomic_int_get(&self->service->answered))
         hpt_target_note(self->target, &exchange);
-    unsigned unknown = reply.sends - (reply.status && reply.status < 500);
-    for (unsigned i = 0; self->writes && i < unknown; i++)
+    if (self->writes && reply.sent && (!reply.status || reply.status >= 500)) {
+        self->may_have_happened = true;
         hpt_uncertain(self->target);
+    }
     return reply;
 }
 
@@ -279,12 +285,23 @@ static bool retry(attempts *self, const hpt_reply *reply)
            retry_session(self, reply);
 }
 
+static bool may_resend(const attempts *self, const hpt_reply *reply)
+{
+    const hpt_call *call = self->call;
+    if (!self->may_have_happened || !call->may_resend || call->may_resend(self->target, call->data))
+        return !self->target->gave_up;
+    g_autofree char *outcome = outcome_of(reply);
+    return give_up(self,
+                   hpt_inconclusive("%s may have happened (%s), and is not safe to send again",
+                                    self->label, outcome));
+}
+
 hpt_reply hpt_exchange_call(hpt_target *target, const hpt_call *call, const hpt_wire *wire)
 {
     attempts self = {target, call, call->route->service, call->route->live.label,
                      !hpt_method_is_safe(wire->method)};
     hpt_reply reply = attempt(&self, wire);
-    while (retry(&self, &reply)) {
+    while (retry(&self, &reply) && may_resend(&self, &reply)) {
         hpt_reply_clear(&reply);
         reply = attempt(&self, wire);
     }

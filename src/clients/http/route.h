@@ -23,6 +23,13 @@ typedef struct hpt_call {
     json_t *arguments;      /* as wire.h has them, in the spelling of the route's document */
     const char *credential; /* as in hpt_request */
     bool aims_at_refusal; /* a 4xx is what counts as success, and says nothing of our credentials */
+
+    /*
+     * Asked before a write is sent again, once an attempt may have happened. It may send requests.
+     * If it says no, the call gives up as inconclusive. NULL says yes.
+     */
+    bool (*may_resend)(hpt_target *target, void *data);
+    void *data;
 } hpt_call;
 
 /* The route for a catalog id, or for "METHOD /path" on the service of --url; or NULL. */

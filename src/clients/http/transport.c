@@ -1,5 +1,7 @@
 #include "clients/http/transport.h"
 
+#include "openapi/document/operation.h"
+
 #include <curl/curl.h>
 
 #define LONGEST_CONNECT_MS 10000L
@@ -9,6 +11,11 @@ typedef struct pool {
     GMutex lock;
     GPtrArray *idle; /* handles, each with its open connections */
 } pool;
+
+typedef struct transfer {
+    const hpt_packet *packet;
+    hpt_reply *reply;
+} transfer;
 
 void hpt_reply_clear(hpt_reply *reply)
 {
@@ -52,10 +59,14 @@ static size_t on_header(const char *line, size_t size, size_t count, void *data)
     return length;
 }
 
+/* When a reused connection dies, libcurl sends again by itself. Only a read may go twice. */
 static int on_send(void *data, G_GNUC_UNUSED char *remote, G_GNUC_UNUSED char *local,
                    G_GNUC_UNUSED int remote_port, G_GNUC_UNUSED int local_port)
 {
-    ((hpt_reply *)data)->sends++;
+    transfer *self = data;
+    if (self->reply->sent && !hpt_method_is_safe(self->packet->method))
+        return CURL_PREREQFUNC_ABORT;
+    self->reply->sent = true;
     return CURL_PREREQFUNC_OK;
 }
 
@@ -129,13 +140,14 @@ static json_t *cookies_of(CURL *curl)
 static void perform(CURL *curl, const hpt_packet *packet, hpt_reply *reply)
 {
     char cause[CURL_ERROR_SIZE] = "";
+    transfer progress = {packet, reply};
     struct curl_slist *headers = header_list(packet);
     set_request(curl, packet);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, reply);
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, reply);
-    curl_easy_setopt(curl, CURLOPT_PREREQDATA, reply);
+    curl_easy_setopt(curl, CURLOPT_PREREQDATA, &progress);
     CURLcode code = curl_easy_perform(curl);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, NULL);
     curl_slist_free_all(headers);
@@ -151,9 +163,12 @@ static void perform(CURL *curl, const hpt_packet *packet, hpt_reply *reply)
                                                           HPT_MAX_RESPONSE_BYTES >> 20)
                                         : g_strdup_printf("the headers are larger than %zu KiB",
                                                           HPT_MAX_HEADER_BYTES >> 10);
+    } else if (code == CURLE_ABORTED_BY_CALLBACK) {
+        reply->fault = HPT_FAULT_DROPPED;
+        reply->cause = g_strdup("the connection was closed with no response");
     } else if (code != CURLE_OK) {
         reply->cause = g_utf8_make_valid(*cause ? cause : curl_easy_strerror(code), -1);
-        reply->fault = !reply->sends                      ? HPT_FAULT_UNREACHABLE
+        reply->fault = !reply->sent                       ? HPT_FAULT_UNREACHABLE
                        : code == CURLE_OPERATION_TIMEDOUT ? HPT_FAULT_TIMEOUT
                                                           : HPT_FAULT_DROPPED;
     }

@@ -25,8 +25,8 @@ typedef enum hpt_fault {
 
 typedef struct hpt_reply {
     hpt_fault fault;
-    char *cause;    /* of the fault */
-    unsigned sends; /* libcurl sends again by itself when a reused connection dies */
+    char *cause; /* of the fault */
+    bool sent;   /* the request may have reached the server; a write is never sent twice */
     int status;
     json_t *headers; /* by lower-case name */
     size_t header_bytes;
