@@ -5,7 +5,7 @@
 #include "clients/marqo/services.h"
 #include "machines/marqo/machines.h"
 #include "machines/marqo/nearest_route.h"
-#include "machines/stateless/strategy.h"
+#include "machines/marqo/stateless/recipe.h"
 
 static const hpt_stack marqo = {
     .title = "the Marqo services",

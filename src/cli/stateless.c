@@ -3,9 +3,11 @@
 
 hpt_setups *hpt_cli_setups(hpt_cli *cli)
 {
+    const hpt_stack *stack = cli->program->stack;
     if (!cli->setups)
-        cli->setups = hpt_cli_keep(cli, hpt_setups_new(cli->selection, cli->values),
-                                   (GDestroyNotify)hpt_setups_free);
+        cli->setups = hpt_cli_keep(
+            cli, hpt_setups_new(cli->selection, cli->values, stack ? stack->strategy : NULL),
+            (GDestroyNotify)hpt_setups_free);
     return cli->setups;
 }
 

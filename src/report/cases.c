@@ -1,4 +1,5 @@
 #include "report/cases.h"
+#include "util/json_edit.h"
 
 const char *const hpt_statuses[HPT_STATUSES] = {"passed", "failed", "skipped", "unreached"};
 
@@ -14,12 +15,8 @@ json_t *hpt_group_by(const json_t *entries, const char *pointer)
 {
     json_t *groups = json_object(), *entry;
     size_t i;
-    json_array_foreach (entries, i, entry) {
-        const char *name = hpt_json_text(entry, pointer);
-        if (!json_object_get(groups, name))
-            json_object_set_new(groups, name, json_array());
-        json_array_append(json_object_get(groups, name), entry);
-    }
+    json_array_foreach (entries, i, entry)
+        json_array_append(hpt_array_under(groups, hpt_json_text(entry, pointer)), entry);
     return groups;
 }
 

@@ -1,5 +1,5 @@
 #include "report/diff.h"
-#include "report/html.h"
+#include "report/html_parts.h"
 #include "util/text.h"
 
 #define OPEN_FINDINGS 5

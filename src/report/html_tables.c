@@ -1,4 +1,4 @@
-#include "report/html.h"
+#include "report/html_parts.h"
 
 #include <math.h>
 
@@ -19,7 +19,7 @@ static const struct listing {
      "<td><code>{/name}</code><td class=\"n\">{/runs}"},
     {"declarations", "Declarations",
      "<th>service<th class=\"n\">operations<th class=\"n\">handlers declared"
-     "<th class=\"n\">names right<th class=\"n\">locations right<th class=\"n\">constraints probed",
+     "<th class=\"n\">names right<th class=\"n\">locations right<th class=\"n\">constraints tested",
      "<td>{/name}<td class=\"n\">{/operations}<td class=\"n\">{/handlers/0} / {/handlers/1}"
      "<td class=\"n\">{/names/0} / {/names/1}<td class=\"n\">{/locations/0} / {/locations/1}"
      "<td class=\"n\">{/constraints/0} / {/constraints/1}"},

@@ -1,6 +1,7 @@
 #include "report/join.h"
 
 #include "report/report.h"
+#include "util/json_edit.h"
 
 #include <math.h>
 
@@ -25,20 +26,12 @@ static void keep_greater(json_t *whole, const json_t *part, const char *key)
     json_object_set_new(whole, key, json_real(fmax(number(whole, key), number(part, key))));
 }
 
-static json_t *list_in(json_t *whole, const char *key)
-{
-    if (!json_is_array(json_object_get(whole, key)))
-        json_object_set_new(whole, key, json_array());
-    return json_object_get(whole, key);
-}
-
 static void join_set(json_t *whole, const json_t *part, const char *key)
 {
-    json_t *set = list_in(whole, key), *element;
+    json_t *set = hpt_array_under(whole, key), *element;
     size_t i;
     json_array_foreach (json_object_get(part, key), i, element)
-        if (!hpt_json_contains(set, element))
-            json_array_append(set, element);
+        hpt_add_once(set, json_incref(element));
 }
 
 static char *identity(const json_t *entry, const char *name_at, const char *also_at)
@@ -47,13 +40,12 @@ static char *identity(const json_t *entry, const char *name_at, const char *also
                      also_at ? hpt_json_text(entry, also_at) : NULL, NULL);
 }
 
-/* Entries are the same instance if they agree at `name_at`, and at `also_at` unless that is NULL.
- */
+/* Entries are the same if they agree at `name_at`, and at `also_at` unless that is NULL. */
 static void join_list(json_t *whole, const json_t *part, const char *key, const char *name_at,
                       const char *also_at, joiner join)
 {
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    json_t *list = list_in(whole, key), *entry;
+    json_t *list = hpt_array_under(whole, key), *entry;
     size_t i;
     json_array_foreach (list, i, entry)
         g_hash_table_insert(known, identity(entry, name_at, also_at), entry);

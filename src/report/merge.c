@@ -3,6 +3,7 @@
 #include "engine/findings/trace.h"
 #include "report/cases.h"
 #include "report/join.h"
+#include "report/read.h"
 #include "report/report.h"
 #include "util/file.h"
 

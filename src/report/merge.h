@@ -4,11 +4,6 @@
 
 #include "util/json.h"
 
-#define HPT_MAX_REPORT_BYTES ((size_t)64 << 20)
-
-/* Reads a report.json (new), and checks each field that merging or a view relies on. */
-json_t *hpt_report_read(const char *path, GError **error);
-
 /*
  * Joins the reports in `folders`, a list that ends with NULL, and copies the shortest trace of each
  * signature into the folder `out`. Returns the new report. Input that is refused writes nothing.

@@ -21,7 +21,7 @@ static const struct metric {
     {"findings", "Signatures found, without the muted ones.", "run", "", "{/findings}"},
     {"muted_findings", "Signatures found that the baseline mutes.", "run", "", "{/muted}"},
     {"warnings", "Different warnings.", "run", "", "{/warnings}"},
-    {"leaks", "Things that were created and could not be deleted.", "run", "", "{/leaks}"},
+    {"leaks", "Instances that were created and could not be deleted.", "run", "", "{/leaks}"},
     {"finding_steps", "Steps in a finding's trace.", "findings",
      ",signature=\"{/signature}\",check=\"{/check}\"" OF_OPERATION, "{/steps}"},
     {"operations", "Operations by status.", "services", ",service=\"{/name}\",status=\"{/status}\"",

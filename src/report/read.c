@@ -1,7 +1,9 @@
-#include "report/merge.h"
+#include "report/read.h"
+
 #include "report/report.h"
 #include "util/file.h"
 
+#define LARGEST_REPORT ((size_t)64 << 20)
 /* Sums of counts this large cannot overflow. */
 #define LARGEST_COUNT 1e15
 
@@ -149,7 +151,7 @@ static bool check_report(json_t *report, GError **error)
 
 json_t *hpt_report_read(const char *path, GError **error)
 {
-    g_autofree char *text = hpt_file_read(path, HPT_MAX_REPORT_BYTES, error);
+    g_autofree char *text = hpt_file_read(path, LARGEST_REPORT, error);
     if (!text)
         return NULL;
     json_auto_t *report = hpt_json_parse(text, strlen(text), error);

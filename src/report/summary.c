@@ -1,6 +1,8 @@
 #include "report/story.h"
 
 #include "report/cases.h"
+#include "util/json_edit.h"
+#include "util/macros.h"
 #include "util/text.h"
 
 #define LINE_WIDTH 100
@@ -10,17 +12,9 @@
 
 G_GNUC_PRINTF(2, 3) static void append_safe(GString *out, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    HPT_FORMATTED(text, format);
     g_autofree char *safe = hpt_printable(text, LONGEST_MESSAGE);
     g_string_append(out, safe);
-}
-
-static bool is(const json_t *entry, const char *status)
-{
-    return g_str_equal(hpt_json_text(entry, "/status"), status);
 }
 
 static void append_states(GString *out, json_t *states)
@@ -61,18 +55,11 @@ static void append_machine(GString *out, const json_t *machine, const hpt_style_
     json_array_foreach (rules, i, rule) {
         append_safe(out, "  %-*s %8lld %10lld", width, hpt_json_text(rule, "/rule"),
                     hpt_json_int(rule, "/ran"), hpt_json_int(rule, "/succeeded"));
-        if (!is(rule, "passed"))
+        if (!hpt_text_is(rule, "/status", "passed"))
             hpt_append_status(g_string_append(out, "  "), hpt_json_text(rule, "/status"), 0, style);
         g_string_append_c(out, '\n');
     }
     append_states(out, json_object_get(machine, "states"));
-}
-
-static json_t *list_under(json_t *groups, const char *key)
-{
-    if (!json_object_get(groups, key))
-        json_object_set_new(groups, key, json_array());
-    return json_object_get(groups, key);
 }
 
 static void append_families(GString *out, const json_t *operations)
@@ -85,7 +72,7 @@ static void append_families(GString *out, const json_t *operations)
     json_array_foreach (operations, i, operation) {
         g_autofree char *family = g_strjoin(" ", hpt_json_text(operation, "/service"),
                                             hpt_json_text(operation, "/family"), NULL);
-        json_array_append(list_under(families, family), operation);
+        json_array_append(hpt_array_under(families, family), operation);
         width = MAX(width, (int)strlen(family));
     }
     if (!width)
@@ -117,7 +104,7 @@ static void append_declarations(GString *out, const json_t *services)
         return;
     g_string_append_printf(out, "%-12s %10s %18s %18s %18s %18s\n", "", "operations",
                            "handlers declared", "names right", "locations right",
-                           "constraints probed");
+                           "constraints tested");
     for (size_t i = 0; i < json_array_size(services); i++) {
         const json_t *service = json_array_get(services, i);
         append_safe(out, "%-12s %10lld", hpt_json_text(service, "/service"),
@@ -137,13 +124,13 @@ static void gather_gaps(json_t *gaps, const json_t *entries, const char *name_at
     json_t *entry;
     size_t i;
     json_array_foreach (entries, i, entry) {
-        if (!is(entry, "skipped") && !is(entry, "unreached"))
+        if (!hpt_text_is(entry, "/status", "skipped") &&
+            !hpt_text_is(entry, "/status", "unreached"))
             continue;
         json_t *reasons = json_object_get(gaps, hpt_json_text(entry, "/status"));
         const char *reason = hpt_json_text(entry, "/reason");
-        json_t *names = list_under(reasons, *reason ? reason : "tried, and never succeeded");
-        if (!hpt_json_contains(names, hpt_json_at(entry, name_at)))
-            json_array_append(names, hpt_json_at(entry, name_at));
+        json_t *names = hpt_array_under(reasons, *reason ? reason : "tried, and never succeeded");
+        hpt_add_once(names, json_incref(hpt_json_at(entry, name_at)));
     }
 }
 

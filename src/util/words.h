@@ -44,7 +44,8 @@
 #define HPT_WORDS_AFTER "after"
 #define HPT_WORDS_HAS_MORE "hasmore"
 #define HPT_WORDS_TASK_RESULT "resourceid resultid targetid"
-#define HPT_WORDS_ITEM_KEY "id uid uuid slug name number key login"
+#define HPT_WORDS_ITEM_ID "id uid uuid"
+#define HPT_WORDS_ITEM_KEY HPT_WORDS_ITEM_ID " slug name number key login"
 #define HPT_SIGN_IN_PATTERN                                          \
     "(^|[/_.-])((sign|log)[_-]?(up|in|on|out|off)|sso|saml|oauth2?|" \
     "(forgot|reset|change)?password(reset)?|register|mfa|2fa|otp)"   \
@@ -53,6 +54,17 @@
 /* Fields of a resource. */
 
 /* What a refusal says. */
+
+#define HPT_ASKS_PATTERN "required|missing"
+#define HPT_DISOWNS_PATTERN \
+    "unknown|unrecogni[sz]ed|unexpected|extra|not (a known|allowed|permitted)"
+#define HPT_EXISTS_PATTERN "exist|taken|duplicate|already|unique"
+/* What may stand between a field's name and the word for its fault, in each order. */
+#define HPT_AFTER_NAME_PATTERN "(?: field)?(?: is)?(?: an?)?"
+#define HPT_BEFORE_NAME_PATTERN \
+    "(?: required| query| body)*(?: field| property| parameter| key| argument)?"
+/* The keys under which an error names its field. */
+#define HPT_WORDS_ERROR_PLACE "loc path field param name"
 
 /* Credentials, and ids in curl lines. */
 

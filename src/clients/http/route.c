@@ -228,6 +228,12 @@ json_t *hpt_route_response(const hpt_route *route, const json_t *response)
     return ours;
 }
 
+const json_t *hpt_route_original(const json_t *response)
+{
+    const json_t *original = json_object_get(response, "live");
+    return original ? original : response;
+}
+
 hpt_tally *hpt_route_tally(const hpt_route *route)
 {
     const char *family = route->operation->family;

@@ -49,12 +49,12 @@ void hpt_route_free(hpt_route *route);
 /* Refuses a rebinding of an unknown id, or to a path whose path parameters cannot be filled. */
 bool hpt_routes_check(hpt_client *client, GError **error);
 
-/*
- * Arguments as the live service wants them, and its response as the catalog has it (both new). A
- * response that was respelled keeps the original under "live".
- */
+/* Arguments as the live service wants them, and its response as the catalog has it (both new). */
 json_t *hpt_route_arguments(const hpt_route *route, const json_t *arguments);
 json_t *hpt_route_response(const hpt_route *route, const json_t *response);
+
+/* Such a response (borrowed) as the live service gave it. */
+const json_t *hpt_route_original(const json_t *response);
 
 hpt_tally *hpt_route_tally(const hpt_route *route);
 

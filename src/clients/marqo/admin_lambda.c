@@ -43,14 +43,6 @@ json_t *hpt_admin_delete_config(hpt_target *target, const char *index, const cha
     return hpt_http(target, "delete_query_config", item_params(index, "config_id", id), NULL);
 }
 
-json_t *hpt_admin_list_configs(hpt_target *target, const char *index, json_int_t limit,
-                               const char *cursor)
-{
-    json_t *params =
-        json_pack("{s:s, s:I, s:s*}", "index_name", index, "limit", limit, "cursor", cursor);
-    return hpt_http(target, "list_query_configs", params, NULL);
-}
-
 json_t *hpt_admin_create_fork(hpt_target *target, const char *source, const char *copy)
 {
     return hpt_send(target, (hpt_request){"create_fork", hpt_index_params(source),

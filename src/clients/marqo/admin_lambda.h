@@ -14,10 +14,6 @@ json_t *hpt_admin_update_config(hpt_target *target, const char *index, const cha
                                 const json_t *config);
 json_t *hpt_admin_delete_config(hpt_target *target, const char *index, const char *id);
 
-/* `cursor` is NULL for the first page. */
-json_t *hpt_admin_list_configs(hpt_target *target, const char *index, json_int_t limit,
-                               const char *cursor);
-
 json_t *hpt_admin_create_fork(hpt_target *target, const char *source, const char *copy);
 json_t *hpt_admin_get_fork(hpt_target *target, const char *id);
 json_t *hpt_admin_list_forks(hpt_target *target, const char *source);

@@ -59,12 +59,6 @@ json_t *hpt_proxy_delete_documents(hpt_target *target, const char *index, const 
                                           body_with("ids", ids), .credential = key});
 }
 
-json_t *hpt_proxy_get_job(hpt_target *target, const char *index, const char *id)
-{
-    return hpt_http(target, "get_job", json_pack("{s:s, s:s}", "index_name", index, "job_id", id),
-                    NULL);
-}
-
 json_t *hpt_proxy_list_jobs(hpt_target *target, const char *index)
 {
     return hpt_http(target, "list_jobs", hpt_index_params(index), NULL);

@@ -17,7 +17,6 @@ json_t *hpt_proxy_patch_documents(hpt_target *target, const char *index, const j
 json_t *hpt_proxy_delete_documents(hpt_target *target, const char *index, const json_t *ids,
                                    const char *key);
 
-json_t *hpt_proxy_get_job(hpt_target *target, const char *index, const char *id);
 json_t *hpt_proxy_list_jobs(hpt_target *target, const char *index);
 
 /* The id of the job that a write started (borrowed), in either spelling, or NULL. */

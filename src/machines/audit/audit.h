@@ -1,5 +1,4 @@
-/* The live audit: does a service enforce what it declares? docs/audit.md lists the negative tests.
- */
+/* The live audit: does a service enforce what it declares? See docs/audit.md. */
 #ifndef HPT_MACHINES_AUDIT_AUDIT_H
 #define HPT_MACHINES_AUDIT_AUDIT_H
 
@@ -8,14 +7,13 @@
 /* An auditor's name is this, and then its route's. */
 #define HPT_AUDITOR_PREFIX "audit "
 
-/* The machine (new) that negative tests one operation. `setup` is borrowed. */
+/* The machine (new) for the negative tests of one operation. `setup` is borrowed. */
 hpt_machine *hpt_auditor_new(const hpt_setup *setup);
 void hpt_auditor_free(hpt_machine *machine);
 
 /*
  * Sends every negative test of each auditor's rulebook, and adds findings and warnings to the
- * session. Returns a new object: service -> [constraints that were tested, constraints that are
- * declared].
+ * session. Returns a new object: service -> [constraints tested, constraints declared].
  */
 json_t *hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t count);
 

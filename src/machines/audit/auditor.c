@@ -152,10 +152,7 @@ json_t *hpt_auditor_edit(hpt_edits *edits, const hpt_violation *violation, const
 hpt_verdict hpt_auditor_fail(hpt_check check, const json_t *detail, const char *expected,
                              const json_t *response, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    HPT_FORMATTED(message, format);
     hpt_verdict verdict =
         hpt_expect(NULL, json_string(expected), hpt_response_summary(response), "%s", message);
     json_object_update(verdict.detail, (json_t *)detail);

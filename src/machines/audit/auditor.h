@@ -1,6 +1,6 @@
 /*
  * The audit of one operation. A negative test is one step: a request that succeeds, and one
- * instance done to it. Its arguments have that request under "request". The steps of a run share
+ * change made to it. Its arguments have that request under "request". The steps of a run share
  * their fixtures, since a request that is refused leaves them as they were.
  */
 #ifndef HPT_MACHINES_AUDIT_AUDITOR_H
@@ -9,7 +9,6 @@
 #include "machines/audit/audit.h"
 #include "openapi/generate/violation.h"
 #include "openapi/lint/diagnostic.h"
-#include "resources/result.h"
 
 typedef enum hpt_negative_test {
     HPT_NEGATIVE_VALID, /* first: its entry has the status of the operation */
@@ -33,10 +32,9 @@ typedef struct hpt_auditor {
     GArray *parameters;
     GPtrArray *violations;
 
-    /* What the next draw is about. One thread has an auditor, and changes these between findings.
-     */
+    /* What the next draw is about. One thread has an auditor at a time. */
     const hpt_violation *violation;
-    const hpt_parameter *doubled;
+    const hpt_parameter *in_both; /* the query and the body */
 } hpt_auditor;
 
 extern const hpt_rule hpt_negative_valid, hpt_negative_broken, hpt_negative_ignored,
@@ -97,10 +95,7 @@ bool hpt_is_failure(const json_t *response); /* a 5xx */
 /* A response's body or text (new). */
 char *hpt_response_text(const json_t *response);
 
-/*
- * A failure of `check` that shows the response. `detail` (borrowed) is from
- * hpt_diagnostic_detail().
- */
+/* A failure that shows the response. `detail` (borrowed) is from hpt_diagnostic_detail(). */
 hpt_verdict hpt_auditor_fail(hpt_check check, const json_t *detail, const char *expected,
                              const json_t *response, const char *format, ...) G_GNUC_PRINTF(5, 6);
 

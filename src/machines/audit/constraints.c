@@ -97,9 +97,9 @@ static json_t *send_ignored(hpt_target *target, const hpt_step *step)
     bool same =
         hpt_succeeded(control) && json_object_get(control, "body") && json_array_size(edits);
     for (size_t i = 0; same && i < json_array_size(edits); i++) {
-        json_auto_t *answer =
+        json_auto_t *response =
             hpt_auditor_send_broken(target, auditor, arguments, json_array_get(edits, i), NULL);
-        same = hpt_json_equal(answer, control);
+        same = hpt_json_equal(response, control);
     }
     return same ? json_incref(control) : NULL;
 }
@@ -112,7 +112,7 @@ static hpt_verdict check_ignored(HPT_UNUSED json_t *model, const hpt_step *step,
         hpt_edit_detail(hpt_auditor_of(step), hpt_json_at(step->args, "/edits/0"), "never-read");
     return hpt_auditor_fail(
         HPT_CHECK_VALIDATION, detail, "a 4xx", seen,
-        "%s seems never to be read: no invalid value is refused, or changes the answer",
+        "%s seems never to be read: no invalid value is refused, or changes the response",
         hpt_json_text(detail, "/parameter"));
 }
 

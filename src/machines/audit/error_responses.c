@@ -1,6 +1,7 @@
 #include "machines/audit/error_responses.h"
 
 #include "engine/findings/finding.h"
+#include "util/json_edit.h"
 #include "util/names.h"
 
 G_GNUC_PRINTF(5, 6)
@@ -8,10 +9,7 @@ static void warn(hpt_session *session, const hpt_auditor *auditor, hpt_check che
                  hpt_diagnostic diagnostic, const char *format, ...)
 {
     const hpt_route *route = auditor->setup->route;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    HPT_FORMATTED(message, format);
     json_auto_t *entry =
         hpt_diagnostic_new(&diagnostic, hpt_check_name(check), route->live.label, message);
     json_object_set_new(entry, "service", json_string(route->service->name));
@@ -73,7 +71,7 @@ void hpt_warn_of_refusal(hpt_session *session, hpt_auditor *auditor, const json_
         warn(session, auditor, HPT_CHECK_VALIDATION, diagnostic,
              "the error for an invalid %s does not name it", name);
     g_autofree char *shape = shape_of(response, violation->pointer);
-    json_object_set_new(shapes, shape, json_integer(1));
+    hpt_add_once(shapes, json_string(shape));
 }
 
 void hpt_warn_of_unauthenticated(hpt_session *session, hpt_auditor *auditor, const json_t *response)
@@ -81,7 +79,7 @@ void hpt_warn_of_unauthenticated(hpt_session *session, hpt_auditor *auditor, con
     int status = hpt_status(response);
     if (status && status != 401 && status != 403)
         warn(session, auditor, HPT_CHECK_AUTH, (hpt_diagnostic){"other-refusal"},
-             "a stranger gets %d, and not 401 or 403", status);
+             "an unauthenticated caller gets %d, and not 401 or 403", status);
 }
 
 /* Errors may have optional keys, so one list of keys may hold the other. */
@@ -104,7 +102,7 @@ void hpt_warn_of_error_shapes(hpt_session *session, hpt_auditor *auditor, const 
     json_object_foreach ((json_t *)all, shape, count)
         if (!usual || json_integer_value(count) > json_integer_value(json_object_get(all, usual)))
             usual = shape;
-    json_object_foreach ((json_t *)shapes, shape, count)
+    for (size_t i = 0; (shape = json_string_value(json_array_get(shapes, i))); i++)
         if (usual && !is_like(shape, usual))
             warn(session, auditor, HPT_CHECK_VALIDATION, (hpt_diagnostic){"error-shape"},
                  "an error has the shape %s, where most have %s", shape, usual);

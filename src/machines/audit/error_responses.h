@@ -4,10 +4,7 @@
 
 #include "machines/audit/auditor.h"
 
-/*
- * Looks at the response to a broken request that passed. `shapes` is the auditor's own object, in
- * which it counts the shapes of errors.
- */
+/* Looks at the response to a broken request that passed, and adds its shape to `shapes`. */
 void hpt_warn_of_refusal(hpt_session *session, hpt_auditor *auditor, const json_t *edit,
                          const json_t *response, json_t *shapes);
 

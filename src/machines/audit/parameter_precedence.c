@@ -8,11 +8,20 @@
 
 #define TRIES 30
 
+/* The observation has a body for each of these requests, or null. Its two values are a and b. */
+enum {
+    MIXED, /* a in the body, b in the query */
+    BOTH_B,
+    BOTH_A,
+    QUERY_B,
+    BOTH_B_AGAIN,
+};
+
 /* Adds "name", and two "values" that are valid in both places. */
 static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const hpt_step *step)
 {
     hpt_auditor *auditor = hpt_auditor_of(step);
-    const hpt_parameter *parameter = auditor->doubled;
+    const hpt_parameter *parameter = auditor->in_both;
     const hpt_field *field = hpt_field_like_parameter(hpt_auditor_operation(auditor), parameter);
     g_auto(hpt_edits) edits = {0};
     json_t *args = hpt_auditor_draw(choices, auditor, &edits), *values = json_array();
@@ -33,8 +42,8 @@ static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const 
 }
 
 /* The body (new) of a success with these values in the two places; NULL leaves one out. */
-static json_t *answer_to(hpt_target *target, const hpt_step *step, const json_t *arguments,
-                         json_t *in_body, json_t *in_query)
+static json_t *body_for(hpt_target *target, const hpt_step *step, const json_t *arguments,
+                        json_t *in_body, json_t *in_query)
 {
     hpt_auditor *auditor = hpt_auditor_of(step);
     const char *name = hpt_json_text(step->args, "/name");
@@ -53,15 +62,24 @@ static json_t *call(hpt_target *target, const hpt_step *step)
     json_auto_t *arguments = hpt_auditor_prepare(target, step);
     if (!arguments)
         return NULL;
-    json_t *mixed = answer_to(target, step, arguments, a, b);
+    json_t *values[][2] = {[MIXED] = {a, b},
+                           [BOTH_B] = {b, b},
+                           [BOTH_A] = {a, a},
+                           [QUERY_B] = {NULL, b},
+                           [BOTH_B_AGAIN] = {b, b}};
+    json_t *bodies = json_pack("[o?]", body_for(target, step, arguments, a, b));
     hpt_aside aside = hpt_aside_begin(target);
-    json_t *both_b = answer_to(target, step, arguments, b, b);
-    json_t *both_a = answer_to(target, step, arguments, a, a);
-    json_t *query_b = answer_to(target, step, arguments, NULL, b);
-    json_t *again = answer_to(target, step, arguments, b, b);
+    for (size_t i = MIXED + 1; i < G_N_ELEMENTS(values); i++) {
+        json_t *body = body_for(target, step, arguments, values[i][0], values[i][1]);
+        json_array_append_new(bodies, body ? body : json_null());
+    }
     hpt_aside_end(target, aside);
-    return json_pack("{s:o*, s:o*, s:o*, s:o*, s:o*}", "mixed", mixed, "both_a", both_a, "both_b",
-                     both_b, "query_b", query_b, "again", again);
+    return bodies;
+}
+
+static const json_t *body_of(const json_t *seen, size_t request)
+{
+    return json_is_null(json_array_get(seen, request)) ? NULL : json_array_get(seen, request);
 }
 
 /*
@@ -82,9 +100,9 @@ static void find_signs(json_t *signs, const char *pointer, const json_t *a, cons
 }
 
 /* Whether two responses are there, and the same at every sign. */
-static bool agree(const json_t *seen, const json_t *signs, const char *one, const char *other)
+static bool agree(const json_t *seen, const json_t *signs, size_t one, size_t other)
 {
-    const json_t *left = json_object_get(seen, one), *right = json_object_get(seen, other);
+    const json_t *left = body_of(seen, one), *right = body_of(seen, other);
     bool same = left && right && json_array_size(signs);
     for (size_t i = 0; same && i < json_array_size(signs); i++) {
         const char *sign = json_string_value(json_array_get(signs, i));
@@ -97,34 +115,32 @@ static hpt_verdict check(HPT_UNUSED json_t *model, const hpt_step *step, const j
 {
     const char *name = hpt_json_text(step->args, "/name");
     json_auto_t *signs = json_array();
-    find_signs(signs, "", json_object_get(seen, "both_a"), json_object_get(seen, "both_b"),
-               json_object_get(seen, "again"));
+    find_signs(signs, "", body_of(seen, BOTH_A), body_of(seen, BOTH_B),
+               body_of(seen, BOTH_B_AGAIN));
     /* A create cannot be sent again, and shows what it took. */
-    const json_t *echo = json_object_get(json_object_get(seen, "mixed"), name);
-    bool query_wins = json_array_size(signs)
-                          ? agree(seen, signs, "mixed", "both_b")
-                          : !json_object_get(seen, "both_a") &&
-                                hpt_json_equal(echo, hpt_json_at(step->args, "/values/1"));
-    bool differs = json_array_size(signs) && json_object_get(seen, "query_b") &&
-                   !agree(seen, signs, "query_b", "both_b");
+    const json_t *echo = json_object_get(body_of(seen, MIXED), name);
+    bool query_wins =
+        json_array_size(signs)
+            ? agree(seen, signs, MIXED, BOTH_B)
+            : !body_of(seen, BOTH_A) && hpt_json_equal(echo, hpt_json_at(step->args, "/values/1"));
+    bool differs =
+        json_array_size(signs) && body_of(seen, QUERY_B) && !agree(seen, signs, QUERY_B, BOTH_B);
     if (!query_wins && !differs)
         return hpt_pass();
     g_autofree char *pointer = hpt_pointer_below("/query", name);
     json_auto_t *detail = hpt_diagnostic_detail(
         &(hpt_diagnostic){query_wins ? "query-beats-body" : "query-differs-from-body", pointer});
-    const char *sign = hpt_json_text(signs, "/0");
-    hpt_verdict verdict = hpt_expect(
-        NULL,
-        json_array_size(signs) ? hpt_json_ref(hpt_json_at(
-                                     json_object_get(seen, query_wins ? "both_a" : "both_b"), sign))
-                               : hpt_json_ref(hpt_json_at(step->args, "/values/0")),
-        hpt_json_ref(
-            json_array_size(signs)
-                ? hpt_json_at(json_object_get(seen, query_wins ? "mixed" : "query_b"), sign)
-                : echo),
-        query_wins ? "%s in the query beats the one in the body"
-                   : "%s in the query does not do what it does in the body",
-        name);
+    const json_t *expected = hpt_json_at(step->args, "/values/0"), *observed = echo;
+    if (json_array_size(signs)) {
+        const char *sign = hpt_json_text(signs, "/0");
+        expected = hpt_json_at(body_of(seen, query_wins ? BOTH_A : BOTH_B), sign);
+        observed = hpt_json_at(body_of(seen, query_wins ? MIXED : QUERY_B), sign);
+    }
+    hpt_verdict verdict =
+        hpt_expect(NULL, hpt_json_ref(expected), hpt_json_ref(observed),
+                   query_wins ? "%s in the query beats the one in the body"
+                              : "%s in the query does not do what it does in the body",
+                   name);
     json_object_update(verdict.detail, detail);
     return hpt_as(HPT_CHECK_VALIDATION, verdict);
 }

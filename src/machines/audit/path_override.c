@@ -97,7 +97,7 @@ static const char *aim_at(hpt_auditor *auditor, json_t *arguments, const json_t 
     return last;
 }
 
-/* `other` has the arguments of the same request for a second instance of ours. */
+/* `other` is the same request for a second instance. Observes the key that sent the write there. */
 static json_t *try_with(hpt_target *target, const hpt_step *step, const json_t *other)
 {
     hpt_auditor *auditor = hpt_auditor_of(step);
@@ -115,9 +115,9 @@ static json_t *try_with(hpt_target *target, const hpt_step *step, const json_t *
     /* An instance that changes by itself shows nothing, and one that was renamed has a new name. */
     bool untouched = hpt_json_equal(own_before, own_after);
     bool changed = before && hpt_json_equal(first, before) && !hpt_json_equal(before, after);
-    bool answered = !is_post(auditor) && names(body, name, theirs) && !names(body, name, ours);
-    return json_pack("{s:i, s:s, s:b}", "status", hpt_status(response), "key", name, "redirected",
-                     hpt_succeeded(response) && untouched && (changed || answered));
+    bool shown = !is_post(auditor) && names(body, name, theirs) && !names(body, name, ours);
+    bool overrode = hpt_succeeded(response) && untouched && (changed || shown);
+    return json_pack("{s:i, s:s*}", "status", hpt_status(response), "key", overrode ? name : NULL);
 }
 
 static json_t *call(hpt_target *target, const hpt_step *step)
@@ -138,14 +138,14 @@ static json_t *call(hpt_target *target, const hpt_step *step)
 static hpt_verdict check(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *step,
                          const json_t *seen)
 {
-    if (!json_is_true(json_object_get(seen, "redirected")))
+    const char *key = hpt_json_text(seen, "/key");
+    if (!*key)
         return hpt_pass();
-    g_autofree char *pointer = hpt_pointer_below("/body", hpt_json_text(seen, "/key"));
+    g_autofree char *pointer = hpt_pointer_below("/body", key);
     json_auto_t *detail = hpt_diagnostic_detail(&(hpt_diagnostic){"redirects", pointer});
-    return hpt_auditor_fail(HPT_CHECK_VALIDATION, detail,
-                            "a write to the thing in the path, or a 4xx", seen,
-                            "%s in the body sends the write to another thing than the path names",
-                            hpt_json_text(seen, "/key"));
+    return hpt_auditor_fail(
+        HPT_CHECK_VALIDATION, detail, "a write to the instance in the path, or a 4xx", seen,
+        "%s in the body sends the write to another instance than the path names", key);
 }
 
 const hpt_rule hpt_negative_path_override = {"with_other_id_in_body", draw, call, check,

@@ -23,8 +23,8 @@ typedef struct runner {
     hpt_run *run;               /* the tests so far, while their fixtures are good; or NULL */
     hpt_choice_sequence *valid; /* of the request that succeeded; NULL is the simplest */
     json_t *args, *seen;        /* of the latest step */
-    json_t *shapes;
-    GHashTable *tested; /* the hpt_violation that were sent */
+    json_t *shapes;             /* of its errors, each once */
+    GHashTable *tested;         /* the hpt_violation that were sent */
     uint64_t draws;
     unsigned round;
     int turns; /* atomic: those that it was given and has not finished */
@@ -208,10 +208,10 @@ static void test_precedence(runner *self)
     hpt_auditor *auditor = self->auditor;
     const hpt_operation *operation = hpt_auditor_operation(auditor);
     for (size_t i = 0; i < operation->parameters.count; i++) {
-        auditor->doubled = &operation->parameters.at[i];
-        g_autofree char *pointer = hpt_pointer_below("/body", auditor->doubled->name);
-        if (auditor->doubled->in == HPT_IN_QUERY &&
-            hpt_field_like_parameter(operation, auditor->doubled) &&
+        auditor->in_both = &operation->parameters.at[i];
+        g_autofree char *pointer = hpt_pointer_below("/body", auditor->in_both->name);
+        if (auditor->in_both->in == HPT_IN_QUERY &&
+            hpt_field_like_parameter(operation, auditor->in_both) &&
             !hpt_setup_guards(auditor->setup, pointer, true))
             investigate(self, run_test(self, HPT_NEGATIVE_PRECEDENCE));
     }
@@ -285,18 +285,11 @@ static void take_turn(void *runners, size_t place, unsigned round)
     } while (!g_atomic_int_dec_and_test(&self->turns));
 }
 
-static void add_to(json_t *counts, const char *key, json_int_t more)
-{
-    json_object_set_new(counts, key,
-                        json_integer(json_integer_value(json_object_get(counts, key)) + more));
-}
-
 /* Returns the counts that hpt_audit_live() does. */
 static json_t *compare(runner *runners, size_t count)
 {
     json_auto_t *shapes = json_object();
-    json_t *coverage = json_object(), *one;
-    const char *shape;
+    json_t *coverage = json_object();
     for (runner *each = runners; each < runners + count; each++) {
         const char *service = each->auditor->setup->route->service->name;
         const json_t *so_far = json_object_get(coverage, service);
@@ -308,8 +301,8 @@ static json_t *compare(runner *runners, size_t count)
                                       hpt_json_int(so_far, "/0") + g_hash_table_size(each->tested),
                                       hpt_json_int(so_far, "/1") + declared));
         json_object_update_missing_new(shapes, json_pack("{s:{}}", service));
-        json_object_foreach (each->shapes, shape, one)
-            add_to(json_object_get(shapes, service), shape, 1);
+        hpt_results_count_names(each->session->results, json_object_get(shapes, service),
+                                each->shapes);
     }
     for (runner *each = runners; each < runners + count; each++)
         hpt_warn_of_error_shapes(
@@ -324,7 +317,7 @@ json_t *hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t 
     unsigned rounds = 0;
     for (size_t i = 0; i < count; i++) {
         runners[i] = (runner){session, books[i], (hpt_auditor *)books[i]->machine,
-                              .shapes = json_object(), .tested = g_hash_table_new(NULL, NULL)};
+                              .shapes = json_array(), .tested = g_hash_table_new(NULL, NULL)};
         hpt_setup_report_as(runners[i].auditor->setup, books[i]->entries);
         rounds = MAX(rounds, rounds_of(&runners[i]));
     }

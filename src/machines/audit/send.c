@@ -1,7 +1,8 @@
-/* How negative tests get their fixtures and their answers. */
+/* How negative tests get their fixtures and their responses. */
 #include "machines/audit/auditor.h"
 
 #include "clients/http/route.h"
+#include "util/words.h"
 
 /* Each is two requests. A shared stack fails a few in a hundred, and an audit sends thousands. */
 #define ROUNDS_FOR_A_5XX 3
@@ -47,30 +48,30 @@ json_t *hpt_auditor_prepare(hpt_target *target, const hpt_step *step)
 json_t *hpt_auditor_send(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
                          const char *credential)
 {
-    json_t *answer = NULL;
+    json_t *seen = NULL;
     for (int round = 0; arguments && round < ROUNDS_FOR_A_5XX; round++) {
         json_auto_t *response =
             hpt_setup_send(target, auditor->setup,
                            (hpt_call){.arguments = (json_t *)arguments, .credential = credential});
         json_auto_t *trouble = take_back(target);
-        json_decref(answer);
-        answer = response ? hpt_response_summary(response)
-                          : json_incref(json_object_get(trouble, "observed"));
+        json_decref(seen);
+        seen = response ? hpt_response_summary(response)
+                        : json_incref(json_object_get(trouble, "observed"));
         if (hpt_result_of(response).task_failed) {
-            json_auto_t *summary = answer;
-            answer = hpt_observation((hpt_result){summary, .task_failed = true});
+            json_auto_t *summary = seen;
+            seen = hpt_observation((hpt_result){summary, .task_failed = true});
         }
         /* A connection that is always dropped is a failure like a 5xx. */
-        if (!answer && trouble && !target->status && target->tally)
-            answer =
+        if (!seen && trouble && !target->status && target->tally)
+            seen =
                 json_pack("{s:i, s:O}", "status", 599, "text", json_object_get(trouble, "message"));
-        if (!hpt_is_failure(answer))
+        if (!hpt_is_failure(seen))
             break;
     }
     /* A task may have been polled since. */
-    if (answer && !hpt_is_failure(answer))
-        hpt_target_blame(target, hpt_route_tally(auditor->setup->route), hpt_status(answer));
-    return answer;
+    if (seen && !hpt_is_failure(seen))
+        hpt_target_blame(target, hpt_route_tally(auditor->setup->route), hpt_status(seen));
+    return seen;
 }
 
 /*
@@ -82,7 +83,7 @@ static void forget_unmade(hpt_target *target, const json_t *before, const json_t
     hpt_ledger *ledger = hpt_client_of(target)->ledger;
     g_autofree char *text = hpt_response_text(response);
     if ((hpt_status(response) != 400 && hpt_status(response) != 422) ||
-        g_regex_match_simple("exist|taken|duplicate|already|unique", text, G_REGEX_CASELESS, 0))
+        g_regex_match_simple(HPT_EXISTS_PATTERN, text, G_REGEX_CASELESS, 0))
         return;
     json_auto_t *entries = hpt_ledger_entries(ledger, target->scope->of_instances);
     for (size_t i = 0; i < json_array_size(entries); i++)

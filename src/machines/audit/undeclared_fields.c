@@ -4,10 +4,9 @@
 #include "openapi/jsonschema/shape.h"
 #include "util/names.h"
 #include "util/spelling.h"
+#include "util/words.h"
 
 #define MOST_TRIES 6 /* requests that add a name which a refusal seems to ask for */
-#define ASKS "required|missing"
-#define DISOWNS "unknown|unrecogni[sz]ed|unexpected|extra|not (a known|allowed|permitted)"
 #define NAME "([A-Za-z_][\\w-]*)"
 
 static bool says(const char *words, const char *text)
@@ -33,7 +32,6 @@ static void add_matches(json_t *names, const char *pattern, const char *text)
 static void add_names(json_t *names, const char *words, const json_t *value, const char *key,
                       const json_t *parent)
 {
-    static const char *const places[] = {"loc", "path", "field", "param", "name"};
     const char *text = json_string_value(value), *inner;
     json_t *member;
     size_t i;
@@ -43,17 +41,13 @@ static void add_names(json_t *names, const char *words, const json_t *value, con
         add_names(names, words, member, inner, value);
     if (!text || !says(words, text))
         return;
-    for (i = 0; i < G_N_ELEMENTS(places); i++) {
-        json_t *place = json_object_get(parent, places[i]);
-        json_array_append(names, json_is_array(place)
-                                     ? json_array_get(place, json_array_size(place) - 1)
-                                     : place);
-    }
-    g_autofree char *before =
-        g_strdup_printf(NAME "\\W*(?: field)?(?: is)?(?: an?)? (?:%s)", words);
-    g_autofree char *after = g_strdup_printf(
-        "(?:%s)(?: required| query| body)*(?: field| property| parameter| key| argument)?\\W+" NAME,
-        words);
+    json_object_foreach ((json_t *)parent, inner, member)
+        if (hpt_name_among(inner, HPT_WORDS_ERROR_PLACE))
+            json_array_append(names, json_is_array(member)
+                                         ? json_array_get(member, json_array_size(member) - 1)
+                                         : member);
+    g_autofree char *before = g_strdup_printf(NAME "\\W*" HPT_AFTER_NAME_PATTERN " (?:%s)", words);
+    g_autofree char *after = g_strdup_printf("(?:%s)" HPT_BEFORE_NAME_PATTERN "\\W+" NAME, words);
     add_matches(names, before, text);
     add_matches(names, after, text);
     json_array_append_new(names, json_string(key));
@@ -106,20 +100,39 @@ static bool is_read(hpt_target *target, hpt_auditor *auditor, const json_t *argu
                                   near ? json_incref(json_object_get(sent, near))
                                        : json_string(hpt_name(target, "a")));
     json_auto_t *more = hpt_edit_apply(arguments, edit),
-                *answer = hpt_auditor_send(target, auditor, more, NULL);
-    json_auto_t *asked = names_in(answer, ASKS);
-    g_autofree char *words = hpt_response_text(answer), *quoted = g_regex_escape_string(text, -1);
+                *response = hpt_auditor_send(target, auditor, more, NULL);
+    json_auto_t *asked = names_in(response, HPT_ASKS_PATTERN);
+    g_autofree char *words = hpt_response_text(response), *quoted = g_regex_escape_string(text, -1);
     g_autofree char *whole = g_strdup_printf("\\b%s\\b", quoted);
-    return hpt_succeeded(answer) || (hpt_status(answer) / 100 == 4 && says(whole, words) &&
-                                     !says(DISOWNS, words) && !hpt_json_contains(asked, name));
+    return hpt_succeeded(response) ||
+           (hpt_status(response) / 100 == 4 && says(whole, words) &&
+            !says(HPT_DISOWNS_PATTERN, words) && !hpt_json_contains(asked, name));
 }
 
-/* Sets "asks" to the pointer of an undeclared field that the refusal asks for. */
-static void find_asked(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
-                       json_t *response)
+/* The observation of a refusal that asks for an undeclared field. Everything is borrowed. */
+typedef struct demand {
+    const json_t *response;
+    const char *pointer;  /* of that field; "" if none is asked for */
+    const char *declared; /* a field that is spelled nearly like it, or "" */
+} demand;
+
+static json_t *demand_observation(demand self)
+{
+    json_t *observation = json_copy((json_t *)self.response);
+    json_object_set_new(observation, "demand", json_pack("[s, s?]", self.pointer, self.declared));
+    return observation;
+}
+
+static demand demand_of(const json_t *seen)
+{
+    return (demand){seen, hpt_json_text(seen, "/demand/0"), hpt_json_text(seen, "/demand/1")};
+}
+
+static json_t *find_demand(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
+                           const json_t *response)
 {
     const char *groups[] = {"body", "query"};
-    json_auto_t *names = names_in(response, ASKS);
+    json_auto_t *names = names_in(response, HPT_ASKS_PATTERN);
     size_t tried = 0, i;
     json_t *name;
     json_array_foreach (names, i, name) {
@@ -131,12 +144,11 @@ static void find_asked(hpt_target *target, hpt_auditor *auditor, const json_t *a
             g_autofree char *group = hpt_pointer_below("", groups[g]),
                             *pointer = hpt_pointer_below(group, json_string_value(name));
             json_auto_t *keys = keys_of(sent);
-            json_object_set_new(response, "asks", json_string(pointer));
-            json_object_set_new(response, "declared",
-                                json_string(hpt_likely_spelling(json_string_value(name), keys)));
-            return;
+            return demand_observation(
+                (demand){response, pointer, hpt_likely_spelling(json_string_value(name), keys)});
         }
     }
+    return hpt_json_ref(response);
 }
 
 static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const hpt_step *step)
@@ -149,21 +161,21 @@ static json_t *call(hpt_target *target, const hpt_step *step)
 {
     hpt_auditor *auditor = hpt_auditor_of(step);
     json_auto_t *arguments = hpt_auditor_prepare(target, step);
-    json_t *response = hpt_auditor_send(target, auditor, arguments, NULL);
+    json_auto_t *response = hpt_auditor_send(target, auditor, arguments, NULL);
     if (response && !hpt_succeeded(response))
         hpt_note_refusal(target, "it", response);
     if (hpt_status(response) != 400 && hpt_status(response) != 422)
-        return response;
+        return json_incref(response);
     hpt_aside aside = hpt_aside_begin(target);
-    find_asked(target, auditor, arguments, response);
+    json_t *seen = find_demand(target, auditor, arguments, response);
     hpt_aside_end(target, aside);
-    return response;
+    return seen;
 }
 
 static hpt_verdict check(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *step,
                          const json_t *seen)
 {
-    const char *asks = hpt_json_text(seen, "/asks"), *declared = hpt_json_text(seen, "/declared");
+    const char *asks = demand_of(seen).pointer, *declared = demand_of(seen).declared;
     if (!*asks)
         return hpt_refused_if(!hpt_succeeded(seen), hpt_pass());
     json_auto_t *detail = hpt_diagnostic_detail(&(hpt_diagnostic){"undeclared-but-required", asks});

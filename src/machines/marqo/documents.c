@@ -13,9 +13,7 @@
 static json_t *create_store(hpt_target *target, const hpt_step *step)
 {
     const char *index = hpt_name(target, hpt_subject(step));
-    json_t *response = hpt_proxy_create_index(target, index);
-    hpt_await_index(target, index, hpt_after_create, response);
-    return response;
+    return hpt_await_index(target, index, hpt_after_create, hpt_proxy_create_index(target, index));
 }
 
 static hpt_verdict check_store(json_t *model, const hpt_step *step, const json_t *seen)
@@ -64,29 +62,23 @@ static const json_t *items_of(const hpt_step *step)
     return json_object_get(step->args, json_object_get(step->args, "ids") ? "ids" : "documents");
 }
 
-static json_t *finished(hpt_target *target, const hpt_step *step, json_t *response)
-{
-    hpt_await_job(target, hpt_first(target, step), response);
-    return response;
-}
-
 static json_t *add_documents(hpt_target *target, const hpt_step *step)
 {
-    return finished(target, step,
-                    hpt_proxy_add_documents(target, hpt_first(target, step), items_of(step)));
+    const char *index = hpt_first(target, step);
+    return hpt_await_job(target, index, hpt_proxy_add_documents(target, index, items_of(step)));
 }
 
 static json_t *patch_documents(hpt_target *target, const hpt_step *step)
 {
-    return finished(target, step,
-                    hpt_proxy_patch_documents(target, hpt_first(target, step), items_of(step)));
+    const char *index = hpt_first(target, step);
+    return hpt_await_job(target, index, hpt_proxy_patch_documents(target, index, items_of(step)));
 }
 
 static json_t *delete_documents(hpt_target *target, const hpt_step *step)
 {
-    return finished(
-        target, step,
-        hpt_proxy_delete_documents(target, hpt_first(target, step), items_of(step), NULL));
+    const char *index = hpt_first(target, step);
+    return hpt_await_job(target, index,
+                         hpt_proxy_delete_documents(target, index, items_of(step), NULL));
 }
 
 /* The pages do not say whether failedItems is a list or a count, nor that there is a totalItems. */
@@ -116,7 +108,7 @@ static hpt_verdict check_items(json_t *model, const hpt_step *step, const json_t
         return verdict;
     hpt_model_count_job(model, step->uses[0]);
     verdict = hpt_then(verdict, hpt_check_job_settled(seen));
-    return hpt_then(verdict, check_job(json_object_get(seen, "job"), items_of(step), failed));
+    return hpt_then(verdict, check_job(hpt_result_of(seen).task, items_of(step), failed));
 }
 
 static hpt_verdict check_add(json_t *model, const hpt_step *step, const json_t *seen)

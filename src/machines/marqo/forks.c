@@ -1,5 +1,4 @@
-/* Forks: what they copy, what stays apart, and where reads and writes go. A fork goes by its
- * target. */
+/* Forks, known by their targets: what they copy, what stays apart, where reads and writes go. */
 #include "models/marqo/forks.h"
 #include "clients/marqo/admin_lambda.h"
 #include "clients/marqo/search_proxy.h"
@@ -7,13 +6,13 @@
 #include "machines/marqo/pools.h"
 #include "machines/marqo/rules.h"
 #include "models/marqo/documents.h"
+#include "models/marqo/indexes.h"
 
 static json_t *fork_index(hpt_target *target, const hpt_step *step)
 {
     const char *source = hpt_first(target, step), *label = hpt_subject(step);
     json_t *response = hpt_admin_create_fork(target, source, hpt_name(target, label));
-    hpt_await_fork(target, source, label, response);
-    return response;
+    return hpt_await_fork(target, source, label, response);
 }
 
 static hpt_verdict check_fork(json_t *model, const hpt_step *step, const json_t *seen)
@@ -43,23 +42,21 @@ static json_t *draw_document(hpt_choices *choices, HPT_UNUSED const json_t *mode
     return json_pack("{s:[o]}", "documents", hpt_draw_document(choices, NULL, true));
 }
 
-/* The write goes out while the copy is under way, which is when a fork is most likely to miss it.
- */
+/* The write goes out during the copy, which is when a fork is most likely to miss it. */
 static json_t *fork_and_add(hpt_target *target, const hpt_step *step)
 {
     const char *source = hpt_first(target, step);
     json_t *response = hpt_admin_create_fork(target, source, hpt_name(target, step->makes));
     json_t *write =
         hpt_proxy_add_documents(target, source, json_object_get(step->args, "documents"));
-    hpt_await_fork(target, source, step->makes, response);
-    hpt_await_job(target, source, write);
-    json_object_set_new(response, "write", write);
-    return response;
+    json_auto_t *forked = hpt_await_fork(target, source, step->makes, response);
+    json_auto_t *later = json_pack("[o*]", hpt_await_job(target, source, write));
+    return hpt_observation((hpt_result){forked, later});
 }
 
 static hpt_verdict check_fork_and_add(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    const json_t *write = json_object_get(seen, "write");
+    const json_t *write = json_array_get(hpt_result_of(seen).later, 0);
     hpt_verdict forked = check_fork(model, step, seen);
     int status = hpt_model_write_documents(model, step->uses[0], hpt_add_document,
                                            json_object_get(step->args, "documents"), NULL);

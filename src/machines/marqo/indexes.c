@@ -31,15 +31,14 @@ static json_t *create_index(hpt_target *target, const hpt_step *step)
 {
     const char *index = hpt_name(target, hpt_subject(step));
     json_t *response = hpt_controller_create_index(target, index, step->args);
-    hpt_await_index(target, index, hpt_after_create, response);
-    return response;
+    return hpt_await_index(target, index, hpt_after_create, response);
 }
 
 static hpt_verdict check_create(json_t *model, const hpt_step *step, const json_t *seen)
 {
     int status = hpt_model_create_index(model, hpt_subject(step), step->args);
-    g_autofree char *answer = hpt_json_dump(seen);
-    if (status == 409 && hpt_status(seen) == 400 && strstr(answer, "already exists"))
+    g_autofree char *text = hpt_json_dump(seen);
+    if (status == 409 && hpt_status(seen) == 400 && strstr(text, "already exists"))
         return hpt_refused();
     return hpt_then(hpt_check_write(model, step, seen, status),
                     hpt_check_index_settled(seen, hpt_after_create));
@@ -54,17 +53,17 @@ static hpt_verdict check_duplicate(json_t *model, const hpt_step *step, const js
  * The retry of a request that did land finds the index busy, and its 409 says nothing of the state
  * that the model knows. So it is sent once more, now that the index has settled.
  */
-static json_t *change_index(hpt_target *target, const hpt_step *step, const char *const *way)
+static json_t *change_index(hpt_target *target, const hpt_step *step, const char *const *stages)
 {
     enum {
         ROUNDS = 3
     };
     const char *index = hpt_first(target, step);
     for (int round = 0; round < ROUNDS; round++) {
-        json_auto_t *response = way == hpt_after_delete
+        json_auto_t *response = stages == hpt_after_delete
                                     ? hpt_controller_delete_index(target, index, NULL)
                                     : hpt_controller_modify_index(target, index, step->args);
-        hpt_await_index(target, index, way, response);
+        response = hpt_await_index(target, index, stages, response);
         if (hpt_status(response) != 409 || !hpt_is_uncertain(target))
             return json_incref(response);
     }

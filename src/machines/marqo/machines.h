@@ -1,6 +1,4 @@
-/* The machines for Marqo Cloud. They share one model (models/marqo/account.h) and lend each other
- * rules.
- */
+/* The machines for Marqo Cloud. They share one model, and lend each other rules. */
 #ifndef HPT_MACHINES_MARQO_MACHINES_H
 #define HPT_MACHINES_MARQO_MACHINES_H
 

@@ -5,18 +5,18 @@
 #include "resources/selection.h"
 #include "util/names.h"
 
-/* Likeness is a weighted sum of three shares. Below this, a suggestion would mislead. */
-#define LEAST_LIKENESS 0.35
+/* Similarity is a weighted sum of three shares. Below this, a suggestion would mislead. */
+#define LEAST_SIMILARITY 0.35
 #define OF_PATH 0.5
 #define OF_FIELDS 0.35
 #define OF_METHOD 0.15
 
 /* Sets of strings, as the keys of objects. */
-typedef struct looks {
+typedef struct features {
     const hpt_route *route;
     json_t *letters; /* each pair of neighbours in the path, without its path parameters */
     json_t *fields;  /* the names of what goes in and comes out */
-} looks;
+} features;
 
 static void add_name(json_t *set, char side, const char *name)
 {
@@ -35,10 +35,10 @@ static void add_fields(json_t *set, char side, const hpt_schema *schema, int dep
         add_fields(set, side, shape->items, depth - 1);
 }
 
-static looks looks_of(const hpt_route *route)
+static features features_of(const hpt_route *route)
 {
     const hpt_operation *operation = &route->live;
-    looks self = {route, json_object(), json_object()};
+    features self = {route, json_object(), json_object()};
     g_autofree char *shape = hpt_path_shape(operation->path), *folded = hpt_name_fold(shape);
     for (const char *at = folded; at[0] && at[1]; at++)
         json_object_setn_new_nocheck(self.letters, at, 2, json_true());
@@ -52,10 +52,10 @@ static looks looks_of(const hpt_route *route)
     return self;
 }
 
-static void clear_looks(void *data)
+static void clear_features(void *data)
 {
-    json_decref(((looks *)data)->letters);
-    json_decref(((looks *)data)->fields);
+    json_decref(((features *)data)->letters);
+    json_decref(((features *)data)->fields);
 }
 
 /* Dice's coefficient. */
@@ -89,7 +89,7 @@ static char *in_our_words(const hpt_route *ours, const hpt_route *theirs)
     return g_string_free(path, FALSE);
 }
 
-static double likeness(const looks *ours, const looks *theirs)
+static double similarity(const features *ours, const features *theirs)
 {
     const char *a = ours->route->live.method, *b = theirs->route->live.method;
     g_autofree char *path = in_our_words(ours->route, theirs->route);
@@ -119,43 +119,44 @@ static json_t *rebinding(const hpt_route *ours, const hpt_route *theirs)
 }
 
 typedef struct pair {
-    double likeness;
+    double similarity;
     const hpt_route *ours, *theirs;
 } pair;
 
-static int likest_first(const void *left, const void *right)
+static int closest_first(const void *left, const void *right)
 {
     const pair *a = left, *b = right;
-    return (a->likeness < b->likeness) - (a->likeness > b->likeness);
+    return (a->similarity < b->similarity) - (a->similarity > b->similarity);
 }
 
 json_t *hpt_nearest_routes(hpt_service *service, const GPtrArray *lost)
 {
     g_autoptr(GPtrArray) routes = hpt_service_routes(service);
-    g_autoptr(GArray) spare = g_array_new(FALSE, FALSE, sizeof(looks)),
+    g_autoptr(GArray) spare = g_array_new(FALSE, FALSE, sizeof(features)),
                       pairs = g_array_new(FALSE, FALSE, sizeof(pair));
-    g_array_set_clear_func(spare, clear_looks);
+    g_array_set_clear_func(spare, clear_features);
     for (guint i = 0; i < routes->len; i++) {
         const hpt_route *route = routes->pdata[i];
         if (route->operation->document != service->document && !route->operation->skip)
-            g_array_append_vals(spare, (looks[]){looks_of(route)}, 1);
+            g_array_append_vals(spare, (features[]){features_of(route)}, 1);
     }
     for (guint i = 0; i < lost->len; i++) {
-        looks ours = looks_of(lost->pdata[i]);
+        features ours = features_of(lost->pdata[i]);
         for (guint j = 0; j < spare->len; j++) {
-            const looks *theirs = &g_array_index(spare, looks, j);
-            g_array_append_vals(pairs, &(pair){likeness(&ours, theirs), ours.route, theirs->route},
-                                1);
+            const features *theirs = &g_array_index(spare, features, j);
+            g_array_append_vals(pairs,
+                                &(pair){similarity(&ours, theirs), ours.route, theirs->route}, 1);
         }
-        clear_looks(&ours);
+        clear_features(&ours);
     }
-    g_array_sort(pairs, likest_first);
+    g_array_sort(pairs, closest_first);
 
     json_t *rebindings = json_object();
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < pairs->len; i++) {
         const pair *best = &g_array_index(pairs, pair, i);
-        if (best->likeness >= LEAST_LIKENESS && !json_object_get(rebindings, best->ours->name) &&
+        if (best->similarity >= LEAST_SIMILARITY &&
+            !json_object_get(rebindings, best->ours->name) &&
             g_hash_table_add(taken, (void *)best->theirs))
             json_object_set_new(rebindings, best->ours->name, rebinding(best->ours, best->theirs));
     }

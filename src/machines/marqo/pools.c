@@ -40,7 +40,7 @@ static const char *draw_skewed(hpt_choices *choices, const char *const *pool, si
 
 /*
  * One of `known`, or else of the pool. The same choices are made whatever is known, so a draw stays
- * in step with its log while the shrinker takes earlier steps away.
+ * in step with its choice sequence while the shrinker takes earlier steps away.
  */
 static const char *draw_known(hpt_choices *choices, const json_t *known, const char *const *pool,
                               size_t count)

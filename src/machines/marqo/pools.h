@@ -8,8 +8,7 @@
 #define HPT_DOCUMENT_FIELDS \
     "_id productTitle variantImageUrl price color productCollections stock onSale"
 
-/* A query, often one of the array `known` (borrowed; may be NULL), in any case and with any accent.
- */
+/* A query, often one of `known` (borrowed; may be NULL), in any case and with any accent. */
 json_t *hpt_draw_query(hpt_choices *choices, const json_t *known);
 
 /* A filter that tells drawn documents apart. */

@@ -8,11 +8,7 @@
 #include "machines/marqo/rules.h"
 
 #define CONFIG_ARGUMENTS "query:string quote_mode:string? search_config:object?"
-
-enum {
-    LARGEST_PAGE = 100,
-    MOST_PAGES = 200
-};
+#define LARGEST_PAGE 100
 
 static json_t *draw_known_query(hpt_choices *choices, const json_t *model, const char *index)
 {
@@ -33,8 +29,8 @@ static json_t *draw_options(hpt_choices *choices, json_t *config)
 /* Now and then its query is that of a config which the index has. */
 static json_t *draw_config(hpt_choices *choices, const json_t *model, const hpt_step *step)
 {
-    const json_t *rivals = hpt_draw_bool(choices, 0.25) ? model : NULL;
-    json_t *query = draw_known_query(choices, rivals, step->uses[0]);
+    const json_t *known = hpt_draw_bool(choices, 0.25) ? model : NULL;
+    json_t *query = draw_known_query(choices, known, step->uses[0]);
     return draw_options(choices, json_pack("{s:o}", "query", query));
 }
 
@@ -51,23 +47,10 @@ static bool when_configured(const json_t *model, const hpt_step *step)
     return !configs || json_array_size(configs) > 0;
 }
 
-/* The last page's response, with the configs of all pages in "items" and their counts in "pages".
- */
-static json_t *read_pages(hpt_target *target, const char *index, json_int_t limit)
+static json_t *read_pages(hpt_target *target, const char *index, json_int_t size)
 {
-    json_auto_t *items = json_array(), *pages = json_array();
-    json_t *page = NULL;
-    do {
-        json_auto_t *previous = page;
-        page = hpt_admin_list_configs(
-            target, index, limit, json_string_value(hpt_json_at(previous, "/body/next_cursor")));
-        json_array_extend(items, hpt_json_at(page, "/body/items"));
-        json_array_append_new(
-            pages, json_integer((json_int_t)json_array_size(hpt_json_at(page, "/body/items"))));
-    } while (*hpt_json_text(page, "/body/next_cursor") && json_array_size(pages) < MOST_PAGES);
-    json_object_set(page, "items", items);
-    json_object_set(page, "pages", pages);
-    return page;
+    json_auto_t *limit = json_integer(size);
+    return hpt_walk_configs(target, index, limit, NULL);
 }
 
 /* The id (new) of the config that the step's last index lists for the step's query. */
@@ -75,7 +58,7 @@ static char *look_up(hpt_target *target, const hpt_step *step)
 {
     json_auto_t *list = read_pages(target, hpt_name(target, hpt_subject(step)), LARGEST_PAGE);
     const json_t *config =
-        hpt_config_for(json_object_get(list, "items"), hpt_json_text(step->args, "/query"));
+        hpt_config_for(hpt_result_of(list).items, hpt_json_text(step->args, "/query"));
     return g_strdup(*hpt_json_text(config, "/id") ? hpt_json_text(config, "/id") : HPT_UNKNOWN_ID);
 }
 
@@ -211,15 +194,20 @@ static json_t *list_configs(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    const json_t *configs = hpt_model_part(model, step->uses[0], "/configs");
-    return hpt_then(
-        hpt_check_read(seen, "/body/items", hpt_json_ref(configs),
-                       hpt_fields_of_each(json_object_get(seen, "items"), HPT_CONFIG_FIELDS),
-                       "an index's query configs"),
-        hpt_expect("/body/next_cursor",
-                   hpt_page_sizes(json_array_size(configs), (size_t)page_limit(step)),
-                   hpt_json_ref(json_object_get(seen, "pages")),
-                   "pages should be full, and end with the last query config"));
+    const json_t *configs = hpt_model_part(model, step->uses[0], "/configs"), *last = seen;
+    hpt_result list = hpt_result_of(seen);
+    json_t *sizes = json_array();
+    for (size_t i = 0; i <= json_array_size(list.later); i++) {
+        last = i ? json_array_get(list.later, i - 1) : seen;
+        json_array_append_new(
+            sizes, json_integer((json_int_t)json_array_size(hpt_json_at(last, "/body/items"))));
+    }
+    return hpt_then(hpt_check_read(last, "/body/items", hpt_json_ref(configs),
+                                   hpt_fields_of_each(list.items, HPT_CONFIG_FIELDS),
+                                   "an index's query configs"),
+                    hpt_expect("/body/next_cursor",
+                               hpt_page_sizes(json_array_size(configs), (size_t)page_limit(step)),
+                               sizes, "pages should be full, and end with the last query config"));
 }
 
 #define CONFIG_READ_BACKS "list_configs export search"

@@ -1,6 +1,8 @@
 #include "machines/marqo/rules.h"
 
 #include "models/marqo/proxy.h"
+#include "resources/paging.h"
+#include "resources/send.h"
 
 json_t *hpt_marqo_model(HPT_UNUSED const hpt_machine *machine)
 {
@@ -28,6 +30,15 @@ json_t *hpt_item_with(const json_t *items, const char *pointer, const char *text
         if (hpt_text_is(json_array_get(items, i), pointer, text))
             return json_array_get(items, i);
     return NULL;
+}
+
+json_t *hpt_walk_configs(hpt_target *target, const char *index, json_t *limit, json_t *cursor)
+{
+    json_t *params =
+        json_pack("{s:s, s:O*, s:O*}", "index_name", index, "limit", limit, "cursor", cursor);
+    hpt_call call = hpt_call_of(target, (hpt_request){"list_query_configs", params});
+    json_auto_t *arguments = call.arguments;
+    return arguments ? hpt_walk_pages(target, &(hpt_pager){call, .items_at = "/items"}) : NULL;
 }
 
 bool hpt_when_live(const json_t *model, const hpt_step *step)
@@ -76,21 +87,21 @@ hpt_verdict hpt_check_read(const json_t *seen, const char *path, json_t *expecte
                                        "%s should follow from the writes so far", what));
 }
 
-static bool shows(const json_t *scene, const hpt_step *step, const json_t *seen, hpt_answer *answer,
-                  const json_t *observed)
+static bool shows(const json_t *scene, const hpt_step *step, const json_t *seen,
+                  hpt_expectation *expectation, const json_t *observed)
 {
     if (json_is_null(scene))
         return hpt_status(seen) == 404;
-    json_auto_t *expected = answer(scene, step->args, observed);
+    json_auto_t *expected = expectation(scene, step->args, observed);
     return hpt_status(seen) == 200 && hpt_json_equal(expected, observed);
 }
 
 hpt_verdict hpt_check_proxy_read(const json_t *model, const hpt_step *step, const json_t *seen,
-                                 const char *path, hpt_answer *answer, json_t *observed,
+                                 const char *path, hpt_expectation *expectation, json_t *observed,
                                  const char *what)
 {
     json_auto_t *now = hpt_model_scene(model, step->uses[0]), *shown = observed;
-    json_t *expected = json_is_null(now) ? NULL : answer(now, step->args, shown);
+    json_t *expected = json_is_null(now) ? NULL : expectation(now, step->args, shown);
     hpt_verdict verdict = hpt_check_read(seen, path, expected, json_incref(shown), what);
     if (verdict.outcome != HPT_FAIL)
         return verdict;
@@ -98,6 +109,6 @@ hpt_verdict hpt_check_proxy_read(const json_t *model, const hpt_step *step, cons
     json_auto_t *past = hpt_model_past_scenes(model, step->uses[0]);
     bool once_true = false;
     for (size_t i = 0; !once_true && i < json_array_size(past); i++)
-        once_true = shows(json_array_get(past, i), step, seen, answer, shown);
+        once_true = shows(json_array_get(past, i), step, seen, expectation, shown);
     return hpt_not_yet_if(once_true, verdict);
 }

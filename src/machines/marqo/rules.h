@@ -29,6 +29,9 @@ const char *hpt_subject(const hpt_step *step);
 /* The first item (borrowed) of an array that has this text at the pointer, or NULL. */
 json_t *hpt_item_with(const json_t *items, const char *pointer, const char *text);
 
+/* hpt_walk_pages() for an index's query configs. `limit` and `cursor` may be NULL. */
+json_t *hpt_walk_configs(hpt_target *target, const char *index, json_t *limit, json_t *cursor);
+
 /* Hints and preconditions about the step's first index. */
 bool hpt_when_live(const json_t *model, const hpt_step *step);
 bool hpt_when_deleted(const json_t *model, const hpt_step *step);
@@ -43,18 +46,17 @@ hpt_verdict hpt_refusal_is_the_aim(hpt_verdict verdict);
 
 /*
  * Judges a read that never lags. It should get 404 if `expected` is NULL, and otherwise 200 and
- * show that value. Both values are taken. `path` is where `observed` came from, and `what` names
- * it.
+ * show that value. Both values are taken. `path` is where `observed` came from; `what` names it.
  */
 hpt_verdict hpt_check_read(const json_t *seen, const char *path, json_t *expected, json_t *observed,
                            const char *what);
 
 /* What a read (new) should show in a scene of models/marqo/proxy.h, given what it did show. */
-typedef json_t *hpt_answer(const json_t *scene, const json_t *args, const json_t *observed);
+typedef json_t *hpt_expectation(const json_t *scene, const json_t *args, const json_t *observed);
 
 /* The same for a read through search_proxy, which is "not yet" while it shows an earlier scene. */
 hpt_verdict hpt_check_proxy_read(const json_t *model, const hpt_step *step, const json_t *seen,
-                                 const char *path, hpt_answer *answer, json_t *observed,
+                                 const char *path, hpt_expectation *expectation, json_t *observed,
                                  const char *what);
 
 #endif

@@ -1,5 +1,4 @@
-/* The settings record in admin_lambda: config blocks, flags, profiles, aliases, export and import.
- */
+/* admin_lambda's settings record: config blocks, flags, profiles, aliases, export and import. */
 #include "models/marqo/settings.h"
 #include "clients/marqo/admin_lambda.h"
 #include "machines/marqo/pools.h"

@@ -4,18 +4,8 @@
  */
 #include "machines/stateless/strategy.h"
 
-#include "clients/http/route.h"
 #include "openapi/jsonschema/shape.h"
-#include "resources/safety.h"
 #include "resources/send.h"
-
-bool hpt_is_auth_sensitive(const hpt_route *route)
-{
-    /* The catalog labels all that are. */
-    return g_str_equal(hpt_route_evidence(route), "live")
-               ? hpt_operation_is_auth_sensitive(route->operation)
-               : json_is_true(json_object_get(route->operation->raw, "x-hpt-auth-sensitive"));
-}
 
 static json_t *required_fields(const hpt_operation *operation)
 {

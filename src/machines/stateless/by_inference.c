@@ -28,8 +28,7 @@ static const hpt_preset *preset_of(const hpt_setup *setup, const char *path_para
     return hpt_service_preset(setup->route->service, path_parameter);
 }
 
-/* Whether something creates, or the settings give, all that an instance of this resource lies in.
- */
+/* Whether all that an instance of this resource lies in is created, or given by the settings. */
 static bool can_be_placed(const hpt_setup *setup, const hpt_resource *resource)
 {
     const char *path_parameter;
@@ -85,8 +84,7 @@ static void plan(hpt_setup *setup)
     }
 }
 
-/* The GET at the path before a path parameter, which lists what the path parameter can name; or
- * NULL. */
+/* The GET that lists what a path parameter can name, at the path before it; or NULL. */
 static const hpt_operation *listing_for(const hpt_setup *setup, size_t path_parameter)
 {
     const hpt_operation *operation = setup->route->operation;
@@ -110,9 +108,7 @@ static bool is_in_values(const hpt_setup *setup, const char *name)
     return json_object_get(setup->shared->values, column);
 }
 
-/* The settings fill a path parameter that is left out. With "listed", a listing's id replaces a
- * drawn one.
- */
+/* Presets fill the path parameters left out. With "listed", listed ids replace drawn ones. */
 static json_t *draw_unplanned(const hpt_setup *setup, hpt_choices *choices)
 {
     const hpt_operation *operation = setup->route->operation;
@@ -158,8 +154,7 @@ static json_t *first_item(json_t *listing)
     return json_array_get(listing, 0);
 }
 
-/* Best is the field that is named as the path parameter, then one that the path parameter's name
- * holds. */
+/* Best is the field with the path parameter's name, then one with a part of that name. */
 static json_t *id_for(json_t *item, const char *path_parameter)
 {
     g_autofree char *folded = hpt_name_fold(path_parameter);
@@ -170,15 +165,14 @@ static json_t *id_for(json_t *item, const char *path_parameter)
         int rank = hpt_name_among(key, folded)                ? 4
                    : !hpt_name_among(key, HPT_WORDS_ITEM_KEY) ? 0
                    : hpt_name_has(path_parameter, key)        ? 3
-                                                       : 1 + hpt_name_among(key, "id uid uuid");
+                                                       : 1 + hpt_name_among(key, HPT_WORDS_ITEM_ID);
         id = rank > best ? member : id;
         best = MAX(best, rank);
     }
     return json_string_length(id) || json_is_integer(id) ? id : NULL;
 }
 
-/* The id (new) of the first instance in the listing for the next path parameter of `address`, or
- * NULL. */
+/* The first id (new) that is listed for the next path parameter of `address`, or NULL. */
 static json_t *first_listed(hpt_target *target, const hpt_setup *setup, const json_t *address)
 {
     size_t path_parameter = json_array_size(address);

@@ -3,8 +3,6 @@
 #include "clients/http/route.h"
 #include "engine/findings/campaign.h"
 #include "machines/check_response.h"
-#include "machines/stateless/strategy.h"
-#include "resources/result.h"
 
 /* Further rounds for an exerciser that got nowhere, and had to retry a write. */
 #define SECOND_CHANCES 3
@@ -44,7 +42,6 @@ static bool reached(const hpt_setup *setup, const json_t *response)
 static hpt_verdict check_declarations(const hpt_route *route, const json_t *response)
 {
     const hpt_operation *live = hpt_route_mounted(route);
-    const json_t *as_it_came = json_object_get(response, "live");
     hpt_verdict ours = hpt_check_response(route->operation, response);
     if (!live || !live->response_count || live->skip ||
         g_str_equal(hpt_route_evidence(route), "live"))
@@ -54,7 +51,7 @@ static hpt_verdict check_declarations(const hpt_route *route, const json_t *resp
         ours = hpt_warn("%s differs from the catalog's guess, so rebind it: %s", route->name,
                         hpt_json_text(detail, "/message"));
     }
-    return hpt_then(hpt_check_response(live, as_it_came ? as_it_came : response), ours);
+    return hpt_then(hpt_check_response(live, hpt_route_original(response)), ours);
 }
 
 static hpt_verdict judge(const hpt_setup *setup, const json_t *response)
@@ -85,31 +82,27 @@ static void weigh_refusal(hpt_target *target, const hpt_setup *setup, const json
     hpt_verdict_clear(&verdict);
 }
 
-/* What the later requests show is charged to the operation, unless they break down themselves. */
-static void follow(hpt_target *target, const hpt_setup *setup, json_t *response)
-{
-    setup->strategy->follow(target, setup, response);
-    if (!target->gave_up)
-        hpt_target_blame(target, hpt_route_tally(setup->route), hpt_status(response));
-}
-
 static json_t *call(hpt_target *target, const hpt_step *step)
 {
     const hpt_setup *setup = setup_of(step);
     json_auto_t *arguments = hpt_setup_prepare(target, setup, step->args);
     unsigned uncertain = target->uncertain;
-    json_t *response = hpt_setup_send(target, setup, (hpt_call){.arguments = arguments});
-    json_object_set(response, "sent", arguments);
-    if (target->uncertain > uncertain)
-        json_object_set_new(response, "retried", json_true());
+    json_auto_t *plain = hpt_setup_send(target, setup, (hpt_call){.arguments = arguments});
+    hpt_example example = {plain, arguments, target->uncertain > uncertain};
+    json_auto_t *response = hpt_example_observation(example), *followed = NULL;
 
-    if (response && !reached(setup, response))
+    if (response && !reached(setup, response)) {
         weigh_refusal(target, setup, response);
-    else if (hpt_succeeded(response) && setup->strategy->follow && is_sound(setup, response))
-        follow(target, setup, response);
+    } else if (hpt_succeeded(response) && setup->strategy->follow && is_sound(setup, response)) {
+        example.response = followed = setup->strategy->follow(target, setup, response);
+        example.followed = true;
+        /* What the later requests show is charged to the operation, unless they break down. */
+        if (!target->gave_up)
+            hpt_target_blame(target, hpt_route_tally(setup->route), hpt_status(response));
+    }
     if (hpt_is_uncertain(target))
         g_atomic_int_set(&((exerciser *)step->rule->data)->unlucky, true);
-    return response;
+    return hpt_example_observation(example);
 }
 
 static hpt_verdict check(HPT_UNUSED json_t *model, const hpt_step *step, const json_t *seen)

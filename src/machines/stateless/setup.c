@@ -1,11 +1,7 @@
-#include "machines/stateless/strategy.h"
+#include "machines/stateless/setup.h"
 
 #include "clients/http/route.h"
 #include "resources/load.h"
-#include "resources/result.h"
-#include "util/text.h"
-
-#define LONGEST_REFUSAL 200
 
 static void free_setup(void *setup)
 {
@@ -13,11 +9,12 @@ static void free_setup(void *setup)
     g_free(setup);
 }
 
-hpt_setups *hpt_setups_new(const hpt_selection *selection, const json_t *values)
+hpt_setups *hpt_setups_new(const hpt_selection *selection, const json_t *values,
+                           const hpt_strategy *catalog)
 {
     hpt_setups *setups = g_new(hpt_setups, 1);
     *setups =
-        (hpt_setups){selection, values, g_ptr_array_new_with_free_func(free_setup),
+        (hpt_setups){selection, values, catalog, g_ptr_array_new_with_free_func(free_setup),
                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)hpt_resources_free)};
     return setups;
 }
@@ -29,47 +26,21 @@ void hpt_setups_free(hpt_setups *setups)
     g_free(setups);
 }
 
-void hpt_setup_skip(hpt_setup *setup, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    if (!setup->skip)
-        setup->skip = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-}
-
-void hpt_setup_needs_disposable(hpt_setup *setup, const char *reason)
-{
-    if (!setup->route->service->client->settings.disposable)
-        hpt_setup_skip(setup, "%s; pass --disposable", reason);
-}
-
-bool hpt_setup_excludes(const hpt_setup *setup, const hpt_route *route)
-{
-    return hpt_selection_excludes(setup->shared->selection, route);
-}
-
 bool hpt_setup_guards(const hpt_setup *setup, const char *pointer, bool removed)
 {
     return setup->writes && setup->strategy->guards &&
            setup->strategy->guards(setup, pointer, removed);
 }
 
-void hpt_setup_needs_route(hpt_setup *setup, const hpt_route *route)
+static bool in_catalog(const hpt_setups *setups, const hpt_route *route)
 {
-    if (hpt_setup_excludes(setup, route))
-        hpt_setup_skip(setup, "it needs %s, which is excluded", route->live.label);
-}
-
-static bool in_catalog(const hpt_route *route)
-{
-    return !g_str_equal(hpt_route_evidence(route), "live");
+    return setups->catalog && !g_str_equal(hpt_route_evidence(route), "live");
 }
 
 static bool infer(hpt_setups *setups, const hpt_route *route, GError **error)
 {
     const hpt_document *document = route->operation->document;
-    if (in_catalog(route) || g_hash_table_contains(setups->resources, document))
+    if (in_catalog(setups, route) || g_hash_table_contains(setups->resources, document))
         return true;
     hpt_resources *resources =
         hpt_selection_resources(setups->selection, route->service, document, false, error);
@@ -83,7 +54,7 @@ const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **err
     hpt_setup *setup = g_new(hpt_setup, 1);
     *setup = (hpt_setup){route, g_strdup(route->operation->skip), .shared = setups,
                          .strategy = hpt_is_auth_sensitive(route) ? &hpt_auth_sensitive_strategy
-                                     : in_catalog(route)          ? &hpt_recipe_strategy
+                                     : in_catalog(setups, route)  ? setups->catalog
                                                                   : &hpt_inferred_strategy};
     setup->writes = !hpt_method_is_safe(route->operation->method);
     g_ptr_array_add(setups->setups, setup);
@@ -126,31 +97,12 @@ json_t *hpt_setup_send(hpt_target *target, const hpt_setup *setup, hpt_call call
     return target->gave_up ? NULL : setup->strategy->send(target, setup, call);
 }
 
-void hpt_note_refusal(hpt_target *target, const char *what, const json_t *response)
-{
-    int status = hpt_status(response);
-    if (target->doubt && (status == 404 || status == 405))
-        hpt_give_up(target, hpt_skip("%s", target->doubt));
-    const json_t *body = hpt_result_of(response).task;
-    body = body ? body : json_object_get(response, "body");
-    bool is_page = strstr(hpt_json_text(response, "/headers/content-type"), "html");
-    g_autofree char *text =
-        body ? hpt_json_dump(body) : g_strdup(is_page ? "" : hpt_json_text(response, "/text"));
-    g_autofree char *start = hpt_printable(g_strstrip(text), LONGEST_REFUSAL);
-    hpt_target_explain(target, "%s answered %d%s%s", what, status, *start ? ": " : "", start);
-}
-
-json_t *hpt_give_up_refused(hpt_target *target, const char *what, const json_t *response)
-{
-    hpt_note_refusal(target, what, response);
-    return hpt_give_up(target, hpt_refused());
-}
-
 static hpt_route *catalog_route(hpt_client *client, const char *id, GError **error)
 {
     hpt_route *route = hpt_client_api(client) ? NULL : hpt_client_route(client, id);
     if (!route && hpt_client_api(client))
-        hpt_refuse(error, "it has no definition, so it is for the Marqo services; leave out --url");
+        hpt_refuse(error,
+                   "it has no definition, so it is for the catalog's services; leave out --url");
     else if (!route)
         hpt_refuse(error, "the catalog has no operation \"%s\"", id);
     return route;

@@ -9,29 +9,12 @@
 #ifndef HPT_MACHINES_STATELESS_SETUP_H
 #define HPT_MACHINES_STATELESS_SETUP_H
 
-#include "resources/selection.h"
+#include "machines/stateless/strategy.h"
 
-#include <hippothesis/choices.h>
-
-/* What the setups of one command share. It must outlast them. */
-typedef struct hpt_setups hpt_setups;
-
-/* Both are borrowed, and may be NULL. */
-hpt_setups *hpt_setups_new(const hpt_selection *selection, const json_t *values);
+/* `catalog` is the strategy for the catalog's operations. All are borrowed, and may be NULL. */
+hpt_setups *hpt_setups_new(const hpt_selection *selection, const json_t *values,
+                           const hpt_strategy *catalog);
 void hpt_setups_free(hpt_setups *setups);
-
-typedef struct hpt_setup {
-    hpt_route *route;
-    char *skip; /* why it may not or cannot be sent here, or NULL */
-    bool writes;
-    bool expensive;  /* it creates something that is billed */
-    bool shape_only; /* auth-sensitive: its arguments cannot succeed, and go with no credential */
-
-    /* For this folder alone. */
-    hpt_setups *shared;
-    const struct hpt_strategy *strategy;
-    const void *plan; /* the way's */
-} hpt_setup;
 
 /* The setup (borrowed from `setups`) of a route. It sends nothing, and fails on bad settings. */
 const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **error);
@@ -64,15 +47,6 @@ json_t *hpt_setup_send(hpt_target *target, const hpt_setup *setup, hpt_call call
  * `removed` says that it would be left out, and not changed.
  */
 bool hpt_setup_guards(const hpt_setup *setup, const char *pointer, bool removed);
-
-/* Notes that `what` was refused, or skips if that shows a guessed route to be wrong. */
-void hpt_note_refusal(hpt_target *target, const char *what, const json_t *response);
-
-/* Whether --exclude names a route. */
-bool hpt_setup_excludes(const hpt_setup *setup, const hpt_route *route);
-
-/* What a trace must carry for hpt_setups_route() (new); NULL for an operation of the catalog. */
-json_t *hpt_setup_definition(const hpt_setup *setup);
 
 /* The route called `name` in such a definition, or with NULL in the catalog. */
 hpt_route *hpt_setups_route(hpt_setups *setups, hpt_client *client, const char *name,

@@ -1,6 +1,5 @@
 #include "models/marqo/forks.h"
 
-#include "models/marqo/indexes.h"
 #include "util/json_edit.h"
 
 #include <glib.h>
@@ -15,23 +14,6 @@ static const transition transitions[] = {
     {"abort", "READY", "ABORTED"},
     {"cleanup", "CUT_OVER", "COMPLETED"},
 };
-
-int hpt_model_create_fork(json_t *model, const char *source, const char *target)
-{
-    if (!hpt_model_index(model, source))
-        return 404;
-    if (hpt_model_create_index(model, target, NULL) != 200)
-        return 409;
-    hpt_copy_fields(hpt_model_index(model, target), hpt_model_index(model, source),
-                    "cloud settings profiles configs documents");
-
-    /* An erased fork into this name gives up its place, which keeps the forks oldest first. */
-    json_t *forks = json_object_get(model, "forks");
-    json_object_del(forks, target);
-    json_object_set_new(forks, target,
-                        json_pack("{s:s, s:s}", "source", source, "status", "READY"));
-    return 202;
-}
 
 static const transition *transition_for(const json_t *fork, const char *move)
 {

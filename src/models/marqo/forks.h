@@ -7,8 +7,6 @@
 
 #include "models/marqo/account.h"
 
-int hpt_model_create_fork(json_t *model, const char *source, const char *target);
-
 /* `move` is "cutover", "rollback", "abort" or "cleanup". */
 int hpt_model_move_fork(json_t *model, const char *target, const char *move);
 

@@ -58,6 +58,23 @@ int hpt_model_delete_index(json_t *model, const char *name)
     return 200;
 }
 
+int hpt_model_create_fork(json_t *model, const char *source, const char *target)
+{
+    if (!hpt_model_index(model, source))
+        return 404;
+    if (hpt_model_create_index(model, target, NULL) != 200)
+        return 409;
+    hpt_copy_fields(hpt_model_index(model, target), hpt_model_index(model, source),
+                    "cloud settings profiles configs documents");
+
+    /* An erased fork into this name gives up its place, which keeps the forks oldest first. */
+    json_t *forks = json_object_get(model, "forks");
+    json_object_del(forks, target);
+    json_object_set_new(forks, target,
+                        json_pack("{s:s, s:s}", "source", source, "status", "READY"));
+    return 202;
+}
+
 static const struct {
     const char *pointer, *shown, *meant;
 } spellings[] = {
@@ -79,10 +96,10 @@ json_t *hpt_cloud_fields(const json_t *shown)
     return fields;
 }
 
-bool hpt_statuses_follow(const json_t *statuses, const char *const *way)
+bool hpt_statuses_follow(const json_t *statuses, const char *const *stages)
 {
     for (size_t i = 0; i < json_array_size(statuses); i++)
-        while (*way && !hpt_text_is(json_array_get(statuses, i), "", *way))
-            way++;
-    return *way != NULL;
+        while (*stages && !hpt_text_is(json_array_get(statuses, i), "", *stages))
+            stages++;
+    return *stages != NULL;
 }

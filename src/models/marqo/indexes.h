@@ -8,15 +8,15 @@
 int hpt_model_create_index(json_t *model, const char *name, const json_t *fields);
 int hpt_model_modify_index(json_t *model, const char *name, const json_t *fields);
 int hpt_model_delete_index(json_t *model, const char *name);
+int hpt_model_create_fork(json_t *model, const char *source, const char *target);
 
-/* The cloud fields of an index that the controller shows (new), spelled as a request spells them.
- */
+/* The cloud fields (new) of an index that the controller shows, spelled as in a request. */
 json_t *hpt_cloud_fields(const json_t *shown);
 
 /* The statuses that an index goes through after an accepted request; NULL ends each list. */
 extern const char *const hpt_after_create[], *const hpt_after_modify[], *const hpt_after_delete[];
 
-/* Whether polls could see these statuses, in this order, on that way. They may miss any. */
-bool hpt_statuses_follow(const json_t *statuses, const char *const *way);
+/* Whether polls could see these statuses, in this order, among those stages. They may miss any. */
+bool hpt_statuses_follow(const json_t *statuses, const char *const *stages);
 
 #endif

@@ -45,10 +45,10 @@ int hpt_model_update_config(json_t *model, const char *name, const char *query,
 {
     json_t *configs = hpt_model_part(model, name, "/configs");
     const json_t *old = hpt_config_for(configs, query);
-    const json_t *concurrent = hpt_config_for(configs, hpt_json_text(config, "/query"));
+    const json_t *holder = hpt_config_for(configs, hpt_json_text(config, "/query"));
     if (!old)
         return 404;
-    if (concurrent && concurrent != old)
+    if (holder && holder != old)
         return 409;
     json_array_set_new(configs, place_of(configs, query), hpt_fields(config, HPT_CONFIG_FIELDS));
     return 200;

@@ -1,5 +1,4 @@
-/* An index's settings record, its profiles, and import. models/marqo/account.h has the conventions.
- */
+/* An index's settings record, profiles and import. account.h has the conventions. */
 #ifndef HPT_MODELS_MARQO_SETTINGS_H
 #define HPT_MODELS_MARQO_SETTINGS_H
 

@@ -19,7 +19,8 @@ TEST_EACH(every_write_that_can_be_undone_has_a_sound_recipe, 3)
                           json_object_get(operation->raw, "x-hpt-auth-sensitive") ||
                           g_str_equal(operation->id, "init_store_account"),
                       "%s has no recipe", operation->id);
-        ck_assert_msg(!recipe->undo_by || recipe->names, "%s names nothing", operation->id);
+        hpt_catalog_write write = hpt_catalog_write_of(operation->id);
+        ck_assert_msg(!write.undo || write.names, "%s names nothing", operation->id);
         assert_parses(recipe->fixed);
         assert_parses(recipe->shows);
     }
@@ -31,7 +32,7 @@ TEST_EACH(every_write_that_can_be_undone_has_a_sound_recipe, 3)
 /* What no planted bug of the sandbox breaks. A NULL path passes. */
 static const struct {
     const char *id, *response, *path;
-} answers[] = {
+} responses[] = {
     {"recommend_similar",
      "{'sent': {'body': {'documentIds': ['a']}}, 'body': {'hits': [{'_id': 'a'}]}}",
      "/body/hits/*"},
@@ -66,22 +67,25 @@ static const struct {
     {"cutover_fork", "{'body': {'status': 'READY'}}", "/body/status"},
 };
 
-TEST_EACH(an_answer_must_keep_its_familys_invariants, G_N_ELEMENTS(answers))
+TEST_EACH(a_response_must_keep_its_familys_invariants, G_N_ELEMENTS(responses))
 {
-    json_auto_t *response = test_json(answers[_i].response);
-    hpt_verdict verdict = hpt_check_recipe(hpt_recipe_of(answers[_i].id), response);
+    json_auto_t *response = test_json(responses[_i].response);
+    hpt_verdict verdict = hpt_check_recipe(hpt_recipe_of(responses[_i].id), response);
     json_auto_t *detail = verdict.detail;
-    ck_assert_pstr_eq(json_string_value(json_object_get(detail, "path")), answers[_i].path);
+    ck_assert_pstr_eq(json_string_value(json_object_get(detail, "path")), responses[_i].path);
 }
 
-TEST(the_round_trip_fails_when_search_never_finds_or_never_loses_the_document)
+#define ADDED "'sent': {'body': {'documents': [{'_id': 'a'}]}}"
+#define DELETED "'sent': {'body': {'ids': ['a']}}"
+#define FINDS(id) "'later': [{'status': 200, 'body': {'hits': [{'_id': '" id "'}]}}]"
+
+TEST_EACH(the_round_trip_fails_when_search_never_finds_or_never_loses_the_document, 4)
 {
-    json_auto_t *absent = test_json("{'found': false}"), *present = test_json("{'found': true}");
-    hpt_verdict verdicts[] = {hpt_search_finds_it.check(absent), hpt_search_loses_it.check(present),
-                              hpt_search_finds_it.check(present),
-                              hpt_search_loses_it.check(absent)};
-    for (size_t i = 0; i < G_N_ELEMENTS(verdicts); i++) {
-        ck_assert_int_eq(verdicts[i].outcome, i < 2 ? HPT_FAIL : HPT_PASS);
-        hpt_verdict_clear(&verdicts[i]);
-    }
+    static const char *const seen[] = {
+        "{" ADDED ", " FINDS("b") "}", "{" DELETED ", " FINDS("a") "}",
+        "{" ADDED ", " FINDS("a") "}", "{" DELETED ", " FINDS("b") "}"};
+    json_auto_t *observation = test_json(seen[_i]);
+    hpt_verdict verdict = hpt_search_shows_it.check(observation);
+    ck_assert_int_eq(verdict.outcome, _i < 2 ? HPT_FAIL : HPT_PASS);
+    hpt_verdict_clear(&verdict);
 }

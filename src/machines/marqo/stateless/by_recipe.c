@@ -2,44 +2,16 @@
 #include "machines/marqo/stateless/recipe.h"
 
 #include "clients/http/route.h"
-#include "clients/http/route_check.h"
 #include "clients/marqo/services.h"
 #include "machines/marqo/rules.h"
 #include "models/marqo/filter.h"
 #include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
 #include "resources/address.h"
-#include "resources/send.h"
 #include "util/yaml.h"
 
 /* How often a drawn value gives way to one that gets past the service's first checks. */
 #define USUALLY 0.85
-
-/* Returns whether each spot that the pieces lead to has a value. */
-static bool collect(json_t *value, char **pieces, json_t *found)
-{
-    if (!*pieces)
-        return json_array_append(found, value) == 0;
-    if (!g_str_equal(*pieces, "*"))
-        return collect(json_object_get(value, *pieces), pieces + 1, found);
-    if (!json_is_array(value)) /* a service may take one value for a list of it */
-        return collect(value, pieces + 1, found);
-    bool whole = true;
-    for (size_t i = 0; i < json_array_size(value); i++)
-        whole &= collect(json_array_get(value, i), pieces + 1, found);
-    return whole;
-}
-
-/* A new array of the values themselves at a place, which may be NULL. So may `whole`. */
-static json_t *values_at(const json_t *arguments, const char *place, bool *whole)
-{
-    json_t *found = json_array();
-    g_auto(GStrv) pieces = place ? g_strsplit(place + 1, "/", 0) : NULL;
-    bool none_missing = !pieces || collect((json_t *)arguments, pieces, found);
-    if (whole)
-        *whole = none_missing;
-    return found;
-}
 
 static void need_operations(hpt_setup *setup, const char *ids)
 {
@@ -58,12 +30,13 @@ static void plan(hpt_setup *setup)
 {
     const hpt_operation *operation = setup->route->operation;
     const hpt_recipe *recipe = setup->plan = hpt_recipe_of(operation->id);
+    const hpt_recipe_undo *undo = hpt_catalog_write_of(operation->id).undo;
     need_operations(setup, operation->id);
-    need_operations(setup, recipe->undo_by ? recipe->undo_by->operation : NULL);
+    need_operations(setup, undo ? undo->operation : NULL);
     for (const hpt_fixture *fixture = recipe->needs; fixture; fixture = fixture->after)
         need_operations(setup, fixture->sends);
     setup->writes &= !recipe->reads;
-    if (setup->writes && !recipe->needs && !recipe->undo_by)
+    if (setup->writes && !recipe->needs && !undo)
         hpt_setup_needs_disposable(setup, "it cannot be undone");
 }
 
@@ -81,7 +54,8 @@ static json_t *fixed_values(const hpt_recipe *recipe, const hpt_operation *opera
         const hpt_parameter *parameter = &operation->parameters.at[i];
         g_autofree char *place =
             g_strconcat("/", hpt_location_names[parameter->in], "/", parameter->name, NULL);
-        if (parameter->in == HPT_IN_PATH && g_strcmp0(place, recipe->names) != 0)
+        if (parameter->in == HPT_IN_PATH &&
+            g_strcmp0(place, hpt_catalog_write_of(operation->id).names) != 0)
             json_object_set_new(fixed, place, json_null());
         else if (encoded_schema(parameter))
             json_object_set_new(fixed, place, json_object());
@@ -140,8 +114,8 @@ static json_t *draw(const hpt_setup *setup, hpt_choices *choices)
 
     /* A copy, since a drawn string may be shared with other draws and these are edited. */
     json_t *args = json_deep_copy(drawn), *each;
-    json_auto_t *names = values_at(args, recipe->names, NULL),
-                *products = values_at(args, recipe->products, NULL);
+    json_auto_t *names = hpt_values_at(args, hpt_catalog_write_of(operation->id).names, NULL),
+                *products = hpt_values_at(args, recipe->products, NULL);
     size_t i;
     make_likely(choices, args);
     json_array_foreach (names, i, each)
@@ -207,111 +181,22 @@ static json_t *prepare(hpt_target *target, const hpt_setup *setup, const json_t 
     return arguments;
 }
 
-static json_t *undo_of(const hpt_recipe_undo *undo_by, const json_t *arguments, json_t *names,
-                       size_t at)
-{
-    json_t *name = json_array_get(names, at);
-    json_t *params = json_pack("{s:O*}", "index_name", hpt_json_at(arguments, "/path/index_name"));
-    if (!undo_by->param)
-        return hpt_undo_json(
-            (hpt_undo){undo_by->operation, params, json_pack("{s:O}", "ids", names)});
-    if (undo_by->id_at)
-        return hpt_undo_json((hpt_undo){undo_by->operation, params, NULL, undo_by->param,
-                                        undo_by->id_at, undo_by->list, undo_by->name_at,
-                                        json_string_value(name)});
-    json_object_set(params, undo_by->param, name);
-    return hpt_undo_json((hpt_undo){undo_by->operation, params});
-}
-
-/* Each item of a batch gets its own id, and so its own entry in the ledger. */
-static json_t *send_batch(hpt_target *target, hpt_call call, const hpt_recipe_undo *undo_by,
-                          json_t *names)
-{
-    json_auto_t *entries = json_array();
-    for (size_t i = 0; i < json_array_size(names) && !target->gave_up; i++) {
-        json_auto_t *undo = undo_of(undo_by, call.arguments, names, i);
-        json_array_append_new(entries, hpt_entry_for_undo(target, call.route, undo));
-        hpt_before_create(target, json_array_get(entries, i));
-    }
-    unsigned uncertain = target->uncertain;
-    json_t *response = hpt_send_call(target, &call, NULL), *entry;
-    size_t i;
-    json_array_foreach (entries, i, entry) {
-        const json_t *result = json_array_get(hpt_json_at(response, "/body/results"), i);
-        json_auto_t *own =
-            json_pack("{s:O*, s:O*}", "status",
-                      json_object_get(hpt_succeeded(response) ? result : response, "status"),
-                      "body", json_object_get(result, "item"));
-        hpt_after_create_response(target, entry, own, target->uncertain == uncertain);
-    }
-    return response;
-}
-
-/* Nothing is created unless the operation that deletes it is there to be called. */
-static bool can_dispose(hpt_target *target, const hpt_recipe_undo *undo_by)
-{
-    hpt_route *route = hpt_client_route(hpt_client_of(target), undo_by->operation);
-    g_autofree char *reason = hpt_route_unusable(route);
-    if (reason)
-        return hpt_give_up(target, hpt_skip("%s", reason));
-    if (g_atomic_int_get(&route->proven) || g_str_equal(hpt_route_evidence(route), "documented") ||
-        hpt_route_check(route) != HPT_ROUTE_ABSENT)
-        return true;
-    return hpt_give_up(target, hpt_skip("%s has no route %s to undo it; see `hippothesis hello`",
-                                        route->service->name, route->live.label));
-}
-
-/* The two namespaces of a run differ in the letter before their last hyphen. */
-static bool are_own(hpt_target *target, const json_t *names)
-{
-    g_autofree char *run = g_strndup(target->scope->of_instances, strlen(HPT_NAMESPACE) - 2);
-    for (size_t i = 0; i < json_array_size(names); i++)
-        if (!strstr(hpt_json_text(json_array_get(names, i), ""), run))
-            return false;
-    return true;
-}
-
-json_t *hpt_recipe_send(hpt_target *target, hpt_call call)
-{
-    const hpt_recipe *recipe = hpt_recipe_of(call.route->name);
-    bool all_named;
-    json_auto_t *names = values_at(call.arguments, recipe->names, &all_named);
-    /* Cleanup could not find an instance that the service names itself. */
-    bool safe = are_own(target, names) && (all_named || !recipe->undo_by);
-    if (!safe && !hpt_client_of(target)->settings.disposable) {
-        hpt_target_explain(target, "%s was not sent: %s must start with " HPT_NAMESPACE,
-                           call.route->name, recipe->names);
-        return hpt_give_up(target, hpt_refused());
-    }
-    if (!recipe->undo_by || (!json_array_size(names) && !recipe->undo_by->id_at))
-        return hpt_send_call(target, &call, NULL);
-    if (!can_dispose(target, recipe->undo_by))
-        return NULL;
-    if (recipe->undo_by->id_at && strchr(recipe->names, '*'))
-        return send_batch(target, call, recipe->undo_by, names);
-    json_auto_t *undo = undo_of(recipe->undo_by, call.arguments, names, 0);
-    return hpt_send_call(target, &call, undo);
-}
-
 static json_t *send(hpt_target *target, HPT_UNUSED const hpt_setup *setup, hpt_call call)
 {
     return hpt_recipe_send(target, call);
 }
 
-static void follow(hpt_target *target, const hpt_setup *setup, json_t *response)
+static json_t *follow(hpt_target *target, const hpt_setup *setup, const json_t *response)
 {
-    const hpt_recipe *recipe = setup->plan;
-    if (!recipe->postcondition)
-        return;
-    recipe->postcondition->follow(target, response);
-    json_object_set_new(response, "followed", json_true());
+    const hpt_postcondition *postcondition = ((const hpt_recipe *)setup->plan)->postcondition;
+    return postcondition ? postcondition->follow(target, response) : hpt_json_ref(response);
 }
 
 static hpt_verdict check(const hpt_setup *setup, const json_t *response)
 {
     const hpt_recipe *recipe = setup->plan;
     hpt_verdict verdict = hpt_check_recipe(recipe, response);
-    if (json_object_get(response, "followed"))
+    if (recipe->postcondition && hpt_example_of(response).followed)
         verdict = hpt_then(verdict, recipe->postcondition->check(response));
     return verdict.check == HPT_CHECK_MODEL ? hpt_as(HPT_CHECK_INVARIANT, verdict) : verdict;
 }
@@ -323,8 +208,9 @@ static bool guards(const hpt_setup *setup, const char *pointer, bool removed)
     json_auto_t *fixed = fixed_values(recipe, setup->route->operation);
     g_autoptr(GString) place = g_string_new(pointer);
     g_string_replace(place, "[]", "*", 0);
-    bool holds_names = recipe->names && hpt_json_pointer_within(recipe->names, place->str) &&
-                       (removed || !g_str_equal(recipe->names, place->str));
+    const char *names = hpt_catalog_write_of(setup->route->operation->id).names;
+    bool holds_names = names && hpt_json_pointer_within(names, place->str) &&
+                       (removed || !g_str_equal(names, place->str));
     bool left_out = json_is_null(json_object_get(fixed, pointer));
     g_auto(GStrv) keys = g_strsplit(pointer + 1, "/", 0);
     for (char **key = keys + 1; *key; key++)

@@ -82,7 +82,7 @@ static void add_document(hpt_target *target, json_t *given)
         create(target, given, "add_documents",
                json_pack("{s:[{s:s, s:s, s:s, s:i}]}", "documents", "_id", id, "productTitle", id,
                          "variantImageUrl", "https://images.invalid/a.jpg", "price", 1));
-    hpt_await_job(target, index_of(given), response);
+    response = hpt_await_job(target, index_of(given), response);
     insist(target, hpt_check_job_settled(response));
     json_object_set_new(given, "document_id", json_string(id));
     json_object_set_new(given, "job_id", json_string(hpt_proxy_job_id(response)));
@@ -93,7 +93,7 @@ const hpt_fixture hpt_a_document = {add_document, .sends = "add_documents delete
 static void name_job(hpt_target *target, json_t *given)
 {
     if (!json_object_get(given, "job_id"))
-        hpt_give_up(target, hpt_skip("add_documents answers with no jobId; rebind its fields"));
+        hpt_give_up(target, hpt_skip("add_documents returns no jobId; rebind its fields"));
 }
 const hpt_fixture hpt_a_job = {name_job, &hpt_a_document};
 
@@ -137,7 +137,7 @@ static void add_index(hpt_target *target, json_t *given)
 {
     json_object_set_new(given, "index_name", json_string(hpt_name(target, "index")));
     json_t *response = create(target, given, "create_index", json_object());
-    hpt_await_index(target, index_of(given), hpt_after_create, response);
+    response = hpt_await_index(target, index_of(given), hpt_after_create, response);
     insist(target, hpt_check_index_settled(response, hpt_after_create));
     require(target, response);
 }
@@ -147,7 +147,7 @@ static void add_fork(hpt_target *target, json_t *given)
 {
     json_t *response = create(target, given, "create_fork",
                               json_pack("{s:s}", "target_index_name", hpt_name(target, "copy")));
-    hpt_await_fork(target, index_of(given), "copy", response);
+    response = hpt_await_fork(target, index_of(given), "copy", response);
     insist(target, hpt_check_fork_settled(response));
     give(target, given, "fork_id", response, "/body/id");
 }

@@ -9,11 +9,10 @@
 
 json_t *hpt_sent(const json_t *response, const char *name)
 {
-    static const char *const groups[] = {"/sent/given/decoded", "/sent/body", "/sent/query",
-                                         "/sent/path", "/sent/given"};
+    static const char *const groups[] = {"/given/decoded", "/body", "/query", "/path", "/given"};
     json_t *value = NULL;
     for (size_t i = 0; !value && i < G_N_ELEMENTS(groups); i++)
-        value = json_object_get(hpt_json_at(response, groups[i]), name);
+        value = json_object_get(hpt_json_at(hpt_example_of(response).sent, groups[i]), name);
     return value;
 }
 
@@ -38,7 +37,7 @@ static hpt_verdict check_unique(const json_t *keys, const char *path)
     return hpt_pass();
 }
 
-static hpt_verdict check_listing(const hpt_listing *listing, const json_t *response)
+hpt_verdict hpt_check_listing(const hpt_listing *listing, const json_t *response)
 {
     g_autofree char *path = g_strconcat("/body", listing->at, NULL);
     const json_t *items = hpt_json_at(response, path);
@@ -73,7 +72,7 @@ static hpt_verdict check_shown(const char *shows, const json_t *response)
         if (expected && observed)
             verdict =
                 hpt_then(verdict, hpt_expect(path, json_incref(expected), json_incref(observed),
-                                             "the answer's %s should be %s%s", field,
+                                             "the response's %s should be %s%s", field,
                                              source ? "the request's " : "as the catalog says",
                                              source ? source : ""));
     }
@@ -82,7 +81,8 @@ static hpt_verdict check_shown(const char *shows, const json_t *response)
 
 hpt_verdict hpt_check_recipe(const hpt_recipe *recipe, const json_t *response)
 {
-    hpt_verdict verdict = recipe->lists.at ? check_listing(&recipe->lists, response) : hpt_pass();
+    hpt_verdict verdict =
+        recipe->lists.at ? hpt_check_listing(&recipe->lists, response) : hpt_pass();
     if (recipe->shows)
         verdict = hpt_then(verdict, check_shown(recipe->shows, response));
     return recipe->check ? hpt_then(verdict, recipe->check(response)) : verdict;
@@ -95,15 +95,22 @@ static hpt_verdict check_one_each(const json_t *asked, const json_t *results, co
                       "there should be one result for each %s", what);
 }
 
+hpt_verdict hpt_check_search(const json_t *response)
+{
+    return hpt_then(hpt_check_listing(&(hpt_listing){"/hits", "/_id"}, response),
+                    check_shown("{query: <q>, limit: <limit>, offset: <offset>}", response));
+}
+
 hpt_verdict hpt_check_each_search(const json_t *response)
 {
     const json_t *queries = hpt_sent(response, "queries"),
                  *results = hpt_json_at(response, "/body/results");
     hpt_verdict verdict = results ? check_one_each(queries, results, "query") : hpt_pass();
     for (size_t i = 0; verdict.outcome == HPT_PASS && i < json_array_size(results); i++) {
-        json_auto_t *one = json_pack("{s:O, s:{s:O}}", "body", json_array_get(results, i), "sent",
-                                     "body", json_array_get(queries, i));
-        verdict = hpt_check_recipe(hpt_recipe_of("search"), one);
+        json_auto_t *result = json_pack("{s:O}", "body", json_array_get(results, i)),
+                    *sent = json_pack("{s:O}", "body", json_array_get(queries, i)),
+                    *one = hpt_example_observation((hpt_example){result, sent});
+        verdict = hpt_check_search(one);
     }
     return verdict;
 }
@@ -149,7 +156,7 @@ hpt_verdict hpt_check_ids_asked_for(const json_t *response)
 
 hpt_verdict hpt_check_job_filter(const json_t *response)
 {
-    const char *wanted = hpt_json_text(response, "/sent/query/status");
+    const char *wanted = hpt_json_text(hpt_sent(response, "status"), "");
     json_t *job;
     size_t i;
     json_array_foreach (hpt_json_at(response, "/body/jobs"), i, job) {
@@ -179,7 +186,7 @@ hpt_verdict hpt_check_batch(const json_t *response)
         const json_t *result = json_array_get(results, i);
         json_t *query = hpt_json_at(result, "/item/query");
         /* A retry collides with what its first attempt made. */
-        if (!json_object_get(response, "retried"))
+        if (!hpt_example_of(response).retried)
             verdict = hpt_expect("/body/results/*/status",
                                  json_integer(repeats_an_earlier_query(items, i) ? 409 : 201),
                                  json_integer(hpt_status(result)),
@@ -198,8 +205,10 @@ hpt_verdict hpt_check_page(const json_t *response)
     const json_t *limit = hpt_sent(response, "limit");
     json_t *next = hpt_json_at(response, "/body/next_cursor");
     json_int_t count = (json_int_t)json_array_size(hpt_json_at(response, "/body/items"));
+    hpt_verdict listing = hpt_check_listing(&(hpt_listing){"/items", "/id"}, response);
     if (!json_is_string(next) || count >= json_integer_value(limit))
-        return hpt_pass();
-    return hpt_expect("/body/next_cursor", json_null(), json_incref(next),
-                      "a page that is not full is the last, and should have no cursor");
+        return listing;
+    return hpt_then(listing,
+                    hpt_expect("/body/next_cursor", json_null(), json_incref(next),
+                               "a page that is not full is the last, and should have no cursor"));
 }

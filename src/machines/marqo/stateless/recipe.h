@@ -1,10 +1,8 @@
-/*
- * How to exercise each operation of the catalog. A *place* is a JSON pointer into the arguments, in
- * which * stands for every element of an array.
- */
+/* How to exercise each operation of the catalog. */
 #ifndef HPT_MACHINES_MARQO_STATELESS_RECIPE_H
 #define HPT_MACHINES_MARQO_STATELESS_RECIPE_H
 
+#include "machines/marqo/stateless/writes.h"
 #include "machines/stateless/strategy.h"
 
 /* Something that an operation needs. `make` adds to `given` the values that stand for it. */
@@ -14,14 +12,9 @@ typedef struct hpt_fixture {
     const char *sends;               /* the ids of the writes that make and delete it */
 } hpt_fixture;
 
-/* How to delete what an operation creates: see hpt_undo. With no `param`, by a list of ids. */
-typedef struct hpt_recipe_undo {
-    const char *operation, *param, *id_at, *list, *name_at;
-} hpt_recipe_undo;
-
-/* What later requests should show of a success. `follow` adds to the response for `check`. */
+/* What later requests should show of a success. `follow` makes the observation (new). */
 typedef struct hpt_postcondition {
-    void (*follow)(hpt_target *target, json_t *response);
+    json_t *(*follow)(hpt_target *target, const json_t *response);
     hpt_verdict (*check)(const json_t *response);
 } hpt_postcondition;
 
@@ -32,16 +25,14 @@ typedef struct hpt_listing {
     const char *limit;    /* the argument that bounds it; NULL is "limit" */
 } hpt_listing;
 
-/* A write may be sent if it has a fixture to write to, or a undo. */
+/* A write may be sent if it has a fixture to write to, or an undo. */
 typedef struct hpt_recipe {
     const char *id;
     const hpt_fixture *needs; /* without one of its own, an index is the existing one */
     bool reads;               /* although it is not a GET */
 
     const char *fixed;    /* YAML: hpt_draw_options.fixed */
-    const char *names;    /* the place of what it creates or deletes, to start with the namespace */
     const char *products; /* a place for the ids of documents that exist */
-    const hpt_recipe_undo *undo_by;
 
     hpt_listing lists;
     const char *shows; /* YAML: field of the response -> its value, or <an argument or a given> */
@@ -49,11 +40,10 @@ typedef struct hpt_recipe {
     const hpt_postcondition *postcondition;
 } hpt_recipe;
 
+extern const hpt_strategy hpt_recipe_strategy;
+
 /* Never NULL: an operation with no recipe has an empty one. */
 const hpt_recipe *hpt_recipe_of(const char *id);
-
-/* Sends a catalog operation, with what its recipe creates in the ledger first. */
-json_t *hpt_recipe_send(hpt_target *target, hpt_call call);
 
 /* The fixtures. Each index but the existing one is the run's own. */
 extern const hpt_fixture hpt_some_products, hpt_a_document, hpt_a_job, hpt_a_config,
@@ -61,12 +51,13 @@ extern const hpt_fixture hpt_some_products, hpt_a_document, hpt_a_job, hpt_a_con
     hpt_a_cutover, hpt_a_write_target, hpt_a_profile, hpt_a_view;
 
 extern const hpt_postcondition hpt_index_gets_ready, hpt_index_is_modified, hpt_index_goes,
-    hpt_fork_gets_ready, hpt_job_completes, hpt_search_finds_it, hpt_search_loses_it,
-    hpt_post_agrees, hpt_pages_end;
+    hpt_fork_gets_ready, hpt_job_completes, hpt_search_shows_it, hpt_post_agrees, hpt_pages_end;
 
-/* Pure, as are all below. A response has its arguments under "sent". */
+/* Pure, as are all below. A response is an example's observation. */
 hpt_verdict hpt_check_recipe(const hpt_recipe *recipe, const json_t *response);
 
+hpt_verdict hpt_check_listing(const hpt_listing *listing, const json_t *response);
+hpt_verdict hpt_check_search(const json_t *response);
 hpt_verdict hpt_check_each_search(const json_t *response);
 hpt_verdict hpt_check_seed_absent(const json_t *response);
 hpt_verdict hpt_check_events(const json_t *response);

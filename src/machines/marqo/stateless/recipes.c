@@ -1,15 +1,5 @@
-/* The recipes, in the order of the catalog. A GET that promises no more than its schema has none.
- */
+/* The recipes, in the catalog's order. A GET that promises no more than its schema has none. */
 #include "machines/marqo/stateless/recipe.h"
-
-static const hpt_recipe_undo documents = {"delete_documents"};
-static const hpt_recipe_undo collection = {"delete_collection", "id"};
-static const hpt_recipe_undo an_index = {"delete_index", "index_name"};
-static const hpt_recipe_undo webhook = {"delete_webhook", "webhook_id", "/webhookId",
-                                        "list_webhooks", "/webhookUrl"};
-static const hpt_recipe_undo key = {"delete_api_key", "key_id", "/id", "list_api_keys", "/name"};
-static const hpt_recipe_undo config = {"delete_query_config", "config_id", "/id",
-                                       "list_query_configs", "/query"};
 
 #define HITS .reads = true, .lists = {"/hits", "/_id"}
 #define SEEDS .products = "/body/documentIds/*"
@@ -29,7 +19,7 @@ static const hpt_recipe_undo config = {"delete_query_config", "config_id", "/id"
     "inferenceType: null, storageClass: null, numberOfShards: null, numberOfReplicas: null"
 
 static const hpt_recipe search_proxy[] = {
-    {"search", HITS, .shows = "{query: <q>, " PAGE "}"},
+    {"search", .reads = true, .check = hpt_check_search},
     {"composite_search", .reads = true, .check = hpt_check_each_search},
     {"reverse_image_search", HITS},
     {"browse_collection", &hpt_some_products, HITS, .shows = "{" PAGE "}"},
@@ -46,29 +36,26 @@ static const hpt_recipe search_proxy[] = {
     {"suggest_chat_prompts", &hpt_some_products, .reads = true, .products = "/body/documentId",
      .lists = {"/suggestions", .limit = "maxSuggestions"}},
 
-    {"add_documents", .names = "/body/documents/*/_id", .undo_by = &documents,
-     .postcondition = &hpt_search_finds_it},
+    {"add_documents", .postcondition = &hpt_search_shows_it},
     {"patch_documents", &hpt_a_document, .fixed = "{_id: <document_id>}",
-     .names = "/body/documents/*/_id", .postcondition = &hpt_job_completes},
-    {"delete_documents", &hpt_a_document, .fixed = "{ids: [<document_id>]}", .names = "/body/ids/*",
-     .postcondition = &hpt_search_loses_it},
+     .postcondition = &hpt_job_completes},
+    {"delete_documents", &hpt_a_document, .fixed = "{ids: [<document_id>]}",
+     .postcondition = &hpt_search_shows_it},
     {"get_documents", &hpt_some_products, .reads = true, SEEDS, .lists = {"/results", "/_id"},
      .check = hpt_check_ids_asked_for},
     {"list_jobs", .lists = {"/jobs", "/jobId"}, .check = hpt_check_job_filter},
     {"get_job", &hpt_a_job, .shows = "{jobId: <job_id>, totalItems: 1}"},
 
     {"list_collections", &hpt_a_collection, .lists = {"/collections", "/id", "id"}},
-    {"create_collection", .names = "/body/id", .undo_by = &collection,
-     .shows = "{id: <id>, displayName: <displayName>}"},
+    {"create_collection", .shows = "{id: <id>, displayName: <displayName>}"},
     {"get_collection", &hpt_a_collection, .shows = "{id: <id>}"},
     {"delete_collection", &hpt_a_collection},
 
     {"list_store_indexes", .lists = {"/indexes", "/indexName"}},
-    {"create_store_index", .names = "/body/indexName", .undo_by = &an_index,
-     .shows = "{indexName: <indexName>}", .postcondition = &hpt_index_gets_ready},
+    {"create_store_index", .shows = "{indexName: <indexName>}",
+     .postcondition = &hpt_index_gets_ready},
 
     {"create_webhook", .fixed = "{webhookUrl: 'https://hooks.invalid/" HPT_NAMESPACE "webhook'}",
-     .names = "/body/webhookUrl", .undo_by = &webhook,
      .shows = "{webhookUrl: <webhookUrl>, cadence: <cadence>, timeRange: <timeRange>}"},
     {"list_webhooks", .lists = {"/webhooks", "/webhookId"}},
     {"delete_webhook", &hpt_a_webhook},
@@ -80,8 +67,7 @@ static const hpt_recipe controller[] = {
     {"create_index",
      .fixed = "{" SMALLEST ", numberOfInferences: null, model: null, type: null, allFields: null, "
               "textPreprocessing: null}",
-     .names = "/path/index_name", .undo_by = &an_index, .shows = "{index: <index_name>}",
-     .postcondition = &hpt_index_gets_ready},
+     .shows = "{index: <index_name>}", .postcondition = &hpt_index_gets_ready},
     {"modify_index", &hpt_an_index, .fixed = "{" SMALLEST ", numberOfInferences: 2}",
      .postcondition = &hpt_index_is_modified},
     {"delete_index", &hpt_an_index, .postcondition = &hpt_index_goes},
@@ -91,37 +77,33 @@ static const hpt_recipe controller[] = {
     {"create_legacy_index",
      .fixed = "{inference_type: null, storage_class: null, number_of_shards: null, "
               "number_of_replicas: null, number_of_inferences: null, model: null}",
-     .names = "/path/index_name", .undo_by = &an_index, .shows = "{index: <index_name>}",
-     .postcondition = &hpt_index_gets_ready},
+     .shows = "{index: <index_name>}", .postcondition = &hpt_index_gets_ready},
     {"delete_legacy_index", &hpt_an_index, .postcondition = &hpt_index_goes},
 
     {"list_api_keys", &hpt_a_key, .lists = {"/results", "/id", "key_id"}},
-    {"create_api_key", .names = "/body/name", .undo_by = &key,
-     .shows = "{name: <name>, scope: <scope>}"},
+    {"create_api_key", .shows = "{name: <name>, scope: <scope>}"},
     {"delete_api_key", &hpt_a_key},
 
     {"console_search", HITS},
 
     {"list_views", .lists = {"/results", "/id"}},
     {"save_view", &hpt_an_index, .fixed = "{pins: [{document_id: a, position: 1}]}",
-     .names = "/body/trigger", .shows = "{trigger: <trigger>, context: <context>, pins: <pins>}"},
+     .shows = "{trigger: <trigger>, context: <context>, pins: <pins>}"},
     {"delete_view", &hpt_a_view},
     {"save_synonyms", &hpt_an_index, .shows = "{groups: <groups>}"},
     {NULL},
 };
 
 static const hpt_recipe admin_lambda[] = {
-    {"create_query_config", .names = "/body/query", .undo_by = &config, .shows = "{" CONFIG "}"},
-    {"list_query_configs", &hpt_two_configs, .fixed = "{cursor: null}", .lists = {"/items", "/id"},
-     .check = hpt_check_page, .postcondition = &hpt_pages_end},
-    {"batch_create_query_configs", .names = "/body/items/*/query", .undo_by = &config,
-     .check = hpt_check_batch},
+    {"create_query_config", .shows = "{" CONFIG "}"},
+    {"list_query_configs", &hpt_two_configs, .fixed = "{cursor: null}", .check = hpt_check_page,
+     .postcondition = &hpt_pages_end},
+    {"batch_create_query_configs", .check = hpt_check_batch},
     {"get_query_config", &hpt_a_config, .shows = "{id: <config_id>}"},
-    {"update_query_config", &hpt_a_config, .names = "/body/query",
-     .shows = "{id: <config_id>, " CONFIG "}"},
+    {"update_query_config", &hpt_a_config, .shows = "{id: <config_id>, " CONFIG "}"},
     {"delete_query_config", &hpt_a_config},
 
-    {"create_fork", &hpt_an_index, .names = "/body/target_index_name", .undo_by = &an_index,
+    {"create_fork", &hpt_an_index,
      .shows = "{source_index_name: <index_name>, target_index_name: <target_index_name>}",
      .postcondition = &hpt_fork_gets_ready},
     {"list_forks", .lists = {"/items", "/id"}},
@@ -143,19 +125,17 @@ static const hpt_recipe admin_lambda[] = {
 
     /* An index may be its own target, which saves making a second. */
     {"add_write_target", &hpt_an_index, .fixed = "{targetIndexId: <index_id>}",
-     .names = "/body/targetIndexId",
      .shows = "{" RECORD ", index_aliases/doc_writes/targets/0/index_id: <index_id>}"},
     {"remove_write_target", &hpt_a_write_target,
      .shows = "{" RECORD ", index_aliases/doc_writes/targets: []}"},
     {"set_write_enabled", &hpt_an_index,
      .shows = "{" RECORD ", index_aliases/doc_writes/enabled: <enabled>}"},
     {"set_read_target", &hpt_an_index, .fixed = "{targetIndexId: <index_id>}",
-     .names = "/body/targetIndexId",
      .shows = "{" RECORD ", index_aliases/doc_reads/enabled: <enabled>, "
               "index_aliases/doc_reads/targets/0/index_id: <index_id>}"},
 
     {"list_profiles", .lists = {"/items", "/profile_id"}},
-    {"save_profile", &hpt_an_index, .names = "/path/profile_id",
+    {"save_profile", &hpt_an_index,
      .shows = "{profile_id: <profile_id>, search_config: <search_config>}"},
     {"delete_profile", &hpt_a_profile},
 
@@ -167,8 +147,7 @@ static const hpt_recipe admin_lambda[] = {
     {"export_feature_flags", .shows = EXPORT("feature_flags")},
     {"export_pixel", .shows = EXPORT("pixel")},
     {"export_all", .shows = "{" METADATA "}"},
-    {"import_all", &hpt_an_index, .fixed = "{index_id: <index_id>}",
-     .names = "/body/data/queries/query_configs/*/query", .shows = "{" RECORD "}"},
+    {"import_all", &hpt_an_index, .fixed = "{index_id: <index_id>}", .shows = "{" RECORD "}"},
 
     {"list_sync_jobs", .lists = {"/items", "/job_id"}, .shows = "{items/0/shop_id: <index_id>}"},
     {"list_alarms", .lists = {"/items", "/name"}},

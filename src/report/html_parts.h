@@ -1,6 +1,6 @@
 /* The parts of report.html. The page is whole without its script, which only adds the buttons. */
-#ifndef HPT_REPORT_HTML_H
-#define HPT_REPORT_HTML_H
+#ifndef HPT_REPORT_HTML_PARTS_H
+#define HPT_REPORT_HTML_PARTS_H
 
 #include "report/cases.h"
 #include "report/template.h"
