@@ -11,6 +11,11 @@ json_int_t hpt_count_status(const json_t *entries, const char *status)
     return count;
 }
 
+double hpt_number(const json_t *entry, const char *key)
+{
+    return json_number_value(json_object_get(entry, key));
+}
+
 json_t *hpt_group_by(const json_t *entries, const char *pointer)
 {
     json_t *groups = json_object(), *entry;

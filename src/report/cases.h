@@ -17,6 +17,9 @@ json_t *hpt_report_cases(const json_t *report);
 /* How many of `entries` have this status. */
 json_int_t hpt_count_status(const json_t *entries, const char *status);
 
+/* The number that an entry has under a key, or 0. */
+double hpt_number(const json_t *entry, const char *key);
+
 /* Whether two entries have the same string at `pointer`. None is the same as an empty one. */
 bool hpt_same_text(const json_t *a, const json_t *b, const char *pointer);
 

@@ -50,8 +50,7 @@ static void append_header(GString *out, const json_t *report, const json_t *kind
     append_share(out, "rules passed", json_object_get(kinds, "rule"));
     append_share(out, "traces passed", json_object_get(kinds, "trace"));
     append_figure(out, "requests", json_integer(hpt_json_int(report, "/requests")));
-    append_figure(out, "seconds",
-                  json_sprintf("%.1f", json_number_value(json_object_get(report, "seconds"))));
+    append_figure(out, "seconds", json_sprintf("%.1f", hpt_number(report, "seconds")));
     append_figure(out, "seed", json_integer(hpt_json_int(report, "/seed")));
     if (json_object_get(report, "shard"))
         hpt_markup(out, "<div><dt>shard</dt><dd>{/shard/0} of {/shard/1}</dd></div>", report);

@@ -26,45 +26,31 @@ static json_int_t lane_of(const json_t *lanes, const json_t *step)
     return json_integer_value(json_object_get(lanes, lane_name(step)));
 }
 
-static json_int_t branch_at(const json_t *story, size_t at)
-{
-    return hpt_json_int(json_array_get(story, at), "/branch");
-}
-
 /* No one step of a race is to blame, so only a last step that ran alone is marked. */
 static void append_step(GString *out, const json_t *story, size_t at, const json_t *lanes)
 {
     const json_t *step = json_array_get(story, at);
-    bool diverged = at + 1 == json_array_size(story) && !branch_at(story, at);
+    bool diverged = at + 1 == json_array_size(story) && !hpt_json_int(step, "/branch");
     g_string_append_printf(out, "<div class=\"step lane%lld%s\"><i>%zu</i>",
                            lane_of(lanes, step) % LANE_COLOURS, diverged ? " diverged" : "",
                            at + 1);
     hpt_markup(out, "<code title=\"{/service}\">{/text}</code><span>{/status}</span></div>", step);
 }
 
-/* Returns the step after the race. */
-static size_t append_race(GString *out, const json_t *story, size_t first, const json_t *lanes)
+static void append_race(GString *out, const json_t *story, const json_t *race, const json_t *lanes)
 {
-    size_t end = first;
-    while (branch_at(story, end))
-        end++;
     g_string_append_printf(out,
                            "<tr><td colspan=\"%zu\"><div class=\"race\"><p>at the same time</p>",
                            json_object_size(lanes));
-    json_auto_t *shown = json_array();
-    for (size_t head = first; head < end; head++) {
-        json_auto_t *branch = json_integer(branch_at(story, head));
-        if (hpt_json_contains(shown, branch))
-            continue;
-        json_array_append(shown, branch);
+    json_t *branch, *place;
+    size_t i, j;
+    json_array_foreach (race, i, branch) {
         g_string_append(out, "<div class=\"branch\">");
-        for (size_t at = head; at < end; at++)
-            if (branch_at(story, at) == branch_at(story, head))
-                append_step(out, story, at, lanes);
+        json_array_foreach (branch, j, place)
+            append_step(out, story, (size_t)json_integer_value(place), lanes);
         g_string_append(out, "</div>");
     }
     g_string_append(out, "</div>\n");
-    return end;
 }
 
 static void append_timeline(GString *out, const json_t *story)
@@ -77,8 +63,9 @@ static void append_timeline(GString *out, const json_t *story)
         hpt_markup_new(out, "<th class=\"lane{/0}\">{/1}",
                        json_pack("[I, s]", json_integer_value(column) % LANE_COLOURS, name));
     for (size_t at = 0; at < json_array_size(story);) {
-        if (branch_at(story, at)) {
-            at = append_race(out, story, at, lanes);
+        json_auto_t *race = hpt_story_race(story, &at);
+        if (json_array_size(race)) {
+            append_race(out, story, race, lanes);
             continue;
         }
         g_string_append(out, "<tr>");

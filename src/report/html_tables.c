@@ -73,15 +73,10 @@ void hpt_html_coverage(GString *out, const json_t *kinds)
     g_string_append(out, "</section>\n");
 }
 
-static double number(const json_t *operation, const char *key)
-{
-    return json_number_value(json_object_get(operation, key));
-}
-
 static int by_mean(const void *a, const void *b)
 {
-    double left = number(*(json_t *const *)a, "mean_ms"),
-           right = number(*(json_t *const *)b, "mean_ms");
+    double left = hpt_number(*(json_t *const *)a, "mean_ms"),
+           right = hpt_number(*(json_t *const *)b, "mean_ms");
     return (left < right) - (left > right);
 }
 
@@ -100,7 +95,7 @@ void hpt_html_latency(GString *out, const json_t *kinds)
     json_array_foreach (json_object_get(kinds, "operation"), i, operation) {
         if (hpt_json_int(operation, "/requests"))
             g_ptr_array_add(sent, operation);
-        longest = fmax(longest, number(operation, "slowest_ms"));
+        longest = fmax(longest, hpt_number(operation, "slowest_ms"));
     }
     if (!sent->len)
         return;
@@ -110,7 +105,8 @@ void hpt_html_latency(GString *out, const json_t *kinds)
                          "<th class=\"n\">mean ms<th class=\"n\">slowest ms<th>log scale\n");
     for (i = 0; i < sent->len; i++) {
         operation = sent->pdata[i];
-        double mean = number(operation, "mean_ms"), slowest = number(operation, "slowest_ms");
+        double mean = hpt_number(operation, "mean_ms"),
+               slowest = hpt_number(operation, "slowest_ms");
         hpt_markup(out, "<tr><td><code>{/name}</code><td>{/service}<td class=\"n\">{/requests}",
                    operation);
         g_string_append_printf(out,

@@ -1,5 +1,6 @@
 #include "report/join.h"
 
+#include "report/cases.h"
 #include "report/report.h"
 #include "util/json_edit.h"
 
@@ -7,23 +8,19 @@
 
 typedef void (*joiner)(json_t *whole, json_t *part);
 
-static double number(const json_t *entry, const char *key)
-{
-    return json_number_value(json_object_get(entry, key));
-}
-
 /* `keys` has spaces between the names. */
 static void add_counts(json_t *whole, const json_t *part, const char *keys)
 {
     g_auto(GStrv) names = g_strsplit(keys, " ", 0);
     for (char **name = names; *name; name++)
-        json_object_set_new(whole, *name,
-                            json_integer((json_int_t)(number(whole, *name) + number(part, *name))));
+        json_object_set_new(
+            whole, *name,
+            json_integer((json_int_t)(hpt_number(whole, *name) + hpt_number(part, *name))));
 }
 
 static void keep_greater(json_t *whole, const json_t *part, const char *key)
 {
-    json_object_set_new(whole, key, json_real(fmax(number(whole, key), number(part, key))));
+    json_object_set_new(whole, key, json_real(fmax(hpt_number(whole, key), hpt_number(part, key))));
 }
 
 static void join_set(json_t *whole, const json_t *part, const char *key)
@@ -84,12 +81,12 @@ static void join_status(json_t *whole, const json_t *part)
 
 static void join_operation(json_t *whole, json_t *part)
 {
-    double milliseconds = number(whole, "mean_ms") * number(whole, "requests") +
-                          number(part, "mean_ms") * number(part, "requests");
+    double milliseconds = hpt_number(whole, "mean_ms") * hpt_number(whole, "requests") +
+                          hpt_number(part, "mean_ms") * hpt_number(part, "requests");
     add_counts(whole, part, "requests succeeded");
     if (json_object_get(part, "examples"))
         add_counts(whole, part, "examples reached");
-    double mean = milliseconds / fmax(number(whole, "requests"), 1);
+    double mean = milliseconds / fmax(hpt_number(whole, "requests"), 1);
     json_object_set_new(whole, "mean_ms", json_real(round(mean * 100) / 100));
     keep_greater(whole, part, "slowest_ms");
     join_status(whole, part);
@@ -110,7 +107,7 @@ static void join_machine(json_t *whole, json_t *part)
     json_object_foreach (json_object_get(part, "states"), state, count)
         json_object_set_new(
             states, state,
-            json_integer((json_int_t)(number(states, state) + json_number_value(count))));
+            json_integer((json_int_t)(hpt_number(states, state) + json_number_value(count))));
 }
 
 static void join_trace(json_t *whole, json_t *part)
@@ -140,8 +137,9 @@ static void join_finding(json_t *whole, json_t *part)
 {
     add_counts(whole, part, "count");
     join_set(whole, part, "symptoms");
-    double steps = number(part, "steps") - number(whole, "steps");
-    if (steps > 0 || (steps == 0 && number(part, "trace_bytes") >= number(whole, "trace_bytes")))
+    double steps = hpt_number(part, "steps") - hpt_number(whole, "steps");
+    if (steps > 0 ||
+        (steps == 0 && hpt_number(part, "trace_bytes") >= hpt_number(whole, "trace_bytes")))
         return;
     json_auto_t *totals = json_pack("{s:O, s:O}", "count", json_object_get(whole, "count"),
                                     "symptoms", json_object_get(whole, "symptoms"));

@@ -19,9 +19,7 @@ static json_t *counts_of(const json_t *cases, const char *name, double seconds)
 
 static double seconds_of(const json_t *entry)
 {
-    return round((double)hpt_json_int(entry, "/requests") *
-                 json_number_value(json_object_get(entry, "mean_ms"))) /
-           1000;
+    return round((double)hpt_json_int(entry, "/requests") * hpt_number(entry, "mean_ms")) / 1000;
 }
 
 static void append_failure(GString *out, const json_t *entry, const hpt_style_sheet *style)
@@ -85,9 +83,8 @@ char *hpt_junit_xml(const json_t *report)
     GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     hpt_style_sheet style = hpt_report_style(report);
     json_auto_t *cases = cases_of(report), *suites = hpt_group_by(cases, "/group");
-    hpt_markup_new(
-        out, "<testsuites name=\"{/name}\" " COUNTS " time=\"{/time}\">\n",
-        counts_of(cases, "hippothesis", json_number_value(json_object_get(report, "seconds"))));
+    hpt_markup_new(out, "<testsuites name=\"{/name}\" " COUNTS " time=\"{/time}\">\n",
+                   counts_of(cases, "hippothesis", hpt_number(report, "seconds")));
     const char *name;
     json_t *members, *entry;
     json_object_foreach (suites, name, members) {

@@ -65,9 +65,9 @@ static json_t *run_row(const json_t *report)
         g_date_time_new_from_iso8601(hpt_json_text(report, "/finished"), NULL);
     return json_pack("{s:I, s:f, s:I, s:i, s:i, s:i, s:i}", "finished",
                      (json_int_t)(finished ? g_date_time_to_unix(finished) : 0), "seconds",
-                     json_number_value(json_object_get(report, "seconds")), "requests",
-                     hpt_json_int(report, "/requests"), "findings", length_at(report, "/findings"),
-                     "muted", length_at(report, "/baseline/muted"), "warnings",
+                     hpt_number(report, "seconds"), "requests", hpt_json_int(report, "/requests"),
+                     "findings", length_at(report, "/findings"), "muted",
+                     length_at(report, "/baseline/muted"), "warnings",
                      length_at(report, "/warnings"), "leaks", length_at(report, "/leaks"));
 }
 
@@ -86,7 +86,7 @@ static json_t *status_rows(const json_t *cases, const char *by)
 
 static double seconds_at(const json_t *operation, const char *milliseconds)
 {
-    return round(json_number_value(json_object_get(operation, milliseconds)) * 1e3) / 1e6;
+    return round(hpt_number(operation, milliseconds) * 1e3) / 1e6;
 }
 
 static json_t *latency_rows(const json_t *operations)

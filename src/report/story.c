@@ -1,5 +1,6 @@
 #include "report/story.h"
 
+#include "util/json_edit.h"
 #include "util/text.h"
 
 #include <hippothesis/choices.h>
@@ -71,22 +72,29 @@ static void append_requests(GString *out, const json_t *finding)
                     json_string_value(json_array_get(requests, i)), 0);
 }
 
-static json_int_t branch_of(const json_t *story, size_t at)
+json_t *hpt_story_race(const json_t *story, size_t *at)
 {
-    return hpt_json_int(json_array_get(story, at), "/branch");
+    json_auto_t *by_number = json_object();
+    json_t *branches = json_array();
+    for (json_int_t branch; (branch = hpt_json_int(json_array_get(story, *at), "/branch")); ++*at) {
+        g_autofree char *number = g_strdup_printf("%lld", branch);
+        json_t *places = hpt_array_under(by_number, number);
+        json_array_append_new(places, json_integer((json_int_t)*at));
+        hpt_add_once(branches, json_incref(places));
+    }
+    return branches;
 }
 
 /* The cells of one branch, padded to one width, as a new array. */
-static json_t *column_of(const json_t *story, size_t first, json_int_t branch, size_t rows)
+static json_t *column_of(const json_t *story, const json_t *places, size_t rows)
 {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     glong width = 0;
-    for (size_t at = first; branch_of(story, at); at++) {
-        if (branch_of(story, at) != branch)
-            continue;
-        g_autofree char *text =
-            hpt_printable(hpt_json_text(json_array_get(story, at), "/text"), LONGEST_CELL);
-        json_int_t status = hpt_json_int(json_array_get(story, at), "/status");
+    for (size_t i = 0; i < json_array_size(places); i++) {
+        const json_t *step =
+            json_array_get(story, (size_t)json_integer_value(json_array_get(places, i)));
+        g_autofree char *text = hpt_printable(hpt_json_text(step, "/text"), LONGEST_CELL);
+        json_int_t status = hpt_json_int(step, "/status");
         g_ptr_array_add(cells,
                         status ? g_strdup_printf("%s -> %lld", text, status) : g_strdup(text));
         width = MAX(width, g_utf8_strlen(cells->pdata[cells->len - 1], -1));
@@ -100,22 +108,14 @@ static json_t *column_of(const json_t *story, size_t first, json_int_t branch, s
     return column;
 }
 
-/* Sets the branches side by side. Returns the step after the race. */
-static size_t append_race(GString *out, const json_t *story, size_t first)
+/* Sets the branches side by side. */
+static void append_race(GString *out, const json_t *story, const json_t *branches, size_t steps)
 {
-    size_t end = first;
-    while (branch_of(story, end))
-        end++;
-    json_auto_t *branches = json_array(), *columns = json_array();
-    for (size_t at = first; at < end; at++) {
-        json_auto_t *branch = json_integer(branch_of(story, at));
-        if (!hpt_json_contains(branches, branch))
-            json_array_append_new(columns,
-                                  column_of(story, first, branch_of(story, at), end - first));
-        json_array_append(branches, branch);
-    }
+    json_auto_t *columns = json_array();
+    for (size_t i = 0; i < json_array_size(branches); i++)
+        json_array_append_new(columns, column_of(story, json_array_get(branches, i), steps));
     g_string_append(out, "  at the same time:\n");
-    for (size_t row = 0; row < end - first; row++) {
+    for (size_t row = 0; row < steps; row++) {
         g_autoptr(GString) line = g_string_new(NULL);
         for (size_t i = 0; i < json_array_size(columns); i++)
             g_string_append_printf(
@@ -124,7 +124,6 @@ static size_t append_race(GString *out, const json_t *story, size_t first)
         if (line->str[strspn(line->str, " |")])
             g_string_append_printf(out, "       %s\n", g_strchomp(line->str));
     }
-    return end;
 }
 
 char *hpt_replay_line(const json_t *finding, const hpt_style_sheet *style)
@@ -150,8 +149,10 @@ char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
     const json_t *story = json_object_get(finding, "story");
     for (size_t i = 0; i < json_array_size(story);) {
         g_string_append_printf(out, "%3zu", i + 1);
-        if (branch_of(story, i))
-            i = append_race(out, story, i);
+        size_t first = i;
+        json_auto_t *race = hpt_story_race(story, &i);
+        if (i > first)
+            append_race(out, story, race, i - first);
         else
             append_line(out, "  ", hpt_json_text(json_array_get(story, i++), "/text"),
                         LONGEST_VALUE);

@@ -14,6 +14,12 @@ typedef struct hpt_style_sheet {
 /* One finding of a report as a short story (new). */
 char *hpt_story(const json_t *finding, const hpt_style_sheet *style);
 
+/*
+ * The race that a story has from step `*at` on: a new array with the places of each branch's steps,
+ * which is empty if that step ran alone. Moves `*at` past the race.
+ */
+json_t *hpt_story_race(const json_t *story, size_t *at);
+
 /* The shell line (new) that replays a finding's trace, or NULL. */
 char *hpt_replay_line(const json_t *finding, const hpt_style_sheet *style);
 

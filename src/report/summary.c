@@ -1,6 +1,7 @@
 #include "report/story.h"
 
 #include "report/cases.h"
+#include "report/template.h"
 #include "util/json_edit.h"
 #include "util/macros.h"
 #include "util/text.h"
@@ -10,10 +11,15 @@
 #define MOST_WARNINGS 15
 #define MOST_NAMES 4
 
+static char *shortened(const char *text)
+{
+    return hpt_printable(text, LONGEST_MESSAGE);
+}
+
 G_GNUC_PRINTF(2, 3) static void append_safe(GString *out, const char *format, ...)
 {
     HPT_FORMATTED(text, format);
-    g_autofree char *safe = hpt_printable(text, LONGEST_MESSAGE);
+    g_autofree char *safe = shortened(text);
     g_string_append(out, safe);
 }
 
@@ -153,25 +159,20 @@ static void append_gaps(GString *out, json_t *gaps, const hpt_style_sheet *style
     }
 }
 
-static void append_troubles(GString *out, const json_t *report, const hpt_style_sheet *style)
+/* A line for each of the first `most` entries. `template` is for hpt_fill(). */
+static void append_lines(GString *out, const char *status, const char *template,
+                         const json_t *entries, size_t most, const hpt_style_sheet *style)
 {
-    const json_t *warnings = json_object_get(report, "warnings"),
-                 *leaks = json_object_get(report, "leaks");
-    for (size_t i = 0; i < MIN(json_array_size(warnings), MOST_WARNINGS); i++) {
-        const json_t *warning = json_array_get(warnings, i);
-        hpt_append_status(out, "warning", 11, style);
-        append_safe(out, "%s", hpt_json_text(warning, "/message"));
-        g_string_append_printf(out, hpt_json_int(warning, "/count") > 1 ? " (%lld times)\n" : "\n",
-                               hpt_json_int(warning, "/count"));
+    for (size_t i = 0; i < MIN(json_array_size(entries), most); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        hpt_append_status(out, status, 11, style);
+        hpt_fill(out, template, entry, shortened);
+        hpt_fill(out, hpt_json_int(entry, "/count") > 1 ? " ({/count} times)\n" : "\n", entry,
+                 shortened);
     }
-    if (json_array_size(warnings) > MOST_WARNINGS)
+    if (json_array_size(entries) > most)
         g_string_append_printf(out, "%11sand %zu more, in report.json\n", "",
-                               json_array_size(warnings) - MOST_WARNINGS);
-    for (size_t i = 0; i < json_array_size(leaks); i++) {
-        hpt_append_status(out, "LEAKED", 11, style);
-        append_safe(out, "%s", json_string_value(json_array_get(leaks, i)));
-        g_string_append_c(out, '\n');
-    }
+                               json_array_size(entries) - most);
 }
 
 static void append_baseline(GString *out, const json_t *report, const hpt_style_sheet *style)
@@ -185,14 +186,8 @@ static void append_baseline(GString *out, const json_t *report, const hpt_style_
         hpt_append_status(out, "muted", 11, style);
         g_string_append_printf(out, "%lld signature%s of the baseline\n", muted, hpt_plural(muted));
     }
-    for (size_t i = 0; i < MIN(json_array_size(gone), MOST_WARNINGS); i++) {
-        hpt_append_status(out, "gone", 11, style);
-        append_safe(out, "%s", json_string_value(json_array_get(gone, i)));
-        g_string_append(out, " (in the baseline; it no longer occurs)\n");
-    }
-    if (json_array_size(gone) > MOST_WARNINGS)
-        g_string_append_printf(out, "%11sand %zu more, in report.json\n", "",
-                               json_array_size(gone) - MOST_WARNINGS);
+    append_lines(out, "gone", "{} (in the baseline; it no longer occurs)", gone, MOST_WARNINGS,
+                 style);
 }
 
 static void append_totals(GString *out, const json_t *report, const hpt_style_sheet *style)
@@ -211,8 +206,7 @@ static void append_totals(GString *out, const json_t *report, const hpt_style_sh
         g_string_append(out, " (--warn-only)");
     if (requests)
         g_string_append_printf(out, ", %lld request%s", requests, hpt_plural(requests));
-    g_string_append_printf(out, ", %.1f s, seed %lld\n",
-                           json_number_value(json_object_get(report, "seconds")),
+    g_string_append_printf(out, ", %.1f s, seed %lld\n", hpt_number(report, "seconds"),
                            hpt_json_int(report, "/seed"));
 }
 
@@ -238,7 +232,9 @@ char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
     if (style->quiet)
         g_string_truncate(out, 0);
     append_gaps(out, gaps, style);
-    append_troubles(out, report, style);
+    append_lines(out, "warning", "{/message}", json_object_get(report, "warnings"), MOST_WARNINGS,
+                 style);
+    append_lines(out, "LEAKED", "{}", json_object_get(report, "leaks"), G_MAXSIZE, style);
     append_baseline(out, report, style);
     append_totals(out, report, style);
     return g_string_free(out, FALSE);

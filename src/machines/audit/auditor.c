@@ -130,8 +130,10 @@ json_t *hpt_auditor_draw(hpt_choices *choices, hpt_auditor *auditor, hpt_edits *
     json_t *request = json_deep_copy(drawn);
     if (!auditor->setup->shape_only)
         conform(choices, auditor, request);
-    edits->random = variant ? hpt_random_new((uint64_t)variant, 0) : NULL;
-    edits->choices = variant ? hpt_choices_random(edits->random) : hpt_choices_scripted(NULL);
+    if (edits) {
+        edits->random = variant ? hpt_random_new((uint64_t)variant, 0) : NULL;
+        edits->choices = variant ? hpt_choices_random(edits->random) : hpt_choices_scripted(NULL);
+    }
     return json_pack("{s:o}", "request", request);
 }
 

@@ -58,7 +58,7 @@ bool hpt_auditor_may_override_path(hpt_auditor *auditor);
 /*
  * Pure. The arguments (new) that every negative test starts from. Each makes the same choices for
  * them, so the choices of a request that succeeded give that request to any negative test. `edits`
- * gets the choices for what the negative test does to it.
+ * gets the choices for what the negative test does to it, unless it is NULL.
  */
 typedef struct hpt_edits hpt_edits;
 json_t *hpt_auditor_draw(hpt_choices *choices, hpt_auditor *auditor, hpt_edits *edits);
@@ -91,9 +91,6 @@ json_t *hpt_auditor_send_broken(hpt_target *target, hpt_auditor *auditor, const 
                                 const json_t *edit, const char *credential);
 
 bool hpt_is_failure(const json_t *response); /* a 5xx */
-
-/* A response's body or text (new). */
-char *hpt_response_text(const json_t *response);
 
 /* A failure that shows the response. `detail` (borrowed) is from hpt_diagnostic_detail(). */
 hpt_verdict hpt_auditor_fail(hpt_check check, const json_t *detail, const char *expected,

@@ -38,8 +38,7 @@ static const hpt_route *nearest_read(const hpt_setup *setup)
 
 static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const hpt_step *step)
 {
-    g_auto(hpt_edits) edits = {0};
-    json_t *args = hpt_auditor_draw(choices, hpt_auditor_of(step), &edits);
+    json_t *args = hpt_auditor_draw(choices, hpt_auditor_of(step), NULL);
     const hpt_route *read = nearest_read(hpt_auditor_of(step)->setup);
     json_object_set_new(args, "read", read ? json_string(read->name) : NULL);
     return args;

@@ -104,8 +104,7 @@ static hpt_choice_sequence *draw_at_random(runner *self)
     uint64_t stream = (uint64_t)g_str_hash(self->auditor->name) << 32 | self->draws++;
     g_autoptr(hpt_random) random = hpt_random_new(self->session->options.seed, stream);
     g_autoptr(hpt_choices) choices = hpt_choices_random(random);
-    g_auto(hpt_edits) edits = {0};
-    json_decref(hpt_auditor_draw(choices, self->auditor, &edits));
+    json_decref(hpt_auditor_draw(choices, self->auditor, NULL));
     return hpt_choice_sequence_ref(hpt_choices_made(choices));
 }
 

@@ -13,12 +13,6 @@ bool hpt_is_failure(const json_t *response)
     return hpt_status(response) >= 500;
 }
 
-char *hpt_response_text(const json_t *response)
-{
-    const json_t *body = json_object_get(response, "body");
-    return body ? hpt_json_dump(body) : g_strdup(hpt_json_text(response, "/text"));
-}
-
 /* Lets the target go on after a refusal or a 5xx. Returns the detail (new) of that, or NULL. */
 static json_t *take_back(hpt_target *target)
 {

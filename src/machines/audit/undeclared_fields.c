@@ -153,8 +153,7 @@ static json_t *find_demand(hpt_target *target, hpt_auditor *auditor, const json_
 
 static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const hpt_step *step)
 {
-    g_auto(hpt_edits) edits = {0};
-    return hpt_auditor_draw(choices, hpt_auditor_of(step), &edits);
+    return hpt_auditor_draw(choices, hpt_auditor_of(step), NULL);
 }
 
 static json_t *call(hpt_target *target, const hpt_step *step)

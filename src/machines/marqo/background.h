@@ -7,8 +7,7 @@
 
 #include <hippothesis/http.h>
 
-/* Until the index reaches the last of `stages` or leaves them. `later` has each change of status.
- */
+/* Until the index reaches the last of `stages` or leaves them. `later` has each change. */
 json_t *hpt_await_index(hpt_target *target, const char *index, const char *const *stages,
                         json_t *response);
 hpt_verdict hpt_check_index_settled(const json_t *seen, const char *const *stages);

@@ -54,16 +54,22 @@ void hpt_setup_needs_route(hpt_setup *setup, const hpt_route *route)
         hpt_setup_skip(setup, "it needs %s, which is excluded", route->live.label);
 }
 
+char *hpt_response_text(const json_t *response)
+{
+    const json_t *body = json_object_get(response, "body");
+    return body ? hpt_json_dump(body) : g_strdup(hpt_json_text(response, "/text"));
+}
+
 void hpt_note_refusal(hpt_target *target, const char *what, const json_t *response)
 {
     int status = hpt_status(response);
     if (target->doubt && (status == 404 || status == 405))
         hpt_give_up(target, hpt_skip("%s", target->doubt));
-    const json_t *body = hpt_result_of(response).task;
-    body = body ? body : json_object_get(response, "body");
+    const json_t *task = hpt_result_of(response).task;
     bool is_page = strstr(hpt_json_text(response, "/headers/content-type"), "html");
-    g_autofree char *text =
-        body ? hpt_json_dump(body) : g_strdup(is_page ? "" : hpt_json_text(response, "/text"));
+    g_autofree char *text = task      ? hpt_json_dump(task)
+                            : is_page ? g_strdup("")
+                                      : hpt_response_text(response);
     g_autofree char *start = hpt_printable(g_strstrip(text), LONGEST_REFUSAL);
     hpt_target_explain(target, "%s answered %d%s%s", what, status, *start ? ": " : "", start);
 }

@@ -70,6 +70,9 @@ void hpt_setup_needs_disposable(hpt_setup *setup, const char *reason);
 /* Skips it if --exclude names an operation that it must send. */
 void hpt_setup_needs_route(hpt_setup *setup, const hpt_route *route);
 
+/* A response's body or text (new). */
+char *hpt_response_text(const json_t *response);
+
 /* Notes that `what` was refused, or skips if that shows a guessed route to be wrong. */
 void hpt_note_refusal(hpt_target *target, const char *what, const json_t *response);
 

@@ -1,5 +1,4 @@
-/* Each index's documents, by id, and its count of jobs. models/marqo/account.h has the conventions.
- */
+/* Each index's documents, by id, and its count of jobs. account.h has the conventions. */
 #ifndef HPT_MODELS_MARQO_DOCUMENTS_H
 #define HPT_MODELS_MARQO_DOCUMENTS_H
 
