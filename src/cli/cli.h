@@ -113,6 +113,7 @@ bool hpt_cli_select(hpt_cli *cli, bool live, GError **error);
 hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool selected_only,
                                  GError **error);
 bool hpt_cli_list_resources(hpt_cli *cli, GError **error);
+bool hpt_cli_list_laws(hpt_cli *cli, GError **error);
 
 /* A new array of the machines for the selected operations that no other machine knows. */
 GPtrArray *hpt_cli_inferred_machines(hpt_cli *cli, GError **error);

@@ -63,6 +63,7 @@ static const struct {
     {"machines", list_machines},
     {"operations", list_operations},
     {"resources", hpt_cli_list_resources},
+    {"laws", hpt_cli_list_laws},
     {"bugs", list_bugs},
 };
 
@@ -80,8 +81,8 @@ static int run(hpt_cli *cli, GError **error)
 
 const hpt_command hpt_list_command = {
     "list",
-    "machines|operations|resources|bugs",
-    "list the machines, the operations, the inferred resources or the planted bugs",
+    "machines|operations|resources|laws|bugs",
+    "list the machines, operations, inferred resources, laws or planted bugs",
     HPT_FLAGS_SENDING | HPT_FLAGS_SERVICES,
     .run = run,
 };

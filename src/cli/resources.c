@@ -1,6 +1,7 @@
 /* The resources of a command's target. */
 #include "cli/cli.h"
 #include "machines/laws/machines.h"
+#include "machines/laws/table.h"
 #include "resources/export.h"
 #include "resources/load.h"
 
@@ -14,7 +15,11 @@ hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool select
     }
     hpt_resources *resources =
         hpt_selection_resources(cli->selection, service, document, selected_only, error);
-    return hpt_cli_keep(cli, resources, (GDestroyNotify)hpt_resources_free);
+    hpt_cli_keep(cli, resources, (GDestroyNotify)hpt_resources_free);
+    if (!resources || hpt_laws_check_settings(resources, error))
+        return resources;
+    g_prefix_error(error, "settings: ");
+    return NULL;
 }
 
 /* A built-in service's section lies deeper in the settings file. */
@@ -49,20 +54,45 @@ bool hpt_cli_list_resources(hpt_cli *cli, GError **error)
     return true;
 }
 
+bool hpt_cli_list_laws(hpt_cli *cli, GError **error)
+{
+    bool has_target = cli->flags.spec || cli->flags.config;
+    if (has_target && !hpt_cli_open(cli, false, error))
+        return false;
+    hpt_inference inference = {has_target ? hpt_client_api(cli->client) : NULL};
+    if (inference.service && inference.service->document &&
+        (!hpt_cli_select(cli, true, error) ||
+         !(inference.resources = hpt_cli_resources(cli, inference.service, true, error))))
+        return false;
+    inference.selection = cli->selection;
+    HPT_EACH_LAW (law) {
+        hpt_say("%-33s %s\n", law->id, law->statement);
+        g_autoptr(GString) names = g_string_new(NULL);
+        for (size_t i = 0; inference.resources && i < inference.resources->count; i++)
+            if (hpt_inference_tries(&inference, law, &inference.resources->at[i]))
+                g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+                                       inference.resources->at[i].name);
+        if (inference.resources)
+            hpt_say("    applies to: %s\n", names->len ? names->str : "no resource");
+    }
+    return true;
+}
+
 static bool add_machines(hpt_cli *cli, hpt_service *service, GPtrArray *machines, GError **error)
 {
     const hpt_resources *resources = hpt_cli_resources(cli, service, true, error);
     if (!resources)
         return false;
-    GPtrArray *own =
-        hpt_inferred_machines(&(hpt_inference){service, resources, cli->values, cli->deadlines});
+    GPtrArray *own = hpt_inferred_machines(
+        &(hpt_inference){service, resources, cli->values, cli->deadlines, cli->selection});
     g_ptr_array_extend(machines, hpt_cli_keep(cli, own, (GDestroyNotify)g_ptr_array_unref), NULL,
                        NULL);
     for (guint i = 0; hpt_service_is_api(service) && i < cli->routes->len; i++) {
         const hpt_route *route = cli->routes->pdata[i];
         const hpt_operation *operation = route->operation;
         if (!hpt_resources_part(resources, operation).resource &&
-            !hpt_resources_poll(resources, operation))
+            !hpt_resources_poll(resources, operation) &&
+            !hpt_inferred_machines_send(own, operation))
             hpt_results_skip(cli->session->results, hpt_route_tally(route),
                              operation->skip
                                  ? operation->skip
@@ -101,7 +131,7 @@ const hpt_machine *hpt_cli_saved_inferred(hpt_cli *cli, const char *name, const 
         return NULL;
     hpt_resources *resources = hpt_cli_keep(cli, hpt_resources_import(definition, error),
                                             (GDestroyNotify)hpt_resources_free);
-    if (!resources)
+    if (!resources || !hpt_laws_check_settings(resources, error))
         return NULL;
     GPtrArray *machines = hpt_inferred_machine_named(
         &(hpt_inference){service, resources, NULL, cli->deadlines}, name);

@@ -121,6 +121,7 @@ static void append_facts(GString *out, const json_t *finding)
         {"/signature", "signature <code>{/signature}</code>"},
         {"/location", "at <code>{/location}</code>"},
         {"/invariant", "invariant <code>{/invariant}</code>"},
+        {"/law", "law <code>{/law}</code>"},
         {"/story/0", "first seen at step {/first_steps}"},
         {"/story/0", "reproduced {/reproduced/0} of {/reproduced/1}"},
         {"/symptoms/0", "also shows as <code>{/symptoms}</code>"},

@@ -159,6 +159,8 @@ char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
     }
     if (json_object_get(finding, "invariant"))
         append_line(out, "       invariant ", hpt_json_text(finding, "/invariant"), LONGEST_VALUE);
+    if (json_object_get(finding, "law"))
+        append_line(out, "       law       ", hpt_json_text(finding, "/law"), LONGEST_VALUE);
     if (json_object_get(finding, "expected") || json_object_get(finding, "observed")) {
         append_value(out, "       expected  ", json_object_get(finding, "expected"));
         append_value(out, "       observed  ", json_object_get(finding, "observed"));

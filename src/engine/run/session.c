@@ -117,7 +117,7 @@ json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
 {
     static const char *const own_words[] = {
         "status", "check",     "command", "trace",     "machine",    "rule", "uses",
-        "makes",  "operation", "service", "signature", "definition", NULL};
+        "makes",  "operation", "service", "signature", "definition", "law",  NULL};
     static const char *const own_parts[] = {
         "operations",   "machines", "rules", "findings",   "story",
         "warnings",     "baseline", "muted", "traces",     "checks",

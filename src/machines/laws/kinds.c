@@ -1,12 +1,12 @@
-/* From schemas and names to what the model is told of each resource and field. */
-#include "machines/laws/rules.h"
+#include "machines/laws/kinds.h"
+
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
 #include "util/names.h"
+#include "util/words.h"
 
-#define FLAGS                                                                                \
-    "has enable enabled disable disabled active archived hidden visible visibility private " \
-    "public published draft deleted closed locked suspended listed unlisted expires expired"
+/* The field that the model knows a resource that is one value as. */
+#define WHOLE_VALUE "value"
 #define MOST_NAMES_TOLD 12
 
 static const hpt_schema *sent_by(const hpt_resource *resource, hpt_role role)
@@ -21,31 +21,38 @@ bool hpt_resource_is_value(const hpt_resource *resource)
     return resource->singleton && sent && !hpt_object_shape(sent)->field_count;
 }
 
-static bool is_listed(const json_t *names, const char *name)
+json_t *hpt_as_fields(const hpt_resource *resource, json_t *instance)
+{
+    if (hpt_resource_is_value(resource))
+        return instance ? json_pack("{s:O}", WHOLE_VALUE, instance) : NULL;
+    return json_is_object(instance) ? json_incref(instance) : NULL;
+}
+
+bool hpt_names_have(const json_t *names, const char *name)
 {
     json_auto_t *text = json_string(name);
     return hpt_json_contains(names, text);
 }
 
 /* book_count and num_issues count other resources; page_count is somebody's data. */
-static bool is_kept(const hpt_resources *resources, const hpt_field *field)
+static bool is_server_kept(const hpt_resources *resources, const hpt_field *field)
 {
     g_autofree char *snake = hpt_name_snake(field->name);
     g_auto(GStrv) parts = g_strsplit(snake, "_", -1);
-    bool counts = hpt_name_has(snake, "count num total number");
+    bool counts = hpt_name_has(snake, HPT_COUNT_WORDS);
     for (char **part = parts; counts && *part; part++) {
         g_autofree char *noun = hpt_name_singular(*part);
         if (hpt_resources_find(resources, noun))
             return true;
     }
     bool is_number = hpt_schema_means(field->schema, HPT_TYPE_INTEGER);
-    return (hpt_name_has(snake, "created updated modified accessed changed seen") &&
+    return (hpt_name_has(snake, HPT_TIMESTAMP_WORDS) &&
             !hpt_schema_means(field->schema, HPT_TYPE_BOOLEAN)) ||
-           hpt_name_among(snake, "etag rev revision resourceversion lockversion mtime ctime") ||
-           (is_number && hpt_name_has(snake, "version views view hits reads downloads visits"));
+           hpt_name_among(snake, HPT_REVISION_FIELDS) ||
+           (is_number && hpt_name_has(snake, HPT_COUNTER_WORDS));
 }
 
-static bool is_switch(const hpt_resource *resource, const hpt_field *field)
+static bool may_hide(const hpt_resource *resource, const hpt_field *field)
 {
     const hpt_operation *list = resource->operations[HPT_ROLE_LIST];
     const hpt_parameter *filter =
@@ -53,7 +60,8 @@ static bool is_switch(const hpt_resource *resource, const hpt_field *field)
     if (json_object_get(resource->query, field->name))
         return false;
     return (filter && hpt_shape_of(filter->schema)->default_value) ||
-           hpt_name_has(field->name, FLAGS) || hpt_name_among(field->name, "state status");
+           hpt_name_has(field->name, HPT_HIDING_WORDS) ||
+           hpt_name_among(field->name, HPT_STATE_FIELDS);
 }
 
 /* The types that a schema means, whichever of its alternatives a value takes. */
@@ -77,15 +85,12 @@ static bool same_form(const hpt_schema *sent, const hpt_schema *shown, int depth
 }
 
 /* Swagger 2.0 has no writeOnly, and many documents that could say it use words instead. */
-static bool is_write_only(const hpt_field *field)
+static bool sounds_write_only(const hpt_field *field)
 {
     const char *description =
         field->schema ? hpt_json_text(field->schema->raw, "/description") : "";
-    return hpt_shape_of(field->schema)->write_only ||
-           hpt_name_has(field->name, "password secret passphrase passcode pin cvv cvc") ||
-           g_regex_match_simple(
-               "\\b(write|input)[ -]only\\b|\\b(never|not)( be)? (returned|shown)\\b", description,
-               G_REGEX_CASELESS, 0);
+    return hpt_name_has(field->name, HPT_WRITE_ONLY_WORDS) ||
+           g_regex_match_simple(HPT_WRITE_ONLY_PATTERN, description, G_REGEX_CASELESS, 0);
 }
 
 /* Why a field that is sent is not checked, or NULL. */
@@ -93,66 +98,56 @@ static const char *reason_against(const hpt_resource *resource, const hpt_field 
 {
     const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(resource));
     const hpt_field *read = hpt_shape_field(shown, field->name);
-    if (is_listed(resource->ignore, field->name))
+    if (hpt_names_have(resource->ignore, field->name))
         return "ignored by the settings";
     if (hpt_shape_of(field->schema)->read_only || (read && hpt_shape_of(read->schema)->read_only))
         return "set by the server";
-    if (is_write_only(field) || (shown->field_count && !read))
+    if (hpt_shape_of(field->schema)->write_only || (shown->field_count && !read))
         return "write-only";
     return read && !same_form(field->schema, read->schema, 2) ? "read in another form" : NULL;
 }
 
-static void set_if(json_t *object, const char *key, bool value)
-{
-    if (value)
-        json_object_set_new(object, key, json_true());
-}
-
-static json_t *traits_of(const hpt_resources *resources, const hpt_resource *resource,
-                         const hpt_field *field)
+static hpt_traits traits_of(const hpt_resources *resources, const hpt_resource *resource,
+                            const hpt_field *field)
 {
     const hpt_shape *shape = hpt_shape_of(field->schema);
     const hpt_shape *created = hpt_object_shape(sent_by(resource, HPT_ROLE_CREATE));
-    json_t *traits = json_pack("{s:O*}", "default", shape->default_value);
-    set_if(traits, "normalised", is_listed(resource->normalised, field->name));
-    set_if(traits, "kept", is_kept(resources, field));
-    set_if(traits, "switch", is_switch(resource, field));
-    set_if(traits, "countable",
-           shape->choices || hpt_schema_means(field->schema, HPT_TYPE_NUMBER | HPT_TYPE_BOOLEAN));
-    set_if(traits, "name", hpt_name_has(field->name, "name title label username"));
-    set_if(traits, "slug",
-           hpt_name_has(field->name, "slug handle permalink normalized normalised"));
-    set_if(traits, "single", !g_strcmp0(shape->format, "float"));
-    set_if(traits, "late", !hpt_shape_field(created, field->name));
-    return traits;
+    return (hpt_traits){
+        field->name,
+        shape->default_value,
+        .normalised = hpt_names_have(resource->normalised, field->name),
+        .server_kept = is_server_kept(resources, field),
+        .may_hide = may_hide(resource, field),
+        .countable =
+            shape->choices || hpt_schema_means(field->schema, HPT_TYPE_NUMBER | HPT_TYPE_BOOLEAN),
+        .is_name = hpt_name_has(field->name, HPT_NAMING_WORDS),
+        .is_slug = hpt_name_has(field->name, HPT_SLUG_WORDS),
+        .is_float = !g_strcmp0(shape->format, "float"),
+        .not_in_create = !hpt_shape_field(created, field->name),
+    };
 }
 
 /* assignee and assignees; due_date and unset_due_date, which no read shows. */
-static bool are_coupled(const char *name, const char *other, bool other_is_checked)
+static void add_couplings(hpt_kind *kind)
 {
-    g_autofree char *ours = hpt_name_singular(name), *theirs = hpt_name_singular(other);
-    g_autofree char *suffix = g_strconcat("_", ours, NULL);
-    return !g_str_equal(name, other) &&
-           (g_str_equal(ours, theirs) || (!other_is_checked && g_str_has_suffix(theirs, suffix)));
-}
-
-static void add_couplings(json_t *fields, const json_t *reasons)
-{
-    json_auto_t *all = json_copy(fields);
-    json_object_update(all, (json_t *)reasons);
-    const char *name, *other;
-    json_t *traits, *value;
-    json_object_foreach (fields, name, traits) {
-        json_auto_t *coupled = json_array();
-        json_object_foreach (all, other, value)
-            if (are_coupled(name, other, json_is_object(value)))
-                json_array_append_new(coupled, json_string(other));
-        json_object_set(traits, "coupled", json_array_size(coupled) ? coupled : NULL);
+    g_autoptr(GPtrArray) nouns = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < kind->field_count; i++)
+        g_ptr_array_add(nouns, hpt_name_singular(kind->fields[i].name));
+    for (size_t i = 0; i < kind->field_count; i++) {
+        g_autofree char *suffix = g_strconcat("_", nouns->pdata[i], NULL);
+        kind->fields[i].coupled = json_array();
+        for (size_t j = 0; j < kind->field_count; j++) {
+            const hpt_traits *other = &kind->fields[j];
+            if (i != j && (g_str_equal(nouns->pdata[i], nouns->pdata[j]) ||
+                           ((other->ignored || other->maybe_write_only) &&
+                            g_str_has_suffix(nouns->pdata[j], suffix))))
+                json_array_append_new(kind->fields[i].coupled, json_string(other->name));
+        }
     }
 }
 
 /* "book: not checked: id, created_at (set by the server); pin (write-only)", or NULL. */
-static json_t *tell_unchecked(const hpt_resource *resource, const json_t *reasons)
+static json_t *tell_unchecked(const hpt_resource *resource, const char *how, const json_t *reasons)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     json_auto_t *told = json_object();
@@ -174,82 +169,115 @@ static json_t *tell_unchecked(const hpt_resource *resource, const json_t *reason
             g_string_append_printf(text, " and %d more", count - MOST_NAMES_TOLD);
         g_string_append_printf(text, " (%s)", json_string_value(reason));
     }
-    return text->len ? json_sprintf("%s: not checked: %s", resource->name, text->str) : NULL;
+    return text->len ? json_sprintf("%s: %s: %s", resource->name, how, text->str) : NULL;
 }
 
-static void add_fields(const hpt_resources *resources, const hpt_resource *resource, json_t *kind)
+/* The field of this name, which is added with no traits but its name if it is not there. */
+static hpt_traits *field_named(hpt_kind *kind, const char *name, bool *is_new)
+{
+    size_t at = 0;
+    while (at < kind->field_count && !g_str_equal(kind->fields[at].name, name))
+        at++;
+    *is_new = at == kind->field_count;
+    if (*is_new) {
+        kind->fields = g_renew(hpt_traits, kind->fields, ++kind->field_count);
+        kind->fields[at] = (hpt_traits){name};
+    }
+    return &kind->fields[at];
+}
+
+static void add_fields(const hpt_resources *resources, const hpt_resource *resource, hpt_kind *kind)
 {
     static const hpt_role writes[] = {HPT_ROLE_REPLACE, HPT_ROLE_CREATE, HPT_ROLE_PATCH};
-    json_auto_t *reasons = json_object(), *fields = json_object();
-    bool is_open = false;
+    const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(resource));
+    json_auto_t *reasons = json_object(), *doubts = json_object();
+    bool is_new;
     for (size_t i = 0; i < G_N_ELEMENTS(writes); i++) {
         const hpt_shape *sent = hpt_object_shape(sent_by(resource, writes[i]));
-        is_open |= resource->operations[writes[i]] && !sent->field_count;
-        for (const hpt_field *field = sent->fields;
-             field && field < sent->fields + sent->field_count; field++) {
+        kind->open |= resource->operations[writes[i]] && !sent->field_count && !shown->field_count;
+        for (size_t at = 0; at < sent->field_count; at++) {
+            const hpt_field *field = &sent->fields[at];
             const char *reason = reason_against(resource, field);
+            hpt_traits *traits = field_named(kind, field->name, &is_new);
             if (reason)
-                json_object_set_new(reasons, field->name, json_string(reason));
-            else if (!json_object_get(fields, field->name))
-                json_object_set_new(fields, field->name, traits_of(resources, resource, field));
+                *traits = (hpt_traits){field->name, .ignored = true};
+            else if (is_new)
+                *traits = traits_of(resources, resource, field);
+            traits->maybe_write_only |= !traits->ignored && sounds_write_only(field);
+            json_object_set_new(reasons, field->name, json_string(reason));
         }
     }
-    const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(resource));
-    for (size_t i = 0; i < shown->field_count; i++)
-        if (!json_object_get(fields, shown->fields[i].name) &&
-            !json_object_get(reasons, shown->fields[i].name) &&
-            !g_str_equal(shown->fields[i].name, resource->id.shown_as))
-            json_object_set_new(reasons, shown->fields[i].name, json_string("set by the server"));
-    add_couplings(fields, reasons);
-    const char *name;
-    json_t *reason;
-    json_object_foreach (reasons, name, reason)
-        json_object_set_new(fields, name, json_pack("{s:b}", "ignored", true));
-    json_object_set(kind, "fields", fields);
-    json_object_set_new(kind, "unchecked", tell_unchecked(resource, reasons));
-    set_if(kind, "open", is_open && !shown->field_count);
+    for (size_t i = 0; i < shown->field_count; i++) {
+        const char *name = shown->fields[i].name;
+        if (g_str_equal(name, resource->id.shown_as))
+            continue;
+        hpt_traits *traits = field_named(kind, name, &is_new);
+        traits->ignored |= is_new;
+        json_object_set_new(reasons, name, is_new ? json_string("set by the server") : NULL);
+    }
+    for (size_t i = 0; i < kind->field_count; i++)
+        if (kind->fields[i].maybe_write_only)
+            json_object_set_new(doubts, kind->fields[i].name, json_string("write-only"));
+    add_couplings(kind);
+    kind->unchecked =
+        json_pack("[o*, o*]", tell_unchecked(resource, "not checked", reasons),
+                  tell_unchecked(resource, "not checked until a read shows it", doubts));
 }
 
-static json_t *value_traits(const hpt_resource *resource)
+static void add_whole_value(const hpt_resource *resource, hpt_kind *kind)
 {
-    const hpt_schema *sent = sent_by(resource, HPT_ROLE_REPLACE);
-    json_t *traits = json_pack("{s:b}", "late", true);
-    set_if(traits, "normalised", is_listed(resource->normalised, HPT_WHOLE_VALUE));
-    set_if(traits, "ignored",
-           is_listed(resource->ignore, HPT_WHOLE_VALUE) ||
-               !same_form(sent, hpt_resource_shown(resource), 2));
-    return json_pack("{s:o}", HPT_WHOLE_VALUE, traits);
+    kind->fields = g_new(hpt_traits, ++kind->field_count);
+    *kind->fields = (hpt_traits){
+        WHOLE_VALUE,
+        .ignored = hpt_names_have(resource->ignore, WHOLE_VALUE) ||
+                   !same_form(sent_by(resource, HPT_ROLE_REPLACE), hpt_resource_shown(resource), 2),
+        .normalised = hpt_names_have(resource->normalised, WHOLE_VALUE),
+        .not_in_create = true,
+    };
 }
 
 static json_t *overlaps_of(const hpt_resources *resources, const hpt_resource *resource)
 {
-    json_t *names = json_array();
+    json_t *names = json_object();
     for (const hpt_resource *other = resources->at; other < resources->at + resources->count;
          other++)
         if (other != resource && other->singleton && other->parent == resource->parent &&
             (hpt_path_starts_with(other->path, resource->path) ||
              hpt_path_starts_with(resource->path, other->path)))
-            json_array_append_new(names, json_string(other->name));
+            json_object_set_new(names, other->name, json_true());
     return names;
 }
 
-json_t *hpt_kinds_of(const hpt_resources *resources)
+static void clear_kind(void *data)
 {
-    json_t *kinds = json_object();
+    hpt_kind *kind = data;
+    for (size_t i = 0; i < kind->field_count; i++)
+        json_decref(kind->fields[i].coupled);
+    g_free(kind->fields);
+    json_decref(kind->overlaps);
+    json_decref(kind->unchecked);
+}
+
+GArray *hpt_kinds_of(const hpt_resources *resources)
+{
+    GArray *kinds = g_array_new(FALSE, FALSE, sizeof(hpt_kind));
+    g_array_set_clear_func(kinds, clear_kind);
     for (const hpt_resource *each = resources->at; each < resources->at + resources->count;
          each++) {
-        json_t *kind = json_pack("{s:s, s:o, s:O*}", "id", each->id.shown_as, "overlaps",
-                                 overlaps_of(resources, each), "not_copied", each->not_copied);
-        set_if(kind, "singleton", each->singleton);
-        set_if(kind, "nested", each->nested);
-        set_if(kind, "named", each->id.by_client);
-        set_if(kind, "orphans", each->orphans);
-        set_if(kind, "lags", each->lag > 0);
+        hpt_kind kind = {each->name,
+                         each->id.shown_as,
+                         each,
+                         .overlaps = overlaps_of(resources, each),
+                         .singleton = each->singleton,
+                         .nested = each->nested,
+                         .named = each->id.by_client,
+                         .orphans = each->orphans,
+                         .lags = each->lag > 0};
         if (hpt_resource_is_value(each))
-            json_object_set_new(kind, "fields", value_traits(each));
+            add_whole_value(each, &kind);
         else
-            add_fields(resources, each, kind);
-        json_object_set_new(kinds, each->name, kind);
+            add_fields(resources, each, &kind);
+        g_array_append_val(kinds, kind);
     }
     return kinds;
 }

@@ -1,7 +1,10 @@
 /* From resources to machines: which rules there are, and what they are called. */
+#include "machines/laws/machines.h"
+
 #include "clients/http/route.h"
+#include "machines/laws/kinds.h"
 #include "machines/laws/rules.h"
-#include "models/store/store.h"
+#include "machines/laws/table.h"
 #include "openapi/document/path.h"
 #include "resources/export.h"
 #include "resources/polling.h"
@@ -17,7 +20,7 @@
 typedef struct inferred {
     hpt_machine machine; /* first, so that a pointer to one is a pointer to the other */
     hpt_inference inference;
-    json_t *kinds;
+    GArray *kinds;
     GArray *rules;
     GPtrArray *rule_data;
     GStringChunk *strings;
@@ -25,25 +28,25 @@ typedef struct inferred {
     const hpt_resource *focus; /* NULL in the machine of a trace, which has every resource */
 } inferred;
 
-/* In the order that shrunk steps are put in. */
+/* The steps that all laws share. */
+static const hpt_law_step shared_steps[] = {
+    {HPT_ROLE_CREATE, "create", 20},   {HPT_ROLE_PATCH, "patch", 14},
+    {HPT_ROLE_REPLACE, "replace", 10}, {HPT_ROLE_ACTION, NULL, 2},
+    {HPT_ROLE_DELETE, "delete", 7},    {HPT_ROLE_READ, "read", 6},
+    {HPT_ROLE_LIST, "list", 12},       {0},
+};
+
+/* The order of the rules, which shrunk steps are put in. */
 static const struct {
     hpt_role role;
-    const char *verb;
-    unsigned weight;
-    hpt_aim aim;
-} plans[] = {
-    {HPT_ROLE_CREATE, "create", 20},
-    {HPT_ROLE_PATCH, "patch", 14},
-    {HPT_ROLE_REPLACE, "replace", 10},
-    {HPT_ROLE_COPY, NULL, 18},
-    {HPT_ROLE_ACTION, NULL, 2},
-    {HPT_ROLE_DELETE, "delete", 7},
-    {HPT_ROLE_PATCH, "patch_deleted", 6, HPT_AIM_DELETED},
-    {HPT_ROLE_PATCH, "patch", 4, HPT_AIM_ELSEWHERE},
-    {HPT_ROLE_DELETE, "delete", 4, HPT_AIM_ELSEWHERE},
-    {HPT_ROLE_READ, "read", 6},
-    {HPT_ROLE_LIST, "list", 12},
-    {HPT_ROLE_READ, "read", 8, HPT_AIM_ELSEWHERE},
+    bool aimed;
+} order[] = {
+    {HPT_ROLE_CREATE},       {HPT_ROLE_PATCH},        {HPT_ROLE_REPLACE},
+    {HPT_ROLE_COPY},         {HPT_ROLE_ACTION},       {HPT_ROLE_DELETE},
+    {HPT_ROLE_CREATE, true}, {HPT_ROLE_PATCH, true},  {HPT_ROLE_REPLACE, true},
+    {HPT_ROLE_COPY, true},   {HPT_ROLE_ACTION, true}, {HPT_ROLE_DELETE, true},
+    {HPT_ROLE_READ},         {HPT_ROLE_LIST},         {HPT_ROLE_READ, true},
+    {HPT_ROLE_LIST, true},
 };
 
 static void free_rule_data(void *data)
@@ -55,7 +58,7 @@ static void free_rule_data(void *data)
 static void free_inferred(void *data)
 {
     inferred *self = data;
-    json_decref(self->kinds);
+    g_array_unref(self->kinds);
     g_array_unref(self->rules);
     g_ptr_array_unref(self->rule_data);
     g_string_chunk_free(self->strings);
@@ -80,13 +83,12 @@ static bool has_rule(const inferred *self, const char *name, const char *bundle)
 }
 
 /* It depends on the operation alone, so that a trace finds its rules among any others. */
-static char *name_of(const hpt_part *part, const char *verb, bool strays)
+static char *name_of(const hpt_part *part, const hpt_law_step *plan)
 {
     const char *noun = part->resource->name;
-    if (verb)
-        return g_strconcat(part->resource->singleton && part->role == HPT_ROLE_DELETE ? "reset"
-                                                                                      : verb,
-                           "_", noun, strays ? "_elsewhere" : "", NULL);
+    bool resets = part->resource->singleton && part->role == HPT_ROLE_DELETE;
+    if (plan->verb)
+        return g_strconcat(resets ? "reset" : plan->verb, "_", noun, plan->suffix, NULL);
     g_autofree char *shape = hpt_path_shape(part->operation->path),
                     *own = hpt_path_shape(part->resource->path);
     g_autofree char *rest =
@@ -106,7 +108,7 @@ static char *uses_of(const inferred *self, const hpt_rule_data *data)
         g_ptr_array_add(names, (void *)data->part.owner->name);
     json_object_foreach (data->references, field, name)
         g_ptr_array_add(names, (void *)json_string_value(name));
-    if (data->aim == HPT_AIM_ELSEWHERE)
+    if (data->plan->uses_other_parent)
         g_ptr_array_add(names, (void *)data->part.resource->parent->name);
     for (guint i = 0; i < names->len; i++)
         if (i == HPT_MAX_USES || !has_rule(self, NULL, names->pdata[i]))
@@ -143,9 +145,7 @@ static void set_deadline(const inferred *self, const char *view, double seconds)
 static bool defers(const hpt_resource *resource)
 {
     for (hpt_role role = 0; resource && !resource->task.read && role < HPT_ROLE_COPY; role++) {
-        const hpt_operation *operation = resource->operations[role];
-        const hpt_response *response = operation ? hpt_operation_response(operation, 202) : NULL;
-        if (response && g_str_equal(response->status, "202"))
+        if (resource->operations[role] && hpt_declares(resource->operations[role], 202))
             return true;
     }
     return resource && defers(resource->parent);
@@ -176,16 +176,17 @@ static bool is_in_focus(const inferred *self, const hpt_resource *resource)
 }
 
 /* The other resources have machines of their own, and are here for what they do to the focus. */
-static unsigned weight_of(const inferred *self, size_t plan, const hpt_resource *resource)
+static unsigned weight_of(const inferred *self, const hpt_law_step *plan,
+                          const hpt_resource *resource)
 {
-    unsigned weight = plans[plan].weight;
-    bool creates = plans[plan].role == HPT_ROLE_CREATE;
+    unsigned weight = plan->weight;
+    bool creates = plan->role == HPT_ROLE_CREATE;
     if (!self->focus || is_in_focus(self, resource))
         return weight;
     /* The focus needs a parent, and is copied and deleted with it. */
-    if (resource == self->focus->parent && (creates || plans[plan].role == HPT_ROLE_COPY))
+    if (resource == self->focus->parent && (creates || plan->role == HPT_ROLE_COPY))
         return weight;
-    if (resource == self->focus->parent && plans[plan].role == HPT_ROLE_DELETE && !plans[plan].aim)
+    if (resource == self->focus->parent && plan->role == HPT_ROLE_DELETE && !plan->aimed)
         return weight / 2;
     return MAX(1, weight / (creates ? 2 : resource->parent == self->focus ? 3 : 7));
 }
@@ -197,17 +198,22 @@ static bool is_expensive(const inferred *self, const hpt_part *part)
             hpt_name_has(part->resource->name, self->inference.service->kind->billed));
 }
 
-static void add_rule(inferred *self, size_t plan, const hpt_resource *resource,
-                     const hpt_operation *operation)
+static void add_rule(inferred *self, const hpt_law *law, const hpt_law_step *plan,
+                     const hpt_resource *resource, const hpt_operation *operation)
 {
-    hpt_role role = plans[plan].role;
+    hpt_role role = plan->role;
+    const hpt_kind *kinds = (const hpt_kind *)(void *)self->kinds->data;
     hpt_rule_data *data = g_new(hpt_rule_data, 1);
-    *data = (hpt_rule_data){self->inference, self->kinds,
-                            hpt_resource_part(resource, role, operation), .aim = plans[plan].aim};
+    *data = (hpt_rule_data){self->inference.service,
+                            self->inference.values,
+                            kinds,
+                            &kinds[resource - self->inference.resources->at],
+                            law,
+                            plan,
+                            hpt_resource_part(resource, role, operation)};
     data->references = hpt_part_references(&data->part);
     g_ptr_array_add(self->rule_data, data);
-    const char *name =
-        keep(self, name_of(&data->part, plans[plan].verb, data->aim == HPT_AIM_ELSEWHERE));
+    const char *name = keep(self, name_of(&data->part, plan));
     g_autofree char *uses = uses_of(self, data),
                     *unsafe = self->keeps_unsafe ? NULL : hpt_part_unsafe(&data->part);
     if (!uses || unsafe || has_rule(self, name, NULL))
@@ -222,16 +228,16 @@ static void add_rule(inferred *self, size_t plan, const hpt_resource *resource,
         hpt_inferred_draw,
         hpt_inferred_call,
         hpt_inferred_check,
-        hpt_inferred_applies,
+        hpt_inferred_when,
         .produces = hpt_part_makes(&data->part) ? resource->name : NULL,
-        .suits = reads || data->aim ? NULL : hpt_inferred_suits,
+        .suits = reads || plan->aimed ? NULL : hpt_inferred_suits,
         .uses = consumes ? NULL : used,
         .consumes = consumes ? used : NULL,
         .weight = weight_of(self, plan, resource),
         .reads = reads,
-        .probe = reads && data->aim != HPT_AIM_ELSEWHERE && !json_object_size(data->references),
+        .probe = reads && !plan->aimed && !json_object_size(data->references),
         .touches = reads ? NULL : keep(self, touches_of(self, &data->part)),
-        .alone = data->aim || role == HPT_ROLE_ACTION || resource->task.read || defers(resource),
+        .alone = plan->aimed || role == HPT_ROLE_ACTION || resource->task.read || defers(resource),
         .expensive = is_expensive(self, &data->part),
         .view = view_of(self, resource),
         .data = data,
@@ -239,19 +245,51 @@ static void add_rule(inferred *self, size_t plan, const hpt_resource *resource,
     g_array_append_val(self->rules, rule);
 }
 
-static void add_rules(inferred *self, size_t plan, const hpt_resource *resource)
+bool hpt_inference_tries(const hpt_inference *inference, const hpt_law *law,
+                         const hpt_resource *resource)
 {
-    hpt_role role = plans[plan].role;
-    bool is_nested =
-        json_is_true(json_object_get(json_object_get(self->kinds, resource->name), "nested"));
-    if ((plans[plan].aim && resource->singleton) ||
-        (plans[plan].aim == HPT_AIM_ELSEWHERE && !is_nested))
+    if (!law->applies(resource) || !hpt_law_is_on(law, resource))
+        return false;
+    for (const hpt_law_step *plan = law->steps; inference->selection && plan && plan->weight;
+         plan++) {
+        const hpt_operation *own = plan->operation ? plan->operation(resource) : NULL;
+        if (own && !hpt_selection_has(inference->selection, hpt_route_of(inference->service, own)))
+            return false;
+    }
+    return true;
+}
+
+static void add_rules(inferred *self, const hpt_law *law, const hpt_law_step *plan,
+                      const hpt_resource *resource)
+{
+    if (law && !hpt_inference_tries(&self->inference, law, resource))
         return;
-    if (role < HPT_ROLE_COPY && resource->operations[role])
-        add_rule(self, plan, resource, resource->operations[role]);
-    const GPtrArray *several = role == HPT_ROLE_COPY ? resource->copies : resource->actions;
-    for (guint i = 0; role >= HPT_ROLE_COPY && i < several->len; i++)
-        add_rule(self, plan, resource, several->pdata[i]);
+    const hpt_operation *one = plan->operation              ? plan->operation(resource)
+                               : plan->role < HPT_ROLE_COPY ? resource->operations[plan->role]
+                                                            : NULL;
+    if (one)
+        add_rule(self, law, plan, resource, one);
+    const GPtrArray *several = plan->role == HPT_ROLE_COPY ? resource->copies : resource->actions;
+    for (guint i = 0; !plan->operation && plan->role >= HPT_ROLE_COPY && i < several->len; i++)
+        add_rule(self, law, plan, resource, several->pdata[i]);
+}
+
+/* Adds those of a law's steps, or of the shared ones, that belong at one place in `order`. */
+static void add_steps(inferred *self, const hpt_law *law, size_t place, const bool *members)
+{
+    const hpt_resources *resources = self->inference.resources;
+    for (const hpt_law_step *plan = law ? law->steps : shared_steps; plan && plan->weight; plan++) {
+        if (plan->role != order[place].role || plan->aimed != order[place].aimed)
+            continue;
+        /* A create may wait for one that comes later. */
+        guint before;
+        do {
+            before = self->rules->len;
+            for (size_t i = 0; i < resources->count; i++)
+                if (members[i])
+                    add_rules(self, law, plan, &resources->at[i]);
+        } while (plan->role == HPT_ROLE_CREATE && self->rules->len > before);
+    }
 }
 
 static json_t *new_model(HPT_UNUSED const hpt_machine *machine)
@@ -265,10 +303,13 @@ static json_t *definition(const hpt_machine *machine, const json_t *rule_names)
     g_autoptr(GPtrArray) operations = g_ptr_array_new();
     for (size_t i = 0; i < machine->rule_count; i++) {
         json_auto_t *name = json_string(machine->rules[i].name);
-        if (hpt_json_contains(rule_names, name))
-            g_ptr_array_add(
-                operations,
-                (void *)((const hpt_rule_data *)machine->rules[i].data)->part.operation);
+        const hpt_part *part = &((const hpt_rule_data *)machine->rules[i].data)->part;
+        if (!hpt_json_contains(rule_names, name))
+            continue;
+        g_ptr_array_add(operations, (void *)part->operation);
+        /* An operation that a law brought would not bring its resource along. */
+        if (part->role < HPT_ROLE_COPY && part->resource->operations[part->role])
+            g_ptr_array_add(operations, (void *)part->resource->operations[part->role]);
     }
     json_t *carried =
         hpt_resources_export(self->inference.resources,
@@ -300,28 +341,23 @@ static bool *members_of(const hpt_resources *resources, const hpt_resource *focu
     return members;
 }
 
-static inferred *build(const hpt_inference *inference, json_t *kinds, const char *name,
+static inferred *build(const hpt_inference *inference, GArray *kinds, const char *name,
                        const hpt_resource *focus)
 {
     const hpt_resources *resources = inference->resources;
     inferred *self = g_new(inferred, 1);
     *self = (inferred){.inference = *inference,
-                       .kinds = json_incref(kinds),
+                       .kinds = g_array_ref(kinds),
                        .rules = g_array_new(FALSE, FALSE, sizeof(hpt_rule)),
                        .rule_data = g_ptr_array_new_with_free_func(free_rule_data),
                        .strings = g_string_chunk_new(256),
                        .keeps_unsafe = !focus || inference->service->client->settings.disposable,
                        .focus = focus};
     g_autofree bool *members = members_of(resources, focus);
-    for (size_t plan = 0; plan < G_N_ELEMENTS(plans); plan++) {
-        /* A create may wait for one that comes later. */
-        guint before;
-        do {
-            before = self->rules->len;
-            for (size_t i = 0; i < resources->count; i++)
-                if (members[i])
-                    add_rules(self, plan, &resources->at[i]);
-        } while (plans[plan].role == HPT_ROLE_CREATE && self->rules->len > before);
+    for (size_t place = 0; place < G_N_ELEMENTS(order); place++) {
+        add_steps(self, NULL, place, members);
+        HPT_EACH_LAW (law)
+            add_steps(self, law, place, members);
     }
     set_deadline(self, HPT_TASK_VIEW, TASK_DEADLINE);
     set_deadline(self, "reads", PROMPT_DEADLINE);
@@ -347,7 +383,15 @@ static bool has_rule_for(const inferred *self, const hpt_operation *operation)
     return false;
 }
 
-/* Notes why each rule of the focus that got no rule did not. False if it cannot be written to. */
+bool hpt_inferred_machines_send(const GPtrArray *machines, const hpt_operation *operation)
+{
+    for (guint i = 0; i < machines->len; i++)
+        if (has_rule_for(machines->pdata[i], operation))
+            return true;
+    return false;
+}
+
+/* Notes why an operation of the focus has no rule. False if the focus cannot be written to. */
 static bool account_for(const inferred *self)
 {
     bool writes = false;
@@ -371,7 +415,7 @@ GPtrArray *hpt_inferred_machines(const hpt_inference *inference)
 {
     const hpt_resources *resources = inference->resources;
     GPtrArray *machines = g_ptr_array_new_with_free_func(free_inferred);
-    json_auto_t *kinds = hpt_kinds_of(resources);
+    g_autoptr(GArray) kinds = hpt_kinds_of(resources);
 
     for (size_t i = 0; i < resources->count; i++) {
         if (resources->at[i].singleton && resources->at[i].parent)
@@ -392,7 +436,7 @@ GPtrArray *hpt_inferred_machines(const hpt_inference *inference)
 GPtrArray *hpt_inferred_machine_named(const hpt_inference *inference, const char *name)
 {
     GPtrArray *machines = g_ptr_array_new_with_free_func(free_inferred);
-    json_auto_t *kinds = hpt_kinds_of(inference->resources);
+    g_autoptr(GArray) kinds = hpt_kinds_of(inference->resources);
     g_ptr_array_add(machines, build(inference, kinds, name, NULL));
     return machines;
 }

@@ -1,5 +1,7 @@
 #include "models/store/compare.h"
 
+#include "util/words.h"
+
 #include <glib.h>
 #include <math.h>
 

@@ -1,258 +1,234 @@
-/* Judging one instance's fields, and learning which of them are not ours to judge. */
+#include "models/store/fields.h"
+
 #include "models/store/compare.h"
-#include "models/store/state.h"
+#include "util/words.h"
 
 /* One field of one instance, as a read or a list shows it. */
-typedef struct sighting {
+typedef struct view {
     hpt_store store;
     const json_t *instance, *item;
     const char *name;
     bool listed;
 
-    const json_t *traits, *read, *value;
+    const hpt_traits *traits;
+    const json_t *read, *value;
     json_t *field;
     char *key; /* "kind.field" */
-} sighting;
+} view;
 
-static void sighting_clear(sighting *self)
+static void view_clear(view *self)
 {
     g_free(self->key);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sighting, sighting_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(view, view_clear)
 
-static sighting sight(hpt_store store, const json_t *instance, const json_t *item, const char *name,
-                      bool listed)
+static view view_of(hpt_store store, const json_t *instance, const json_t *item, const char *name,
+                    bool listed)
 {
-    json_t *field = json_object_get(hpt_store_fields(instance), name);
-    return (sighting){store,
-                      instance,
-                      item,
-                      name,
-                      listed,
-                      hpt_store_traits(store, instance, name),
-                      json_object_get(item, name),
-                      json_object_get(field, "value"),
-                      field,
-                      g_strjoin(".", hpt_json_text(instance, "/kind"), name, NULL)};
+    json_t *field = hpt_store_field(instance, name);
+    return (view){store,
+                  instance,
+                  item,
+                  name,
+                  listed,
+                  .traits = hpt_store_traits(store, instance, name),
+                  .read = json_object_get(item, name),
+                  .value = hpt_get(field, HPT_KEY_VALUE),
+                  .field = field,
+                  .key = g_strjoin(".", hpt_store_kind(store, instance)->name, name, NULL)};
 }
 
-static bool is_checked(const sighting *self)
+static bool is(const view *self, hpt_store_key flag)
 {
-    const json_t *kind = hpt_store_kind(self->store, self->instance);
-    return (self->traits || (hpt_flag(kind, "open") && hpt_flag(self->field, "ours"))) &&
-           !hpt_flag(self->traits, "ignored") && (self->read || !self->listed) &&
-           !json_object_get(json_object_get(self->store.model, "learnt"), self->key);
+    return hpt_flag(self->field, flag);
 }
 
-static bool is_alike(const sighting *self, const json_t *value, const char **how)
+/* What the model knows of this field in all instances. */
+static const json_t *learnt(const view *self, hpt_store_key table)
 {
-    hpt_comparison comparison = {self->listed, hpt_flag(self->traits, "slug"),
-                                 hpt_flag(self->traits, "single")};
+    return json_object_get(hpt_get(self->store.model, table), self->key);
+}
+
+static void learn(const view *self, hpt_store_key table, json_t *value)
+{
+    json_object_set(hpt_get(self->store.model, table), self->key, value);
+}
+
+static bool is_checked(const view *self)
+{
+    const json_t *settled = learnt(self, HPT_KEY_CHECKED);
+    return (self->traits->name ||
+            (hpt_store_kind(self->store, self->instance)->open && is(self, HPT_KEY_OURS))) &&
+           !self->traits->ignored && !is(self, HPT_KEY_EXEMPT) && (self->read || !self->listed) &&
+           (settled ? json_is_true(settled) : !self->traits->maybe_write_only);
+}
+
+static bool shows_as(const view *self, const json_t *value, const char **how)
+{
+    hpt_comparison comparison = {self->listed, self->traits->is_slug, self->traits->is_float};
     bool alike = value && hpt_alike(value, self->read, &comparison);
-    if (how)
-        *how = comparison.how;
+    *how = comparison.how;
     return alike;
 }
 
-static const json_t *initial_of(const sighting *self)
+static bool shows(const view *self, const json_t *value)
 {
-    return json_object_get(json_object_get(self->store.model, "initial"), self->key);
+    const char *how;
+    return shows_as(self, value, &how);
 }
 
 /* Whether it shows what the field has when nobody has set it. */
-static bool shows_default(const sighting *self)
+static bool shows_default(const view *self)
 {
-    return hpt_is_empty(self->read) || is_alike(self, initial_of(self), NULL) ||
-           is_alike(self, json_object_get(self->traits, "default"), NULL);
+    return hpt_is_empty(self->read) || shows(self, learnt(self, HPT_KEY_INITIAL)) ||
+           shows(self, self->traits->default_value);
 }
 
-/* What a read shows is what the field has from now on. A summary in a list is not trusted so far.
- */
-static void adopt(const sighting *self)
+/* What a read shows is what the field has from now on. A list's summary is not trusted so far. */
+static void adopt(const view *self)
 {
-    json_t *fields = hpt_store_fields(self->instance);
-    json_t *value = self->read ? json_deep_copy(self->read) : json_null();
-    if (!self->listed && !self->field && !hpt_flag(self->instance, "used") && !initial_of(self))
-        json_object_set(json_object_get(self->store.model, "initial"), self->key, value);
-    json_object_set_new(fields, self->name,
-                        self->listed ? json_object() : json_pack("{s:O}", "value", value));
-    json_decref(value);
+    json_t *field = json_object(), *value = self->read ? json_deep_copy(self->read) : json_null();
+    if (!self->listed && !self->field && !hpt_flag(self->instance, HPT_KEY_USED) &&
+        !learnt(self, HPT_KEY_INITIAL))
+        learn(self, HPT_KEY_INITIAL, value);
+    hpt_put(self->listed ? NULL : field, HPT_KEY_VALUE, value);
+    json_object_set_new(hpt_get(self->instance, HPT_KEY_FIELDS), self->name, field);
 }
 
-static void stop_checking(const sighting *self, const char *reason)
+static void stop_checking(const view *self, const char *reason)
 {
-    json_object_set_new(json_object_get(self->store.model, "learnt"), self->key, json_true());
+    learn(self, HPT_KEY_CHECKED, json_false());
     hpt_store_note(self->store, "%s is not checked: %s", self->key, reason);
 }
 
-static bool is_derived(const sighting *self)
+static bool is_derived(const view *self)
 {
     const char *name;
     json_t *other;
     json_object_foreach ((json_t *)self->item, name, other)
         if (!g_str_equal(name, self->name) && hpt_looks_derived(self->read, other) &&
             !hpt_looks_derived(self->value, self->read) &&
-            (hpt_flag(self->traits, "slug") ||
+            (self->traits->is_slug ||
              (!hpt_json_equal(self->read, other) &&
-              hpt_flag(json_object_get(hpt_store_fields(self->instance), name), "ours") &&
-              hpt_flag(hpt_store_traits(self->store, self->instance, name), "name") &&
-              !hpt_looks_derived(self->value, other) && !hpt_flag(self->traits, "name"))))
+              hpt_flag(hpt_store_field(self->instance, name), HPT_KEY_OURS) &&
+              hpt_store_traits(self->store, self->instance, name)->is_name &&
+              !hpt_looks_derived(self->value, other) && !self->traits->is_name)))
             return true;
     return false;
 }
 
 /* Why a field that differs is the server's to set, or NULL. */
-static const char *why_not_ours(const sighting *self)
+static const char *why_not_ours(const view *self)
 {
-    bool is_ours = hpt_flag(self->field, "ours"), is_fresh = hpt_flag(self->field, "fresh");
-    if (hpt_flag(self->traits, "kept") && self->read && !json_is_null(self->read))
+    bool is_ours = is(self, HPT_KEY_OURS);
+    if (self->traits->server_kept && self->read && !json_is_null(self->read))
         return "the server keeps it, as a timestamp or a counter";
-    if (hpt_looks_generated(self->read) && (is_fresh || !is_ours) &&
+    if (hpt_looks_generated(self->read) && (is(self, HPT_KEY_FRESH) || !is_ours) &&
         !(is_ours && hpt_is_time(self->read) && hpt_is_time(self->value)) &&
-        !json_is_null(self->value) &&
-        !is_alike(self, json_object_get(self->field, "overwrote"), NULL))
+        !json_is_null(self->value) && !shows(self, hpt_get(self->field, HPT_KEY_OVERWROTE)))
         return "the server puts a value of its own there";
     return is_derived(self) ? "the server derives it from another field" : NULL;
 }
 
 /* Why a difference this once is no fault, or NULL. */
-static const char *excuse(const sighting *self)
+static const char *why_allowed(const view *self)
 {
-    bool is_fresh = hpt_flag(self->field, "fresh");
-    bool still_ours = is_alike(self, json_object_get(self->field, "overwrote"), NULL);
-    if (is_fresh && hpt_flag(self->traits, "normalised"))
+    bool is_fresh = is(self, HPT_KEY_FRESH);
+    if (is_fresh && self->traits->normalised)
         return "";
-    if (hpt_flag(self->field, "loose"))
+    if (is(self, HPT_KEY_LOOSE))
         return "changes when related fields or things are written, so it is read anew after those";
-    if (!hpt_flag(self->field, "ours"))
-        return hpt_flag(self->traits, "switch") ? "changes by itself until it is written" : NULL;
-    if (is_fresh && hpt_flag(self->field, "copied"))
-        return (hpt_flag(self->traits, "switch") || hpt_flag(self->traits, "late")) &&
-                       shows_default(self)
-                   ? "is not carried over to a copy, which may be meant"
-                   : NULL;
-    if (is_fresh && json_is_null(self->value) && (!still_ours || shows_default(self)))
+    if (!is(self, HPT_KEY_OURS))
+        return self->traits->may_hide ? "changes by itself until it is written" : NULL;
+    if (is(self, HPT_KEY_INHERITED))
+        return shows_default(self) ? json_string_value(hpt_get(self->field, HPT_KEY_IF_DEFAULT))
+                                   : NULL;
+    if (!is_fresh || (shows(self, hpt_get(self->field, HPT_KEY_OVERWROTE)) && !shows_default(self)))
+        return NULL;
+    if (json_is_null(self->value))
         return "gets a value from the server when null is written";
-    if (is_fresh && json_is_string(self->value) && hpt_is_empty(self->value) &&
-        json_is_string(self->read) && (!still_ours || shows_default(self)))
-        return "gets a value from the server when it is written empty";
+    return json_is_string(self->value) && hpt_is_empty(self->value) && json_is_string(self->read)
+               ? "gets a value from the server when it is written empty"
+               : NULL;
+}
+
+static bool is_stale(const view *self)
+{
+    const json_t *earlier = hpt_get(self->field, HPT_KEY_EARLIER);
+    bool once = is(self, HPT_KEY_WAS_UNKNOWN);
+    for (size_t i = 0; !once && i < json_array_size(earlier); i++)
+        once = shows(self, json_array_get(earlier, i));
+    return once && (self->listed || is(self, HPT_KEY_FRESH) ||
+                    hpt_store_kind(self->store, self->instance)->lags);
+}
+
+/* What a field with no known value should show in place of a value that it has lost, or NULL. */
+static const json_t *missed_default(const view *self)
+{
+    const json_t *usual = self->traits->default_value;
+    usual = usual ? usual : learnt(self, HPT_KEY_INITIAL);
+    if (usual && shows(self, hpt_get(self->field, HPT_KEY_FORMER)) && !shows_default(self) &&
+        !why_not_ours(self))
+        return usual;
+    if (!self->listed)
+        adopt(self);
     return NULL;
 }
 
-static bool was_once_true(const sighting *self)
+/* The known value, if the field should show it and does not; otherwise NULL. */
+static const json_t *missed_value(const view *self)
 {
-    const json_t *was = json_object_get(self->field, "was");
-    bool once = hpt_flag(self->field, "was_unknown");
-    for (size_t i = 0; !once && i < json_array_size(was); i++)
-        once = is_alike(self, json_array_get(was, i), NULL);
-    return once && (self->listed || hpt_flag(self->field, "fresh") ||
-                    hpt_flag(hpt_store_kind(self->store, self->instance), "lags"));
-}
-
-static hpt_verdict mismatch(const sighting *self, const char *path, const json_t *expected,
-                            const char *complaint)
-{
-    return hpt_expect(path, json_pack("{s:O*}", self->name, expected),
-                      json_pack("{s:O*}", self->name, self->read), "%s %s", self->key, complaint);
-}
-
-static hpt_verdict blame(const sighting *self)
-{
-    /* Fields that a document does not declare have drawn names, which a signature must not hold. */
-    g_autofree char *path = g_strconcat("/", self->traits ? self->name : "*", NULL);
-    g_autofree char *damage =
-        g_strdup_printf("does not read back as it was written: it was %s",
-                        was_once_true(self) ? "not stored" : hpt_damage(self->value, self->read));
-    if (hpt_flag(self->field, "copied"))
-        return mismatch(self, "/copy", self->value,
-                        "of a copy is not what its source had when it was copied");
-    if (hpt_flag(self->instance, "strayed"))
-        return mismatch(self, "/parent", self->value,
-                        "was changed through a parent that is not its own");
-    /* A stale list is one fault whatever came between, so that those steps can be shrunk away. */
-    bool is_stale_list = self->listed && was_once_true(self);
-    if (hpt_flag(self->field, "fresh") && hpt_flag(self->field, "newest") && !is_stale_list)
-        return mismatch(self, path, self->value, damage);
-    return mismatch(self, "/changed", self->value,
-                    self->listed ? "in the list is not what was last written or read"
-                                 : "changed, though no accepted write named it");
-}
-
-static hpt_verdict judge_unknown(const sighting *self)
-{
-    const json_t *shun = json_object_get(self->field, "shun");
-    const json_t *usual = json_object_get(self->traits, "default");
-    usual = usual ? usual : initial_of(self);
-    if (usual && is_alike(self, shun, NULL) && !shows_default(self) && !why_not_ours(self)) {
-        g_autofree char *complaint = g_strconcat("still has its old value, though ",
-                                                 hpt_json_text(self->field, "/why"), NULL);
-        return hpt_not_yet_if(true, mismatch(self, "/kept", usual, complaint));
-    }
-    if (!self->listed)
-        adopt(self);
-    return hpt_pass();
-}
-
-static hpt_verdict judge_field(const sighting *self)
-{
-    const char *how = NULL;
-    if (!self->value)
-        return judge_unknown(self);
-    if (is_alike(self, self->value, &how)) {
-        if (how && hpt_flag(self->field, "ours"))
+    static const hpt_store_key until_read[] = {HPT_KEY_FRESH, HPT_KEY_LOOSE, HPT_KEY_INHERITED,
+                                               HPT_KEY_IF_DEFAULT};
+    const char *how;
+    if (shows_as(self, self->value, &how)) {
+        if (how && is(self, HPT_KEY_OURS))
             hpt_store_note(self->store, "%s comes back %s, which is taken to be meant", self->key,
                            how);
-        if (!self->listed) {
-            json_object_del(self->field, "fresh");
-            json_object_del(self->field, "copied");
-            json_object_del(self->field, "loose");
-        }
-        return hpt_pass();
+        for (size_t i = 0; !self->listed && i < G_N_ELEMENTS(until_read); i++)
+            hpt_put(self->field, until_read[i], NULL);
+        return NULL;
     }
     /* A list may show null for what it does not load. */
-    if (self->listed && !hpt_flag(self->field, "ours"))
-        return hpt_pass();
-    const char *reason = why_not_ours(self), *pardon = excuse(self);
+    if (self->listed && !is(self, HPT_KEY_OURS))
+        return NULL;
+    const char *reason = why_not_ours(self), *allowance = why_allowed(self);
     if (reason)
         stop_checking(self, reason);
-    else if (!pardon)
-        return hpt_not_yet_if(was_once_true(self), blame(self));
-    else if (*pardon)
-        hpt_store_note(self->store, "%s %s", self->key, pardon);
+    else if (!allowance)
+        return self->value;
+    else if (*allowance)
+        hpt_store_note(self->store, "%s %s", self->key, allowance);
     adopt(self);
-    return hpt_pass();
+    return NULL;
 }
 
-hpt_verdict hpt_store_judge(hpt_store store, json_t *instance, const json_t *item, bool listed)
+bool hpt_store_differs(hpt_difference *self, const json_t *item)
 {
-    const json_t *kind = hpt_store_kind(store, instance);
-    json_auto_t *names = json_copy(json_object_get(kind, "fields"));
-    json_object_update(names, hpt_store_fields(instance));
-    if (json_object_get(kind, "unchecked"))
-        hpt_store_note(store, "%s", hpt_json_text(kind, "/unchecked"));
-    hpt_verdict verdict = hpt_pass();
-    const char *name;
-    json_t *ignored;
-    json_object_foreach (names, name, ignored) {
-        g_auto(sighting) self = sight(store, instance, item, name, listed);
-        hpt_verdict own = is_checked(&self) ? judge_field(&self) : hpt_pass();
-        /* A value that was never true outweighs one that is only late. */
-        bool is_worse = own.outcome > verdict.outcome;
-        hpt_verdict_clear(is_worse ? &verdict : &own);
-        verdict = is_worse ? own : verdict;
-    }
-    return verdict;
+    g_auto(view) seen = view_of(self->store, self->instance, item, self->name, self->listed);
+    if (seen.traits->maybe_write_only && !self->listed && !learnt(&seen, HPT_KEY_CHECKED) &&
+        is(&seen, HPT_KEY_OURS) && shows(&seen, seen.value) && !shows_default(&seen))
+        learn(&seen, HPT_KEY_CHECKED, json_true());
+    self->expected = !is_checked(&seen) ? NULL
+                     : seen.value       ? missed_value(&seen)
+                                        : missed_default(&seen);
+    if (!self->expected)
+        return false;
+    self->traits = seen.traits;
+    self->field = seen.field;
+    self->read = seen.read;
+    self->is_stale = !seen.value || is_stale(&seen);
+    return true;
 }
 
-void hpt_store_learn_volatile(hpt_store store, json_t *instance, const json_t *first,
+void hpt_store_learn_volatile(hpt_store store, const json_t *instance, const json_t *first,
                               const json_t *second)
 {
     const char *name;
     json_t *value;
     json_object_foreach ((json_t *)first, name, value) {
-        g_auto(sighting) self = sight(store, instance, second, name, false);
-        if (is_checked(&self) && !is_alike(&self, value, NULL) &&
-            !is_alike(&self, self.value, NULL))
+        g_auto(view) self = view_of(store, instance, second, name, false);
+        if (is_checked(&self) && !shows(&self, value) && !shows(&self, self.value))
             stop_checking(&self, "it differs from one read to the next");
     }
 }
@@ -262,14 +238,40 @@ int hpt_store_resemblance(hpt_store store, const json_t *instance, const json_t 
     int telling = 0;
     const char *name;
     json_t *field;
-    json_object_foreach (hpt_store_fields(instance), name, field) {
-        g_auto(sighting) self = sight(store, instance, item, name, true);
-        if (!hpt_flag(field, "ours") || !is_checked(&self))
+    HPT_EACH_FIELD (instance, name, field) {
+        g_auto(view) self = view_of(store, instance, item, name, true);
+        if (!is(&self, HPT_KEY_OURS) || !is_checked(&self))
             continue;
-        if (is_alike(&self, self.value, NULL))
+        if (shows(&self, self.value))
             telling += !shows_default(&self);
-        else if (!why_not_ours(&self) && !excuse(&self))
+        else if (!why_not_ours(&self) && !why_allowed(&self))
             return -1;
     }
     return telling;
+}
+
+/* An id from a Location header is text, whatever a body makes of it. */
+bool hpt_store_has_id(hpt_store store, const json_t *instance, const json_t *item)
+{
+    const json_t *theirs = json_object_get(item, hpt_store_kind(store, instance)->id_field);
+    const json_t *ours = hpt_store_id(instance), *text = json_is_string(ours) ? ours : theirs;
+    const json_t *number = text == ours ? theirs : ours;
+    json_auto_t *spelled = json_is_integer(number)
+                               ? json_sprintf("%" JSON_INTEGER_FORMAT, json_integer_value(number))
+                               : NULL;
+    return theirs && (hpt_json_equal(ours, theirs) || (spelled && json_equal(spelled, text)));
+}
+
+bool hpt_is_tombstone(const json_t *item)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)item, name, value) {
+        bool is_state = g_regex_match_simple(HPT_STATE_FIELD_PATTERN, name, G_REGEX_CASELESS, 0);
+        if (!hpt_is_empty(value) &&
+            g_regex_match_simple(HPT_DELETED_MARK_PATTERN,
+                                 is_state ? hpt_json_text(value, "") : name, G_REGEX_CASELESS, 0))
+            return true;
+    }
+    return false;
 }

@@ -1,118 +1,157 @@
 /*
- * The model of any store of nested instances: the laws of docs/inference.md. It is told what each
- * step sent and saw, and keeps for each instance what a read must now return.
+ * The model of any store of nested instances: what exists, and what each field should read as.
+ * writes.h changes it, fields.h holds it against a read, and machines/laws passes the verdicts.
  *
- * What is fixed about the resources comes in `kinds`, by name:
- *
- *     id          the field that shows an instance's id
- *     singleton   each parent has exactly one
- *     nested      its address starts with its parent's
- *     named       the client chooses the id
- *     orphans     its instances may outlive their parent
- *     lags        any read may return an earlier state
- *     open        it may have any field; otherwise only `fields` are checked
- *     overlaps    the singletons that show some of the same state
- *     not_copied  the fields and child kinds that a copy need not have
- *     unchecked   what to say of the fields that are not among `fields`
- *     fields      by name, their traits:
- *         default      the declared one
- *         ignored      never checked
- *         normalised   whatever the first read after a write returns is right
- *         kept         named like a timestamp or a counter that the server keeps
- *         switch       a flag or a state, which may hide an instance or its children
- *         countable    a number, flag or enum, which writes to children may move
- *         name, slug   it names the instance; it is made from a name
- *         single       a 32-bit float
- *         late         a create cannot set it
- *         coupled      the other fields whose writing may change it
+ * The engine copies and compares models, so a model is a JSON value. Its members are reached only
+ * through the keys below. Every pointer is borrowed, and may be NULL, unless a comment says more.
  */
 #ifndef HPT_MODELS_STORE_STORE_H
 #define HPT_MODELS_STORE_STORE_H
 
 #include <hippothesis/json.h>
-#include <hippothesis/verdict.h>
+
+#include <glib.h>
+
+/* What is fixed about a field. */
+typedef struct hpt_traits {
+    const char *name;            /* NULL for a field that the document does not declare */
+    const json_t *default_value; /* the declared one */
+    json_t *coupled;             /* the names of the fields whose writing may change this one */
+    bool ignored;                /* never checked */
+    bool maybe_write_only;       /* not checked until a read has shown a value that we wrote */
+    bool normalised;             /* whatever the first read after a write returns is right */
+    bool server_kept;            /* named like a timestamp or a counter */
+    bool may_hide;               /* a flag or a state, which may hide an instance or its children */
+    bool countable;              /* a number, flag or enum, which writes to children may move */
+    bool is_name, is_slug;       /* it names the instance; it is made from a name */
+    bool is_float;               /* kept in 32 bits */
+    bool not_in_create;
+} hpt_traits;
+
+/* What is fixed about a resource. */
+typedef struct hpt_kind {
+    const char *name, *id_field;
+    const struct hpt_resource *resource; /* for the laws; the model never looks into it */
+    hpt_traits *fields;
+    size_t field_count;
+    json_t *overlaps;  /* by name, the singletons that show some of the same state */
+    json_t *unchecked; /* notes for the user on the fields that are not checked */
+    bool singleton;    /* each parent has exactly one */
+    bool nested;       /* its address starts with its parent's */
+    bool named;        /* the client chooses the id */
+    bool orphans;      /* its instances may outlive their parent */
+    bool lags;         /* any read may return an earlier state */
+    bool open;         /* it may have any field; otherwise only `fields` are checked */
+} hpt_kind;
 
 typedef struct hpt_store {
     json_t *model;
-    const json_t *kinds;
+    const hpt_kind *kinds; /* an array */
 } hpt_store;
+
+typedef enum hpt_store_key {
+    /* Of the model. Fields are known there as "kind.field". */
+    HPT_KEY_INSTANCES, /* by label */
+    HPT_KEY_INITIAL,   /* by field: what it has when nobody has set it */
+    HPT_KEY_CHECKED,   /* by field: whether it is checked, where reads have settled that */
+    HPT_KEY_NOTES,     /* by text: whether the user has been told */
+    HPT_KEY_UNTRACKED, /* it may have instances that we know nothing of; an instance, children */
+
+    /* Of an instance. */
+    HPT_KEY_KIND,
+    HPT_KEY_STATE,
+    HPT_KEY_PARENT,     /* a label */
+    HPT_KEY_ADDRESS,    /* the values of its path parameters */
+    HPT_KEY_FIELDS,     /* by name */
+    HPT_KEY_REFERS,     /* the labels of the instances whose ids it holds */
+    HPT_KEY_SENT,       /* the fields of its create */
+    HPT_KEY_FOLLOWS,    /* the ids of its kind that were deleted before it was made */
+    HPT_KEY_UNLABELLED, /* by kind's name: children that it should have, though no step made them */
+    HPT_KEY_REPLACED,   /* a newer instance has its address */
+    HPT_KEY_USED,       /* its fields are no longer those of a new instance */
+    HPT_KEY_HIDDEN,     /* an action, or a write to a flag or a state, may have hidden it */
+    HPT_KEY_READ,       /* a read has shown it */
+    HPT_KEY_LISTED,     /* a list has shown it */
+
+    /* Of a field. */
+    HPT_KEY_VALUE,       /* what a read must return, if that is known */
+    HPT_KEY_OURS,        /* we wrote it; otherwise the server chose it */
+    HPT_KEY_FRESH,       /* it has not been read since it got its value */
+    HPT_KEY_NEWEST,      /* the last write of all wrote it */
+    HPT_KEY_LOOSE,       /* it may have changed as a side effect */
+    HPT_KEY_EXEMPT,      /* it is not checked until it is written again */
+    HPT_KEY_INHERITED,   /* we wrote it to another instance, and have not read it here */
+    HPT_KEY_IF_DEFAULT,  /* an inherited value may give way to the default, with this note */
+    HPT_KEY_EARLIER,     /* the values that it had before */
+    HPT_KEY_WAS_UNKNOWN, /* it had one that was never seen */
+    HPT_KEY_OVERWROTE,   /* the value of ours that it took the place of */
+    HPT_KEY_FORMER,      /* a value of ours that it must no longer show */
+    HPT_KEY_LOST_BY,     /* why not: an hpt_loss */
+} hpt_store_key;
+
+typedef enum hpt_existence {
+    HPT_NO_INSTANCE,
+    HPT_LIVE,
+    HPT_GONE,
+    HPT_LIVE_OR_GONE,
+    HPT_IMPLIED, /* deleted, and then a write beneath it was accepted */
+} hpt_existence;
+
+typedef enum hpt_loss {
+    HPT_LOST_BY_REPLACE = 1,
+    HPT_LOST_BY_RESET,
+    HPT_LOST_BY_DELETE
+} hpt_loss;
+
+/* The members of a model, an instance or a field. hpt_put() takes its value; NULL removes one. */
+json_t *hpt_get(const json_t *holder, hpt_store_key key);
+void hpt_put(json_t *holder, hpt_store_key key, json_t *value);
+bool hpt_flag(const json_t *holder, hpt_store_key key);
+void hpt_set_flag(json_t *holder, hpt_store_key key, bool value);
+
+#define HPT_EACH_INSTANCE(store, label, instance) \
+    json_object_foreach (hpt_get((store).model, HPT_KEY_INSTANCES), label, instance)
+#define HPT_EACH_FIELD(instance, name, field) \
+    json_object_foreach (hpt_get(instance, HPT_KEY_FIELDS), name, field)
 
 json_t *hpt_store_new(void);
 
-/* The label of the singleton of this kind under a parent (may be NULL). The model owns it. */
-const char *hpt_store_singleton(hpt_store store, const char *kind, const char *parent);
+/* A live instance (new) with no fields, which is not in the model. */
+json_t *hpt_store_new_instance(hpt_store store, const hpt_kind *kind, const char *parent);
 
-/* Comes before each write, accepted or not. */
-void hpt_store_begin_write(hpt_store store);
+/* The label of the singleton of this kind under a parent. It is added if it is not there. */
+const char *hpt_store_singleton(hpt_store store, const hpt_kind *kind, const char *parent);
 
-/* A write that the server accepted. Everything is borrowed. */
-typedef struct hpt_write {
-    const json_t *fields;  /* what was sent; NULL if it is not known how it will read */
-    const json_t *unknown; /* an array of the names that were sent, but not as values to be read */
-    const json_t *refers;  /* an array of the labels of instances whose ids were sent */
-    bool replaces;         /* it stands for the whole instance, and may create or overwrite it */
-    bool merges;           /* nested objects keep the members that it does not name */
-    bool deferred;         /* it was only taken on, and may yet come to nothing */
-    bool claims_new;       /* the response says that the instance did not exist before */
-} hpt_write;
+json_t *hpt_store_instance(hpt_store store, const char *label);
+json_t *hpt_store_parent(hpt_store store, const json_t *instance);
+const hpt_kind *hpt_store_kind(hpt_store store, const json_t *instance);
+const json_t *hpt_store_id(const json_t *instance);
+json_t *hpt_store_field(const json_t *instance, const char *name);
+hpt_existence hpt_store_state(const json_t *instance);
+void hpt_store_set_state(json_t *instance, hpt_existence state);
 
-/* A new instance. The verdict is a refusal if a live instance has that address, so that none was
- * made. */
-hpt_verdict hpt_store_create(hpt_store store, const char *kind, const char *label,
-                             const char *parent, const json_t *address, const hpt_write *write);
+/* Never NULL. */
+const hpt_traits *hpt_store_traits(hpt_store store, const json_t *instance, const char *field);
 
-/* The same for a copy of `source`. With no `parent` it lies beside its source. */
-hpt_verdict hpt_store_copy(hpt_store store, const char *source, const char *label,
-                           const char *parent, const json_t *address, const hpt_write *write);
+/* What we wrote to an instance, by field (new). */
+json_t *hpt_store_values(const json_t *instance);
 
-/* A create that was refused; `as_duplicate` if the response says that such an instance exists. */
-hpt_verdict hpt_store_create_refused(hpt_store store, const char *kind, const char *parent,
-                                     const json_t *fields, bool as_duplicate);
+/* The label of the latest instance at an address. */
+const char *hpt_store_holder(hpt_store store, const hpt_kind *kind, const json_t *address);
 
-/* A create or a copy that may have made something at an address that is not known. */
-void hpt_store_create_lost(hpt_store store, const char *kind);
+/* Whether two instances are of one kind and under parents with one address. */
+bool hpt_store_are_siblings(hpt_store store, const json_t *a, const json_t *b);
 
-hpt_verdict hpt_store_update(hpt_store store, const char *label, const hpt_write *write);
-
-/* Deletes an instance, or resets a singleton. */
-void hpt_store_delete(hpt_store store, const char *label);
-
-/* A write whose effect is not understood. */
-void hpt_store_act(hpt_store store, const char *label);
-
-/* A write that was sent through another parent than the instance's own, and accepted. */
-void hpt_store_stray(hpt_store store, const char *label);
-
-/* A read. `item` is NULL for "not found". `again` is NULL, or a second read straight after it. */
-hpt_verdict hpt_store_read(hpt_store store, const char *label, const json_t *item,
-                           const json_t *again);
-
-/* What a read through another parent returned. */
-hpt_verdict hpt_store_read_stray(hpt_store store, const char *label, const json_t *item);
-
-/* A list's items, which are all of them if `whole`. */
-hpt_verdict hpt_store_list(hpt_store store, const char *kind, const char *parent,
-                           const json_t *items, bool whole);
-
-/* Whether an instance is deleted; whether its parent is. */
-bool hpt_store_is_deleted(hpt_store store, const char *label);
-bool hpt_store_is_orphan(hpt_store store, const char *label);
-
-/* False once another instance has taken this one's address. */
-bool hpt_store_is_addressable(hpt_store store, const char *label);
-
-/* Whether a write to an instance, or beneath it, cannot reach somebody else's instance with a
- * reused id.
- */
+/* Whether a write to an instance, or beneath it, cannot reach somebody else's with a reused id. */
 bool hpt_store_is_ours(hpt_store store, const char *label);
 
-/* Whether `parent` is surely a wrong way to the instance. */
-bool hpt_store_is_stray(hpt_store store, const char *label, const char *parent);
+/* Whether an instance, or one above it, has HPT_KEY_HIDDEN. */
+bool hpt_store_may_be_hidden(hpt_store store, const json_t *instance);
 
-/* Of each instance of this kind: its `id`, what was `sent` to create it, and its `values`. New. */
-json_t *hpt_store_precedents(hpt_store store, const char *kind);
+/* Leaves a note for the user, once a run. */
+void hpt_store_note(hpt_store store, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Something that the model has learnt and not yet told (borrowed), or NULL. */
+/* A note that has not been told yet, or NULL. */
 const char *hpt_store_news(hpt_store store);
 
 #endif

@@ -1,26 +1,13 @@
-/* What an accepted write to an existing instance does to the model. */
 #include "models/store/writes.h"
 
-#include "util/json_edit.h"
-
-json_t *hpt_store_add_instance(hpt_store store, const char *kind, const char *label,
-                               const char *parent)
+static bool is_singleton(hpt_store store, const json_t *instance)
 {
-    json_t *instance = json_pack("{s:s, s:s*, s:s, s:{}}", "kind", kind, "parent", parent, "state",
-                                 "live", "fields");
-    json_object_set_new(json_object_get(store.model, "things"), label, instance);
-    return instance;
+    return hpt_store_kind(store, instance)->singleton;
 }
 
-const char *hpt_store_singleton(hpt_store store, const char *kind, const char *parent)
+static bool is_gone(const json_t *instance)
 {
-    g_autofree char *label = parent ? g_strdup_printf("%s's %s", parent, kind) : g_strdup(kind);
-    if (!hpt_store_instance(store, label)) {
-        bool is_gone = hpt_store_is(hpt_store_instance(store, parent), "gone");
-        hpt_store_set_state(hpt_store_add_instance(store, kind, label, parent),
-                            is_gone ? "gone" : "live");
-    }
-    return json_object_iter_key(json_object_iter_at(json_object_get(store.model, "things"), label));
+    return hpt_store_state(instance) == HPT_GONE;
 }
 
 void hpt_store_begin_write(hpt_store store)
@@ -28,90 +15,86 @@ void hpt_store_begin_write(hpt_store store)
     const char *label, *name;
     json_t *instance, *field;
     HPT_EACH_INSTANCE (store, label, instance)
-        json_object_foreach (hpt_store_fields(instance), name, field)
-            hpt_set_flag(field, "newest", false);
+        HPT_EACH_FIELD (instance, name, field)
+            hpt_set_flag(field, HPT_KEY_NEWEST, false);
 }
 
-void hpt_store_forget_fields(json_t *instance)
+/* Returns the field, of which nothing is known now. */
+static json_t *forget_field(json_t *instance, const char *name)
 {
-    json_object_clear(hpt_store_fields(instance));
-    hpt_set_flag(instance, "used", true);
+    json_t *field = json_object();
+    json_object_set_new(hpt_get(instance, HPT_KEY_FIELDS), name, field);
+    return field;
 }
 
-/* Nothing is known any more of an instance and of what lies beneath it. */
-static void forget(hpt_store store, json_t *instance)
+static void forget_fields(json_t *instance)
+{
+    json_object_clear(hpt_get(instance, HPT_KEY_FIELDS));
+    hpt_set_flag(instance, HPT_KEY_USED, true);
+}
+
+static void start_over(json_t *instance, hpt_existence state)
+{
+    forget_fields(instance);
+    hpt_put(instance, HPT_KEY_UNLABELLED, NULL);
+    hpt_store_set_state(instance, state);
+}
+
+void hpt_store_forget(hpt_store store, json_t *instance)
 {
     const char *label;
     json_t *other;
-    if (hpt_store_is(instance, "gone"))
+    if (is_gone(instance))
         return;
-    hpt_store_forget_fields(instance);
-    json_object_del(instance, "inherited");
-    hpt_set_flag(instance, "wild", true);
-    hpt_store_set_state(instance, "maybe");
+    start_over(instance, HPT_LIVE_OR_GONE);
+    hpt_set_flag(instance, HPT_KEY_UNTRACKED, true);
     HPT_EACH_INSTANCE (store, label, other)
         if (hpt_store_parent(store, other) == instance)
-            forget(store, other);
+            hpt_store_forget(store, other);
 }
 
 void hpt_store_loosen(hpt_store store, json_t *instance, bool counters)
 {
     const char *name;
     json_t *field;
-    json_object_foreach (hpt_store_fields(instance), name, field)
-        if (!hpt_flag(field, "ours") ||
-            (counters && hpt_flag(hpt_store_traits(store, instance, name), "countable")))
-            hpt_set_flag(field, "loose", true);
+    HPT_EACH_FIELD (instance, name, field)
+        if (!hpt_flag(field, HPT_KEY_OURS) ||
+            (counters && hpt_store_traits(store, instance, name)->countable))
+            hpt_set_flag(field, HPT_KEY_LOOSE, true);
 }
 
 /* What the server derives for an instance's relatives may follow from a write to it. */
-static void stir(hpt_store store, json_t *instance)
+static void loosen_relatives(hpt_store store, json_t *instance)
 {
     const char *label;
     json_t *other;
-    const json_t *refers = json_object_get(instance, "refers");
-    for (size_t i = 0; i < json_array_size(refers); i++)
-        hpt_store_loosen(
-            store, hpt_store_instance(store, json_string_value(json_array_get(refers, i))), true);
+    size_t i;
+    json_array_foreach (hpt_get(instance, HPT_KEY_REFERS), i, other)
+        hpt_store_loosen(store, hpt_store_instance(store, json_string_value(other)), true);
     for (json_t *above = instance; (above = hpt_store_parent(store, above));)
-        hpt_store_loosen(store, above, !hpt_store_is_singleton(store, instance));
+        hpt_store_loosen(store, above, !is_singleton(store, instance));
     HPT_EACH_INSTANCE (store, label, other)
         if (other == instance || hpt_store_parent(store, other) == instance)
             hpt_store_loosen(store, other, false);
 }
 
-void hpt_store_bury(hpt_store store, const char *label)
+/* The field no longer has the value of `old`. What it has instead is for the server to say. */
+static void lose(json_t *instance, const char *name, const json_t *old, hpt_loss loss)
 {
-    json_t *instance = hpt_store_instance(store, label), *other;
-    json_auto_t *name = json_string(label);
-    const char *its_label;
-    hpt_store_set_state(instance, "gone");
-    HPT_EACH_INSTANCE (store, its_label, other) {
-        bool is_child = hpt_store_parent(store, other) == instance;
-        if (is_child && !hpt_flag(hpt_store_kind(store, other), "orphans"))
-            hpt_store_bury(store, its_label);
-        else if (is_child || hpt_json_contains(json_object_get(other, "refers"), name))
-            forget(store, other);
-    }
+    json_t *field = forget_field(instance, name);
+    if (!hpt_flag(old, HPT_KEY_OURS))
+        return;
+    hpt_put(field, HPT_KEY_FORMER, json_incref(hpt_get(old, HPT_KEY_VALUE)));
+    hpt_put(field, HPT_KEY_LOST_BY, json_integer(loss));
 }
 
-/* The field no longer has a value that we wrote. What it has instead is for the server to say. */
-static void lose(json_t *fields, const char *name, const json_t *from, const char *why)
+static void lose_all(json_t *instance, const json_t *from, hpt_loss loss)
 {
-    json_object_set_new(
-        fields, name,
-        hpt_flag(from, "ours")
-            ? json_pack("{s:O, s:s}", "shun", json_object_get(from, "value"), "why", why)
-            : json_object());
-}
-
-void hpt_store_lose_all(json_t *instance, const json_t *from, const char *why)
-{
-    json_auto_t *old = json_copy(hpt_store_fields(from));
+    json_auto_t *old = json_copy(hpt_get(from, HPT_KEY_FIELDS));
     const char *name;
     json_t *field;
     json_object_foreach (old, name, field)
-        lose(hpt_store_fields(instance), name, field, why);
+        lose(instance, name, field, loss);
 }
 
 static json_t *merged(const json_t *old, const json_t *patch)
@@ -125,159 +108,208 @@ static json_t *merged(const json_t *old, const json_t *patch)
     return both;
 }
 
-void hpt_store_set_field(json_t *instance, const char *name, const json_t *value, bool is_new,
-                         bool merges)
+json_t *hpt_store_set_field(json_t *instance, const char *name, const json_t *value, bool is_new,
+                            bool merges)
 {
-    json_t *old = json_object_get(hpt_store_fields(instance), name),
-           *before = json_object_get(old, "value");
-    json_t *field = json_pack("{s:o, s:b, s:b, s:[]}", "value",
-                              merged(merges && hpt_flag(old, "ours") ? before : NULL, value),
-                              "ours", true, "fresh", true, "was");
-    json_array_extend(json_object_get(field, "was"), json_object_get(old, "was"));
-    json_array_append(json_object_get(field, "was"), before);
-    hpt_set_flag(field, "newest", true);
-    json_object_set(field, "overwrote", hpt_flag(old, "ours") ? before : NULL);
-    hpt_set_flag(field, "was_unknown", hpt_flag(old, "was_unknown") || (!is_new && !before));
-    json_object_set_new(hpt_store_fields(instance), name, field);
-}
-
-static bool is_coupled(hpt_store store, const json_t *instance, const char *name,
-                       const json_t *sent)
-{
-    const json_t *coupled = json_object_get(hpt_store_traits(store, instance, name), "coupled");
-    for (size_t i = 0; i < json_array_size(coupled); i++)
-        if (json_object_get(sent, json_string_value(json_array_get(coupled, i))))
-            return true;
-    return false;
+    json_auto_t *old = json_incref(hpt_store_field(instance, name));
+    json_t *field = forget_field(instance, name), *earlier = json_array();
+    json_t *before = hpt_get(old, HPT_KEY_VALUE),
+           *ours = hpt_flag(old, HPT_KEY_OURS) ? before : NULL;
+    json_array_extend(earlier, hpt_get(old, HPT_KEY_EARLIER));
+    json_array_append(earlier, before);
+    hpt_put(field, HPT_KEY_VALUE, merged(merges ? ours : NULL, value));
+    hpt_put(field, HPT_KEY_EARLIER, earlier);
+    hpt_put(field, HPT_KEY_OVERWROTE, json_incref(ours));
+    hpt_set_flag(field, HPT_KEY_OURS, true);
+    hpt_set_flag(field, HPT_KEY_FRESH, true);
+    hpt_set_flag(field, HPT_KEY_NEWEST, true);
+    hpt_set_flag(field, HPT_KEY_WAS_UNKNOWN,
+                 hpt_flag(old, HPT_KEY_WAS_UNKNOWN) || (!is_new && !before));
+    return field;
 }
 
 void hpt_store_apply(hpt_store store, json_t *instance, const hpt_write *write, bool is_new)
 {
     const char *name;
-    json_t *value, *fields = hpt_store_fields(instance);
-    json_auto_t *before = json_copy(fields);
-    json_array_extend(hpt_array_under(instance, "refers"), (json_t *)write->refers);
-    stir(store, instance);
+    json_t *value, *field;
+    size_t i;
+    json_auto_t *before = json_copy(hpt_get(instance, HPT_KEY_FIELDS));
+    json_array_extend(hpt_get(instance, HPT_KEY_REFERS), write->refers);
+    loosen_relatives(store, instance);
     if (!write->fields)
-        hpt_store_forget_fields(instance);
+        forget_fields(instance);
     /* Frameworks differ on what a PUT leaves out, unless the document gives it a default. */
-    json_object_foreach (write->replaces && write->fields && !is_new ? before : NULL, name, value)
+    json_object_foreach (write->replaces && write->fields && !is_new ? before : NULL, name, field)
         if (!json_object_get(write->fields, name))
-            lose(fields, name,
-                 json_object_get(hpt_store_traits(store, instance, name), "default") ? value : NULL,
-                 "a replace left it out, so it should have its default");
-    json_object_foreach ((json_t *)write->fields, name, value) {
-        const json_t *traits = hpt_store_traits(store, instance, name);
+            lose(instance, name,
+                 hpt_store_traits(store, instance, name)->default_value ? field : NULL,
+                 HPT_LOST_BY_REPLACE);
+    json_object_foreach (write->fields, name, value) {
+        const hpt_traits *traits = hpt_store_traits(store, instance, name);
         hpt_store_set_field(instance, name, value, is_new, write->merges);
-        if (hpt_flag(traits, "switch") &&
-            !hpt_json_equal(json_object_get(traits, "default"), value))
-            hpt_set_flag(instance, "switched", true);
+        if (traits->may_hide && !hpt_json_equal(traits->default_value, value))
+            hpt_set_flag(instance, HPT_KEY_HIDDEN, true);
     }
-    json_object_foreach (fields, name, value)
-        if (is_coupled(store, instance, name, write->fields))
-            hpt_set_flag(value, "loose", true);
-    for (size_t i = 0; i < json_array_size(write->unknown); i++)
-        json_object_set_new(fields, json_string_value(json_array_get(write->unknown, i)),
-                            json_object());
-    hpt_set_flag(instance, "used", hpt_flag(instance, "used") || !is_new);
+    HPT_EACH_FIELD (instance, name, field)
+        json_array_foreach (hpt_store_traits(store, instance, name)->coupled, i, value)
+            if (json_object_get(write->fields, json_string_value(value)))
+                hpt_set_flag(field, HPT_KEY_LOOSE, true);
+    json_array_foreach (write->unknown, i, value)
+        forget_field(instance, json_string_value(value));
+    if (!is_new)
+        hpt_set_flag(instance, HPT_KEY_USED, true);
 }
 
-/* A field that an instance and its singleton both show is one field, and so for two singletons. */
-static void forget_overlaps(hpt_store store, const json_t *instance, const json_t *sent)
-{
-    const json_t *overlaps = json_object_get(hpt_store_kind(store, instance), "overlaps");
-    const char *label, *name;
-    json_t *other, *value;
-    HPT_EACH_INSTANCE (store, label, other) {
-        if (hpt_store_parent(store, other) == hpt_store_parent(store, instance) &&
-            hpt_json_contains(overlaps, json_object_get(other, "kind")))
-            hpt_store_forget_fields(other);
-        bool is_pair =
-            (hpt_store_is_singleton(store, instance) &&
-             hpt_store_parent(store, instance) == other) ||
-            (hpt_store_is_singleton(store, other) && hpt_store_parent(store, other) == instance);
-        json_object_foreach (is_pair ? (json_t *)sent : NULL, name, value)
-            if (hpt_store_traits(store, other, name))
-                json_object_set_new(hpt_store_fields(other), name, json_object());
-        if (is_pair && hpt_store_is_singleton(store, instance))
-            json_object_del(hpt_store_fields(other), hpt_json_text(instance, "/kind"));
-        else if (is_pair && json_object_get(sent, hpt_json_text(other, "/kind")))
-            hpt_store_forget_fields(other);
-    }
-}
-
-void hpt_store_imply_ancestors(hpt_store store, const json_t *instance, const char *state)
+/* Some servers make a missing parent for a write beneath it. Then it must be there. */
+static void imply_ancestors(hpt_store store, const json_t *instance, bool surely)
 {
     const char *label;
     json_t *other;
-    for (json_t *above = hpt_store_parent(store, instance); hpt_store_is(above, "gone");
+    for (json_t *above = hpt_store_parent(store, instance); is_gone(above);
          above = hpt_store_parent(store, above)) {
-        hpt_store_forget_fields(above);
-        json_object_del(above, "inherited");
-        hpt_store_set_state(above, state);
-        HPT_EACH_INSTANCE (store, label, other) {
-            if (hpt_store_parent(store, other) == above && hpt_store_is_singleton(store, other)) {
-                hpt_store_forget_fields(other);
-                hpt_store_set_state(other, "live");
-            }
+        start_over(above, surely ? HPT_IMPLIED : HPT_LIVE_OR_GONE);
+        HPT_EACH_INSTANCE (store, label, other)
+            if (hpt_store_parent(store, other) == above && is_singleton(store, other))
+                start_over(other, HPT_LIVE);
+    }
+}
+
+/* An instance at the address of a deleted one must not have what that one had. */
+static void take_address(hpt_store store, const char *label, json_t *old)
+{
+    json_auto_t *instances = json_copy(hpt_get(store.model, HPT_KEY_INSTANCES));
+    const char *its_label;
+    json_t *other;
+    hpt_set_flag(old, HPT_KEY_REPLACED, true);
+    hpt_set_flag(hpt_store_instance(store, label), HPT_KEY_UNTRACKED, !is_gone(old));
+    if (!is_gone(old))
+        return;
+    lose_all(hpt_store_instance(store, label), old, HPT_LOST_BY_DELETE);
+    json_object_foreach (instances, its_label, other) {
+        if (hpt_store_parent(store, other) != old || !is_singleton(store, other))
+            continue;
+        const char *singleton = hpt_store_singleton(store, hpt_store_kind(store, other), label);
+        lose_all(hpt_store_instance(store, singleton), other, HPT_LOST_BY_DELETE);
+    }
+}
+
+json_t *hpt_store_add(hpt_store store, const hpt_kind *kind, const char *label, const char *parent,
+                      const hpt_write *write)
+{
+    json_t *old = hpt_store_instance(store, hpt_store_holder(store, kind, write->address)), *other;
+    json_t *instance = hpt_store_new_instance(store, kind, parent), *follows = json_array();
+    const char *its_label;
+    HPT_EACH_INSTANCE (store, its_label, other)
+        if (hpt_store_kind(store, other) == kind && is_gone(other))
+            json_array_append(follows, (json_t *)hpt_store_id(other));
+    hpt_put(instance, HPT_KEY_FOLLOWS, follows);
+    hpt_put(instance, HPT_KEY_ADDRESS, json_deep_copy(write->address));
+    json_object_set_new(hpt_get(store.model, HPT_KEY_INSTANCES), label, instance);
+    if (old)
+        take_address(store, label, old);
+    imply_ancestors(store, instance, !write->deferred);
+    /* It may have taken the place of a child that no step made. */
+    json_t *unlabelled =
+        json_object_get(hpt_get(hpt_store_parent(store, instance), HPT_KEY_UNLABELLED), kind->name);
+    for (size_t i = json_array_size(unlabelled); write->replaces && i-- > 0;)
+        if (hpt_json_equal(hpt_store_id(json_array_get(unlabelled, i)), hpt_store_id(instance)))
+            json_array_remove(unlabelled, i);
+    return instance;
+}
+
+void hpt_store_create_lost(hpt_store store, const hpt_kind *kind)
+{
+    const char *label;
+    json_t *instance;
+    hpt_set_flag(store.model, HPT_KEY_UNTRACKED, true);
+    HPT_EACH_INSTANCE (store, label, instance) {
+        if (hpt_store_kind(store, instance) == kind && kind->named) {
+            hpt_store_set_state(instance, HPT_LIVE_OR_GONE);
+            forget_fields(instance);
         }
     }
 }
 
-hpt_verdict hpt_store_update(hpt_store store, const char *label, const hpt_write *write)
+/* A field that an instance and its singleton both show is one field, and so for two singletons. */
+static void forget_overlaps(hpt_store store, const json_t *instance, json_t *sent)
 {
-    json_t *instance = hpt_store_instance(store, label);
-    if (hpt_store_is(instance, "gone") && !write->replaces &&
-        !hpt_store_is_singleton(store, instance))
-        return write->deferred
-                   ? hpt_pass()
-                   : hpt_fail("/deleted", "a write to %s was accepted after its delete", label);
-    if (hpt_store_is(instance, "gone")) {
-        hpt_store_imply_ancestors(store, instance, write->deferred ? "maybe" : "implied");
-        hpt_store_forget_fields(instance);
-        json_object_del(instance, "inherited");
-        json_object_del(instance, "read");
-        json_object_del(instance, "listed");
-        hpt_store_set_state(instance, write->deferred ? "maybe" : "live");
+    const hpt_kind *kind = hpt_store_kind(store, instance);
+    const char *label, *name;
+    json_t *other, *value;
+    HPT_EACH_INSTANCE (store, label, other) {
+        const hpt_kind *its_kind = hpt_store_kind(store, other);
+        if (hpt_store_parent(store, other) == hpt_store_parent(store, instance) &&
+            json_object_get(kind->overlaps, its_kind->name))
+            forget_fields(other);
+        if (!(kind->singleton && hpt_store_parent(store, instance) == other) &&
+            !(its_kind->singleton && hpt_store_parent(store, other) == instance))
+            continue;
+        json_object_foreach (sent, name, value)
+            if (hpt_store_traits(store, other, name)->name)
+                forget_field(other, name);
+        if (kind->singleton)
+            json_object_del(hpt_get(other, HPT_KEY_FIELDS), kind->name);
+        else if (json_object_get(sent, its_kind->name))
+            forget_fields(other);
+    }
+}
+
+void hpt_store_update(hpt_store store, json_t *instance, const hpt_write *write)
+{
+    if (is_gone(instance) && !write->replaces && !is_singleton(store, instance))
+        return;
+    if (is_gone(instance)) {
+        imply_ancestors(store, instance, !write->deferred);
+        start_over(instance, write->deferred ? HPT_LIVE_OR_GONE : HPT_LIVE);
+        hpt_set_flag(instance, HPT_KEY_READ, false);
+        hpt_set_flag(instance, HPT_KEY_LISTED, false);
     }
     hpt_store_apply(store, instance, write, false);
     forget_overlaps(store, instance, write->fields);
-    return hpt_pass();
+}
+
+static void delete_with_children(hpt_store store, const char *label)
+{
+    json_t *instance = hpt_store_instance(store, label), *other;
+    json_auto_t *name = json_string(label);
+    const char *its_label;
+    hpt_store_set_state(instance, HPT_GONE);
+    HPT_EACH_INSTANCE (store, its_label, other) {
+        bool is_child = hpt_store_parent(store, other) == instance;
+        if (is_child && !hpt_store_kind(store, other)->orphans)
+            delete_with_children(store, its_label);
+        else if (is_child || hpt_json_contains(hpt_get(other, HPT_KEY_REFERS), name))
+            hpt_store_forget(store, other);
+    }
 }
 
 void hpt_store_delete(hpt_store store, const char *label)
 {
     json_t *instance = hpt_store_instance(store, label);
-    stir(store, instance);
-    if (!hpt_store_is_singleton(store, instance)) {
-        hpt_store_bury(store, label);
+    loosen_relatives(store, instance);
+    if (!is_singleton(store, instance)) {
+        delete_with_children(store, label);
         return;
     }
-    hpt_store_imply_ancestors(store, instance, "maybe");
-    hpt_store_lose_all(instance, instance, "it was reset");
-    forget_overlaps(store, instance, hpt_store_fields(instance));
+    imply_ancestors(store, instance, false);
+    lose_all(instance, instance, HPT_LOST_BY_RESET);
+    forget_overlaps(store, instance, hpt_get(instance, HPT_KEY_FIELDS));
 }
 
-void hpt_store_act(hpt_store store, const char *label)
+void hpt_store_act(hpt_store store, json_t *instance)
 {
-    json_t *instance = hpt_store_instance(store, label);
+    const char *label;
+    json_t *other;
     /* It may be the action that restores. */
-    hpt_store_imply_ancestors(store, instance, "maybe");
-    if (hpt_store_is(instance, "gone")) {
-        const char *its_label;
-        json_t *other;
-        HPT_EACH_INSTANCE (store, its_label, other)
-            for (const json_t *above = other; above; above = hpt_store_parent(store, above))
-                if (above == instance && !hpt_flag(other, "replaced"))
-                    hpt_store_set_state(other, "maybe");
-    }
-    stir(store, instance);
-    forget(store, instance);
-    hpt_set_flag(instance, "switched", true);
-    hpt_set_flag(hpt_store_parent(store, instance), "wild", true);
-}
-
-void hpt_store_stray(hpt_store store, const char *label)
-{
-    hpt_set_flag(hpt_store_instance(store, label), "strayed", true);
+    imply_ancestors(store, instance, false);
+    bool may_restore = is_gone(instance);
+    HPT_EACH_INSTANCE (store, label, other)
+        for (const json_t *above = other; may_restore && above;
+             above = hpt_store_parent(store, above))
+            if (above == instance && !hpt_flag(other, HPT_KEY_REPLACED))
+                hpt_store_set_state(other, HPT_LIVE_OR_GONE);
+    loosen_relatives(store, instance);
+    hpt_store_forget(store, instance);
+    hpt_set_flag(instance, HPT_KEY_HIDDEN, true);
+    hpt_set_flag(hpt_store_parent(store, instance), HPT_KEY_UNTRACKED, true);
 }

@@ -1,0 +1,218 @@
+#include "machines/laws/checks.h"
+
+#include "machines/laws/table.h"
+#include "models/store/compare.h"
+
+hpt_verdict hpt_law_verdict(const hpt_law *law, hpt_verdict verdict)
+{
+    if (verdict.outcome == HPT_FAIL || verdict.outcome == HPT_NOT_YET)
+        json_object_set_new(verdict.detail, "law", json_string(law->id));
+    return verdict;
+}
+
+/* What the laws have said of one thing that was seen. */
+typedef struct ruling {
+    const hpt_kind *kind;
+    hpt_verdict verdict;
+    bool objected; /* also by a law that is switched off, which leaves the verdict a pass */
+} ruling;
+
+static void hear(ruling *self, const hpt_law *law, hpt_verdict verdict)
+{
+    self->objected = verdict.outcome != HPT_PASS;
+    if (self->objected && hpt_law_is_on(law, self->kind->resource))
+        self->verdict = hpt_law_verdict(law, verdict);
+    else
+        hpt_verdict_clear(&verdict);
+}
+
+static hpt_verdict apply_make(const hpt_write_seen *seen, void (*apply)(const hpt_write_seen *))
+{
+    hpt_store store = seen->store;
+    if (!seen->write.address) {
+        hpt_store_create_lost(store, seen->kind);
+        return hpt_refused_if(true, hpt_warn("%s was accepted, and no id was found in its answer; "
+                                             "set resources: %s: id",
+                                             seen->part->operation->label, seen->kind->name));
+    }
+    /* Nothing was made. If that changed what was there, the next read of it will tell. */
+    if (seen->holder && seen->write.replaces)
+        hpt_store_update(store, hpt_store_instance(store, seen->holder), &seen->write);
+    if (seen->holder)
+        return hpt_refused();
+    if (apply) {
+        apply(seen);
+        return hpt_pass();
+    }
+    json_t *instance = hpt_store_add(store, seen->kind, seen->label, seen->parent, &seen->write);
+    hpt_put(instance, HPT_KEY_SENT, json_deep_copy(seen->write.fields));
+    hpt_store_apply(store, instance, &seen->write, true);
+    return hpt_pass();
+}
+
+hpt_verdict hpt_laws_check_write(hpt_write_seen seen, void (*apply)(const hpt_write_seen *seen))
+{
+    hpt_store store = seen.store;
+    const char *holder =
+        seen.write.address ? hpt_store_holder(store, seen.kind, seen.write.address) : NULL;
+    seen.holder = hpt_store_state(hpt_store_instance(store, holder)) == HPT_LIVE ? holder : NULL;
+    hpt_store_begin_write(store);
+    ruling said = {seen.kind};
+    HPT_EACH_LAW (law)
+        if (law->check_write && !said.verdict.outcome)
+            hear(&said, law, law->check_write(&seen));
+    if (said.verdict.outcome || seen.refused)
+        return hpt_refused_if(true, said.verdict);
+
+    json_t *instance = hpt_store_instance(store, seen.label);
+    if (hpt_part_makes(seen.part))
+        return apply_make(&seen, apply);
+    if (apply)
+        apply(&seen);
+    else if (seen.part->role == HPT_ROLE_DELETE)
+        hpt_store_delete(store, seen.label);
+    else if (seen.part->role == HPT_ROLE_ACTION)
+        hpt_store_act(store, instance);
+    else
+        hpt_store_update(store, instance, &seen.write);
+    return hpt_pass();
+}
+
+static hpt_verdict check_field(const hpt_instance_seen *seen, const char *name)
+{
+    hpt_difference difference = {seen->store, seen->instance, name, seen->items != NULL};
+    ruling said = {hpt_store_kind(seen->store, seen->instance)};
+    if (!hpt_store_differs(&difference, seen->item))
+        return hpt_pass();
+    HPT_EACH_LAW (law)
+        if (law->check_field && !said.objected)
+            hear(&said, law, law->check_field(&difference));
+    /* Neither value can be trusted now, and no other law must be blamed for that. */
+    hpt_set_flag(difference.field, HPT_KEY_EXEMPT, !said.verdict.outcome);
+    return said.verdict;
+}
+
+static hpt_verdict check_fields(const hpt_instance_seen *seen)
+{
+    const hpt_kind *kind = hpt_store_kind(seen->store, seen->instance);
+    json_auto_t *names = json_object();
+    json_t *value;
+    size_t i;
+    for (i = 0; i < kind->field_count; i++)
+        json_object_set_new(names, kind->fields[i].name, json_null());
+    json_object_update(names, hpt_get(seen->instance, HPT_KEY_FIELDS));
+    json_array_foreach (kind->unchecked, i, value)
+        hpt_store_note(seen->store, "%s", json_string_value(value));
+    hpt_verdict verdict = hpt_pass();
+    const char *name;
+    json_object_foreach (names, name, value) {
+        hpt_verdict own = check_field(seen, name);
+        /* A value that was never true outweighs one that is only late. */
+        bool is_worse = own.outcome > verdict.outcome;
+        hpt_verdict_clear(is_worse ? &verdict : &own);
+        verdict = is_worse ? own : verdict;
+    }
+    return verdict;
+}
+
+static bool may_be_absent(const hpt_instance_seen *seen)
+{
+    hpt_store store = seen->store;
+    hpt_existence state = hpt_store_state(seen->instance);
+    if (state != HPT_LIVE)
+        return state != HPT_IMPLIED;
+    /* What an instance's own state hides, it hides from lists. Its own path still leads to it. */
+    if (!hpt_store_may_be_hidden(store, seen->items ? seen->instance
+                                                    : hpt_store_parent(store, seen->instance)))
+        return false;
+    hpt_store_note(store,
+                   "%s: one was out of sight after an action, or a write to a flag or a state, "
+                   "which may be meant",
+                   hpt_store_kind(store, seen->instance)->name);
+    return true;
+}
+
+static hpt_verdict check_instance(const hpt_instance_seen *seen)
+{
+    json_t *instance = seen->instance;
+    ruling said = {hpt_store_kind(seen->store, instance)};
+    if (!seen->item && may_be_absent(seen))
+        return hpt_pass();
+    HPT_EACH_LAW (law)
+        if (law->check_instance && !said.objected)
+            hear(&said, law, law->check_instance(seen));
+    /* With that law switched off, it may be gone. A list that leaves it out does not prove so. */
+    if (!seen->item && !seen->items && !said.verdict.outcome)
+        hpt_store_forget(seen->store, instance);
+    if (said.objected || !seen->item || hpt_store_state(instance) == HPT_GONE)
+        return said.verdict;
+
+    if (hpt_store_state(instance) != HPT_LIVE_OR_GONE || !hpt_is_tombstone(seen->item))
+        hpt_store_set_state(instance, HPT_LIVE);
+    hpt_set_flag(instance, seen->items ? HPT_KEY_LISTED : HPT_KEY_READ, true);
+    hpt_verdict verdict = check_fields(seen);
+    HPT_EACH_LAW (law)
+        if (!seen->items || hpt_law_marked(law, instance) == HPT_UNTIL_READ_OR_LISTED)
+            hpt_law_mark(law, instance, HPT_UNMARKED);
+    return verdict;
+}
+
+static bool has_written_value(const json_t *instance)
+{
+    const char *name;
+    json_t *field;
+    HPT_EACH_FIELD (instance, name, field)
+        if (hpt_flag(field, HPT_KEY_OURS) && !hpt_flag(field, HPT_KEY_INHERITED) &&
+            !hpt_is_empty(hpt_get(field, HPT_KEY_VALUE)))
+            return true;
+    return false;
+}
+
+hpt_verdict hpt_laws_check_read(hpt_store store, const char *label, const json_t *item,
+                                const json_t *again)
+{
+    json_t *instance = hpt_store_instance(store, label);
+    if (!item && hpt_store_kind(store, instance)->singleton && !has_written_value(instance))
+        return hpt_pass();
+    if (item && again)
+        hpt_store_learn_volatile(store, instance, item, again);
+    return check_instance(
+        &(hpt_instance_seen){store, label, instance, item && again ? again : item});
+}
+
+/* Looks at one instance that belongs in a list, and takes it out of `rest`. */
+static hpt_verdict check_member(const hpt_list_seen *list, const char *label, bool whole)
+{
+    json_t *instance = hpt_store_instance(list->store, label);
+    json_auto_t *found = json_array();
+    for (size_t i = json_array_size(list->rest); i-- > 0;) {
+        if (hpt_store_has_id(list->store, instance, json_array_get(list->rest, i))) {
+            json_array_append(found, json_array_get(list->rest, i));
+            json_array_remove(list->rest, i);
+        }
+    }
+    hpt_instance_seen seen = {list->store, label, instance, json_array_get(found, 0), found};
+    return seen.item || whole ? check_instance(&seen) : hpt_pass();
+}
+
+hpt_verdict hpt_laws_check_list(hpt_store store, const hpt_kind *kind, const char *parent,
+                                hpt_result result)
+{
+    json_auto_t *here = hpt_store_new_instance(store, kind, parent), *rest = json_array();
+    json_array_extend(rest, result.items);
+    hpt_list_seen seen = {store, kind, parent, result, rest};
+    const json_t *above = hpt_store_instance(store, parent);
+    bool whole = result.whole && hpt_store_state(above) != HPT_LIVE_OR_GONE;
+    ruling said = {kind};
+    const char *label;
+    json_t *instance;
+    HPT_EACH_INSTANCE (store, label, instance)
+        if (!said.verdict.outcome && !hpt_flag(instance, HPT_KEY_REPLACED) &&
+            hpt_store_are_siblings(store, instance, here) &&
+            (hpt_store_parent(store, instance) == above || !hpt_get(above, HPT_KEY_UNLABELLED)))
+            said.verdict = check_member(&seen, label, whole);
+    HPT_EACH_LAW (law)
+        if (law->check_list && !said.verdict.outcome)
+            hear(&said, law, law->check_list(&seen));
+    return said.verdict;
+}

@@ -1,0 +1,91 @@
+#include "machines/laws/law.h"
+
+static const hpt_operation *patch_of(const hpt_resource *resource)
+{
+    return resource->singleton ? NULL : resource->operations[HPT_ROLE_PATCH];
+}
+
+static bool applies(const hpt_resource *resource)
+{
+    return resource && (resource->operations[HPT_ROLE_DELETE] || patch_of(resource) ||
+                        applies(resource->parent));
+}
+
+static bool is_gone(hpt_store store, const char *label)
+{
+    return hpt_store_state(hpt_store_instance(store, label)) == HPT_GONE;
+}
+
+static bool aims_at_deleted(hpt_store store, const hpt_step *step)
+{
+    return is_gone(store, step->uses[0]);
+}
+
+static hpt_verdict check_write(const hpt_write_seen *seen)
+{
+    hpt_role role = seen->part->role;
+    if (seen->refused || seen->write.deferred)
+        return hpt_pass();
+    if (seen->write.address && !seen->holder && is_gone(seen->store, seen->source))
+        return hpt_fail("/deleted", "%s was copied after its delete", seen->source);
+    if ((role == HPT_ROLE_PATCH || role == HPT_ROLE_REPLACE) && !seen->write.replaces &&
+        !seen->kind->singleton && is_gone(seen->store, seen->label))
+        return hpt_fail("/deleted", "a write to %s was accepted after its delete", seen->label);
+    return hpt_pass();
+}
+
+static hpt_verdict check_instance(const hpt_instance_seen *seen)
+{
+    hpt_store store = seen->store;
+    const hpt_kind *kind = hpt_store_kind(store, seen->instance);
+    if (!seen->item && hpt_store_state(seen->instance) == HPT_IMPLIED)
+        return hpt_not_yet_if(
+            true, hpt_wrong_item("/orphan", "a refusal of that write", NULL, seen->label,
+                                 "is deleted, yet a write beneath it was accepted"));
+    /* Its id may have gone to something else. */
+    int needed = kind->singleton || hpt_flag(store.model, HPT_KEY_UNTRACKED);
+    if (!is_gone(store, seen->label) ||
+        hpt_store_resemblance(store, seen->instance, seen->item) < needed)
+        return hpt_pass();
+    if (hpt_is_tombstone(seen->item)) {
+        hpt_store_note(
+            store,
+            "%s: a deleted one stays in sight, marked as deleted, which is taken to be meant",
+            kind->name);
+        return hpt_pass();
+    }
+    const char *complaint = hpt_store_state(hpt_store_parent(store, seen->instance)) == HPT_GONE
+                                ? "has outlived the delete of its parent"
+                            : seen->items ? "is in the list after its delete"
+                                          : "can be read after its delete";
+    return hpt_not_yet_if(
+        true, hpt_wrong_item("/deleted", "not found", seen->item, seen->label, complaint));
+}
+
+static hpt_verdict check_field(const hpt_difference *seen)
+{
+    json_int_t loss = json_integer_value(hpt_get(seen->field, HPT_KEY_LOST_BY));
+    if (loss == HPT_LOST_BY_RESET)
+        return hpt_wrong_field(seen, "/kept", "still has its old value, though it was reset");
+    if (loss == HPT_LOST_BY_DELETE)
+        return hpt_wrong_field(seen, "/kept",
+                               "still has its old value, though that value was written to a "
+                               "deleted one with the same id");
+    return hpt_pass();
+}
+
+static const hpt_law_step steps[] = {
+    {HPT_ROLE_PATCH, "patch_deleted", 6, .aimed = true, .operation = patch_of,
+     .when = aims_at_deleted},
+    {0},
+};
+
+const hpt_law hpt_deleted_stays_gone = {
+    "deleted-stays-gone",
+    "What is deleted stays gone, with what it owned",
+    applies,
+    steps,
+    .check_write = check_write,
+    .check_instance = check_instance,
+    .check_field = check_field,
+};

@@ -1,0 +1,95 @@
+#include "machines/laws/law.h"
+
+#include "machines/laws/kinds.h"
+
+bool hpt_resource_has(const hpt_resource *resource, hpt_role first, hpt_role last)
+{
+    for (hpt_role role = first; role <= last; role++)
+        if (role < HPT_ROLE_COPY
+                ? resource->operations[role] != NULL
+                : (role == HPT_ROLE_COPY ? resource->copies : resource->actions)->len)
+            return true;
+    return false;
+}
+
+bool hpt_declares(const hpt_operation *operation, int status)
+{
+    const hpt_response *response = hpt_operation_response(operation, status);
+    return response && g_ascii_isdigit(response->status[2]);
+}
+
+json_t *hpt_item_in(const hpt_resource *resource, const json_t *response)
+{
+    json_t *body = hpt_succeeded(response) ? json_object_get(response, "body") : NULL;
+    return hpt_as_fields(resource, hpt_json_at(body, resource->item_at));
+}
+
+void hpt_law_mark(const hpt_law *law, json_t *instance, hpt_mark mark)
+{
+    if (mark)
+        json_object_set_new(instance, law->id, json_integer(mark));
+    else
+        json_object_del(instance, law->id);
+}
+
+hpt_mark hpt_law_marked(const hpt_law *law, const json_t *instance)
+{
+    return (hpt_mark)json_integer_value(json_object_get(instance, law->id));
+}
+
+bool hpt_list_is_tracked(const hpt_list_seen *seen)
+{
+    const json_t *parent = hpt_store_instance(seen->store, seen->parent);
+    return !hpt_flag(parent, HPT_KEY_UNTRACKED) &&
+           !hpt_flag(seen->store.model, HPT_KEY_UNTRACKED) &&
+           (!parent || hpt_store_state(parent) == HPT_LIVE) &&
+           (seen->result.whole || !hpt_get(parent, HPT_KEY_UNLABELLED));
+}
+
+hpt_verdict hpt_wrong_item(const char *path, const char *expected, const json_t *item,
+                           const char *label, const char *complaint)
+{
+    return hpt_expect(path, json_string(expected),
+                      item ? hpt_json_ref(item) : json_string("not found"), "%s %s", label,
+                      complaint);
+}
+
+hpt_verdict hpt_wrong_field(const hpt_difference *seen, const char *path, const char *complaint)
+{
+    return hpt_not_yet_if(seen->is_stale,
+                          hpt_expect(path, json_pack("{s:O}", seen->name, seen->expected),
+                                     json_pack("{s:O*}", seen->name, seen->read), "%s.%s %s",
+                                     hpt_store_kind(seen->store, seen->instance)->name, seen->name,
+                                     complaint));
+}
+
+hpt_verdict hpt_changed_field(const hpt_difference *seen)
+{
+    return hpt_wrong_field(seen, "/changed",
+                           seen->listed ? "in the list is not what was last written or read"
+                                        : "changed, though no accepted write named it");
+}
+
+hpt_verdict hpt_missing_instance(const hpt_instance_seen *seen, const char *complaint)
+{
+    bool shares_list = seen->items && !hpt_store_parent(seen->store, seen->instance);
+    bool was_shown = hpt_flag(seen->instance, seen->items ? HPT_KEY_LISTED : HPT_KEY_READ);
+    return hpt_not_yet_if(
+        hpt_store_kind(seen->store, seen->instance)->lags || shares_list || !was_shown,
+        hpt_wrong_item("/missing", "it is there", NULL, seen->label,
+                       complaint ? complaint : "is not found, though nothing deleted it"));
+}
+
+hpt_verdict hpt_missing_if_marked(const hpt_law *law, const hpt_instance_seen *seen)
+{
+    return !seen->item && !seen->items && hpt_law_marked(law, seen->instance)
+               ? hpt_missing_instance(seen, NULL)
+               : hpt_pass();
+}
+
+hpt_verdict hpt_changed_if_marked(const hpt_law *law, const hpt_difference *seen)
+{
+    return hpt_law_marked(law, seen->instance) && !(seen->listed && seen->is_stale)
+               ? hpt_changed_field(seen)
+               : hpt_pass();
+}

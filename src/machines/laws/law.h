@@ -1,0 +1,133 @@
+/*
+ * A law is one promise that a store makes, with the steps and draws that put it to the test and the
+ * checks that judge it. Each has a file, and a row in table.c. Checks, draws and preconditions are
+ * pure. Pointers are borrowed.
+ */
+#ifndef HPT_MACHINES_LAWS_LAW_H
+#define HPT_MACHINES_LAWS_LAW_H
+
+#include "machines/laws/draws.h"
+#include "models/store/fields.h"
+#include "models/store/writes.h"
+#include "resources/client.h"
+
+#include <hippothesis/machine.h>
+
+/* A write, before the model has taken it in. */
+typedef struct hpt_write_seen {
+    hpt_store store;
+    const hpt_kind *kind;
+    const hpt_part *part;
+    const char *label;      /* that it went to; of a create or a copy, that it would make */
+    const char *parent;     /* of a create or a copy: the parent that it names, or NULL */
+    const char *source;     /* of a copy */
+    const char *holder;     /* of an accepted create or copy: the live instance at its address */
+    const json_t *response; /* NULL if the outcome is not known */
+    bool refused;
+    hpt_write write;
+} hpt_write_seen;
+
+/* What a read or a list shows of an instance, before its fields are looked at. */
+typedef struct hpt_instance_seen {
+    hpt_store store;
+    const char *label;
+    json_t *instance;
+    const json_t *item;  /* NULL if it is absent, though the model has it live or implied */
+    const json_t *items; /* in a list, each item that has its id; NULL in a read */
+} hpt_instance_seen;
+
+/* A list, after the instances that belong in it have been looked at. */
+typedef struct hpt_list_seen {
+    hpt_store store;
+    const hpt_kind *kind;
+    const char *parent;
+    hpt_result result;
+    json_t *rest; /* the items that are none of those; a law takes out what it accounts for */
+} hpt_list_seen;
+
+/* A rule for each resource. Only `role` and `weight` are required. */
+typedef struct hpt_law_step {
+    hpt_role role;
+    const char *verb; /* it is named VERB_RESOURCE, then `suffix`; without one, for its path */
+    unsigned weight;
+    const char *suffix;
+
+    /* It aims at one state or at a refusal: it never races or reads back, and a refusal passes. */
+    bool aimed;
+    bool uses_other_parent; /* it needs one more instance of the resource's parent */
+
+    /* What it sends, or NULL for no step. The default is each operation of the role. */
+    const hpt_operation *(*operation)(const hpt_resource *resource);
+
+    bool (*when)(hpt_store store, const hpt_step *step);
+
+    /* In place of the role's own call, its change to the model, and its check of a read. */
+    json_t *(*call)(hpt_target *target, const hpt_step *step, const hpt_resource_request *request,
+                    json_t *arguments);
+    void (*apply)(const hpt_write_seen *seen);
+    hpt_verdict (*check)(hpt_store store, const hpt_step *step, const json_t *seen);
+} hpt_law_step;
+
+/* Only `id`, `statement` and `applies` are required. */
+typedef struct hpt_law {
+    const char *id, *statement;
+
+    /* Whether a resource gets the steps and the draws. The checks see every resource. */
+    bool (*applies)(const hpt_resource *resource);
+
+    const hpt_law_step *steps; /* ends with a weight of 0 */
+    void (*draw)(hpt_draft *draft);
+
+    /* Each passes on what is not this law's business. */
+    hpt_verdict (*check_write)(const hpt_write_seen *seen);
+    hpt_verdict (*check_instance)(const hpt_instance_seen *seen);
+    hpt_verdict (*check_field)(const hpt_difference *seen);
+    hpt_verdict (*check_list)(const hpt_list_seen *seen);
+} hpt_law;
+
+/* The `data` of a rule. */
+typedef struct hpt_rule_data {
+    hpt_service *service;
+    const json_t *values; /* for hpt_draw_options */
+    const hpt_kind *kinds, *kind;
+    const hpt_law *law; /* NULL for a step that all laws share */
+    const hpt_law_step *plan;
+    hpt_part part;
+    json_t *references; /* hpt_part_references(); their instances follow the owner in `uses` */
+} hpt_rule_data;
+
+/* Whether a resource has an operation of a role from `first` to `last`. */
+bool hpt_resource_has(const hpt_resource *resource, hpt_role first, hpt_role last);
+
+/* Whether an operation declares this very status. */
+bool hpt_declares(const hpt_operation *operation, int status);
+
+/* The instance in a read's response, as the model has its fields (new); or NULL. */
+json_t *hpt_item_in(const hpt_resource *resource, const json_t *response);
+
+/* A law marks an instance that its step may have harmed, to know the harm for its own. */
+typedef enum hpt_mark {
+    HPT_UNMARKED,
+    HPT_UNTIL_READ_OR_LISTED,
+    HPT_UNTIL_READ
+} hpt_mark;
+void hpt_law_mark(const hpt_law *law, json_t *instance, hpt_mark mark);
+hpt_mark hpt_law_marked(const hpt_law *law, const json_t *instance);
+
+/* Whether an item of a list's `rest` can only be another user's, or a fault. */
+bool hpt_list_is_tracked(const hpt_list_seen *seen);
+
+/* Failures. An item of NULL is shown as "not found". */
+hpt_verdict hpt_wrong_item(const char *path, const char *expected, const json_t *item,
+                           const char *label, const char *complaint);
+hpt_verdict hpt_wrong_field(const hpt_difference *seen, const char *path, const char *complaint);
+hpt_verdict hpt_changed_field(const hpt_difference *seen);
+
+/* With no complaint, the usual one. */
+hpt_verdict hpt_missing_instance(const hpt_instance_seen *seen, const char *complaint);
+
+/* The usual failures for an instance that the law has marked, unless a list may be at fault. */
+hpt_verdict hpt_missing_if_marked(const hpt_law *law, const hpt_instance_seen *seen);
+hpt_verdict hpt_changed_if_marked(const hpt_law *law, const hpt_difference *seen);
+
+#endif

@@ -1,0 +1,58 @@
+#include "machines/laws/law.h"
+#include "openapi/jsonschema/validate.h"
+#include "resources/paging.h"
+
+#define SMALL_PAGE_CHANCE 0.6
+#define LARGEST_SMALL_PAGE 3
+
+static bool applies(const hpt_resource *resource)
+{
+    return resource->operations[HPT_ROLE_LIST];
+}
+
+/* Items are lost and repeated where one page ends and the next begins. */
+static void draw_small_pages(hpt_draft *draft)
+{
+    const hpt_parameter *sizer =
+        draft->part->role == HPT_ROLE_LIST ? hpt_page_size(draft->part->resource) : NULL;
+    if (!sizer || !hpt_draw_bool(draft->choices, SMALL_PAGE_CHANCE))
+        return;
+    json_auto_t *size =
+        json_integer(1 + (json_int_t)hpt_draw_index(draft->choices, LARGEST_SMALL_PAGE));
+    if (hpt_schema_accepts(sizer->schema, size, 0))
+        json_object_set(draft->arguments, HPT_PAGE_SIZE, size);
+}
+
+static hpt_verdict check_instance(const hpt_instance_seen *seen)
+{
+    if (seen->items && !seen->item)
+        return hpt_missing_instance(seen, "is missing from the list, walked to its end");
+    if (json_array_size(seen->items) < 2 || hpt_store_state(seen->instance) == HPT_GONE)
+        return hpt_pass();
+    /* Other people's writes move instances between the pages of a list that they share. */
+    return hpt_not_yet_if(!hpt_store_parent(seen->store, seen->instance),
+                          hpt_wrong_item("/repeated", "once", seen->items, seen->label,
+                                         "is in the list more than once"));
+}
+
+static hpt_verdict check_field(const hpt_difference *seen)
+{
+    return seen->listed ? hpt_changed_field(seen) : hpt_pass();
+}
+
+static hpt_verdict check_total(const hpt_list_seen *seen)
+{
+    if (!seen->result.whole || !seen->result.total)
+        return hpt_pass();
+    return hpt_not_yet_if(
+        true, hpt_expect("/total", json_integer((json_int_t)json_array_size(seen->result.items)),
+                         json_incref(seen->result.total),
+                         "the total of a list of %s is not the number of items on its pages",
+                         seen->kind->name));
+}
+
+const hpt_law hpt_list_agrees_with_reads = {
+    "list-agrees-with-reads",  "A list agrees with the reads",   applies,
+    .draw = draw_small_pages,  .check_instance = check_instance, .check_field = check_field,
+    .check_list = check_total,
+};

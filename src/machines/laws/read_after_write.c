@@ -1,0 +1,63 @@
+#include "machines/laws/law.h"
+#include "models/store/compare.h"
+
+#define AWKWARD_CHANCE 0.35
+#define MORE_AWKWARD_CHANCE 0.65
+
+static bool applies(const hpt_resource *resource)
+{
+    return resource->operations[HPT_ROLE_CREATE] || resource->copies->len ||
+           hpt_resource_has(resource, HPT_ROLE_PATCH, HPT_ROLE_REPLACE);
+}
+
+/* A lossy store needs the right value in the right field, so one write may try several. */
+static void draw_awkward_values(hpt_draft *draft)
+{
+    bool more = draft->body != NULL;
+    for (size_t i = 0; more && i < draft->shape->field_count; i++) {
+        hpt_span_begin(draft->choices, "optional");
+        more = hpt_draw_bool(draft->choices, i ? MORE_AWKWARD_CHANCE : AWKWARD_CHANCE);
+        if (more)
+            hpt_draft_edge(draft, true);
+        hpt_span_end(draft->choices);
+    }
+}
+
+static hpt_verdict check_instance(const hpt_instance_seen *seen)
+{
+    const hpt_kind *kind = hpt_store_kind(seen->store, seen->instance);
+    const json_t *ours = hpt_store_id(seen->instance),
+                 *theirs = json_object_get(seen->item, kind->id_field);
+    if (seen->items)
+        return hpt_pass();
+    if (!seen->item && !hpt_flag(seen->instance, HPT_KEY_READ))
+        return hpt_missing_instance(seen, NULL);
+    if (!ours || !theirs || hpt_store_state(seen->instance) != HPT_LIVE || kind->named ||
+        json_typeof(theirs) != json_typeof(ours) || hpt_alike(ours, theirs, &(hpt_comparison){0}))
+        return hpt_pass();
+    return hpt_expect("/id", hpt_json_ref(ours), hpt_json_ref(theirs),
+                      "the read of %s returned a thing with another id", seen->label);
+}
+
+static hpt_verdict check_field(const hpt_difference *seen)
+{
+    if (json_integer_value(hpt_get(seen->field, HPT_KEY_LOST_BY)) == HPT_LOST_BY_REPLACE)
+        return hpt_wrong_field(seen, "/kept",
+                               "still has its old value, though a replace left it out, so it "
+                               "should have its default");
+    /* A stale list is one fault whatever came between, so that those steps can be shrunk away. */
+    if (!hpt_flag(seen->field, HPT_KEY_FRESH) || !hpt_flag(seen->field, HPT_KEY_NEWEST) ||
+        (seen->listed && seen->is_stale))
+        return hpt_pass();
+    /* Fields that a document does not declare have drawn names, which a signature must not hold. */
+    g_autofree char *path = g_strconcat("/", seen->traits->name ? seen->name : "*", NULL);
+    g_autofree char *complaint =
+        g_strconcat("does not read back as it was written: it was ",
+                    seen->is_stale ? "not stored" : hpt_damage(seen->expected, seen->read), NULL);
+    return hpt_wrong_field(seen, path, complaint);
+}
+
+const hpt_law hpt_read_after_write = {
+    "read-after-write",          "A read returns what was last written", applies,
+    .draw = draw_awkward_values, .check_instance = check_instance,       .check_field = check_field,
+};

@@ -1,0 +1,53 @@
+#include "machines/laws/table.h"
+
+/*
+ * Laws draw and check in this order. A fault belongs to the first law that objects to it, so those
+ * that know a particular cause come before those that know only the symptom.
+ */
+/* clang-format off */
+#define LAWS(ROW) \
+    ROW(hpt_deleted_stays_gone) \
+    ROW(hpt_copy_is_independent) \
+    ROW(hpt_only_through_parent) \
+    ROW(hpt_read_after_write) \
+    ROW(hpt_create_disturbs_nothing) \
+    ROW(hpt_refused_write_changes_nothing) \
+    ROW(hpt_list_agrees_with_reads) \
+    ROW(hpt_write_changes_only_what_it_names)
+/* clang-format on */
+
+#define DECLARE(law) extern const hpt_law law;
+#define ADDRESS(law) &(law),
+LAWS(DECLARE)
+const hpt_law *const hpt_laws[] = {LAWS(ADDRESS) NULL};
+
+bool hpt_law_is_on(const hpt_law *law, const hpt_resource *resource)
+{
+    return !json_is_false(json_object_get(resource->laws, law->id));
+}
+
+static bool check_setting(const char *id, const json_t *value, GError **error)
+{
+    g_autoptr(GString) choices = g_string_new(NULL);
+    HPT_EACH_LAW (law) {
+        if (g_str_equal(law->id, id))
+            return json_is_boolean(value) || hpt_refuse(error, "%s must be true or false", id);
+        g_string_append_printf(choices, "%s%s", choices->len ? ", " : "", law->id);
+    }
+    return hpt_refuse(error, "unknown law \"%s\"; the choices are %s", id, choices->str);
+}
+
+bool hpt_laws_check_settings(const hpt_resources *resources, GError **error)
+{
+    const char *id;
+    json_t *value;
+    for (size_t i = 0; i < resources->count; i++) {
+        json_object_foreach (resources->at[i].laws, id, value) {
+            if (!check_setting(id, value, error)) {
+                g_prefix_error(error, "resources: %s: laws: ", resources->at[i].name);
+                return false;
+            }
+        }
+    }
+    return true;
+}

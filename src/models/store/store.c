@@ -1,0 +1,198 @@
+#include "models/store/store.h"
+
+#include <hippothesis/target.h>
+
+/* An id of this many characters is not given out twice. */
+#define UNIQUE_LENGTH 16
+
+/* A model is never saved, so one character will do for a key. */
+#define SPELLED(key) ((const char[]){(char)('A' + (key)), 0})
+
+json_t *hpt_get(const json_t *holder, hpt_store_key key)
+{
+    return json_object_get(holder, SPELLED(key));
+}
+
+void hpt_put(json_t *holder, hpt_store_key key, json_t *value)
+{
+    if (value)
+        json_object_set_new(holder, SPELLED(key), value);
+    else
+        json_object_del(holder, SPELLED(key));
+}
+
+bool hpt_flag(const json_t *holder, hpt_store_key key)
+{
+    return json_is_true(hpt_get(holder, key));
+}
+
+void hpt_set_flag(json_t *holder, hpt_store_key key, bool value)
+{
+    hpt_put(holder, key, value ? json_true() : NULL);
+}
+
+json_t *hpt_store_new(void)
+{
+    json_t *model = json_object();
+    for (hpt_store_key key = HPT_KEY_INSTANCES; key <= HPT_KEY_NOTES; key++)
+        hpt_put(model, key, json_object());
+    return model;
+}
+
+json_t *hpt_store_new_instance(hpt_store store, const hpt_kind *kind, const char *parent)
+{
+    json_t *instance = json_object();
+    hpt_put(instance, HPT_KEY_KIND, json_integer(kind - store.kinds));
+    hpt_put(instance, HPT_KEY_PARENT, json_string(parent));
+    hpt_put(instance, HPT_KEY_FIELDS, json_object());
+    hpt_put(instance, HPT_KEY_REFERS, json_array());
+    hpt_store_set_state(instance, HPT_LIVE);
+    return instance;
+}
+
+const char *hpt_store_singleton(hpt_store store, const hpt_kind *kind, const char *parent)
+{
+    json_t *instances = hpt_get(store.model, HPT_KEY_INSTANCES);
+    g_autofree char *label =
+        parent ? g_strdup_printf("%s's %s", parent, kind->name) : g_strdup(kind->name);
+    if (!json_object_get(instances, label)) {
+        json_t *instance = hpt_store_new_instance(store, kind, parent);
+        if (hpt_store_state(hpt_store_instance(store, parent)) == HPT_GONE)
+            hpt_store_set_state(instance, HPT_GONE);
+        json_object_set_new(instances, label, instance);
+    }
+    return json_object_iter_key(json_object_iter_at(instances, label));
+}
+
+json_t *hpt_store_instance(hpt_store store, const char *label)
+{
+    return json_object_get(hpt_get(store.model, HPT_KEY_INSTANCES), label);
+}
+
+json_t *hpt_store_parent(hpt_store store, const json_t *instance)
+{
+    return hpt_store_instance(store, json_string_value(hpt_get(instance, HPT_KEY_PARENT)));
+}
+
+const hpt_kind *hpt_store_kind(hpt_store store, const json_t *instance)
+{
+    return &store.kinds[json_integer_value(hpt_get(instance, HPT_KEY_KIND))];
+}
+
+const json_t *hpt_store_id(const json_t *instance)
+{
+    const json_t *address = hpt_get(instance, HPT_KEY_ADDRESS);
+    return json_array_get(address, json_array_size(address) - 1);
+}
+
+json_t *hpt_store_field(const json_t *instance, const char *name)
+{
+    return json_object_get(hpt_get(instance, HPT_KEY_FIELDS), name);
+}
+
+hpt_existence hpt_store_state(const json_t *instance)
+{
+    return (hpt_existence)json_integer_value(hpt_get(instance, HPT_KEY_STATE));
+}
+
+void hpt_store_set_state(json_t *instance, hpt_existence state)
+{
+    hpt_put(instance, HPT_KEY_STATE, json_integer(state));
+}
+
+const hpt_traits *hpt_store_traits(hpt_store store, const json_t *instance, const char *field)
+{
+    static const hpt_traits undeclared;
+    const hpt_kind *kind = hpt_store_kind(store, instance);
+    for (size_t i = 0; instance && i < kind->field_count; i++)
+        if (g_str_equal(kind->fields[i].name, field))
+            return &kind->fields[i];
+    return &undeclared;
+}
+
+json_t *hpt_store_values(const json_t *instance)
+{
+    json_t *values = json_object(), *field;
+    const char *name;
+    HPT_EACH_FIELD (instance, name, field)
+        if (hpt_flag(field, HPT_KEY_OURS))
+            json_object_set(values, name, hpt_get(field, HPT_KEY_VALUE));
+    return values;
+}
+
+const char *hpt_store_holder(hpt_store store, const hpt_kind *kind, const json_t *address)
+{
+    const char *label;
+    json_t *instance;
+    HPT_EACH_INSTANCE (store, label, instance)
+        if (hpt_store_kind(store, instance) == kind && !hpt_flag(instance, HPT_KEY_REPLACED) &&
+            hpt_json_equal(hpt_get(instance, HPT_KEY_ADDRESS), address))
+            return label;
+    return NULL;
+}
+
+bool hpt_store_are_siblings(hpt_store store, const json_t *a, const json_t *b)
+{
+    return hpt_store_kind(store, a) == hpt_store_kind(store, b) &&
+           hpt_json_equal(hpt_get(hpt_store_parent(store, a), HPT_KEY_ADDRESS),
+                          hpt_get(hpt_store_parent(store, b), HPT_KEY_ADDRESS));
+}
+
+/* A server that counts has moved past a deleted id once it has given us a higher one. */
+static bool is_past_reuse(hpt_store store, const json_t *instance)
+{
+    const json_t *id = hpt_store_id(instance);
+    const char *label;
+    json_t *other;
+    if (json_string_length(id) >= UNIQUE_LENGTH || strstr(hpt_json_text(id, ""), HPT_NAMESPACE))
+        return true;
+    HPT_EACH_INSTANCE (store, label, other)
+        if (hpt_store_state(other) == HPT_LIVE &&
+            hpt_store_kind(store, other) == hpt_store_kind(store, instance) &&
+            hpt_json_contains(hpt_get(other, HPT_KEY_FOLLOWS), id) &&
+            hpt_json_compare(hpt_store_id(other), id) > 0)
+            return true;
+    return false;
+}
+
+bool hpt_store_is_ours(hpt_store store, const char *label)
+{
+    const json_t *instance = hpt_store_instance(store, label);
+    for (; instance && !hpt_flag(instance, HPT_KEY_REPLACED);
+         instance = hpt_store_parent(store, instance))
+        if (!hpt_store_kind(store, instance)->nested)
+            return hpt_store_state(instance) == HPT_LIVE || is_past_reuse(store, instance);
+    return false;
+}
+
+bool hpt_store_may_be_hidden(hpt_store store, const json_t *instance)
+{
+    for (; instance; instance = hpt_store_parent(store, instance))
+        if (hpt_flag(instance, HPT_KEY_HIDDEN))
+            return true;
+    return false;
+}
+
+void hpt_store_note(hpt_store store, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    json_t *notes = hpt_get(store.model, HPT_KEY_NOTES);
+    if (!json_object_get(notes, text))
+        json_object_set_new(notes, text, json_false());
+}
+
+const char *hpt_store_news(hpt_store store)
+{
+    json_t *notes = hpt_get(store.model, HPT_KEY_NOTES), *told;
+    const char *text;
+    json_object_foreach (notes, text, told) {
+        if (json_is_false(told)) {
+            json_object_set_new(notes, text, json_true());
+            return text;
+        }
+    }
+    return NULL;
+}
