@@ -43,7 +43,8 @@ def test_the_manual_has_each_law_as_it_is_listed():
     listed = [tuple(line.split(None, 1)) for line in hpt.run("list", "laws").stdout.splitlines()]
     manual = (hpt.SOURCE / "docs/inference.md").read_text()
     section = manual.split("## The laws")[1].split("\n## ")[0]
-    assert listed and sorted(listed) == sorted(re.findall(r"^\| `(.+?)` \| (.+?) \|", section, re.M))
+    rows = re.findall(r"^\| `(.+?)` \| (.+?) \|", section, re.M)
+    assert listed and sorted(listed) == sorted(rows)
 
 
 def test_the_list_says_which_resources_a_law_applies_to(tmp_path):

@@ -78,6 +78,25 @@ hpt_verdict hpt_laws_check_write(hpt_write_seen seen, void (*apply)(const hpt_wr
     return hpt_pass();
 }
 
+/* A mark takes no blame for what may be the fault of a list. */
+static hpt_verdict ask_of_field(const hpt_law *law, const hpt_difference *seen)
+{
+    if (law->check_field)
+        return law->check_field(seen);
+    return hpt_law_marked(law, seen->instance) && !(seen->listed && seen->is_stale)
+               ? hpt_changed_field(seen)
+               : hpt_pass();
+}
+
+static hpt_verdict ask_of_instance(const hpt_law *law, const hpt_instance_seen *seen)
+{
+    if (law->check_instance)
+        return law->check_instance(seen);
+    return hpt_law_marked(law, seen->instance) && !seen->item && !seen->items
+               ? hpt_missing_instance(seen, NULL)
+               : hpt_pass();
+}
+
 static hpt_verdict check_field(const hpt_instance_seen *seen, const char *name)
 {
     hpt_difference difference = {seen->store, seen->instance, name, seen->items != NULL};
@@ -85,8 +104,8 @@ static hpt_verdict check_field(const hpt_instance_seen *seen, const char *name)
     if (!hpt_store_differs(&difference, seen->item))
         return hpt_pass();
     HPT_EACH_LAW (law)
-        if (law->check_field && !said.objected)
-            hear(&said, law, law->check_field(&difference));
+        if (!said.objected)
+            hear(&said, law, ask_of_field(law, &difference));
     /* Neither value can be trusted now, and no other law must be blamed for that. */
     hpt_set_flag(difference.field, HPT_KEY_EXEMPT, !said.verdict.outcome);
     return said.verdict;
@@ -139,8 +158,8 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
     if (!seen->item && may_be_absent(seen))
         return hpt_pass();
     HPT_EACH_LAW (law)
-        if (law->check_instance && !said.objected)
-            hear(&said, law, law->check_instance(seen));
+        if (!said.objected)
+            hear(&said, law, ask_of_instance(law, seen));
     /* With that law switched off, it may be gone. A list that leaves it out does not prove so. */
     if (!seen->item && !seen->items && !said.verdict.outcome)
         hpt_store_forget(seen->store, instance);

@@ -1,5 +1,4 @@
-/* Putting what a step saw before each law, and then keeping the model in step. All of it is pure.
- */
+/* Putting what a step saw before each law, and then keeping the model in step. Pure. */
 #ifndef HPT_MACHINES_LAWS_CHECKS_H
 #define HPT_MACHINES_LAWS_CHECKS_H
 

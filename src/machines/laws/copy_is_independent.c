@@ -133,7 +133,7 @@ static hpt_verdict check_list(const hpt_list_seen *seen)
     return hpt_not_yet_if(!hpt_flag(lacking, HPT_KEY_LISTED), verdict);
 }
 
-static const hpt_law_step steps[] = {{HPT_ROLE_COPY, NULL, 18, .apply = add_copy}, {0}};
+static const hpt_law_step steps[] = {{NULL, HPT_ROLE_COPY, 18, .apply = add_copy}, {0}};
 
 const hpt_law hpt_copy_is_independent = {
     "copy-is-independent",

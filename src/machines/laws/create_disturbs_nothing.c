@@ -106,22 +106,10 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
     return is_refused_as_duplicate(seen) ? check_unique(seen) : hpt_pass();
 }
 
-static hpt_verdict check_instance(const hpt_instance_seen *seen)
-{
-    return hpt_missing_if_marked(law, seen);
-}
-
-static hpt_verdict check_field(const hpt_difference *seen)
-{
-    return hpt_changed_if_marked(law, seen);
-}
-
 const hpt_law hpt_create_disturbs_nothing = {
     "create-disturbs-nothing",
     "A create disturbs nothing that exists",
     applies,
     .draw = draw_collision,
     .check_write = check_write,
-    .check_instance = check_instance,
-    .check_field = check_field,
 };

@@ -75,7 +75,7 @@ static hpt_verdict check_field(const hpt_difference *seen)
 }
 
 static const hpt_law_step steps[] = {
-    {HPT_ROLE_PATCH, "patch_deleted", 6, .aimed = true, .operation = patch_of,
+    {"patch_deleted", HPT_ROLE_PATCH, 6, .aimed = true, .operation = patch_of,
      .when = aims_at_deleted},
     {0},
 };

@@ -79,17 +79,3 @@ hpt_verdict hpt_missing_instance(const hpt_instance_seen *seen, const char *comp
         hpt_wrong_item("/missing", "it is there", NULL, seen->label,
                        complaint ? complaint : "is not found, though nothing deleted it"));
 }
-
-hpt_verdict hpt_missing_if_marked(const hpt_law *law, const hpt_instance_seen *seen)
-{
-    return !seen->item && !seen->items && hpt_law_marked(law, seen->instance)
-               ? hpt_missing_instance(seen, NULL)
-               : hpt_pass();
-}
-
-hpt_verdict hpt_changed_if_marked(const hpt_law *law, const hpt_difference *seen)
-{
-    return hpt_law_marked(law, seen->instance) && !(seen->listed && seen->is_stale)
-               ? hpt_changed_field(seen)
-               : hpt_pass();
-}

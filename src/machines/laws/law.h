@@ -47,8 +47,8 @@ typedef struct hpt_list_seen {
 
 /* A rule for each resource. Only `role` and `weight` are required. */
 typedef struct hpt_law_step {
-    hpt_role role;
     const char *verb; /* it is named VERB_RESOURCE, then `suffix`; without one, for its path */
+    hpt_role role;
     unsigned weight;
     const char *suffix;
 
@@ -105,7 +105,10 @@ bool hpt_declares(const hpt_operation *operation, int status);
 /* The instance in a read's response, as the model has its fields (new); or NULL. */
 json_t *hpt_item_in(const hpt_resource *resource, const json_t *response);
 
-/* A law marks an instance that its step may have harmed, to know the harm for its own. */
+/*
+ * A law marks an instance that a write may have harmed. If that instance then changes or goes
+ * missing, it is the marking law's finding, unless the law has a check of its own for that.
+ */
 typedef enum hpt_mark {
     HPT_UNMARKED,
     HPT_UNTIL_READ_OR_LISTED,
@@ -125,9 +128,5 @@ hpt_verdict hpt_changed_field(const hpt_difference *seen);
 
 /* With no complaint, the usual one. */
 hpt_verdict hpt_missing_instance(const hpt_instance_seen *seen, const char *complaint);
-
-/* The usual failures for an instance that the law has marked, unless a list may be at fault. */
-hpt_verdict hpt_missing_if_marked(const hpt_law *law, const hpt_instance_seen *seen);
-hpt_verdict hpt_changed_if_marked(const hpt_law *law, const hpt_difference *seen);
 
 #endif

@@ -30,10 +30,10 @@ typedef struct inferred {
 
 /* The steps that all laws share. */
 static const hpt_law_step shared_steps[] = {
-    {HPT_ROLE_CREATE, "create", 20},   {HPT_ROLE_PATCH, "patch", 14},
-    {HPT_ROLE_REPLACE, "replace", 10}, {HPT_ROLE_ACTION, NULL, 2},
-    {HPT_ROLE_DELETE, "delete", 7},    {HPT_ROLE_READ, "read", 6},
-    {HPT_ROLE_LIST, "list", 12},       {0},
+    {"create", HPT_ROLE_CREATE, 20},   {"patch", HPT_ROLE_PATCH, 14},
+    {"replace", HPT_ROLE_REPLACE, 10}, {NULL, HPT_ROLE_ACTION, 2},
+    {"delete", HPT_ROLE_DELETE, 7},    {"read", HPT_ROLE_READ, 6},
+    {"list", HPT_ROLE_LIST, 12},       {0},
 };
 
 /* The order of the rules, which shrunk steps are put in. */
@@ -144,10 +144,9 @@ static void set_deadline(const inferred *self, const char *view, double seconds)
 
 static bool defers(const hpt_resource *resource)
 {
-    for (hpt_role role = 0; resource && !resource->task.read && role < HPT_ROLE_COPY; role++) {
+    for (hpt_role role = 0; resource && !resource->task.read && role < HPT_ROLE_COPY; role++)
         if (resource->operations[role] && hpt_declares(resource->operations[role], 202))
             return true;
-    }
     return resource && defers(resource->parent);
 }
 

@@ -97,9 +97,9 @@ static hpt_verdict check_list(const hpt_list_seen *seen)
                   .call = send_elsewhere
 
 static const hpt_law_step steps[] = {
-    {HPT_ROLE_PATCH, "patch", 4, ELSEWHERE, .apply = expect_no_change},
-    {HPT_ROLE_DELETE, "delete", 4, ELSEWHERE, .apply = expect_no_change},
-    {HPT_ROLE_READ, "read", 8, ELSEWHERE, .check = check_read},
+    {"patch", HPT_ROLE_PATCH, 4, ELSEWHERE, .apply = expect_no_change},
+    {"delete", HPT_ROLE_DELETE, 4, ELSEWHERE, .apply = expect_no_change},
+    {"read", HPT_ROLE_READ, 8, ELSEWHERE, .check = check_read},
     {0},
 };
 

@@ -43,16 +43,6 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
     return hpt_pass();
 }
 
-static hpt_verdict check_instance(const hpt_instance_seen *seen)
-{
-    return hpt_missing_if_marked(law, seen);
-}
-
-static hpt_verdict check_field(const hpt_difference *seen)
-{
-    return hpt_changed_if_marked(law, seen);
-}
-
 static bool was_refused(hpt_store store, const json_t *here, const json_t *item)
 {
     const char *label;
@@ -85,12 +75,6 @@ static hpt_verdict check_list(const hpt_list_seen *seen)
 }
 
 const hpt_law hpt_refused_write_changes_nothing = {
-    "refused-write-changes-nothing",
-    "A refused write changes nothing",
-    applies,
-    .draw = draw_grounds_for_refusal,
-    .check_write = check_write,
-    .check_instance = check_instance,
-    .check_field = check_field,
-    .check_list = check_list,
+    "refused-write-changes-nothing",  "A refused write changes nothing", applies,
+    .draw = draw_grounds_for_refusal, .check_write = check_write,        .check_list = check_list,
 };

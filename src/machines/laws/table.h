@@ -7,6 +7,7 @@
 /* Ends with NULL. */
 extern const hpt_law *const hpt_laws[];
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `law` */
 #define HPT_EACH_LAW(law) for (const hpt_law *const *at = hpt_laws, *law; (law = *at); at++)
 
 /* False if the settings switch it off. */
