@@ -308,3 +308,17 @@ TEST(an_instance_that_went_missing_under_a_law_that_is_off_is_not_missed_again)
     ck_assert_int_eq(reads("item1", NULL), HPT_PASS);
     ck_assert_int_eq(lists("box1", "[]"), HPT_PASS);
 }
+
+TEST(a_copy_that_harms_or_follows_its_source_breaks_the_copy_law)
+{
+    begin("{'a': 'x'}");
+    ck_assert_int_eq(lists("box1", "[{'id': 7}]"), HPT_PASS);
+    copies_the_box();
+    ck_assert_int_eq(lists("box1", "[]"), HPT_FAIL);
+    ck_assert_str_eq(blamed, "copy-is-independent");
+    sends(HPT_ROLE_PATCH, (hpt_write_seen){.kind = box, .label = "box2"}, "{'a': 'x'}", NULL, NULL);
+    ck_assert_int_eq(reads("box2", "{'a': 'x'}"), HPT_PASS);
+    sends(HPT_ROLE_PATCH, (hpt_write_seen){.kind = box, .label = "box1"}, "{'a': 'y'}", NULL, NULL);
+    ck_assert_int_eq(reads("box2", "{'a': 'y'}"), HPT_FAIL);
+    ck_assert_str_eq(blamed, "copy-is-independent");
+}

@@ -2,6 +2,9 @@
 #include "machines/laws/law.h"
 #include "util/json_edit.h"
 
+extern const hpt_law hpt_copy_is_independent;
+static const hpt_law *const law = &hpt_copy_is_independent;
+
 static bool applies(const hpt_resource *resource)
 {
     return resource->copies->len || (resource->parent && resource->parent->copies->len);
@@ -70,15 +73,45 @@ static void add_copy(const hpt_write_seen *seen)
     if (hpt_flag(source, HPT_KEY_UNTRACKED))
         hpt_set_flag(copy, HPT_KEY_UNTRACKED, true);
     copy_children(store, seen->label, source);
+    json_array_append_new(hpt_array_under(store.model, law->id),
+                          json_pack("[s, s]", seen->source, seen->label));
     hpt_store_loosen(store, source, false);
     hpt_store_apply(store, copy, &seen->write, true);
 }
 
+/* The last write is to blame for a source that it copied, and for the other of such a pair. */
+static hpt_verdict check_write(const hpt_write_seen *seen)
+{
+    hpt_store store = seen->store;
+    const json_t *source = hpt_store_instance(store, seen->source);
+    const char *label;
+    json_t *instance;
+    HPT_EACH_INSTANCE (store, label, instance) {
+        json_auto_t *made = json_pack("[s, s]", seen->label, label),
+                    *made_from = json_pack("[s, s]", label, seen->label);
+        bool is_near =
+            hpt_json_contains(json_object_get(store.model, law->id), made) ||
+            hpt_json_contains(json_object_get(store.model, law->id), made_from) ||
+            (source && (instance == source || hpt_store_parent(store, instance) == source));
+        hpt_law_mark(law, instance,
+                     is_near && !seen->refused ? HPT_UNTIL_READ_OR_LISTED : HPT_UNMARKED);
+    }
+    return hpt_pass();
+}
+
+static hpt_verdict check_instance(const hpt_instance_seen *seen)
+{
+    return !seen->item && hpt_law_marked(law, seen->instance) ? hpt_missing_instance(seen, NULL)
+                                                              : hpt_pass();
+}
+
 static hpt_verdict check_field(const hpt_difference *seen)
 {
-    return hpt_flag(seen->field, HPT_KEY_INHERITED)
-               ? hpt_wrong_field(seen, "/copy",
-                                 "of a copy is not what its source had when it was copied")
+    if (hpt_flag(seen->field, HPT_KEY_INHERITED))
+        return hpt_wrong_field(seen, "/copy",
+                               "of a copy is not what its source had when it was copied");
+    return hpt_law_marked(law, seen->instance) && hpt_get(seen->field, HPT_KEY_VALUE)
+               ? hpt_changed_field(seen)
                : hpt_pass();
 }
 
@@ -140,6 +173,8 @@ const hpt_law hpt_copy_is_independent = {
     "A copy starts equal to its source, and is then independent",
     applies,
     steps,
+    .check_write = check_write,
+    .check_instance = check_instance,
     .check_field = check_field,
     .check_list = check_list,
 };

@@ -72,10 +72,12 @@ hpt_verdict hpt_changed_field(const hpt_difference *seen)
 
 hpt_verdict hpt_missing_instance(const hpt_instance_seen *seen, const char *complaint)
 {
+    const char *usual = seen->items ? "is missing from the list, walked to its end"
+                                    : "is not found, though nothing deleted it";
     bool shares_list = seen->items && !hpt_store_parent(seen->store, seen->instance);
     bool was_shown = hpt_flag(seen->instance, seen->items ? HPT_KEY_LISTED : HPT_KEY_READ);
-    return hpt_not_yet_if(
-        hpt_store_kind(seen->store, seen->instance)->lags || shares_list || !was_shown,
-        hpt_wrong_item("/missing", "it is there", NULL, seen->label,
-                       complaint ? complaint : "is not found, though nothing deleted it"));
+    return hpt_not_yet_if(hpt_store_kind(seen->store, seen->instance)->lags || shares_list ||
+                              !was_shown,
+                          hpt_wrong_item("/missing", "it is there", NULL, seen->label,
+                                         complaint ? complaint : usual));
 }

@@ -26,7 +26,7 @@ static void draw_small_pages(hpt_draft *draft)
 static hpt_verdict check_instance(const hpt_instance_seen *seen)
 {
     if (seen->items && !seen->item)
-        return hpt_missing_instance(seen, "is missing from the list, walked to its end");
+        return hpt_missing_instance(seen, NULL);
     if (json_array_size(seen->items) < 2 || hpt_store_state(seen->instance) == HPT_GONE)
         return hpt_pass();
     /* Other people's writes move instances between the pages of a list that they share. */
