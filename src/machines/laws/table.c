@@ -13,6 +13,7 @@
     ROW(hpt_create_disturbs_nothing) \
     ROW(hpt_refused_write_changes_nothing) \
     ROW(hpt_list_agrees_with_reads) \
+    ROW(hpt_head_agrees_with_get) \
     ROW(hpt_write_changes_only_what_it_names)
 /* clang-format on */
 
