@@ -75,20 +75,6 @@ json_t *hpt_sb_receiving_indexes(hpt_sb_call *call)
     return names;
 }
 
-json_t *hpt_sb_aliases(hpt_db *db, const json_t *index)
-{
-    json_t *aliases = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        json_t *entries = hpt_db_rows(
-            db, "SELECT entry FROM aliases WHERE index_name = ? AND kind = ? ORDER BY seq", "Os",
-            hpt_sb_get(index, "name"), kinds[i]);
-        json_object_set_new(
-            aliases, kinds[i],
-            json_pack("{sOso}", "enabled", hpt_sb_get(index, kinds[i]), "targets", entries));
-    }
-    return aliases;
-}
-
 /* The name (new) of the live index with this id, or NULL. */
 static json_t *live_name(hpt_db *db, json_t *id)
 {

@@ -1,5 +1,4 @@
-/* The planted bugs. Search the sources for a name to find its fault. */
-#include "sandbox/sandbox.h"
+#include "sandbox/bugs.h"
 
 #define SILENT .silent = true
 #define CROSS_SERVICE .cross_service = true

@@ -40,19 +40,13 @@ typedef struct hpt_sb_handler {
     unsigned needs;
 } hpt_sb_handler;
 
-/* The handler of a catalog operation, or NULL. */
-const hpt_sb_handler *hpt_sb_handler_of(const char *id);
-
-/* Finds the index that the handler needs, or answers 404; then runs the handler. */
-bool hpt_sb_handle(hpt_sb_call *call, const hpt_sb_handler *handler);
-
 /* Sets the reply and returns true. Takes `body`, which may be NULL. */
 bool hpt_sb_answer(hpt_sb_call *call, unsigned status, json_t *body);
 
 /* Answers 200 with an object whose only member is `list`, which it takes. */
 bool hpt_sb_answer_list(hpt_sb_call *call, const char *key, json_t *list);
 
-/* Answers 204 if `rows` were deleted, and otherwise 404 about the `thing`. */
+/* Answers 204 if `rows` were deleted, and otherwise 404 about the `instance`. */
 bool hpt_sb_answer_deleted(hpt_sb_call *call, int rows, const char *instance);
 
 /* Sets the reply to {"error": ..., "status": ...} and returns false. */

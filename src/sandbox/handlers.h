@@ -12,13 +12,10 @@ extern const hpt_sb_handler hpt_sb_account_handlers[], hpt_sb_agentic_handlers[]
 
 /* indexes.c */
 
-/* An index's row, or NULL unless it is live. */
-json_t *hpt_sb_live_index(hpt_db *db, const char *name);
 /* Adds an index that is CREATING and will be READY, or refuses the call. */
 bool hpt_sb_add_index(hpt_sb_call *call, const char *name, json_t *fields);
 /* A row as list_indexes shows it. */
 json_t *hpt_sb_index_entry(hpt_db *db, const json_t *index);
-json_t *hpt_sb_index_id(const char *name);
 
 /* settings.c */
 
@@ -31,8 +28,6 @@ bool hpt_sb_answer_record(hpt_sb_call *call);
 
 /* aliases.c */
 
-/* An index row's `index_aliases`. */
-json_t *hpt_sb_aliases(hpt_db *db, const json_t *index);
 /* Replaces the call's aliases with those exported from the index whose id is `origin`. */
 void hpt_sb_import_aliases(hpt_sb_call *call, const json_t *aliases, const json_t *origin);
 /* The row, in the proxy view, of the index that serves the reads sent to `name`; or NULL. */

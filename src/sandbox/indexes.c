@@ -4,16 +4,6 @@
 /* How many deleted names go on answering DELETED. Older ones are forgotten, to bound memory. */
 #define DELETED_NAMES_KEPT 10000
 
-json_t *hpt_sb_live_index(hpt_db *db, const char *name)
-{
-    return hpt_db_row(db, "SELECT * FROM live_indexes WHERE name = ?", "s", name);
-}
-
-json_t *hpt_sb_index_id(const char *name)
-{
-    return json_sprintf(HPT_SB_ACCOUNT "-%s", name);
-}
-
 static bool is(const json_t *object, const char *key, const char *text)
 {
     return g_strcmp0(json_string_value(json_object_get(object, key)), text) == 0;

@@ -2,8 +2,7 @@
 #ifndef HPT_SANDBOX_SANDBOX_H
 #define HPT_SANDBOX_SANDBOX_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "sandbox/bugs.h"
 
 typedef struct hpt_sandbox hpt_sandbox;
 
@@ -33,16 +32,5 @@ GStrv hpt_sandbox_environment(const hpt_sandbox *sandbox);
 
 /* The longest that any write takes to show in any read, with this sandbox's lag and weather. */
 double hpt_sandbox_longest_lag_seconds(const hpt_sandbox *sandbox);
-
-typedef struct hpt_sandbox_bug {
-    const char *name;
-    const char *found_by; /* a machine's name, "stateless" or "audit" */
-    const char *description;
-    bool silent;        /* every response stays a well-formed 2xx */
-    bool cross_service; /* the write and the read that shows it go to different services */
-} hpt_sandbox_bug;
-
-/* The planted bugs, counting from 0 (borrowed); NULL past the last. */
-const hpt_sandbox_bug *hpt_sandbox_bug_at(size_t index);
 
 #endif

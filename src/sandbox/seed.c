@@ -1,5 +1,6 @@
 #include "sandbox/seed.h"
 
+#include "sandbox/dispatch.h"
 #include "sandbox/handlers.h"
 
 /* Has an operation done, with its background work, and returns its response (new). Takes `body`. */

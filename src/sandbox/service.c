@@ -2,6 +2,7 @@
 
 #include "sandbox/auth.h"
 #include "sandbox/declarations.h"
+#include "sandbox/dispatch.h"
 #include "sandbox/input.h"
 
 /* The share of 429s that ask for a second's wait; the rest ask for none, to keep runs quick. */

@@ -48,13 +48,22 @@ void hpt_sb_change_settings(hpt_sb_call *call, const json_t *blocks, const json_
                  call->name);
 }
 
+static json_t *alias_of(hpt_db *db, const json_t *index, const char *kind)
+{
+    return json_pack(
+        "{sOso}", "enabled", hpt_sb_get(index, kind), "targets",
+        hpt_db_rows(db, "SELECT entry FROM aliases WHERE index_name = ? AND kind = ? ORDER BY seq",
+                    "Os", hpt_sb_get(index, "name"), kind));
+}
+
 json_t *hpt_sb_settings_record(hpt_db *db, const char *name)
 {
     json_auto_t *index = hpt_sb_live_index(db, name);
     json_t *record = json_pack(
-        "{ss ss so sO sO so}", "system_account_id", HPT_SB_ACCOUNT, "index_name", name, "index_id",
-        hpt_sb_index_id(name), "set_up", hpt_sb_get(index, "set_up"), "pixel_id",
-        hpt_sb_get(index, "pixel_id"), "index_aliases", hpt_sb_aliases(db, index));
+        "{ss ss so sO sO s{soso}}", "system_account_id", HPT_SB_ACCOUNT, "index_name", name,
+        "index_id", hpt_sb_index_id(name), "set_up", hpt_sb_get(index, "set_up"), "pixel_id",
+        hpt_sb_get(index, "pixel_id"), "index_aliases", "doc_reads",
+        alias_of(db, index, "doc_reads"), "doc_writes", alias_of(db, index, "doc_writes"));
     json_object_update(record, hpt_sb_get(index, "settings"));
     return record;
 }

@@ -178,3 +178,13 @@ json_t *hpt_sb_normalise(const json_t *text)
     }
     return json_stringn(out->str, out->len);
 }
+
+json_t *hpt_sb_live_index(hpt_db *db, const char *name)
+{
+    return hpt_db_row(db, "SELECT * FROM live_indexes WHERE name = ?", "s", name);
+}
+
+json_t *hpt_sb_index_id(const char *name)
+{
+    return json_sprintf(HPT_SB_ACCOUNT "-%s", name);
+}

@@ -37,6 +37,9 @@ void hpt_sb_later(hpt_sb_stack *stack, hpt_sb_work *work, json_t *subject);
 /* The database as the views that lag see it (borrowed). */
 hpt_db *hpt_sb_lagging(hpt_sb_stack *stack);
 
+/* An index's row (new), or NULL unless it is live. */
+json_t *hpt_sb_live_index(hpt_db *db, const char *name);
+
 /* Whether a planted bug is on. */
 bool hpt_sb_bug(const hpt_sb_stack *stack, const char *name);
 
@@ -49,6 +52,7 @@ json_t *hpt_sb_left_copy(const hpt_sb_stack *stack, const char *bug, const json_
 /* Each of these returns a new JSON string. */
 json_t *hpt_sb_timestamp(const hpt_sb_stack *stack);
 json_t *hpt_sb_new_id(void);
+json_t *hpt_sb_index_id(const char *name);
 json_t *hpt_sb_normalise(const json_t *text);
 
 /* Random text that no seed predicts (new). */

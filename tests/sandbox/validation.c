@@ -1,6 +1,6 @@
 /* Options, routing, and validation by the catalog. */
 #include "openapi/document/catalog.h"
-#include "sandbox/call.h"
+#include "sandbox/dispatch.h"
 #include "sandbox/rig.h"
 
 static const struct {
