@@ -31,7 +31,8 @@ static bool reach(greeting *self)
     hpt_service *service = self->service;
     if (!hpt_service_unready(service, NULL) && !service->answered) {
         hpt_route root = {service, .live = {.method = "GET", .path = "/"}};
-        g_auto(hpt_reply) reply = hpt_exchange_housekeeping(&root, NULL, service->headers);
+        g_auto(hpt_reply) reply G_GNUC_UNUSED =
+            hpt_exchange_housekeeping(&root, NULL, service->headers);
     }
     if (service->down)
         say(self, "down", "%s", service->down);

@@ -34,7 +34,7 @@ hpt_terminal hpt_terminal_new(void)
 
 static void write_out(FILE *stream, const char *text, const char *end)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&output);
     if (progress_showing)
         fputs("\r\033[K", stderr);
     progress_showing = false;
@@ -68,7 +68,7 @@ void hpt_say_status(const hpt_terminal *terminal, const char *status, const char
 G_GNUC_PRINTF(3, 4)
 static void show_progress(hpt_terminal *terminal, unsigned runs, const char *format, ...)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&output);
     terminal->runs += runs;
     int64_t now = hpt_session_now(terminal->session);
     if (now - terminal->last_shown < terminal->period)

@@ -52,7 +52,7 @@ static const struct {
 
 TEST_EACH(a_body_keeps_only_what_the_failure_needs, G_N_ELEMENTS(failures))
 {
-    g_autoptr(hpt_document) owned = document = test_body(order);
+    g_autoptr(hpt_document) owned G_GNUC_UNUSED = document = test_body(order);
     hpt_machine machine = {"orders", HPT_PROPERTY(draw_order, is_accepted)};
     sought = failures[_i].sought;
     json_int_t runs = 0;

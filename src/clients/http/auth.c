@@ -237,7 +237,7 @@ GPtrArray *hpt_auth_parts(const hpt_route *route, const char *credential)
         add_copy(parts, part, is_credential(route->operation, part->name) ? credential : NULL);
     }
     g_autoptr(GPtrArray) usual = hpt_auth_parts_new();
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
     if (route->login)
         route->login->add_parts(service, usual);
     else
@@ -276,7 +276,7 @@ GPtrArray *hpt_auth_header_lines(const GPtrArray *parts, const hpt_wire *wire)
 
 char *hpt_auth_log_in(hpt_service *service, const hpt_login *login)
 {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
     if (login->start) {
         json_object_clear(service->tokens);
         service->logins++;
@@ -290,13 +290,13 @@ char *hpt_auth_log_in(hpt_service *service, const hpt_login *login)
 
 unsigned hpt_auth_login_count(hpt_service *service)
 {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
     return service->logins;
 }
 
 bool hpt_auth_log_in_again(hpt_service *service, const hpt_login *login, unsigned count)
 {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
     if (!login->can_restart || !login->can_restart(service))
         return false;
     g_autofree char *failed = service->logins == count ? hpt_auth_log_in(service, login) : NULL;

@@ -254,7 +254,7 @@ static bool retry_throttle(attempts *self, const hpt_reply *reply)
     if (self->throttles++ < MOST_THROTTLES &&
         wait_out_throttle(self->service, reply, !self->target->cleaning_up))
         return true;
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&self->service->lock);
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&self->service->lock);
     const char *down = self->service->down;
     return give_up(self, down ? hpt_skip("%s", down)
                               : hpt_inconclusive("%s goes on answering 429", self->label));

@@ -1,6 +1,7 @@
 #include "clients/http/ledger.h"
 
 #include "util/file.h"
+#include "util/macros.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -79,13 +80,13 @@ static bool forget(json_t *open, const json_t *entry)
 
 bool hpt_ledger_has(hpt_ledger *ledger, const json_t *entry)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->lock);
+    HPT_LOCKED(ledger);
     return hpt_json_contains(ledger->open, entry);
 }
 
 bool hpt_ledger_open(hpt_ledger *ledger, const json_t *entry, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->lock);
+    HPT_LOCKED(ledger);
     if (hpt_json_contains(ledger->open, entry))
         return true;
     bool on_disk = ledger->folder || ledger->file >= 0;
@@ -99,7 +100,7 @@ bool hpt_ledger_open(hpt_ledger *ledger, const json_t *entry, GError **error)
 /* A close that is not written costs a later sweep one request for an instance that is gone. */
 void hpt_ledger_close(hpt_ledger *ledger, const json_t *entry)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->lock);
+    HPT_LOCKED(ledger);
     json_auto_t *held = hpt_json_ref(entry);
     if (!forget(ledger->open, held) || ledger->file < 0)
         return;
@@ -110,7 +111,7 @@ void hpt_ledger_close(hpt_ledger *ledger, const json_t *entry)
 
 json_t *hpt_ledger_entries(hpt_ledger *ledger, const char *run)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->lock);
+    HPT_LOCKED(ledger);
     json_t *entries = json_array(), *entry;
     size_t i;
     json_array_foreach (ledger->open, i, entry)

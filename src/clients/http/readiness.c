@@ -81,7 +81,7 @@ static char *try_login(hpt_service *service, const hpt_login *login)
 
 const char *hpt_service_unready(hpt_service *service, const hpt_login *login)
 {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&service->lock);
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
     if (!service->met) {
         service->met = true;
         meet(service);
