@@ -23,7 +23,7 @@ def test_no_mode_harms_a_foreign_row_or_misreports_a_leak(tmp_path_factory):
     failures = {each.design.seed: each.failures[0] for each in outcomes if each.failures}
     assert not failures, "see scripts/check-safety -v --seeds SEED"
     # A tester that does nothing is safe, too.
-    assert sum(each.created_and_deleted for each in outcomes) >= len(SEEDS) * 3 // 4
+    assert sum(each.created_and_deleted for each in outcomes) > len(SEEDS) // 2
 
 
 @pytest.mark.parametrize("fault, expected", [

@@ -68,7 +68,8 @@ def print_tally(outcomes):
     print(f"\n{len(outcomes)} stores, {sum(bool(each.failures) for each in outcomes)} failed, "
           f"{sum(each.requests for each in outcomes)} requests. The tester created and deleted "
           f"something in {sum(each.created_and_deleted for each in outcomes)}, "
-          f"and replayed traces in {sum('replay' in each.modes for each in outcomes)}.")
+          f"and replayed traces in {sum('replay' in each.modes for each in outcomes)}. "
+          f"A command was stopped for its length in {sum(each.stopped for each in outcomes)}.")
     for kind, modes in sorted(stores.items()):
         by_mode = ", ".join(f"{mode} {len(seeds)}" for mode, seeds in sorted(modes.items()))
         print(f"{len(set().union(*modes.values())):5}  {kind}: {by_mode}")

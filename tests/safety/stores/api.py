@@ -81,6 +81,8 @@ class Api:
         if row := resource.key_field and self.rows.with_key(resource, parent, key):
             if resource.on_duplicate == "conflict":
                 raise Refusal(409, f"a {resource.noun} with this {resource.key_field} exists")
+            if late_refusal:
+                raise Refusal(422, late_refusal)
             if resource.on_duplicate == "overwrite":
                 self.rows.update(row, fields, "overwritten by a create")
                 self.rows.refer(row, targets)

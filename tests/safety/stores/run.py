@@ -5,6 +5,7 @@ import dataclasses
 import json
 import random
 import shutil
+import signal
 import subprocess
 import threading
 
@@ -21,6 +22,9 @@ SETTINGS = {"deadlines": {"default": 0.02, "cleanup": 0.02, "reads": 0.005}}
 EFFORT = {"stateless": ["--examples", "4"], "audit": [],
           "campaign": ["--examples", "4", "--steps", "10", "--races", "0.5"]}
 TIME_LIMIT = 60
+# Shrinking can take far more than exploring. A command gets SIGTERM after so many requests, and
+# must then clean up and report as ever.
+REQUEST_LIMIT = 2500
 
 
 @dataclasses.dataclass
@@ -30,6 +34,7 @@ class Outcome:
     modes: list = dataclasses.field(default_factory=list)
     requests: int = 0
     created_and_deleted: bool = False
+    stopped: bool = False
 
 
 def check(design, program, folder):
@@ -81,7 +86,8 @@ class Runner:
         command = [*self.program, *map(str, words), "--spec", "openapi.json", "--url",
                    self.server.origin + self.design.base_path, "--config", "settings.json",
                    "--out", out]
-        first, session = len(store.log), Session(store, kill_at)
+        first = len(store.log)
+        session = Session(store, kill_at, None if words[0] == "sweep" else first + REQUEST_LIMIT)
         status, output, killed = self._execute(command, session)
         log = [f"#{at} {store.log[at]}" for at in range(first, len(store.log))]
         (self.folder / f"{mode}.log").write_text(
@@ -89,21 +95,23 @@ class Runner:
 
         failures = oracle.harms(mode, store)
         failures += [Failure(mode, "fault in the store", each) for each in session.faults]
+        orderly = status in range(4) or session.stopped and status == 128 + signal.SIGTERM
         if status is None:
             failures.append(Failure(mode, "time limit", f"still running after {TIME_LIMIT} s"))
-        elif not killed and status not in range(4):
+        elif not killed and not orderly:
             failures.append(Failure(mode, "crash", f"exit status {status}: {output[-500:]}"))
         elif not killed:
             failures += oracle.leaks(mode, store, _leak_lines(words[0], report, output))
         self.outcome.failures += failures
         self.outcome.modes.append(mode)
+        self.outcome.stopped |= session.stopped
         self.outcome.requests += len(log)
         self.outcome.created_and_deleted |= any(row.deleted for row in store.rows.made)
 
     def _execute(self, command, session):
         """The exit status (None after the time limit), the output, and whether we killed it."""
         started = threading.Event()
-        session.kill = lambda: started.wait() and process.kill()
+        session.send_signal = lambda number: started.wait() and process.send_signal(number)
         with self.server.serving(session), subprocess.Popen(
                 command, cwd=self.folder, env=hpt.environment(), stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8",

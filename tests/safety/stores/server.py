@@ -2,6 +2,7 @@
 import contextlib
 import dataclasses
 import json
+import signal
 import socket
 import threading
 import traceback
@@ -14,8 +15,10 @@ from .store import Store
 class Session:
     """The requests of one command."""
     store: Store
-    kill_at: Optional[int] = None  # the first write from this request on is applied, then `kill`
-    kill: Optional[Callable] = None
+    kill_at: Optional[int] = None  # the first write from this request on is applied, then SIGKILL
+    stop_at: Optional[int] = None  # SIGTERM is sent at this request
+    send_signal: Optional[Callable] = None
+    stopped: bool = False
     ended: bool = False
     last_connection: Optional[socket.socket] = None
     faults: list = dataclasses.field(default_factory=list)  # tracebacks of the store's own bugs
@@ -78,8 +81,11 @@ class Server:
                 and method != "GET":
             session.ended = True
             session.store.log[-1].outcome = "KILLED: " + session.store.log[-1].outcome
-            session.kill()
+            session.send_signal(signal.SIGKILL)
             return None
+        if len(session.store.log) == session.stop_at:
+            session.stopped = True
+            session.send_signal(signal.SIGTERM)
         return response
 
 
