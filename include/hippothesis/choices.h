@@ -9,9 +9,8 @@
 #ifndef HIPPOTHESIS_CHOICES_H
 #define HIPPOTHESIS_CHOICES_H
 
-#include <hippothesis/api.h>
+#include <hippothesis/json.h>
 
-#include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
 

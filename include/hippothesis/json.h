@@ -34,6 +34,14 @@ HPT_API json_t *hpt_json_pluck(const json_t *array, const char *pointer);
 /* A new reference to a value that is held as const. Do not change it. */
 HPT_API json_t *hpt_json_ref(const json_t *value);
 
+/*
+ * An integer beyond 64 bits, or a decimal with more digits than a double, is to jansson a real of
+ * the nearest value. The functions here know its digits, and requests and traces keep them. So that
+ * a copy keeps them too, this stands in for jansson's deep copy.
+ */
+HPT_API json_t *hpt_json_deep_copy(const json_t *value);
+#define json_deep_copy hpt_json_deep_copy
+
 /* One line of JSON (new), with each number in the shortest form that reads back the same. */
 HPT_API char *hpt_json_dump(const json_t *value);
 

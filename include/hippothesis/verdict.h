@@ -2,9 +2,8 @@
 #ifndef HIPPOTHESIS_VERDICT_H
 #define HIPPOTHESIS_VERDICT_H
 
-#include <hippothesis/api.h>
+#include <hippothesis/json.h>
 
-#include <jansson.h>
 #include <stdbool.h>
 
 typedef enum hpt_outcome {

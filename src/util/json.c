@@ -14,12 +14,6 @@ static int rank(const json_t *value)
     return json_is_real(value) ? JSON_INTEGER : (int)json_typeof(value);
 }
 
-/* A long double holds every 64-bit integer exactly. */
-static long double number(const json_t *value)
-{
-    return json_is_integer(value) ? (long double)json_integer_value(value) : json_real_value(value);
-}
-
 static int compare_strings(const json_t *a, const json_t *b)
 {
     size_t a_length = json_string_length(a), b_length = json_string_length(b);
@@ -62,7 +56,7 @@ int hpt_json_compare(const json_t *a, const json_t *b)
         return HPT_COMPARE(rank(a), rank(b));
     switch (rank(a)) {
     case JSON_INTEGER:
-        return HPT_COMPARE(number(a), number(b));
+        return hpt_number_compare(a, b);
     case JSON_STRING:
         return compare_strings(a, b);
     case JSON_ARRAY:
@@ -177,6 +171,25 @@ json_t *hpt_json_ref(const json_t *value)
     return json_incref((json_t *)value);
 }
 
+json_t *hpt_json_deep_copy(const json_t *value)
+{
+    if (!json_is_array(value) && !json_is_object(value))
+        return hpt_number_digits(value) ? hpt_json_ref(value) : json_copy((json_t *)value);
+    json_t *copy = json_is_array(value) ? json_array() : json_object(), *member;
+    const char *key;
+    size_t i;
+    json_array_foreach (value, i, member)
+        json_array_append_new(copy, hpt_json_deep_copy(member));
+    json_object_foreach ((json_t *)value, key, member)
+        json_object_set_new_nocheck(copy, key, hpt_json_deep_copy(member));
+    return copy;
+}
+
+bool hpt_json_is_id(const json_t *value)
+{
+    return json_string_length(value) || hpt_json_is_integer(value);
+}
+
 void hpt_json_free(void *value)
 {
     json_decref(value);
@@ -194,6 +207,8 @@ const char *hpt_json_kind(const json_t *value)
         [JSON_INTEGER] = "an integer", [JSON_REAL] = "a number",  [JSON_TRUE] = "a boolean",
         [JSON_FALSE] = "a boolean",    [JSON_NULL] = "null",
     };
+    if (json_is_real(value) && hpt_json_is_integer(value))
+        return "an integer beyond 64 bits";
     return value ? kinds[json_typeof(value)] : "nothing";
 }
 

@@ -3,15 +3,29 @@
 #define HPT_UTIL_JSON_H
 
 #include "util/error.h"
+#include "util/json_number.h"
 
 #include <hippothesis/json.h>
 
 /*
- * Parses any JSON value (new). A byte-order mark and NULs in strings are fine, and an integer past
- * 64 bits becomes a real. The error gives line and column; its code is HPT_ERROR_UNREPRESENTABLE
+ * Parses any JSON value (new). A byte-order mark and NULs in strings are fine, and numbers keep
+ * their digits. The error gives line and column; its code is HPT_ERROR_UNREPRESENTABLE
  * for text that is legal, or nearly, and beyond jansson: 1e400, "\ud800", a NUL in a key.
  */
 json_t *hpt_json_parse(const char *text, size_t length, GError **error);
+
+/* The same with jansson's flags and its kind of error. */
+json_t *hpt_json_load(const char *text, size_t length, size_t flags, json_error_t *problem);
+
+/* hpt_json_dump() with every character beyond ASCII escaped. */
+char *hpt_json_dump_ascii(const json_t *value);
+
+/* A value as it stands in a URL or a message (new): a string as it is, anything else as JSON. */
+char *hpt_json_scalar_text(const json_t *value);
+
+/* Whether a value can be an instance's id: a string that is not empty, or an integer of any size.
+ */
+bool hpt_json_is_id(const json_t *value);
 
 /* Indented JSON (new) ending in a newline. A container that is short enough stays on one line. */
 char *hpt_json_pretty(const json_t *value);

@@ -1,6 +1,8 @@
 /* JSON to and from text. jansson writes 0.1 with 17 digits, so the layout is ours. */
 #include "util/json.h"
 
+#include "util/text.h"
+
 #include <float.h>
 
 #define LINE_WIDTH 100
@@ -13,14 +15,80 @@ static bool beyond_jansson(const json_error_t *problem)
            code == json_error_stack_overflow || g_str_has_prefix(problem->text, "invalid Unicode");
 }
 
+/* The length of what may be a number, at `*at` or after it and outside strings. 0 at the end. */
+static size_t next_number(const char **at, const char *end)
+{
+    for (bool quoted = false; *at < end && (quoted || !(g_ascii_isdigit(**at) || **at == '-'));
+         ++*at) {
+        quoted ^= **at == '"';
+        *at += **at == '\\' && *at + 1 < end;
+    }
+    size_t length = 0;
+    while (*at + length < end && (*at)[length] && strchr("+-.0123456789eE", (*at)[length]))
+        length++;
+    return length;
+}
+
+static bool may_have_long_number(const char *text, const char *end)
+{
+    for (size_t length; (length = next_number(&text, end)); text += length)
+        if (hpt_number_may_be_long(text, length))
+            return true;
+    return false;
+}
+
+/* The text (new) with each number moved to `numbers`, and its position there in its place. */
+static GString *without_numbers(const char *text, const char *end, json_t *numbers)
+{
+    GString *rest = g_string_new(NULL);
+    const char *done = text;
+    for (size_t length; (length = next_number(&text, end)); text += length) {
+        g_autofree char *spelling = g_strndup(text, length);
+        if (json_array_append_new(numbers, hpt_number_parse(spelling)) != 0)
+            continue;
+        g_string_append_len(rest, done, text - done);
+        g_string_append_printf(rest, "%zu", json_array_size(numbers) - 1);
+        done = text + length;
+    }
+    return g_string_append_len(rest, done, end - done);
+}
+
+/* The value (new reference) with the numbers put back. */
+static json_t *with_numbers(json_t *value, const json_t *numbers)
+{
+    const char *key;
+    size_t i;
+    json_t *member;
+    json_array_foreach (value, i, member)
+        json_array_set_new(value, i, with_numbers(member, numbers));
+    json_object_foreach (value, key, member)
+        json_object_iter_set_new(value, json_object_key_to_iter(key),
+                                 with_numbers(member, numbers));
+    return json_incref(json_is_integer(value)
+                           ? json_array_get(numbers, (size_t)json_integer_value(value))
+                           : value);
+}
+
+json_t *hpt_json_load(const char *text, size_t length, size_t flags, json_error_t *problem)
+{
+    const char *end = text + length;
+    text += length >= 3 && memcmp(text, "\ufeff", 3) == 0 ? 3 : 0;
+    if (!may_have_long_number(text, end))
+        return json_loadb(text, (size_t)(end - text), flags, problem);
+    json_auto_t *numbers = json_array();
+    g_autoptr(GString) rest = without_numbers(text, end, numbers);
+    json_auto_t *value = json_loadb(rest->str, rest->len, flags, problem);
+    if (value)
+        return with_numbers(value, numbers);
+    /* For the place of the error in the text as it was written. */
+    json_decref(json_loadb(text, (size_t)(end - text), flags | JSON_DECODE_INT_AS_REAL, problem));
+    return NULL;
+}
+
 json_t *hpt_json_parse(const char *text, size_t length, GError **error)
 {
-    const size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
-    size_t mark = length >= 3 && memcmp(text, "\ufeff", 3) == 0 ? 3 : 0;
     json_error_t problem;
-    json_t *value = json_loadb(text + mark, length - mark, flags, &problem);
-    if (!value && json_error_code(&problem) == json_error_numeric_overflow)
-        value = json_loadb(text + mark, length - mark, flags | JSON_DECODE_INT_AS_REAL, &problem);
+    json_t *value = hpt_json_load(text, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
     if (!value) {
         g_autofree char *cause = g_utf8_make_valid(problem.text, -1);
         g_set_error(error, HPT_ERROR,
@@ -53,6 +121,10 @@ static void append_scalar(GString *out, const json_t *value)
     if (json_is_string(value) &&
         append_if_plain(out, json_string_value(value), json_string_length(value)))
         return;
+    if (hpt_number_digits(value)) {
+        g_string_append(out, hpt_number_digits(value));
+        return;
+    }
     size_t start = out->len;
     for (size_t digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         g_string_truncate(out, start);
@@ -119,6 +191,22 @@ char *hpt_json_dump(const json_t *value)
     GString *out = g_string_new(NULL);
     append_value(out, value, ONE_LINE);
     return g_string_free(out, FALSE);
+}
+
+static bool is_ascii(gunichar character)
+{
+    return character < 0x80;
+}
+
+char *hpt_json_dump_ascii(const json_t *value)
+{
+    g_autofree char *text = hpt_json_dump(value);
+    return hpt_escape_unless(text, 0, is_ascii);
+}
+
+char *hpt_json_scalar_text(const json_t *value)
+{
+    return json_is_string(value) ? g_strdup(json_string_value(value)) : hpt_json_dump(value);
 }
 
 char *hpt_json_pretty(const json_t *value)

@@ -7,12 +7,17 @@ bool hpt_is_printable(gunichar character)
 
 char *hpt_printable(const char *text, size_t most)
 {
+    return hpt_escape_unless(text, most, hpt_is_printable);
+}
+
+char *hpt_escape_unless(const char *text, size_t most, bool (*stays)(gunichar character))
+{
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *out = g_string_new(NULL);
     const char *at = valid;
     for (size_t count = 0; *at && (!most || count < most); at = g_utf8_next_char(at), count++) {
         gunichar character = g_utf8_get_char(at);
-        if (hpt_is_printable(character)) {
+        if (stays(character)) {
             g_string_append_unichar(out, character);
             continue;
         }

@@ -11,6 +11,9 @@ bool hpt_is_printable(gunichar character);
 /* The text (new) with every other character as a JSON escape, cut to `most` characters if not 0. */
 char *hpt_printable(const char *text, size_t most);
 
+/* The same for another choice of the characters that stay. */
+char *hpt_escape_unless(const char *text, size_t most, bool (*stays)(gunichar character));
+
 /* `length` bytes of text (new) with each `from` replaced. g_string_replace() is quadratic. */
 GString *hpt_text_replace(const char *text, size_t length, const char *from, const char *to);
 

@@ -48,6 +48,18 @@ static bool next_event(reader *in, yaml_event_t *event)
     return refuse_at(in, mark, in->parser.problem, context ? context : "");
 }
 
+/* An integer beyond int64. In a base other than ten it may have 64 bits, and is otherwise text. */
+static json_t *long_integer(const char *digits, int base)
+{
+    guint64 word;
+    g_autofree char *text = NULL;
+    if (base == 10)
+        text = g_strconcat(*digits == '-' ? "-" : "", digits + strspn(digits, "+-0"), NULL);
+    else if (g_ascii_string_to_unsigned(digits, (guint)base, 0, G_MAXUINT64, &word, NULL))
+        text = g_strdup_printf("%" G_GUINT64_FORMAT, word);
+    return text ? hpt_number_parse(text) : NULL;
+}
+
 static json_t *plain_number(const char *text)
 {
     if (!*text || !strchr("+-.0123456789", *text))
@@ -59,8 +71,13 @@ static json_t *plain_number(const char *text)
     gint64 whole = g_ascii_strtoll(digits, &end, base);
     if (end > digits && !*end && !errno)
         return json_integer(whole);
+    if (end > digits && !*end)
+        return long_integer(digits, base);
     if (text[strspn(text, "+-.0123456789eE")])
         return NULL;
+    json_t *exact = hpt_number_parse(text + (*text == '+' && text[1] != '-'));
+    if (exact)
+        return exact;
     double real = g_ascii_strtod(text, &end);
     return *end ? NULL : json_real(CLAMP(real, -DBL_MAX, DBL_MAX));
 }
@@ -240,14 +257,13 @@ static json_t *parse_yaml(const char *text, size_t length, GPtrArray *warnings, 
 
 json_t *hpt_yaml_parse(const char *text, size_t length, GPtrArray *warnings, GError **error)
 {
-    size_t mark = length >= 3 && memcmp(text, "\ufeff", 3) == 0 ? 3 : 0;
     json_error_t problem;
     json_auto_t *value =
-        json_loadb(text + mark, length - mark, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &problem);
+        hpt_json_load(text, length, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &problem);
     if (value && hpt_json_fits(value, HPT_YAML_MAX_DEPTH, NULL))
         return json_incref(value);
 
-    /* JSON is YAML too, so this places a repeated key and keeps integers next to a huge one. */
+    /* JSON is YAML too, so this places a repeated key and takes a number such as 1e400. */
     bool repeats = !value && json_error_code(&problem) == json_error_duplicate_key;
     bool overflows = !value && json_error_code(&problem) == json_error_numeric_overflow;
     if (!overflows && !(repeats && warnings))

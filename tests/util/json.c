@@ -37,7 +37,7 @@ TEST(pointers_follow_escapes_and_indexes)
     ck_assert_ptr_eq(hpt_json_at(value, ""), value);
 }
 
-TEST(an_integer_past_64_bits_is_read_as_a_real)
+TEST(an_integer_past_64_bits_has_the_nearest_real_for_its_size)
 {
     json_auto_t *value = test_json("\ufeff[18446744073709551615]");
     ck_assert(json_number_value(json_array_get(value, 0)) == 18446744073709551615.0);

@@ -41,8 +41,7 @@ static void blame_race(json_t *divergence, const hpt_sequence *played)
 static void clip(json_t *divergence, const char *key)
 {
     const json_t *value = json_object_get(divergence, key);
-    g_autofree char *text =
-        json_is_string(value) ? g_strdup(json_string_value(value)) : hpt_json_dump(value);
+    g_autofree char *text = hpt_json_scalar_text(value);
     if (strlen(text) <= LARGEST_VALUE && hpt_json_fits(value, DEEPEST_VALUE, NULL))
         return;
     g_autofree char *start = hpt_printable(text, CLIPPED_LENGTH);
