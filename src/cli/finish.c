@@ -6,6 +6,7 @@
 #include "report/report.h"
 #include "report/signatures.h"
 #include "report/views.h"
+#include "resources/cleanup.h"
 #include "util/file.h"
 
 /* report.json comes last, so that it has the errors of the others and marks a whole folder. */
@@ -110,6 +111,7 @@ static char *target_name(const hpt_cli *cli)
 
 int hpt_cli_finish(hpt_cli *cli, json_t *extra)
 {
+    hpt_cleanup_again(cli->client);
     const hpt_fraction *shard = &cli->flags.shard;
     json_auto_t *facts = json_pack("{s:s, s:b, s:b, s:o*}", "command", cli->command->name,
                                    "interrupted", hpt_signal_caught(), "warn_only", false, "shard",

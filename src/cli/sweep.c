@@ -54,6 +54,9 @@ static int run(hpt_cli *cli, GError **error)
 }
 
 const hpt_command hpt_sweep_command = {
-    "sweep",    NULL, "delete what earlier runs left behind", HPT_FLAGS_SENDING | HPT_FLAGS_SWEEP,
+    "sweep",
+    NULL,
+    "delete what earlier runs left behind",
+    HPT_FLAGS_SENDING | HPT_FLAGS_WRITE | HPT_FLAGS_SWEEP,
     .run = run,
 };

@@ -82,3 +82,13 @@ json_t *hpt_flat_arguments(hpt_target *target, const hpt_route *route, const jso
     hpt_path_fill(target, route, arguments, params, true);
     return arguments;
 }
+
+json_t *hpt_address_under(const hpt_resource *resource, const json_t *home, json_t *id)
+{
+    json_t *address = json_array();
+    size_t kept = hpt_path_parameter_count(resource->path) - 1;
+    for (size_t i = json_array_size(home) - kept; i < json_array_size(home); i++)
+        json_array_append(address, json_array_get(home, i));
+    json_array_append(address, id);
+    return address;
+}

@@ -3,6 +3,7 @@
 #define HPT_RESOURCES_ADDRESS_H
 
 #include "clients/http/client.h"
+#include "resources/description.h"
 
 /* Puts the values of an address into the first path parameters of an operation's arguments. */
 void hpt_address_fill(json_t *arguments, const hpt_operation *operation, const json_t *address);
@@ -12,6 +13,9 @@ json_t *hpt_address_arguments(const hpt_operation *operation, const json_t *addr
 
 /* The address (new) in an operation's arguments, up to the first path parameter that they lack. */
 json_t *hpt_address_in(const hpt_operation *operation, const json_t *arguments);
+
+/* The address (new) of an instance under its parent's; with no id, the start of that. */
+json_t *hpt_address_under(const hpt_resource *resource, const json_t *home, json_t *id);
 
 /* An address's last value (borrowed), or NULL. */
 json_t *hpt_address_id(const json_t *address);

@@ -1,13 +1,22 @@
-/* Deleting what the ledger holds. */
+/* Deleting what a run made, seeing that it is gone, and reporting what is not. */
 #ifndef HPT_RESOURCES_CLEANUP_H
 #define HPT_RESOURCES_CLEANUP_H
 
-#include "clients/http/client.h"
-
-/* Deletes an entry's instance. If it cannot, reports a leak and returns false. */
-bool hpt_cleanup_delete(hpt_scope *scope, const json_t *entry);
+#include "resources/holdings.h"
 
 /* Deletes all that a run created: the session's backend, whose data is the client. */
 void hpt_cleanup_run(void *client, hpt_target *target);
+
+/* Deletes one of a run's holdings ahead of that. Returns whether it is gone. */
+bool hpt_cleanup_one(hpt_scope *scope, hpt_holding *holding);
+
+/* Tries the session's leaks once more, and takes those that are gone by now out of its results. */
+void hpt_cleanup_again(hpt_client *client);
+
+/*
+ * Deletes the instances of entries that an ended process left, newest first, and reports the leaks.
+ * Returns a holding (new) for each entry, in order, and then one for each instance that was found.
+ */
+GPtrArray *hpt_cleanup_entries(hpt_scope *scope, const json_t *entries);
 
 #endif

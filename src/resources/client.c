@@ -3,16 +3,34 @@
 #include "clients/http/route.h"
 #include "openapi/document/path.h"
 #include "resources/address.h"
+#include "resources/foreign_ids.h"
+#include "resources/id_reuse.h"
+#include "resources/ownership.h"
 #include "resources/paging.h"
 #include "resources/polling.h"
 #include "resources/send.h"
 #include "util/json_edit.h"
-#include "util/names.h"
-#include "util/words.h"
 
 const json_t *hpt_instance_address(hpt_target *target, const char *label)
 {
     return json_object_get(hpt_id(target, label), "address");
+}
+
+/* A label is bound to its holding's place among the run's, which does not change. */
+static hpt_holding *holding_of(hpt_target *target, const char *label)
+{
+    const json_t *bound = label ? hpt_id(target, label) : NULL;
+    HPT_HOLDINGS_LOCKED(target);
+    return bound ? hpt_holdings_of(target)->pdata[hpt_json_int(bound, "/place")] : NULL;
+}
+
+static void bind_label(hpt_target *target, const char *label, const hpt_holding *holding)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    guint place;
+    g_ptr_array_find(hpt_holdings_of(target), holding, &place);
+    hpt_bind(target, label,
+             json_pack("{s:O, s:i}", "address", holding->address, "place", (int)place));
 }
 
 static json_t *given_value(hpt_target *target, const hpt_resource_request *request,
@@ -75,203 +93,120 @@ json_t *hpt_instance_arguments(hpt_target *target, const hpt_resource_request *r
     return arguments;
 }
 
-/* What a finished task says that it made (new), or NULL. */
-static json_t *id_in_task(const hpt_resource *resource, const json_t *value, bool is_result)
+/* The holding at the address that a request's path starts with. It may not be the owner's. */
+static hpt_holding *addressee(hpt_target *target, const hpt_resource *resource,
+                              const hpt_operation *operation, const json_t *arguments)
 {
-    g_autofree char *noun = hpt_name_fold(resource->name),
-                    *field = hpt_name_fold(resource->id.shown_as);
-    g_autofree char *names = g_strdup_printf(HPT_WORDS_TASK_RESULT " %sid %s%s %s", noun, noun,
-                                             field, is_result ? field : "resourceid");
-    const char *key;
-    json_t *member, *id = NULL;
-    json_object_foreach ((json_t *)value, key, member) {
-        if (!id && json_is_object(member))
-            id = id_in_task(resource, member, true);
-        else if (!id && !json_is_null(member) && hpt_name_among(key, names))
-            id = json_incref(member);
-        else if (!id && json_is_string(member))
-            id = hpt_id_in_location(json_string_value(member), resource->path);
-    }
-    return id;
+    json_auto_t *address = hpt_address_in(operation, arguments);
+    while (json_array_size(address) > hpt_path_parameter_count(resource->path))
+        json_array_remove(address, json_array_size(address) - 1);
+    hpt_holding *holding = hpt_holding_at(target, resource, address);
+    return holding || !resource->nested ? holding
+                                        : addressee(target, resource->parent, operation, arguments);
 }
 
-static json_t *id_in_response(const hpt_resource *resource, const json_t *response)
-{
-    if (hpt_result_of(response).task)
-        return id_in_task(resource, hpt_result_of(response).task, false);
-    const json_t *body = json_object_get(response, "body");
-    const json_t *item = hpt_json_at(body, resource->item_at);
-    const char *field = resource->id.shown_as;
-    const json_t *places[] = {item, body, json_object_get(body, resource->name),
-                              json_object_get(body, "data"), json_object_get(body, "result")};
-    json_t *id = NULL;
-    for (size_t i = 0; !id && i < G_N_ELEMENTS(places); i++)
-        id = json_object_get(places[i], field);
-    /* The id in a 202 may be that of a task which we know nothing of. */
-    if ((json_is_string(id) || json_is_integer(id)) && hpt_status(response) != 202)
-        return json_incref(id);
-    return hpt_id_in_location(hpt_json_text(response, "/headers/location"), resource->path);
-}
+/* One write. */
+typedef struct sending {
+    hpt_target *target;
+    const hpt_resource_request *request;
+    hpt_call call;
+    hpt_holding *holding; /* that its path starts with, or NULL */
+    GPtrArray *referents;
+} sending;
 
-/* The id that the request itself gives to what it makes, or NULL. */
-static json_t *id_sent(const hpt_part *part, const json_t *arguments)
+/* A body may repeat an id of the path, or give that of another such instance of ours. */
+static bool is_own_id(const char *key, const json_t *value, void *data)
 {
-    const hpt_operation *operation = part->operation;
-    if (hpt_path_same_shape(operation->path, part->resource->path))
-        return json_object_get(json_object_get(arguments, "path"), hpt_id_parameter(operation));
-    json_t *id = json_object_get(hpt_part_body(part, arguments), hpt_part_id_field(part));
-    return json_string_length(id) || json_is_integer(id) ? id : NULL;
-}
-
-/* The address (new) of the parent of what a request makes. */
-static json_t *home_of(hpt_target *target, const hpt_resource_request *request)
-{
-    const hpt_resource *resource = request->part->resource;
-    if (request->part->role == HPT_ROLE_CREATE)
-        return start_of(target, request);
-    const json_t *references = resource->references;
-    const char *field;
-    json_t *label;
-    json_object_foreach ((json_t *)request->references, field, label)
-        if (resource->parent &&
-            hpt_text_is(json_object_get(references, field), "", resource->parent->name))
-            return hpt_json_ref(hpt_instance_address(target, json_string_value(label)));
-    return json_incref(json_object_get(hpt_id(target, request->owner), "home"));
-}
-
-static json_t *address_under(const hpt_resource *resource, const json_t *home, json_t *id)
-{
-    json_t *address = json_array();
-    size_t kept = hpt_path_parameter_count(resource->path) - 1;
-    for (size_t i = json_array_size(home) - kept; i < json_array_size(home); i++)
-        json_array_append(address, json_array_get(home, i));
-    json_array_append(address, id);
-    return address;
-}
-
-static json_t *params_of(const hpt_operation *operation, const json_t *address)
-{
-    json_auto_t *arguments = hpt_address_arguments(operation, address);
-    return json_incref(json_object_get(arguments, "path"));
-}
-
-/* Settings or a trace may give a write as a read or a list. That is sent to nobody else's
- * instances.
- */
-static const hpt_operation *getter(const hpt_resource *resource, hpt_role role)
-{
-    const hpt_operation *operation = resource->operations[role];
-    return operation && g_str_equal(operation->method, "GET") ? operation : NULL;
-}
-
-/* How to find an instance whose id is not known yet: by a field that has the run's namespace. */
-static json_t *search_for(hpt_target *target, const hpt_part *part, const json_t *arguments,
-                          const json_t *home)
-{
-    const hpt_resource *resource = part->resource;
-    const hpt_operation *list = getter(resource, HPT_ROLE_LIST),
-                        *delete = resource->operations[HPT_ROLE_DELETE];
-    json_t *find = json_pack("{s:s, s:s+, s:b}", "id_param", hpt_id_parameter(delete), "id_at", "/",
-                             resource->id.shown_as, "later", true);
-    const char *key;
-    json_t *value;
-    json_object_foreach (hpt_part_body(part, arguments), key, value)
-        if (list && g_str_has_prefix(hpt_json_text(value, ""), target->scope->of_arguments))
-            json_object_update_missing_new(
-                find, json_pack("{s:s, s:o, s:O*, s:s+, s:O}", "list", list->label, "list_params",
-                                params_of(list, home), "pages",
-                                json_object_get(resource->description, "pages"), "name_at", "/",
-                                key, "name", value));
-    return find;
-}
-
-static json_t *undo_of(const hpt_resource *resource, const json_t *address)
-{
-    const hpt_operation *delete = resource->operations[HPT_ROLE_DELETE];
-    return delete ? json_pack("{s:s, s:o}", "operation", delete->label, "params",
-                              params_of(delete, address))
-                  : NULL;
-}
-
-/* An id without the namespace, outside the run's own instances, may be somebody else's. */
-static bool may_be_taken(hpt_target *target, const hpt_resource_request *request,
-                         const json_t *address, const json_t *entry)
-{
-    const hpt_resource *resource = request->part->resource;
-    const hpt_operation *read = getter(resource, HPT_ROLE_READ);
-    hpt_client *client = request->service->client;
-
-    if (client->settings.disposable || resource->nested ||
-        g_str_has_prefix(hpt_json_text(hpt_address_id(address), ""), target->scope->of_arguments) ||
-        (entry && hpt_ledger_has(client->ledger, entry)))
+    const sending *self = data;
+    const hpt_part *part = self->request->part;
+    if (!self->holding)
         return false;
-    json_auto_t *arguments = read ? hpt_address_arguments(read, address) : NULL;
-    json_auto_t *response =
-        read ? hpt_client_call(target, &(hpt_call){hpt_route_of(request->service, read), arguments})
-             : NULL;
-    return hpt_status(response) != 404;
+    if (hpt_same_id(value, json_object_get(json_object_get(self->call.arguments, "path"), key)) ||
+        (part->role < HPT_ROLE_DELETE && !hpt_part_makes(part) &&
+         hpt_same_id(value, hpt_address_id(self->holding->address)) &&
+         (g_str_equal(key, hpt_part_id_field(part)) ||
+          g_str_equal(key, part->resource->id.shown_as))))
+        return true;
+    for (const hpt_resource *each = part->owner; each; each = each->nested ? each->parent : NULL)
+        if (g_str_equal(
+                key, part->operation->parameters.at[hpt_path_parameter_count(each->path) - 1].name))
+            return hpt_is_held(self->target, each, value);
+    return false;
 }
 
-static json_t *make(hpt_target *target, const hpt_resource_request *request, hpt_call call)
+/* Why a write could reach somebody else's instance (new), or NULL. */
+static char *danger_of(sending *self)
 {
-    const hpt_resource *resource = request->part->resource;
-    hpt_ledger *ledger = request->service->client->ledger;
-    json_t *sent = id_sent(request->part, call.arguments);
-    json_auto_t *home = home_of(target, request), *planned = address_under(resource, home, sent);
-    json_auto_t *undo = undo_of(resource, planned);
-    if (undo && !sent)
-        json_object_set_new(undo, "find", search_for(target, request->part, call.arguments, home));
-    json_auto_t *entry = hpt_entry_for_undo(target, call.route, undo);
-    if (sent && !target->gave_up && may_be_taken(target, request, planned, entry) &&
-        !target->gave_up)
-        target->gave_up = target->left_out = true;
-
-    json_auto_t *first = hpt_send_call(target, &call, undo),
-                *response = hpt_await_task(target, request->service, request->part, home, first);
-    hpt_result result = hpt_result_of(response);
-    json_auto_t *told = hpt_succeeded(response) ? id_in_response(resource, response) : NULL;
-    if (entry && !sent && !hpt_is_uncertain(target) && (told || result.task_failed))
-        hpt_ledger_close(ledger, entry);
-    if (!hpt_succeeded(response) || !(told || sent))
-        return json_incref(response);
-
-    json_auto_t *address = address_under(resource, home, told ? told : sent);
-    json_auto_t *final_undo = undo_of(resource, address);
-    json_auto_t *final = hpt_entry_for_undo(target, call.route, final_undo);
-    if (final)
-        hpt_ledger_open(ledger, final, NULL);
-    const char *above = request->part->role == HPT_ROLE_CREATE ? request->owner : NULL;
-    hpt_bind(target, request->makes,
-             json_pack("{s:O, s:O, s:s*, s:O*, s:b}", "address", address, "home", home, "above",
-                       above, "entry", final, "named", sent != NULL));
-    result.address = address;
-    return hpt_observation(result);
+    hpt_target *target = self->target;
+    const hpt_part *part = self->request->part;
+    g_autofree char *name =
+        hpt_foreign_id(part, self->call.arguments, target->scope->of_instances, is_own_id, self);
+    if (name)
+        return g_strdup_printf("its %s may be the id of somebody else's instance", name);
+    bool is_ours = !part->owner || hpt_may_write(target, self->holding);
+    for (guint i = 0; is_ours && i < self->referents->len; i++)
+        is_ours = hpt_may_write(target, self->referents->pdata[i]);
+    if (!is_ours)
+        return g_strdup("it names an instance that is deleted or not shown to be ours, and the id "
+                        "may be somebody else's");
+    if (target->racing && part->role == HPT_ROLE_DELETE && self->holding &&
+        !part->resource->singleton && !hpt_may_delete_in_race(target, self->holding))
+        return g_strdup("in a race, the id that it frees could go to somebody else before another "
+                        "step writes to it");
+    return NULL;
 }
 
-/*
- * A PUT may bring a deleted instance back, and so may a write beneath one that the client named.
- * They go into the ledger again.
- */
-static void note_revivals(hpt_target *target, const hpt_resource_request *request, bool accepted)
+/* The instance that a copy is told to lie under, or else its source's parent. */
+static hpt_holding *parent_of_copy(const sending *self)
 {
-    bool replaces = request->part->role == HPT_ROLE_REPLACE && accepted;
-    for (const char *label = request->owner; label; replaces = false) {
-        const json_t *instance = hpt_id(target, label), *entry = json_object_get(instance, "entry");
-        if (entry &&
-            (replaces ||
-             (json_is_true(json_object_get(instance, "named")) &&
-              (accepted ||
-               strstr(hpt_json_text(hpt_address_id(json_object_get(instance, "address")), ""),
-                      target->scope->of_arguments)))))
-            hpt_ledger_open(request->service->client->ledger, entry, NULL);
-        label = json_string_value(json_object_get(instance, "above"));
+    for (guint i = 0; i < self->referents->len; i++) {
+        hpt_holding *each = self->referents->pdata[i];
+        if (each->resource == self->request->part->resource->parent)
+            return each;
     }
+    return self->holding->parent;
 }
 
-static json_t *change(hpt_target *target, const hpt_resource_request *request, hpt_call call)
+static json_t *make(const sending *self, json_t *start)
 {
-    json_auto_t *response = hpt_send_call(target, &call, NULL), *start = start_of(target, request);
-    return hpt_await_task(target, request->service, request->part, start, response);
+    const hpt_resource_request *request = self->request;
+    bool copies = request->part->role == HPT_ROLE_COPY && self->holding;
+    hpt_holding *parent = copies ? parent_of_copy(self) : self->holding, *made;
+    json_t *home = !copies ? start : parent ? parent->address : self->holding->home;
+    hpt_creation creation = {request->part, self->call, home, parent, self->referents};
+    json_t *observation = hpt_create(self->target, &creation, &made);
+    if (made)
+        bind_label(self->target, request->makes, made);
+    if (made && request->tries_id_reuse)
+        hpt_try_id_reuse(self->target, &creation, made);
+    return observation;
+}
+
+static json_t *change(sending *self, const json_t *start)
+{
+    const hpt_part *part = self->request->part;
+    if (self->holding && part->role >= HPT_ROLE_DELETE) {
+        self->call.may_resend = hpt_is_still_ours;
+        self->call.data = self->holding;
+    }
+    json_auto_t *response = self->holding ? hpt_client_call(self->target, &self->call)
+                                          : hpt_send_unplanned(self->target, &self->call);
+    return hpt_await_task(self->target, self->request->service, part, start, response);
+}
+
+static json_t *send_read(hpt_target *target, const hpt_part *part, const hpt_call *call)
+{
+    json_t *response = hpt_client_call(target, call);
+    hpt_holding *holding = part->role == HPT_ROLE_READ && !part->resource->singleton
+                               ? addressee(target, part->resource, part->operation, call->arguments)
+                               : NULL;
+    if (holding && holding->resource == part->resource && !call->credential &&
+        json_object_size(call->arguments) == 1) {
+        json_auto_t *entry = hpt_holding_entry(target, holding), *item = NULL;
+        hpt_sight sight = hpt_sight_in(entry, response, &item);
+        hpt_owner_by_sight(target, holding, sight, item);
+    }
+    return response;
 }
 
 json_t *hpt_instance_send(hpt_target *target, const hpt_resource_request *request, hpt_call call)
@@ -279,15 +214,31 @@ json_t *hpt_instance_send(hpt_target *target, const hpt_resource_request *reques
     const hpt_part *part = request->part;
     call.route = hpt_route_of(request->service, part->operation);
     if (target->gave_up || hpt_method_is_safe(part->operation->method))
-        return hpt_client_call(target, &call);
-    bool deletes = part->role == HPT_ROLE_DELETE && !part->resource->singleton;
-    if (!deletes)
-        note_revivals(target, request, false);
-    json_t *response =
-        hpt_part_makes(part) ? make(target, request, call) : change(target, request, call);
-    if (deletes ? hpt_result_of(response).task_failed : hpt_succeeded(response))
-        note_revivals(target, request, true);
-    return response;
+        return send_read(target, part, &call);
+
+    g_autoptr(GPtrArray) referents = g_ptr_array_new();
+    const char *field;
+    json_t *label;
+    json_object_foreach ((json_t *)request->references, field, label)
+        g_ptr_array_add(referents, holding_of(target, json_string_value(label)));
+    json_auto_t *start = start_of(target, request);
+    if (target->gave_up)
+        return NULL;
+    sending self = {target, request, call,
+                    part->owner ? addressee(target, part->owner, part->operation, call.arguments)
+                                : NULL,
+                    referents};
+    g_autofree char *danger =
+        request->service->client->settings.disposable ? NULL : danger_of(&self);
+    if (danger)
+        return hpt_leave_unsent(target, part->operation, danger);
+
+    if (self.holding)
+        hpt_before_write(target, self.holding, part, call.arguments);
+    json_t *observation = hpt_part_makes(part) ? make(&self, start) : change(&self, start);
+    if (self.holding)
+        hpt_after_write(target, self.holding, part, observation);
+    return observation;
 }
 
 static bool has_foreign_items(const hpt_target *target, const json_t *items)
@@ -321,7 +272,7 @@ json_t *hpt_instance_list(hpt_target *target, const hpt_resource_request *reques
         return json_incref(first);
 
     json_auto_t *second = hpt_walk_pages(target, &list);
-    g_autofree char *id = g_strconcat("/", resource->id.shown_as, NULL);
+    const char *id = resource->id_at;
     json_auto_t *ids = hpt_json_pluck(result.items, id),
                 *ids_again = hpt_json_pluck(hpt_result_of(second).items, id);
     if (hpt_json_equal(ids, ids_again))

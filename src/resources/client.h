@@ -16,6 +16,7 @@ typedef struct hpt_resource_request {
     const char *owner;        /* the label of the instance whose address starts the path, or NULL */
     const json_t *references; /* labels by field, for hpt_part_references() */
     const char *makes;        /* the label for what a create or a copy makes */
+    bool tries_id_reuse;      /* later steps may want to write to what it makes after a delete */
 } hpt_resource_request;
 
 /* An instance's address (borrowed). Without one, the step is left out. */

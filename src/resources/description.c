@@ -28,10 +28,12 @@ void hpt_resources_free(hpt_resources *resources)
         g_ptr_array_unref(resources->at[i].copies);
         g_ptr_array_unref(resources->at[i].actions);
         json_decref(resources->at[i].layers);
+        g_free(resources->at[i].id_at);
     }
     g_hash_table_unref(resources->by_name);
     g_hash_table_unref(resources->by_operation);
     json_decref(resources->descriptions);
+    json_decref(resources->nouns);
     g_clear_pointer(&resources->own_document, hpt_document_free);
     g_free(resources->at);
     g_free(resources);
@@ -78,6 +80,13 @@ hpt_part hpt_resources_part(const hpt_resources *resources, const hpt_operation 
             part.owner = resource;
     }
     return known ? *known : part;
+}
+
+size_t hpt_part_filled_parameters(const hpt_part *part)
+{
+    return part->owner      ? hpt_path_parameter_count(part->owner->path)
+           : part->resource ? json_object_size(part->resource->given)
+                            : 0;
 }
 
 bool hpt_part_makes(const hpt_part *part)

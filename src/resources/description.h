@@ -65,6 +65,7 @@ struct hpt_resource {
     const hpt_resource *parent;
     bool singleton; /* it comes and goes with its parent */
     bool nested;    /* its path starts with its parent's */
+    bool upserts;   /* its create overwrites an instance with the same key */
     bool orphans;   /* its instances outlive their parent */
 
     const hpt_operation *operations[HPT_ROLE_COPY]; /* by role; each may be NULL */
@@ -75,12 +76,15 @@ struct hpt_resource {
         const char *sent_as, *shown_as;
     } id;
     const char *sent_at, *item_at, *items_at; /* JSON pointers into envelopes */
+    char *id_at;                              /* and to the id in an instance */
     hpt_paging pages;
     hpt_task task;
     double lag;
 
     json_t *query, *references, *given, *fixed, *laws; /* objects */
     json_t *ignore, *normalised, *not_copied;          /* arrays of names */
+
+    const json_t *nouns; /* of its whole document: see hpt_nouns_of() */
 
     const json_t *description; /* the YAML form, to print and to save */
     json_t *layers;            /* see hpt_resource_layer() */
@@ -90,7 +94,7 @@ typedef struct hpt_resources {
     const hpt_document *document;
     size_t count;
     hpt_resource *at; /* each after its parent */
-    json_t *descriptions;
+    json_t *descriptions, *nouns;
     GHashTable *by_name, *by_operation;
     hpt_document *own_document;
 } hpt_resources;
@@ -124,6 +128,9 @@ typedef struct hpt_part {
 hpt_part hpt_resources_part(const hpt_resources *resources, const hpt_operation *operation);
 hpt_part hpt_resource_part(const hpt_resource *resource, hpt_role role,
                            const hpt_operation *operation);
+
+/* How many of its path parameters an owner's address, or the given values, fill. */
+size_t hpt_part_filled_parameters(const hpt_part *part);
 
 /* Whether it makes an instance of its resource: a create or a copy. */
 bool hpt_part_makes(const hpt_part *part);

@@ -2,6 +2,7 @@
 
 #include "openapi/document/path.h"
 #include "openapi/generate/generate.h"
+#include "openapi/jsonschema/validate.h"
 #include "util/names.h"
 #include "util/words.h"
 
@@ -71,9 +72,7 @@ json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *
     const hpt_resource *resource = part->resource;
     json_auto_t *fixed = json_object();
     size_t path_parameters = hpt_path_parameter_count(operation->path);
-    size_t filled = part->owner ? hpt_path_parameter_count(part->owner->path)
-                    : resource  ? json_object_size(resource->given)
-                                : 0;
+    size_t filled = hpt_part_filled_parameters(part);
     for (size_t i = 0; i < path_parameters && (i < filled || part->role == HPT_ROLE_CREATE); i++)
         fix(fixed, "path", operation->parameters.at[i].name,
             i < filled ? json_null() : draw_id(choices, operation->parameters.at[i].schema));
@@ -103,4 +102,20 @@ json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *
     if (body && *envelope)
         json_object_set_new(arguments, "body", wrapped(json_incref(body), envelope));
     return arguments;
+}
+
+json_t *hpt_with_namespace(const hpt_schema *schema, const json_t *value)
+{
+    const hpt_shape *text = hpt_shape_as(schema, HPT_TYPE_STRING);
+    if (!json_is_string(value) || !text ||
+        g_str_has_prefix(json_string_value(value), HPT_NAMESPACE))
+        return hpt_json_ref(value);
+    g_autofree char *whole = g_strconcat(HPT_NAMESPACE, json_string_value(value), NULL);
+    g_autofree char *cut =
+        g_utf8_substring(whole, 0, (glong)MIN((size_t)g_utf8_strlen(whole, -1), text->length.max));
+    json_auto_t *named = json_string(cut);
+    return hpt_json_ref(g_str_has_prefix(cut, HPT_NAMESPACE) &&
+                                hpt_schema_accepts(schema, named, HPT_ASSERT_FORMATS)
+                            ? named
+                            : value);
 }

@@ -14,4 +14,8 @@
  */
 json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *values, bool plain);
 
+/* A text (new) with HPT_NAMESPACE in front, within its length; as it is if the schema forbids that.
+ */
+json_t *hpt_with_namespace(const hpt_schema *schema, const json_t *value);
+
 #endif

@@ -1,5 +1,6 @@
 #include "resources/fixtures.h"
 #include "resources/draw.h"
+#include "resources/foreign_ids.h"
 #include "resources/safety.h"
 
 static void add_needs(const hpt_resources *resources, const hpt_part *part, GPtrArray *met,
@@ -51,15 +52,17 @@ char *hpt_fixtures_unsafe(const hpt_resources *resources, const hpt_operation *o
 }
 
 json_t *hpt_fixtures_draw(hpt_choices *choices, const hpt_resources *resources,
-                          const hpt_operation *operation, const json_t *values)
+                          const hpt_operation *operation, const json_t *values, bool disposable)
 {
     hpt_part part = hpt_resources_part(resources, operation);
     g_autoptr(GPtrArray) creates = creates_for(resources, &part);
     json_t *fixtures = json_object();
     for (guint i = 0; i < creates->len; i++) {
         const hpt_part *create = creates->pdata[i];
-        json_object_set_new(fixtures, create->resource->name,
-                            hpt_part_draw(choices, create, values, true));
+        json_t *arguments = hpt_part_draw(choices, create, values, true);
+        if (!disposable)
+            hpt_disarm_ids(create, arguments);
+        json_object_set_new(fixtures, create->resource->name, arguments);
     }
     return fixtures;
 }
@@ -103,7 +106,9 @@ char *hpt_fixtures_create(hpt_target *target, hpt_service *service, const hpt_re
         if (!hpt_result_of(response).address)
             return g_strdup_printf("it needs a %s, and %s answered %d%s", name,
                                    part.operation->label, hpt_status(response),
-                                   hpt_succeeded(response) ? " without an id" : "");
+                                   hpt_result_of(response).existed ? " with one that existed"
+                                   : hpt_succeeded(response)       ? " without an id"
+                                                                   : "");
     }
     return NULL;
 }

@@ -17,7 +17,7 @@ char *hpt_fixtures_unsafe(const hpt_resources *resources, const hpt_operation *o
 
 /* Pure. The arguments of each create that the operation needs, by resource and in order (new). */
 json_t *hpt_fixtures_draw(hpt_choices *choices, const hpt_resources *resources,
-                          const hpt_operation *operation, const json_t *values);
+                          const hpt_operation *operation, const json_t *values, bool disposable);
 
 /* Creates them. Returns NULL, or why one could not be created (new). */
 char *hpt_fixtures_create(hpt_target *target, hpt_service *service, const hpt_resources *resources,

@@ -316,6 +316,7 @@ json_t *hpt_infer_resources(const hpt_document *document, const GPtrArray *opera
         give_name(&self, key, names, named);
     json_object_foreach (named, key, description) {
         hpt_infer_pages(document, description);
+        hpt_infer_upsert(document, description);
         hpt_infer_task(document, description);
         hpt_infer_references(document, named, description);
         hpt_infer_given(document, description);

@@ -370,6 +370,21 @@ void hpt_infer_references(const hpt_document *document, const json_t *all, json_
         json_object_set(description, "references", references);
 }
 
+void hpt_infer_upsert(const hpt_document *document, json_t *description)
+{
+    const hpt_operation *create = hpt_described(document, description, "create");
+    if (!create || !g_str_equal(hpt_json_text(description, "/id/chosen_by"), "server"))
+        return;
+    g_autofree char *name = hpt_name_snake(create->id);
+    g_autofree char *words =
+        g_strjoin(" ", g_strdelimit(name, "_", ' '), hpt_json_text(create->raw, "/summary"),
+                  hpt_json_text(create->raw, "/description"), NULL);
+    if (!g_str_equal(create->method, "POST") ||
+        (hpt_declares_status(create, 200) && hpt_declares_status(create, 201)) ||
+        g_regex_match_simple(HPT_UPSERT_PATTERN, words, G_REGEX_CASELESS | G_REGEX_DOTALL, 0))
+        json_object_set_new(description, "upsert", json_true());
+}
+
 void hpt_infer_given(const hpt_document *document, json_t *description)
 {
     const hpt_operation *create = hpt_described(document, description, "create");

@@ -8,6 +8,7 @@
 void hpt_infer_envelopes(const hpt_document *document, json_t *description);
 bool hpt_infer_id(const hpt_document *document, const char *name, json_t *description);
 void hpt_infer_pages(const hpt_document *document, json_t *description);
+void hpt_infer_upsert(const hpt_document *document, json_t *description);
 void hpt_infer_task(const hpt_document *document, json_t *description);
 void hpt_infer_references(const hpt_document *document, const json_t *all, json_t *description);
 void hpt_infer_given(const hpt_document *document, json_t *description);

@@ -1,6 +1,7 @@
 #include "resources/load.h"
 
 #include "openapi/document/path.h"
+#include "resources/foreign_ids.h"
 #include "resources/infer.h"
 #include "resources/infer_details.h"
 #include "util/keys.h"
@@ -8,20 +9,35 @@
 #include <hippothesis/choices.h>
 
 static const hpt_key resource_keys[] = {
-    {"parent", JSON_STRING},     {"path", JSON_STRING, true},
-    {"singleton", JSON_TRUE},    {"create", JSON_STRING},
-    {"read", JSON_STRING},       {"list", JSON_STRING},
-    {"patch", JSON_STRING},      {"replace", JSON_STRING},
-    {"delete", JSON_STRING},     {"copies", JSON_ARRAY},
-    {"actions", JSON_ARRAY},     {"id", JSON_OBJECT},
-    {"sent_at", JSON_STRING},    {"item_at", JSON_STRING},
-    {"items_at", JSON_STRING},   {"pages", JSON_OBJECT},
-    {"query", JSON_OBJECT},      {"task", JSON_OBJECT},
-    {"references", JSON_OBJECT}, {"given", JSON_OBJECT},
-    {"fixed", JSON_OBJECT},      {"ignore", JSON_ARRAY},
-    {"normalised", JSON_ARRAY},  {"not_copied", JSON_ARRAY},
-    {"lag", JSON_REAL},          {"cascade", JSON_TRUE},
-    {"laws", JSON_OBJECT},       {NULL},
+    {"parent", JSON_STRING},
+    {"path", JSON_STRING, true},
+    {"singleton", JSON_TRUE},
+    {"create", JSON_STRING},
+    {"read", JSON_STRING},
+    {"list", JSON_STRING},
+    {"patch", JSON_STRING},
+    {"replace", JSON_STRING},
+    {"delete", JSON_STRING},
+    {"copies", JSON_ARRAY},
+    {"actions", JSON_ARRAY},
+    {"id", JSON_OBJECT},
+    {"sent_at", JSON_STRING},
+    {"item_at", JSON_STRING},
+    {"items_at", JSON_STRING},
+    {"pages", JSON_OBJECT},
+    {"query", JSON_OBJECT},
+    {"task", JSON_OBJECT},
+    {"references", JSON_OBJECT},
+    {"given", JSON_OBJECT},
+    {"fixed", JSON_OBJECT},
+    {"ignore", JSON_ARRAY},
+    {"normalised", JSON_ARRAY},
+    {"not_copied", JSON_ARRAY},
+    {"lag", JSON_REAL},
+    {"cascade", JSON_TRUE},
+    {"laws", JSON_OBJECT},
+    {"upsert", JSON_TRUE},
+    {NULL},
 };
 
 static const struct {
@@ -172,6 +188,8 @@ static hpt_resource resource_of(const hpt_resources *self, const char *name)
     const json_t *form = json_object_get(self->descriptions, name),
                  *task = json_object_get(form, "task");
     const hpt_resource *parent = hpt_resources_find(self, hpt_json_text(form, "/parent"));
+    GString *id_at = g_string_new(NULL);
+    hpt_json_pointer_append(id_at, hpt_json_text(form, "/id/shown_as"));
     return (hpt_resource){
         json_object_iter_key(json_object_iter_at(self->descriptions, name)),
         hpt_json_text(form, "/path"),
@@ -179,6 +197,7 @@ static hpt_resource resource_of(const hpt_resources *self, const char *name)
         .singleton = json_is_true(json_object_get(form, "singleton")),
         .nested = parent && hpt_path_starts_with(hpt_json_text(form, "/path"), parent->path),
         .orphans = json_is_false(json_object_get(form, "cascade")),
+        .upserts = json_is_true(json_object_get(form, "upsert")),
         .copies = g_ptr_array_new(),
         .actions = g_ptr_array_new(),
         .id = {g_str_equal(hpt_json_text(form, "/id/chosen_by"), "client"),
@@ -186,6 +205,7 @@ static hpt_resource resource_of(const hpt_resources *self, const char *name)
         .sent_at = hpt_json_text(form, "/sent_at"),
         .item_at = hpt_json_text(form, "/item_at"),
         .items_at = hpt_json_text(form, "/items_at"),
+        .id_at = g_string_free(id_at, FALSE),
         .pages = hpt_paging_of(json_object_get(form, "pages")),
         .task = {hpt_described(self->document, task, "read"), hpt_json_text(task, "/id_at"),
                  hpt_json_text(task, "/state_at"), json_object_get(task, "succeeded"),
@@ -199,6 +219,7 @@ static hpt_resource resource_of(const hpt_resources *self, const char *name)
         .ignore = json_object_get(form, "ignore"),
         .normalised = json_object_get(form, "normalised"),
         .not_copied = json_object_get(form, "not_copied"),
+        .nouns = self->nouns,
         .description = form,
     };
 }
@@ -255,6 +276,7 @@ static hpt_resources *compile(const hpt_document *document, GHashTable *usable,
                             0,
                             g_new(hpt_resource, json_object_size(descriptions)),
                             descriptions,
+                            hpt_nouns_of(document),
                             g_hash_table_new(g_str_hash, g_str_equal),
                             g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     json_auto_t *open = json_object();

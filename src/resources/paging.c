@@ -36,7 +36,7 @@ hpt_pager hpt_pager_of(hpt_service *service, const hpt_resource *resource)
     return (hpt_pager){{hpt_route_of(service, resource->operations[HPT_ROLE_LIST])},
                        pages ? pages : json_null(),
                        resource->items_at,
-                       resource->id.shown_as};
+                       resource->id_at};
 }
 
 /* The first array at any depth, or better the first that holds objects. */
@@ -80,7 +80,9 @@ static bool follow_header(walk *self, const json_t *response)
 {
     const char *header = hpt_json_text(response, "/headers/link");
     g_autoptr(GRegex) next =
-        *header ? g_regex_new("<[^>]*>(?=[^<]*rel=\"?[^\"<]*\\bnext\\b)", 0, 0, NULL) : NULL;
+        *header ? g_regex_new("<[^>]*>(?=[^<]*\\brel\\s*=\\s*\"?[^\"<;,]*\\bnext\\b)",
+                              G_REGEX_CASELESS, 0, NULL)
+                : NULL;
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *link =
         next && g_regex_match(next, header, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
@@ -125,7 +127,7 @@ static bool turn(walk *self, const json_t *response, const json_t *items)
                     : paging->by == HPT_PAGES_BY_OFFSET
                         ? json_integer(self->first + (json_int_t)json_array_size(self->items))
                     : hpt_name_has(paging->param, HPT_WORDS_AFTER)
-                        ? json_incref(json_object_get(last, self->list->id_field))
+                        ? json_incref(hpt_json_at(last, self->list->id_at))
                         : NULL;
     return json_object_set_new(self->query, paging->param, place) == 0;
 }
@@ -181,7 +183,7 @@ static void add_page_zero(hpt_target *target, walk *self)
     json_object_set_new(self->query, self->paging.param, json_integer(0));
     const json_t *response = next_page(target, self);
     json_t *items = hpt_succeeded(response) ? items_in(self, response) : NULL;
-    g_autofree char *id = g_strconcat("/", self->list->id_field, NULL);
+    const char *id = self->list->id_at;
     json_auto_t *known = hpt_json_pluck(self->items, id);
     if (json_array_size(items) &&
         !hpt_json_contains(known, hpt_json_at(json_array_get(items, 0), id)))

@@ -12,7 +12,7 @@ typedef struct hpt_pager {
     const json_t
         *pages; /* as in a description; NULL follows links, and `next_cursor` as `cursor` */
     const char *items_at; /* NULL is the first array in a page */
-    const char *id_field; /* of an item */
+    const char *id_at;    /* a JSON pointer into an item */
     json_int_t size;      /* to ask for, where `pages` says how; 0 is the largest */
     bool searches;        /* for leftovers, which is worth more pages than a check is */
 } hpt_pager;

@@ -6,10 +6,11 @@ json_t *hpt_observation(hpt_result result)
 {
     json_t *observation = json_copy((json_t *)result.response);
     json_object_update_new(observation,
-                           json_pack("{s:O*, s:O*, s:O*, s:O*, s:O*, s:b, s:b}", "later",
+                           json_pack("{s:O*, s:O*, s:O*, s:O*, s:O*, s:b, s:b, s:b}", "later",
                                      result.later, "task", result.task, "address", result.address,
                                      "items", result.items, "total", result.total, "task_failed",
-                                     result.task_failed, "whole", result.whole));
+                                     result.task_failed, "existed", result.existed, "whole",
+                                     result.whole));
     return observation;
 }
 
@@ -22,6 +23,7 @@ hpt_result hpt_result_of(const json_t *observation)
                         json_object_get(observation, "items"),
                         json_object_get(observation, "total"),
                         json_is_true(json_object_get(observation, "task_failed")),
+                        json_is_true(json_object_get(observation, "existed")),
                         json_is_true(json_object_get(observation, "whole"))};
 }
 

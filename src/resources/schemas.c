@@ -45,3 +45,9 @@ const hpt_schema *hpt_shown_schema(const hpt_operation *read, const char *item_a
     return read ? hpt_schema_at(hpt_response_schema(read), item_at)
                 : hpt_schema_at(hpt_schema_at(hpt_response_schema(list), items_at), "/0");
 }
+
+bool hpt_declares_status(const hpt_operation *operation, int status)
+{
+    const hpt_response *response = hpt_operation_response(operation, status);
+    return response && g_ascii_isdigit(response->status[2]);
+}

@@ -9,6 +9,9 @@
 const hpt_schema *hpt_response_schema(const hpt_operation *operation);
 const hpt_schema *hpt_body_schema(const hpt_operation *operation);
 
+/* Whether an operation declares this very status, and not only its class. */
+bool hpt_declares_status(const hpt_operation *operation, int status);
+
 /* The schema at a JSON pointer into another's values, or NULL. */
 const hpt_schema *hpt_schema_at(const hpt_schema *schema, const char *pointer);
 

@@ -3,49 +3,6 @@
 #include "resources/address.h"
 #include "resources/result.h"
 
-json_t *hpt_entry_for_undo(hpt_target *target, const hpt_route *sent_on, const json_t *undo)
-{
-    if (!undo)
-        return NULL;
-    hpt_client *client = hpt_client_of(target);
-    const hpt_route *route = hpt_client_route(client, hpt_json_text(undo, "/operation"));
-    const hpt_service *service = route ? route->service : sent_on->service;
-    json_t *entry = json_pack("{s:s, s:s?, s:s}", "service", service->name, "url", service->url,
-                              "run", target->scope->of_instances);
-    json_object_update(entry, (json_t *)undo);
-    return entry;
-}
-
-json_t *hpt_entry_with_id(const json_t *entry, json_t *id)
-{
-    json_t *known = json_deep_copy(entry);
-    json_object_set(json_object_get(known, "params"), hpt_json_text(entry, "/find/id_param"), id);
-    json_object_del(known, "find");
-    return known;
-}
-
-char *hpt_entry_describe(const json_t *entry)
-{
-    json_auto_t *values = json_copy(json_object_get(entry, "params"));
-    json_object_set(values, "body", json_object_get(entry, "body"));
-    json_object_set(values, "named", hpt_json_at(entry, "/find/name"));
-    g_autofree char *shown = hpt_json_dump(values);
-    return g_strdup_printf("%s: %s %s", hpt_json_text(entry, "/service"),
-                           hpt_json_text(entry, "/operation"), shown);
-}
-
-bool hpt_before_create(hpt_target *target, const json_t *entry)
-{
-    hpt_client *client = hpt_client_of(target);
-    g_autoptr(GError) error = NULL;
-    if (hpt_ledger_open(client->ledger, entry, &error))
-        return true;
-    hpt_results_append(client->session->results, client->session->results->errors,
-                       json_string(error->message));
-    hpt_session_stop(client->session);
-    return hpt_give_up(target, hpt_inconclusive("%s", error->message));
-}
-
 /*
  * A concurrent step in a race may create the same name just as this call is refused it or deletes
  * it. No one else has the run's names, so deleting one twice does no harm, and its entry stays.
@@ -65,8 +22,7 @@ void hpt_after_create_response(hpt_target *target, const json_t *entry, const js
     hpt_ledger *ledger = hpt_client_of(target)->ledger;
     int status = hpt_status(response);
     json_t *id =
-        json_object_get(entry, "find") && !hpt_json_at(entry, "/find/later") &&
-                hpt_succeeded(response)
+        hpt_entry_is_search(entry) && hpt_succeeded(response)
             ? hpt_json_at(json_object_get(response, "body"), hpt_json_text(entry, "/find/id_at"))
             : NULL;
     json_auto_t *known = id ? hpt_entry_with_id(entry, id) : NULL;
@@ -96,14 +52,13 @@ static void strike_deleted(hpt_target *target, const hpt_call *call, const json_
     }
 }
 
-json_t *hpt_send_call(hpt_target *target, const hpt_call *call, const json_t *undo)
+json_t *hpt_send_call(hpt_target *target, const hpt_call *call, const json_t *entry)
 {
     hpt_ledger *ledger = hpt_client_of(target)->ledger;
-    json_auto_t *entry = undo && hpt_client_ready(target, call)
-                             ? hpt_entry_for_undo(target, call->route, undo)
-                             : NULL;
+    if (!hpt_client_ready(target, call))
+        return NULL;
     bool was_open = entry && hpt_ledger_has(ledger, entry);
-    if (entry && !hpt_before_create(target, entry))
+    if (entry && !hpt_may_create(target, entry))
         return NULL;
     unsigned uncertain = target->uncertain;
     json_t *response = hpt_client_call(target, call);
@@ -115,19 +70,6 @@ json_t *hpt_send_call(hpt_target *target, const hpt_call *call, const json_t *un
     else if (!hpt_method_is_safe(call->route->live.method))
         strike_deleted(target, call, response);
     return response;
-}
-
-json_t *hpt_undo_json(hpt_undo undo)
-{
-    json_auto_t *params = undo.params ? undo.params : json_object(), *body = undo.body;
-    if (!undo.operation)
-        return NULL;
-    json_t *find = undo.id_param ? json_pack("{s:s, s:s*, s:s*, s:s*, s:s*}", "id_param",
-                                             undo.id_param, "id_at", undo.id_at, "list", undo.list,
-                                             "name_at", undo.name_at, "name", undo.name)
-                                 : NULL;
-    return json_pack("{s:s, s:O, s:O*, s:o*}", "operation", undo.operation, "params", params,
-                     "body", body, "find", find);
 }
 
 hpt_call hpt_call_of(hpt_target *target, hpt_request request)
@@ -145,8 +87,9 @@ hpt_call hpt_call_of(hpt_target *target, hpt_request request)
 json_t *hpt_send(hpt_target *target, hpt_request request)
 {
     hpt_call call = hpt_call_of(target, request);
-    json_auto_t *arguments = call.arguments, *undo = hpt_undo_json(request.undo);
-    json_auto_t *response = arguments ? hpt_send_call(target, &call, undo) : NULL;
+    json_auto_t *arguments = call.arguments,
+                *entry = hpt_entry_for_undo(target, call.route, request.undo);
+    json_auto_t *response = arguments ? hpt_send_call(target, &call, entry) : NULL;
 
     /* A model would take the missing body for a wrong one. */
     if (json_object_get(response, "beyond_us"))
@@ -159,4 +102,9 @@ json_t *hpt_send(hpt_target *target, hpt_request request)
 json_t *hpt_http(hpt_target *target, const char *operation, json_t *params, json_t *body)
 {
     return hpt_send(target, (hpt_request){operation, params, body});
+}
+
+json_t *hpt_send_unplanned(hpt_target *target, const hpt_call *call)
+{
+    return hpt_send_call(target, call, NULL);
 }

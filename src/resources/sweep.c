@@ -4,7 +4,6 @@
 #include "resources/address.h"
 #include "resources/cleanup.h"
 #include "resources/paging.h"
-#include "resources/send.h"
 
 #define PREFIX "hpt-"
 
@@ -21,24 +20,43 @@ static void tell(sweeper *self, const char *status, const json_t *entry, const c
     self->sweep->tell(self->sweep->data, status, line);
 }
 
-static bool remove_leftover(sweeper *self, const json_t *entry)
+/* Deletes the entries' instances, and closes those that are gone in `ledger` (may be NULL). */
+static void remove_leftovers(sweeper *self, const json_t *entries, hpt_ledger *ledger)
+{
+    for (size_t i = 0; self->sweep->dry_run && i < json_array_size(entries); i++)
+        tell(self, "found", json_array_get(entries, i), NULL);
+    if (self->sweep->dry_run || hpt_session_stopped(self->scope.session))
+        return;
+    g_autoptr(GPtrArray) all = hpt_cleanup_entries(&self->scope, entries);
+    bool all_found_are_gone = true;
+    for (guint i = all->len; i-- > 0;) {
+        const hpt_holding *each = all->pdata[i];
+        bool gone = each->hold == HPT_HOLD_GONE;
+        all_found_are_gone &= gone || i < json_array_size(entries);
+        if (gone && ledger && (all_found_are_gone || !hpt_entry_is_search(each->entry)))
+            hpt_ledger_close(ledger, each->entry);
+    }
+    for (guint i = 0; i < all->len; i++) {
+        const hpt_holding *each = all->pdata[i];
+        if (each->hold == HPT_HOLD_GONE && (each->status || !hpt_entry_is_search(each->entry)))
+            tell(self, each->status ? "deleted" : "gone", each->entry, NULL);
+    }
+}
+
+/* False if an earlier entry has led to the same instance. */
+static bool is_news(sweeper *self, const json_t *entry)
 {
     json_auto_t *key =
         json_pack("[O, O]", json_object_get(entry, "operation"), json_object_get(entry, "params"));
-    if (!json_object_get(entry, "find") && !json_object_get(entry, "body") &&
-        hpt_json_contains(self->told, key))
-        return false;
+    bool is_known = hpt_json_contains(self->told, key);
     json_array_append(self->told, key);
-    bool deleted = !self->sweep->dry_run && hpt_cleanup_delete(&self->scope, entry);
-    if (deleted || self->sweep->dry_run)
-        tell(self, deleted ? "deleted" : "found", entry, NULL);
-    return deleted;
+    return !is_known;
 }
 
 /* A ledger's URL is only compared: requests go nowhere but where this command was pointed. */
 static void sweep_ledger(sweeper *self, hpt_ledger *ledger)
 {
-    json_auto_t *entries = hpt_ledger_entries(ledger, NULL);
+    json_auto_t *entries = hpt_ledger_entries(ledger, NULL), *here = json_array();
     json_t *entry;
     size_t i;
     json_array_foreach (entries, i, entry) {
@@ -48,9 +66,10 @@ static void sweep_ledger(sweeper *self, hpt_ledger *ledger)
             g_strdup_printf("it is at %s, which is not the target", hpt_json_text(entry, "/url"));
         if (!service || g_strcmp0(service->url, hpt_json_text(entry, "/url")) != 0)
             tell(self, "kept", entry, elsewhere);
-        else if (!hpt_session_stopped(self->scope.session) && remove_leftover(self, entry))
-            hpt_ledger_close(ledger, entry);
+        else if (json_array_append(here, entry) == 0)
+            is_news(self, entry);
     }
+    remove_leftovers(self, here, ledger);
 }
 
 /* Every ledger is read before anything is deleted, so a bad one stops the sweep with nothing sent.
@@ -144,6 +163,7 @@ static void sweep_by_name(sweeper *self, const hpt_named_list *which)
     g_autoptr(GPtrArray) ended = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_ledger_free);
     if (!adopt_ledgers(self, ended, NULL))
         return;
+    json_auto_t *found = json_array();
     json_t *item;
     size_t i;
     json_array_foreach (hpt_result_of(last).items, i, item) {
@@ -151,7 +171,7 @@ static void sweep_by_name(sweeper *self, const hpt_named_list *which)
         if (!g_str_has_prefix(name, PREFIX) || is_preset(list->service, name) ||
             (which->is_going && which->is_going(item)) || hpt_session_stopped(client->session))
             continue;
-        json_auto_t *entry = json_pack("{s:s, s:s, s:o}", "service",
+        json_auto_t *entry = json_pack("{s:b, s:s, s:s, s:o}", "unique", true, "service",
                                        hpt_client_route(client, which->operation)->service->name,
                                        "operation", which->operation, "params", json_copy(params));
         json_object_set(json_object_get(entry, "params"), which->id_param,
@@ -159,9 +179,10 @@ static void sweep_by_name(sweeper *self, const hpt_named_list *which)
         const char *reason = reason_to_keep(self, name, hpt_json_text(item, which->created_at));
         if (reason)
             tell(self, "kept", entry, reason);
-        else
-            remove_leftover(self, entry);
+        else if (is_news(self, entry))
+            json_array_append(found, entry);
     }
+    remove_leftovers(self, found, NULL);
 }
 
 bool hpt_sweep_run(const hpt_sweep *sweep, GError **error)

@@ -54,3 +54,9 @@ bool hpt_text_is(const json_t *value, const char *pointer, const char *text)
 {
     return g_strcmp0(json_string_value(hpt_json_at(value, pointer)), text) == 0;
 }
+
+bool hpt_is_empty(const json_t *value)
+{
+    return !json_is_true(value) && json_number_value(value) == 0 && !json_string_length(value) &&
+           !json_array_size(value) && !json_object_size(value);
+}

@@ -25,4 +25,7 @@ json_t *hpt_array_under(json_t *object, const char *key);
 /* Whether there is a string at a JSON pointer, and it is this text. */
 bool hpt_text_is(const json_t *value, const char *pointer, const char *text);
 
+/* Absent, null, false, 0, or empty. */
+bool hpt_is_empty(const json_t *value);
+
 #endif

@@ -41,6 +41,13 @@
 #define HPT_WORDS_MOVING "rename move transfer migrate generate swap merge"
 #define HPT_WORDS_DESTINATION "target destination to"
 #define HPT_WORDS_TITLE "name title"
+/* What a field is called that holds another instance's id, though not after its resource. */
+#define HPT_WORDS_RELATION                                                                     \
+    "owner parent child children member assignee user author target source destination group " \
+    "team recipient reviewer manager dependency"
+#define HPT_REFERENCE_PATTERN "\\b(ids?|identifiers?|refers to|reference to|foreign key)\\b"
+#define HPT_UPSERT_PATTERN \
+    "upsert|overwrit|\\b(updat|replac|merg)(es?|ed|ing)\\b|\\bif\\b.*\\bexists?\\b|\\bexisting\\b"
 #define HPT_WORDS_AFTER "after"
 #define HPT_WORDS_HAS_MORE "hasmore"
 #define HPT_WORDS_TASK_RESULT "resourceid resultid targetid"

@@ -135,6 +135,8 @@ hpt_client *hpt_client_new(hpt_session *session, const hpt_settings *settings, G
 void hpt_client_free(hpt_client *client)
 {
     g_ptr_array_unref(client->services);
+    if (client->holdings)
+        client->free_holdings(client->holdings);
     hpt_ledger_free(client->ledger);
     if (client->transport.free)
         client->transport.free(client->transport.data);

@@ -25,6 +25,8 @@ typedef struct hpt_client {
 
     const char *unset_variable; /* atomic: one that a step was skipped for */
     GMutex lock;
+    void *holdings; /* resources/holdings.c keeps here what the runs have made */
+    GDestroyNotify free_holdings;
     int64_t next_slot; /* when --rate lets the next request go */
 } hpt_client;
 

@@ -2,6 +2,7 @@
 #include "machines/audit/auditor.h"
 
 #include "clients/http/route.h"
+#include "resources/entry.h"
 #include "util/words.h"
 
 /* Each is two requests. A shared stack fails a few in a hundred, and an audit sends thousands. */
@@ -81,7 +82,8 @@ static void forget_unmade(hpt_target *target, const json_t *before, const json_t
         return;
     json_auto_t *entries = hpt_ledger_entries(ledger, target->scope->of_instances);
     for (size_t i = 0; i < json_array_size(entries); i++)
-        if (!hpt_json_contains(before, json_array_get(entries, i)))
+        if (!hpt_json_contains(before, json_array_get(entries, i)) &&
+            !hpt_entry_is_described(json_array_get(entries, i)))
             hpt_ledger_close(ledger, json_array_get(entries, i));
 }
 

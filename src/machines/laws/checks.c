@@ -2,6 +2,7 @@
 
 #include "machines/laws/table.h"
 #include "models/store/compare.h"
+#include "util/tombstone.h"
 
 hpt_verdict hpt_law_verdict(const hpt_law *law, hpt_verdict verdict)
 {

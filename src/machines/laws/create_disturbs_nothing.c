@@ -44,8 +44,9 @@ static bool claims_new(const hpt_write_seen *seen)
     bool may_overwrite =
         g_str_equal(operation->method, "PUT") || g_str_equal(hpt_part_envelope(seen->part), "/0");
     return hpt_status(seen->response) == 201 &&
-           (may_overwrite ? hpt_declares(operation, 200) && hpt_declares(operation, 201)
-                          : seen->kind->named || hpt_declares(operation, 409));
+           (may_overwrite
+                ? hpt_declares_status(operation, 200) && hpt_declares_status(operation, 201)
+                : seen->kind->named || hpt_declares_status(operation, 409));
 }
 
 static bool is_refused_as_duplicate(const hpt_write_seen *seen)

@@ -1,4 +1,5 @@
 #include "machines/laws/law.h"
+#include "util/tombstone.h"
 
 static const hpt_operation *patch_of(const hpt_resource *resource)
 {

@@ -46,23 +46,6 @@ static json_t *edge_values(const hpt_schema *schema)
     return values;
 }
 
-/* A name keeps the namespace in front, within its length. */
-static json_t *with_namespace(const hpt_schema *schema, const json_t *value)
-{
-    const hpt_shape *text = hpt_shape_as(schema, HPT_TYPE_STRING);
-    if (!json_is_string(value) || !text ||
-        g_str_has_prefix(json_string_value(value), HPT_NAMESPACE))
-        return hpt_json_ref(value);
-    g_autofree char *whole = g_strconcat(HPT_NAMESPACE, json_string_value(value), NULL);
-    g_autofree char *cut =
-        g_utf8_substring(whole, 0, (glong)MIN((size_t)g_utf8_strlen(whole, -1), text->length.max));
-    json_auto_t *named = json_string(cut);
-    return hpt_json_ref(g_str_has_prefix(cut, HPT_NAMESPACE) &&
-                                hpt_schema_accepts(schema, named, HPT_ASSERT_FORMATS)
-                            ? named
-                            : value);
-}
-
 static bool is_name(const char *field)
 {
     return hpt_name_among(field, HPT_NAMESPACED_FIELDS);
@@ -89,7 +72,7 @@ const char *hpt_draft_edge(hpt_draft *draft, bool valid)
     json_auto_t *edges = edge_values(field->schema), *fitting = json_array();
     for (size_t i = 0; is_free(draft->part, field) && i < json_array_size(edges); i++) {
         const json_t *edge = json_array_get(edges, i);
-        json_auto_t *value = valid && is_name(field->name) ? with_namespace(field->schema, edge)
+        json_auto_t *value = valid && is_name(field->name) ? hpt_with_namespace(field->schema, edge)
                                                            : hpt_json_ref(edge);
         if (hpt_schema_accepts(field->schema, value, HPT_AS_REQUEST | HPT_ASSERT_FORMATS) == valid)
             json_array_append(fitting, value);
@@ -168,7 +151,8 @@ static void name_in_namespace(const hpt_part *part, json_t *body)
     json_t *value;
     json_object_foreach (body, name, value)
         if (is_name(name))
-            json_object_set_new(body, name, with_namespace(hpt_shape_member(sent, name), value));
+            json_object_set_new(body, name,
+                                hpt_with_namespace(hpt_shape_member(sent, name), value));
 }
 
 void hpt_draft_begin(hpt_draft *draft, const json_t *values)

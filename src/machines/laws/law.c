@@ -12,12 +12,6 @@ bool hpt_resource_has(const hpt_resource *resource, hpt_role first, hpt_role las
     return false;
 }
 
-bool hpt_declares(const hpt_operation *operation, int status)
-{
-    const hpt_response *response = hpt_operation_response(operation, status);
-    return response && g_ascii_isdigit(response->status[2]);
-}
-
 json_t *hpt_item_in(const hpt_resource *resource, const json_t *response)
 {
     json_t *body = hpt_succeeded(response) ? json_object_get(response, "body") : NULL;

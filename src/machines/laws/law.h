@@ -99,9 +99,6 @@ typedef struct hpt_rule_data {
 /* Whether a resource has an operation of a role from `first` to `last`. */
 bool hpt_resource_has(const hpt_resource *resource, hpt_role first, hpt_role last);
 
-/* Whether an operation declares this very status. */
-bool hpt_declares(const hpt_operation *operation, int status);
-
 /* The instance in a read's response, as the model has its fields (new); or NULL. */
 json_t *hpt_item_in(const hpt_resource *resource, const json_t *response);
 

@@ -145,7 +145,7 @@ static void set_deadline(const inferred *self, const char *view, double seconds)
 static bool defers(const hpt_resource *resource)
 {
     for (hpt_role role = 0; resource && !resource->task.read && role < HPT_ROLE_COPY; role++)
-        if (resource->operations[role] && hpt_declares(resource->operations[role], 202))
+        if (resource->operations[role] && hpt_declares_status(resource->operations[role], 202))
             return true;
     return resource && defers(resource->parent);
 }

@@ -4,6 +4,7 @@
 #include "machines/laws/checks.h"
 #include "machines/laws/kinds.h"
 #include "machines/laws/table.h"
+#include "resources/foreign_ids.h"
 #include "resources/safety.h"
 
 static const char *owner_of(const hpt_step *step)
@@ -61,6 +62,8 @@ json_t *hpt_inferred_draw(hpt_choices *choices, const json_t *model, const hpt_s
     HPT_EACH_LAW (law)
         if (law->draw && law->applies(resource) && hpt_law_is_on(law, resource))
             law->draw(&draft);
+    if (!data->service->client->settings.disposable)
+        hpt_disarm_ids(&data->part, draft.arguments);
     return draft.arguments;
 }
 
@@ -85,7 +88,8 @@ json_t *hpt_inferred_call(hpt_target *target, const hpt_step *step)
     if (unsafe)
         return hpt_give_up(target, hpt_skip("%s; pass --disposable to allow it", unsafe));
     json_auto_t *references = references_of(step);
-    hpt_resource_request request = {service, part, owner_of(step), references, step->makes};
+    hpt_resource_request request = {service,    part,        owner_of(step),
+                                    references, step->makes, .tries_id_reuse = true};
     json_auto_t *arguments = hpt_instance_arguments(target, &request, step->args);
     hpt_call call = {NULL, arguments,
                      .aims_at_refusal = json_object_get(arguments, HPT_INVALID_FIELD)};
@@ -149,8 +153,8 @@ static const char *parent_of(const hpt_step *step, const json_t *references)
 static bool replaces(const hpt_part *part, const json_t *seen)
 {
     const hpt_operation *operation = part->operation;
-    bool says_updated =
-        hpt_declares(operation, 200) && hpt_declares(operation, 201) && hpt_status(seen) != 201;
+    bool says_updated = hpt_declares_status(operation, 200) &&
+                        hpt_declares_status(operation, 201) && hpt_status(seen) != 201;
     return g_str_equal(operation->method, "PUT") ||
            (part->role == HPT_ROLE_CREATE &&
             (says_updated || g_str_equal(hpt_part_envelope(part), "/0")));
@@ -160,6 +164,8 @@ static hpt_verdict check_write(hpt_store store, const hpt_step *step, const json
 {
     const hpt_rule_data *data = step->rule->data;
     const hpt_part *part = &data->part;
+    if (hpt_result_of(seen).existed)
+        return hpt_refused();
     const char *media =
         part->operation->body ? part->operation->body->media_type : "application/json";
     json_t *body = hpt_part_body(part, step->args), *label;

@@ -9,6 +9,7 @@
 #include "resources/draw.h"
 #include "resources/export.h"
 #include "resources/fixtures.h"
+#include "resources/foreign_ids.h"
 #include "resources/send.h"
 #include "util/names.h"
 #include "util/words.h"
@@ -137,8 +138,12 @@ static json_t *draw(const hpt_setup *setup, hpt_choices *choices)
         return draw_unplanned(setup, choices);
     hpt_part part = part_of(setup);
     const json_t *values = setup->shared->values;
-    json_auto_t *fixtures = hpt_fixtures_draw(choices, setup->plan, part.operation, values);
+    bool disposable = setup->route->service->client->settings.disposable;
+    json_auto_t *fixtures =
+        hpt_fixtures_draw(choices, setup->plan, part.operation, values, disposable);
     json_t *args = hpt_part_draw(choices, &part, values, hpt_draw_bool(choices, 0.2));
+    if (!disposable)
+        hpt_disarm_ids(&part, args);
     if (json_object_size(fixtures))
         json_object_set(args, "fixtures", fixtures);
     return args;
@@ -224,7 +229,7 @@ static json_t *send(hpt_target *target, const hpt_setup *setup, hpt_call call)
 {
     hpt_part part = part_of(setup);
     return setup->plan ? hpt_fixtures_send(target, setup->route->service, &part, call)
-                       : hpt_send_call(target, &call, NULL);
+                       : hpt_send_unplanned(target, &call);
 }
 
 static bool is_field(const hpt_part *part, const char *pointer, const char *name)

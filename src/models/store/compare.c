@@ -8,12 +8,6 @@
 /* Shorter texts resemble each other by chance. */
 #define SHORTEST_SOURCE 3
 
-bool hpt_is_empty(const json_t *value)
-{
-    return !json_is_true(value) && json_number_value(value) == 0 && !json_string_length(value) &&
-           !json_array_size(value) && !json_object_size(value);
-}
-
 /* Languages disagree on the last four. */
 static bool is_space(gunichar character)
 {

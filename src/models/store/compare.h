@@ -2,7 +2,7 @@
 #ifndef HPT_MODELS_STORE_COMPARE_H
 #define HPT_MODELS_STORE_COMPARE_H
 
-#include <hippothesis/json.h>
+#include "util/json_edit.h"
 
 typedef struct hpt_comparison {
     bool partial;    /* what was read is a summary, and may lack members of objects */
@@ -13,9 +13,6 @@ typedef struct hpt_comparison {
 
 /* `read` is NULL for a member that is absent. An object may have gained members. */
 bool hpt_alike(const json_t *written, const json_t *read, hpt_comparison *comparison);
-
-/* Absent, null, false, 0, or empty. */
-bool hpt_is_empty(const json_t *value);
 
 /* What became of a value that is not alike: "dropped", "truncated", "coerced" or "changed". */
 const char *hpt_damage(const json_t *written, const json_t *read);

@@ -261,17 +261,3 @@ bool hpt_store_has_id(hpt_store store, const json_t *instance, const json_t *ite
                                : NULL;
     return theirs && (hpt_json_equal(ours, theirs) || (spelled && json_equal(spelled, text)));
 }
-
-bool hpt_is_tombstone(const json_t *item)
-{
-    const char *name;
-    json_t *value;
-    json_object_foreach ((json_t *)item, name, value) {
-        bool is_state = g_regex_match_simple(HPT_STATE_FIELD_PATTERN, name, G_REGEX_CASELESS, 0);
-        if (!hpt_is_empty(value) &&
-            g_regex_match_simple(HPT_DELETED_MARK_PATTERN,
-                                 is_state ? hpt_json_text(value, "") : name, G_REGEX_CASELESS, 0))
-            return true;
-    }
-    return false;
-}

@@ -30,7 +30,4 @@ int hpt_store_resemblance(hpt_store store, const json_t *instance, const json_t 
 /* Whether an item has an instance's id. */
 bool hpt_store_has_id(hpt_store store, const json_t *instance, const json_t *item);
 
-/* Whether an item says of itself that it is deleted, or on its way there. */
-bool hpt_is_tombstone(const json_t *item);
-
 #endif

@@ -68,18 +68,18 @@ json_t *hpt_values_at(const json_t *arguments, const char *place, bool *whole)
     return found;
 }
 
-static json_t *undo_of(const hpt_recipe_undo *how, const json_t *arguments, json_t *names,
-                       size_t at)
+static hpt_undo undo_of(const hpt_recipe_undo *how, const json_t *arguments, json_t *names,
+                        size_t at)
 {
     json_t *name = json_array_get(names, at);
     json_t *params = json_pack("{s:O*}", "index_name", hpt_json_at(arguments, "/path/index_name"));
     if (!how->param)
-        return hpt_undo_json((hpt_undo){how->operation, params, json_pack("{s:O}", "ids", names)});
+        return (hpt_undo){how->operation, params, json_pack("{s:O}", "ids", names)};
     if (how->id_at)
-        return hpt_undo_json((hpt_undo){how->operation, params, NULL, how->param, how->id_at,
-                                        how->list, how->name_at, json_string_value(name)});
+        return (hpt_undo){how->operation, params,    NULL,         how->param,
+                          how->id_at,     how->list, how->name_at, json_string_value(name)};
     json_object_set(params, how->param, name);
-    return hpt_undo_json((hpt_undo){how->operation, params});
+    return (hpt_undo){how->operation, params};
 }
 
 /* Each item of a batch gets its own id, and so its own entry in the ledger. */
@@ -88,9 +88,9 @@ static json_t *send_batch(hpt_target *target, hpt_call call, const hpt_recipe_un
 {
     json_auto_t *entries = json_array();
     for (size_t i = 0; i < json_array_size(names) && !target->gave_up; i++) {
-        json_auto_t *undo = undo_of(how, call.arguments, names, i);
-        json_array_append_new(entries, hpt_entry_for_undo(target, call.route, undo));
-        hpt_before_create(target, json_array_get(entries, i));
+        json_array_append_new(entries, hpt_entry_for_undo(target, call.route,
+                                                          undo_of(how, call.arguments, names, i)));
+        hpt_may_create(target, json_array_get(entries, i));
     }
     unsigned uncertain = target->uncertain;
     json_t *response = hpt_send_call(target, &call, NULL), *entry;
@@ -120,12 +120,10 @@ static bool can_undo(hpt_target *target, const hpt_recipe_undo *how)
                                         route->service->name, route->live.label));
 }
 
-/* The two namespaces of a run differ in the letter before their last hyphen. */
 static bool are_own(hpt_target *target, const json_t *names)
 {
-    g_autofree char *run = g_strndup(target->scope->of_instances, strlen(HPT_NAMESPACE) - 2);
     for (size_t i = 0; i < json_array_size(names); i++)
-        if (!strstr(hpt_json_text(json_array_get(names, i), ""), run))
+        if (!hpt_carries_namespace(json_array_get(names, i), target->scope->of_instances))
             return false;
     return true;
 }
@@ -148,6 +146,7 @@ json_t *hpt_recipe_send(hpt_target *target, hpt_call call)
         return NULL;
     if (write.undo->id_at && strchr(write.names, '*'))
         return send_batch(target, call, write.undo, names);
-    json_auto_t *undo = undo_of(write.undo, call.arguments, names, 0);
-    return hpt_send_call(target, &call, undo);
+    json_auto_t *entry =
+        hpt_entry_for_undo(target, call.route, undo_of(write.undo, call.arguments, names, 0));
+    return hpt_send_call(target, &call, entry);
 }

@@ -1,0 +1,280 @@
+#include "resources/create.h"
+
+#include "resources/address.h"
+#include "resources/new_id.h"
+#include "resources/ownership.h"
+#include "resources/polling.h"
+#include "resources/upserts.h"
+
+typedef struct attempt {
+    hpt_target *target;
+    const hpt_creation *creation;
+    const hpt_resource *resource;
+    const json_t *body;
+    json_t *id;     /* that the request gives, or NULL */
+    json_t *name;   /* a value of it that carries the namespace and that reads show, or NULL */
+    json_t *entry;  /* for the search */
+    json_t *before; /* the items of the whole list just before, or NULL */
+    hpt_habits *habits;
+    hpt_holding *search;
+    bool is_shared; /* other people's instances lie beside it */
+} attempt;
+
+static void attempt_clear(attempt *self)
+{
+    json_decref(self->entry);
+    json_decref(self->before);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(attempt, attempt_clear)
+
+static bool is_marked(const attempt *self, const json_t *value)
+{
+    return hpt_carries_namespace(value, self->target->scope->of_instances);
+}
+
+static json_t *name_sent(const attempt *self)
+{
+    const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(self->resource));
+    const char *field;
+    json_t *value;
+    json_object_foreach ((json_t *)self->body, field, value)
+        if (json_is_string(value) && is_marked(self, value) &&
+            (!shown->field_count || hpt_shape_field(shown, field)) &&
+            !json_object_get(self->resource->references, field))
+            return value;
+    return is_marked(self, self->id) ? self->id : NULL;
+}
+
+/* Without a name to know it by, what is new can be told only from what was there before. */
+static bool needs_listing(const attempt *self)
+{
+    HPT_HOLDINGS_LOCKED(self->target);
+    const hpt_habits *habits = self->habits;
+    if (!self->is_shared || habits->list_is_too_long || self->id)
+        return false;
+    return !habits->foreign || habits->returns_existing || self->resource->upserts || !self->name ||
+           habits->hides_namespace;
+}
+
+static void list_before(attempt *self)
+{
+    json_auto_t *listed = hpt_look_at_list(self->target, self->entry, false);
+    hpt_result list = hpt_result_of(listed);
+    self->before = list.whole ? json_incref(list.items) : NULL;
+    HPT_HOLDINGS_LOCKED(self->target);
+    self->habits->list_is_too_long = list.items && !list.whole;
+    if (self->habits->foreign)
+        return;
+    self->habits->foreign = json_array();
+    for (size_t i = 0; i < json_array_size(list.items); i++)
+        if (!is_marked(self, json_array_get(list.items, i)))
+            json_array_append(self->habits->foreign, json_array_get(list.items, i));
+}
+
+static bool is_ours(const attempt *self, const json_t *id)
+{
+    json_auto_t *address = hpt_address_under(self->resource, self->creation->home, (json_t *)id);
+    HPT_HOLDINGS_LOCKED(self->target);
+    const hpt_holding *holding = hpt_holding_at(self->target, self->resource, address);
+    return holding && holding->hold == HPT_HOLD_OURS;
+}
+
+/* The field (borrowed) in which the request would meet somebody else's instance, or NULL. */
+static const char *shared_key(const attempt *self)
+{
+    HPT_HOLDINGS_LOCKED(self->target);
+    const json_t *items = self->before ? self->before : self->habits->foreign;
+    json_auto_t *foreign = self->before || !self->resource->upserts ? json_array() : NULL;
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        json_t *item = json_array_get(items, i);
+        if (!is_marked(self, item) && !is_ours(self, hpt_listed_id(self->entry, item)))
+            json_array_append(foreign, item);
+    }
+    return hpt_shared_key(self->creation->part, self->body, foreign,
+                          self->target->scope->of_instances);
+}
+
+/* Why the request could reach somebody else's instance (new), or NULL. */
+static char *danger_of(const attempt *self)
+{
+    if (!self->is_shared || is_marked(self, self->id) || is_ours(self, self->id))
+        return NULL;
+    if (!self->id) {
+        const char *key = shared_key(self);
+        return key ? g_strdup_printf("its %s may be that of somebody else's %s", key,
+                                     self->resource->name)
+                   : NULL;
+    }
+    json_auto_t *entry = hpt_entry_with_id(self->entry, self->id), *item = NULL;
+    hpt_sight sight = hpt_look(self->target, entry, &item);
+    return sight == HPT_SIGHT_ABSENT || sight == HPT_SIGHT_OURS
+               ? NULL
+               : g_strdup("its id was not shown to be free");
+}
+
+/* A search with no name goes by the values sent, and passes over the items that had them before. */
+static void describe_unnamed(attempt *self)
+{
+    json_t *sent = hpt_telling_values(self->resource, self->body),
+           *before = self->before ? json_array() : NULL;
+    for (size_t i = 0; i < json_array_size(self->before); i++)
+        if (hpt_item_shows(json_array_get(self->before, i), sent))
+            json_array_append(before, hpt_listed_id(self->entry, json_array_get(self->before, i)));
+    json_object_update_new(json_object_get(self->entry, "find"),
+                           json_pack("{s:o, s:o*}", "sent", sent, "before", before));
+}
+
+static hpt_holding *add_holding(const attempt *self, const json_t *entry, json_t *address)
+{
+    hpt_holding *holding = hpt_holding_new(entry, HPT_HOLD_UNPROVEN);
+    holding->resource = self->resource;
+    holding->address = json_incref(address);
+    holding->home = json_incref(self->creation->home);
+    holding->parent = self->creation->parent;
+    holding->search = self->search;
+    holding->sent = json_deep_copy(self->body);
+    holding->last = json_incref(holding->sent);
+    g_ptr_array_extend(holding->referents, self->creation->referents, NULL, NULL);
+    return hpt_holdings_add(self->target, holding);
+}
+
+static json_t *entry_at(const attempt *self, json_t *id, bool is_proven)
+{
+    const hpt_holding *parent = self->creation->parent;
+    json_t *entry = hpt_entry_with_id(self->entry, id);
+    if (is_marked(self, id) || (is_proven && hpt_id_is_unique(id)) ||
+        (parent && self->resource->nested && hpt_entry_is_unique(parent->entry)))
+        json_object_set_new(entry, "unique", json_true());
+    else if (!self->name)
+        json_object_set_new(entry, "shown", hpt_telling_values(self->resource, self->body));
+    return entry;
+}
+
+/* The holding at an id. One that the run has deleted there is a new one from now on. */
+static hpt_holding *holding_at(const attempt *self, json_t *id, bool is_proven)
+{
+    HPT_HOLDINGS_LOCKED(self->target);
+    json_auto_t *address = hpt_address_under(self->resource, self->creation->home, id),
+                *entry = entry_at(self, id, is_proven);
+    hpt_holding *old = hpt_holding_at(self->target, self->resource, address);
+    if (old && old->accepted && !old->may_have_gone)
+        return old;
+    if (old && old->deleted && !self->id)
+        self->habits->reuse = HPT_REUSE_SEEN;
+
+    hpt_write_down(self->target, entry);
+    return add_holding(self, entry, address);
+}
+
+static bool says_existing(const attempt *self, const json_t *response)
+{
+    return hpt_status(response) == 200 &&
+           hpt_declares_status(self->creation->part->operation, 201) &&
+           hpt_declares_status(self->creation->part->operation, 200);
+}
+
+/* The holding for the id that a response gave; NULL if that instance was there already. */
+static hpt_holding *hold_returned(const attempt *self, json_t *id, const json_t *response)
+{
+    bool echoed = is_marked(self, hpt_item_returned(self->resource, response)),
+         ours = is_ours(self, id);
+    bool was_listed = hpt_listed_item(self->entry, self->before, id);
+    if (!ours && (was_listed || (!echoed && says_existing(self, response))))
+        return NULL;
+    /* With no list and no name, the status is all that there is to go by. */
+    bool is_new = !self->is_shared || self->before || !self->name;
+    hpt_holding *holding = holding_at(self, id, echoed || is_new);
+    {
+        HPT_HOLDINGS_LOCKED(self->target);
+        holding->accepted = true;
+        holding->is_new = is_new;
+        holding->echoed = echoed;
+        if (echoed && !ours) {
+            json_decref(holding->last);
+            holding->last = json_incref(hpt_item_returned(self->resource, response));
+        }
+        if (!hpt_json_at(self->entry, "/look/read") && !hpt_json_at(self->entry, "/look/list") &&
+            (echoed || is_new))
+            holding->hold = HPT_HOLD_OURS;
+        holding->search = self->search;
+        if (holding->hold == HPT_HOLD_OURS)
+            hpt_end_search(self->target, holding);
+    }
+    return ours || echoed || is_new || hpt_owner_now(self->target, holding) != HPT_OWNER_OTHER
+               ? holding
+               : NULL;
+}
+
+/* Notes what a response says of the instance that the request named, and of the search. */
+static void note_outcome(const attempt *self, hpt_holding *named, const json_t *response,
+                         bool certain)
+{
+    HPT_HOLDINGS_LOCKED(self->target);
+    bool accepted = hpt_succeeded(response), refused = certain && !accepted;
+    self->search->accepted = accepted && certain;
+    self->search->refused = refused;
+    /* These come before a handler runs. */
+    int status = hpt_status(response);
+    bool never_ran = refused && (!status || (status >= 401 && status <= 405) || status == 415);
+    if (named || never_ran)
+        hpt_close_holding(self->target, self->search);
+    if (!named)
+        return;
+    if (never_ran && !named->accepted)
+        hpt_close_holding(self->target, named);
+    named->refused = refused && !named->accepted;
+    named->accepted |= accepted;
+    if (accepted)
+        named->hold = HPT_HOLD_OURS;
+    else if (named->refused && hpt_status(response) == 409)
+        hpt_holding_set_entry(self->target, named, hpt_entry_with(named->entry, "shown", NULL));
+}
+
+json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding **made)
+{
+    const hpt_part *part = creation->part;
+    hpt_service *service = creation->call.route->service;
+    g_auto(attempt)
+        self = {target, creation, part->resource, hpt_part_body(part, creation->call.arguments),
+                hpt_id_sent(part, creation->call.arguments)};
+    self.is_shared =
+        !service->client->settings.disposable && !(creation->parent && part->resource->nested);
+    self.name = name_sent(&self);
+    self.entry = hpt_entry_for_resource(target, service, part->resource, creation->home, self.name);
+    self.habits = hpt_habits_of(target, self.entry);
+    *made = NULL;
+    if (!hpt_client_ready(target, &creation->call))
+        return NULL;
+    if (needs_listing(&self))
+        list_before(&self);
+    g_autofree char *danger = danger_of(&self);
+    if (danger)
+        return hpt_leave_unsent(target, part->operation, danger);
+    if (!self.name || self.habits->hides_namespace)
+        describe_unnamed(&self);
+    json_object_set_new(json_object_get(self.entry, "find"), "attempt",
+                        json_integer(g_atomic_int_add(&self.habits->attempts, 1)));
+    if (!hpt_may_create(target, self.entry))
+        return NULL;
+    self.search = add_holding(&self, self.entry, NULL);
+    hpt_holding *named = self.id ? holding_at(&self, self.id, false) : NULL;
+
+    unsigned uncertain = target->uncertain;
+    json_auto_t *first = hpt_client_call(target, &creation->call),
+                *response = hpt_await_task(target, service, part, creation->home, first);
+    json_auto_t *id = hpt_succeeded(response) ? hpt_id_returned(part, response) : NULL;
+    bool is_elsewhere = id && !hpt_same_id(id, self.id);
+    note_outcome(&self, is_elsewhere ? NULL : named, response, target->uncertain == uncertain);
+    if (!hpt_succeeded(response) || !(id || named))
+        return json_incref(response);
+
+    *made = is_elsewhere ? hold_returned(&self, id, response) : named;
+    hpt_result result = hpt_result_of(response);
+    HPT_HOLDINGS_LOCKED(target);
+    result.address = *made ? (*made)->address : NULL;
+    result.existed = !*made;
+    self.habits->returns_existing |= result.existed;
+    self.search->refused = result.existed && self.search->accepted;
+
+    return hpt_observation(result);
+}

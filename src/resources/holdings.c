@@ -1,0 +1,213 @@
+#include "resources/holdings.h"
+
+#include "resources/address.h"
+
+/* After so many instances of a resource could not be removed, no more are made. */
+#define MOST_LEAKS 2
+
+typedef struct holdings {
+    GRecMutex lock;
+    GHashTable *runs;   /* by namespace: a GPtrArray of hpt_holding */
+    GHashTable *habits; /* by service and resource */
+    json_t *leaked;
+} holdings;
+
+static void free_habits(void *habits)
+{
+    json_decref(((hpt_habits *)habits)->foreign);
+    g_free(habits);
+}
+
+static void free_holdings(void *data)
+{
+    holdings *self = data;
+    g_hash_table_unref(self->runs);
+    g_hash_table_unref(self->habits);
+    json_decref(self->leaked);
+    g_rec_mutex_clear(&self->lock);
+    g_free(self);
+}
+
+static GPtrArray *array_of_holdings(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)hpt_holding_free);
+}
+
+static holdings *holdings_of(hpt_client *client)
+{
+    if (g_once_init_enter(&client->holdings)) {
+        holdings *self = g_new(holdings, 1);
+        g_rec_mutex_init(&self->lock);
+        self->runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                           (GDestroyNotify)g_ptr_array_unref);
+        self->habits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_habits);
+        self->leaked = json_array();
+        client->free_holdings = free_holdings;
+        g_once_init_leave(&client->holdings, self);
+    }
+    return client->holdings;
+}
+
+GRecMutexLocker *hpt_holdings_lock(hpt_client *client)
+{
+    return g_rec_mutex_locker_new(&holdings_of(client)->lock);
+}
+
+hpt_habits *hpt_habits_of(hpt_target *target, const json_t *entry)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    GHashTable *all = holdings_of(hpt_client_of(target))->habits;
+    g_autofree char *key = g_strjoin(
+        " ", hpt_json_text(entry, "/service"),
+        hpt_json_text(entry, hpt_entry_is_described(entry) ? "/resource" : "/operation"), NULL);
+    if (!g_hash_table_contains(all, key))
+        g_hash_table_insert(all, g_strdup(key), g_new0(hpt_habits, 1));
+    return g_hash_table_lookup(all, key);
+}
+
+hpt_holding *hpt_holding_new(const json_t *entry, hpt_hold hold)
+{
+    hpt_holding *holding = g_new(hpt_holding, 1);
+    *holding = (hpt_holding){hpt_json_ref(entry), hold, .referents = g_ptr_array_new()};
+    return holding;
+}
+
+void hpt_holding_free(hpt_holding *holding)
+{
+    json_t *values[] = {holding->entry, holding->address, holding->home, holding->sent,
+                        holding->last};
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+        json_decref(values[i]);
+    g_ptr_array_unref(holding->referents);
+    g_free(holding->trouble);
+    g_free(holding);
+}
+
+GPtrArray *hpt_holdings_of(hpt_target *target)
+{
+    GHashTable *runs = holdings_of(hpt_client_of(target))->runs;
+    const char *run = target->scope->of_instances;
+    if (!g_hash_table_contains(runs, run))
+        g_hash_table_insert(runs, g_strdup(run), array_of_holdings());
+    return g_hash_table_lookup(runs, run);
+}
+
+hpt_holding *hpt_holdings_add(hpt_target *target, hpt_holding *holding)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    g_ptr_array_add(hpt_holdings_of(target), holding);
+    return holding;
+}
+
+GPtrArray *hpt_holdings_take(hpt_target *target)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    GPtrArray *all = hpt_holdings_of(target), *taken = array_of_holdings();
+    while (all->len)
+        g_ptr_array_add(taken, g_ptr_array_steal_index(all, all->len - 1));
+    g_hash_table_remove(holdings_of(hpt_client_of(target))->runs, target->scope->of_instances);
+    return taken;
+}
+
+static bool same_address(const json_t *a, const json_t *b)
+{
+    bool same = a && json_array_size(a) == json_array_size(b);
+    for (size_t i = json_array_size(a); same && i-- > 0;)
+        same = hpt_same_id(json_array_get(a, i), json_array_get(b, i));
+    return same;
+}
+
+hpt_holding *hpt_holding_at(hpt_target *target, const hpt_resource *resource, const json_t *address)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    const GPtrArray *all = hpt_holdings_of(target);
+    for (guint i = all->len; i-- > 0;) {
+        hpt_holding *each = all->pdata[i];
+        if (each->resource == resource && same_address(each->address, address))
+            return each;
+    }
+    return NULL;
+}
+
+bool hpt_is_held(hpt_target *target, const hpt_resource *resource, const json_t *id)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    GHashTableIter runs;
+    g_hash_table_iter_init(&runs, holdings_of(hpt_client_of(target))->runs);
+    for (GPtrArray *all; g_hash_table_iter_next(&runs, NULL, (void **)&all);) {
+        for (guint i = 0; i < all->len; i++) {
+            const hpt_holding *each = all->pdata[i];
+            if (each->resource == resource && each->hold == HPT_HOLD_OURS &&
+                hpt_same_id(hpt_address_id(each->address), id))
+                return true;
+        }
+    }
+    return false;
+}
+
+json_t *hpt_leaked_entries(hpt_client *client)
+{
+    return holdings_of(client)->leaked;
+}
+
+json_t *hpt_holding_entry(hpt_target *target, const hpt_holding *holding)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    return json_incref(holding->entry);
+}
+
+bool hpt_write_down(hpt_target *target, const json_t *entry)
+{
+    hpt_client *client = hpt_client_of(target);
+    g_autoptr(GError) error = NULL;
+    if (!json_object_get(entry, "operation") || hpt_ledger_open(client->ledger, entry, &error))
+        return true;
+    if (!hpt_session_stopped(client->session))
+        hpt_results_append(client->session->results, client->session->results->errors,
+                           json_string(error->message));
+    hpt_session_stop(client->session);
+    return false;
+}
+
+void hpt_holding_set_entry(hpt_target *target, hpt_holding *holding, json_t *entry)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    json_auto_t *old = holding->entry;
+    holding->entry = entry;
+    if (hpt_write_down(target, entry) && !hpt_json_equal(old, entry))
+        hpt_ledger_close(hpt_client_of(target)->ledger, old);
+}
+
+bool hpt_may_create(hpt_target *target, const json_t *entry)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    if (!hpt_client_of(target)->settings.disposable &&
+        hpt_habits_of(target, entry)->leaks >= MOST_LEAKS)
+        return hpt_give_up(target, hpt_skip("%s could not remove %d that were made, so no more are "
+                                            "made; pass --disposable to go on",
+                                            hpt_json_text(entry, "/operation"), MOST_LEAKS));
+    return hpt_write_down(target, entry) ||
+           hpt_give_up(target, hpt_inconclusive("the ledger cannot be written"));
+}
+
+bool hpt_holding_needs(const hpt_holding *holding, const hpt_holding *other)
+{
+    bool found = holding == other || (holding->parent && hpt_holding_needs(holding->parent, other));
+    for (guint i = 0; !found && i < holding->referents->len; i++)
+        found = hpt_holding_needs(holding->referents->pdata[i], other);
+    return found;
+}
+
+void hpt_close_holding(hpt_target *target, hpt_holding *holding)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    holding->hold = HPT_HOLD_GONE;
+    hpt_ledger_close(hpt_client_of(target)->ledger, holding->entry);
+}
+
+void hpt_end_search(hpt_target *target, const hpt_holding *holding)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    if (holding->search && holding->search->accepted && holding->search->hold != HPT_HOLD_GONE)
+        hpt_close_holding(target, holding->search);
+}

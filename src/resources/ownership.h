@@ -1,0 +1,49 @@
+/* Whether an instance is still ours: what reads and writes show of that, and what may be sent. */
+#ifndef HPT_RESOURCES_OWNERSHIP_H
+#define HPT_RESOURCES_OWNERSHIP_H
+
+#include "resources/holdings.h"
+#include "resources/look.h"
+
+typedef enum hpt_owner {
+    HPT_OWNER_UNKNOWN,
+    HPT_OWNER_NOBODY,
+    HPT_OWNER_OTHER,
+    HPT_OWNER_US,
+} hpt_owner;
+
+/* Whose a holding's address is, by what a look showed. Updates the holding. */
+hpt_owner hpt_owner_by_sight(hpt_target *target, hpt_holding *holding, hpt_sight sight,
+                             json_t *item);
+
+/* Looks, and says the same. It waits a little for an accepted instance that has not shown yet. */
+hpt_owner hpt_owner_now(hpt_target *target, hpt_holding *holding);
+
+/*
+ * Looks until a holding's instance is there, or with `gone` until it is not: briefly, or if the
+ * service only took the request on, until the deadline `cleanup`. Returns as hpt_look() does.
+ */
+hpt_sight hpt_look_until(hpt_target *target, hpt_holding *holding, bool gone, json_t **item);
+
+/* Whether a write to an instance, or one that names it, cannot reach somebody else's. */
+bool hpt_may_write(hpt_target *target, hpt_holding *holding);
+
+/* Whether an instance may be deleted while other steps are writing to it, or to what needs it. */
+bool hpt_may_delete_in_race(hpt_target *target, const hpt_holding *holding);
+
+/* An hpt_call's `may_resend` for a request that may have removed the holding in its `data`. */
+bool hpt_is_still_ours(hpt_target *target, void *holding);
+
+/* Leaves the step out, with a warning that says why its write was not sent. Returns NULL. */
+json_t *hpt_leave_unsent(hpt_target *target, const hpt_operation *operation, const char *danger);
+
+/* Call before and after a write whose path starts with a holding's address. */
+void hpt_before_write(hpt_target *target, hpt_holding *holding, const hpt_part *part,
+                      const json_t *arguments);
+void hpt_after_write(hpt_target *target, hpt_holding *holding, const hpt_part *part,
+                     const json_t *response);
+
+/* The values (new) that tell an instance which does not carry the namespace from others. */
+json_t *hpt_telling_values(const hpt_resource *resource, const json_t *item);
+
+#endif
