@@ -36,7 +36,10 @@ static bool is_to_delete(hpt_target *target, hpt_holding *holding)
 {
     bool described = hpt_entry_is_described(holding->entry),
          unique = hpt_entry_is_unique(holding->entry);
-    bool harmless = unique || (holding->accepted && hpt_client_of(target)->settings.disposable);
+    bool lies_in_ours =
+        holding->parent && holding->resource->nested && holding->parent->hold == HPT_HOLD_OURS;
+    bool harmless = unique || (holding->accepted &&
+                               (lies_in_ours || hpt_client_of(target)->settings.disposable));
     bool may_have_moved = holding->updated && holding->resource->id.by_client;
     if ((holding->hold == HPT_HOLD_OURS && !may_have_moved) || (harmless && !described))
         return true;
@@ -301,8 +304,7 @@ void hpt_cleanup_run(void *client, hpt_target *target)
         if (each->hold == HPT_HOLD_GONE || hpt_json_contains(told, key))
             continue;
         json_array_append(told, key);
-        if (each->hold != HPT_HOLD_SUSPECTED)
-            hpt_write_down(target, each->entry);
+        hpt_write_down(target, each->entry);
         report_leak(target->scope, each);
     }
 }
@@ -320,7 +322,9 @@ static GPtrArray *remove_entries(hpt_scope *scope, const json_t *entries)
 {
     GPtrArray *all = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_holding_free);
     for (size_t i = 0; i < json_array_size(entries); i++) {
-        hpt_holding *holding = hpt_holding_new(json_array_get(entries, i), HPT_HOLD_DOUBTED);
+        const json_t *entry = json_array_get(entries, i);
+        hpt_holding *holding = hpt_holding_new(
+            entry, json_object_get(entry, "suspected") ? HPT_HOLD_SUSPECTED : HPT_HOLD_DOUBTED);
         holding->accepted = holding->may_have_gone = holding->is_from_sweep = true;
         g_ptr_array_add(all, holding);
     }

@@ -118,7 +118,7 @@ static void describe_unnamed(attempt *self)
     json_t *sent = hpt_telling_values(self->resource, self->body),
            *before = self->before ? json_array() : NULL;
     for (size_t i = 0; i < json_array_size(self->before); i++)
-        if (hpt_item_shows(json_array_get(self->before, i), sent))
+        if (!json_object_size(sent) || hpt_item_shows(json_array_get(self->before, i), sent))
             json_array_append(before, hpt_listed_id(self->entry, json_array_get(self->before, i)));
     json_object_update_new(json_object_get(self->entry, "find"),
                            json_pack("{s:o, s:o*}", "sent", sent, "before", before));
@@ -197,7 +197,8 @@ static hpt_holding *hold_returned(const attempt *self, json_t *id, const json_t 
             (echoed || is_new))
             holding->hold = HPT_HOLD_OURS;
         holding->search = self->search;
-        if (holding->hold == HPT_HOLD_OURS)
+        if (holding->hold == HPT_HOLD_OURS ||
+            (self->habits->ids_work && (!self->is_shared || hpt_entry_is_unique(holding->entry))))
             hpt_end_search(self->target, holding);
     }
     return ours || echoed || is_new || hpt_owner_now(self->target, holding) != HPT_OWNER_OTHER
@@ -254,7 +255,8 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
         describe_unnamed(&self);
     json_object_set_new(json_object_get(self.entry, "find"), "attempt",
                         json_integer(g_atomic_int_add(&self.habits->attempts, 1)));
-    if (!hpt_may_create(target, self.entry))
+    json_auto_t *planned = self.id ? entry_at(&self, self.id, false) : json_incref(self.entry);
+    if (!hpt_may_create(target, planned))
         return NULL;
     self.search = add_holding(&self, self.entry, NULL);
     hpt_holding *named = self.id ? holding_at(&self, self.id, false) : NULL;

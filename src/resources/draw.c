@@ -2,7 +2,8 @@
 
 #include "openapi/document/path.h"
 #include "openapi/generate/generate.h"
-#include "openapi/jsonschema/validate.h"
+#include "resources/entry.h"
+#include "resources/foreign_ids.h"
 #include "util/names.h"
 #include "util/words.h"
 
@@ -104,18 +105,40 @@ json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *
     return arguments;
 }
 
-json_t *hpt_with_namespace(const hpt_schema *schema, const json_t *value)
+/* Gives the namespace to a text field that reads show: one that was drawn, or else any. */
+static void put_namespace(const hpt_part *part, json_t *body)
 {
-    const hpt_shape *text = hpt_shape_as(schema, HPT_TYPE_STRING);
-    if (!json_is_string(value) || !text ||
-        g_str_has_prefix(json_string_value(value), HPT_NAMESPACE))
-        return hpt_json_ref(value);
-    g_autofree char *whole = g_strconcat(HPT_NAMESPACE, json_string_value(value), NULL);
-    g_autofree char *cut =
-        g_utf8_substring(whole, 0, (glong)MIN((size_t)g_utf8_strlen(whole, -1), text->length.max));
-    json_auto_t *named = json_string(cut);
-    return hpt_json_ref(g_str_has_prefix(cut, HPT_NAMESPACE) &&
-                                hpt_schema_accepts(schema, named, HPT_ASSERT_FORMATS)
-                            ? named
-                            : value);
+    const hpt_resource *resource = part->resource;
+    const hpt_shape *sent = hpt_shape_of(hpt_part_sent(part)),
+                    *shown = hpt_object_shape(hpt_resource_shown(resource));
+    json_auto_t *plain = json_string("a");
+    for (int adds = 0; adds < 2 && !sent->alternatives.count; adds++) {
+        for (const hpt_field *field = sent->fields;
+             field && field < sent->fields + sent->field_count; field++) {
+            json_t *value = json_object_get(body, field->name);
+            if ((adds ? value != NULL : !json_string_length(value)) ||
+                !hpt_schema_means(field->schema, HPT_TYPE_STRING) ||
+                hpt_shape_of(field->schema)->read_only ||
+                (shown->field_count && !hpt_shape_field(shown, field->name)) ||
+                json_object_get(resource->references, field->name) ||
+                json_object_get(resource->fixed, field->name) ||
+                g_str_equal(field->name, resource->id.shown_as) ||
+                (adds && !hpt_name_among(field->name, HPT_WORDS_FREE_TEXT)))
+                continue;
+            json_auto_t *marked = hpt_with_namespace(field->schema, value ? value : plain);
+            if (hpt_carries_namespace(marked, HPT_NAMESPACE) &&
+                json_object_set(body, field->name, marked) == 0)
+                return;
+        }
+    }
+}
+
+void hpt_part_make_safe(const hpt_part *part, json_t *arguments)
+{
+    hpt_disarm_ids(part, arguments);
+    json_t *body = hpt_part_body(part, arguments);
+    if (part->role == HPT_ROLE_CREATE && !part->resource->nested && json_is_object(body) &&
+        !hpt_carries_namespace(body, HPT_NAMESPACE) &&
+        !hpt_carries_namespace(json_object_get(arguments, "path"), HPT_NAMESPACE))
+        put_namespace(part, body);
 }

@@ -14,8 +14,10 @@
  */
 json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *values, bool plain);
 
-/* A text (new) with HPT_NAMESPACE in front, within its length; as it is if the schema forbids that.
+/*
+ * Pure. Fits drawn arguments for a target that others use: no id in them names an instance, and
+ * what they create carries HPT_NAMESPACE if any field can.
  */
-json_t *hpt_with_namespace(const hpt_schema *schema, const json_t *value);
+void hpt_part_make_safe(const hpt_part *part, json_t *arguments);
 
 #endif

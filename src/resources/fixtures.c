@@ -1,6 +1,5 @@
 #include "resources/fixtures.h"
 #include "resources/draw.h"
-#include "resources/foreign_ids.h"
 #include "resources/safety.h"
 
 static void add_needs(const hpt_resources *resources, const hpt_part *part, GPtrArray *met,
@@ -61,7 +60,7 @@ json_t *hpt_fixtures_draw(hpt_choices *choices, const hpt_resources *resources,
         const hpt_part *create = creates->pdata[i];
         json_t *arguments = hpt_part_draw(choices, create, values, true);
         if (!disposable)
-            hpt_disarm_ids(create, arguments);
+            hpt_part_make_safe(create, arguments);
         json_object_set_new(fixtures, create->resource->name, arguments);
     }
     return fixtures;

@@ -2,7 +2,6 @@
 
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/validate.h"
-#include "resources/draw.h"
 #include "resources/entry.h"
 #include "util/names.h"
 #include "util/words.h"

@@ -116,6 +116,7 @@ hpt_owner hpt_owner_by_sight(hpt_target *target, hpt_holding *holding, hpt_sight
     habits->ids_work |= holding->accepted;
     holding->hold = HPT_HOLD_OURS;
     holding->seen = true;
+    holding->may_have_gone = false;
     hpt_end_search(target, holding);
     json_decref(holding->last);
     holding->last = json_incref(item);
@@ -261,9 +262,19 @@ static void before_update(hpt_target *target, hpt_holding *holding, const hpt_pa
     remember(target, holding, rest);
 }
 
+static bool has_untried_id(hpt_target *target, const hpt_holding *holding)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    return is_awaited(target, holding) && holding->search->hold != HPT_HOLD_GONE &&
+           holding->search->accepted;
+}
+
 void hpt_before_write(hpt_target *target, hpt_holding *holding, const hpt_part *part,
                       const json_t *arguments)
 {
+    /* Afterwards, nothing would tell a wrong id from one whose instance is gone. */
+    if (is_its_own(holding, part, HPT_ROLE_DELETE) && has_untried_id(target, holding))
+        hpt_owner_now(target, holding);
     HPT_HOLDINGS_LOCKED(target);
     /* A PUT may bring a deleted instance back, and so may a write beneath it. */
     for (hpt_holding *each = holding; each; each = each->parent)

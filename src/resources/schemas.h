@@ -25,4 +25,7 @@ bool hpt_schema_means(const hpt_schema *schema, unsigned types);
 /* A schema's shape as an object. One that has none, or NULL, gives a shape with no fields. */
 const hpt_shape *hpt_object_shape(const hpt_schema *schema);
 
+/* A text (new) that starts with HPT_NAMESPACE, cut to length; as it is if the schema forbids it. */
+json_t *hpt_with_namespace(const hpt_schema *schema, const json_t *value);
+
 #endif

@@ -26,8 +26,9 @@ static hpt_holding *holding_with(const GPtrArray *all, const json_t *entry)
     return NULL;
 }
 
-static hpt_hold hold_on(const json_t *entry, const json_t *item, const json_t *id)
+static hpt_hold hold_on(const hpt_holding *search, const json_t *item, const json_t *id)
 {
+    const json_t *entry = search->entry;
     const json_t *find = json_object_get(entry, "find"), *sent = json_object_get(find, "sent"),
                  *before = json_object_get(find, "before");
     if (hpt_entry_is_described(entry)
@@ -35,9 +36,8 @@ static hpt_hold hold_on(const json_t *entry, const json_t *item, const json_t *i
             : hpt_json_equal(hpt_json_at(item, hpt_json_text(find, "/name_at")),
                              json_object_get(find, "name")))
         return HPT_HOLD_OURS;
-    return before && hpt_item_shows(item, sent) && !hpt_json_contains(before, id)
-               ? HPT_HOLD_SUSPECTED
-               : HPT_HOLD_GONE;
+    bool fits = json_object_size(sent) ? hpt_item_shows(item, sent) : !search->refused;
+    return before && fits && !hpt_json_contains(before, id) ? HPT_HOLD_SUSPECTED : HPT_HOLD_GONE;
 }
 
 /* Returns whether any item was ours or suspect. */
@@ -47,7 +47,7 @@ static bool add_found(hpt_target *target, const hpt_holding *search, const json_
     bool found = false;
     for (size_t i = 0; i < json_array_size(items); i++) {
         json_t *item = json_array_get(items, i), *id = hpt_listed_id(search->entry, item);
-        hpt_hold hold = id ? hold_on(search->entry, item, id) : HPT_HOLD_GONE;
+        hpt_hold hold = id ? hold_on(search, item, id) : HPT_HOLD_GONE;
         json_auto_t *entry = hold == HPT_HOLD_GONE ? NULL : hpt_entry_with_id(search->entry, id);
         if (!entry || holding_with(all, entry))
             continue;
@@ -56,13 +56,12 @@ static bool add_found(hpt_target *target, const hpt_holding *search, const json_
         holding->parent = search->parent;
         holding->last = json_incref(item);
         holding->accepted = holding->seen = found = true;
-        if (hpt_entry_is_described(entry))
-            json_object_set_new(
-                entry, hold == HPT_HOLD_OURS ? "named" : "shown",
-                hold == HPT_HOLD_OURS
-                    ? json_incref(hpt_marked_field(item, hpt_json_text(entry, "/run")))
-                    : json_incref(hpt_json_at(search->entry, "/find/sent")));
-        if (hold == HPT_HOLD_OURS && !search->is_from_sweep)
+        if (hold == HPT_HOLD_SUSPECTED)
+            json_object_update_new(entry,
+                                   json_pack("{s:b, s:O}", "suspected", true, "shown", item));
+        else if (hpt_entry_is_described(entry))
+            json_object_set(entry, "named", hpt_marked_field(item, hpt_json_text(entry, "/run")));
+        if (!search->is_from_sweep)
             hpt_write_down(target, entry);
         holding->is_from_sweep = search->is_from_sweep;
         g_ptr_array_add(all, holding);
@@ -83,9 +82,7 @@ static char *doubt_of(const hpt_holding *search, const json_t *listed)
         return g_strdup_printf("its id is not known, and its list answered %d", hpt_status(listed));
     if (!list.whole)
         return g_strdup("its id is not known, and its list could not be read to the end");
-    bool can_tell =
-        !json_object_get(find, "sent") ||
-        (json_object_get(find, "before") && json_object_size(json_object_get(find, "sent")));
+    bool can_tell = !json_object_get(find, "sent") || json_object_get(find, "before");
     return can_tell || !json_array_size(list.items)
                ? NULL
                : g_strdup("its id is not known, and nothing tells it from the others in its list");

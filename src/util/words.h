@@ -48,6 +48,7 @@
 #define HPT_REFERENCE_PATTERN "\\b(ids?|identifiers?|refers to|reference to|foreign key)\\b"
 #define HPT_UPSERT_PATTERN \
     "upsert|overwrit|\\b(updat|replac|merg)(es?|ed|ing)\\b|\\bif\\b.*\\bexists?\\b|\\bexisting\\b"
+#define HPT_WORDS_FREE_TEXT "name title label description comment note text summary displayname"
 #define HPT_WORDS_AFTER "after"
 #define HPT_WORDS_HAS_MORE "hasmore"
 #define HPT_WORDS_TASK_RESULT "resourceid resultid targetid"

@@ -52,7 +52,7 @@ static bool append(hpt_ledger *ledger, const char *text)
 static bool append_line(hpt_ledger *ledger, const char *action, const json_t *entry)
 {
     /* ASCII, so that a line which a kill cuts short is still text. */
-    g_autofree char *dumped = json_dumps(entry, JSON_ENSURE_ASCII);
+    g_autofree char *dumped = hpt_json_dump_ascii(entry);
     g_autofree char *line = g_strdup_printf("{\"%s\": %s}\n", action, dumped);
     return append(ledger, line);
 }

@@ -1,6 +1,7 @@
 #include "machines/laws/law.h"
 #include "models/store/compare.h"
 
+#define ID "read-after-write"
 #define AWKWARD_CHANCE 0.35
 #define MORE_AWKWARD_CHANCE 0.65
 
@@ -46,8 +47,12 @@ static hpt_verdict check_field(const hpt_difference *seen)
                                "still has its old value, though a replace left it out, so it "
                                "should have its default");
     /* A stale list is one fault whatever came between, so that those steps can be shrunk away. */
-    if (!hpt_flag(seen->field, HPT_KEY_FRESH) || !hpt_flag(seen->field, HPT_KEY_NEWEST) ||
-        (seen->listed && seen->is_stale))
+    bool is_another_laws =
+        !hpt_flag(seen->field, HPT_KEY_NEWEST) || (seen->listed && seen->is_stale);
+    /* With this law off, no other can rely on a value that was never read back. */
+    const hpt_resource *resource = hpt_store_kind(seen->store, seen->instance)->resource;
+    if (!hpt_flag(seen->field, HPT_KEY_FRESH) ||
+        (is_another_laws && !json_is_false(json_object_get(resource->laws, ID))))
         return hpt_pass();
     /* Fields that a document does not declare have drawn names, which a signature must not hold. */
     g_autofree char *path = g_strconcat("/", seen->traits->name ? seen->name : "*", NULL);
@@ -58,6 +63,10 @@ static hpt_verdict check_field(const hpt_difference *seen)
 }
 
 const hpt_law hpt_read_after_write = {
-    "read-after-write",          "A read returns what was last written", applies,
-    .draw = draw_awkward_values, .check_instance = check_instance,       .check_field = check_field,
+    ID,
+    "A read returns what was last written",
+    applies,
+    .draw = draw_awkward_values,
+    .check_instance = check_instance,
+    .check_field = check_field,
 };

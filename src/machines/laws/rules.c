@@ -4,7 +4,7 @@
 #include "machines/laws/checks.h"
 #include "machines/laws/kinds.h"
 #include "machines/laws/table.h"
-#include "resources/foreign_ids.h"
+#include "resources/draw.h"
 #include "resources/safety.h"
 
 static const char *owner_of(const hpt_step *step)
@@ -63,7 +63,7 @@ json_t *hpt_inferred_draw(hpt_choices *choices, const json_t *model, const hpt_s
         if (law->draw && law->applies(resource) && hpt_law_is_on(law, resource))
             law->draw(&draft);
     if (!data->service->client->settings.disposable)
-        hpt_disarm_ids(&data->part, draft.arguments);
+        hpt_part_make_safe(&data->part, draft.arguments);
     return draft.arguments;
 }
 

@@ -9,7 +9,6 @@
 #include "resources/draw.h"
 #include "resources/export.h"
 #include "resources/fixtures.h"
-#include "resources/foreign_ids.h"
 #include "resources/send.h"
 #include "util/names.h"
 #include "util/words.h"
@@ -143,7 +142,7 @@ static json_t *draw(const hpt_setup *setup, hpt_choices *choices)
         hpt_fixtures_draw(choices, setup->plan, part.operation, values, disposable);
     json_t *args = hpt_part_draw(choices, &part, values, hpt_draw_bool(choices, 0.2));
     if (!disposable)
-        hpt_disarm_ids(&part, args);
+        hpt_part_make_safe(&part, args);
     if (json_object_size(fixtures))
         json_object_set(args, "fixtures", fixtures);
     return args;
