@@ -2,6 +2,7 @@
 
 #include "openapi/jsonschema/format.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Where a schema sets no bound. Most services keep a number in 32 bits or in a double. */
@@ -9,6 +10,10 @@
 #define OPEN_BOUND_64 9007199254740991.0L
 /* How far from the simplest value an everyday one lies. */
 #define EVERYDAY 100
+/* Quarters up to here are exact in a 32-bit float, and in the six digits that it is printed with.
+ */
+#define FLOAT_BOUND 9999
+#define FLOAT_STEP 0.25
 
 typedef struct interval {
     hpt_bound low, high;
@@ -75,13 +80,33 @@ static json_t *draw_real(hpt_choices *choices, interval in)
     return low <= high ? json_real(hpt_draw_float(choices, low, high)) : NULL;
 }
 
-/* The least whole multiple of a step such as 1.5. */
-static double whole_step(double step)
+/* The least multiple of a step such as 1.5 that is a multiple of `unit` too, or 0. */
+static double common_step(double step, double unit)
 {
     for (int times = 1; times <= 1000; times++)
-        if (multiple(times, step) == floorl(multiple(times, step)))
+        if (fmodl(multiple(times, step), unit) == 0)
             return (double)multiple(times, step);
-    return 1;
+    return 0;
+}
+
+/* A number that a server can keep in 32 bits and give back unchanged, or NULL. */
+static json_t *draw_float32(hpt_choices *choices, interval in, double step, unsigned nudge)
+{
+    interval small = {in.low.value < -FLOAT_BOUND ? (hpt_bound){-FLOAT_BOUND} : in.low,
+                      in.high.value > FLOAT_BOUND ? (hpt_bound){FLOAT_BOUND} : in.high};
+    json_t *number = NULL;
+    /* A narrow interval needs finer steps. Past 2^-12 they have too many digits. */
+    for (int halvings = 0; !number && halvings <= 10; halvings++) {
+        double unit = ldexp(FLOAT_STEP, -halvings), both = step ? common_step(step, unit) : unit;
+        if (both)
+            number = draw_multiple(choices, small, both, EVERYDAY * 4, nudge);
+    }
+    if (number || step)
+        return number;
+    json_auto_t *real = draw_real(choices, in);
+    double rounded = (float)CLAMP(json_real_value(real), -FLT_MAX, FLT_MAX);
+    bool inside = rounded > in.low.value && rounded < in.high.value;
+    return inside ? json_real(rounded) : json_incref(real);
 }
 
 json_t *hpt_draw_number(hpt_drawer *drawer, const hpt_shape *shape, hpt_slot slot)
@@ -96,9 +121,14 @@ json_t *hpt_draw_number(hpt_drawer *drawer, const hpt_shape *shape, hpt_slot slo
     interval in = interval_of(shape);
     bool fractions = shape->types & HPT_TYPE_FRACTION;
     double step = shape->multiple_of ? shape->multiple_of : 1;
+    json_t *narrow = fractions && g_strcmp0(shape->format, "float") == 0
+                         ? draw_float32(choices, in, shape->multiple_of, slot.nudge)
+                         : NULL;
+    if (narrow)
+        return narrow;
     if (!fractions || shape->multiple_of)
-        return draw_multiple(choices, in, fractions ? step : whole_step(step), EVERYDAY,
-                             slot.nudge);
+        return draw_multiple(choices, in, fractions ? step : fmax(common_step(step, 1), 1),
+                             EVERYDAY, slot.nudge);
     size_t kind = (hpt_draw_weighted(choices, weights, G_N_ELEMENTS(weights)) + slot.nudge % 2) %
                   G_N_ELEMENTS(weights);
     json_t *number = kind == WHOLE ? draw_multiple(choices, in, 1, EVERYDAY, slot.nudge) : NULL;

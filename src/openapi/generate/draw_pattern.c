@@ -4,6 +4,7 @@
  */
 #include "openapi/generate/draw_pattern.h"
 
+#include "openapi/jsonschema/ecma.h"
 #include "openapi/jsonschema/pattern.h"
 
 #include <stdlib.h>
@@ -83,13 +84,14 @@ static piece *new_class(const char *start, const char *end)
     g_autofree char *source = g_strndup(start, (size_t)(end - start));
     g_autoptr(hpt_pattern) class = hpt_pattern_new(source, NULL);
     g_autoptr(GString) alphabet = g_string_new(NULL);
-    /* Regex engines disagree on whether é is a \w, and all agree about ASCII. */
-    bool disputed = g_regex_match_simple("\\\\[dws]|\\[:", source, G_REGEX_CASELESS, 0);
+    /* Regex engines disagree on whether é is a \w and 😀 a surrogate. All agree on ASCII. */
+    bool disputed =
+        g_regex_match_simple("\\\\[dws]|\\\\ud[89a-f]|\\[:", source, G_REGEX_CASELESS, 0);
     if (class)
         collect_members(alphabet, class, disputed ? HPT_ASCII : SAMPLE);
     if (class && !alphabet->len) {
         g_autoptr(GString) plane = g_string_new(NULL);
-        for (gunichar c = 1; c < 0xd800; c++)
+        for (gunichar c = 1; c < 0x20000; c = c == 0xd7ff ? 0xe000 : c + 1)
             g_string_append_unichar(plane, c);
         g_autoptr(GMatchInfo) match = NULL;
         if (g_regex_match(class->regex, plane->str, 0, &match)) {
@@ -109,12 +111,14 @@ static const char *past(const char *at, char closing)
 /* `at` is just past a backslash. */
 static const char *escape_end(const char *at)
 {
-    if (*at && strchr("pPux", *at) && at[1] == '{')
+    gunichar code;
+    size_t length = hpt_ecma_code_point(at - 1, &code);
+    if (length)
+        return at - 1 + length;
+    if (*at && strchr("pPx", *at) && at[1] == '{')
         return past(at, '}');
-    if (*at == 'u' || *at == 'x') {
-        size_t digits = strspn(at + 1, "0123456789abcdefABCDEF");
-        return at + 1 + MIN(digits, *at == 'u' ? 4 : 2);
-    }
+    if (*at == 'x')
+        return at + 1 + MIN(strspn(at + 1, "0123456789abcdefABCDEF"), 2);
     at += *at && strchr("pPc", *at);
     return *at ? g_utf8_next_char(at) : at;
 }
@@ -124,8 +128,10 @@ static const char *class_end(const char *at)
 {
     if (g_str_has_prefix(at, "^]"))
         return at + 2;
-    for (at += *at == ']'; *at && *at != ']';)
-        at = *at == '\\' ? escape_end(at + 1) : g_str_has_prefix(at, "[:") ? past(at, ']') : at + 1;
+    for (at += *at == ']' && strchr(at + 1, ']'); *at && *at != ']';)
+        at = *at == '\\'                                      ? escape_end(at + 1)
+             : g_str_has_prefix(at, "[:") && strstr(at, ":]") ? past(at, ']')
+                                                              : at + 1;
     return past(at, ']');
 }
 
@@ -166,6 +172,11 @@ static piece *parse_atom(parser *in)
     }
     if (*start == '\\' || *start == '[')
         in->at = *start == '[' ? class_end(in->at) : escape_end(in->at);
+    gunichar code;
+    /* Two classes of surrogates make one character. */
+    if (*start == '[' && hpt_ecma_code_point(start + 1, &code) && code >> 10 == 0xd800 >> 10 &&
+        *in->at == '[')
+        in->at = class_end(in->at + 1);
     bool escaped = *start == '\\' && g_ascii_ispunct(start[1]);
     if (!escaped && strchr("\\[.", *start))
         return new_class(start, in->at);

@@ -115,10 +115,9 @@ static json_t *malformed_strings(const hpt_mutation *self)
 /* Of the same type, and nothing like a choice: servers may ignore letter case. */
 static json_t *other_choices(const hpt_mutation *self)
 {
-    json_auto_t *sorted = hpt_json_sorted(self->shape->choices);
     long double largest = 0;
-    for (size_t i = 0; i < json_array_size(sorted); i++)
-        largest = fmaxl(largest, hpt_number_of(json_array_get(sorted, i)));
+    for (size_t i = 0; i < json_array_size(self->shape->choices); i++)
+        largest = fmaxl(largest, hpt_number_of(json_array_get(self->shape->choices, i)));
     return json_pack("[s, s, o, b, b]", "hpt-other", "q",
                      hpt_number_new(fminl(largest, LARGEST_EXACT) + 1), false, true);
 }

@@ -2,6 +2,7 @@
 #include "openapi/jsonschema/compile.h"
 
 #include "openapi/jsonschema/pattern.h"
+#include "openapi/jsonschema/vocabulary.h"
 
 #include <math.h>
 
@@ -39,6 +40,9 @@ hpt_member hpt_subschema(const hpt_schema *schema, const hpt_keyword *keyword, s
     const hpt_members *members = FIELD(hpt_members, schema, keyword);
     return index < members->count ? members->at[index] : (hpt_member){0};
 }
+
+/* Fewer names are searched in turn. */
+#define WORTH_AN_INDEX 32
 
 typedef struct compiler {
     hpt_sources *sources;
@@ -99,6 +103,12 @@ static hpt_members read_members(compiler *c, hpt_place place)
         else if (!json_is_array(value))
             members.at[members.count++] =
                 (hpt_member){key, NULL, node_at(c, hpt_place_member(c->sources, place, key))};
+    if (json_object_size(place.value) >= WORTH_AN_INDEX)
+        members.index = hpt_sources_keep(c->sources, g_hash_table_new(g_str_hash, g_str_equal),
+                                         (GDestroyNotify)g_hash_table_unref);
+    for (i = 0; members.index && i < members.count; i++)
+        g_hash_table_insert(members.index, (void *)members.at[i].name,
+                            (void *)members.at[i].schema);
     return members;
 }
 
@@ -133,13 +143,20 @@ static void read_subschemas(compiler *c, hpt_schema *schema, hpt_place place)
     }
 }
 
-static const hpt_pattern *read_pattern(hpt_sources *sources, const char *place, const char *source)
+static const hpt_pattern *read_pattern(hpt_schema *schema, const char *source, bool *bad)
 {
     g_autoptr(GError) error = NULL;
     hpt_pattern *pattern = hpt_pattern_new(source, &error);
     if (pattern)
-        return hpt_sources_keep(sources, pattern, (GDestroyNotify)hpt_pattern_free);
-    hpt_sources_warn(sources, place, "the pattern is ignored: %s", error->message);
+        return hpt_sources_keep(schema->sources, pattern, (GDestroyNotify)hpt_pattern_free);
+    if (bad && error->code != HPT_ERROR_UNREPRESENTABLE) {
+        *bad = true;
+        hpt_sources_warn(schema->sources, schema->place, "the pattern is ignored: %s",
+                         error->message);
+    } else {
+        hpt_sources_ignore(schema->sources, schema->place, "patterns that are not checked",
+                           error->message);
+    }
     return NULL;
 }
 
@@ -184,6 +201,8 @@ static void read_assertions(hpt_sources *sources, hpt_schema *schema)
     const json_t *raw = schema->raw, *type = json_object_get(raw, "type");
     schema->types = json_is_false(raw) ? 0 : read_types(sources, schema->place, type);
     schema->choices = get_typed(raw, "enum", JSON_ARRAY);
+    if (schema->choices)
+        schema->sorted_choices = hpt_sources_json(sources, hpt_json_sorted(schema->choices));
     schema->constant = json_object_get(raw, "const");
     read_bound(json_object_get(raw, "minimum"), json_object_get(raw, "exclusiveMinimum"), 1,
                &schema->minimum);
@@ -204,7 +223,7 @@ static void read_assertions(hpt_sources *sources, hpt_schema *schema)
     bool file = g_strcmp0(json_string_value(type), "file") == 0;
     schema->format = file ? "binary" : json_string_value(json_object_get(raw, "format"));
     const char *pattern = json_string_value(json_object_get(raw, "pattern"));
-    schema->pattern = pattern ? read_pattern(sources, schema->place, pattern) : NULL;
+    schema->pattern = pattern ? read_pattern(schema, pattern, &schema->bad_pattern) : NULL;
 }
 
 static void read_discriminator(compiler *c, hpt_schema *schema, hpt_place place)
@@ -261,11 +280,12 @@ static void fill(compiler *c, hpt_place place)
     if (schema->ref && c->sources->dialect != HPT_DIALECT_2020)
         return;
     read_assertions(c->sources, schema);
+    hpt_vocabulary_check(schema);
     read_subschemas(c, schema, place);
     read_discriminator(c, schema, place);
     for (size_t i = 0; i < schema->pattern_properties.count; i++) {
         hpt_member *member = &schema->pattern_properties.at[i];
-        member->pattern = read_pattern(c->sources, schema->place, member->name);
+        member->pattern = read_pattern(schema, member->name, NULL);
     }
 }
 

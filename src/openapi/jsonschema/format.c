@@ -52,6 +52,26 @@ static bool is_json(const char *text)
     return value;
 }
 
+static bool is_int32(const char *text)
+{
+    return g_ascii_string_to_signed(text, 10, G_MININT32, G_MAXINT32, NULL, NULL);
+}
+
+static bool is_int64(const char *text)
+{
+    return g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, NULL, NULL);
+}
+
+static bool is_uint32(const char *text)
+{
+    return g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, NULL, NULL);
+}
+
+static bool is_uint64(const char *text)
+{
+    return g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, NULL, NULL);
+}
+
 #define WORD "[a-z][a-z0-9]{0,11}"
 #define HOST WORD "(\\." WORD ")?\\.invalid"
 #define URL_PATH "(/" WORD "){0,3}(\\?" WORD "=" WORD ")?"
@@ -66,6 +86,7 @@ static bool is_json(const char *text)
 #define BASE64 "[A-Za-z0-9+/]"
 /* Addresses come from the blocks kept for documentation, which lead nowhere. */
 #define AN_IPV4 "(192\\.0\\.2|198\\.51\\.100|203\\.0\\.113)"
+#define A_COUNT "0|[1-9][0-9]?|[1-9][0-9]{0,8}"
 #define AN_OCTET "([1-9][0-9]?|1[0-9]{2}|25[0-4])"
 
 static const hpt_format built_in[] = {
@@ -96,13 +117,24 @@ static const hpt_format built_in[] = {
     {"regex", "\\^?" WORD "(\\.\\*)?", "\\(|\\[a", NULL, is_regex},
     {"json", "\\{\\}|\\{\"" WORD "\": [1-9]\\}", "\\{|\\[1,", NULL, is_json},
     {"password", "Aa1![A-Za-z0-9]{8,60}"},
+    /* Numbers in strings, as protobuf's JSON writes those that a double would round. */
+    {"int32", A_COUNT "|-[1-9][0-9]{0,8}|2147483647", "x|1x|2147483648", NULL, is_int32},
+    {"uint32", A_COUNT "|4294967295", "x|-1|4294967296", NULL, is_uint32},
+    {"int64", A_COUNT "|-?[1-9][0-9]{0,17}|9223372036854775807", "x|1x|9223372036854775808", NULL,
+     is_int64},
+    {"uint64", A_COUNT "|[1-9][0-9]{0,18}|18446744073709551615", "x|-1|18446744073709551616", NULL,
+     is_uint64},
+    {"double", "0|-?[1-9][0-9]{0,2}(\\.(5|25|75))?", "x|1x",
+     "^[-+]?(([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?|Infinity|NaN)$"},
 };
 
 static const char *const synonyms[][2] = {
     {"url", "uri"},          {"iri", "uri"},         {"iri-reference", "uri-reference"},
     {"idn-email", "email"},  {"uuid4", "uuid"},      {"guid", "uuid"},
     {"base64", "byte"},      {"cidr", "netblock"},   {"ipv4network", "netblock"},
-    {"ipvanyaddress", "ip"}, {"mac-address", "mac"},
+    {"ipvanyaddress", "ip"}, {"mac-address", "mac"}, {"sint32", "int32"},
+    {"sfixed32", "int32"},   {"fixed32", "uint32"},  {"sint64", "int64"},
+    {"sfixed64", "int64"},   {"fixed64", "uint64"},  {"float", "double"},
 };
 
 /* A format, with its patterns compiled. */

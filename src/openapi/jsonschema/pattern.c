@@ -1,60 +1,44 @@
 #include "openapi/jsonschema/pattern.h"
 
-/* ECMAScript's spellings that PCRE lacks. */
-static const char *const respellings[][2] = {
-    {"\\\\", "\\\\"},
-    {"[^]", "[\\s\\S]"},
-    {"\\p{Letter}", "\\p{L}"},
-    {"\\p{Lowercase_Letter}", "\\p{Ll}"},
-    {"\\p{Uppercase_Letter}", "\\p{Lu}"},
-    {"\\p{Number}", "\\p{N}"},
-    {"\\p{digit}", "\\p{Nd}"},
-    {"\\p{Script=", "\\p{"},
-    {"\\w-", "\\w\\-"},
-    {"\\d-", "\\d\\-"},
-    {"\\s-", "\\s\\-"},
-};
+#include "openapi/jsonschema/ecma.h"
 
-/* Appends the PCRE form of what starts at `at`, and returns how many bytes that took. */
-static size_t respell(GString *out, const char *at)
+static GRegex *compile(const char *text, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(respellings); i++) {
-        if (g_str_has_prefix(at, respellings[i][0])) {
-            g_string_append(out, respellings[i][1]);
-            return strlen(respellings[i][0]);
-        }
-    }
-    if (g_str_has_prefix(at, "\\u{")) {
-        g_string_append(out, "\\x");
-        return 2;
-    }
-    if (g_str_has_prefix(at, "\\u") && strspn(at + 2, "0123456789abcdefABCDEF") >= 4) {
-        g_string_append_printf(out, "\\x{%.4s}", at + 2);
-        return 6;
-    }
-    g_string_append_c(out, *at);
-    return 1;
+    g_autoptr(GRegex) alone = g_regex_new(text, 0, 0, error);
+    /* PCRE counts steps afresh at each starting point, so the search for one is made part of it. */
+    g_autofree char *bounded =
+        g_strdup_printf("(*LIMIT_MATCH=%d)\\G(?s:.*?)\\K(?:%s)", HPT_PATTERN_MAX_STEPS, text);
+    return alone ? g_regex_new(bounded, G_REGEX_DOLLAR_ENDONLY, 0, error) : NULL;
+}
+
+/* Whether the fault is a limit of PCRE's that ECMAScript does not have. */
+static bool is_beyond_pcre(const GError *problem)
+{
+    return problem->code == G_REGEX_ERROR_EXPRESSION_TOO_LARGE ||
+           problem->code == G_REGEX_ERROR_QUANTIFIER_TOO_BIG ||
+           problem->code == G_REGEX_ERROR_VARIABLE_LENGTH_LOOKBEHIND;
 }
 
 hpt_pattern *hpt_pattern_new(const char *source, GError **error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (const char *at = source; *at;)
-        at += respell(text, at);
+    /* PCRE counts to 65,535, and writes a group out once for each time that it may come. */
+    static const size_t counts[] = {65535, 1000, 100, 20};
     g_autoptr(GError) problem = NULL;
-    g_autoptr(GRegex) alone = g_regex_new(text->str, 0, 0, &problem);
-    /* PCRE counts steps afresh at each starting point, so the search for one is made part of it. */
-    g_autofree char *bounded =
-        g_strdup_printf("(*LIMIT_MATCH=%d)\\G(?s:.*?)\\K(?:%s)", HPT_PATTERN_MAX_STEPS, text->str);
-    GRegex *regex = alone ? g_regex_new(bounded, G_REGEX_DOLLAR_ENDONLY, 0, &problem) : NULL;
-    if (!regex) {
-        const char *cause = g_strrstr(problem->message, ": ");
-        hpt_refuse(error, "%s is not a regular expression%s", source, cause ? cause : "");
-        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(counts) && (!problem || is_beyond_pcre(problem)); i++) {
+        hpt_pattern pattern = {.exact_length = SIZE_MAX};
+        g_autofree char *text = hpt_ecma_to_pcre(source, counts[i], &pattern.exact_length);
+        g_clear_error(&problem);
+        if ((pattern.regex = compile(text, &problem))) {
+            pattern.source = g_strdup(source);
+            return g_memdup2(&pattern, sizeof pattern);
+        }
     }
-    hpt_pattern *pattern = g_new(hpt_pattern, 1);
-    *pattern = (hpt_pattern){g_strdup(source), regex};
-    return pattern;
+    const char *cause = g_strrstr(problem->message, ": ");
+    bool beyond = is_beyond_pcre(problem);
+    g_set_error(error, HPT_ERROR, beyond ? HPT_ERROR_UNREPRESENTABLE : HPT_ERROR_INPUT,
+                "%s is %s%s", source, beyond ? "beyond PCRE" : "not a regular expression",
+                cause ? cause : "");
+    return NULL;
 }
 
 void hpt_pattern_free(hpt_pattern *pattern)
@@ -68,8 +52,12 @@ void hpt_pattern_free(hpt_pattern *pattern)
 
 hpt_match hpt_pattern_match(const hpt_pattern *pattern, const char *text, size_t length)
 {
+    if (!pattern)
+        return HPT_MATCH_YES;
     g_autoptr(GError) error = NULL;
-    if (!pattern || g_regex_match_full(pattern->regex, text, (gssize)length, 0, 0, NULL, &error))
-        return error ? HPT_MATCH_UNKNOWN : HPT_MATCH_YES;
-    return error ? HPT_MATCH_UNKNOWN : HPT_MATCH_NO;
+    bool found = g_regex_match_full(pattern->regex, text, (gssize)length, 0, 0, NULL, &error);
+    if (error || (found && length > pattern->exact_length &&
+                  (size_t)g_utf8_strlen(text, (gssize)length) > pattern->exact_length))
+        return HPT_MATCH_UNKNOWN;
+    return found ? HPT_MATCH_YES : HPT_MATCH_NO;
 }

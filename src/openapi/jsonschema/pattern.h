@@ -10,6 +10,7 @@
 struct hpt_pattern {
     char *source; /* as written */
     GRegex *regex;
+    size_t exact_length;      /* a longer string may exceed a count that `regex` lacks */
     struct hpt_piece *pieces; /* what strings are built from; parsed on first use */
     GDestroyNotify free_pieces;
 };
@@ -17,9 +18,10 @@ struct hpt_pattern {
 typedef enum hpt_match {
     HPT_MATCH_NO,
     HPT_MATCH_YES,
-    HPT_MATCH_UNKNOWN, /* HPT_PATTERN_MAX_STEPS were not enough */
+    HPT_MATCH_UNKNOWN, /* HPT_PATTERN_MAX_STEPS were not enough, or see exact_length */
 } hpt_match;
 
+/* The error is HPT_ERROR_UNREPRESENTABLE for a pattern that is legal and that we cannot match. */
 hpt_pattern *hpt_pattern_new(const char *source, GError **error);
 void hpt_pattern_free(hpt_pattern *pattern);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_pattern, hpt_pattern_free)

@@ -56,8 +56,32 @@ char *hpt_type_names(unsigned types)
     return g_string_free(names, FALSE);
 }
 
+bool hpt_schema_lists(const hpt_schema *schema, const json_t *value)
+{
+    for (size_t low = 0, high = json_array_size(schema->sorted_choices); low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int order = hpt_json_compare(value, json_array_get(schema->sorted_choices, middle));
+        if (order == 0)
+            return true;
+        low = order > 0 ? middle + 1 : low;
+        high = order > 0 ? high : middle;
+    }
+    return false;
+}
+
+const json_t *hpt_schema_keyword(const hpt_schema *schema, const char *keyword)
+{
+    g_autoptr(GPtrArray) parts = hpt_schema_parts(schema);
+    const json_t *value = NULL;
+    for (size_t i = 0; !value && i < parts->len; i++)
+        value = json_object_get(HPT_PART(parts, i)->raw, keyword);
+    return value;
+}
+
 const hpt_schema *hpt_members_get(const hpt_members *members, const char *name)
 {
+    if (members->index)
+        return g_hash_table_lookup(members->index, name);
     for (size_t i = 0; i < members->count; i++)
         if (strcmp(members->at[i].name, name) == 0)
             return members->at[i].schema;

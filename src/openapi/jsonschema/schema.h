@@ -39,6 +39,7 @@ typedef struct hpt_member {
 typedef struct hpt_members {
     size_t count;
     hpt_member *at;
+    GHashTable *index; /* name -> schema, where there are many; else NULL */
 } hpt_members;
 
 /* Inclusive bounds on a length; max is SIZE_MAX when there is none. */
@@ -82,6 +83,9 @@ struct hpt_schema {
 
     /* For src/openapi alone. */
     struct hpt_sources *sources;
+    const json_t *sorted_choices;
+    bool constrains;         /* it has an assertion besides `type`, `$ref`, `allOf` and `anyOf` */
+    bool bad_pattern;        /* its pattern is no regular expression */
     unsigned height;         /* how deep the shallowest valid value nests */
     struct hpt_shape *shape; /* made on first use */
     const void *decides;     /* the anyOf, oneOf or if of which this node takes one alternative */
@@ -99,6 +103,12 @@ unsigned hpt_type_named(const char *name);
 
 /* "string or null" (new). */
 char *hpt_type_names(unsigned types);
+
+/* Whether a value is in the enum of a schema that has one. */
+bool hpt_schema_lists(const hpt_schema *schema, const json_t *value);
+
+/* What the outermost of a schema's parts says under a keyword, as written; or NULL. */
+const json_t *hpt_schema_keyword(const hpt_schema *schema, const char *keyword);
 
 /* The schema with this name among members, or NULL. */
 const hpt_schema *hpt_members_get(const hpt_members *members, const char *name);

@@ -184,24 +184,6 @@ static const json_t *valid_among(const hpt_schema *schema, const json_t *values,
     return valid;
 }
 
-static void merge_values(hpt_shape *shape, const hpt_schema *schema, GPtrArray *parts)
-{
-    json_auto_t *examples = json_array();
-    json_array_append(examples, (json_t *)shape->default_value);
-    for (size_t i = 0; i < parts->len; i++) {
-        const hpt_schema *part = HPT_PART(parts, i);
-        json_array_append(examples, json_object_get(part->raw, "example"));
-        json_array_extend(examples, json_object_get(part->raw, "examples"));
-        if (shape->choices || (!part->constant && !part->choices))
-            continue;
-        json_auto_t *listed =
-            part->constant ? json_pack("[O]", part->constant) : hpt_json_ref(part->choices);
-        shape->choices = valid_among(schema, listed, 0);
-    }
-    if (json_array_size(examples))
-        shape->examples = valid_among(schema, examples, HPT_ASSERT_FORMATS);
-}
-
 static bool decided(GPtrArray *parts, const void *choice)
 {
     for (size_t i = 0; i < parts->len; i++)
@@ -217,6 +199,55 @@ static bool is_open(GPtrArray *parts, const hpt_members *ways)
         if (g_ptr_array_find(parts, ways->at[i].schema->ref, NULL))
             return false;
     return ways->count && !decided(parts, ways);
+}
+
+/* Whether the other parts take every valid value of this one, as a plain reference to it does. */
+static bool alone_decides(GPtrArray *parts, const hpt_schema *owner)
+{
+    if (owner->ref || owner->all_of.count || owner->any_of.count)
+        return false;
+    for (size_t i = 0; i < parts->len; i++) {
+        const hpt_schema *part = HPT_PART(parts, i);
+        if (part != owner &&
+            (part->constrains || part->negated || hpt_shape_of(owner)->likely & ~part->types ||
+             (part->any_of.count && !decided(parts, &part->any_of))))
+            return false;
+    }
+    return true;
+}
+
+/* Returns the types of the choices. A long enum that many places refer to is sifted once. */
+static unsigned merge_choices(hpt_shape *shape, const hpt_schema *schema, GPtrArray *parts)
+{
+    const hpt_schema *owner = NULL;
+    for (size_t i = 0; !owner && i < parts->len; i++)
+        if (HPT_PART(parts, i)->constant || HPT_PART(parts, i)->choices)
+            owner = HPT_PART(parts, i);
+    if (!owner)
+        return 0;
+    if (owner != schema && alone_decides(parts, owner)) {
+        shape->choices = hpt_shape_of(owner)->choices;
+        return hpt_shape_of(owner)->likely;
+    }
+    json_auto_t *listed =
+        owner->constant ? json_pack("[O]", owner->constant) : hpt_json_ref(owner->choices);
+    shape->choices = valid_among(schema, listed, 0);
+    unsigned types = 0;
+    for (size_t i = 0; i < json_array_size(shape->choices); i++)
+        types |= hpt_type_of(json_array_get(shape->choices, i));
+    return types;
+}
+
+static void merge_examples(hpt_shape *shape, const hpt_schema *schema, GPtrArray *parts)
+{
+    json_auto_t *examples = json_array();
+    json_array_append(examples, (json_t *)shape->default_value);
+    for (size_t i = 0; i < parts->len; i++) {
+        json_array_append(examples, json_object_get(HPT_PART(parts, i)->raw, "example"));
+        json_array_extend(examples, json_object_get(HPT_PART(parts, i)->raw, "examples"));
+    }
+    if (json_array_size(examples))
+        shape->examples = valid_among(schema, examples, HPT_ASSERT_FORMATS);
 }
 
 static int compare_heights(const void *a, const void *b, G_GNUC_UNUSED void *data)
@@ -270,14 +301,13 @@ static hpt_shape *make_shape(const hpt_schema *schema)
         implied |= implied_types(HPT_PART(parts, i));
     }
     merge_fields(schema->sources, shape, parts);
-    merge_values(shape, schema, parts);
+    unsigned choice_types = merge_choices(shape, schema, parts);
+    merge_examples(shape, schema, parts);
     shape->alternatives = find_alternatives(schema, parts);
 
     shape->likely = shape->types == HPT_TYPE_ANY && implied ? implied : shape->types;
     if (shape->choices)
-        shape->likely = 0;
-    for (size_t i = 0; i < json_array_size(shape->choices); i++)
-        shape->likely |= hpt_type_of(json_array_get(shape->choices, i));
+        shape->likely = choice_types;
     shape->nullable = shape->nullable && hpt_schema_accepts(schema, json_null(), 0);
     shape->types |= shape->nullable ? HPT_TYPE_NULL : 0;
     return shape;

@@ -6,6 +6,9 @@
 /* The base of a document that came from nowhere. */
 #define NO_URI "text:///document"
 
+/* Names in one line about what is ignored. */
+#define MOST_NAMED 12
+
 typedef struct owned {
     void *memory;
     GDestroyNotify release;
@@ -43,6 +46,33 @@ void hpt_sources_warn(hpt_sources *sources, const char *place, const char *forma
     if (!g_ptr_array_find_with_equal_func(sources->warnings, warning, g_str_equal, NULL) &&
         sources->warnings->len < HPT_DOCUMENT_MAX_WARNINGS)
         g_ptr_array_add(sources->warnings, g_steal_pointer(&warning));
+}
+
+void hpt_sources_ignore(hpt_sources *sources, const char *place, const char *kind, const char *name)
+{
+    json_t *names = hpt_json_ensure(sources->ignored, kind, json_object);
+    if (!json_object_get(names, name))
+        json_object_set_new_nocheck(names, name, json_string_nocheck(place));
+}
+
+GPtrArray *hpt_sources_ignored(const hpt_sources *sources)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    const char *kind, *name;
+    json_t *names, *place;
+    json_object_foreach (sources->ignored, kind, names) {
+        GString *line = g_string_new(kind);
+        size_t count = 0;
+        json_object_foreach (names, name, place)
+            if (count++ < MOST_NAMED)
+                g_string_append_printf(line, "%s %s", count == 1 ? ":" : ",", name);
+        if (count > MOST_NAMED)
+            g_string_append_printf(line, " and %zu more", count - MOST_NAMED);
+        g_string_append_printf(line, " (first at %s)",
+                               json_string_value(json_object_iter_value(json_object_iter(names))));
+        g_ptr_array_add(lines, g_string_free(line, FALSE));
+    }
+    return lines;
 }
 
 static char *resolve_uri(const char *base, const char *reference, size_t length)
@@ -166,6 +196,7 @@ hpt_sources *hpt_sources_new(const json_t *root, const char *uri, hpt_dialect di
     *sources = (hpt_sources){
         .dialect = dialect,
         .files = json_object(),
+        .ignored = json_object(),
         .resources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .nodes = g_hash_table_new(NULL, NULL),
         .schemas = g_ptr_array_new_with_free_func(g_free),
@@ -191,6 +222,7 @@ void hpt_sources_free(hpt_sources *sources)
     g_hash_table_unref(sources->nodes);
     g_hash_table_unref(sources->resources);
     json_decref(sources->files);
+    json_decref(sources->ignored);
     g_rec_mutex_clear(&sources->lock);
     g_free(sources);
 }

@@ -37,6 +37,7 @@ typedef struct hpt_sources {
     GPtrArray *schemas;    /* every hpt_schema, oldest first */
     bool faulty;           /* some schema has a fault */
     GPtrArray *warnings;
+    json_t *ignored; /* kind -> name -> the first place that has it */
     GStringChunk *strings;
     GArray *owned;
     GRecMutex lock; /* held by whoever adds to sources that are already in use */
@@ -56,6 +57,13 @@ json_t *hpt_sources_json(hpt_sources *sources, json_t *taken);
 
 void hpt_sources_warn(hpt_sources *sources, const char *place, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+/* Notes something that is not sent or checked. `kind` is a plural, such as "callbacks that ...". */
+void hpt_sources_ignore(hpt_sources *sources, const char *place, const char *kind,
+                        const char *name);
+
+/* One line for each kind of those, with its names and the first place (new). */
+GPtrArray *hpt_sources_ignored(const hpt_sources *sources);
 
 /* The place of an object's member, or of an array's element. */
 hpt_place hpt_place_member(hpt_sources *sources, hpt_place parent, const char *key);

@@ -5,6 +5,7 @@
 #include "openapi/jsonschema/validate.h"
 
 #include "openapi/jsonschema/format.h"
+#include "openapi/jsonschema/memo.h"
 #include "openapi/jsonschema/pattern.h"
 
 #include <hippothesis/choices.h>
@@ -12,12 +13,20 @@
 #include <float.h>
 #include <math.h>
 
+/* Applying a schema again costs less than remembering it, up to so many steps. */
+#define WORTH_A_MEMO 64
+/* A reason lists no more of an enum. */
+#define MOST_LISTED 100
+
 typedef struct validator {
     unsigned flags;
     json_t *violations; /* NULL while only the verdict matters */
     size_t steps;
     int depth;
-    const char *limit; /* the one that was passed */
+    const char *limit;    /* the one that was passed */
+    GHashTable *memos;    /* a set of hpt_memo; NULL until one is made */
+    size_t scope, scopes; /* what `$ref` and `allOf` join is one scope; and how many there were */
+    size_t looks_outward; /* how often a verdict has depended on the schemas around it */
 } validator;
 
 /* A value, and the way to it. */
@@ -48,10 +57,15 @@ static void append_pointer(GString *pointer, const spot *at)
         g_string_append_printf(pointer, "/%zu", at->index);
 }
 
+static bool collects(const validator *v)
+{
+    return v->violations && json_array_size(v->violations) < HPT_VALIDATE_MAX_VIOLATIONS;
+}
+
 G_GNUC_PRINTF(4, 5)
 static bool fail(validator *v, const spot *at, const char *keyword, const char *format, ...)
 {
-    if (!v->violations || json_array_size(v->violations) >= HPT_VALIDATE_MAX_VIOLATIONS)
+    if (!collects(v))
         return false;
     va_list arguments;
     va_start(arguments, format);
@@ -68,7 +82,7 @@ static bool fail(validator *v, const spot *at, const char *keyword, const char *
 
 static bool goes_on(const validator *v, bool ok)
 {
-    return ok || (v->violations && !v->limit);
+    return ok || (collects(v) && !v->limit);
 }
 
 static bool apply(validator *v, const hpt_schema *schema, const spot *at, const frame *outer);
@@ -76,7 +90,10 @@ static bool apply(validator *v, const hpt_schema *schema, const spot *at, const 
 static bool holds(validator *v, const hpt_schema *schema, const spot *at, const frame *outer)
 {
     json_t *violations = g_steal_pointer(&v->violations);
+    size_t scope = v->scope;
+    v->scope = ++v->scopes;
     bool ok = apply(v, schema, at, outer);
+    v->scope = scope;
     v->violations = violations;
     return ok;
 }
@@ -92,29 +109,40 @@ static bool check_count(validator *v, const spot *at, size_t count, hpt_range ra
                 few ? range.min : range.max, unit);
 }
 
-static bool is_multiple(const json_t *value, double step)
+static bool is_multiple(const json_t *value, double step, double epsilon)
 {
     if (json_is_integer(value) && step == floor(step))
         return fmodl((long double)json_integer_value(value), step) == 0;
     /* Neither 0.0075 nor 0.0001 is exact in binary. */
     double ratio = json_number_value(value) / step;
-    return isfinite(ratio) && fabs(ratio - round(ratio)) <= 4 * DBL_EPSILON * fabs(ratio);
+    return isfinite(ratio) && fabs(ratio - round(ratio)) <= 4 * epsilon * fabs(ratio);
 }
 
 static bool check_number(validator *v, const hpt_schema *schema, const spot *at)
 {
     long double number = hpt_number_of(at->value);
     hpt_bound low = schema->minimum, high = schema->maximum;
+    bool is_float = g_strcmp0(schema->format, "float") == 0;
+    /* A server that keeps 0.1 in 32 bits may print it as 0.10000000149. */
+    bool rounded = is_float && v->flags & HPT_AS_RESPONSE;
+    if (rounded && !low.exclusive)
+        low.value = fminl(low.value, (float)low.value);
+    if (rounded && !high.exclusive)
+        high.value = fmaxl(high.value, (float)high.value);
     if (number < low.value || (low.exclusive && number == low.value))
         return fail(v, at, low.exclusive ? "exclusiveMinimum" : "minimum", "must be %s %.15Lg",
-                    low.exclusive ? "more than" : "at least", low.value);
+                    low.exclusive ? "more than" : "at least", schema->minimum.value);
     if (number > high.value || (high.exclusive && number == high.value))
         return fail(v, at, high.exclusive ? "exclusiveMaximum" : "maximum", "must be %s %.15Lg",
-                    high.exclusive ? "less than" : "at most", high.value);
-    if (schema->multiple_of && !is_multiple(at->value, schema->multiple_of))
+                    high.exclusive ? "less than" : "at most", schema->maximum.value);
+    if (schema->multiple_of &&
+        !is_multiple(at->value, schema->multiple_of, rounded ? FLT_EPSILON : DBL_EPSILON))
         return fail(v, at, "multipleOf", "must be a multiple of %.15g", schema->multiple_of);
-    if (v->flags & HPT_ASSERT_FORMATS && hpt_format_bounds(schema->format, &low, &high) &&
-        (number < low.value || number > high.value))
+    if (!(v->flags & HPT_ASSERT_FORMATS))
+        return true;
+    if (is_float ? isinf((float)number)
+                 : hpt_format_bounds(schema->format, &low, &high) &&
+                       (number < low.value || number > high.value))
         return fail(v, at, "format", "must fit in %s", schema->format);
     return true;
 }
@@ -123,7 +151,7 @@ static bool matches(validator *v, const hpt_pattern *pattern, const char *text, 
 {
     hpt_match match = hpt_pattern_match(pattern, text, length);
     if (match == HPT_MATCH_UNKNOWN)
-        v->limit = "a pattern takes too long to match";
+        v->limit = "a pattern takes too long to match, or counts too far";
     return match != HPT_MATCH_NO;
 }
 
@@ -212,7 +240,10 @@ static bool check_present(validator *v, const frame *f, const json_t *names, con
     bool ok = true;
     for (size_t i = 0; i < json_array_size(names) && goes_on(v, ok); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        if (name && !json_object_get(f->at->value, name) && !excused(v, f, name))
+        if (!name || json_object_get(f->at->value, name))
+            continue;
+        v->looks_outward += (v->flags & (HPT_AS_REQUEST | HPT_AS_RESPONSE)) != 0;
+        if (!excused(v, f, name))
             ok = fail(v, &(spot){NULL, f->at, name}, keyword, "is required");
     }
     return ok;
@@ -333,7 +364,10 @@ static bool check_composition(validator *v, const frame *f)
 static bool fail_with_values(validator *v, const spot *at, const char *keyword,
                              const json_t *values)
 {
-    g_autofree char *text = v->violations ? hpt_json_dump(values) : NULL;
+    if (*keyword == 'e' && json_array_size(values) > MOST_LISTED)
+        return fail(v, at, keyword, "must be one of the %zu values of its enum",
+                    json_array_size(values));
+    g_autofree char *text = collects(v) ? hpt_json_dump(values) : NULL;
     return text && fail(v, at, keyword, "must be %s%s", *keyword == 'e' ? "one of " : "", text);
 }
 
@@ -356,7 +390,7 @@ static bool check_value(validator *v, const frame *f)
     }
     if (schema->constant && !hpt_json_equal(schema->constant, value))
         return fail_with_values(v, f->at, "const", schema->constant);
-    if (schema->choices && !hpt_json_contains(schema->choices, value))
+    if (schema->choices && !hpt_schema_lists(schema, value))
         return fail_with_values(v, f->at, "enum", schema->choices);
     /* Composition comes first: the unevaluated keywords need to know what it covered. */
     bool ok = check_composition(v, f);
@@ -371,37 +405,73 @@ static bool check_value(validator *v, const frame *f)
     return (!(type & HPT_TYPE_NUMBER) || check_number(v, schema, f->at)) && ok;
 }
 
+static void mark_all(const frame *f, GHashTable *evaluated)
+{
+    GHashTableIter members;
+    g_hash_table_iter_init(&members, evaluated);
+    for (void *member; g_hash_table_iter_next(&members, &member, NULL);)
+        mark(f, member);
+}
+
+/* Fills in what came of it. */
+static void evaluate(validator *v, hpt_memo *m, const spot *at, const frame *outer)
+{
+    const hpt_schema *schema = m->schema;
+    size_t steps = v->steps, scope = v->scope, looks = v->looks_outward;
+    if (m->asked || schema->unevaluated_items || schema->unevaluated_properties)
+        m->evaluated = g_hash_table_new(NULL, NULL);
+    v->scope = outer ? scope : ++v->scopes;
+    v->depth++;
+    m->ok = check_value(v, &(frame){schema, at, outer, m->evaluated});
+    v->depth--;
+    m->scope = v->looks_outward == looks ? 0 : v->scope;
+    v->scope = scope;
+    v->looks_outward = outer ? v->looks_outward : looks;
+    if (v->steps - steps > WORTH_A_MEMO)
+        hpt_memo_add(&v->memos, *m);
+}
+
 static bool apply(validator *v, const hpt_schema *schema, const spot *at, const frame *outer)
 {
     if (!schema)
         return true;
     /* Pet is oneOf Cat, and Cat is allOf Pet: the second Pet adds nothing. */
-    for (const frame *f = outer; f; f = f->outer)
-        if (f->schema == schema)
+    for (const frame *f = outer; f; f = f->outer) {
+        if (f->schema == schema) {
+            v->looks_outward++;
             return true;
+        }
+    }
     if (++v->steps > HPT_VALIDATE_MAX_STEPS || v->depth >= HPT_VALIDATE_MAX_DEPTH)
         v->limit = "the value and its schema are too large or nest too deeply";
     if (v->limit)
         return false;
-    bool asked = outer && outer->evaluated;
-    bool tracks = asked || schema->unevaluated_items || schema->unevaluated_properties;
-    g_autoptr(GHashTable) evaluated = tracks ? g_hash_table_new(NULL, NULL) : NULL;
-    v->depth++;
-    bool ok = check_value(v, &(frame){schema, at, outer, evaluated});
-    v->depth--;
-    if (ok && asked) {
-        GHashTableIter members;
-        g_hash_table_iter_init(&members, evaluated);
-        for (void *member; g_hash_table_iter_next(&members, &member, NULL);)
-            mark(outer, member);
+    hpt_memo fresh = {schema, (json_t *)at->value, at->parent && at->key,
+                      outer && outer->evaluated};
+    const hpt_memo *m = v->memos ? g_hash_table_lookup(v->memos, &fresh) : NULL;
+    /* A failure is gone through again while there is room to say where it is. */
+    if (m && (m->ok || !collects(v)) && (!m->scope || (outer && m->scope == v->scope))) {
+        v->looks_outward += m->scope != 0;
+    } else {
+        evaluate(v, &fresh, at, outer);
+        m = &fresh;
     }
-    return ok;
+    if (m->ok && m->asked)
+        mark_all(outer, m->evaluated);
+    g_clear_pointer(&fresh.evaluated, g_hash_table_unref);
+    return m->ok;
+}
+
+static bool run(validator *v, const hpt_schema *schema, const spot *root)
+{
+    bool ok = apply(v, schema, root, NULL);
+    g_clear_pointer(&v->memos, g_hash_table_unref);
+    return ok && !v->limit;
 }
 
 bool hpt_schema_accepts(const hpt_schema *schema, const json_t *value, unsigned flags)
 {
-    validator v = {flags};
-    return apply(&v, schema, &(spot){value}, NULL) && !v.limit;
+    return run(&(validator){flags}, schema, &(spot){value});
 }
 
 void hpt_schema_add_violations(json_t *violations, const char *pointer, const hpt_schema *schema,
@@ -411,7 +481,7 @@ void hpt_schema_add_violations(json_t *violations, const char *pointer, const hp
     spot root = {value, .key = pointer};
     size_t before = json_array_size(violations);
     if (value)
-        apply(&v, schema, &root, NULL);
+        run(&v, schema, &root);
     else
         fail(&v, &root, "required", "is required");
     if (!v.limit)

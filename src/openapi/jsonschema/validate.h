@@ -4,14 +4,14 @@
 
 #include "openapi/jsonschema/schema.h"
 
-#define HPT_VALIDATE_MAX_DEPTH 600      /* schemas being applied, one inside another */
+#define HPT_VALIDATE_MAX_DEPTH 1500     /* schemas being applied, one inside another */
 #define HPT_VALIDATE_MAX_STEPS 20000000 /* schemas applied in all */
 #define HPT_VALIDATE_MAX_VIOLATIONS 20
 
 enum {
     HPT_AS_REQUEST = 1,     /* a readOnly property is not required, and must not be there */
     HPT_AS_RESPONSE = 2,    /* the same for writeOnly; a discriminator settles an ambiguous oneOf */
-    HPT_ASSERT_FORMATS = 4, /* those of format.h, int32 and int64 */
+    HPT_ASSERT_FORMATS = 4, /* those of format.h, and the sizes of numbers */
     HPT_ASSERT_ENCODING = 8, /* `contentEncoding: base64`, in either alphabet */
 };
 

@@ -79,7 +79,7 @@ static void check_schema(hpt_linter *linter, spot at)
     if (at.schema->ref && at.schema->sources->dialect != HPT_DIALECT_2020)
         return;
     check_type(linter, at, json_object_get(raw, "type"));
-    if (json_is_string(json_object_get(raw, "pattern")) && !at.schema->pattern)
+    if (at.schema->bad_pattern)
         hpt_linter_say(linter, (hpt_diagnostic){"bad-pattern", at.pointer, at.schema},
                        "the pattern at %s is no regular expression", at.schema->place);
     check_value(linter, at, "default", json_object_get(raw, "default"));
