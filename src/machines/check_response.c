@@ -84,9 +84,30 @@ static char *general_path(const hpt_schema *schema, const char *pointer)
     return g_string_free(path, FALSE);
 }
 
+/* JSON Schema leaves it to the reader whether a format binds, so a wrong one is a warning. */
+static hpt_verdict warn_of_formats(const hpt_operation *operation, const hpt_schema *schema,
+                                   const json_t *violations)
+{
+    g_autoptr(GString) places = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(violations); i++) {
+        const json_t *violation = json_array_get(violations, i);
+        g_autofree char *path = general_path(schema, hpt_json_text(violation, "/pointer"));
+        g_autofree char *place =
+            g_strdup_printf("; %s %s", path, hpt_json_text(violation, "/reason"));
+        if (!strstr(places->str, place))
+            g_string_append(places, place);
+    }
+    return hpt_warn("%s returned a value in another format than it declares: %s", operation->label,
+                    places->str + strlen("; "));
+}
+
 static hpt_verdict check_schema(const hpt_operation *operation, const hpt_schema *schema,
                                 const json_t *body)
 {
+    json_auto_t *with_formats =
+        hpt_schema_violations(schema, body, HPT_AS_RESPONSE | HPT_ASSERT_FORMATS);
+    if (!json_array_size(with_formats))
+        return hpt_pass();
     json_auto_t *violations = hpt_schema_violations(schema, body, HPT_AS_RESPONSE);
     json_auto_t *faults = json_array(), *paths = json_object();
     for (size_t i = 0; i < json_array_size(violations); i++) {
@@ -113,7 +134,35 @@ static hpt_verdict check_schema(const hpt_operation *operation, const hpt_schema
     if (json_array_size(violations))
         return hpt_warn("%s: a body was not fully checked: %s", operation->label,
                         hpt_json_text(violations, "/0/reason"));
-    return hpt_pass();
+    return warn_of_formats(operation, schema, with_formats);
+}
+
+/* A body that is not JSON: a stream is held to its itemSchema, and of others we say so. */
+static hpt_verdict check_text(const hpt_operation *operation, const hpt_content *content,
+                              const json_t *response)
+{
+    hpt_media media = media_of(response);
+    const hpt_shape *shape = hpt_shape_of(content->schema);
+    bool lines = media == HPT_MEDIA_JSON_LINES;
+    if (content->item_schema && (lines || media == HPT_MEDIA_EVENTS)) {
+        json_auto_t *items = lines ? hpt_json_lines_parse(hpt_json_text(response, "/text"), NULL)
+                                   : hpt_response_events(response);
+        hpt_verdict verdict = hpt_pass();
+        for (size_t i = 0; verdict.outcome == HPT_PASS && i < json_array_size(items); i++)
+            verdict = hpt_then(
+                verdict, check_schema(operation, content->item_schema, json_array_get(items, i)));
+        return verdict;
+    }
+    bool any_text =
+        hpt_shape_as(content->schema, HPT_TYPE_STRING) && !shape->choices && !shape->pattern;
+    if (any_text && !content->item_schema)
+        return hpt_pass();
+    g_autofree char *text = g_strstrip(g_strdup(hpt_json_text(response, "/text")));
+    json_auto_t *value = hpt_value_parse(content->schema, text);
+    if (!content->item_schema && hpt_schema_accepts(content->schema, value, HPT_AS_RESPONSE))
+        return hpt_pass();
+    return hpt_warn("%s: a body of %s was not checked against its schema", operation->label,
+                    content->media_type);
 }
 
 static bool has_no_body(const hpt_operation *operation, int status)
@@ -122,8 +171,7 @@ static bool has_no_body(const hpt_operation *operation, int status)
            g_str_equal(operation->method, "HEAD");
 }
 
-/* An error may come from a gateway in front of the service, so only a success must have its type.
- */
+/* An error may come from a gateway, so only a success must have its type. */
 static hpt_verdict check_declared(const hpt_operation *operation, const json_t *response)
 {
     int status = hpt_status(response);
@@ -141,7 +189,7 @@ static hpt_verdict check_declared(const hpt_operation *operation, const json_t *
 
     bool empty = !body && !json_object_get(response, "text");
     if (empty ? !wants_json : content != NULL)
-        return hpt_pass();
+        return empty ? hpt_pass() : check_text(operation, content, response);
     const char *type = empty                     ? "no body"
                        : *content_type(response) ? content_type(response)
                                                  : "no type";
@@ -160,6 +208,64 @@ hpt_verdict hpt_check_body(const hpt_operation *operation, const json_t *respons
     if (verdict.outcome == HPT_PASS && !verdict.detail)
         verdict = check_declared(operation, response);
     return hpt_as(HPT_CHECK_SCHEMA, verdict);
+}
+
+/* hpt_then(), but of two warnings it keeps both. */
+static hpt_verdict then(hpt_verdict first, hpt_verdict second)
+{
+    if (first.outcome != HPT_PASS || second.outcome != HPT_PASS || !first.detail || !second.detail)
+        return hpt_then(first, second);
+    json_auto_t *one = first.detail, *other = second.detail;
+    return hpt_warn("%s; %s", hpt_json_text(one, "/message"), hpt_json_text(other, "/message"));
+}
+
+/* A header's value (new) as its schema types it, or NULL. HTTP allows spaces around commas. */
+static json_t *header_value(const hpt_parameter *header, const char *text)
+{
+    json_auto_t *as_it_is = text ? hpt_parameter_parse(header, text) : NULL;
+    if (header->style == HPT_STYLE_JSON || (!json_is_array(as_it_is) && !json_is_object(as_it_is)))
+        return json_incref(as_it_is);
+    g_auto(GStrv) items = g_strsplit(text, ",", -1);
+    for (char **item = items; *item; item++)
+        g_strstrip(*item);
+    g_autofree char *tight = g_strjoinv(",", items);
+    return hpt_parameter_parse(header, tight);
+}
+
+/* No message quotes the value, which may be a secret. */
+static hpt_verdict check_header(const hpt_operation *operation, const hpt_parameter *header,
+                                const json_t *response)
+{
+    g_autofree char *name = g_ascii_strdown(header->name, -1),
+                    *path = hpt_pointer_below("/headers", name);
+    const char *text = json_string_value(hpt_json_at(response, path));
+    /* OpenAPI says to ignore the first. Lines of the second cannot be told apart once joined. */
+    if (g_str_equal(name, "content-type") ||
+        (text ? g_str_equal(name, "set-cookie") : !header->required))
+        return hpt_pass();
+    json_auto_t *value = header_value(header, text), *violations = json_array();
+    hpt_schema_add_violations(violations, "", header->schema, value, HPT_ASSERT_FORMATS);
+    if (!json_array_size(violations))
+        return hpt_pass();
+    const char *keyword = hpt_json_text(violations, "/0/keyword");
+    int status = hpt_status(response);
+    g_autofree char *message = g_strdup_printf("the header %s of a %d %s", header->name, status,
+                                               text ? hpt_json_text(violations, "/0/reason")
+                                                    : "is required, and is missing");
+    /* An error may come from a gateway. */
+    if (status >= 400 || g_str_equal(keyword, "format") || g_str_equal(keyword, "limit"))
+        return hpt_warn("%s: %s", operation->label, message);
+    return hpt_as(HPT_CHECK_SCHEMA, hpt_fail(path, "%s", message));
+}
+
+static hpt_verdict check_headers(const hpt_operation *operation, const json_t *response)
+{
+    const hpt_response *declared =
+        response ? hpt_operation_response(operation, hpt_status(response)) : NULL;
+    hpt_verdict verdict = hpt_pass();
+    for (size_t i = 0; declared && i < declared->headers.count; i++)
+        verdict = then(verdict, check_header(operation, &declared->headers.at[i], response));
+    return verdict;
 }
 
 /* `default` is for errors wherever a success is spelled out beside it. */
@@ -186,6 +292,8 @@ static hpt_verdict check_status(const hpt_operation *operation, int status)
 hpt_verdict hpt_check_response(const hpt_operation *operation, const json_t *response)
 {
     hpt_verdict status = response ? check_status(operation, hpt_status(response)) : hpt_pass();
-    return status.outcome == HPT_FAIL ? status
-                                      : hpt_then(status, hpt_check_body(operation, response));
+    if (status.outcome == HPT_FAIL)
+        return status;
+    return hpt_then(status,
+                    then(hpt_check_body(operation, response), check_headers(operation, response)));
 }

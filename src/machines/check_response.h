@@ -8,14 +8,16 @@
 
 /*
  * Pure. Fails (check `schema`) on a body that is not what its content type says, or that breaks the
- * schema declared for its status. What our own limits leave open is a warning. NULL passes.
+ * schema declared for its status. A value in the wrong format is a warning, and so is what our own
+ * limits leave open. NULL passes.
  */
 hpt_verdict hpt_check_body(const hpt_operation *operation, const json_t *response);
 
 /*
  * The same, and then the status: a success that is not declared fails (check `declaration`), and a
  * refusal that is not declared, other than 400 and 422, is a warning. An operation that declares no
- * response allows any.
+ * response allows any. A required header that is missing, or one that breaks its schema, fails
+ * (check `schema`); in a 4xx or 5xx it is a warning.
  */
 hpt_verdict hpt_check_response(const hpt_operation *operation, const json_t *response);
 

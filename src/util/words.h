@@ -110,26 +110,26 @@
 /* Values to generate. */
 
 /* How a name ends, for each kind of plausible string. */
-#define HPT_EMAIL_ENDINGS "email emailaddress mail recipient"
-#define HPT_IP_ENDINGS "ip ipaddress ipaddr"
-#define HPT_URL_ENDINGS \
+#define HPT_ENDINGS_EMAIL "email emailaddress mail recipient"
+#define HPT_ENDINGS_IP "ip ipaddress ipaddr"
+#define HPT_ENDINGS_URL \
     "url uri href link website homepage webhook endpoint callback origin addr proxy remoteaddress"
-#define HPT_HOST_ENDINGS "host hostname domain fqdn server"
-#define HPT_ACCOUNT_ENDINGS "accountid"
-#define HPT_CURSOR_ENDINGS "cursor pagetoken nexttoken"
-#define HPT_PERSON_ENDINGS "firstname lastname fullname givenname familyname author"
-#define HPT_SLUG_ENDINGS "name username slug alias login handle"
-#define HPT_ID_ENDINGS "id uid key sku identifier"
-#define HPT_TITLE_ENDINGS "title label"
-#define HPT_QUERY_ENDINGS "q query search keyword term prompt"
-#define HPT_PROSE_ENDINGS "description body text content message comment note summary"
-#define HPT_MOMENT_ENDINGS "at date time timestamp since until expires expiry deadline"
-#define HPT_PRICE_ENDINGS "price amount cost"
-#define HPT_COLOUR_ENDINGS "color colour"
-#define HPT_LANGUAGE_ENDINGS "language lang locale"
-#define HPT_CURRENCY_ENDINGS "currency"
+#define HPT_ENDINGS_HOST "host hostname domain fqdn server"
+#define HPT_ENDINGS_ACCOUNT "accountid"
+#define HPT_ENDINGS_CURSOR "cursor pagetoken nexttoken"
+#define HPT_ENDINGS_PERSON "firstname lastname fullname givenname familyname author"
+#define HPT_ENDINGS_SLUG "name username slug alias login handle"
+#define HPT_ENDINGS_ID "id uid key sku identifier"
+#define HPT_ENDINGS_TITLE "title label"
+#define HPT_ENDINGS_QUERY "q query search keyword term prompt"
+#define HPT_ENDINGS_PROSE "description body text content message comment note summary"
+#define HPT_ENDINGS_MOMENT "at date time timestamp since until expires expiry deadline"
+#define HPT_ENDINGS_PRICE "price amount cost"
+#define HPT_ENDINGS_COLOUR "color colour"
+#define HPT_ENDINGS_LANGUAGE "language lang locale"
+#define HPT_ENDINGS_CURRENCY "currency"
 
 /* Parameters that should have a maximum. */
-#define HPT_UNBOUNDED_LIMIT_WORDS "limit pagesize perpage hitsperpage maxresults maxitems pagelimit"
+#define HPT_WORDS_NEEDS_MAXIMUM "limit pagesize perpage hitsperpage maxresults maxitems pagelimit"
 
 #endif

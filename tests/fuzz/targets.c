@@ -9,6 +9,7 @@
 #include "openapi/document/wire.h"
 #include "openapi/generate/draw_pattern.h"
 #include "openapi/generate/generate.h"
+#include "openapi/generate/values.h"
 #include "openapi/jsonschema/pattern.h"
 #include "openapi/jsonschema/validate.h"
 #include "util/yaml.h"

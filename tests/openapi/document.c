@@ -172,3 +172,68 @@ TEST(the_catalog_loads_with_nothing_skipped)
     }
     ck_assert_ptr_null(hpt_catalog_load("billing"));
 }
+
+TEST(query_and_additional_operations_are_read_and_exported)
+{
+    g_autoptr(hpt_document) document = test_document(
+        "openapi: 3.2.0\npaths: {/a: {query: {}, additionalOperations: {PURGE: {}, Copy: {}}}}");
+    static const char *const labels[] = {"QUERY /a", "PURGE /a", "Copy /a"};
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
+        g_autoptr(hpt_document) traced = test_exported(hpt_document_find(document, labels[i]));
+        ck_assert_str_eq(traced->operations->label, labels[i]);
+        ck_assert_int_eq(hpt_method_is_safe(traced->operations->method), i == 0);
+    }
+}
+
+TEST(an_operation_may_be_a_reference_and_a_path_item_may_add_to_one)
+{
+    test_file("get.yaml", "{operationId: show, parameters: [{$ref: '#/id'}], id: {name: id, in: "
+                          "path, schema: {type: integer}}}");
+    const char *path = test_file(
+        "api.yaml",
+        "openapi: 3.1.0\nitem: {get: {$ref: get.yaml}, put: {operationId: old}}\n"
+        "paths: {'/a/{id}': {$ref: '#/item', put: {operationId: new}, post: {$ref: '#/none'}}}");
+    g_autoptr(hpt_document) document = hpt_document_load(path, NULL, NULL, NULL);
+    ck_assert_uint_eq(document->operation_count, 3);
+    ck_assert_uint_eq(hpt_document_find(document, "show")->parameters.at->schema->types,
+                      HPT_TYPE_INTEGER);
+    ck_assert_str_eq(hpt_document_find(document, "PUT /a/{id}")->id, "new");
+    assert_contains(hpt_document_find(document, "POST /a/{id}")->skip, "#/none");
+}
+
+#define QUERY(rest) "paths: {/a: {get: {parameters: [{name: q, in: query, " rest "}]}}}"
+
+/* A document, and the one line about what is not sent or checked; or NULL. */
+static const char *const ignored[][2] = {
+    {QUERY("type: integer, format: int32, required: true, description: a, x-mine: 1"), NULL},
+    {"webhooks: {sold: {}, lost: {}}",
+     "webhooks that are not exercised: sold, lost (first at #/webhooks)"},
+    {"paths: {/a: {post: {callbacks: {done: {}}}}}", "callbacks that are not exercised: done"},
+    {"paths: {/a: {purge: {}}}", "methods that are not sent: purge"},
+    {"paths: {/a: {additionalOperations: {'A B': {}, CONNECT: {}}}}", "not sent: A B, CONNECT"},
+    {"paths: {/a: {$ref: '#/none'}}", "paths that are skipped, since a reference fails: /a"},
+    {"paths: {/a: {get: {servers: [{url: /v2}]}}}", "own servers are not used: GET /a"},
+    {"paths: {/a: {get: {parameters: [{name: a b, in: header}]}}}", "an illegal name: a b"},
+    {"paths: {/a: {put: {requestBody: {content: {text/csv: {}, application/json: {}, text/json: "
+     "{}}}}}}",
+     "since another is: text/csv ("},
+    {"paths: {/a: {put: {requestBody: {content: {multipart/form-data: {encoding: {f: {headers: {X: "
+     "{}}}}}}}}}}",
+     "not applied: a part's headers"},
+    {QUERY("style: sideways"), "unknown styles, for which the default is used: sideways"},
+    {QUERY("style: matrix"), "not defined for their location: matrix"},
+    {QUERY("content: {text/csv: {}}"), "default style is used: text/csv"},
+    {QUERY("schema: {maxLenght: 3}"), "keywords that are not checked: maxLenght"},
+    {QUERY("schema: {minimum: '3'}"), "a value of the wrong type: minimum"},
+    {QUERY("schema: {format: isbn}"), "formats that are not checked: isbn"},
+    {QUERY("schema: {pattern: '(?<=a+)b'}"), "patterns that are not checked: (?<=a+)b"},
+};
+
+TEST_EACH(nothing_unsupported_vanishes_silently, G_N_ELEMENTS(ignored))
+{
+    g_autofree char *text = g_strconcat("openapi: 3.2.0\n", ignored[_i][0], NULL);
+    g_autoptr(hpt_document) document = test_document(text);
+    ck_assert_uint_eq(document->ignored->len, ignored[_i][1] != NULL);
+    if (document->ignored->len)
+        assert_contains(document->ignored->pdata[0], ignored[_i][1]);
+}

@@ -14,7 +14,7 @@ TEST(events_are_read_with_any_line_ending)
 static const char *const broken[][2] = {
     {"data: a\n\ndata: b\n", "line 3 of the event stream: the stream ends"},
     {"data: \xff\n\n", "not UTF-8"},
-    {"data: a\n{\"error\": 1}\n\n", "line 2 of the event stream: it is neither"},
+
 };
 
 TEST_EACH(a_stream_that_loses_data_is_refused, G_N_ELEMENTS(broken))
@@ -22,4 +22,11 @@ TEST_EACH(a_stream_that_loses_data_is_refused, G_N_ELEMENTS(broken))
     g_autoptr(GError) error = NULL;
     ck_assert_ptr_null(hpt_events_parse(broken[_i][0], strlen(broken[_i][0]), &error));
     assert_contains(error->message, broken[_i][1]);
+}
+
+TEST(an_unknown_line_is_ignored)
+{
+    static const char text[] = "data: a\n{\"error\": 1}\nping\nx-trace: 1\ndata: b\n\n";
+    json_auto_t *events = hpt_events_parse(text, strlen(text), NULL);
+    assert_json(events, "[{'event': 'message', 'data': 'a\\nb'}]");
 }

@@ -4,6 +4,7 @@
 #include "openapi/document/catalog.h"
 #include "openapi/document/wire.h"
 #include "openapi/generate/draw_pattern.h"
+#include "openapi/generate/values.h"
 #include "openapi/jsonschema/validate.h"
 #include "openapi/support.h"
 
@@ -267,5 +268,51 @@ TEST(each_format_accepts_what_it_generates_and_refuses_what_it_breaks)
                       json_string_value(good));
         ck_assert_msg(!bad || !hpt_format_accepts(format, bad), "%s: %s", format->name,
                       json_string_value(bad));
+    }
+}
+
+TEST(an_integer_in_a_string_is_its_digits)
+{
+    json_auto_t *bodies =
+        draw_bodies("{'required': ['id', 'n'], 'properties': {'id': {'type': 'string', 'format': "
+                    "'int64'}, 'n': {'type': 'string', 'format': 'fixed32'}}}",
+                    &(hpt_draw_options){.prefix = "hpt-"}, 200);
+    assert_all_match(bodies, "/id", "^-?[0-9]{1,19}$");
+    assert_all_match(bodies, "/n", "^[0-9]{1,10}$");
+}
+
+static const char *const floats[] = {"", ", 'minimum': 0, 'maximum': 1e30",
+                                     ", 'exclusiveMinimum': 0, 'maximum': 0.1",
+                                     ", 'multipleOf': 0.01", ", 'minimum': 1e20"};
+
+TEST_EACH(a_float_survives_being_kept_in_32_bits, G_N_ELEMENTS(floats))
+{
+    g_autofree char *schema =
+        g_strdup_printf("{'type': 'number', 'format': 'float'%s}", floats[_i]);
+    json_auto_t *bodies = draw_bodies(schema, NULL, 200);
+    for (size_t i = 0; i < json_array_size(bodies); i++) {
+        double number = json_number_value(json_array_get(bodies, i));
+        ck_assert_msg((double)(float)number == number, "%.17g", number);
+    }
+}
+
+/* The schema of a path parameter, and what its targets are like. */
+static const char *const slashed[][2] = {
+    {"{pattern: '^shelves/[a-z.]{1,2}$'}", "^/x/shelves%2F(?!\\.\\.?$)[a-z.]+$"},
+    {"{enum: [image/png]}", "^/x/image%2Fpng$"},
+    {"{enum: [a/b, c]}", "^/x/c$"},
+};
+
+TEST_EACH(a_path_value_has_a_slash_only_if_it_must_and_then_escaped, G_N_ELEMENTS(slashed))
+{
+    g_autofree char *text = g_strdup_printf(
+        "openapi: 3.1.0\npaths: {'/x/{p}': {get: {parameters: [{name: p, in: path, schema: %s}]}}}",
+        slashed[_i][0]);
+    g_autoptr(hpt_document) document = test_document(text);
+    g_autoptr(hpt_random) random = hpt_random_new(1, 0);
+    for (int i = 0; i < 200; i++) {
+        json_auto_t *arguments = draw_valid(document->operations, i ? random : NULL, NULL);
+        g_autoptr(hpt_wire) wire = hpt_wire_new(document->operations, arguments, NULL);
+        ck_assert_msg(g_regex_match_simple(slashed[_i][1], wire->target, 0, 0), "%s", wire->target);
     }
 }

@@ -1,5 +1,6 @@
 #include "openapi/support.h"
 
+#include "openapi/document/export.h"
 #include "util/file.h"
 
 #include <ftw.h>
@@ -22,6 +23,14 @@ hpt_document *test_body(const char *schema)
                         "{'schema': {'$ref': '#/S'}}}}}}}}",
                         schema);
     return test_document(g_strdelimit(text, "'", '"'));
+}
+
+hpt_document *test_exported(const hpt_operation *operation)
+{
+    json_auto_t *root = hpt_operations_export(&operation, 1);
+    hpt_document *document = hpt_document_new(root, "trace", NULL);
+    ck_assert_uint_eq(document->operation_count, 1);
+    return document;
 }
 
 static char *folder;

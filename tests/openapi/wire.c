@@ -26,6 +26,13 @@ static const char *const styles[][3] = {
     {"in: query, explode: false, " MAP, "{'a': 1, 'b': '2'}", "/x?p=a,1,b,2"},
     {"in: query, style: deepObject, " MAP, "{'a': 1}", "/x?p%5Ba%5D=1"},
     {"in: query, content: {application/json: {" LIST "}}", "[1]", "/x?p=%5B1%5D"},
+    {"in: querystring, content: {application/json: {" LIST "}}", "[1]", "/x?%5B1%5D"},
+    {"in: querystring, content: {text/plain: {}}", "'a=b c'", "/x?a%3Db%20c"},
+    {"in: querystring, content: {application/x-www-form-urlencoded: {" MAP "}}",
+     "{'a': 1, 'b': '2'}", "/x?a=1&b=2"},
+    {"in: querystring, content: {application/x-www-form-urlencoded: {schema: {properties: {a: "
+     "{items: {type: integer}}}}, encoding: {a: {explode: false}}}}",
+     "{'a': [1, 2]}", "/x?a=1,2"},
 };
 
 TEST_EACH(a_parameter_is_written_in_its_style_and_read_back, G_N_ELEMENTS(styles))
@@ -42,6 +49,23 @@ TEST_EACH(a_parameter_is_written_in_its_style_and_read_back, G_N_ELEMENTS(styles
     ck_assert_str_eq(wire->target, styles[_i][2]);
     json_auto_t *received = hpt_wire_read(document->operations, wire, NULL);
     assert_json(received, given);
+    g_autoptr(hpt_document) traced = test_exported(document->operations);
+    g_autoptr(hpt_wire) again = hpt_wire_new(traced->operations, arguments, NULL);
+    ck_assert_str_eq(again->target, styles[_i][2]);
+}
+
+TEST(the_cookie_style_escapes_nothing_and_cannot_split_a_request)
+{
+    g_autoptr(hpt_document) document = test_document(
+        "openapi: 3.2.0\npaths: {/x: {get: {parameters: [{name: c, in: cookie, style: cookie}]}}}");
+    g_autoptr(hpt_document) traced = test_exported(document->operations);
+    json_auto_t *plain = test_json("{'cookie': {'c': 'a%41/b'}}"),
+                *split = test_json("{'cookie': {'c': 'a\\r\\nX: y'}}");
+    g_autoptr(hpt_wire) wire = hpt_wire_new(traced->operations, plain, NULL);
+    assert_json(wire->headers, "{'Cookie': 'c=a%41/b'}");
+    json_auto_t *received = hpt_wire_read(traced->operations, wire, NULL);
+    ck_assert(hpt_json_equal(received, plain));
+    ck_assert_ptr_null(hpt_wire_new(traced->operations, split, NULL));
 }
 
 TEST(an_operation_needs_only_a_method_and_a_path)
@@ -63,6 +87,7 @@ static const char *const unsendable[][2] = {
     {"{'path': {'id': []}}", "another resource"},
     {"{'path': {'id': '.'}}", "another resource"},
     {"{'path': {'id': '..'}}", "another resource"},
+    {"{'path': {'id': 'a/../../..'}}", "above the base URL"},
     {"{'path': {'id': 1}, 'header': {'X': 'a\\r\\nY: b'}}", "header X"},
     {"{'path': {'id': 1}, 'header': {'X: y': 'a'}}", "header X: y"},
 };

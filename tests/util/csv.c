@@ -1,5 +1,5 @@
 #include "openapi/document/route_table.h"
-#include "openapi/generate/generate.h"
+#include "openapi/generate/values.h"
 #include "openapi/support.h"
 
 static const char *const savings[] = {

@@ -2,6 +2,7 @@
 
 #include "clients/http/auth.h"
 #include "clients/http/exchange.h"
+#include "openapi/document/path.h"
 
 static bool same_origin(const char *a, const char *b)
 {
@@ -94,6 +95,8 @@ const char *hpt_service_unready(hpt_service *service, const hpt_login *login)
 char *hpt_route_unusable(hpt_route *route)
 {
     const hpt_service *service = route->service;
+    if (hpt_path_has_dot_segment(route->live.path))
+        return g_strdup_printf("%s: " HPT_DOT_SEGMENT_REASON, route->live.label);
     const char *unready = hpt_service_unready(route->service, route->login);
     if (unready || g_atomic_int_get(&route->proven))
         return g_strdup(unready);

@@ -4,8 +4,8 @@
 #include "openapi/document/path.h"
 #include "util/words.h"
 
-static const char *const methods[] = {"GET",   "HEAD",   "POST",    "PUT",
-                                      "PATCH", "DELETE", "OPTIONS", NULL};
+static const char *const methods[] = {"GET",    "HEAD",    "POST",  "PUT", "PATCH",
+                                      "DELETE", "OPTIONS", "QUERY", NULL};
 
 static bool in_catalog(const hpt_service *service, const hpt_operation *operation)
 {

@@ -1,43 +1,99 @@
 /* Loading a document, and finding operations in it. */
 #include "openapi/document/document.h"
 
+#include "openapi/document/body.h"
 #include "openapi/document/operation_read.h"
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/compile.h"
 #include "util/yaml.h"
 
-static void read_path_item(hpt_document *document, GArray *operations, hpt_place item,
+/* A path item, and what it refers to. */
+typedef struct path_item {
+    hpt_document *document;
+    GArray *operations;
+    const char *path;
+    hpt_place shared; /* the one of the two that has the parameters */
+    guint first;      /* among the operations */
+} path_item;
+
+static void add_operation(path_item *item, const char *method, hpt_place place)
+{
+    hpt_sources *sources = item->document->sources;
+    for (guint i = item->first; i < item->operations->len; i++)
+        if (g_str_equal(g_array_index(item->operations, hpt_operation, i).method, method))
+            return;
+    hpt_operation operation = {
+        .document = item->document,
+        .method = hpt_sources_printf(sources, "%s", method),
+        .path = item->path,
+        .label = hpt_sources_printf(sources, "%s %s", method, item->path),
+        .place = place.name,
+    };
+    hpt_operation_read(sources, &operation, item->shared, place);
+    g_array_append_val(item->operations, operation);
+}
+
+static void add_operations(path_item *item, hpt_place place)
+{
+    static const char *const fields[] = {
+        "$ref", "summary", "description", "servers", "parameters", "additionalOperations", NULL};
+    static const char unknown[] = "methods that are not sent";
+    hpt_sources *sources = item->document->sources;
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)place.value, key, value) {
+        g_autofree char *lower = g_ascii_strdown(key, -1), *upper = g_ascii_strup(key, -1);
+        if (g_strv_contains(hpt_method_names, lower))
+            add_operation(item, upper, hpt_place_member(sources, place, key));
+        else if (!g_strv_contains(fields, key) && !g_str_has_prefix(key, "x-"))
+            hpt_sources_ignore(sources, place.name, unknown, key);
+    }
+    hpt_place more = hpt_place_member(sources, place, "additionalOperations");
+    json_object_foreach ((json_t *)more.value, key, value) {
+        /* A method goes into request lines and shell commands as it is. CONNECT opens a tunnel. */
+        if (g_ascii_isalpha(*key) &&
+            !key[strspn(key, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-_")] &&
+            g_ascii_strcasecmp(key, "CONNECT") != 0)
+            add_operation(item, key, hpt_place_member(sources, more, key));
+        else
+            hpt_sources_ignore(sources, more.name, unknown, key);
+    }
+}
+
+static void read_path_item(hpt_document *document, GArray *operations, hpt_place own,
                            const char *key)
 {
     hpt_sources *sources = document->sources;
     g_autoptr(GError) error = NULL;
-    if (!hpt_sources_follow(sources, &item, &error)) {
+    hpt_place target = own;
+    if (!hpt_sources_follow(sources, &target, &error)) {
         hpt_sources_warn(sources, key, "its operations are skipped: %s", error->message);
+        hpt_sources_ignore(sources, own.name, "paths that are skipped, since a reference fails",
+                           key);
         return;
     }
     /* Some documents tell two operations on one route apart by a fragment, which is never sent. */
     char *path = hpt_sources_keep(sources, hpt_path_normalise(key), g_free);
     path[strcspn(path, "#")] = '\0';
-    const char *method;
-    json_t *raw;
-    json_object_foreach ((json_t *)item.value, method, raw) {
-        g_autofree char *lower = g_ascii_strdown(method, -1);
-        if (!g_strv_contains(hpt_method_names, lower))
-            continue;
-        hpt_place place = hpt_place_member(sources, item, method);
-        hpt_operation operation = {
-            .document = document,
-            .id = hpt_json_text(raw, "/operationId"),
-            .method = hpt_sources_keep(sources, g_ascii_strup(method, -1), g_free),
-            .path = path,
-            .family = hpt_json_text(raw, "/tags/0"),
-            .place = place.name,
-            .raw = raw,
-        };
-        operation.label = hpt_sources_printf(sources, "%s %s", operation.method, path);
-        hpt_operation_read(sources, &operation, item, place);
-        g_array_append_val(operations, operation);
+    path_item item = {document, operations, path,
+                      json_object_get(own.value, "parameters") ? own : target, operations->len};
+    add_operations(&item, own);
+    if (target.value != own.value)
+        add_operations(&item, target);
+}
+
+static const GPtrArray *list_ignored(hpt_sources *sources)
+{
+    static const char *const keys[] = {"webhooks", "x-webhooks"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        hpt_place webhooks = hpt_place_member(sources, sources->root, keys[i]);
+        const char *name;
+        json_t *webhook;
+        json_object_foreach ((json_t *)webhooks.value, name, webhook)
+            hpt_sources_ignore(sources, webhooks.name, "webhooks that are not exercised", name);
     }
+    return hpt_sources_keep(sources, hpt_sources_ignored(sources),
+                            (GDestroyNotify)g_ptr_array_unref);
 }
 
 static const json_t *read_security_schemes(hpt_sources *sources)
@@ -71,7 +127,7 @@ static bool read_dialect(const json_t *root, hpt_dialect *dialect, GError **erro
     g_autofree char *text = hpt_json_dump(version);
     const char *digits = text + json_is_string(version);
     if (*digits != '2' && *digits != '3')
-        return hpt_refuse(error, "version %s is not supported; use 2.0, 3.0 or 3.1", text);
+        return hpt_refuse(error, "version %s is not supported; use 2.0, 3.0, 3.1 or 3.2", text);
     bool early = *digits == '2' || g_str_has_prefix(digits, "3.0");
     *dialect = early ? HPT_DIALECT_OPENAPI : HPT_DIALECT_2020;
     const json_t *paths = json_object_get(root, "paths");
@@ -113,6 +169,9 @@ static hpt_document *read_document(const json_t *root, const char *source, const
     document->operation_count = operations->len;
     document->operations = (hpt_operation *)operations->data;
     hpt_schema_measure_heights(sources);
+    for (guint i = 0; i < operations->len; i++)
+        hpt_body_choose(sources, &g_array_index(operations, hpt_operation, i));
+    document->ignored = list_ignored(sources);
     return document;
 }
 

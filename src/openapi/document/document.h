@@ -1,5 +1,5 @@
 /*
- * An API's document: Swagger 2.0, OpenAPI 3.0 or 3.1, as operations of one shape whatever the
+ * An API's document: Swagger 2.0, OpenAPI 3.0 to 3.2, as operations of one shape whatever the
  * version. Everything that a document hands out is borrowed from it and never changes, so threads
  * may share it. Strings are never NULL unless a comment says so.
  */
@@ -15,6 +15,7 @@ struct hpt_document {
     const hpt_operation *operations; /* in the document's order, skipped ones too */
     const json_t *security_schemes;  /* name -> scheme object, in OpenAPI 3's form */
     const GPtrArray *warnings;       /* strings, each starting with its place */
+    const GPtrArray *ignored;        /* strings: each kind of thing that is not sent or checked */
     const json_t *raw;
     hpt_sources *sources; /* for src/openapi alone */
 };

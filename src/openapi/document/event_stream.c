@@ -39,9 +39,6 @@ static const char *read_line(stream *in, const char *line, size_t length)
     } else if (g_str_equal(name, "retry")) {
         if (g_ascii_string_to_unsigned(value, 10, 0, G_MAXINT64, &delay, NULL))
             json_object_set_new(in->event, name, json_integer((json_int_t)delay));
-    } else if (!line[strlen(name)] || strpbrk(name, " \"{[<")) {
-        /* Streams may have fields of their own, but this is stray text. */
-        return "it is neither a field nor a comment";
     }
     return NULL;
 }

@@ -6,8 +6,8 @@
 
 /*
  * A whole stream as a new array of {"event": "message", "data": "text"}, with "id" and "retry"
- * where an event has them. Fails, naming the line, where a browser would silently lose data: on
- * bytes that are not UTF-8, a line that is no field or comment, or an event that never ends.
+ * where an event has them. Any other line is ignored. Fails, naming the line, where a browser would
+ * silently lose data: on bytes that are not UTF-8, or an event that never ends.
  */
 json_t *hpt_events_parse(const char *bytes, size_t length, GError **error);
 

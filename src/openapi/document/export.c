@@ -104,8 +104,10 @@ static json_t *export_schema(exporter *out, const hpt_schema *schema)
     put(to, "nullable", json_boolean(schema->nullable));
     put(to, "readOnly", json_boolean(schema->read_only));
     put(to, "writeOnly", json_boolean(schema->write_only));
+    json_object_set(to, "xml", json_object_get(schema->raw, "xml"));
     if (schema->ref)
         put(to, "$ref", reference_to(out, schema->ref));
+    json_object_set(to, "contentMediaType", json_object_get(schema->raw, "contentMediaType"));
     if (schema->ref && schema->sources->dialect != HPT_DIALECT_2020)
         return to;
     export_assertions(to, schema);
@@ -127,11 +129,19 @@ static json_t *export_schema(exporter *out, const hpt_schema *schema)
     return to;
 }
 
+static json_t *export_contents(exporter *out, const hpt_contents *contents);
+
 static json_t *export_parameter(exporter *out, const hpt_parameter *parameter, bool with_schema)
 {
     json_t *to = json_object();
-    json_t *schema = with_schema ? export_schema(out, parameter->schema) : NULL;
     put(to, "required", json_boolean(with_schema && parameter->required));
+    put(to, "contentType", json_string(parameter->part_type));
+    if (parameter->whole_query) {
+        put(to, "in", json_string("querystring"));
+        put(to, "content", export_contents(out, &(hpt_contents){1, parameter->whole_query}));
+        return to;
+    }
+    json_t *schema = with_schema ? export_schema(out, parameter->schema) : NULL;
     if (parameter->style == HPT_STYLE_JSON) {
         put(to, "content", json_pack("{s{so*}}", "application/json", "schema", schema));
         return to;
@@ -139,7 +149,8 @@ static json_t *export_parameter(exporter *out, const hpt_parameter *parameter, b
     json_object_set_new(to, "schema", schema);
     if (parameter->style != hpt_parameter_default("", parameter->in).style)
         put(to, "style", json_string(hpt_style_names[parameter->style]));
-    if (parameter->explode != (parameter->style == HPT_STYLE_FORM))
+    if (parameter->explode != hpt_style_explodes(parameter->style) ||
+        (!with_schema && parameter->styled))
         json_object_set_new(to, "explode", json_boolean(parameter->explode));
     return to;
 }
@@ -157,6 +168,8 @@ static json_t *export_contents(exporter *out, const hpt_contents *contents)
     json_t *to = json_object();
     for (size_t i = 0; i < contents->count; i++) {
         json_t *content = json_pack("{so*}", "schema", export_schema(out, contents->at[i].schema));
+        json_object_set_new(content, "itemSchema", export_schema(out, contents->at[i].item_schema));
+        put(content, "x-hpt-root", json_string(contents->at[i].xml_root));
         put(content, "encoding", export_named(out, &contents->at[i].encoding, false));
         json_object_set_new(to, contents->at[i].media_type, content);
     }
@@ -209,6 +222,15 @@ static json_t *export_operation(exporter *out, const hpt_operation *operation)
     return to;
 }
 
+static void add_operation(exporter *out, json_t *item, const hpt_operation *operation)
+{
+    g_autofree char *lower = g_ascii_strdown(operation->method, -1);
+    bool fixed =
+        g_strv_contains(hpt_method_names, lower) && !strpbrk(operation->method, G_CSET_a_2_z);
+    json_object_set_new(fixed ? item : hpt_json_ensure(item, "additionalOperations", json_object),
+                        fixed ? lower : operation->method, export_operation(out, operation));
+}
+
 static void export_schemes(json_t *schemes, const hpt_operation *operation)
 {
     static const char *const keys[] = {"type", "scheme", "in", "name", NULL};
@@ -230,9 +252,8 @@ json_t *hpt_operations_export(const hpt_operation *const *operations, size_t cou
     exporter out = {json_object(), names, pending};
     json_t *paths = json_object(), *schemes = json_object(), *components = json_object();
     for (size_t i = 0; i < count; i++) {
-        g_autofree char *method = g_ascii_strdown(operations[i]->method, -1);
-        json_object_set_new(hpt_json_ensure(paths, operations[i]->path, json_object), method,
-                            export_operation(&out, operations[i]));
+        add_operation(&out, hpt_json_ensure(paths, operations[i]->path, json_object),
+                      operations[i]);
         export_schemes(schemes, operations[i]);
     }
     for (size_t i = 0; i < pending->len; i++)

@@ -6,8 +6,8 @@
 
 /*
  * A new OpenAPI 3.1 document that hpt_document_new() loads: these operations, and the schemas and
- * security schemes that they need. It has no prose, examples, servers or other URLs. An
- * operation's x-hpt-* extensions are kept.
+ * security schemes that they need, with 3.2's fields where they have them. It has no prose,
+ * examples, servers or URLs other than XML namespaces. An operation's x-hpt-* extensions are kept.
  */
 json_t *hpt_operations_export(const hpt_operation *const *operations, size_t count);
 

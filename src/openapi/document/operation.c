@@ -1,12 +1,17 @@
 #include "openapi/document/operation.h"
 
 const char *const hpt_method_names[] = {"get",  "put",   "post",    "delete", "patch",
-                                        "head", "trace", "options", NULL};
+                                        "head", "trace", "options", "query",  NULL};
 const char *const hpt_location_names[HPT_LOCATIONS] = {"path", "query", "header", "cookie"};
 const char *const hpt_style_names[HPT_STYLES] = {
-    "simple",        "form",         "label",      "matrix", "spaceDelimited",
-    "pipeDelimited", "tabDelimited", "deepObject", "json",
+    "simple",        "form",         "label",  "matrix",     "spaceDelimited",
+    "pipeDelimited", "tabDelimited", "cookie", "deepObject", "json",
 };
+
+bool hpt_style_explodes(hpt_style style)
+{
+    return style == HPT_STYLE_FORM || style == HPT_STYLE_COOKIE;
+}
 
 hpt_parameter hpt_parameter_default(const char *name, hpt_location in)
 {
@@ -40,45 +45,15 @@ const hpt_response *hpt_operation_response(const hpt_operation *operation, int s
 const hpt_content *hpt_contents_find(const hpt_contents *contents, const char *content_type)
 {
     const hpt_content *best = NULL;
-    size_t best_length = 0, length = strcspn(content_type, "; ");
-    for (size_t i = 0; i < contents->count; i++) {
-        const char *declared = contents->at[i].media_type;
-        size_t fixed = strcspn(declared, "*; ");
-        bool covers = (declared[fixed] == '*' || fixed == length) &&
-                      g_ascii_strncasecmp(declared, content_type, fixed) == 0;
-        if (covers && (!best || fixed > best_length)) {
-            best = &contents->at[i];
-            best_length = fixed;
-        }
+    for (size_t i = 0, best_fit = 0; i < contents->count; i++) {
+        size_t fit = hpt_media_fit(contents->at[i].media_type, content_type);
+        best = fit > best_fit ? &contents->at[i] : best;
+        best_fit = MAX(best_fit, fit);
     }
     return best;
 }
 
-hpt_media hpt_media_of(const char *content_type)
-{
-    static const struct {
-        const char *ending;
-        hpt_media media;
-    } kinds[] = {
-        {"/json", HPT_MEDIA_JSON},
-        {"+json", HPT_MEDIA_JSON},
-        {"/x-www-form-urlencoded", HPT_MEDIA_FORM},
-        {"multipart/form-data", HPT_MEDIA_MULTIPART},
-        {"ndjson", HPT_MEDIA_JSON_LINES},
-        {"/jsonl", HPT_MEDIA_JSON_LINES},
-        {"text/event-stream", HPT_MEDIA_EVENTS},
-    };
-    size_t length = content_type ? strcspn(content_type, "; ") : 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        size_t size = strlen(kinds[i].ending);
-        if (length >= size &&
-            g_ascii_strncasecmp(content_type + length - size, kinds[i].ending, size) == 0)
-            return kinds[i].media;
-    }
-    return HPT_MEDIA_OTHER;
-}
-
 bool hpt_method_is_safe(const char *method)
 {
-    return g_strv_contains((const char *const[]){"GET", "HEAD", "OPTIONS", NULL}, method);
+    return g_strv_contains((const char *const[]){"GET", "HEAD", "OPTIONS", "QUERY", NULL}, method);
 }

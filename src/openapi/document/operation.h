@@ -2,6 +2,7 @@
 #ifndef HPT_OPENAPI_DOCUMENT_OPERATION_H
 #define HPT_OPENAPI_DOCUMENT_OPERATION_H
 
+#include "openapi/document/media_type.h"
 #include "openapi/jsonschema/schema.h"
 
 #define HPT_HEADER_NAME_CHARACTERS \
@@ -9,7 +10,7 @@
 
 typedef struct hpt_document hpt_document;
 
-/* In lower case, ending with NULL. */
+/* Those that are keys of a path item, in lower case, ending with NULL. */
 extern const char *const hpt_method_names[];
 
 /* Whether a method, in capitals, only reads. */
@@ -34,6 +35,7 @@ typedef enum hpt_style {
     HPT_STYLE_SPACES,
     HPT_STYLE_PIPES,
     HPT_STYLE_TABS,
+    HPT_STYLE_COOKIE, /* like form, with nothing escaped */
     HPT_STYLE_DEEP_OBJECT,
     HPT_STYLE_JSON, /* declared with `content`: the value is sent as JSON text */
     HPT_STYLES,     /* how many there are */
@@ -41,6 +43,9 @@ typedef enum hpt_style {
 
 /* As OpenAPI 3 spells them. */
 extern const char *const hpt_style_names[HPT_STYLES];
+
+/* Whether `explode` is true where it is not given. */
+bool hpt_style_explodes(hpt_style style);
 
 typedef struct hpt_parameter {
     const char *name;
@@ -51,6 +56,13 @@ typedef struct hpt_parameter {
     bool explode;
     const json_t *examples; /* an array of the values given beside the schema, or NULL */
     const json_t *raw;      /* NULL for a path parameter that nothing declares */
+
+    /* If it is `in: querystring`: its value is the whole query, in this media type. Else NULL. */
+    const struct hpt_content *whole_query;
+
+    /* For a field of a form, as its encoding says. */
+    bool styled;           /* the style is declared, and not just the default */
+    const char *part_type; /* its contentType, or NULL */
 } hpt_parameter;
 
 typedef struct hpt_parameters {
@@ -60,10 +72,12 @@ typedef struct hpt_parameters {
 
 /* A body in one media type. */
 typedef struct hpt_content {
-    const char *media_type;   /* as declared; it may hold a wildcard */
-    const hpt_schema *schema; /* or NULL */
-    const json_t *examples;   /* an array of the values given beside the schema, or NULL */
-    hpt_parameters encoding;  /* the fields of a form that have a style of their own */
+    const char *media_type;        /* as declared; it may hold a wildcard */
+    const hpt_schema *schema;      /* or NULL */
+    const json_t *examples;        /* an array of the values given beside the schema, or NULL */
+    hpt_parameters encoding;       /* the fields of a form that have one */
+    const hpt_schema *item_schema; /* of each line or event of a stream, or NULL */
+    const char *xml_root;          /* the name of an XML body's outermost element, or NULL */
 } hpt_content;
 
 typedef struct hpt_contents {
@@ -82,16 +96,17 @@ typedef struct hpt_response {
 typedef struct hpt_operation {
     const hpt_document *document;
     const char *id;     /* operationId, or "" */
-    const char *method; /* in capitals */
+    const char *method; /* in capitals, unless additionalOperations has it otherwise */
     const char *path;   /* "/things/{id}", however the document spells its path parameters */
     const char *label;  /* "GET /things/{id}" */
     const char *family; /* the first tag, or "" */
     const char *place;  /* "#/paths/~1things/get" */
     const char *skip;   /* why the operation cannot be used, with the place; else NULL */
+    bool broken;        /* that reason is a fault in the document's references or structure */
 
     hpt_parameters parameters; /* the path parameters come first, in order */
     hpt_contents bodies;
-    const hpt_content *body; /* the one to send: JSON if offered, then a form; or NULL */
+    const hpt_content *body; /* the one to send, with the Content-Type that it gets; or NULL */
     bool body_required;
     size_t response_count;
     const hpt_response *responses;
@@ -114,16 +129,5 @@ const hpt_response *hpt_operation_response(const hpt_operation *operation, int s
 
 /* The most specific content that covers a Content-Type header's value, or NULL. */
 const hpt_content *hpt_contents_find(const hpt_contents *contents, const char *content_type);
-
-/* What a media type or a Content-Type header holds, best for a request first. */
-typedef enum hpt_media {
-    HPT_MEDIA_JSON,
-    HPT_MEDIA_FORM,
-    HPT_MEDIA_MULTIPART,
-    HPT_MEDIA_JSON_LINES,
-    HPT_MEDIA_EVENTS,
-    HPT_MEDIA_OTHER,
-} hpt_media;
-hpt_media hpt_media_of(const char *content_type);
 
 #endif

@@ -1,165 +1,33 @@
 #include "openapi/document/operation_read.h"
 
+#include "openapi/document/content_read.h"
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/compile.h"
 
-typedef struct reader {
-    hpt_sources *sources;
-    hpt_operation *operation;
-    bool swagger;
-} reader;
-
-static void skip(reader *in, const char *reason)
-{
-    if (reason && !in->operation->skip)
-        in->operation->skip = hpt_sources_printf(in->sources, "%s", reason);
-}
-
-/* The end of a place's references. If they lead nowhere, the operation is skipped. */
-static hpt_place followed(reader *in, hpt_place place)
-{
-    g_autoptr(GError) error = NULL;
-    if (hpt_sources_follow(in->sources, &place, &error))
-        return place;
-    skip(in, error->message);
-    return (hpt_place){NULL, "", ""};
-}
-
-static hpt_place member(reader *in, hpt_place parent, const char *key)
-{
-    return hpt_place_member(in->sources, parent, key);
-}
-
-static const hpt_schema *read_schema(reader *in, hpt_place place)
-{
-    const hpt_schema *schema = hpt_schema_compile(in->sources, place);
-    skip(in, hpt_schema_find_fault(schema));
-    return schema;
-}
-
-static const json_t *read_examples(reader *in, hpt_place owner)
-{
-    json_auto_t *values = json_array();
-    json_array_append(values, json_object_get(owner.value, "example"));
-    json_array_append(values, json_object_get(owner.value, "x-example"));
-    hpt_place examples = member(in, owner, "examples");
-    const char *name;
-    json_t *value;
-    json_object_foreach ((json_t *)examples.value, name, value) {
-        hpt_place example = member(in, examples, name);
-        if (hpt_sources_follow(in->sources, &example, NULL))
-            json_array_append(values, json_object_get(example.value, "value"));
-    }
-    return json_array_size(values) ? hpt_sources_json(in->sources, json_incref(values)) : NULL;
-}
-
-static size_t index_of(const char *const *names, size_t count, const char *name)
-{
-    size_t i = 0;
-    while (i < count && !g_str_equal(names[i], name))
-        i++;
-    return i;
-}
-
-static void read_style(reader *in, hpt_parameter *parameter, hpt_place place)
-{
-    static const char *const collection_formats[HPT_STYLES] = {"",      "",    "", "", "ssv",
-                                                               "pipes", "tsv", "", ""};
-    const char *name = hpt_json_text(place.value, in->swagger ? "/collectionFormat" : "/style");
-    size_t style = index_of(in->swagger ? collection_formats : hpt_style_names, HPT_STYLES, name);
-
-    if (*name && style == HPT_STYLES && !in->swagger)
-        hpt_sources_warn(in->sources, place.name, "unknown style \"%s\"; the default is used",
-                         name);
-    if (!*name || style == HPT_STYLES)
-        style = hpt_parameter_default("", parameter->in).style;
-    parameter->style = (hpt_style)style;
-    const json_t *explode = json_object_get(place.value, "explode");
-    if (in->swagger)
-        parameter->explode = g_str_equal(name, "multi");
-    else
-        parameter->explode = explode ? json_is_true(explode) : style == HPT_STYLE_FORM;
-}
-
-static hpt_parameter read_parameter(reader *in, hpt_place place, const char *name,
-                                    hpt_location location)
-{
-    hpt_parameter parameter = {
-        .name = name,
-        .in = location,
-        .required =
-            location == HPT_IN_PATH || json_is_true(json_object_get(place.value, "required")),
-        .examples = read_examples(in, place),
-        .raw = place.value,
-    };
-    read_style(in, &parameter, place);
-    hpt_place holder = place, content = member(in, place, "content");
-    const char *media_type = json_object_iter_key(json_object_iter((json_t *)content.value));
-    if (media_type)
-        holder = member(in, content, media_type);
-    if (media_type && hpt_media_of(media_type) == HPT_MEDIA_JSON)
-        parameter.style = HPT_STYLE_JSON;
-    /* Swagger puts a schema's keywords in the parameter itself. */
-    hpt_place schema = member(in, holder, "schema");
-    if (!schema.value && json_object_get(place.value, "type"))
-        schema = place;
-    if (!schema.value)
-        schema.value = hpt_sources_json(in->sources, json_pack("{ss}", "type", "string"));
-    parameter.schema = read_schema(in, schema);
-    return parameter;
-}
-
-/* Reads a map of name -> header or encoding object. */
-static hpt_parameters read_named(reader *in, hpt_place map, hpt_location location)
-{
-    hpt_parameter *at = HPT_SOURCES_NEW(in->sources, hpt_parameter, json_object_size(map.value));
-    size_t count = 0;
-    const char *name;
-    json_t *value;
-    json_object_foreach ((json_t *)map.value, name, value)
-        at[count++] = read_parameter(in, followed(in, member(in, map, name)), name, location);
-    return (hpt_parameters){count, at};
-}
-
-static hpt_contents read_contents(reader *in, hpt_place owner)
-{
-    hpt_place map = member(in, owner, "content");
-    hpt_content *at = HPT_SOURCES_NEW(in->sources, hpt_content, json_object_size(map.value));
-    size_t count = 0;
-    const char *media_type;
-    json_t *value;
-    json_object_foreach ((json_t *)map.value, media_type, value) {
-        hpt_place content = member(in, map, media_type);
-        at[count++] = (hpt_content){media_type, read_schema(in, member(in, content, "schema")),
-                                    read_examples(in, content),
-                                    read_named(in, member(in, content, "encoding"), HPT_IN_QUERY)};
-    }
-    return (hpt_contents){count, at};
-}
-
 /* What an operation says under `key`, or else what the document says for all. */
-static const json_t *inherited(reader *in, const char *key)
+static const json_t *inherited(hpt_reader *in, const char *key)
 {
     const json_t *own = json_object_get(in->operation->raw, key);
     return own ? own : json_object_get(in->sources->root.value, key);
 }
 
 /* Swagger has one schema for all the media types under `key`. */
-static hpt_contents swagger_contents(reader *in, hpt_place owner, const char *key)
+static hpt_contents swagger_contents(hpt_reader *in, hpt_place owner, const char *key)
 {
-    const hpt_schema *schema = read_schema(in, member(in, owner, "schema"));
+    const hpt_schema *schema = hpt_read_schema(in, hpt_reader_member(in, owner, "schema"));
     const json_t *types = inherited(in, key);
     size_t count = schema ? MAX(json_array_size(types), 1) : 0;
     hpt_content *at = HPT_SOURCES_NEW(in->sources, hpt_content, count);
     for (size_t i = 0; i < count; i++) {
         const char *type = json_string_value(json_array_get(types, i));
-        at[i] = (hpt_content){type ? type : "application/json", schema};
+        at[i] = (hpt_content){type ? type : "application/json", schema,
+                              .xml_root = hpt_read_xml_root(type, NULL, schema)};
     }
     return (hpt_contents){count, at};
 }
 
 /* Swagger's formData parameters become the fields of one object. */
-static void read_form(reader *in, const GArray *fields)
+static void read_form(hpt_reader *in, const GArray *fields)
 {
     hpt_parameters encoding = {
         fields->len,
@@ -211,7 +79,7 @@ static bool declares_in_path(const json_t *declared, const char *name)
 }
 
 /* Where a parameter goes, or HPT_LOCATIONS for nowhere. The template decides for the path. */
-static hpt_location locate(reader *in, hpt_place place, const json_t *path_parameters)
+static hpt_location locate(hpt_reader *in, hpt_place place, const json_t *path_parameters)
 {
     /* The client sets these, and OpenAPI says to ignore their declarations. */
     static const char *const own_headers[] = {"accept", "content-type",   "authorization",
@@ -219,7 +87,9 @@ static hpt_location locate(reader *in, hpt_place place, const json_t *path_param
                                               NULL};
     const json_t *name = json_object_get(place.value, "name");
     const char *text = json_string_value(name), *where = hpt_json_text(place.value, "/in");
-    hpt_location location = (hpt_location)index_of(hpt_location_names, HPT_LOCATIONS, where);
+    hpt_location location = 0;
+    while (location < HPT_LOCATIONS && !g_str_equal(hpt_location_names[location], where))
+        location++;
     bool in_path = hpt_json_contains(path_parameters, name);
     g_autofree char *lower = g_ascii_strdown(text, -1);
     if (in_path && !declares_in_path(in->operation->declared, text)) {
@@ -239,17 +109,17 @@ static hpt_location locate(reader *in, hpt_place place, const json_t *path_param
     }
     bool token = !text[strspn(text, HPT_HEADER_NAME_CHARACTERS)];
     if (location >= HPT_IN_HEADER && !token)
-        hpt_sources_warn(in->sources, place.name, "no %s can have this name; it is not sent",
-                         where);
+        hpt_sources_ignore(in->sources, place.name,
+                           "headers and cookies that are not sent, for an illegal name", text);
     bool own = location == HPT_IN_HEADER && g_strv_contains(own_headers, lower);
     return own || (location >= HPT_IN_HEADER && !token) ? HPT_LOCATIONS : location;
 }
 
-static void collect_declared(reader *in, hpt_place owner, GArray *places)
+static void collect_declared(hpt_reader *in, hpt_place owner, GArray *places)
 {
-    hpt_place list = member(in, owner, "parameters");
+    hpt_place list = hpt_reader_member(in, owner, "parameters");
     for (size_t i = 0; i < json_array_size(list.value); i++) {
-        hpt_place place = followed(in, hpt_place_element(in->sources, list, i));
+        hpt_place place = hpt_reader_follow(in, hpt_place_element(in->sources, list, i));
         if (!place.value)
             continue;
         json_array_append((json_t *)in->operation->declared, (json_t *)place.value);
@@ -260,7 +130,15 @@ static void collect_declared(reader *in, hpt_place owner, GArray *places)
     }
 }
 
-static void read_parameters(reader *in, const GArray *places)
+static hpt_parameter read_whole_query(hpt_reader *in, hpt_place place, const char *name)
+{
+    hpt_parameter parameter = hpt_read_parameter(in, place, name, HPT_IN_QUERY);
+    hpt_contents contents = hpt_read_contents(in, place);
+    parameter.whole_query = contents.count ? contents.at : NULL;
+    return parameter;
+}
+
+static void read_parameters(hpt_reader *in, const GArray *places)
 {
     hpt_operation *operation = in->operation;
     GArray *parameters =
@@ -272,12 +150,13 @@ static void read_parameters(reader *in, const GArray *places)
     hpt_place nowhere = {NULL, "", operation->place};
     for (size_t i = 0; i < json_array_size(path_parameters); i++) {
         const char *name = hpt_json_text(json_array_get(path_parameters, i), "");
-        hpt_parameter parameter = read_parameter(in, nowhere, name, HPT_IN_PATH);
+        hpt_parameter parameter = hpt_read_parameter(in, nowhere, name, HPT_IN_PATH);
         /* One value would fill both, and /a/7/b/7 is not what was meant. */
         if (hpt_parameters_find(&(hpt_parameters){i, (hpt_parameter *)parameters->data},
                                 HPT_IN_PATH, name))
-            skip(in, hpt_sources_printf(in->sources, "%s: the path has {%s} twice; rename one",
-                                        operation->place, name));
+            hpt_reader_skip(in, hpt_sources_printf(in->sources,
+                                                   "%s: the path has {%s} twice; rename one",
+                                                   operation->place, name));
         g_array_append_val(parameters, parameter);
     }
     for (size_t i = 0; i < places->len; i++) {
@@ -287,12 +166,14 @@ static void read_parameters(reader *in, const GArray *places)
         if (g_str_equal(where, "body")) {
             operation->bodies = swagger_contents(in, place, "consumes");
             operation->body_required = json_is_true(json_object_get(place.value, "required"));
+        } else if (g_str_equal(where, "querystring")) {
+            put(parameters, read_whole_query(in, place, name));
         } else if (g_str_equal(where, "formData")) {
-            put(fields, read_parameter(in, place, name, HPT_IN_QUERY));
+            put(fields, hpt_read_parameter(in, place, name, HPT_IN_QUERY));
         } else {
             hpt_location location = locate(in, place, path_parameters);
             if (location != HPT_LOCATIONS)
-                put(parameters, read_parameter(in, place, name, location));
+                put(parameters, hpt_read_parameter(in, place, name, location));
         }
     }
     operation->parameters = (hpt_parameters){parameters->len, (hpt_parameter *)parameters->data};
@@ -305,37 +186,32 @@ static void read_parameters(reader *in, const GArray *places)
         read_form(in, fields);
 }
 
-static void read_body(reader *in, hpt_place place)
+static void read_body(hpt_reader *in, hpt_place place)
 {
     hpt_operation *operation = in->operation;
-    hpt_place body = followed(in, member(in, place, "requestBody"));
+    hpt_place body = hpt_reader_follow(in, hpt_reader_member(in, place, "requestBody"));
     if (body.value) {
-        operation->bodies = read_contents(in, body);
+        operation->bodies = hpt_read_contents(in, body);
         operation->body_required = json_is_true(json_object_get(body.value, "required"));
     }
-    for (size_t i = 0; i < operation->bodies.count; i++) {
-        const hpt_content *content = &operation->bodies.at[i];
-        if (!operation->body ||
-            hpt_media_of(content->media_type) < hpt_media_of(operation->body->media_type))
-            operation->body = content;
-    }
-    if (operation->body &&
+    if (operation->bodies.count &&
         (g_str_equal(operation->method, "GET") || g_str_equal(operation->method, "DELETE")))
         hpt_sources_warn(in->sources, place.name,
                          "a body on %s is sent, though a proxy may drop it", operation->method);
 }
 
-static const json_t *read_links(reader *in, hpt_place response)
+static const json_t *read_links(hpt_reader *in, hpt_place response)
 {
-    hpt_place map = member(in, response, in->swagger ? "x-links" : "links");
+    hpt_place map = hpt_reader_member(in, response, in->swagger ? "x-links" : "links");
     json_t *links = hpt_sources_json(in->sources, json_object()), *value;
     const char *name;
     json_object_foreach ((json_t *)map.value, name, value)
-        json_object_set(links, name, (json_t *)followed(in, member(in, map, name)).value);
+        json_object_set(links, name,
+                        (json_t *)hpt_reader_follow(in, hpt_reader_member(in, map, name)).value);
     return links;
 }
 
-static void read_responses(reader *in, hpt_place map)
+static void read_responses(hpt_reader *in, hpt_place map)
 {
     hpt_response *responses =
         HPT_SOURCES_NEW(in->sources, hpt_response, json_object_size(map.value));
@@ -344,14 +220,14 @@ static void read_responses(reader *in, hpt_place map)
     json_object_foreach ((json_t *)map.value, status, value) {
         if (g_str_has_prefix(status, "x-"))
             continue;
-        hpt_place place = followed(in, member(in, map, status));
+        hpt_place place = hpt_reader_follow(in, hpt_reader_member(in, map, status));
         responses[in->operation->response_count++] = (hpt_response){
             .status = g_ascii_isdigit(*status)
                           ? hpt_sources_keep(in->sources, g_ascii_strup(status, -1), g_free)
                           : status,
-            .contents =
-                in->swagger ? swagger_contents(in, place, "produces") : read_contents(in, place),
-            .headers = read_named(in, member(in, place, "headers"), HPT_IN_HEADER),
+            .contents = in->swagger ? swagger_contents(in, place, "produces")
+                                    : hpt_read_contents(in, place),
+            .headers = hpt_read_named(in, hpt_reader_member(in, place, "headers"), HPT_IN_HEADER),
             .links = read_links(in, place),
             .raw = place.value,
         };
@@ -359,13 +235,32 @@ static void read_responses(reader *in, hpt_place map)
     in->operation->responses = responses;
 }
 
+static void note_unused(hpt_reader *in, hpt_place item, hpt_place place)
+{
+    const char *name, *label = in->operation->label;
+    json_t *callback;
+    json_object_foreach (json_object_get(place.value, "callbacks"), name, callback)
+        hpt_sources_ignore(in->sources, place.name, "callbacks that are not exercised", name);
+    if (json_array_size(json_object_get(place.value, "servers")) ||
+        json_array_size(json_object_get(item.value, "servers")))
+        hpt_sources_ignore(in->sources, place.name, "operations whose own servers are not used",
+                           label);
+}
+
 void hpt_operation_read(hpt_sources *sources, hpt_operation *operation, hpt_place item,
                         hpt_place place)
 {
-    reader in = {sources, operation, json_object_get(sources->root.value, "swagger")};
+    hpt_reader in = {sources, operation, json_object_get(sources->root.value, "swagger")};
+    if (hpt_path_has_dot_segment(operation->path))
+        operation->skip = hpt_sources_printf(sources, "%s: " HPT_DOT_SEGMENT_REASON, place.name);
+    place = hpt_reader_follow(&in, place);
+    operation->raw = place.value;
+    operation->id = hpt_json_text(place.value, "/operationId");
+    operation->family = hpt_json_text(place.value, "/tags/0");
     if (!json_is_object(place.value))
-        skip(&in, hpt_sources_printf(sources, "%s: an operation must be an object, not %s",
-                                     place.name, hpt_json_kind(place.value)));
+        hpt_reader_skip(&in,
+                        hpt_sources_printf(sources, "%s: an operation must be an object, not %s",
+                                           place.name, hpt_json_kind(place.value)));
     const json_t *security = inherited(&in, "security");
     operation->security =
         json_is_array(security) ? security : hpt_sources_json(sources, json_array());
@@ -375,5 +270,6 @@ void hpt_operation_read(hpt_sources *sources, hpt_operation *operation, hpt_plac
     collect_declared(&in, place, places);
     read_parameters(&in, places);
     read_body(&in, place);
-    read_responses(&in, member(&in, place, "responses"));
+    read_responses(&in, hpt_reader_follow(&in, hpt_reader_member(&in, place, "responses")));
+    note_unused(&in, item, place);
 }

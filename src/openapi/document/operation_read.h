@@ -6,8 +6,8 @@
 #include "openapi/jsonschema/sources.h"
 
 /*
- * Fills in the parameters, bodies and responses of an operation whose path is set, or its reason
- * to be skipped. `item` is the path item, and `place` the operation object.
+ * Fills in an operation whose method, path and label are set, all but the choice of its `body`.
+ * `item` is the path item, and `place` the operation object or a reference to it.
  */
 void hpt_operation_read(hpt_sources *sources, hpt_operation *operation, hpt_place item,
                         hpt_place place);

@@ -158,3 +158,32 @@ bool hpt_path_starts_with(const char *path, const char *start)
     g_autofree char *whole = hpt_path_shape(path), *head = hpt_path_shape(start);
     return g_str_has_prefix(whole, head) && strchr("/:", whole[strlen(head)]);
 }
+
+/* Decodes in place until nothing is left to decode, as a chain of proxies might. */
+static size_t decode_fully(char *text, size_t length)
+{
+    size_t end = 0;
+    for (size_t i = 0; i < length; i++) {
+        text[end++] = text[i];
+        while (end >= 3 && text[end - 3] == '%' && g_ascii_isxdigit(text[end - 2]) &&
+               g_ascii_isxdigit(text[end - 1])) {
+            text[end - 3] = (char)(g_ascii_xdigit_value(text[end - 2]) * 16 +
+                                   g_ascii_xdigit_value(text[end - 1]));
+            end -= 2;
+        }
+    }
+    return end;
+}
+
+bool hpt_path_has_dot_segment(const char *path)
+{
+    g_autofree char *text = g_strndup(path, strcspn(path, "?"));
+    size_t length = decode_fully(text, strlen(text));
+    text[length] = '\0';
+    for (size_t i = 0; i < length; i++) {
+        size_t dots = !i || text[i - 1] == '/' || text[i - 1] == '\\' ? strspn(text + i, ".") : 0;
+        if (dots && dots <= 2 && strchr("/\\;?#", text[i + dots]))
+            return true;
+    }
+    return false;
+}

@@ -32,4 +32,11 @@ json_t *hpt_path_match(const char *path, const char *target);
 /* Of two templates that match one target, whether `a` has a literal where `b` first has none. */
 bool hpt_path_more_literal(const char *a, const char *b);
 
+/*
+ * Whether a server or a proxy could find a `.` or `..` segment in a path or a part of one: also
+ * percent-encoded, between backslashes, or before a semicolon. A query is not looked at.
+ */
+bool hpt_path_has_dot_segment(const char *path);
+#define HPT_DOT_SEGMENT_REASON "the path has a . or .. segment, which could lead above the base URL"
+
 #endif

@@ -7,6 +7,7 @@
 #define HPT_OPENAPI_DOCUMENT_WIRE_H
 
 #include "openapi/document/document.h"
+#include "openapi/document/style.h"
 
 typedef struct hpt_wire {
     char *method;
@@ -22,7 +23,8 @@ typedef struct hpt_wire {
  * location's default style, or goes as JSON if it is the body. A null parameter is left out.
  * An operation with nothing but its method and path will do.
  * Fails, since it would reach another resource or split the request, on a path parameter that is
- * missing, empty, "." or "..", and on a header with a control character or an illegal name.
+ * missing or empty, on a "." or ".." segment from the template or a value, and on a header with a
+ * control character or an illegal name. Fails too on a body that XML cannot hold.
  */
 hpt_wire *hpt_wire_new(const hpt_operation *operation, const json_t *arguments, GError **error);
 void hpt_wire_free(hpt_wire *wire);
@@ -32,6 +34,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_wire, hpt_wire_free)
  * The arguments (new) that a server finds in a request: the declared parameters, typed as they are
  * declared where the text allows it, and the body. Judge them with hpt_arguments_violations().
  * Fails when the target is not the operation's, or the body is not what its content type says.
+ * XML is left as text.
  */
 json_t *hpt_wire_read(const hpt_operation *operation, const hpt_wire *wire, GError **error);
 
@@ -49,9 +52,6 @@ json_t *hpt_json_lines_parse(const char *text, GError **error);
 
 /* Sets a parameter among arguments, taking the value. NULL changes nothing. */
 void hpt_arguments_put(json_t *arguments, const hpt_parameter *parameter, json_t *taken);
-
-/* What a style puts between the elements of an array that is not exploded. */
-const char *hpt_style_separator(hpt_style style);
 
 /* Whether the text has no control character but tabs. */
 bool hpt_fits_a_header(const char *text);

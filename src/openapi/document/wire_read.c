@@ -1,6 +1,7 @@
 /* Reading requests as a server does. wire.c writes them. */
 #include "openapi/document/wire.h"
 
+#include "openapi/document/body.h"
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
 #include "openapi/jsonschema/validate.h"
@@ -199,24 +200,52 @@ static json_t *read_multipart(const hpt_wire *wire)
     return pairs;
 }
 
-static json_t *read_form(const hpt_content *content, const json_t *pairs)
+static json_t *read_form(const hpt_content *content, const json_t *all)
 {
     const hpt_shape *shape = hpt_shape_as(content->schema, HPT_TYPE_OBJECT);
-    bool styled = hpt_media_of(content->media_type) == HPT_MEDIA_FORM;
+    json_auto_t *pairs = json_copy((json_t *)all);
     json_t *object = json_object(), *values;
     const char *pair;
-    json_object_foreach ((json_t *)pairs, pair, values) {
-        g_autofree char *stem = g_strndup(pair, strcspn(pair, "["));
-        const char *name =
-            styled && hpt_parameters_find(&content->encoding, HPT_IN_QUERY, stem) ? stem : pair;
-        const hpt_parameter *encoding =
-            styled ? hpt_parameters_find(&content->encoding, HPT_IN_QUERY, name) : NULL;
-        hpt_parameter field = {name, .schema = hpt_shape_member(shape, name),
-                               .style = encoding ? encoding->style : HPT_STYLE_FORM,
-                               .explode = !encoding || encoding->explode};
-        json_object_set_new(object, name, from_pairs(&field, pairs, 0));
+    /* A field in a style of its own may have been spread over other names. */
+    for (size_t i = 0; i < content->encoding.count; i++) {
+        hpt_parameter field = content->encoding.at[i];
+        field.schema = hpt_shape_member(shape, field.name);
+        if (!field.styled || json_object_get(all, field.name))
+            continue;
+        json_auto_t *others = json_copy(pairs);
+        for (size_t n = 0; shape && n < shape->field_count; n++)
+            json_object_del(others, shape->fields[n].name);
+        json_t *spread = from_pairs(&field, others, 0);
+        json_object_set_new(object, field.name, spread);
+        json_object_foreach (others, pair, values)
+            if (field.style == HPT_STYLE_DEEP_OBJECT
+                    ? g_str_has_prefix(pair, field.name) && pair[strlen(field.name)] == '['
+                    : json_object_get(spread, pair) != NULL)
+                json_object_del(pairs, pair);
+    }
+    bool multipart = hpt_media_of(content->media_type) == HPT_MEDIA_MULTIPART;
+    json_object_foreach (pairs, pair, values) {
+        hpt_parameter field = hpt_form_field(content, pair, NULL);
+        field.schema = hpt_shape_member(shape, pair);
+        /* An array is a part for each element, whatever the parts' type, and so is one of files. */
+        const hpt_shape *array = multipart ? container(field.schema, HPT_TYPE_ARRAY) : NULL;
+        if (array && (!field.styled || hpt_file_type(array->items)))
+            field = (hpt_parameter){pair, .schema = field.schema, .style = HPT_STYLE_FORM,
+                                    .explode = true};
+        json_object_set_new(object, pair, from_pairs(&field, pairs, 0));
     }
     return object;
+}
+
+static json_t *read_whole_query(const hpt_parameter *parameter, const char *query,
+                                const json_t *pairs)
+{
+    if (!query || !query[1])
+        return NULL;
+    if (hpt_media_of(parameter->whole_query->media_type) == HPT_MEDIA_FORM)
+        return read_form(parameter->whole_query, pairs);
+    json_auto_t *text = unescaped(query + 1, strlen(query + 1), true);
+    return parse_styled(parameter, text);
 }
 
 json_t *hpt_json_lines_parse(const char *text, GError **error)
@@ -285,6 +314,7 @@ json_t *hpt_wire_read(const hpt_operation *operation, const hpt_wire *wire, GErr
     const char *query = strchr(wire->target, '?'), *cookie = header(wire, "Cookie");
     json_auto_t *queries = read_pairs(query ? query + 1 : "", "&", true);
     json_auto_t *cookies = read_pairs(cookie ? cookie : "", ";", true);
+    json_auto_t *plain_cookies = read_pairs(cookie ? cookie : "", ";", false);
     json_auto_t *arguments = json_object();
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const hpt_parameter *parameter = &operation->parameters.at[i];
@@ -293,10 +323,13 @@ json_t *hpt_wire_read(const hpt_operation *operation, const hpt_wire *wire, GErr
             in == HPT_IN_HEADER
                 ? header(wire, parameter->name)
                 : json_string_value(json_object_get(path_parameters, parameter->name));
-        if (in == HPT_IN_QUERY || in == HPT_IN_COOKIE)
-            hpt_arguments_put(
-                arguments, parameter,
-                read_among(operation, parameter, in == HPT_IN_QUERY ? queries : cookies));
+        json_t *pairs = in == HPT_IN_QUERY                     ? queries
+                        : parameter->style == HPT_STYLE_COOKIE ? plain_cookies
+                                                               : cookies;
+        if (parameter->whole_query)
+            hpt_arguments_put(arguments, parameter, read_whole_query(parameter, query, queries));
+        else if (in == HPT_IN_QUERY || in == HPT_IN_COOKIE)
+            hpt_arguments_put(arguments, parameter, read_among(operation, parameter, pairs));
         else if (text)
             hpt_arguments_put(arguments, parameter, hpt_parameter_parse(parameter, text));
     }
@@ -304,7 +337,8 @@ json_t *hpt_wire_read(const hpt_operation *operation, const hpt_wire *wire, GErr
     if (!operation->body || !wire->body ||
         (!wire->length && (!type || hpt_media_of(type) == HPT_MEDIA_JSON)))
         return json_incref(arguments);
-    const hpt_content *content = type ? hpt_contents_find(&operation->bodies, type) : NULL;
+    bool usual = !type || hpt_media_fit(operation->body->media_type, type);
+    const hpt_content *content = usual ? NULL : hpt_contents_find(&operation->bodies, type);
     if (json_object_set_new(arguments, "body",
                             read_body(content ? content : operation->body, wire, error)) == 0)
         return json_incref(arguments);

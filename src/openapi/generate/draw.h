@@ -19,7 +19,8 @@
 typedef enum hpt_carrier {
     HPT_CARRIED_AS_JSON,
     HPT_CARRIED_AS_TEXT,   /* a query or form field: not null and not empty */
-    HPT_CARRIED_IN_PATH,   /* nor has it a slash, nor only dots */
+    HPT_CARRIED_AS_LINE,   /* nor has it a control character: XML, or a path value with slashes */
+    HPT_CARRIED_IN_PATH,   /* nor a slash, nor what could be taken for a dot segment */
     HPT_CARRIED_IN_HEADER, /* visible ASCII */
     HPT_CARRIED_IN_LIST,   /* between separators, so it has none */
 } hpt_carrier;
@@ -64,6 +65,12 @@ json_t *hpt_draw_object(hpt_drawer *drawer, const hpt_shape *shape, hpt_slot slo
 json_t *hpt_draw_array(hpt_drawer *drawer, const hpt_shape *shape, hpt_slot slot);
 json_t *hpt_draw_number(hpt_drawer *drawer, const hpt_shape *shape, hpt_slot slot);
 json_t *hpt_draw_string(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot);
+
+/* Whether a `--values` cell may stand for a value of this shape: it is no container. */
+bool hpt_shape_takes_cells(const hpt_shape *shape);
+
+/* The value (new) that a cell means here, or NULL if the schema or the slot does not accept it. */
+json_t *hpt_cell_value(const hpt_schema *schema, hpt_slot slot, const char *cell);
 
 /* One of the `--values` for this slot that the schema accepts; NULL if none, or none this time. */
 json_t *hpt_draw_from_values(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot);

@@ -10,8 +10,7 @@
 #define OPEN_BOUND_64 9007199254740991.0L
 /* How far from the simplest value an everyday one lies. */
 #define EVERYDAY 100
-/* Quarters up to here are exact in a 32-bit float, and in the six digits that it is printed with.
- */
+/* Quarters up to here are exact in a 32-bit float, even when it is printed with six digits. */
 #define FLOAT_BOUND 9999
 #define FLOAT_STEP 0.25
 
@@ -104,8 +103,10 @@ static json_t *draw_float32(hpt_choices *choices, interval in, double step, unsi
     if (number || step)
         return number;
     json_auto_t *real = draw_real(choices, in);
-    double rounded = (float)CLAMP(json_real_value(real), -FLT_MAX, FLT_MAX);
-    bool inside = rounded > in.low.value && rounded < in.high.value;
+    float rounded = (float)CLAMP(json_real_value(real), -FLT_MAX, FLT_MAX);
+    if (rounded <= in.low.value || rounded >= in.high.value)
+        rounded = nextafterf(rounded, rounded <= in.low.value ? FLT_MAX : -FLT_MAX);
+    bool inside = real && rounded > in.low.value && rounded < in.high.value;
     return inside ? json_real(rounded) : json_incref(real);
 }
 

@@ -1,14 +1,17 @@
 #include "openapi/generate/draw.h"
 
+#include "openapi/document/path.h"
 #include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
 
 static hpt_carrier carrier_of(const hpt_parameter *parameter)
 {
     const hpt_shape *shape = hpt_shape_as(parameter->schema, HPT_TYPE_ARRAY | HPT_TYPE_OBJECT);
+    if (parameter->whole_query)
+        return HPT_CARRIED_AS_TEXT;
     bool paired = parameter->in == HPT_IN_QUERY &&
                   (parameter->explode || parameter->style >= HPT_STYLE_DEEP_OBJECT);
-    if (shape && shape->likely != HPT_TYPE_ANY && !paired)
+    if ((shape && shape->likely != HPT_TYPE_ANY && !paired) || parameter->style == HPT_STYLE_COOKIE)
         return HPT_CARRIED_IN_LIST;
     if (parameter->in == HPT_IN_QUERY)
         return HPT_CARRIED_AS_TEXT;
@@ -24,6 +27,21 @@ static bool blurs_path(const char *path, const hpt_parameter *parameter, const j
     const char *at = strstr(path, braced);
     return at && strpbrk(json_string_value(value), (char[]){at[-1], at[strlen(braced)], '\0'}) &&
            (at[-1] != '/' || !strchr("/", at[strlen(braced)]));
+}
+
+/* For a schema such as ^shelves/[a-z]+$, which has no value without a slash. It goes as %2F. */
+static json_t *draw_with_slashes(hpt_drawer *drawer, const hpt_parameter *parameter, hpt_slot slot)
+{
+    slot.carrier = HPT_CARRIED_AS_LINE;
+    for (; slot.nudge < HPT_DRAW_TRIES; slot.nudge++) {
+        json_auto_t *value = hpt_draw_in(drawer, parameter->schema, slot);
+        if (!json_is_string(value))
+            return NULL;
+        g_autofree char *escaped = g_uri_escape_string(json_string_value(value), NULL, FALSE);
+        if (!hpt_path_has_dot_segment(escaped))
+            return json_incref(value);
+    }
+    return NULL;
 }
 
 static json_t *draw_parameter(hpt_drawer *drawer, const hpt_operation *operation,
@@ -46,6 +64,8 @@ static json_t *draw_parameter(hpt_drawer *drawer, const hpt_operation *operation
         json_decref(value);
         value = hpt_draw_in(drawer, parameter->schema, slot);
     }
+    if (!value && parameter->in == HPT_IN_PATH)
+        value = draw_with_slashes(drawer, parameter, slot);
     hpt_span_end(drawer->choices);
     hpt_assume(drawer->choices, value || !parameter->required);
     return value;
@@ -68,7 +88,9 @@ static json_t *draw_body(hpt_drawer *drawer, const hpt_operation *operation)
     hpt_media media = hpt_media_of(content->media_type);
     bool json = media == HPT_MEDIA_JSON ||
                 (media == HPT_MEDIA_OTHER && object && object->likely == HPT_TYPE_OBJECT);
-    hpt_slot slot = {"", json ? HPT_CARRIED_AS_JSON : HPT_CARRIED_AS_TEXT};
+    hpt_slot slot = {"", content->xml_root ? HPT_CARRIED_AS_LINE
+                         : json            ? HPT_CARRIED_AS_JSON
+                                           : HPT_CARRIED_AS_TEXT};
     json_t *body = hpt_draw_example(drawer, content->schema, content->examples, slot);
     if (!body && media <= HPT_MEDIA_MULTIPART && object && object->likely == HPT_TYPE_ANY &&
         !object->loose)

@@ -1,6 +1,7 @@
 #include "openapi/generate/draw.h"
 
 #include "engine/choices/choices.h"
+#include "openapi/document/path.h"
 #include "openapi/document/wire.h"
 #include "openapi/generate/draw_pattern.h"
 #include "openapi/jsonschema/validate.h"
@@ -21,11 +22,14 @@ bool hpt_carrier_takes(hpt_carrier carrier, const json_t *value)
     if (carrier == HPT_CARRIED_AS_TEXT)
         return true;
     for (const char *at = text; *at; at++)
-        if (carrier == HPT_CARRIED_IN_PATH ? g_ascii_iscntrl(*at) : !g_ascii_isprint(*at))
+        if (carrier <= HPT_CARRIED_IN_PATH ? g_ascii_iscntrl(*at) : !g_ascii_isprint(*at))
             return false;
+    if (carrier == HPT_CARRIED_AS_LINE)
+        return !strstr(text, "\xef\xbf\xbe") && !strstr(text, "\xef\xbf\xbf");
     if (carrier == HPT_CARRIED_IN_HEADER)
         return *text != ' ' && !g_str_has_suffix(text, " ");
-    return text[strspn(text, ".")] &&
+    g_autofree char *escaped = strpbrk(text, ".%") ? g_uri_escape_string(text, NULL, FALSE) : NULL;
+    return text[strspn(text, ".")] && !(escaped && hpt_path_has_dot_segment(escaped)) &&
            !strpbrk(text, carrier == HPT_CARRIED_IN_PATH ? "/" : " ,;|=");
 }
 
@@ -79,24 +83,33 @@ bool hpt_slot_is_guarded(const hpt_drawer *drawer, const hpt_schema *schema, hpt
            (meaning->names && drawer->options.prefix);
 }
 
-json_t *hpt_draw_from_values(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot)
+bool hpt_shape_takes_cells(const hpt_shape *shape)
 {
-    g_autofree char *column = drawer->options.values ? hpt_name_fold(slot.name) : NULL;
-    const json_t *cells = json_object_get(drawer->options.values, column);
-    if (!cells || !hpt_draw_bool(drawer->choices, 0.6))
-        return NULL;
-    const json_t *cell =
-        json_array_get(cells, hpt_draw_index(drawer->choices, json_array_size(cells)));
-    json_t *value = hpt_value_parse(schema, json_string_value(cell));
+    return !(shape->likely & (HPT_TYPE_ARRAY | HPT_TYPE_OBJECT)) || shape->likely == HPT_TYPE_ANY;
+}
+
+json_t *hpt_cell_value(const hpt_schema *schema, hpt_slot slot, const char *cell)
+{
+    json_t *value = hpt_value_parse(schema, cell);
     if (json_is_string(value) && !hpt_shape_as(schema, HPT_TYPE_STRING)) {
         /* Spreadsheets write 9,99 and TRUE. */
-        g_autofree char *lower = g_ascii_strdown(json_string_value(cell), -1);
+        g_autofree char *lower = g_ascii_strdown(cell, -1);
         const char *comma = strchr(lower, ',');
         json_decref(value);
         value = hpt_value_parse(schema, comma && strlen(comma) != 4 ? g_strdelimit(lower, ",", '.')
                                                                     : lower);
     }
     return vetted(schema, slot, value);
+}
+
+json_t *hpt_draw_from_values(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot)
+{
+    g_autofree char *column = drawer->options.values ? hpt_name_fold(slot.name) : NULL;
+    const json_t *cells = json_object_get(drawer->options.values, column);
+    if (!cells || !hpt_draw_bool(drawer->choices, 0.6))
+        return NULL;
+    size_t row = hpt_draw_index(drawer->choices, json_array_size(cells));
+    return hpt_cell_value(schema, slot, json_string_value(json_array_get(cells, row)));
 }
 
 /* `length` characters, made by repeating a few. */

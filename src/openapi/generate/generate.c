@@ -114,9 +114,9 @@ static json_t *draw_decided(hpt_drawer *drawer, const hpt_schema *schema, hpt_sl
         return draw_choice(drawer, shape->choices, slot);
     bool guarded = shape->likely & HPT_TYPE_STRING && (shape->examples || drawer->options.values) &&
                    hpt_slot_is_guarded(drawer, schema, slot);
-    bool scalar =
-        !(shape->likely & (HPT_TYPE_ARRAY | HPT_TYPE_OBJECT)) || shape->likely == HPT_TYPE_ANY;
-    json_t *value = !guarded && scalar ? hpt_draw_from_values(drawer, schema, slot) : NULL;
+    json_t *value = !guarded && hpt_shape_takes_cells(shape)
+                        ? hpt_draw_from_values(drawer, schema, slot)
+                        : NULL;
     if (value || (!guarded && (value = hpt_draw_example(drawer, schema, shape->examples, slot))))
         return value;
     switch (draw_type(drawer, shape, slot)) {

@@ -2,7 +2,7 @@
 #ifndef HPT_OPENAPI_GENERATE_OPTIONS_H
 #define HPT_OPENAPI_GENERATE_OPTIONS_H
 
-#include "util/json.h"
+#include <jansson.h>
 
 /* The most characters in a name that has a prefix. */
 #define HPT_NAME_MAX 32
@@ -21,8 +21,5 @@ typedef struct hpt_draw_options {
      */
     const char *prefix;
 } hpt_draw_options;
-
-/* Reads a `--values` file: a new object of folded column name (see csv.h) -> array of strings. */
-json_t *hpt_values_read(const char *path, GError **error);
 
 #endif

@@ -41,9 +41,6 @@ hpt_member hpt_subschema(const hpt_schema *schema, const hpt_keyword *keyword, s
     return index < members->count ? members->at[index] : (hpt_member){0};
 }
 
-/* Fewer names are searched in turn. */
-#define WORTH_AN_INDEX 32
-
 typedef struct compiler {
     hpt_sources *sources;
     GArray *queue; /* of hpt_place */
@@ -103,7 +100,7 @@ static hpt_members read_members(compiler *c, hpt_place place)
         else if (!json_is_array(value))
             members.at[members.count++] =
                 (hpt_member){key, NULL, node_at(c, hpt_place_member(c->sources, place, key))};
-    if (json_object_size(place.value) >= WORTH_AN_INDEX)
+    if (json_object_size(place.value) >= HPT_WORTH_AN_INDEX)
         members.index = hpt_sources_keep(c->sources, g_hash_table_new(g_str_hash, g_str_equal),
                                          (GDestroyNotify)g_hash_table_unref);
     for (i = 0; members.index && i < members.count; i++)

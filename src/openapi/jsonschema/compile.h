@@ -7,6 +7,8 @@
 
 /* The height of a schema that no finite value satisfies. */
 #define HPT_ENDLESS 1000U
+/* Fewer names are searched in turn. */
+#define HPT_WORTH_AN_INDEX 32
 
 /* The keywords that hold schemas, and the field of hpt_schema that each fills. */
 typedef struct hpt_keyword {

@@ -137,8 +137,11 @@ static void translate_character(translator *t)
     }
 }
 
-/* A range with a surrogate at an end keeps the characters that it has. */
-static void translate_class_item(translator *t)
+/*
+ * A range with a surrogate at an end keeps the characters that it has. Engines differ on whether 😀
+ * is made of surrogates, so a class matches it with such a range and a negated one does too.
+ */
+static void translate_class_item(translator *t, bool negated)
 {
     size_t start = t->out->len;
     gunichar low = 0, high = 0;
@@ -152,23 +155,27 @@ static void translate_class_item(translator *t)
         return;
     }
     size_t length = hpt_ecma_code_point(++t->at, &high);
-    if (length && IS_SURROGATE(high)) {
+    bool cut_above = length && IS_SURROGATE(high);
+    if (cut_above) {
         replace(t, length, cut ? "" : "-\\x{d7ff}");
-        return;
+    } else {
+        if (cut)
+            g_string_append(g_string_truncate(t->out, start), "\\x{e000}");
+        g_string_append_c(t->out, '-');
+        translate_character(t);
     }
-    if (cut)
-        g_string_append(g_string_truncate(t->out, start), "\\x{e000}");
-    g_string_append_c(t->out, '-');
-    translate_character(t);
+    if ((cut || cut_above) && !negated)
+        g_string_append(t->out, "\\x{10000}-\\x{10ffff}");
 }
 
 static void translate_class(translator *t)
 {
-    copy(t, 1 + (t->at[1] == '^'));
+    bool negated = t->at[1] == '^';
+    copy(t, 1 + negated);
     /* PCRE takes [.a.] for a POSIX name, and the bracket of []a] for a member. */
     if (*t->at && strchr(".:=]", *t->at)) {
         g_string_append_c(t->out, '\\');
-        translate_class_item(t);
+        translate_class_item(t, negated);
     }
     while (*t->at && *t->at != ']') {
         size_t name = g_str_has_prefix(t->at, "[:") ? 2 + strspn(t->at + 2, G_CSET_a_2_z "^") : 0;
@@ -177,7 +184,7 @@ static void translate_class(translator *t)
             continue;
         }
         g_string_append(t->out, *t->at == '[' ? "\\" : "");
-        translate_class_item(t);
+        translate_class_item(t, negated);
     }
     copy(t, *t->at == ']');
 }

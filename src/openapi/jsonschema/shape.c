@@ -123,17 +123,18 @@ static const hpt_schema *said_of(const hpt_schema *part, const char *name)
     return schema ? schema : part->additional_properties;
 }
 
-static hpt_field *field_named(GArray *fields, GPtrArray *parts, const char *name)
+static hpt_field *field_named(GArray *fields, GHashTable *positions, GPtrArray *parts,
+                              const char *name)
 {
-    hpt_shape so_far = {.field_count = fields->len, .fields = (hpt_field *)fields->data};
-    const hpt_field *known = hpt_shape_field(&so_far, name);
-    if (known)
-        return (hpt_field *)known;
-    hpt_field field = {name};
-    for (size_t i = 0; i < parts->len; i++)
-        field.schema = both(field.schema, said_of(HPT_PART(parts, i), name));
-    g_array_append_val(fields, field);
-    return &g_array_index(fields, hpt_field, fields->len - 1);
+    if (!g_hash_table_contains(positions, name)) {
+        hpt_field field = {name};
+        for (size_t i = 0; i < parts->len; i++)
+            field.schema = both(field.schema, said_of(HPT_PART(parts, i), name));
+        g_array_append_val(fields, field);
+        g_hash_table_insert(positions, (void *)name, GUINT_TO_POINTER(fields->len));
+    }
+    return &g_array_index(fields, hpt_field,
+                          GPOINTER_TO_UINT(g_hash_table_lookup(positions, name)) - 1);
 }
 
 /* The discriminator's value: a key of the mapping, or else the name of the outermost schema. */
@@ -155,22 +156,26 @@ static const char *tag_for(GPtrArray *parts, const hpt_schema *owner)
 static void merge_fields(hpt_sources *sources, hpt_shape *shape, GPtrArray *parts)
 {
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(hpt_field));
+    g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < parts->len; i++)
         for (size_t p = 0; p < HPT_PART(parts, i)->properties.count; p++)
-            field_named(fields, parts, HPT_PART(parts, i)->properties.at[p].name);
+            field_named(fields, positions, parts, HPT_PART(parts, i)->properties.at[p].name);
     for (size_t i = 0; i < parts->len; i++) {
         const hpt_schema *part = HPT_PART(parts, i);
         size_t r;
         json_t *name;
         json_array_foreach (part->required, r, name)
             if (json_is_string(name))
-                field_named(fields, parts, json_string_value(name))->required = true;
+                field_named(fields, positions, parts, json_string_value(name))->required = true;
         const char *tag = part->discriminator ? tag_for(parts, part) : NULL;
         if (tag)
-            field_named(fields, parts, part->discriminator)->tag =
+            field_named(fields, positions, parts, part->discriminator)->tag =
                 hpt_sources_json(sources, json_string(tag));
     }
     shape->field_count = fields->len;
+    if (fields->len >= HPT_WORTH_AN_INDEX)
+        shape->positions = hpt_sources_keep(sources, g_steal_pointer(&positions),
+                                            (GDestroyNotify)g_hash_table_unref);
     shape->fields = hpt_sources_keep(sources, g_array_steal(fields, NULL), g_free);
 }
 
@@ -348,6 +353,10 @@ const hpt_shape *hpt_shape_as(const hpt_schema *schema, unsigned types)
 
 const hpt_field *hpt_shape_field(const hpt_shape *shape, const char *name)
 {
+    if (shape && shape->positions) {
+        size_t position = GPOINTER_TO_UINT(g_hash_table_lookup(shape->positions, name));
+        return position ? &shape->fields[position - 1] : NULL;
+    }
     for (size_t i = 0; shape && i < shape->field_count; i++)
         if (strcmp(shape->fields[i].name, name) == 0)
             return &shape->fields[i];

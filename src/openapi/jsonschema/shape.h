@@ -33,6 +33,7 @@ typedef struct hpt_shape {
 
     size_t field_count;
     const hpt_field *fields;
+    GHashTable *positions; /* a field's name -> its index plus one, where there are many; or NULL */
     hpt_members pattern_properties;
     const hpt_schema *additional, *property_names;
     const json_t *dependencies; /* name -> the names that must come with it, or NULL */

@@ -2,19 +2,9 @@
 #ifndef HPT_OPENAPI_JSONSCHEMA_VALIDATE_H
 #define HPT_OPENAPI_JSONSCHEMA_VALIDATE_H
 
-#include "openapi/jsonschema/schema.h"
+#include "openapi/jsonschema/validator.h"
 
-#define HPT_VALIDATE_MAX_DEPTH 1500     /* schemas being applied, one inside another */
-#define HPT_VALIDATE_MAX_STEPS 20000000 /* schemas applied in all */
-#define HPT_VALIDATE_MAX_VIOLATIONS 20
-
-enum {
-    HPT_AS_REQUEST = 1,     /* a readOnly property is not required, and must not be there */
-    HPT_AS_RESPONSE = 2,    /* the same for writeOnly; a discriminator settles an ambiguous oneOf */
-    HPT_ASSERT_FORMATS = 4, /* those of format.h, and the sizes of numbers */
-    HPT_ASSERT_ENCODING = 8, /* `contentEncoding: base64`, in either alphabet */
-};
-
+/* `flags` are those of validator.h. */
 bool hpt_schema_accepts(const hpt_schema *schema, const json_t *value, unsigned flags);
 
 /*

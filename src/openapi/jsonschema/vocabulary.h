@@ -4,8 +4,7 @@
 
 #include "openapi/jsonschema/schema.h"
 
-/* Sets `constrains`, and tells the schema's sources of each keyword and format that is not checked.
- */
+/* Sets `constrains`, and tells the sources of each keyword and format that is not checked. */
 void hpt_vocabulary_check(hpt_schema *schema);
 
 #endif

@@ -28,7 +28,7 @@ static void lint_operation(hpt_linter *linter, const hpt_operation *route)
         hpt_linter_say(linter, (hpt_diagnostic){"route-unmounted"},
                        "it is declared, and the route table does not have it");
     /* What a broken reference leads to is unknown, so nothing can be said to be missing. */
-    if (linter->operation->skip) {
+    if (linter->operation->broken) {
         hpt_linter_say(linter, (hpt_diagnostic){"broken-reference"}, "%s", linter->operation->skip);
         return;
     }

@@ -16,7 +16,7 @@ static json_t *locations_of(const hpt_document *document)
 {
     return json_object_get(document->raw, "swagger")
                ? json_pack("[sssss]", "path", "query", "header", "body", "formData")
-               : json_pack("[ssss]", "path", "query", "header", "cookie");
+               : json_pack("[sssss]", "path", "query", "header", "cookie", "querystring");
 }
 
 /* The names (new) that are declared in the path, or with `there` false in any other place. */
@@ -86,7 +86,8 @@ static void check_location(hpt_linter *linter, const json_t *declared,
         hpt_linter_say(linter, (hpt_diagnostic){"unnamed-parameter"}, "a parameter has no name");
         return;
     }
-    if ((g_str_equal(in, "path") && !in_path) || (known && g_str_equal(in, "body") && !in_path))
+    if ((g_str_equal(in, "path") && !in_path) ||
+        (known && (g_str_equal(in, "body") || g_str_equal(in, "querystring")) && !in_path))
         return;
     bool misplaced = in_path && !holds(inside, name);
     const char *meant = misplaced ? "path" : hpt_likely_spelling(in, locations);
@@ -128,9 +129,8 @@ static void check_limit(hpt_linter *linter, const char *location, const char *na
 {
     const hpt_shape *number = hpt_shape_as(schema, HPT_TYPE_NUMBER);
     g_autofree char *pointer = hpt_pointer_to(location, name);
-    if (hpt_name_among(name, HPT_UNBOUNDED_LIMIT_WORDS) && number &&
-        number->likely != HPT_TYPE_ANY && !number->choices && !number->read_only &&
-        number->maximum.value >= INT32_MAX)
+    if (hpt_name_among(name, HPT_WORDS_NEEDS_MAXIMUM) && number && number->likely != HPT_TYPE_ANY &&
+        !number->choices && !number->read_only && number->maximum.value >= INT32_MAX)
         hpt_linter_say(linter,
                        (hpt_diagnostic){"limit-unbounded", pointer, schema, .warning = true},
                        "%s has no maximum", name);

@@ -39,15 +39,15 @@ char *hpt_lint_base_path(const hpt_document *document, GHashTable *mounted, cons
     return path_of(candidates[best]);
 }
 
-/* Adds name -> location for each field that a request's body may have. */
-static void add_fields(json_t *declared, const hpt_schema *schema, int depth)
+/* Adds name -> location for each field that an object in a request may have. */
+static void add_fields(json_t *declared, const hpt_schema *schema, const char *location, int depth)
 {
     const hpt_shape *shape = hpt_shape_of(schema);
     for (size_t i = 0; i < shape->field_count; i++)
         if (!hpt_shape_of(shape->fields[i].schema)->read_only)
-            json_object_set_new(declared, shape->fields[i].name, json_string("body"));
+            json_object_set_new(declared, shape->fields[i].name, json_string(location));
     for (size_t i = 0; depth > 0 && i < shape->alternatives.count; i++)
-        add_fields(declared, shape->alternatives.at[i].schema, depth - 1);
+        add_fields(declared, shape->alternatives.at[i].schema, location, depth - 1);
 }
 
 /* name -> location (new). A name that a table need not list has the location "". */
@@ -57,11 +57,15 @@ static json_t *declared_by(const hpt_operation *operation, const hpt_operation *
     size_t i;
     json_array_foreach (operation->declared, i, each)
         json_object_set_new(declared, hpt_json_text(each, "/name"), json_string(""));
-    add_fields(declared, operation->body ? operation->body->schema : NULL, 2);
-    for (i = 0; i < operation->parameters.count; i++)
-        json_object_set_new(
-            declared, operation->parameters.at[i].name,
-            json_string(operation->parameters.at[i].in == HPT_IN_QUERY ? "query" : ""));
+    add_fields(declared, operation->body ? operation->body->schema : NULL, "body", 2);
+    for (i = 0; i < operation->parameters.count; i++) {
+        const hpt_parameter *parameter = &operation->parameters.at[i];
+        if (parameter->whole_query)
+            add_fields(declared, parameter->schema, "query", 2);
+        else
+            json_object_set_new(declared, parameter->name,
+                                json_string(parameter->in == HPT_IN_QUERY ? "query" : ""));
+    }
     for (i = 0; i < route->parameters.count; i++)
         json_object_update_missing_new(declared,
                                        json_pack("{ss}", route->parameters.at[i].name, ""));

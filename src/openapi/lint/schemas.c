@@ -150,6 +150,7 @@ static void check_contents(hpt_linter *linter, const hpt_contents *contents, cha
     for (size_t i = 0; i < contents->count; i++) {
         const hpt_content *content = &contents->at[i];
         walk(linter, content->schema, pointer);
+        walk(linter, content->item_schema, pointer);
         if (hpt_media_of(content->media_type) == HPT_MEDIA_JSON)
             check_examples(linter, (spot){content->schema, pointer}, content->examples, NULL);
     }
