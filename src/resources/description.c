@@ -32,6 +32,7 @@ void hpt_resources_free(hpt_resources *resources)
     }
     g_hash_table_unref(resources->by_name);
     g_hash_table_unref(resources->by_operation);
+    g_hash_table_unref(resources->by_shape);
     json_decref(resources->descriptions);
     json_decref(resources->nouns);
     g_clear_pointer(&resources->own_document, hpt_document_free);
@@ -72,14 +73,13 @@ hpt_part hpt_resource_part(const hpt_resource *resource, hpt_role role,
 hpt_part hpt_resources_part(const hpt_resources *resources, const hpt_operation *operation)
 {
     const hpt_part *known = g_hash_table_lookup(resources->by_operation, operation);
+    if (known)
+        return *known;
     hpt_part part = {operation, HPT_ROLE_NONE};
-    for (size_t i = 0; !known && i < resources->count; i++) {
-        const hpt_resource *resource = &resources->at[i];
-        if (!resource->singleton && hpt_path_starts_with(operation->path, resource->path) &&
-            (!part.owner || hpt_path_starts_with(resource->path, part.owner->path)))
-            part.owner = resource;
-    }
-    return known ? *known : part;
+    g_auto(GStrv) starts = hpt_path_instance_shapes(operation->path);
+    for (char **shape = starts; !part.owner && *shape; shape++)
+        part.owner = g_hash_table_lookup(resources->by_shape, *shape);
+    return part;
 }
 
 size_t hpt_part_filled_parameters(const hpt_part *part)

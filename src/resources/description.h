@@ -95,7 +95,7 @@ typedef struct hpt_resources {
     size_t count;
     hpt_resource *at; /* each after its parent */
     json_t *descriptions, *nouns;
-    GHashTable *by_name, *by_operation;
+    GHashTable *by_name, *by_operation, *by_shape;
     hpt_document *own_document;
 } hpt_resources;
 

@@ -2,6 +2,7 @@
 
 #include "openapi/document/path.h"
 #include "resources/infer_details.h"
+#include "resources/infer_references.h"
 #include "util/names.h"
 #include "util/words.h"
 
@@ -11,6 +12,8 @@ typedef struct survey {
     GPtrArray *shapes;    /* of their paths, in the same order */
     GHashTable *by_route; /* "METHOD shape" */
     GHashTable *claimed;  /* the operations that have a role */
+    json_t *namesakes;    /* how many resources have each plain name */
+    GArray *posts;        /* the places of the operations that could create something elsewhere */
     json_t *found;        /* descriptions by the shape of their path */
 } survey;
 
@@ -82,17 +85,18 @@ static int fit(const survey *self, guint at, const char *shape, const hpt_operat
 {
     const hpt_operation *post = self->operations->pdata[at];
     const char *its_shape = self->shapes->pdata[at];
-    if (post != unclaimed(self, "POST", its_shape) || !could_create(post) || is_item(its_shape) ||
-        hpt_path_starts_with(its_shape, shape) ||
+    const hpt_schema *made = named_schema(hpt_response_schema(post));
+    bool alike = made && made == named_schema(hpt_response_schema(read)),
+         linked = hpt_link_between(post, read);
+    if (!(alike || linked) || post != unclaimed(self, "POST", its_shape) || !could_create(post) ||
+        is_item(its_shape) || hpt_path_starts_with(its_shape, shape) ||
         hpt_path_parameter_count(its_shape) + 1 < hpt_path_parameter_count(shape))
         return 0;
-    if (hpt_link_between(post, read))
+    if (linked)
         return 3;
     g_autofree char *word = last_word(shape), *its_word = last_word(its_shape);
     g_autofree char *noun = hpt_name_singular(word), *its_noun = hpt_name_singular(its_word);
-    const hpt_schema *made = named_schema(hpt_response_schema(post));
-    bool alike = made && made == named_schema(hpt_response_schema(read));
-    if (!alike || !(g_str_equal(noun, its_noun) || hpt_name_among(its_word, HPT_WORDS_CREATING)))
+    if (!(g_str_equal(noun, its_noun) || hpt_name_among(its_word, HPT_WORDS_CREATING)))
         return 0;
     return unclaimed(self, "GET", its_shape) ? 2 : 1;
 }
@@ -101,7 +105,8 @@ static const hpt_operation *create_elsewhere(const survey *self, const char *sha
 {
     const hpt_operation *read = unclaimed(self, "GET", shape), *best = NULL;
     int best_fit = 0;
-    for (guint i = 0; read && i < self->operations->len; i++) {
+    for (guint n = 0; read && n < self->posts->len; n++) {
+        guint i = g_array_index(self->posts, guint, n);
         int its_fit = fit(self, i, shape, read);
         if (its_fit > best_fit) {
             best = self->operations->pdata[i];
@@ -194,13 +199,12 @@ static void find_singletons(survey *self)
 /* The key of the collection with the longest path that this path starts with, or NULL. */
 static const char *owner_of(const survey *self, const char *path, const char *except)
 {
-    const char *shape, *best = NULL;
-    json_t *description;
-    json_object_foreach (self->found, shape, description)
-        if (is_item(shape) && g_strcmp0(shape, except) != 0 &&
-            (!best || strlen(shape) > strlen(best)) && hpt_path_starts_with(path, shape))
-            best = shape;
-    return best;
+    g_auto(GStrv) starts = hpt_path_instance_shapes(path);
+    for (char **shape = starts; *shape; shape++)
+        if (is_item(*shape) && g_strcmp0(*shape, except) != 0 &&
+            json_object_get(self->found, *shape))
+            return json_object_iter_key(json_object_iter_at(self->found, *shape));
+    return NULL;
 }
 
 /* The path that says what a resource lies under. */
@@ -225,14 +229,14 @@ static bool is_reachable(const survey *self, const char *shape)
 
 static void drop_unreachable(survey *self)
 {
-    for (void *at = json_object_iter(self->found); at;) {
-        const char *shape = json_object_iter_key(at);
-        if (is_reachable(self, shape)) {
-            at = json_object_iter_next(self->found, at);
-            continue;
-        }
-        json_object_del(self->found, shape);
-        at = json_object_iter(self->found);
+    for (size_t before = 0; before != json_object_size(self->found);) {
+        const char *shape;
+        json_t *description;
+        void *next;
+        before = json_object_size(self->found);
+        json_object_foreach_safe (self->found, next, shape, description)
+            if (!is_reachable(self, shape))
+                json_object_del(self->found, shape);
     }
 }
 
@@ -266,15 +270,11 @@ static const char *give_name(const survey *self, const char *shape, json_t *name
 {
     if (json_object_get(names, shape))
         return json_string_value(json_object_get(names, shape));
-    json_t *description = json_object_get(self->found, shape), *other;
-    const char *owner = owner_of(self, home_of(self, description), shape), *its_shape;
+    json_t *description = json_object_get(self->found, shape);
+    const char *owner = owner_of(self, home_of(self, description), shape);
     const char *parent = owner ? give_name(self, owner, names, named) : NULL;
     g_autofree char *plain = plain_name(shape);
-    bool shared = false;
-    json_object_foreach (self->found, its_shape, other) {
-        g_autofree char *its_name = plain_name(its_shape);
-        shared |= other != description && g_str_equal(its_name, plain);
-    }
+    bool shared = json_integer_value(json_object_get(self->namesakes, plain)) > 1;
     g_autoptr(GString) name = g_string_new(plain);
     if (shared && parent)
         g_string_printf(name, "%s_%s", parent, plain);
@@ -292,9 +292,10 @@ json_t *hpt_infer_resources(const hpt_document *document, const GPtrArray *opera
 {
     g_autoptr(GPtrArray) shapes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_route = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    json_auto_t *found = json_object(), *names = json_object();
+    json_auto_t *found = json_object(), *names = json_object(), *namesakes = json_object();
+    g_autoptr(GArray) posts = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
-    survey self = {document, operations, shapes, by_route, claimed, found};
+    survey self = {document, operations, shapes, by_route, claimed, namesakes, posts, found};
     for (guint i = 0; i < operations->len; i++) {
         const hpt_operation *operation = operations->pdata[i];
         g_ptr_array_add(shapes, hpt_path_shape(operation->path));
@@ -303,6 +304,9 @@ json_t *hpt_infer_resources(const hpt_document *document, const GPtrArray *opera
     }
     /* The surest signs come first, since an operation keeps the first role that it gets. */
     find_collections(&self, create_beside);
+    for (guint i = 0; i < operations->len; i++)
+        if (operations->pdata[i] == unclaimed(&self, "POST", shapes->pdata[i]))
+            g_array_append_val(posts, i);
     find_collections(&self, create_elsewhere);
     find_collections(&self, create_in_place);
     find_singletons(&self);
@@ -312,13 +316,21 @@ json_t *hpt_infer_resources(const hpt_document *document, const GPtrArray *opera
 
     json_t *named = json_object(), *description;
     const char *key;
+    json_object_foreach (found, key, description) {
+        g_autofree char *plain = plain_name(key);
+        json_object_set_new(
+            namesakes, plain,
+            json_integer(json_integer_value(json_object_get(namesakes, plain)) + 1));
+    }
     json_object_foreach (found, key, description)
         give_name(&self, key, names, named);
+    g_autoptr(GPtrArray) task_reads = hpt_task_reads(document);
+    json_auto_t *by_noun = hpt_names_by_noun(named);
     json_object_foreach (named, key, description) {
         hpt_infer_pages(document, description);
         hpt_infer_upsert(document, description);
-        hpt_infer_task(document, description);
-        hpt_infer_references(document, named, description);
+        hpt_infer_task(document, task_reads, description);
+        hpt_infer_references(document, named, by_noun, description);
         hpt_infer_given(document, description);
     }
     return named;

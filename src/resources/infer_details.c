@@ -277,16 +277,29 @@ static const hpt_response *accepted_answer(const hpt_document *document, const j
     return NULL;
 }
 
-/* The read of a task that lies nearest to a path. */
-static const hpt_operation *task_read(const hpt_document *document, const char *path)
+GPtrArray *hpt_task_reads(const hpt_document *document)
 {
-    const hpt_operation *best = NULL;
+    GPtrArray *reads = g_ptr_array_new();
     for (size_t i = 0; i < document->operation_count; i++) {
         const hpt_operation *read = &document->operations[i];
-        g_autofree char *shape = hpt_path_shape(read->path), *all = g_path_get_dirname(shape);
-        g_autofree char *word = g_path_get_basename(all), *above = g_path_get_dirname(all);
+        g_autofree char *shape = hpt_path_shape(read->path), *all = g_path_get_dirname(shape),
+                        *word = g_path_get_basename(all);
         if (g_str_equal(read->method, "GET") && g_str_has_suffix(shape, "/{}") &&
-            hpt_name_has(word, HPT_WORDS_TASK) && !hpt_path_same_shape(path, shape) &&
+            hpt_name_has(word, HPT_WORDS_TASK))
+            g_ptr_array_add(reads, (void *)read);
+    }
+    return reads;
+}
+
+/* The read of a task that lies nearest to a path. */
+static const hpt_operation *task_read(const GPtrArray *reads, const char *path)
+{
+    const hpt_operation *best = NULL;
+    for (guint i = 0; i < reads->len; i++) {
+        const hpt_operation *read = reads->pdata[i];
+        g_autofree char *shape = hpt_path_shape(read->path), *all = g_path_get_dirname(shape),
+                        *above = g_path_get_dirname(all);
+        if (!hpt_path_same_shape(path, shape) &&
             (!strchr(above, '{') || hpt_path_starts_with(path, above)) &&
             (!best || strlen(read->path) > strlen(best->path)))
             best = read;
@@ -294,11 +307,11 @@ static const hpt_operation *task_read(const hpt_document *document, const char *
     return best;
 }
 
-void hpt_infer_task(const hpt_document *document, json_t *description)
+void hpt_infer_task(const hpt_document *document, const GPtrArray *task_reads, json_t *description)
 {
     const hpt_response *accepted = accepted_answer(document, description);
     const hpt_operation *read =
-        accepted ? task_read(document, hpt_json_text(description, "/path")) : NULL;
+        accepted ? task_read(task_reads, hpt_json_text(description, "/path")) : NULL;
     json_auto_t *state = pointer_among(hpt_response_schema(read), HPT_WORDS_TASK_STATE);
     if (!read || !state)
         return;
@@ -324,50 +337,6 @@ void hpt_infer_task(const hpt_document *document, json_t *description)
                         json_pack("{s:s, s:o, s:O, s:o, s:o}", "read", read->label, "id_at",
                                   id ? id : pointer_to(path_parameter, NULL), "state_at", state,
                                   "succeeded", succeeded, "failed", failed));
-}
-
-/* Whether a field holds the id of such an instance: author_id, orgID, or organization for an org.
- */
-static bool refers_to(const hpt_field *field, const char *name, const json_t *other, bool is_parent)
-{
-    g_autofree char *folded = hpt_name_fold(field->name), *noun = hpt_name_fold(name);
-    g_autofree char *id = hpt_name_fold(hpt_json_text(other, "/id/shown_as"));
-    const char *rest = g_strrstr(folded, noun);
-    if (!rest || !json_object_get(other, "create") ||
-        !hpt_schema_means(field->schema, HPT_TYPE_STRING | HPT_TYPE_INTEGER) ||
-        hpt_shape_of(field->schema)->choices || hpt_shape_of(field->schema)->read_only)
-        return false;
-    rest += strlen(noun);
-    return hpt_name_among(rest, HPT_WORDS_ID) || (*id && g_str_equal(rest, id)) ||
-           (is_parent && g_str_has_prefix(folded, noun));
-}
-
-void hpt_infer_references(const hpt_document *document, const json_t *all, json_t *description)
-{
-    json_auto_t *references = json_object(), *writes = json_array();
-    static const char *const keys[] = {"create", "patch", "replace"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        json_array_append(writes, json_object_get(description, keys[i]));
-    size_t first_copy = json_array_size(writes);
-    json_array_extend(writes, json_object_get(description, "copies"));
-    for (size_t i = 0; i < json_array_size(writes); i++) {
-        const hpt_schema *body = hpt_body_schema(
-            hpt_document_find(document, json_string_value(json_array_get(writes, i))));
-        const hpt_shape *sent = hpt_object_shape(
-            hpt_schema_at(body, i < first_copy ? hpt_json_text(description, "/sent_at") : ""));
-        const char *name;
-        json_t *other;
-        for (size_t j = 0; j < sent->field_count; j++)
-            json_object_foreach ((json_t *)all, name, other)
-                if (other != description &&
-                    !g_str_equal(sent->fields[j].name, hpt_json_text(description, "/id/sent_as")) &&
-                    refers_to(&sent->fields[j], name, other,
-                              i >= first_copy &&
-                                  g_str_equal(name, hpt_json_text(description, "/parent"))))
-                    json_object_set_new(references, sent->fields[j].name, json_string(name));
-    }
-    if (json_object_size(references))
-        json_object_set(description, "references", references);
 }
 
 void hpt_infer_upsert(const hpt_document *document, json_t *description)

@@ -9,9 +9,11 @@ void hpt_infer_envelopes(const hpt_document *document, json_t *description);
 bool hpt_infer_id(const hpt_document *document, const char *name, json_t *description);
 void hpt_infer_pages(const hpt_document *document, json_t *description);
 void hpt_infer_upsert(const hpt_document *document, json_t *description);
-void hpt_infer_task(const hpt_document *document, json_t *description);
-void hpt_infer_references(const hpt_document *document, const json_t *all, json_t *description);
+void hpt_infer_task(const hpt_document *document, const GPtrArray *task_reads, json_t *description);
 void hpt_infer_given(const hpt_document *document, json_t *description);
+
+/* The reads that may be of tasks (new), found once for hpt_infer_task(). */
+GPtrArray *hpt_task_reads(const hpt_document *document);
 
 /* If a link in a response of `from` leads to `to`, its parameters or JSON null; otherwise NULL. */
 const json_t *hpt_link_between(const hpt_operation *from, const hpt_operation *to);

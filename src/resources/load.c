@@ -255,6 +255,8 @@ static bool add(hpt_resources *self, const char *name, json_t *open, GError **er
     hpt_resource *resource = &self->at[self->count++];
     *resource = resource_of(self, name);
     g_hash_table_insert(self->by_name, (char *)resource->name, resource);
+    if (!resource->singleton)
+        g_hash_table_insert(self->by_shape, hpt_path_shape(resource->path), resource);
     assign_operations(self, resource);
     if (!resource->singleton && !json_object_get(description, "id"))
         return hpt_refuse(error, "it needs an id, or `singleton: true`");
@@ -278,7 +280,8 @@ static hpt_resources *compile(const hpt_document *document, GHashTable *usable,
                             descriptions,
                             hpt_nouns_of(document),
                             g_hash_table_new(g_str_hash, g_str_equal),
-                            g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                            g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     json_auto_t *open = json_object();
     const char *name;
     json_t *description;

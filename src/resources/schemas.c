@@ -45,8 +45,9 @@ const hpt_schema *hpt_schema_at(const hpt_schema *schema, const char *pointer)
 const hpt_schema *hpt_shown_schema(const hpt_operation *read, const char *item_at,
                                    const hpt_operation *list, const char *items_at)
 {
-    return read ? hpt_schema_at(hpt_response_schema(read), item_at)
-                : hpt_schema_at(hpt_schema_at(hpt_response_schema(list), items_at), "/0");
+    return hpt_response_schema(read)
+               ? hpt_schema_at(hpt_response_schema(read), item_at)
+               : hpt_schema_at(hpt_schema_at(hpt_response_schema(list), items_at), "/0");
 }
 
 bool hpt_declares_status(const hpt_operation *operation, int status)

@@ -15,7 +15,7 @@ bool hpt_declares_status(const hpt_operation *operation, int status);
 /* The schema at a JSON pointer into another's values, or NULL. */
 const hpt_schema *hpt_schema_at(const hpt_schema *schema, const char *pointer);
 
-/* The schema of one instance in the responses of a read, or without one of a list; or NULL. */
+/* The schema of one instance in the responses of a read, or failing that of a list; or NULL. */
 const hpt_schema *hpt_shown_schema(const hpt_operation *read, const char *item_at,
                                    const hpt_operation *list, const char *items_at);
 

@@ -65,6 +65,20 @@ TEST_EACH(paths_and_schemas_tell_the_resources, G_N_ELEMENTS(inferred))
     assert_json(hpt_json_at(resources->descriptions, inferred[_i].pointer), inferred[_i].expected);
 }
 
+TEST(an_instance_that_is_read_as_a_file_is_known_from_its_list)
+{
+    g_autoptr(hpt_document) document = test_document(
+        "openapi: 3.0.0\n"
+        "paths:\n"
+        " /dumps: {post: {responses: {201: {}}}, " GETS(
+            "{items: {properties: {name: {}}}}") "}\n"
+                                                 " /dumps/{name}: {get: {responses: {200: "
+                                                 "{content: {application/zip: {}}}}}}\n");
+    g_autoptr(hpt_resources) resources = hpt_resources_new(document, NULL, NULL, NULL, NULL);
+    ck_assert_str_eq(resources->at[0].id.shown_as, "name");
+    ck_assert_uint_eq(hpt_shape_of(hpt_resource_shown(resources->at))->field_count, 1);
+}
+
 TEST(what_is_printed_reads_back_the_same)
 {
     g_autoptr(hpt_document) document = test_document(shop);

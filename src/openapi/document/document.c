@@ -135,6 +135,36 @@ static bool read_dialect(const json_t *root, hpt_dialect *dialect, GError **erro
            hpt_refuse(error, "#/paths must be an object, not %s", hpt_json_kind(paths));
 }
 
+/* Of operations with one key, the first is found. */
+static void index_under(GHashTable *index, char *key, const hpt_operation *operation)
+{
+    if (*key && !g_hash_table_contains(index, key))
+        g_hash_table_insert(index, key, (void *)operation);
+    else
+        g_free(key);
+}
+
+static char *shape_key(const char *method, const char *path)
+{
+    g_autofree char *capitals = g_ascii_strup(method, -1), *shape = hpt_path_shape(path);
+    return g_strconcat(capitals, shape, NULL);
+}
+
+static void index_operations(hpt_document *document)
+{
+    GHashTable **indexes[] = {&document->by_name, &document->by_shape};
+    for (size_t i = 0; i < G_N_ELEMENTS(indexes); i++)
+        *indexes[i] = hpt_sources_keep(document->sources,
+                                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                                       (GDestroyNotify)g_hash_table_unref);
+    for (size_t i = 0; i < document->operation_count; i++) {
+        const hpt_operation *operation = &document->operations[i];
+        index_under(document->by_name, g_strdup(operation->id), operation);
+        index_under(document->by_name, g_strdup(operation->label), operation);
+        index_under(document->by_shape, shape_key(operation->method, operation->path), operation);
+    }
+}
+
 static hpt_document *read_document(const json_t *root, const char *source, const char *uri,
                                    hpt_fetch fetch, void *data, GError **error)
 {
@@ -168,6 +198,7 @@ static hpt_document *read_document(const json_t *root, const char *source, const
             read_path_item(document, operations, hpt_place_member(sources, paths, key), key);
     document->operation_count = operations->len;
     document->operations = (hpt_operation *)operations->data;
+    index_operations(document);
     hpt_schema_measure_heights(sources);
     for (guint i = 0; i < operations->len; i++)
         hpt_body_choose(sources, &g_array_index(operations, hpt_operation, i));
@@ -212,24 +243,14 @@ void hpt_document_free(hpt_document *document)
 
 const hpt_operation *hpt_document_find(const hpt_document *document, const char *name)
 {
-    for (size_t i = 0; *name && i < document->operation_count; i++) {
-        const hpt_operation *operation = &document->operations[i];
-        if (strcmp(operation->id, name) == 0 || strcmp(operation->label, name) == 0)
-            return operation;
-    }
-    return NULL;
+    return g_hash_table_lookup(document->by_name, name);
 }
 
 const hpt_operation *hpt_document_find_shape(const hpt_document *document, const char *method,
                                              const char *path)
 {
-    for (size_t i = 0; i < document->operation_count; i++) {
-        const hpt_operation *operation = &document->operations[i];
-        if (g_ascii_strcasecmp(operation->method, method) == 0 &&
-            hpt_path_same_shape(operation->path, path))
-            return operation;
-    }
-    return NULL;
+    g_autofree char *key = shape_key(method, path);
+    return g_hash_table_lookup(document->by_shape, key);
 }
 
 const hpt_operation *hpt_document_match(const hpt_document *document, const char *method,

@@ -13,6 +13,7 @@ struct hpt_document {
     const char *source; /* the path, URL or name that it was loaded under */
     size_t operation_count;
     const hpt_operation *operations; /* in the document's order, skipped ones too */
+    GHashTable *by_name, *by_shape;  /* see hpt_document_find() and its like */
     const json_t *security_schemes;  /* name -> scheme object, in OpenAPI 3's form */
     const GPtrArray *warnings;       /* strings, each starting with its place */
     const GPtrArray *ignored;        /* strings: each kind of thing that is not sent or checked */

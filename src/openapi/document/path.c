@@ -79,6 +79,19 @@ char *hpt_path_shape(const char *path)
     return shape;
 }
 
+GStrv hpt_path_instance_shapes(const char *path)
+{
+    g_autofree char *shape = hpt_path_shape(path);
+    g_autoptr(GStrvBuilder) starts = g_strv_builder_new();
+    for (char *end = strchr(shape, '\0'); end > shape; end--) {
+        if (end[-1] == '}' && strchr("/:", *end)) {
+            *end = '\0';
+            g_strv_builder_add(starts, shape);
+        }
+    }
+    return g_strv_builder_end(starts);
+}
+
 bool hpt_path_same_shape(const char *a, const char *b)
 {
     g_autofree char *one = hpt_path_shape(a);

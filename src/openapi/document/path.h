@@ -18,6 +18,9 @@ size_t hpt_path_parameter_count(const char *path);
 /* Whether `path` is of the shape of `start`, or lies beneath such a path. */
 bool hpt_path_starts_with(const char *path, const char *start);
 
+/* The shapes (new) that a path starts with and that end in a parameter, longest first. */
+GStrv hpt_path_instance_shapes(const char *path);
+
 /* A template's shape (new): {} for each parameter, and no trailing slash. One shape, one route. */
 char *hpt_path_shape(const char *path);
 bool hpt_path_same_shape(const char *a, const char *b);
