@@ -78,6 +78,33 @@ TEST(a_failure_that_never_comes_back_is_kept_and_costs_few_requests)
     ck_assert_uint_eq(finding->shrink_requests, 800);
 }
 
+/* The first evaluation fails by chance, and a rare number fails always, with the same signature. */
+static hpt_verdict has_a_blip_and_a_bug(const json_t *args)
+{
+    if (!evaluations++)
+        return hpt_fail("", "the blip");
+    return hpt_json_int(args, "/n") % 10 == 7 ? hpt_fail("", "the steady bug") : hpt_pass();
+}
+
+TEST(a_failure_that_does_not_come_back_gives_way_to_a_steady_one)
+{
+    hpt_machine machine = {"blip", HPT_PROPERTY(draw_any_number, has_a_blip_and_a_bug)};
+    g_autoptr(hpt_session) session = campaign_of(&machine, 100);
+    const hpt_finding *finding = first_of(session, 1);
+    ck_assert_str_eq(hpt_json_text(finding->failure->divergence, "/message"), "the steady bug");
+    ck_assert_uint_eq(finding->reproduced, finding->attempts);
+    assert_contains(json_object_iter_key(json_object_iter(session->results->warnings)), "the blip");
+}
+
+TEST(each_further_blip_costs_one_run)
+{
+    hpt_machine machine = {"blips", HPT_PROPERTY(draw_number, fails_periodically)};
+    period = 50;
+    g_autoptr(hpt_session) session = campaign_of(&machine, 200);
+    const hpt_finding *finding = first_of(session, 1);
+    ck_assert_uint_eq(evaluations, 200 + finding->shrink_runs + (evaluations - 1) / period);
+}
+
 static hpt_verdict corrupt(json_t *model, HPT_UNUSED const hpt_step *step,
                            HPT_UNUSED const json_t *seen)
 {
@@ -91,7 +118,7 @@ static hpt_verdict is_sound(json_t *model, HPT_UNUSED const hpt_step *step,
     return json_object_size(model) ? hpt_fail("", "it is corrupt") : hpt_pass();
 }
 
-TEST(what_fails_after_a_probe_would_have_is_a_symptom)
+TEST(what_fails_after_a_read_back_would_have_is_a_symptom)
 {
     static const hpt_rule rules[] = {
         {"corrupt", .check = corrupt, .touches = "nothing"},

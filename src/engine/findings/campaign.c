@@ -64,7 +64,8 @@ static hpt_failure *failure_of(hpt_session *session, hpt_run *run)
     g_autoptr(hpt_failure) failure = g_steal_pointer(&run->failure);
     if (!failure || !run->scope.hurried_view || !hpt_failure_is_slow(failure))
         return g_steal_pointer(&failure);
-    if (hpt_results_knows(session->results, hpt_failure_signature(failure)))
+    if (hpt_results_knows(session->results, hpt_failure_signature(failure)) &&
+        !hpt_results_unsteady(session->results, failure))
         return NULL;
     g_autoptr(hpt_run) again = hpt_run_new(session, failure->sequence->book);
     hpt_run_sequence(again, failure->sequence);
@@ -92,12 +93,13 @@ static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
     if (failure && failure->expired_view)
         g_atomic_pointer_set(&book->lost_view, failure->expired_view);
     /* Each further sight of a known hang would cost its timeouts again. */
-    if (failure && hpt_failure_is(failure, HPT_CHECK_TIMEOUT) &&
-        hpt_results_explain(session->results, failure))
-        hpt_entry_skip(failure->sequence->steps[failure->sequence->count - 1].entry,
-                       "it keeps timing out");
-    if (failure)
-        hpt_investigate(session, failure, run->scope.requests - run->requests_at_failure);
+    hpt_entry *hangs = failure && hpt_failure_is(failure, HPT_CHECK_TIMEOUT) &&
+                               hpt_results_explain(session->results, failure)
+                           ? failure->sequence->steps[failure->sequence->count - 1].entry
+                           : NULL;
+    hpt_investigate(session, failure, run->scope.requests - run->requests_at_failure);
+    if (hangs)
+        hpt_entry_skip(hangs, "it keeps timing out");
     if (session->hooks.ran)
         session->hooks.ran(session->hooks.data, book);
 }

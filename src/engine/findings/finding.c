@@ -2,6 +2,7 @@
 
 #include "engine/findings/trace.h"
 #include "engine/run/baseline.h"
+#include "engine/run/run.h"
 #include "engine/shrink/passes.h"
 #include "util/json.h"
 
@@ -32,9 +33,8 @@ unsigned hpt_runs_to_see(unsigned k, unsigned n, double miss)
     return (unsigned)ceil(log(miss) / log(1 - rate));
 }
 
-static void discard_trace(const hpt_session *session, hpt_finding *finding)
+static void remove_trace(const hpt_session *session, const char *name)
 {
-    g_autofree char *name = g_steal_pointer(&finding->trace);
     g_autofree char *path = name ? g_build_filename(session->options.out, name, NULL) : NULL;
     if (path)
         g_unlink(path);
@@ -57,7 +57,7 @@ static void save(hpt_session *session, hpt_finding *finding, bool final)
         return;
     }
     if (g_strcmp0(finding->trace, name) != 0)
-        discard_trace(session, finding);
+        remove_trace(session, finding->trace);
     g_free(finding->trace);
     finding->trace = g_steal_pointer(&name);
 }
@@ -92,16 +92,21 @@ static void shrink(hpt_shrinker *shrinker)
     } while (shrinker->gains != gains);
 }
 
+/* How many runs in a row make a failure a steady one. */
+static unsigned confirmations(const hpt_failure *failure)
+{
+    if (!hpt_failure_is_slow(failure))
+        return CONFIRMATIONS;
+    return failure->expired_view ? SLOW_CONFIRMATIONS : HANG_CONFIRMATIONS;
+}
+
 /* How many runs the rate is taken from, now that those so far have cost `requests`. */
 static unsigned sample_size(const hpt_shrinker *shrinker, uint64_t requests)
 {
     const hpt_finding *finding = shrinker->finding;
-    bool slow = hpt_failure_is_slow(finding->failure);
     if (!shrinker->flaky)
-        return !slow                            ? CONFIRMATIONS
-               : finding->failure->expired_view ? SLOW_CONFIRMATIONS
-                                                : HANG_CONFIRMATIONS;
-    if (slow)
+        return confirmations(finding->failure);
+    if (hpt_failure_is_slow(finding->failure))
         return SLOW_SAMPLE;
     bool fruitless = !finding->reproduced && requests > FRUITLESS_REQUESTS &&
                      !hpt_failure_is(finding->failure, HPT_CHECK_RACE);
@@ -268,7 +273,7 @@ void hpt_finding_diagnostic(hpt_session *session, const json_t *divergence)
  * Among a thousand writes to a flaky stack, a 5xx and its retry will both fail by chance. A single
  * step that then works every time was not the cause, so this is a warning, and may be met again.
  */
-static bool dismiss_as_weather(hpt_session *session, const hpt_finding *finding)
+static bool dismiss_as_passing(hpt_session *session, const hpt_finding *finding)
 {
     const hpt_failure *failure = finding->failure;
     if (!failure->sequence->book->machine->stateless || finding->reproduced ||
@@ -307,16 +312,49 @@ static void investigate_one(hpt_session *session, const hpt_failure *failure, ui
     if (is_new && hpt_failure_is(finding->failure, HPT_CHECK_RACE) &&
         !g_str_equal(signature, hpt_failure_signature(failure)))
         is_new = hpt_results_claim(session->results, signature);
-    if (is_new && !dismiss_as_weather(session, finding))
+    if (is_new && !dismiss_as_passing(session, finding))
         hpt_finding_conclude(session, g_steal_pointer(&finding));
     else
-        discard_trace(session, finding);
+        remove_trace(session, finding->trace);
+}
+
+/* Runs a failure's steps so many times, and stops at the first run that does not fail alike. */
+static bool fails_every_time(hpt_session *session, const hpt_failure *failure, unsigned runs)
+{
+    bool failed = true;
+    for (unsigned i = 0; failed && i < runs; i++) {
+        g_autoptr(hpt_run) run = hpt_run_new(session, failure->sequence->book);
+        hpt_run_sequence(run, failure->sequence);
+        hpt_run_end(run);
+        failed = run->failure && hpt_failure_explains(run->failure, failure);
+    }
+    return failed;
+}
+
+/*
+ * A passing 500 has the signature of every other 500 of its operation. So a finding that hardly
+ * showed again gives way to a failure that is steady, and stays as a warning.
+ */
+static void challenge_unsteady(hpt_session *session, const hpt_failure *failure)
+{
+    const hpt_finding *old = hpt_results_unsteady(session->results, failure);
+    if (!old ||
+        !fails_every_time(session, failure, MAX(confirmations(failure), SLOW_CONFIRMATIONS)) ||
+        !hpt_results_withdraw(session->results, old))
+        return;
+    hpt_session_warn(session,
+                     "%s; it showed again in %u of %u runs, and a steady failure with its "
+                     "signature is reported instead",
+                     hpt_json_text(old->failure->divergence, "/message"), old->reproduced,
+                     old->attempts);
+    remove_trace(session, old->trace);
 }
 
 void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent)
 {
     GQueue queue = G_QUEUE_INIT;
     for (; failure; failure = g_queue_pop_head(&queue), spent = 0) {
+        challenge_unsteady(session, failure);
         if (hpt_baseline_meet(session->results, failure->divergence) &&
             !hpt_results_explain(session->results, failure) &&
             hpt_results_claim(session->results, hpt_failure_signature(failure)))

@@ -5,8 +5,9 @@
 #include "engine/run/session.h"
 
 /*
- * Adds a finding to the results for `failure` (taken), and for each other failure met on the way,
- * unless its signature is known already. `spent` is what the failing run sent after it failed.
+ * Adds a finding to the results for `failure` (taken, or NULL), and for each other failure met on
+ * the way, unless its signature is known already. `spent` is what the failing run sent after it
+ * failed.
  */
 void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent);
 

@@ -5,6 +5,8 @@
 
 /* Memory must not grow with the length of a campaign. */
 #define MAX_WARNINGS 500
+/* A finding that showed again in less than one run of so many may have been a passing fault. */
+#define RARE 4
 
 void hpt_failure_free(hpt_failure *failure)
 {
@@ -90,6 +92,7 @@ hpt_results *hpt_results_new(void)
     results->tallies = g_ptr_array_new_with_free_func(free_tally);
     results->by_name = g_hash_table_new(hash_tally, same_tally);
     results->findings = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_finding_free);
+    results->replaced = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_finding_free);
     results->signatures = json_object();
     results->warnings = json_object();
     results->diagnostics = json_object();
@@ -104,6 +107,7 @@ void hpt_results_free(hpt_results *results)
     g_hash_table_unref(results->by_name);
     g_ptr_array_unref(results->tallies);
     g_ptr_array_unref(results->findings);
+    g_ptr_array_unref(results->replaced);
     json_decref(results->signatures);
     json_decref(results->warnings);
     json_decref(results->diagnostics);
@@ -167,13 +171,45 @@ bool hpt_results_knows(hpt_results *results, const char *signature)
     return json_object_get(results->signatures, signature);
 }
 
-bool hpt_results_explain(hpt_results *results, const hpt_failure *failure)
+/* A race is a matter of chance, so one that showed again at all counts as steady. */
+static bool is_steady(const hpt_finding *finding)
+{
+    return hpt_failure_is(finding->failure, HPT_CHECK_RACE)
+               ? finding->reproduced > 0
+               : RARE * finding->reproduced >= finding->attempts;
+}
+
+/* A steady finding if there is one. */
+static const hpt_finding *explaining(hpt_results *results, const hpt_failure *failure)
 {
     HPT_LOCKED(results);
-    for (guint i = 0; i < results->findings->len; i++)
+    const hpt_finding *best = NULL;
+    for (guint i = 0; i < results->findings->len && !(best && is_steady(best)); i++)
         if (hpt_failure_explains(((hpt_finding *)results->findings->pdata[i])->failure, failure))
-            return true;
-    return false;
+            best = results->findings->pdata[i];
+    return best;
+}
+
+bool hpt_results_explain(hpt_results *results, const hpt_failure *failure)
+{
+    return explaining(results, failure);
+}
+
+const hpt_finding *hpt_results_unsteady(hpt_results *results, const hpt_failure *failure)
+{
+    const hpt_finding *finding = explaining(results, failure);
+    return finding && !is_steady(finding) ? finding : NULL;
+}
+
+bool hpt_results_withdraw(hpt_results *results, const hpt_finding *finding)
+{
+    HPT_LOCKED(results);
+    guint at;
+    if (!g_ptr_array_find(results->findings, finding, &at))
+        return false;
+    g_ptr_array_add(results->replaced, g_ptr_array_steal_index(results->findings, at));
+    json_object_del(results->signatures, hpt_failure_signature(finding->failure));
+    return true;
 }
 
 bool hpt_results_claim(hpt_results *results, const char *signature)

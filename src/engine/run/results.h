@@ -59,6 +59,7 @@ typedef struct hpt_results {
     GPtrArray *tallies;  /* hpt_tally, in the order first met */
     GHashTable *by_name; /* the same, by service and operation */
     GPtrArray *findings; /* hpt_finding */
+    GPtrArray *replaced; /* the same: see hpt_results_withdraw(). Others may still read them */
     json_t *signatures;  /* every one met: null, or the signature that it is a symptom of */
     json_t *warnings;    /* message to count */
     json_t *diagnostics; /* signature to divergence: the warnings that have one */
@@ -84,6 +85,15 @@ bool hpt_results_knows(hpt_results *results, const char *signature);
 
 /* Whether a finding explains this failure. */
 bool hpt_results_explain(hpt_results *results, const hpt_failure *failure);
+
+/*
+ * The finding (borrowed) that explains this failure, if it seldom or never showed again; or NULL.
+ * It may have been a passing fault, with the signature of a steady one.
+ */
+const hpt_finding *hpt_results_unsteady(hpt_results *results, const hpt_failure *failure);
+
+/* Takes a finding out, and its claim back. True for the first caller. */
+bool hpt_results_withdraw(hpt_results *results, const hpt_finding *finding);
 
 /* True for the first caller with this signature, who then investigates it. */
 bool hpt_results_claim(hpt_results *results, const char *signature);
