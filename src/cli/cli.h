@@ -67,6 +67,7 @@ typedef struct hpt_cli {
     char *ledger_folder, *replay_command;
     hpt_sandbox *sandbox;
     hpt_session *session;
+    GThread *loading_limit;
     hpt_client *client;
     GPtrArray *kept; /* GBytes that own what must outlast the session: see hpt_cli_keep() */
 

@@ -1,5 +1,6 @@
 /* From flags, variables and the settings file to a session and its client. */
 #include "cli/cli.h"
+#include "cli/loading_limit.h"
 #include "cli/signals.h"
 #include "clients/http/auth.h"
 #include "resources/cleanup.h"
@@ -219,6 +220,7 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
     hpt_settings settings = settings_of(cli);
     options.deadlines = cli->deadlines = deadlines_of(cli, !settings.kinds);
     cli->session = hpt_session_new(&options);
+    cli->loading_limit = hpt_loading_limit_start(cli->session);
     if (!hpt_cli_read_baseline(cli, error))
         return false;
     cli->client = hpt_client_new(cli->session, &settings, error);
@@ -245,6 +247,7 @@ void *hpt_cli_keep(hpt_cli *cli, void *object, GDestroyNotify release)
 void hpt_cli_close(hpt_cli *cli)
 {
     hpt_signals_release();
+    hpt_loading_limit_end(cli->session, cli->loading_limit);
     g_clear_pointer(&cli->session, hpt_session_free);
     g_clear_pointer(&cli->kept, g_ptr_array_unref);
     g_clear_pointer(&cli->client, hpt_client_free);

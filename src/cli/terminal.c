@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include "engine/run/lag.h"
 #include "report/report.h"
 #include "util/text.h"
 
@@ -106,6 +107,19 @@ static void waiting(void *data, const char *view, double seconds, double deadlin
                       view, deadline);
 }
 
+static void time_up(void *data, double shrink_seconds)
+{
+    hpt_session *session = ((hpt_terminal *)data)->session;
+    int64_t cleanup = hpt_lag_deadline(&(hpt_scope){session}, "cleanup");
+    for (guint i = 0; i < session->books->len; i++) {
+        const hpt_rulebook *book = session->books->pdata[i];
+        cleanup = MAX(cleanup, hpt_lag_deadline(&(hpt_scope){session, book->machine}, "cleanup"));
+    }
+    hpt_complain("--max-time has passed. Shrinking may add %g s. Cleanup deletes what is left, and "
+                 "may wait %g s for each instance that is busy.",
+                 shrink_seconds, (double)cleanup / G_USEC_PER_SEC);
+}
+
 static void found(void *data, const hpt_finding *finding)
 {
     hpt_terminal *terminal = data;
@@ -119,5 +133,5 @@ void hpt_terminal_follow(hpt_terminal *terminal, hpt_session *session)
     terminal->session = session;
     terminal->period = is_terminal(STDERR_FILENO) ? TERMINAL_PERIOD : LOG_PERIOD;
     terminal->last_shown = hpt_session_now(session);
-    session->hooks = (hpt_hooks){ran, shrinking, found, terminal, waiting};
+    session->hooks = (hpt_hooks){ran, shrinking, found, terminal, waiting, time_up};
 }

@@ -105,6 +105,31 @@ TEST(each_further_blip_costs_one_run)
     ck_assert_uint_eq(evaluations, 200 + finding->shrink_runs + (evaluations - 1) / period);
 }
 
+/* Each kind of number fails in its own way, after a wait of four seconds. */
+static json_t *fail_slowly(hpt_target *target, const hpt_step *step)
+{
+    g_autofree char *path = g_strdup_printf("/%d", (int)hpt_json_int(step->args, "/n") % 100);
+    hpt_target_sleep(target, 4 * G_TIME_SPAN_SECOND, "nothing");
+    return hpt_give_up(target, hpt_fail(path, "slowly"));
+}
+
+TEST(all_findings_together_are_shrunk_for_a_bounded_time_after_max_time)
+{
+    static const hpt_property numbers = {draw_any_number};
+    static const hpt_rule rule = {"slow", hpt_property_draw, fail_slowly, hpt_property_check,
+                                  .data = &numbers};
+    hpt_machine machine = {"slow", .rules = &rule, .rule_count = 1, .stateless = true};
+    g_autoptr(hpt_session) session = test_session((hpt_options){.runs = 9, .max_seconds = 5});
+    hpt_rulebook *book = hpt_session_book(session, &machine, NULL);
+    hpt_campaign(session, &book, 1);
+    ck_assert_int_eq(test_now, 35 * G_TIME_SPAN_SECOND);
+    ck_assert_uint_gt(session->results->findings->len, 1);
+    for (guint i = 0; i < session->results->findings->len; i++) {
+        const hpt_finding *finding = session->results->findings->pdata[i];
+        ck_assert_uint_eq(finding->reproduced, finding->attempts);
+    }
+}
+
 static hpt_verdict corrupt(json_t *model, HPT_UNUSED const hpt_step *step,
                            HPT_UNUSED const json_t *seen)
 {

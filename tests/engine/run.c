@@ -110,6 +110,35 @@ TEST(the_settings_deadline_for_a_view_beats_the_machines)
     ck_assert(!run->over && test_now >= 60 * SECOND && test_now < 70 * SECOND);
 }
 
+static void note_time_up(void *data, double shrink_seconds)
+{
+    g_string_append_printf(data, "%g s more;", shrink_seconds);
+}
+
+TEST(max_time_cuts_a_wait_short_and_that_is_no_finding)
+{
+    faults.lag = 600 * SECOND;
+    json_auto_t *deadlines = test_json("{'totals': 90}");
+    g_autoptr(GString) told = g_string_new(NULL);
+    g_autoptr(hpt_session) session =
+        test_session((hpt_options){.max_seconds = 100, .deadlines = deadlines});
+    session->hooks = (hpt_hooks){.time_up = note_time_up, .data = told};
+    g_autoptr(hpt_run) run = counters_play(session, "[" CREATE ", " ADD(1) ", " GET "]");
+    ck_assert(!run->failure && test_now >= 100 * SECOND && test_now < 101 * SECOND);
+    ck_assert_str_eq(run->undecided, "--max-time ended the wait for totals");
+    ck_assert_str_eq(told->str, "100 s more;");
+}
+
+TEST(shrinking_waits_past_max_time_but_not_past_its_own_and_cleanup_waits_on)
+{
+    g_autoptr(hpt_session) session = test_session((hpt_options){.max_seconds = 2});
+    ck_assert(!hpt_session_sleep_in(session, 5 * SECOND, HPT_PHASE_EXPLORING));
+    ck_assert(hpt_session_sleep_in(session, 5 * SECOND, HPT_PHASE_SHRINKING));
+    ck_assert(!hpt_session_sleep_in(session, 60 * SECOND, HPT_PHASE_SHRINKING));
+    ck_assert_int_eq(test_now, 32 * SECOND);
+    ck_assert(hpt_session_sleep_in(session, 60 * SECOND, HPT_PHASE_CLEANING));
+}
+
 static void note_wait(void *data, const char *view, double seconds, double deadline)
 {
     g_string_printf(data, "%s %.1f of %.0f", view, seconds, deadline);

@@ -13,7 +13,7 @@ static void *work(void *data)
 {
     queue *self = data;
     hpt_session *session = self->session;
-    while (!hpt_session_stopped(session) && !hpt_explore_time_is_up(session) &&
+    while (!hpt_session_stopped(session) && !hpt_session_time_is_up(session, HPT_PHASE_EXPLORING) &&
            !(session->options.fail_fast && hpt_results_have_findings(session->results))) {
         gsize job = (gsize)g_atomic_pointer_add(&self->next, 1), round = job / self->turns.count;
         if (round >= self->turns.rounds)
@@ -67,7 +67,7 @@ static hpt_failure *failure_of(hpt_session *session, hpt_run *run)
     if (hpt_results_knows(session->results, hpt_failure_signature(failure)) &&
         !hpt_results_unsteady(session->results, failure))
         return NULL;
-    g_autoptr(hpt_run) again = hpt_run_new(session, failure->sequence->book);
+    g_autoptr(hpt_run) again = hpt_run_new_shrinking(session, failure->sequence->book);
     hpt_run_sequence(again, failure->sequence);
     hpt_run_end(again);
     return g_steal_pointer(&again->failure);

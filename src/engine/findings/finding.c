@@ -124,7 +124,7 @@ static void measure(hpt_shrinker *shrinker)
     while (finding->attempts < sample_size(shrinker, finding->shrink_requests - before) &&
            !(finding->attempts && hpt_shrinker_spent(shrinker))) {
         bool failed = hpt_shrinker_repeat(shrinker);
-        if (!failed && hpt_session_stopped(shrinker->session))
+        if (!failed && hpt_shrinking_has_ended(shrinker->session))
             break;
         finding->reproduced += failed;
         finding->attempts++;
@@ -323,7 +323,7 @@ static bool fails_every_time(hpt_session *session, const hpt_failure *failure, u
 {
     bool failed = true;
     for (unsigned i = 0; failed && i < runs; i++) {
-        g_autoptr(hpt_run) run = hpt_run_new(session, failure->sequence->book);
+        g_autoptr(hpt_run) run = hpt_run_new_shrinking(session, failure->sequence->book);
         hpt_run_sequence(run, failure->sequence);
         hpt_run_end(run);
         failed = run->failure && hpt_failure_explains(run->failure, failure);
@@ -338,7 +338,7 @@ static bool fails_every_time(hpt_session *session, const hpt_failure *failure, u
 static void challenge_unsteady(hpt_session *session, const hpt_failure *failure)
 {
     const hpt_finding *old = hpt_results_unsteady(session->results, failure);
-    if (!old ||
+    if (!old || hpt_shrinking_has_ended(session) ||
         !fails_every_time(session, failure, MAX(confirmations(failure), SLOW_CONFIRMATIONS)) ||
         !hpt_results_withdraw(session->results, old))
         return;

@@ -209,8 +209,8 @@ static bool replies_in_time(hpt_target *target, const char *view)
     for (int64_t left = deadline; left > 0; left = began + deadline - g_get_monotonic_time()) {
         if (poll(&socket, 1, (int)MIN(left / 1000 + 1, NAP_MILLISECONDS)) > 0)
             return true;
-        if (!target->cleaning_up && hpt_session_stopped(target->scope->session))
-            return hpt_give_up(target, hpt_inconclusive("interrupted"));
+        if (!hpt_target_may_wait(target, view))
+            return false;
     }
     target->expired_view = g_intern_string(view);
     return hpt_give_up(target,

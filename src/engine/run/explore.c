@@ -231,12 +231,6 @@ static void play_race(explorer *self)
         hpt_run_read_back_since(self->run, first);
 }
 
-bool hpt_explore_time_is_up(const hpt_session *session)
-{
-    return session->options.max_seconds > 0 &&
-           hpt_session_seconds(session) >= session->options.max_seconds;
-}
-
 void hpt_explore(hpt_run *run, hpt_random *random, unsigned steps)
 {
     hpt_rulebook *book = run->sequence->book;
@@ -252,12 +246,15 @@ void hpt_explore(hpt_run *run, hpt_random *random, unsigned steps)
     for (unsigned i = race_count; i < steps && play_one(&self); i++) {
         widen_if_idle(&self, &idle);
         hpt_run_read_back_since(run, run->sequence->count - 1);
-        if (hpt_explore_time_is_up(run->scope.session))
+        if (hpt_session_time_is_up(run->scope.session, HPT_PHASE_EXPLORING))
             break;
     }
     /* Code in this process is not called from several threads unless it says that it may be. */
-    for (unsigned i = 0;
-         i < race_count && !run->over && (run->scope.requests || book->machine->thread_safe); i++)
+    if (!run->scope.requests && !book->machine->thread_safe)
+        race_count = 0;
+    for (unsigned i = 0; i < race_count && !run->over &&
+                         !hpt_session_time_is_up(run->scope.session, HPT_PHASE_EXPLORING);
+         i++)
         play_race(&self);
     hpt_run_read_back_all(run);
 }

@@ -46,10 +46,8 @@ bool hpt_lag_poll(hpt_target *target, hpt_wait *wait, int patience)
                                 : hpt_session_lag(session, view).usual;
     /* One poll begins right at the deadline, so that "late" never means that we looked late. */
     int64_t next_stop = wait->waited < deadline ? deadline : limit;
-    if (!hpt_session_sleep(session, MIN(pause, next_stop - elapsed), !target->cleaning_up)) {
-        hpt_give_up(target, hpt_inconclusive("interrupted"));
+    if (!hpt_target_sleep(target, MIN(pause, next_stop - elapsed), view))
         return false;
-    }
     target->waited = wait->waited = hpt_session_now(session) - wait->began;
     target->polls = ++wait->polls;
     target->waiting_view = view;

@@ -7,10 +7,11 @@
 #include "engine/run/worlds.h"
 #include "util/json.h"
 
-hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book)
+static hpt_run *begin(hpt_session *session, hpt_rulebook *book, hpt_phase phase)
 {
     hpt_run *run = g_new0(hpt_run, 1);
     hpt_scope_init(&run->scope, session, book->machine);
+    run->scope.phase = phase;
     run->sequence = hpt_sequence_new(book);
     run->instances = g_array_new(FALSE, TRUE, sizeof(hpt_instance_state));
     run->worlds = json_pack("[o]", hpt_rulebook_model(book));
@@ -26,6 +27,16 @@ hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book)
     }
     hpt_target_clear(&target);
     return run;
+}
+
+hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book)
+{
+    return begin(session, book, HPT_PHASE_EXPLORING);
+}
+
+hpt_run *hpt_run_new_shrinking(hpt_session *session, hpt_rulebook *book)
+{
+    return begin(session, book, HPT_PHASE_SHRINKING);
 }
 
 void hpt_run_end(hpt_run *run)

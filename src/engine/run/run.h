@@ -4,8 +4,9 @@
 
 #include "engine/run/run_state.h"
 
-/* Begins a run with the machine's set-up. */
+/* Begins a run with the machine's set-up: one that explores, or one that looks into a failure. */
 hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book);
+hpt_run *hpt_run_new_shrinking(hpt_session *session, hpt_rulebook *book);
 
 /* Tears down and cleans up. After that the scope's count of requests is final. */
 void hpt_run_end(hpt_run *run);

@@ -36,14 +36,15 @@ void hpt_sequence_free(hpt_sequence *sequence)
     g_free(sequence);
 }
 
-static const char *next_label(const hpt_sequence *sequence, int bundle)
+static void label(const hpt_sequence *sequence, hpt_record *record)
 {
-    int number = 1;
-    for (int i = 0; i < sequence->count; i++)
-        number += sequence->steps[i].entry->produces == bundle;
-    g_autofree char *label =
-        g_strdup_printf("%s%d", (char *)sequence->book->bundles->pdata[bundle], number);
-    return g_intern_string(label);
+    int bundle = record->entry->produces, last = sequence->count - 1;
+    while (last >= 0 && sequence->steps[last].entry->produces != bundle)
+        last--;
+    record->number = last < 0 ? 1 : sequence->steps[last].number + 1;
+    g_autofree char *text =
+        g_strdup_printf("%s%d", (char *)sequence->book->bundles->pdata[bundle], record->number);
+    record->label = g_intern_string(text);
 }
 
 hpt_record *hpt_sequence_add(hpt_sequence *sequence, const hpt_record *record)
@@ -52,9 +53,12 @@ hpt_record *hpt_sequence_add(hpt_sequence *sequence, const hpt_record *record)
     json_incref(copy.args);
     json_incref(copy.seen);
     hpt_choice_sequence_ref(copy.chosen);
-    int bundle = copy.entry->produces;
-    copy.label = bundle == HPT_NONE ? NULL : next_label(sequence, bundle);
-    sequence->steps = g_renew(hpt_record, sequence->steps, sequence->count + 1);
+    copy.label = NULL;
+    if (copy.entry->produces != HPT_NONE)
+        label(sequence, &copy);
+    /* The room doubles at each power of two. */
+    if (!(sequence->count & (sequence->count - 1)))
+        sequence->steps = g_renew(hpt_record, sequence->steps, 2 * sequence->count + 1);
     sequence->steps[sequence->count] = copy;
     return &sequence->steps[sequence->count++];
 }

@@ -17,6 +17,7 @@ typedef struct hpt_record {
     bool redraw;         /* draw the arguments from `chosen` again, with the model of the run */
     json_t *seen;        /* the observation, once it has run */
     const char *service; /* borrowed: the last that it wrote to, or else read from; or NULL */
+    int number;          /* in its label, counted from 1 in each bundle */
     const char *label;   /* of what it produces (interned); set by hpt_sequence_add() */
 } hpt_record;
 

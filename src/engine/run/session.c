@@ -4,6 +4,9 @@
 
 /* How long a sleeper may take to notice that the session was stopped. */
 #define NAP (50 * G_TIME_SPAN_MILLISECOND)
+/* The time for shrinking is --max-time, within these bounds. */
+#define LEAST_SHRINK_SECONDS 30
+#define MOST_SHRINK_SECONDS 600
 /* Anything shorter is no secret, and hiding it would garble ordinary words. */
 #define SHORTEST_SECRET 4
 
@@ -72,15 +75,40 @@ double hpt_session_seconds(const hpt_session *session)
     return (double)(hpt_session_now(session) - session->began) / G_USEC_PER_SEC;
 }
 
-bool hpt_session_sleep(hpt_session *session, int64_t duration, bool interruptible)
+double hpt_session_shrink_seconds(const hpt_session *session)
+{
+    double limit = session->options.max_seconds;
+    return limit > 0 ? CLAMP(limit, LEAST_SHRINK_SECONDS, MOST_SHRINK_SECONDS)
+                     : MOST_SHRINK_SECONDS;
+}
+
+bool hpt_session_time_is_up(hpt_session *session, hpt_phase phase)
+{
+    double limit = session->options.max_seconds, extra = hpt_session_shrink_seconds(session);
+    double over = limit > 0 ? hpt_session_seconds(session) - limit : -1;
+    if (over >= 0 && session->hooks.time_up &&
+        g_atomic_int_compare_and_exchange(&session->told_time_up, false, true))
+        session->hooks.time_up(session->hooks.data, extra);
+    return phase != HPT_PHASE_CLEANING && over >= (phase == HPT_PHASE_SHRINKING ? extra : 0);
+}
+
+bool hpt_session_sleep_in(hpt_session *session, int64_t duration, hpt_phase phase)
 {
     for (;; duration -= NAP) {
-        if (interruptible && hpt_session_stopped(session))
+        if (phase != HPT_PHASE_CLEANING && hpt_session_stopped(session))
             return false;
         if (duration <= 0)
             return true;
+        if (hpt_session_time_is_up(session, phase))
+            return false;
         session->clock.sleep(session->clock.data, MIN(duration, NAP));
     }
+}
+
+bool hpt_session_sleep(hpt_session *session, int64_t duration, bool interruptible)
+{
+    return hpt_session_sleep_in(session, duration,
+                                interruptible ? HPT_PHASE_EXPLORING : HPT_PHASE_CLEANING);
 }
 
 hpt_lag hpt_session_lag(hpt_session *session, const char *view)

@@ -40,6 +40,7 @@ typedef struct hpt_hooks {
     void (*found)(void *data, const hpt_finding *finding);
     void *data;
     void (*waiting)(void *data, const char *view, double seconds, double deadline); /* each poll */
+    void (*time_up)(void *data, double shrink_seconds); /* once; shrinking may take so long yet */
 } hpt_hooks;
 
 typedef struct hpt_session {
@@ -51,8 +52,10 @@ typedef struct hpt_session {
     GPtrArray *books; /* the machines that it has run; findings point into them */
     int64_t began;
 
-    int stopped; /* see hpt_session_stop() */
-    GMutex lock; /* for the two below */
+    int stopped;      /* see hpt_session_stop() */
+    int loaded;       /* atomic: something may have been sent that needs cleaning up */
+    int told_time_up; /* atomic */
+    GMutex lock;      /* for the two below */
     json_t *secrets;
     GHashTable *lags; /* view to hpt_lag */
 } hpt_session;
@@ -72,7 +75,24 @@ bool hpt_session_stopped(hpt_session *session);
 int64_t hpt_session_now(const hpt_session *session);
 double hpt_session_seconds(const hpt_session *session);
 
-/* Sleeps. False if it is `interruptible` and was cut short, because the session was stopped. */
+/* What a piece of work is for, which decides how --max-time bounds it. */
+typedef enum hpt_phase {
+    HPT_PHASE_EXPLORING, /* ends then */
+    HPT_PHASE_SHRINKING, /* ends hpt_session_shrink_seconds() later */
+    HPT_PHASE_CLEANING,  /* goes on, even when the session is stopped */
+} hpt_phase;
+
+/* How long one finding may be shrunk, and all of them together once --max-time has passed. */
+double hpt_session_shrink_seconds(const hpt_session *session);
+
+/* Whether --max-time has ended a phase. The first call after exploring has ended tells the hooks.
+ */
+bool hpt_session_time_is_up(hpt_session *session, hpt_phase phase);
+
+/* Sleeps. False if the phase ended first, by its time or because the session was stopped. */
+bool hpt_session_sleep_in(hpt_session *session, int64_t duration, hpt_phase phase);
+
+/* The same outside any call: while exploring if `interruptible`, and otherwise to the end. */
 bool hpt_session_sleep(hpt_session *session, int64_t duration, bool interruptible);
 
 /* What the waits for one view have shown so far, in microseconds. */

@@ -13,6 +13,7 @@ void hpt_scope_init(hpt_scope *scope, hpt_session *session, const hpt_machine *m
     *last = 'a';
     g_strlcpy(scope->of_arguments, scope->of_instances, sizeof scope->of_arguments);
     *last = 'n';
+    g_atomic_int_set(&session->loaded, true);
     g_mutex_init(&scope->lock);
     scope->names = json_object();
     scope->ids = json_object();
@@ -56,6 +57,27 @@ json_t *hpt_scope_redact(hpt_scope *scope, const json_t *value)
 {
     json_auto_t *clean = hpt_session_redact(scope->session, value);
     return hpt_scope_hide_own(scope, clean);
+}
+
+static hpt_phase phase_of(const hpt_target *target)
+{
+    return target->cleaning_up ? HPT_PHASE_CLEANING : target->scope->phase;
+}
+
+bool hpt_target_may_wait(hpt_target *target, const char *awaited)
+{
+    hpt_session *session = target->scope->session;
+    if (!target->cleaning_up && hpt_session_stopped(session))
+        return hpt_give_up(target, hpt_inconclusive("interrupted"));
+    if (hpt_session_time_is_up(session, phase_of(target)))
+        return hpt_give_up(target, hpt_inconclusive("--max-time ended the wait for %s", awaited));
+    return true;
+}
+
+bool hpt_target_sleep(hpt_target *target, int64_t duration, const char *awaited)
+{
+    return hpt_session_sleep_in(target->scope->session, duration, phase_of(target)) ||
+           hpt_target_may_wait(target, awaited);
 }
 
 void hpt_target_end_wait(hpt_target *target)

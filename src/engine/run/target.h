@@ -18,6 +18,8 @@ typedef struct hpt_scope {
     char of_instances[sizeof HPT_NAMESPACE], of_arguments[sizeof HPT_NAMESPACE];
     bool named; /* one of them was handed out */
 
+    hpt_phase phase; /* of its calls, except those that clean up */
+
     /* While shrinking, this view's deadline is cut to what its lag has been seen to need. */
     const char *hurried_view;
 
@@ -64,6 +66,15 @@ struct hpt_target {
 };
 
 void hpt_target_clear(hpt_target *target);
+
+/*
+ * Every pause within a call. If the session is stopped or its time runs out first, the target gives
+ * up as inconclusive, naming what was `awaited`, and this returns false.
+ */
+bool hpt_target_sleep(hpt_target *target, int64_t duration, const char *awaited);
+
+/* The same test without a pause, for a wait that is no sleep. */
+bool hpt_target_may_wait(hpt_target *target, const char *awaited);
 
 /* Tells the session of the latest wait, if it ended before its deadline. */
 void hpt_target_end_wait(hpt_target *target);

@@ -4,10 +4,7 @@
 #include "engine/run/worlds.h"
 #include "util/json.h"
 
-/* The bounds on shrinking one finding. A --max-time between the two times is used instead. */
-#define MOST_RUNS 5000
-#define LEAST_SECONDS 30
-#define MOST_SECONDS 600
+#define MOST_RUNS 5000 /* for one finding */
 
 /* A node of the tree of all prefixes that were run. Its key is its parent and its last step. */
 typedef struct prefix {
@@ -18,8 +15,7 @@ typedef struct prefix {
 
 void hpt_shrinker_init(hpt_shrinker *shrinker)
 {
-    double limit = shrinker->session->options.max_seconds;
-    double seconds = limit > 0 ? CLAMP(limit, LEAST_SECONDS, MOST_SECONDS) : MOST_SECONDS;
+    double seconds = hpt_session_shrink_seconds(shrinker->session);
     shrinker->give_up = hpt_session_now(shrinker->session) + (int64_t)(seconds * G_USEC_PER_SEC);
     shrinker->tries = 1;
     shrinker->hurried = true;
@@ -37,9 +33,15 @@ hpt_sequence *hpt_shrinker_copy_best(const hpt_shrinker *shrinker)
     return hpt_sequence_copy(HPT_BEST(shrinker), HPT_BEST(shrinker)->count);
 }
 
+bool hpt_shrinking_has_ended(hpt_session *session)
+{
+    return hpt_session_stopped(session) || hpt_session_time_is_up(session, HPT_PHASE_SHRINKING);
+}
+
 bool hpt_shrinker_spent(const hpt_shrinker *shrinker)
 {
-    return hpt_session_stopped(shrinker->session) || shrinker->finding->shrink_runs >= MOST_RUNS ||
+    return hpt_shrinking_has_ended(shrinker->session) ||
+           shrinker->finding->shrink_runs >= MOST_RUNS ||
            hpt_session_now(shrinker->session) > shrinker->give_up;
 }
 
@@ -81,7 +83,7 @@ static prefix **prefixes(hpt_shrinker *shrinker, const hpt_sequence *sequence)
 
 static hpt_run *begin_run(hpt_shrinker *shrinker)
 {
-    hpt_run *run = hpt_run_new(shrinker->session, HPT_BEST(shrinker)->book);
+    hpt_run *run = hpt_run_new_shrinking(shrinker->session, HPT_BEST(shrinker)->book);
     if (shrinker->hurried)
         run->scope.hurried_view = shrinker->finding->failure->expired_view;
     return run;
@@ -223,7 +225,7 @@ hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker)
     for (unsigned i = 0; !failure && i < runs; i++) {
         g_autoptr(hpt_sequence) serial = hpt_sequence_in_turn(HPT_BEST(shrinker), i % 2);
         /* Not hurried: a lost value has another signature here, and would be put down to hurry. */
-        g_autoptr(hpt_run) run = hpt_run_new(shrinker->session, serial->book);
+        g_autoptr(hpt_run) run = hpt_run_new_shrinking(shrinker->session, serial->book);
         hpt_run_sequence(run, serial);
         hpt_run_read_back_all(run);
         end_run(shrinker, run);

@@ -33,7 +33,10 @@ hpt_sequence *hpt_shrinker_copy_best(const hpt_shrinker *shrinker);
 void hpt_shrinker_init(hpt_shrinker *shrinker);
 void hpt_shrinker_clear(hpt_shrinker *shrinker);
 
-/* Whether it is out of time or runs, or the session was stopped. */
+/* Whether the session was stopped or has no time left, so that a run may have been cut short. */
+bool hpt_shrinking_has_ended(hpt_session *session);
+
+/* Whether that is so, or this finding has had its time or its runs. */
 bool hpt_shrinker_spent(const hpt_shrinker *shrinker);
 
 /* Makes `failure` (taken) the best, whatever it is. With another signature, starts afresh. */

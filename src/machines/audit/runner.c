@@ -33,7 +33,8 @@ typedef struct runner {
 
 static bool is_over(const runner *self)
 {
-    return hpt_session_stopped(self->session) || hpt_explore_time_is_up(self->session);
+    return hpt_session_stopped(self->session) ||
+           hpt_session_time_is_up(self->session, HPT_PHASE_EXPLORING);
 }
 
 static void end_run(runner *self)
