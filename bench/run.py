@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import rates
+import scale
 import table
 
 RESULTS = Path("bench-results")
@@ -45,6 +46,8 @@ def measure(part: str, options: argparse.Namespace) -> str:
         return output_of(ours, "shrink", options.seeds)
     if part == "hypothesis":
         return output_of(peer_python(), PEER.resolve(), "shrink", options.peer_seeds)
+    if part == "scale":
+        return "\n".join(map(json.dumps, scale.measure(Path("hippothesis").resolve())))
     with tempfile.TemporaryDirectory() as folder:
         figures = rates.measure(Path("hippothesis").resolve(), Path(folder))
     return json.dumps({**figures, "ours": json.loads(output_of(ours, "rate")),
@@ -58,7 +61,7 @@ def saved(part: str) -> list[Any]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=["rates", "ours", "hypothesis"])
+    parser.add_argument("parts", nargs="+", choices=["rates", "ours", "hypothesis", "scale"])
     parser.add_argument("--seeds", type=int, required=True)
     parser.add_argument("--peer-seeds", type=int, required=True)
     options = parser.parse_args()
@@ -72,6 +75,8 @@ def main() -> None:
         print(f"== Measuring: {part}", file=sys.stderr)
         (RESULTS / f"{part}.jsonl").write_text(measure(part, options))
     print(table.markdown(saved("ours"), saved("hypothesis"), saved("rates")))
+    if saved("scale"):
+        print("\n" + table.scale_markdown(saved("scale")))
 
 
 if __name__ == "__main__":

@@ -104,3 +104,10 @@ def markdown(our_results: list[Any], their_results: list[Any], rates: list[Any])
     head = ["challenge", "at the minimum", "evaluations", "Hypothesis: at the minimum",
             "evaluations"]
     return f"{text}\n\n{lines(head, details)}" if details else text
+
+
+def scale_markdown(results: list[Any]) -> str:
+    return lines(["input", "usual size", "ten times that", "CPU time grows"], [
+        [each["what"], *(f"{size:,}: {seconds:.2f} s"
+                         for size, seconds in zip(each["sizes"], each["seconds"])),
+         f"{each['seconds'][1] / each['seconds'][0]:.1f} times"] for each in results])

@@ -106,6 +106,9 @@ class Handler(http.server.BaseHTTPRequestHandler):
     def on_throttle(self):
         self.answer(b"", 429, Retry_After=86400)
 
+    def on_pause(self):
+        self.answer(b"", 429, Retry_After=100)
+
     def on_echo(self):
         self.answer(json.dumps({"error": self.headers["Authorization"]}).encode(), 500)
 
