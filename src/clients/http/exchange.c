@@ -13,15 +13,32 @@
 #define MOST_THROTTLES 20
 #define LONGEST_RETRY_AFTER 120 /* seconds */
 
-static void keep_to_rate(hpt_client *client, bool interruptible)
+/* False if it was cut short. `target` is NULL for a request aside, such as a login. */
+static bool pause_for(hpt_client *client, hpt_target *target, int64_t duration, const char *awaited)
+{
+    if (target)
+        return hpt_target_sleep(target, duration, awaited);
+    /* A login that begins after --max-time serves shrinking or cleanup. */
+    bool late = hpt_session_time_is_up(client->session, HPT_PHASE_EXPLORING);
+    return hpt_session_sleep_in(client->session, duration,
+                                late ? HPT_PHASE_SHRINKING : HPT_PHASE_EXPLORING);
+}
+
+static bool keep_to_rate(hpt_client *client, hpt_target *target)
 {
     if (client->settings.rate <= 0)
-        return;
+        return true;
+    int64_t period = (int64_t)(G_USEC_PER_SEC / client->settings.rate);
     g_mutex_lock(&client->lock);
     int64_t now = hpt_session_now(client->session), slot = MAX(now, client->next_slot);
-    client->next_slot = slot + (int64_t)(G_USEC_PER_SEC / client->settings.rate);
+    client->next_slot = slot + period;
     g_mutex_unlock(&client->lock);
-    hpt_session_sleep(client->session, slot - now, interruptible);
+    if (pause_for(client, target, slot - now, "--rate"))
+        return true;
+    /* The slot is given back, so that cleanup does not queue behind requests that never went. */
+    HPT_LOCKED(client);
+    client->next_slot -= target ? period : 0;
+    return false;
 }
 
 /* The status or the fault (new). */
@@ -57,12 +74,12 @@ static hpt_reply send_once(hpt_service *service, const hpt_packet *packet, int64
     return reply;
 }
 
-/* False if the wait is too long, or was interrupted. */
-static bool wait_out_throttle(hpt_service *service, const hpt_reply *reply, bool interruptible)
+/* False if the wait is too long, or was cut short. */
+static bool wait_out_throttle(hpt_service *service, const hpt_reply *reply, hpt_target *target)
 {
     int64_t seconds = json_object_get(reply->headers, "retry-after") ? reply->retry_after : 1;
     if (seconds <= LONGEST_RETRY_AFTER)
-        return hpt_session_sleep(service->client->session, seconds * G_USEC_PER_SEC, interruptible);
+        return pause_for(service->client, target, seconds * G_USEC_PER_SEC, "a Retry-After");
     hpt_service_mark_down(service,
                           "%s asks for a pause of %" G_GINT64_FORMAT
                           " s (Retry-After), and the limit is %d s",
@@ -74,12 +91,12 @@ hpt_reply hpt_exchange_aside(hpt_service *service, const hpt_packet *packet)
 {
     for (int retries = 0, throttles = 0;;) {
         int64_t took;
-        keep_to_rate(service->client, true);
+        keep_to_rate(service->client, NULL);
         hpt_reply reply = send_once(service, packet, &took);
         if (reply.sent)
             hpt_results_count(service->client->session->results, NULL, false, took);
         bool again = reply.status == 429
-                         ? throttles++ < MOST_THROTTLES && wait_out_throttle(service, &reply, true)
+                         ? throttles++ < MOST_THROTTLES && wait_out_throttle(service, &reply, NULL)
                          : (reply.status >= 500 || reply.fault == HPT_FAULT_DROPPED) &&
                                retries++ < RETRIES_ASIDE;
         if (!again)
@@ -156,7 +173,8 @@ static hpt_reply attempt(attempts *self, const hpt_wire *wire)
 {
     const hpt_call *call = self->call;
     hpt_client *client = self->service->client;
-    keep_to_rate(client, !self->target->cleaning_up);
+    if (!keep_to_rate(client, self->target))
+        return (hpt_reply){0};
     self->login = hpt_auth_login_count(self->service);
     g_autoptr(GPtrArray) parts = hpt_auth_parts(call->route, call->credential);
     json_auto_t *request = hpt_reproducer_request(call, wire, parts);
@@ -251,8 +269,7 @@ static bool retry_5xx(attempts *self, const hpt_reply *reply)
 
 static bool retry_throttle(attempts *self, const hpt_reply *reply)
 {
-    if (self->throttles++ < MOST_THROTTLES &&
-        wait_out_throttle(self->service, reply, !self->target->cleaning_up))
+    if (self->throttles++ < MOST_THROTTLES && wait_out_throttle(self->service, reply, self->target))
         return true;
     g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&self->service->lock);
     const char *down = self->service->down;
