@@ -1,5 +1,6 @@
 #include "resources/send.h"
 
+#include "openapi/document/path.h"
 #include "resources/address.h"
 #include "resources/result.h"
 
@@ -31,13 +32,26 @@ void hpt_after_create_response(hpt_target *target, const json_t *entry, const js
         close_entry(target, entry);
 }
 
+/* The open entries (new) that a call may have carried out: those with its id, if it has one. */
+static json_t *entries_near(hpt_target *target, const hpt_call *call)
+{
+    hpt_ledger *ledger = hpt_client_of(target)->ledger;
+    const hpt_operation *operation = call->route->operation;
+    const char *run = target->scope->of_instances;
+    const char *name =
+        hpt_path_parameter_count(operation->path) ? hpt_id_parameter(operation) : NULL;
+    /* An entry may leave a preset out. */
+    const json_t *id = name && !hpt_service_preset(call->route->service, name)
+                           ? json_object_get(json_object_get(call->arguments, "path"), name)
+                           : NULL;
+    return id ? hpt_ledger_entries_with(ledger, run, id) : hpt_ledger_entries(ledger, run);
+}
+
 /* A server may give a deleted instance's id to someone else's, so the entry must not outlive it. */
 static void strike_deleted(hpt_target *target, const hpt_call *call, const json_t *response)
 {
-    hpt_client *client = hpt_client_of(target);
-    json_auto_t *entries = hpt_succeeded(response) || hpt_not_found(response)
-                               ? hpt_ledger_entries(client->ledger, target->scope->of_instances)
-                               : NULL;
+    json_auto_t *entries =
+        hpt_succeeded(response) || hpt_not_found(response) ? entries_near(target, call) : NULL;
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i), *body = json_object_get(entry, "body");
         if (json_object_get(entry, "find") ||

@@ -50,6 +50,13 @@ json_t *hpt_array_under(json_t *object, const char *key)
     return json_object_get(object, key);
 }
 
+json_t *hpt_object_under(json_t *object, const char *key)
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_object());
+    return json_object_get(object, key);
+}
+
 bool hpt_text_is(const json_t *value, const char *pointer, const char *text)
 {
     return g_strcmp0(json_string_value(hpt_json_at(value, pointer)), text) == 0;

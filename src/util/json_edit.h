@@ -19,8 +19,9 @@ void hpt_add_once(json_t *array, json_t *value);
 /* Removes each element that equals the text. Returns whether there was one. */
 bool hpt_remove_text(json_t *array, const char *text);
 
-/* The array under a key (borrowed), which is added if it is not there. */
+/* The array or object under a key (borrowed), which is added if it is not there. */
 json_t *hpt_array_under(json_t *object, const char *key);
+json_t *hpt_object_under(json_t *object, const char *key);
 
 /* Whether there is a string at a JSON pointer, and it is this text. */
 bool hpt_text_is(const json_t *value, const char *pointer, const char *text);

@@ -36,4 +36,7 @@ void hpt_ledger_close(hpt_ledger *ledger, const json_t *entry);
 /* The open entries of one run, or with NULL of all, as a new array: newest, so children, first. */
 json_t *hpt_ledger_entries(hpt_ledger *ledger, const char *run);
 
+/* Those of a run that have `value` among their params, in no order. Do not change an entry. */
+json_t *hpt_ledger_entries_with(hpt_ledger *ledger, const char *run, const json_t *value);
+
 #endif

@@ -84,7 +84,8 @@ static hpt_verdict ask_of_field(const hpt_law *law, const hpt_difference *seen)
 {
     if (law->check_field)
         return law->check_field(seen);
-    return hpt_law_marked(law, seen->instance) && !(seen->listed && seen->is_stale)
+    return hpt_law_takes_blame(law, seen->store, seen->instance) &&
+                   !(seen->listed && seen->is_stale)
                ? hpt_changed_field(seen)
                : hpt_pass();
 }
@@ -93,7 +94,7 @@ static hpt_verdict ask_of_instance(const hpt_law *law, const hpt_instance_seen *
 {
     if (law->check_instance)
         return law->check_instance(seen);
-    return hpt_law_marked(law, seen->instance) && !seen->item && !seen->items
+    return hpt_law_takes_blame(law, seen->store, seen->instance) && !seen->item && !seen->items
                ? hpt_missing_instance(seen, NULL)
                : hpt_pass();
 }
@@ -171,6 +172,7 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
         hpt_store_set_state(instance, HPT_LIVE);
     hpt_set_flag(instance, seen->items ? HPT_KEY_LISTED : HPT_KEY_READ, true);
     hpt_verdict verdict = check_fields(seen);
+    hpt_store_clear_of_suspicion(seen->store, instance);
     HPT_EACH_LAW (law)
         if (!seen->items || hpt_law_marked(law, instance) == HPT_UNTIL_READ_OR_LISTED)
             hpt_law_mark(law, instance, HPT_UNMARKED);

@@ -36,11 +36,10 @@ static void copy_fields(hpt_store store, json_t *copy, const json_t *source, boo
 static void copy_children(hpt_store store, const char *label, const json_t *source)
 {
     json_t *copy = hpt_store_instance(store, label), *children = json_object(), *child;
-    json_auto_t *instances = json_copy(hpt_get(store.model, HPT_KEY_INSTANCES));
     const char *its_label;
     json_object_update_new(children, json_deep_copy(hpt_get(source, HPT_KEY_UNLABELLED)));
     hpt_put(copy, HPT_KEY_UNLABELLED, children);
-    json_object_foreach (instances, its_label, child) {
+    HPT_EACH_DEPENDENT (store, source, its_label, child) {
         const hpt_kind *kind = hpt_store_kind(store, child);
         if (hpt_store_parent(store, child) != source || hpt_store_state(child) == HPT_GONE ||
             hpt_names_have(hpt_store_kind(store, source)->resource->not_copied, kind->name))
@@ -73,8 +72,9 @@ static void add_copy(const hpt_write_seen *seen)
     if (hpt_flag(source, HPT_KEY_UNTRACKED))
         hpt_set_flag(copy, HPT_KEY_UNTRACKED, true);
     copy_children(store, seen->label, source);
-    json_array_append_new(hpt_array_under(store.model, law->id),
-                          json_pack("[s, s]", seen->source, seen->label));
+    json_t *pairs = hpt_object_under(store.model, law->id);
+    json_object_set(hpt_object_under(pairs, seen->source), seen->label, json_true());
+    json_object_set(hpt_object_under(pairs, seen->label), seen->source, json_true());
     hpt_store_loosen(store, source, false);
     hpt_store_apply(store, copy, &seen->write, true);
 }
@@ -85,24 +85,24 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
     hpt_store store = seen->store;
     const json_t *source = hpt_store_instance(store, seen->source);
     const char *label;
-    json_t *instance;
-    HPT_EACH_INSTANCE (store, label, instance) {
-        json_auto_t *made = json_pack("[s, s]", seen->label, label),
-                    *made_from = json_pack("[s, s]", label, seen->label);
-        bool is_near =
-            hpt_json_contains(json_object_get(store.model, law->id), made) ||
-            hpt_json_contains(json_object_get(store.model, law->id), made_from) ||
-            (source && (instance == source || hpt_store_parent(store, instance) == source));
-        hpt_law_mark(law, instance,
-                     is_near && !seen->refused ? HPT_UNTIL_READ_OR_LISTED : HPT_UNMARKED);
-    }
+    json_t *instance, *pairs = json_object_get(store.model, law->id);
+    if (seen->refused)
+        return hpt_pass();
+    HPT_EACH_AMONG (store, json_object_get(pairs, seen->label), label, instance)
+        hpt_law_suspect(law, store, label);
+    if (source)
+        hpt_law_suspect(law, store, seen->source);
+    HPT_EACH_DEPENDENT (store, source, label, instance)
+        if (hpt_store_parent(store, instance) == source)
+            hpt_law_suspect(law, store, label);
     return hpt_pass();
 }
 
 static hpt_verdict check_instance(const hpt_instance_seen *seen)
 {
-    return !seen->item && hpt_law_marked(law, seen->instance) ? hpt_missing_instance(seen, NULL)
-                                                              : hpt_pass();
+    return !seen->item && hpt_law_takes_blame(law, seen->store, seen->instance)
+               ? hpt_missing_instance(seen, NULL)
+               : hpt_pass();
 }
 
 static hpt_verdict check_field(const hpt_difference *seen)
@@ -110,7 +110,8 @@ static hpt_verdict check_field(const hpt_difference *seen)
     if (hpt_flag(seen->field, HPT_KEY_INHERITED))
         return hpt_wrong_field(seen, "/copy",
                                "of a copy is not what its source had when it was copied");
-    return hpt_law_marked(law, seen->instance) && hpt_get(seen->field, HPT_KEY_VALUE)
+    return hpt_law_takes_blame(law, seen->store, seen->instance) &&
+                   hpt_get(seen->field, HPT_KEY_VALUE)
                ? hpt_changed_field(seen)
                : hpt_pass();
 }

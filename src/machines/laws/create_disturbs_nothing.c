@@ -93,14 +93,14 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
 {
     const char *label;
     json_t *instance;
-    bool makes = hpt_part_makes(seen->part);
-    HPT_EACH_INSTANCE (seen->store, label, instance) {
-        if (makes && hpt_store_kind(seen->store, instance) == seen->kind &&
-            (seen->refused || !g_strcmp0(label, seen->holder)))
-            hpt_law_mark(law, instance, HPT_UNTIL_READ);
-        else if (hpt_law_marked(law, instance) != HPT_UNTIL_READ)
-            hpt_law_mark(law, instance, makes ? HPT_UNTIL_READ_OR_LISTED : HPT_UNMARKED);
+    if (hpt_part_makes(seen->part)) {
+        hpt_law_suspect_all(law, seen->store);
+        hpt_law_mark(law, hpt_store_instance(seen->store, seen->holder), HPT_UNTIL_READ);
     }
+    if (hpt_part_makes(seen->part) && seen->refused)
+        HPT_EACH_INSTANCE (seen->store, label, instance)
+            if (hpt_store_kind(seen->store, instance) == seen->kind)
+                hpt_law_mark(law, instance, HPT_UNTIL_READ);
     if (seen->holder && claims_new(seen))
         return hpt_fail("/taken", "a create was answered as new, with the id that %s has",
                         seen->holder);

@@ -1,6 +1,7 @@
 #include "machines/laws/law.h"
 
 #include "machines/laws/kinds.h"
+#include "util/json_edit.h"
 
 bool hpt_resource_has(const hpt_resource *resource, hpt_role first, hpt_role last)
 {
@@ -29,6 +30,26 @@ void hpt_law_mark(const hpt_law *law, json_t *instance, hpt_mark mark)
 hpt_mark hpt_law_marked(const hpt_law *law, const json_t *instance)
 {
     return (hpt_mark)json_integer_value(json_object_get(instance, law->id));
+}
+
+void hpt_law_suspect(const hpt_law *law, hpt_store store, const char *label)
+{
+    json_object_set(hpt_object_under(hpt_get(store.model, HPT_KEY_SUSPECTS), law->id), label,
+                    json_true());
+}
+
+void hpt_law_suspect_all(const hpt_law *law, hpt_store store)
+{
+    json_object_set(hpt_get(store.model, HPT_KEY_SUSPECTS), law->id, json_true());
+}
+
+bool hpt_law_takes_blame(const hpt_law *law, hpt_store store, const json_t *instance)
+{
+    const json_t *suspects = json_object_get(hpt_get(store.model, HPT_KEY_SUSPECTS), law->id);
+    const char *label = json_string_value(hpt_get(instance, HPT_KEY_LABEL));
+    return hpt_law_marked(law, instance) ||
+           ((json_is_true(suspects) || json_object_get(suspects, label)) &&
+            !hpt_flag(instance, HPT_KEY_CLEARED));
 }
 
 bool hpt_list_is_tracked(const hpt_list_seen *seen)

@@ -114,6 +114,13 @@ typedef enum hpt_mark {
 void hpt_law_mark(const hpt_law *law, json_t *instance, hpt_mark mark);
 hpt_mark hpt_law_marked(const hpt_law *law, const json_t *instance);
 
+/* Marks only until the next write, read or list: one instance, or all that there are. */
+void hpt_law_suspect(const hpt_law *law, hpt_store store, const char *label);
+void hpt_law_suspect_all(const hpt_law *law, hpt_store store);
+
+/* Whether an instance has a mark of either sort. */
+bool hpt_law_takes_blame(const hpt_law *law, hpt_store store, const json_t *instance);
+
 /* Whether an item of a list's `rest` can only be another user's, or a fault. */
 bool hpt_list_is_tracked(const hpt_list_seen *seen);
 

@@ -22,7 +22,7 @@ static bool is_wrong_parent(hpt_store store, const hpt_step *step)
                  *parent = hpt_store_instance(store, other_parent_of(step));
     const char *label;
     json_t *other;
-    HPT_EACH_INSTANCE (store, label, other)
+    HPT_EACH_DEPENDENT (store, parent, label, other)
         if (hpt_store_parent(store, other) == parent && hpt_store_state(other) != HPT_GONE &&
             hpt_store_kind(store, other) == hpt_store_kind(store, instance) &&
             hpt_json_equal(hpt_store_id(other), hpt_store_id(instance)))

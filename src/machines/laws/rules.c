@@ -215,12 +215,16 @@ hpt_verdict hpt_inferred_check(json_t *model, const hpt_step *step, const json_t
 {
     const hpt_rule_data *data = step->rule->data;
     /* A read learns as it goes, and must leave the model alone if it ends in "not yet". */
-    json_auto_t *draft = only_reads(data) ? json_deep_copy(model) : json_incref(model);
-    hpt_store store = {draft, data->kinds};
+    hpt_store store = {model, data->kinds};
+    bool is_list = data->part.role == HPT_ROLE_LIST;
+    json_auto_t *saved =
+        only_reads(data) ? hpt_store_save(store, is_list ? NULL : label_of(store, step)) : NULL;
     hpt_verdict verdict = (only_reads(data) ? check_read : check_write)(store, step, seen);
-    if (verdict.outcome != HPT_PASS || verdict.detail)
+    if (verdict.outcome != HPT_PASS || verdict.detail) {
+        if (saved)
+            hpt_store_restore(store, saved);
         return verdict;
+    }
     const char *news = only_reads(data) ? hpt_store_news(store) : NULL;
-    json_object_update(model, draft);
     return news ? hpt_warn("%s", news) : warn_of_declaration(data->part.operation, seen);
 }

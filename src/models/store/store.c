@@ -50,6 +50,59 @@ json_t *hpt_store_new_instance(hpt_store store, const hpt_kind *kind, const char
     return instance;
 }
 
+void hpt_enrol(json_t *holder, hpt_store_key set, const json_t *instance)
+{
+    json_object_set_new(hpt_get(holder, set), json_string_value(hpt_get(instance, HPT_KEY_LABEL)),
+                        json_true());
+}
+
+/* The key (new) of HPT_KEY_HOLDERS. */
+static char *place_of(const hpt_kind *kind, const json_t *address)
+{
+    g_autofree char *text = hpt_json_dump(address);
+    return g_strconcat(kind->name, text, NULL);
+}
+
+void hpt_store_insert(hpt_store store, const char *label, json_t *instance)
+{
+    g_autofree char *place =
+        place_of(hpt_store_kind(store, instance), hpt_get(instance, HPT_KEY_ADDRESS));
+    hpt_put(instance, HPT_KEY_LABEL, json_string(label));
+    hpt_put(instance, HPT_KEY_DEPENDENTS, json_object());
+    json_object_set_new(hpt_get(store.model, HPT_KEY_INSTANCES), label, instance);
+    if (hpt_get(instance, HPT_KEY_ADDRESS))
+        json_object_set_new(hpt_get(store.model, HPT_KEY_HOLDERS), place, json_string(label));
+    hpt_enrol(hpt_store_parent(store, instance), HPT_KEY_DEPENDENTS, instance);
+    hpt_enrol(store.model, HPT_KEY_RECENT, instance);
+    hpt_store_clear_of_suspicion(store, instance);
+}
+
+void hpt_store_clear_of_suspicion(hpt_store store, json_t *instance)
+{
+    if (!json_object_size(hpt_get(store.model, HPT_KEY_SUSPECTS)))
+        return;
+    hpt_set_flag(instance, HPT_KEY_CLEARED, true);
+    hpt_enrol(store.model, HPT_KEY_RECENT, instance);
+}
+
+json_t *hpt_store_save(hpt_store store, const char *label)
+{
+    json_t *saved = json_object();
+    for (hpt_store_key key = HPT_KEY_INITIAL; key <= HPT_KEY_NOTES; key++)
+        hpt_put(saved, key, json_deep_copy(hpt_get(store.model, key)));
+    hpt_put(saved, HPT_KEY_INSTANCES,
+            label ? json_pack("{s:o*}", label, json_deep_copy(hpt_store_instance(store, label)))
+                  : json_deep_copy(hpt_get(store.model, HPT_KEY_INSTANCES)));
+    return saved;
+}
+
+void hpt_store_restore(hpt_store store, const json_t *saved)
+{
+    for (hpt_store_key key = HPT_KEY_INITIAL; key <= HPT_KEY_NOTES; key++)
+        hpt_put(store.model, key, json_incref(hpt_get(saved, key)));
+    json_object_update(hpt_get(store.model, HPT_KEY_INSTANCES), hpt_get(saved, HPT_KEY_INSTANCES));
+}
+
 const char *hpt_store_singleton(hpt_store store, const hpt_kind *kind, const char *parent)
 {
     json_t *instances = hpt_get(store.model, HPT_KEY_INSTANCES);
@@ -59,7 +112,7 @@ const char *hpt_store_singleton(hpt_store store, const hpt_kind *kind, const cha
         json_t *instance = hpt_store_new_instance(store, kind, parent);
         if (hpt_store_state(hpt_store_instance(store, parent)) == HPT_GONE)
             hpt_store_set_state(instance, HPT_GONE);
-        json_object_set_new(instances, label, instance);
+        hpt_store_insert(store, label, instance);
     }
     return json_object_iter_key(json_object_iter_at(instances, label));
 }
@@ -122,13 +175,12 @@ json_t *hpt_store_values(const json_t *instance)
 
 const char *hpt_store_holder(hpt_store store, const hpt_kind *kind, const json_t *address)
 {
-    const char *label;
-    json_t *instance;
-    HPT_EACH_INSTANCE (store, label, instance)
-        if (hpt_store_kind(store, instance) == kind && !hpt_flag(instance, HPT_KEY_REPLACED) &&
-            hpt_json_equal(hpt_get(instance, HPT_KEY_ADDRESS), address))
-            return label;
-    return NULL;
+    g_autofree char *place = place_of(kind, address);
+    const char *label =
+        json_string_value(json_object_get(hpt_get(store.model, HPT_KEY_HOLDERS), place));
+    /* The label as the instances have it, which lasts when a newer one takes the address. */
+    return json_object_iter_key(
+        json_object_iter_at(hpt_get(store.model, HPT_KEY_INSTANCES), label));
 }
 
 bool hpt_store_are_siblings(hpt_store store, const json_t *a, const json_t *b)

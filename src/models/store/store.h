@@ -52,18 +52,25 @@ typedef struct hpt_store {
 typedef enum hpt_store_key {
     /* Of the model. Fields are known there as "kind.field". */
     HPT_KEY_INSTANCES, /* by label */
+    HPT_KEY_HOLDERS,   /* by kind and address: the label of the latest instance there */
+    HPT_KEY_DELETED,   /* a set of labels: the instances that were ever deleted */
+    HPT_KEY_RECENT,    /* a set of labels: those that may have a newest field, or be cleared */
+    HPT_KEY_SUSPECTS,  /* by law: the labels that the last write may have harmed, or true for all */
     HPT_KEY_INITIAL,   /* by field: what it has when nobody has set it */
     HPT_KEY_CHECKED,   /* by field: whether it is checked, where reads have settled that */
     HPT_KEY_NOTES,     /* by text: whether the user has been told */
     HPT_KEY_UNTRACKED, /* it may have instances that we know nothing of; an instance, children */
 
     /* Of an instance. */
+    HPT_KEY_LABEL,
     HPT_KEY_KIND,
     HPT_KEY_STATE,
     HPT_KEY_PARENT,     /* a label */
     HPT_KEY_ADDRESS,    /* the values of its path parameters */
     HPT_KEY_FIELDS,     /* by name */
     HPT_KEY_REFERS,     /* the labels of the instances whose ids it holds */
+    HPT_KEY_DEPENDENTS, /* a set of labels: its children, and those that refer to it */
+    HPT_KEY_CLEARED,    /* of HPT_KEY_SUSPECTS: it has been made or shown since that write */
     HPT_KEY_SENT,       /* the fields of its create */
     HPT_KEY_FOLLOWS,    /* the ids of its kind that were deleted before it was made */
     HPT_KEY_UNLABELLED, /* by kind's name: children that it should have, though no step made them */
@@ -111,6 +118,12 @@ void hpt_set_flag(json_t *holder, hpt_store_key key, bool value);
 
 #define HPT_EACH_INSTANCE(store, label, instance) \
     json_object_foreach (hpt_get((store).model, HPT_KEY_INSTANCES), label, instance)
+/* The instances in a set of labels. A step that loops over all instances makes replay quadratic. */
+#define HPT_EACH_AMONG(store, labels, label, instance) \
+    json_object_foreach (labels, label, instance)      \
+        if (((instance) = hpt_store_instance(store, label)))
+#define HPT_EACH_DEPENDENT(store, of, label, instance) \
+    HPT_EACH_AMONG (store, hpt_get(of, HPT_KEY_DEPENDENTS), label, instance)
 #define HPT_EACH_FIELD(instance, name, field) \
     json_object_foreach (hpt_get(instance, HPT_KEY_FIELDS), name, field)
 
@@ -118,6 +131,19 @@ json_t *hpt_store_new(void);
 
 /* A live instance (new) with no fields, which is not in the model. */
 json_t *hpt_store_new_instance(hpt_store store, const hpt_kind *kind, const char *parent);
+
+/* Puts such an instance (taken) into the model. */
+void hpt_store_insert(hpt_store store, const char *label, json_t *instance);
+
+/* Adds an instance's label to a set of the model or of another instance. */
+void hpt_enrol(json_t *holder, hpt_store_key set, const json_t *instance);
+
+/* Sets HPT_KEY_CLEARED, if there are suspects. */
+void hpt_store_clear_of_suspicion(hpt_store store, json_t *instance);
+
+/* A copy (new) of all that a read of one instance may change, or with NULL of any; and its use. */
+json_t *hpt_store_save(hpt_store store, const char *label);
+void hpt_store_restore(hpt_store store, const json_t *saved);
 
 /* The label of the singleton of this kind under a parent. It is added if it is not there. */
 const char *hpt_store_singleton(hpt_store store, const hpt_kind *kind, const char *parent);

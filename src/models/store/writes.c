@@ -14,9 +14,13 @@ void hpt_store_begin_write(hpt_store store)
 {
     const char *label, *name;
     json_t *instance, *field;
-    HPT_EACH_INSTANCE (store, label, instance)
+    HPT_EACH_AMONG (store, hpt_get(store.model, HPT_KEY_RECENT), label, instance) {
+        hpt_set_flag(instance, HPT_KEY_CLEARED, false);
         HPT_EACH_FIELD (instance, name, field)
             hpt_set_flag(field, HPT_KEY_NEWEST, false);
+    }
+    json_object_clear(hpt_get(store.model, HPT_KEY_RECENT));
+    json_object_clear(hpt_get(store.model, HPT_KEY_SUSPECTS));
 }
 
 /* Returns the field, of which nothing is known now. */
@@ -48,7 +52,7 @@ void hpt_store_forget(hpt_store store, json_t *instance)
         return;
     start_over(instance, HPT_LIVE_OR_GONE);
     hpt_set_flag(instance, HPT_KEY_UNTRACKED, true);
-    HPT_EACH_INSTANCE (store, label, other)
+    HPT_EACH_DEPENDENT (store, instance, label, other)
         if (hpt_store_parent(store, other) == instance)
             hpt_store_forget(store, other);
 }
@@ -73,8 +77,9 @@ static void loosen_relatives(hpt_store store, json_t *instance)
         hpt_store_loosen(store, hpt_store_instance(store, json_string_value(other)), true);
     for (json_t *above = instance; (above = hpt_store_parent(store, above));)
         hpt_store_loosen(store, above, !is_singleton(store, instance));
-    HPT_EACH_INSTANCE (store, label, other)
-        if (other == instance || hpt_store_parent(store, other) == instance)
+    hpt_store_loosen(store, instance, false);
+    HPT_EACH_DEPENDENT (store, instance, label, other)
+        if (hpt_store_parent(store, other) == instance)
             hpt_store_loosen(store, other, false);
 }
 
@@ -135,6 +140,10 @@ void hpt_store_apply(hpt_store store, json_t *instance, const hpt_write *write, 
     size_t i;
     json_auto_t *before = json_copy(hpt_get(instance, HPT_KEY_FIELDS));
     json_array_extend(hpt_get(instance, HPT_KEY_REFERS), write->refers);
+    json_array_foreach (write->refers, i, value)
+        hpt_enrol(hpt_store_instance(store, json_string_value(value)), HPT_KEY_DEPENDENTS,
+                  instance);
+    hpt_enrol(store.model, HPT_KEY_RECENT, instance);
     loosen_relatives(store, instance);
     if (!write->fields)
         forget_fields(instance);
@@ -168,7 +177,7 @@ static void imply_ancestors(hpt_store store, const json_t *instance, bool surely
     for (json_t *above = hpt_store_parent(store, instance); is_gone(above);
          above = hpt_store_parent(store, above)) {
         start_over(above, surely ? HPT_IMPLIED : HPT_LIVE_OR_GONE);
-        HPT_EACH_INSTANCE (store, label, other)
+        HPT_EACH_DEPENDENT (store, above, label, other)
             if (hpt_store_parent(store, other) == above && is_singleton(store, other))
                 start_over(other, HPT_LIVE);
     }
@@ -177,7 +186,6 @@ static void imply_ancestors(hpt_store store, const json_t *instance, bool surely
 /* An instance at the address of a deleted one must not have what that one had. */
 static void take_address(hpt_store store, const char *label, json_t *old)
 {
-    json_auto_t *instances = json_copy(hpt_get(store.model, HPT_KEY_INSTANCES));
     const char *its_label;
     json_t *other;
     hpt_set_flag(old, HPT_KEY_REPLACED, true);
@@ -185,7 +193,7 @@ static void take_address(hpt_store store, const char *label, json_t *old)
     if (!is_gone(old))
         return;
     lose_all(hpt_store_instance(store, label), old, HPT_LOST_BY_DELETE);
-    json_object_foreach (instances, its_label, other) {
+    HPT_EACH_DEPENDENT (store, old, its_label, other) {
         if (hpt_store_parent(store, other) != old || !is_singleton(store, other))
             continue;
         const char *singleton = hpt_store_singleton(store, hpt_store_kind(store, other), label);
@@ -199,12 +207,12 @@ json_t *hpt_store_add(hpt_store store, const hpt_kind *kind, const char *label, 
     json_t *old = hpt_store_instance(store, hpt_store_holder(store, kind, write->address)), *other;
     json_t *instance = hpt_store_new_instance(store, kind, parent), *follows = json_array();
     const char *its_label;
-    HPT_EACH_INSTANCE (store, its_label, other)
+    HPT_EACH_AMONG (store, hpt_get(store.model, HPT_KEY_DELETED), its_label, other)
         if (hpt_store_kind(store, other) == kind && is_gone(other))
             json_array_append(follows, (json_t *)hpt_store_id(other));
     hpt_put(instance, HPT_KEY_FOLLOWS, follows);
     hpt_put(instance, HPT_KEY_ADDRESS, json_deep_copy(write->address));
-    json_object_set_new(hpt_get(store.model, HPT_KEY_INSTANCES), label, instance);
+    hpt_store_insert(store, label, instance);
     if (old)
         take_address(store, label, old);
     imply_ancestors(store, instance, !write->deferred);
@@ -236,12 +244,20 @@ static void forget_overlaps(hpt_store store, const json_t *instance, json_t *sen
     const hpt_kind *kind = hpt_store_kind(store, instance);
     const char *label, *name;
     json_t *other, *value;
-    HPT_EACH_INSTANCE (store, label, other) {
+    json_t *parent = hpt_store_parent(store, instance);
+    json_auto_t *near = json_object();
+    json_object_update(near, hpt_get(instance, HPT_KEY_DEPENDENTS));
+    if (parent)
+        json_object_set(near, json_string_value(hpt_get(parent, HPT_KEY_LABEL)), json_true());
+    if (json_object_size(kind->overlaps))
+        json_object_update(near, parent ? hpt_get(parent, HPT_KEY_DEPENDENTS)
+                                        : hpt_get(store.model, HPT_KEY_INSTANCES));
+    HPT_EACH_AMONG (store, near, label, other) {
         const hpt_kind *its_kind = hpt_store_kind(store, other);
-        if (hpt_store_parent(store, other) == hpt_store_parent(store, instance) &&
+        if (hpt_store_parent(store, other) == parent &&
             json_object_get(kind->overlaps, its_kind->name))
             forget_fields(other);
-        if (!(kind->singleton && hpt_store_parent(store, instance) == other) &&
+        if (!(kind->singleton && parent == other) &&
             !(its_kind->singleton && hpt_store_parent(store, other) == instance))
             continue;
         json_object_foreach (sent, name, value)
@@ -274,7 +290,8 @@ static void delete_with_children(hpt_store store, const char *label)
     json_auto_t *name = json_string(label);
     const char *its_label;
     hpt_store_set_state(instance, HPT_GONE);
-    HPT_EACH_INSTANCE (store, its_label, other) {
+    hpt_enrol(store.model, HPT_KEY_DELETED, instance);
+    HPT_EACH_DEPENDENT (store, instance, its_label, other) {
         bool is_child = hpt_store_parent(store, other) == instance;
         if (is_child && !hpt_store_kind(store, other)->orphans)
             delete_with_children(store, its_label);
@@ -296,18 +313,23 @@ void hpt_store_delete(hpt_store store, const char *label)
     forget_overlaps(store, instance, hpt_get(instance, HPT_KEY_FIELDS));
 }
 
-void hpt_store_act(hpt_store store, json_t *instance)
+static void may_be_restored(hpt_store store, json_t *instance)
 {
     const char *label;
     json_t *other;
+    if (!hpt_flag(instance, HPT_KEY_REPLACED))
+        hpt_store_set_state(instance, HPT_LIVE_OR_GONE);
+    HPT_EACH_DEPENDENT (store, instance, label, other)
+        if (hpt_store_parent(store, other) == instance)
+            may_be_restored(store, other);
+}
+
+void hpt_store_act(hpt_store store, json_t *instance)
+{
     /* It may be the action that restores. */
     imply_ancestors(store, instance, false);
-    bool may_restore = is_gone(instance);
-    HPT_EACH_INSTANCE (store, label, other)
-        for (const json_t *above = other; may_restore && above;
-             above = hpt_store_parent(store, above))
-            if (above == instance && !hpt_flag(other, HPT_KEY_REPLACED))
-                hpt_store_set_state(other, HPT_LIVE_OR_GONE);
+    if (is_gone(instance))
+        may_be_restored(store, instance);
     loosen_relatives(store, instance);
     hpt_store_forget(store, instance);
     hpt_set_flag(instance, HPT_KEY_HIDDEN, true);
