@@ -9,8 +9,8 @@ static void append_value(GString *out, const json_t *value, hpt_escaper escape)
 {
     if (!value || json_is_null(value))
         return;
-    g_autofree char *dump = json_is_string(value) ? NULL : hpt_json_dump(value);
-    g_autofree char *text = hpt_printable(dump ? dump : json_string_value(value), LONGEST_VALUE);
+    g_autofree char *whole = hpt_json_scalar_text(value);
+    g_autofree char *text = hpt_printable(whole, LONGEST_VALUE);
     g_autofree char *escaped = escape(text);
     g_string_append(out, escaped);
 }

@@ -13,7 +13,7 @@ json_t *hpt_id_sent(const hpt_part *part, const json_t *arguments)
     if (hpt_path_same_shape(operation->path, part->resource->path))
         return json_object_get(json_object_get(arguments, "path"), hpt_id_parameter(operation));
     json_t *id = json_object_get(hpt_part_body(part, arguments), hpt_part_id_field(part));
-    return json_string_length(id) || json_is_integer(id) ? id : NULL;
+    return hpt_json_is_id(id) ? id : NULL;
 }
 
 /* What a finished task says that it made (new), or NULL. */

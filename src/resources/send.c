@@ -36,10 +36,9 @@ void hpt_after_create_response(hpt_target *target, const json_t *entry, const js
 static json_t *entries_near(hpt_target *target, const hpt_call *call)
 {
     hpt_ledger *ledger = hpt_client_of(target)->ledger;
-    const hpt_operation *operation = call->route->operation;
     const char *run = target->scope->of_instances;
-    const char *name =
-        hpt_path_parameter_count(operation->path) ? hpt_id_parameter(operation) : NULL;
+    json_auto_t *names = hpt_path_parameters(call->route->operation->path);
+    const char *name = json_string_value(json_array_get(names, json_array_size(names) - 1));
     /* An entry may leave a preset out. */
     const json_t *id = name && !hpt_service_preset(call->route->service, name)
                            ? json_object_get(json_object_get(call->arguments, "path"), name)

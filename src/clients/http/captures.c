@@ -7,11 +7,6 @@
 /* An id lies at the top of a response, or inside one envelope. */
 #define DEEPEST_ID 2
 
-static char *text_of(const json_t *id)
-{
-    return json_is_string(id) ? g_strdup(json_string_value(id)) : hpt_json_dump(id);
-}
-
 static bool is_named_like_an_id(const char *key)
 {
     return g_regex_match_simple(HPT_ID_NAME_PATTERN, key, 0, 0);
@@ -25,7 +20,7 @@ static char *filter_for(const json_t *response, const char *id, int depth)
     json_object_foreach (depth ? (json_t *)response : NULL, key, member) {
         if (!g_ascii_isalpha(*key) || key[strspn(key, HPT_ALPHANUMERIC "_")])
             continue;
-        g_autofree char *text = is_named_like_an_id(key) ? text_of(member) : NULL;
+        g_autofree char *text = is_named_like_an_id(key) ? hpt_json_scalar_text(member) : NULL;
         g_autofree char *rest =
             g_strcmp0(text, id) == 0 ? g_strdup("") : filter_for(member, id, depth - 1);
         if (rest)
@@ -56,7 +51,7 @@ static char *capture(hpt_marked_request *requests, size_t at, const char *id)
 static char *variable_for(hpt_marked_request *requests, size_t user, const json_t *value,
                           const char *collection)
 {
-    g_autofree char *id = text_of(value);
+    g_autofree char *id = hpt_json_scalar_text(value);
     char *variable = NULL;
     for (int pass = 0; pass < 2 && !strstr(id, "hpt-"); pass++) {
         for (size_t at = user; !variable && at-- > 0;) {
@@ -86,7 +81,7 @@ static void mark_path(hpt_marked_request *requests, size_t at)
         g_autofree char *text = g_uri_unescape_string(sent, NULL),
                         *collection = g_strndup(plain, (size_t)(piece - plain));
         json_object_foreach (hpt_json_at(request, "/arguments/path"), name, value) {
-            g_autofree char *id = text_of(value);
+            g_autofree char *id = hpt_json_scalar_text(value);
             if (!variable && g_strcmp0(id, text) == 0)
                 variable = variable_for(requests, at, value, collection);
         }
@@ -102,8 +97,7 @@ static void mark_body(hpt_marked_request *requests, size_t at)
     const char *name;
     json_t *value;
     json_object_foreach (hpt_json_at(requests[at].request, "/arguments/body"), name, value) {
-        bool may_refer =
-            is_named_like_an_id(name) && (json_string_length(value) || json_is_integer(value));
+        bool may_refer = is_named_like_an_id(name) && hpt_json_is_id(value);
         g_autofree char *variable = may_refer ? variable_for(requests, at, value, NULL) : NULL;
         if (!variable || strlen(hpt_json_text(sent, "")) != json_string_length(sent))
             continue;

@@ -31,8 +31,7 @@ static void add_respelling(hpt_route *route, const json_t *settings, const char 
             route->to_live = json_pack("{s:{}, s:{}, s:{}}", "fields", "states", "statuses");
             route->from_live = json_deep_copy(route->to_live);
         }
-        g_autofree char *text =
-            json_is_string(theirs) ? g_strdup(json_string_value(theirs)) : hpt_json_dump(theirs);
+        g_autofree char *text = hpt_json_scalar_text(theirs);
         json_object_set(json_object_get(route->to_live, kind), ours, theirs);
         json_object_set_new(json_object_get(route->from_live, kind), text, json_string(ours));
     }

@@ -173,7 +173,7 @@ static json_t *id_for(json_t *item, const char *path_parameter)
         id = rank > best ? member : id;
         best = MAX(best, rank);
     }
-    return json_string_length(id) || json_is_integer(id) ? id : NULL;
+    return hpt_json_is_id(id) ? id : NULL;
 }
 
 /* The first id (new) that is listed for the next path parameter of `address`, or NULL. */

@@ -1,5 +1,6 @@
 #include "models/store/compare.h"
 
+#include "util/json.h"
 #include "util/words.h"
 
 #include <glib.h>
@@ -154,7 +155,7 @@ static bool numbers_alike(const json_t *written, const json_t *read, hpt_compari
 {
     double ours = json_number_value(written), theirs = json_number_value(read);
     double margin = comparison->single ? 1e-6 : 1e-14;
-    return (comparison->single || json_is_real(written)) &&
+    return (comparison->single || !hpt_json_is_integer(written)) &&
            (fabs(ours - theirs) <= margin * fabs(ours) ||
             (comparison->single && (float)ours == (float)theirs));
 }

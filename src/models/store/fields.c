@@ -1,6 +1,7 @@
 #include "models/store/fields.h"
 
 #include "models/store/compare.h"
+#include "util/json.h"
 #include "util/words.h"
 
 /* One field of one instance, as a read or a list shows it. */
@@ -254,10 +255,10 @@ int hpt_store_resemblance(hpt_store store, const json_t *instance, const json_t 
 bool hpt_store_has_id(hpt_store store, const json_t *instance, const json_t *item)
 {
     const json_t *theirs = json_object_get(item, hpt_store_kind(store, instance)->id_field);
-    const json_t *ours = hpt_store_id(instance), *text = json_is_string(ours) ? ours : theirs;
-    const json_t *number = text == ours ? theirs : ours;
-    json_auto_t *spelled = json_is_integer(number)
-                               ? json_sprintf("%" JSON_INTEGER_FORMAT, json_integer_value(number))
-                               : NULL;
-    return theirs && (hpt_json_equal(ours, theirs) || (spelled && json_equal(spelled, text)));
+    const json_t *ours = hpt_store_id(instance);
+    if (!hpt_json_is_id(theirs) || json_is_string(ours) == json_is_string(theirs))
+        return theirs && hpt_json_equal(ours, theirs);
+    g_autofree char *our_text = hpt_json_scalar_text(ours),
+                    *their_text = hpt_json_scalar_text(theirs);
+    return g_str_equal(our_text, their_text);
 }

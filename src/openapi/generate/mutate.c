@@ -57,7 +57,7 @@ static json_t *negative_numbers(const hpt_mutation *self)
 static json_t *between_multiples(const hpt_mutation *self)
 {
     double step = self->shape->multiple_of > 1 ? 1 : self->shape->multiple_of / 2;
-    long double valid = CLAMP(hpt_number_of(self->valid), -LARGEST_EXACT, LARGEST_EXACT);
+    long double valid = CLAMP(hpt_number_value(self->valid), -LARGEST_EXACT, LARGEST_EXACT);
     return json_pack("[o, o]", hpt_number_new(valid + step), hpt_number_new(valid - step));
 }
 
@@ -117,7 +117,7 @@ static json_t *other_choices(const hpt_mutation *self)
 {
     long double largest = 0;
     for (size_t i = 0; i < json_array_size(self->shape->choices); i++)
-        largest = fmaxl(largest, hpt_number_of(json_array_get(self->shape->choices, i)));
+        largest = fmaxl(largest, hpt_number_value(json_array_get(self->shape->choices, i)));
     return json_pack("[s, s, o, b, b]", "hpt-other", "q",
                      hpt_number_new(fminl(largest, LARGEST_EXACT) + 1), false, true);
 }

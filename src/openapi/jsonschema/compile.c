@@ -182,9 +182,10 @@ static void read_count(const json_t *raw, const char *keyword, size_t *count)
 static void read_bound(const json_t *inclusive, const json_t *exclusive, int sign, hpt_bound *bound)
 {
     if (json_is_number(inclusive))
-        *bound = (hpt_bound){hpt_number_of(inclusive), json_is_true(exclusive)};
-    if (json_is_number(exclusive) && sign * hpt_number_of(exclusive) >= sign * bound->value)
-        *bound = (hpt_bound){hpt_number_of(exclusive), true};
+        *bound = (hpt_bound){hpt_number_value(inclusive), json_is_true(exclusive), inclusive};
+    if (json_is_number(exclusive) &&
+        (!json_is_number(inclusive) || sign * hpt_json_compare(exclusive, inclusive) >= 0))
+        *bound = (hpt_bound){hpt_number_value(exclusive), true, exclusive};
 }
 
 static const json_t *get_typed(const json_t *raw, const char *keyword, json_type type)

@@ -24,12 +24,6 @@ unsigned hpt_type_of(const json_t *value)
     return value ? bits[json_typeof(value)] : 0;
 }
 
-long double hpt_number_of(const json_t *number)
-{
-    return json_is_integer(number) ? (long double)json_integer_value(number)
-                                   : json_real_value(number);
-}
-
 json_t *hpt_number_new(long double value)
 {
     bool whole = value == floorl(value) && value >= INT64_MIN && value <= INT64_MAX;

@@ -51,6 +51,7 @@ typedef struct hpt_range {
 typedef struct hpt_bound {
     long double value;
     bool exclusive;
+    const json_t *written; /* borrowed, or NULL: it has all the digits that `value` lacks */
 } hpt_bound;
 
 struct hpt_schema {
@@ -94,8 +95,7 @@ struct hpt_schema {
 /* The one type bit of a value; 1.0 is an integer. */
 unsigned hpt_type_of(const json_t *value);
 
-/* A number's value, exact for every 64-bit integer; and back (new), as an integer if it is one. */
-long double hpt_number_of(const json_t *number);
+/* A JSON number (new), as an integer if it is one that fits 64 bits. */
 json_t *hpt_number_new(long double value);
 
 /* The bits that a name such as "number" stands for, or 0. */

@@ -55,32 +55,46 @@ bool hpt_check_count(hpt_validator *v, const hpt_spot *at, size_t count, hpt_ran
 
 static bool is_multiple(const json_t *value, double step, double epsilon)
 {
-    if (json_is_integer(value) && step == floor(step))
-        return fmodl((long double)json_integer_value(value), step) == 0;
+    if (hpt_json_is_integer(value) && step == floor(step)) {
+        g_autofree char *digits = hpt_json_dump(value);
+        long double rest = 0;
+        for (const char *digit = digits + (*digits == '-'); *digit; digit++)
+            rest = fmodl(10 * rest + (*digit - '0'), step);
+        return rest == 0;
+    }
     /* Neither 0.0075 nor 0.0001 is exact in binary. */
     double ratio = json_number_value(value) / step;
     return isfinite(ratio) && fabs(ratio - round(ratio)) <= 4 * epsilon * fabs(ratio);
 }
 
+/* `sign` is 1 for an upper bound. With `rounded`, the bound as a 32-bit float will do too. */
+static bool check_bound(hpt_validator *v, const hpt_spot *at, hpt_bound bound, int sign,
+                        bool rounded)
+{
+    static const char *const words[2][2][2] = {
+        {{"minimum", "at least"}, {"exclusiveMinimum", "more than"}},
+        {{"maximum", "at most"}, {"exclusiveMaximum", "less than"}}};
+    int beyond = bound.written ? sign * hpt_json_compare(at->value, bound.written) : -1;
+    bool within_float =
+        rounded && sign * hpt_number_value(at->value) <= sign * (long double)(float)bound.value;
+    if (beyond < 0 || (!bound.exclusive && (beyond == 0 || within_float)))
+        return true;
+    const char *const *said = words[sign > 0][bound.exclusive];
+    g_autofree char *limit = hpt_json_is_integer(bound.written)
+                                 ? hpt_json_dump(bound.written)
+                                 : g_strdup_printf("%.15Lg", bound.value);
+    return hpt_violate(v, at, said[0], "must be %s %s", said[1], limit);
+}
+
 bool hpt_check_number(hpt_validator *v, const hpt_schema *schema, const hpt_spot *at)
 {
-    long double number = hpt_number_of(at->value);
+    long double number = hpt_number_value(at->value);
     hpt_bound low = schema->minimum, high = schema->maximum;
     bool is_float = g_strcmp0(schema->format, "float") == 0;
     /* A server that keeps 0.1 in 32 bits may print it as 0.10000000149. */
     bool rounded = is_float && v->flags & HPT_AS_RESPONSE;
-    if (rounded && !low.exclusive)
-        low.value = fminl(low.value, (float)low.value);
-    if (rounded && !high.exclusive)
-        high.value = fmaxl(high.value, (float)high.value);
-    if (number < low.value || (low.exclusive && number == low.value))
-        return hpt_violate(v, at, low.exclusive ? "exclusiveMinimum" : "minimum",
-                           "must be %s %.15Lg", low.exclusive ? "more than" : "at least",
-                           schema->minimum.value);
-    if (number > high.value || (high.exclusive && number == high.value))
-        return hpt_violate(v, at, high.exclusive ? "exclusiveMaximum" : "maximum",
-                           "must be %s %.15Lg", high.exclusive ? "less than" : "at most",
-                           schema->maximum.value);
+    if (!check_bound(v, at, low, -1, rounded) || !check_bound(v, at, high, 1, rounded))
+        return false;
     if (schema->multiple_of &&
         !is_multiple(at->value, schema->multiple_of, rounded ? FLT_EPSILON : DBL_EPSILON))
         return hpt_violate(v, at, "multipleOf", "must be a multiple of %.15g", schema->multiple_of);
