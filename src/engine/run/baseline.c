@@ -26,6 +26,16 @@ bool hpt_baseline_mutes(const hpt_results *results, const json_t *divergence)
     return json_object_get(results->baseline, key);
 }
 
+bool hpt_baseline_has(const hpt_results *results, hpt_check check)
+{
+    const char *signature;
+    json_t *first;
+    json_object_foreach (results->baseline, signature, first)
+        if (g_str_has_prefix(signature, hpt_check_name(check)))
+            return true;
+    return false;
+}
+
 bool hpt_baseline_meet(hpt_results *results, const json_t *divergence)
 {
     g_autofree char *key = as_cell(divergence, "/signature");

@@ -12,6 +12,9 @@ void hpt_baseline_set(hpt_results *results, const json_t *signatures);
 
 bool hpt_baseline_mutes(const hpt_results *results, const json_t *divergence);
 
+/* Whether it mutes any signature of this check. */
+bool hpt_baseline_has(const hpt_results *results, hpt_check check);
+
 /* Counts one occurrence of a divergence. False if it is muted. */
 bool hpt_baseline_meet(hpt_results *results, const json_t *divergence);
 

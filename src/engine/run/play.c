@@ -98,6 +98,17 @@ void hpt_run_fail(hpt_run *run, hpt_target *target, const hpt_rule *rule,
                                   target->expired_view};
 }
 
+/* Asked before a step, since going past it takes a copy of every world. */
+static bool may_go_past(const hpt_run *run, const hpt_entry *entry)
+{
+    const hpt_results *results = run->scope.session->results;
+    if (!results->baseline || run->scope.machine->stateless)
+        return false;
+    /* A muted read is left out of the run, so no trace has one to go past. */
+    return !entry ||
+           (entry->reads ? run->random != NULL : hpt_baseline_has(results, HPT_CHECK_SCHEMA));
+}
+
 /*
  * Takes a muted failure back, where the state is still known: after a read or an invariant, or a
  * write whose response only had the wrong shape. `before` is the worlds as they were. Returns the
@@ -107,11 +118,10 @@ static hpt_outcome go_past(hpt_run *run, const hpt_entry *entry, const hpt_step 
                            const hpt_target *target, json_t *before)
 {
     hpt_results *results = run->scope.session->results;
-    /* A muted read is left out of the run, so no trace has one to go past. */
-    bool reads = !entry || entry->reads, exploring = run->random || !entry;
-    if (!run->failure || run->scope.machine->stateless || hpt_failure_is_slow(run->failure) ||
+    bool reads = !entry || entry->reads;
+    if (!run->failure || hpt_failure_is_slow(run->failure) ||
         !hpt_baseline_mutes(results, run->failure->divergence) ||
-        !(reads ? exploring : hpt_failure_is(run->failure, HPT_CHECK_SCHEMA) && !target->uncertain))
+        !(reads || (hpt_failure_is(run->failure, HPT_CHECK_SCHEMA) && !target->uncertain)))
         return HPT_FAIL;
     hpt_baseline_meet(results, run->failure->divergence);
     g_clear_pointer(&run->failure, hpt_failure_free);
@@ -134,8 +144,7 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
 {
     hpt_entry *entry = record->entry;
     hpt_target target = {&run->scope};
-    json_auto_t *before =
-        run->scope.session->results->baseline ? json_deep_copy(run->worlds) : NULL;
+    json_auto_t *before = may_go_past(run, entry) ? json_deep_copy(run->worlds) : NULL;
     hpt_verdict verdict = settle(run, &target, step, &record->seen);
     record->service = target.service;
     run->unsure |= target.uncertain > 0;
