@@ -17,6 +17,11 @@ static void set_trouble(hpt_holding *holding, char *trouble)
     holding->trouble = trouble;
 }
 
+static bool may_have_moved(const hpt_holding *holding)
+{
+    return json_object_size(holding->update) && holding->resource->id.by_client;
+}
+
 /* It was made and is not there, though nothing of ours deleted it. It may have moved. */
 static void note_vanished(hpt_holding *holding)
 {
@@ -25,10 +30,12 @@ static void note_vanished(hpt_holding *holding)
         return;
     search->hold = HPT_HOLD_UNPROVEN;
     search->refused = holding->seen || holding->resource->id.by_client;
-    if (holding->updated && holding->resource->id.by_client)
-        set_trouble(
-            search,
-            g_strdup("it was not at its address after an update, which may have renamed it"));
+    if (!may_have_moved(holding))
+        return;
+    set_trouble(search,
+                g_strdup("it was not at its address after this update, which may have renamed it"));
+    json_auto_t *entry = search->entry;
+    search->entry = hpt_entry_with(entry, "body", json_incref(holding->update));
 }
 
 /* Whether a holding's delete is to be sent. It looks first wherever that could tell. */
@@ -40,8 +47,8 @@ static bool is_to_delete(hpt_target *target, hpt_holding *holding)
         holding->parent && holding->resource->nested && holding->parent->hold == HPT_HOLD_OURS;
     bool harmless = unique || (holding->accepted &&
                                (lies_in_ours || hpt_client_of(target)->settings.disposable));
-    bool may_have_moved = holding->updated && holding->resource->id.by_client;
-    if ((holding->hold == HPT_HOLD_OURS && !may_have_moved) || (harmless && !described))
+
+    if ((holding->hold == HPT_HOLD_OURS && !may_have_moved(holding)) || (harmless && !described))
         return true;
     if (harmless && holding->accepted && holding->hold == HPT_HOLD_UNPROVEN &&
         !holding->may_have_gone && hpt_habits_of(target, holding->entry)->ids_work) {
@@ -271,7 +278,8 @@ static void report_leak(hpt_scope *scope, const hpt_holding *holding)
     hpt_target target = {scope};
     HPT_HOLDINGS_LOCKED(&target);
     hpt_results *results = scope->session->results;
-    hpt_habits_of(&target, holding->entry)->leaks++;
+    hpt_habits_of(&target, holding->entry)->leaks +=
+        !holding->failed && holding->hold != HPT_HOLD_SUSPECTED;
     json_t *line = leak_of(scope, holding);
     if (!holding->is_from_sweep && holding->trouble && !hpt_entry_is_search(holding->entry) &&
         (holding->hold == HPT_HOLD_OURS || holding->seen || !holding->resource))

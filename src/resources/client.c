@@ -8,7 +8,6 @@
 #include "resources/ownership.h"
 #include "resources/paging.h"
 #include "resources/polling.h"
-#include "resources/send.h"
 #include "util/json_edit.h"
 
 const json_t *hpt_instance_address(hpt_target *target, const char *label)
@@ -189,8 +188,7 @@ static json_t *change(sending *self, const json_t *start)
         self->call.may_resend = hpt_is_still_ours;
         self->call.data = self->holding;
     }
-    json_auto_t *response = self->holding ? hpt_client_call(self->target, &self->call)
-                                          : hpt_send_unplanned(self->target, &self->call);
+    json_auto_t *response = hpt_client_call(self->target, &self->call);
     return hpt_await_task(self->target, self->request->service, part, start, response);
 }
 
@@ -237,7 +235,7 @@ json_t *hpt_instance_send(hpt_target *target, const hpt_resource_request *reques
         hpt_before_write(target, self.holding, part, call.arguments);
     json_t *observation = hpt_part_makes(part) ? make(&self, start) : change(&self, start);
     if (self.holding)
-        hpt_after_write(target, self.holding, part, observation);
+        hpt_after_write(target, self.holding, part, call.arguments, observation);
     return observation;
 }
 

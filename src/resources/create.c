@@ -214,6 +214,7 @@ static void note_outcome(const attempt *self, hpt_holding *named, const json_t *
     bool accepted = hpt_succeeded(response), refused = certain && !accepted;
     self->search->accepted = accepted && certain;
     self->search->refused = refused;
+    self->search->failed = !accepted && self->target->status == 500;
     /* These come before a handler runs. */
     int status = hpt_status(response);
     bool never_ran = refused && (!status || (status >= 401 && status <= 405) || status == 415);

@@ -83,6 +83,8 @@ json_t *hpt_entry_with_id(const json_t *entry, json_t *id)
                                       params ? params : json_object_get(entry, "params")));
     json_object_set(json_object_get(known, "look"), "id", id);
     json_object_del(known, "find");
+    if (hpt_entry_is_described(known))
+        json_object_del(known, "body");
     return known;
 }
 

@@ -74,8 +74,8 @@ hpt_holding *hpt_holding_new(const json_t *entry, hpt_hold hold)
 
 void hpt_holding_free(hpt_holding *holding)
 {
-    json_t *values[] = {holding->entry, holding->address, holding->home, holding->sent,
-                        holding->last};
+    json_t *values[] = {holding->entry, holding->address, holding->home,
+                        holding->sent,  holding->last,    holding->update};
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         json_decref(values[i]);
     g_ptr_array_unref(holding->referents);

@@ -29,9 +29,11 @@ struct hpt_holding {
     json_t *sent;           /* the instance as its create sent it */
     json_t *last;           /* as it was last seen before any delete */
     bool refused, accepted; /* its create was; with neither, the outcome is unknown */
+    bool failed;            /* its create was answered with a 500, so it was probably not made */
     bool is_new;            /* its id was not there just before the create */
     bool echoed;            /* the create's response carried the run's namespace */
-    bool seen, updated;
+    bool seen;
+    json_t *update;     /* the texts in its latest accepted update, or NULL */
     bool deleted;       /* a delete of it was accepted */
     bool may_have_gone; /* a delete was sent for it, or for something that it needs */
 

@@ -5,6 +5,7 @@
 /* How long a replica may take to show a write, where the description gives no lag. */
 #define PATIENCE_SECONDS 2.0
 #define MOST_WAITS_IN_VAIN 2
+#define LONGEST_NAME 64
 
 static const char *run_of(const hpt_holding *holding)
 {
@@ -294,24 +295,38 @@ void hpt_before_write(hpt_target *target, hpt_holding *holding, const hpt_part *
     }
 }
 
+/* The members (new) that could be an instance's new name. */
+static json_t *texts_of(const json_t *body)
+{
+    json_t *texts = json_object(), *value;
+    const char *name;
+    json_object_foreach ((json_t *)body, name, value)
+        if (json_is_string(value) && json_string_length(value) <= LONGEST_NAME)
+            json_object_set(texts, name, value);
+    return texts;
+}
+
 /* Returns whether only a look can say what the instance is known by now. */
 static bool note_outcome(hpt_target *target, hpt_holding *holding, const hpt_part *part,
-                         const json_t *response)
+                         const json_t *arguments, const json_t *response)
 {
     HPT_HOLDINGS_LOCKED(target);
     if (is_its_own(holding, part, HPT_ROLE_DELETE))
         holding->deleted |= hpt_succeeded(response);
     if (hpt_not_found(response) && is_update(holding, part))
         doubt(holding);
-    holding->updated |= is_update(holding, part) && hpt_succeeded(response);
+    if (is_update(holding, part) && hpt_succeeded(response)) {
+        json_decref(holding->update);
+        holding->update = texts_of(hpt_part_body(part, arguments));
+    }
     return is_update(holding, part) && holding->hold == HPT_HOLD_OURS &&
            !hpt_entry_is_unique(holding->entry) &&
            !hpt_carries_namespace(holding->last, run_of(holding));
 }
 
 void hpt_after_write(hpt_target *target, hpt_holding *holding, const hpt_part *part,
-                     const json_t *response)
+                     const json_t *arguments, const json_t *response)
 {
-    if (note_outcome(target, holding, part, response))
+    if (note_outcome(target, holding, part, arguments, response))
         hpt_owner_now(target, holding);
 }

@@ -41,7 +41,7 @@ json_t *hpt_leave_unsent(hpt_target *target, const hpt_operation *operation, con
 void hpt_before_write(hpt_target *target, hpt_holding *holding, const hpt_part *part,
                       const json_t *arguments);
 void hpt_after_write(hpt_target *target, hpt_holding *holding, const hpt_part *part,
-                     const json_t *response);
+                     const json_t *arguments, const json_t *response);
 
 /* The values (new) that tell an instance which does not carry the namespace from others. */
 json_t *hpt_telling_values(const hpt_resource *resource, const json_t *item);

@@ -77,7 +77,7 @@ static char *doubt_of(const hpt_holding *search, const json_t *listed)
     if (search->refused || hpt_not_found(listed))
         return NULL;
     if (!listed)
-        return g_strdup("its id is not known, and no list could be read");
+        return g_strdup("it may have been made, but its id is not known and no list could be read");
     if (!list.items)
         return g_strdup_printf("its id is not known, and its list answered %d", hpt_status(listed));
     if (!list.whole)

@@ -116,8 +116,3 @@ json_t *hpt_http(hpt_target *target, const char *operation, json_t *params, json
 {
     return hpt_send(target, (hpt_request){operation, params, body});
 }
-
-json_t *hpt_send_unplanned(hpt_target *target, const hpt_call *call)
-{
-    return hpt_send_call(target, call, NULL);
-}

@@ -11,9 +11,6 @@
  */
 json_t *hpt_send_call(hpt_target *target, const hpt_call *call, const json_t *entry);
 
-/* The same for a write that belongs to no resource. What it seems to make is reported as a leak. */
-json_t *hpt_send_unplanned(hpt_target *target, const hpt_call *call);
-
 /*
  * The call for a request, whose values it takes. Release its `arguments`. The target gives up if
  * there is no such operation.

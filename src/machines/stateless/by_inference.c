@@ -9,7 +9,7 @@
 #include "resources/draw.h"
 #include "resources/export.h"
 #include "resources/fixtures.h"
-#include "resources/send.h"
+#include "resources/unplanned.h"
 #include "util/names.h"
 #include "util/words.h"
 
@@ -228,7 +228,7 @@ static json_t *send(hpt_target *target, const hpt_setup *setup, hpt_call call)
 {
     hpt_part part = part_of(setup);
     return setup->plan ? hpt_fixtures_send(target, setup->route->service, &part, call)
-                       : hpt_send_unplanned(target, &call);
+                       : hpt_send_unplanned(target, resources_of(setup), &call);
 }
 
 static bool is_field(const hpt_part *part, const char *pointer, const char *name)
