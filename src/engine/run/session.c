@@ -29,7 +29,7 @@ hpt_session *hpt_session_new(const hpt_options *options)
     session->books = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_rulebook_free);
     session->began = hpt_session_now(session);
     g_mutex_init(&session->lock);
-    session->secrets = json_object();
+    session->secrets = hpt_redactor_new();
     session->lags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return session;
 }
@@ -38,7 +38,7 @@ void hpt_session_free(hpt_session *session)
 {
     hpt_results_free(session->results);
     g_ptr_array_unref(session->books);
-    json_decref(session->secrets);
+    hpt_redactor_free(session->secrets);
     g_hash_table_unref(session->lags);
     g_mutex_clear(&session->lock);
     g_free(session);
@@ -131,14 +131,27 @@ void hpt_session_note_lag(hpt_session *session, const char *view, int64_t waited
 void hpt_session_hide(hpt_session *session, const char *secret, const char *stand_in)
 {
     HPT_LOCKED(session);
-    if (strlen(secret) >= SHORTEST_SECRET && !json_object_get(session->secrets, secret))
-        json_object_set_new(session->secrets, secret, json_string(stand_in));
+    if (strlen(secret) >= SHORTEST_SECRET)
+        hpt_redactor_add(session->secrets, secret, stand_in,
+                         hpt_is_distinctive(secret) ? HPT_REACH_ALWAYS : HPT_REACH_WORD);
+}
+
+void hpt_session_notice(hpt_session *session, const char *secret, const char *stand_in,
+                        hpt_reach reach)
+{
+    HPT_LOCKED(session);
+    hpt_redactor_add(session->secrets, secret, stand_in, reach);
+}
+
+static json_t *redact(hpt_session *session, const json_t *value, hpt_reach least)
+{
+    HPT_LOCKED(session);
+    return hpt_redact(session->secrets, value, least);
 }
 
 json_t *hpt_session_redact(hpt_session *session, const json_t *value)
 {
-    HPT_LOCKED(session);
-    return hpt_json_replace_all(value, session->secrets);
+    return redact(session, value, HPT_REACH_VALUE);
 }
 
 json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
@@ -147,9 +160,8 @@ json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
         "status", "check",     "command", "trace",     "machine",    "rule", "uses",
         "makes",  "operation", "service", "signature", "definition", "law",  NULL};
     static const char *const own_parts[] = {
-        "operations",   "machines", "rules", "findings",   "story",
-        "warnings",     "baseline", "muted", "traces",     "checks",
-        "declarations", "steps",    "args",  "divergence", NULL};
+        "operations", "machines", "rules",        "findings", "warnings",   "baseline", "muted",
+        "traces",     "checks",   "declarations", "steps",    "divergence", NULL};
     if (!json_is_array(part) && !json_is_object(part))
         return hpt_session_redact(session, part);
     json_t *clean = json_is_array(part) ? json_array() : json_object(), *member;
@@ -160,6 +172,10 @@ json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
     json_object_foreach ((json_t *)part, key, member) {
         if (g_strv_contains(own_words, key))
             json_object_set(clean, key, member);
+        else if (g_str_equal(key, "args") || g_str_equal(key, "story"))
+            json_object_set_new(clean, key, redact(session, member, HPT_REACH_ALWAYS));
+        else if (g_str_equal(key, "requests"))
+            json_object_set_new(clean, key, redact(session, member, HPT_REACH_WORD));
         else if (g_strv_contains(own_parts, key))
             json_object_set_new(clean, key, hpt_session_redact_ours(session, member));
         else

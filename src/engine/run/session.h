@@ -3,6 +3,7 @@
 #define HPT_ENGINE_RUN_SESSION_H
 
 #include "engine/run/results.h"
+#include "util/redact.h"
 
 typedef struct hpt_options {
     uint64_t seed;
@@ -56,7 +57,7 @@ typedef struct hpt_session {
     int loaded;       /* atomic: something may have been sent that needs cleaning up */
     int told_time_up; /* atomic */
     GMutex lock;      /* for the two below */
-    json_t *secrets;
+    hpt_redactor *secrets;
     GHashTable *lags; /* view to hpt_lag */
 } hpt_session;
 
@@ -103,8 +104,12 @@ typedef struct hpt_lag {
 hpt_lag hpt_session_lag(hpt_session *session, const char *view);
 void hpt_session_note_lag(hpt_session *session, const char *view, int64_t waited, unsigned polls);
 
-/* From now on `secret` is shown as `stand_in`. */
+/* From now on a secret of the user's is shown as `stand_in`. */
 void hpt_session_hide(hpt_session *session, const char *secret, const char *stand_in);
+
+/* The same for one that a server showed: see hpt_redactor_add(). */
+void hpt_session_notice(hpt_session *session, const char *secret, const char *stand_in,
+                        hpt_reach reach);
 
 /* The value or text (new) without the session's secrets. */
 json_t *hpt_session_redact(hpt_session *session, const json_t *value);
@@ -112,7 +117,8 @@ char *hpt_session_redact_text(hpt_session *session, const char *text);
 
 /*
  * The same for a report, a trace or a part of one. Our own keys and names stay whole, since a short
- * value of -H such as "test" or "step" can be a part of one.
+ * value of -H such as "test" or "step" can be a part of one. Drawn arguments lose only a
+ * secret of the user's that cannot be there by chance, so that the trace still replays.
  */
 json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part);
 

@@ -19,6 +19,7 @@ void hpt_scope_init(hpt_scope *scope, hpt_session *session, const hpt_machine *m
     scope->ids = json_object();
     scope->old_ids = json_array();
     scope->secrets = json_object();
+    scope->drawn = json_array();
 }
 
 void hpt_scope_clear(hpt_scope *scope)
@@ -27,6 +28,7 @@ void hpt_scope_clear(hpt_scope *scope)
     json_decref(scope->ids);
     json_decref(scope->old_ids);
     json_decref(scope->secrets);
+    json_decref(scope->drawn);
     g_mutex_clear(&scope->lock);
 }
 
@@ -35,6 +37,7 @@ json_t *hpt_scope_outbound(hpt_scope *scope, const json_t *args)
     json_t *real = hpt_json_replace(args, HPT_NAMESPACE, scope->of_arguments);
     HPT_LOCKED(scope);
     scope->named |= real != args;
+    json_array_append(scope->drawn, real);
     return real;
 }
 
