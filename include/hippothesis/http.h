@@ -30,10 +30,12 @@ typedef struct hpt_request {
 
 /*
  * Sends a request, and returns the response (new) as {"status": 200, "headers": {lower-case name:
- * value}, "body": JSON}. A body that is not JSON is under "text" instead.
+ * value}, "body": JSON}. A body that is not JSON is under "text" instead. A stream that was
+ * still open when the time to read it ended has "open": true, and the events or lines that came.
  *
- * It waits out a 429, and sends again after a 5xx or a lost response. If the fault persists, or the
- * service is missing, it gives up for the step (see hpt_give_up()) and returns NULL.
+ * It waits out a 429 or a restart, and sends again after a 5xx or a lost response. If the fault
+ * persists, the service is missing or the operation is excluded, it gives up for the step (see
+ * hpt_give_up()) and returns NULL.
  */
 HPT_API json_t *hpt_send(hpt_target *target, hpt_request request);
 

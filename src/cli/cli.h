@@ -130,6 +130,9 @@ const hpt_machine *hpt_cli_saved_auditor(hpt_cli *cli, const char *name, const j
 const hpt_machine *hpt_cli_saved_exerciser(hpt_cli *cli, const char *name, const json_t *definition,
                                            GError **error);
 
+/* A flag's list (new), or without the flag the settings' list under `key`. */
+GStrv hpt_cli_patterns(const hpt_cli *cli, char **given, const char *key);
+
 /* Refuses --spec or --routes without --url. */
 bool hpt_cli_needs_url(const hpt_cli *cli, GError **error);
 
@@ -142,7 +145,7 @@ bool hpt_cli_start_sandbox(hpt_cli *cli, uint64_t seed, GError **error);
 /* Call before the first request: heeds --wait, and makes signals stop the session. */
 bool hpt_cli_begin(hpt_cli *cli, GError **error);
 
-/* Writes the report with `extra` (taken; may be NULL) added, prints the summary, gives the status.
+/* Writes the report with `extra` (taken; may be NULL) added and the summary. Gives a status.
  */
 int hpt_cli_finish(hpt_cli *cli, json_t *extra);
 

@@ -30,7 +30,10 @@ static bool reach(greeting *self)
 {
     hpt_service *service = self->service;
     if (!hpt_service_unready(service, NULL) && !service->answered) {
-        hpt_route root = {service, .live = {.method = "GET", .path = "/"}};
+        hpt_route root = {
+            service, &root.live, {.id = "", .method = "GET", .path = "/", .label = "GET /"}};
+        if (hpt_route_is_excluded(&root))
+            return true;
         g_auto(hpt_reply) reply G_GNUC_UNUSED =
             hpt_exchange_housekeeping(&root, NULL, service->headers);
     }

@@ -121,6 +121,17 @@ static const char *given_url(const hpt_cli *cli)
                                                                             : variable;
 }
 
+GStrv hpt_cli_patterns(const hpt_cli *cli, char **given, const char *key)
+{
+    if (given)
+        return g_strdupv(given);
+    const json_t *list = json_object_get(cli->file, key);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (size_t i = 0; i < json_array_size(list); i++)
+        g_strv_builder_add(builder, json_string_value(json_array_get(list, i)));
+    return g_strv_builder_end(builder);
+}
+
 static hpt_settings settings_of(const hpt_cli *cli)
 {
     const hpt_flags *flags = &cli->flags;
@@ -218,6 +229,8 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
 
     cli->ledger_folder = g_build_filename(options.out, "ledger", NULL);
     hpt_settings settings = settings_of(cli);
+    settings.exclude = hpt_cli_keep(cli, hpt_cli_patterns(cli, cli->flags.exclude, "exclude"),
+                                    (GDestroyNotify)g_strfreev);
     options.deadlines = cli->deadlines = deadlines_of(cli, !settings.kinds);
     cli->session = hpt_session_new(&options);
     cli->loading_limit = hpt_loading_limit_start(cli->session);

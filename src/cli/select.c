@@ -2,18 +2,6 @@
 #include "cli/cli.h"
 #include "openapi/generate/values.h"
 
-/* A flag replaces the settings' list. */
-static GStrv patterns(const hpt_cli *cli, char **given, const char *key)
-{
-    if (given)
-        return g_strdupv(given);
-    const json_t *list = json_object_get(cli->file, key);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (size_t i = 0; i < json_array_size(list); i++)
-        g_strv_builder_add(builder, json_string_value(json_array_get(list, i)));
-    return g_strv_builder_end(builder);
-}
-
 static void warn_of_idle_columns(hpt_cli *cli, const char *path)
 {
     g_autoptr(GPtrArray) operations = g_ptr_array_new();
@@ -50,9 +38,8 @@ bool hpt_cli_select(hpt_cli *cli, bool live, GError **error)
     if (path && !(cli->values = hpt_cli_keep(cli, hpt_values_read(path, error), hpt_json_free)))
         return false;
 
-    g_auto(GStrv) include = patterns(cli, flags->include, "include");
-    g_auto(GStrv) exclude = patterns(cli, flags->exclude, "exclude");
-    hpt_filters filters = {include, exclude, flags->services, flags->families};
+    g_auto(GStrv) include = hpt_cli_patterns(cli, flags->include, "include");
+    hpt_filters filters = {include, flags->services, flags->families};
     cli->selection = hpt_cli_keep(cli, hpt_selection_new(cli->client, &filters, error),
                                   (GDestroyNotify)hpt_selection_free);
     if (cli->selection)

@@ -180,6 +180,11 @@ void hpt_holding_set_entry(hpt_target *target, hpt_holding *holding, json_t *ent
 
 bool hpt_may_create(hpt_target *target, const json_t *entry)
 {
+    const hpt_route *undo = hpt_entry_route(hpt_client_of(target), entry, "/operation");
+    if (undo && hpt_route_is_excluded(undo))
+        return hpt_give_up(
+            target,
+            hpt_skip("%s is excluded, and would have to delete what it creates", undo->name));
     HPT_HOLDINGS_LOCKED(target);
     if (!hpt_client_of(target)->settings.disposable &&
         hpt_habits_of(target, entry)->leaks >= MOST_LEAKS)

@@ -8,9 +8,11 @@ json_t *hpt_await(hpt_target *target, const char *view, const hpt_call *call, hp
                   void *data)
 {
     json_t *response = NULL;
+    hpt_call poll = *call;
+    poll.awaits = true;
     for (hpt_wait wait = {view}; hpt_poll(target, &wait);) {
         json_decref(response);
-        response = hpt_client_call(target, call);
+        response = hpt_client_call(target, &poll);
         if (!response || ended(response, data))
             break;
     }

@@ -3,24 +3,13 @@
 #include "clients/http/route.h"
 #include "openapi/document/path.h"
 #include "resources/load.h"
+#include "util/text.h"
 
 struct hpt_selection {
     hpt_client *client;
-    GPtrArray *include, *exclude; /* GRegex */
+    GPtrArray *include; /* GRegex */
     char **services, **families;
 };
-
-static bool compile(GPtrArray *regexes, const char *what, char **patterns, GError **error)
-{
-    for (; patterns && *patterns; patterns++) {
-        g_autoptr(GError) problem = NULL;
-        GRegex *regex = g_regex_new(*patterns, 0, 0, &problem);
-        if (!regex)
-            return hpt_refuse(error, "%s: %s", what, problem->message);
-        g_ptr_array_add(regexes, regex);
-    }
-    return true;
-}
 
 static bool check_services(hpt_client *client, char **names, GError **error)
 {
@@ -38,30 +27,16 @@ static bool check_services(hpt_client *client, char **names, GError **error)
 hpt_selection *hpt_selection_new(hpt_client *client, const hpt_filters *filters, GError **error)
 {
     g_autoptr(hpt_selection) self = g_new(hpt_selection, 1);
-    *self = (hpt_selection){client, g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
-                            g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
+    *self = (hpt_selection){client, hpt_regexes_new("include", filters->include, error),
                             filters->services, filters->families};
-    bool sound = compile(self->include, "include", filters->include, error) &&
-                 compile(self->exclude, "exclude", filters->exclude, error) &&
-                 check_services(client, filters->services, error);
+    bool sound = self->include && check_services(client, filters->services, error);
     return sound ? g_steal_pointer(&self) : NULL;
 }
 
 void hpt_selection_free(hpt_selection *selection)
 {
-    g_ptr_array_unref(selection->include);
-    g_ptr_array_unref(selection->exclude);
+    g_clear_pointer(&selection->include, g_ptr_array_unref);
     g_free(selection);
-}
-
-static bool matches(const GPtrArray *regexes, const hpt_route *route)
-{
-    const char *names[] = {route->operation->id, route->operation->label, route->live.label};
-    for (guint i = 0; i < regexes->len; i++)
-        for (size_t n = 0; n < G_N_ELEMENTS(names); n++)
-            if (*names[n] && g_regex_match(regexes->pdata[i], names[n], 0, NULL))
-                return true;
-    return false;
 }
 
 static bool lists(char **names, const char *name)
@@ -74,17 +49,12 @@ bool hpt_selection_has_service(const hpt_selection *selection, const hpt_service
     return lists(selection->services, service->name);
 }
 
-bool hpt_selection_excludes(const hpt_selection *selection, const hpt_route *route)
-{
-    return selection && matches(selection->exclude, route);
-}
-
 bool hpt_selection_has(const hpt_selection *selection, const hpt_route *route)
 {
     return hpt_selection_has_service(selection, route->service) &&
            lists(selection->families, route->operation->family) &&
-           (!selection->include->len || matches(selection->include, route)) &&
-           !hpt_selection_excludes(selection, route);
+           (!selection->include->len || hpt_route_matches(route, selection->include)) &&
+           !hpt_route_is_excluded(route);
 }
 
 static char *address(const hpt_operation *operation)
@@ -158,8 +128,7 @@ hpt_resources *hpt_selection_resources(const hpt_selection *selection, hpt_servi
     g_autoptr(GPtrArray) routes = hpt_service_routes(service), operations = g_ptr_array_new();
     for (guint i = 0; i < routes->len; i++) {
         const hpt_route *route = routes->pdata[i];
-        if (selected_only ? hpt_selection_has(selection, route)
-                          : !hpt_selection_excludes(selection, route))
+        if (selected_only ? hpt_selection_has(selection, route) : !hpt_route_is_excluded(route))
             g_ptr_array_add(operations, (void *)route->operation);
     }
     /* The overrides are for the route table only where there is no document. */

@@ -7,7 +7,7 @@
 
 /* Borrowed lists that end with NULL. A list that is NULL or empty narrows nothing. */
 typedef struct hpt_filters {
-    char **include, **exclude; /* regular expressions, for an id or for "METHOD /path" */
+    char **include; /* regular expressions, for an id or for "METHOD /path" */
     char **services, **families;
 } hpt_filters;
 
@@ -20,9 +20,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_selection, hpt_selection_free)
 
 bool hpt_selection_has_service(const hpt_selection *selection, const hpt_service *service);
 bool hpt_selection_has(const hpt_selection *selection, const hpt_route *route);
-
-/* Whether --exclude names it, so that it is not sent even to set something up. NULL names none. */
-bool hpt_selection_excludes(const hpt_selection *selection, const hpt_route *route);
 
 /*
  * The selected routes (a new array of borrowed hpt_route), those with an `operation->skip` too.

@@ -1,6 +1,6 @@
 #include "resources/sweep.h"
 
-#include "clients/http/route.h"
+#include "clients/http/secrets.h"
 #include "resources/address.h"
 #include "resources/cleanup.h"
 #include "resources/paging.h"
@@ -60,8 +60,10 @@ static void sweep_ledger(sweeper *self, hpt_ledger *ledger)
     json_t *entry;
     size_t i;
     json_array_foreach (entries, i, entry) {
-        const hpt_service *service =
+        hpt_service *service =
             hpt_client_service(self->sweep->client, hpt_json_text(entry, "/service"));
+        if (service)
+            hpt_secrets_among(&self->scope, service, json_object_get(entry, "params"));
         g_autofree char *elsewhere =
             g_strdup_printf("it is at %s, which is not the target", hpt_json_text(entry, "/url"));
         if (!service || g_strcmp0(service->url, hpt_json_text(entry, "/url")) != 0)

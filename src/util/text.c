@@ -1,5 +1,7 @@
 #include "util/text.h"
 
+#include "util/error.h"
+
 bool hpt_is_printable(gunichar character)
 {
     return character == ' ' || (g_unichar_isprint(character) && !g_unichar_isspace(character));
@@ -36,4 +38,42 @@ GString *hpt_text_replace(const char *text, size_t length, const char *from, con
          size && (found = memmem(text, (size_t)(end - text), from, size)); text = found + size)
         g_string_append(g_string_append_len(out, text, found - text), to);
     return g_string_append_len(out, text, end - text);
+}
+
+bool hpt_is_one_line(const char *text)
+{
+    return g_utf8_validate(text, -1, NULL) && !strpbrk(text, "\r\n");
+}
+
+const GRegex *hpt_regex(const char *pattern)
+{
+    static GMutex lock;
+    static GHashTable *compiled;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    if (!compiled)
+        compiled = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(compiled, pattern))
+        g_hash_table_insert(compiled, (char *)pattern,
+                            g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
+    return g_hash_table_lookup(compiled, pattern);
+}
+
+bool hpt_text_matches(const char *pattern, const char *text)
+{
+    return g_regex_match(hpt_regex(pattern), text, 0, NULL);
+}
+
+GPtrArray *hpt_regexes_new(const char *what, char **patterns, GError **error)
+{
+    g_autoptr(GPtrArray) regexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
+    for (; patterns && *patterns; patterns++) {
+        g_autoptr(GError) problem = NULL;
+        GRegex *regex = g_regex_new(*patterns, 0, 0, &problem);
+        if (!regex) {
+            hpt_refuse(error, "%s: %s", what, problem->message);
+            return NULL;
+        }
+        g_ptr_array_add(regexes, regex);
+    }
+    return g_steal_pointer(&regexes);
 }

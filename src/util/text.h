@@ -17,4 +17,14 @@ char *hpt_escape_unless(const char *text, size_t most, bool (*stays)(gunichar ch
 /* `length` bytes of text (new) with each `from` replaced. g_string_replace() is quadratic. */
 GString *hpt_text_replace(const char *text, size_t length, const char *from, const char *to);
 
+/* Whether it is UTF-8 with no line break. */
+bool hpt_is_one_line(const char *text);
+
+/* A regular expression (borrowed) that ignores case, compiled once. `pattern` is a literal. */
+const GRegex *hpt_regex(const char *pattern);
+bool hpt_text_matches(const char *pattern, const char *text);
+
+/* A new array of GRegex for a user's patterns (may be NULL). An error starts with `what`. */
+GPtrArray *hpt_regexes_new(const char *what, char **patterns, GError **error);
+
 #endif

@@ -102,7 +102,29 @@
 
 /* Credentials, and ids in curl lines. */
 
-#define HPT_SECRET_NAME_PATTERN "(key|token|secret|password)$"
+/* The name, in snake case, of what is always a secret; and of what is one only if it is long. */
+#define HPT_SECRET_NAME_PATTERN                                                                \
+    "(pass_?(word|phrase|code)(_hash|_digest)?|passwd|secret|credential|authorization|"        \
+    "(api|access|private|secret|signing|master)_?key|(api|access|refresh|auth|bearer)_?token|" \
+    "(^|_)(jwt|pwd|pw|otp|bearer|(recovery|backup)_code))s?$"
+#define HPT_MAYBE_SECRET_NAME_PATTERN "(key|token|cookie|session_?id)s?$"
+/* Inside an object with such a name: the secret itself, and what only describes it. */
+#define HPT_WORDS_SECRET_ITSELF "value data text plain plaintext raw hash current previous new old"
+#define HPT_DESCRIBING_NAME_PATTERN \
+    "(^|_)(u?u?id|name|type|kind|url|href|description|at|date|time|created|updated|expires)$"
+/* What stands where a secret would, and is none. */
+#define HPT_NO_SECRET_PATTERN "^(true|false|null|none|undefined|string|[*]+|\\[\\w+\\])$"
+/* What a refusal says about such a field. */
+#define HPT_COMPLAINT_PATTERN                                                                   \
+    "(^|[ _.])(must|should|is|are|not|cannot|can't|too|required|invalid|missing|expired|wrong|" \
+    "incorrect|blank|empty|expected)($|[ _.])"
+/* These say how to talk, and hiding their values would garble every message that holds "json". */
+#define HPT_PUBLIC_HEADER_PATTERN "^(accept.*|content-type|user-agent)$"
+/* HTTP schemes in which each request is signed, or answers a challenge. */
+#define HPT_WORDS_SIGNING_SCHEME                                                               \
+    "digest negotiate ntlm hoba mutual oauth dpop gnap hawk signature concealed privatetoken " \
+    "vapid "                                                                                   \
+    "scramsha1 scramsha256 aws4hmacsha256"
 #define HPT_ID_NAME_PATTERN "^(id|uid|uuid|key|number|slug|name)$|(_u?id|Id|Uid|ID)$"
 /* A field whose values the settings' `states` respell. */
 #define HPT_STATE_NAME_PATTERN "status|state"

@@ -2,6 +2,7 @@
 import contextlib
 import json
 import random
+import re
 import signal
 import subprocess
 import time
@@ -87,3 +88,26 @@ def test_a_sweep_spares_what_a_live_run_is_using(stack, tmp_path):
         process.send_signal(signal.SIGCONT)
     assert "a running process is using it" in swept.stdout and "\n0 deleted" in swept.stdout
     assert json.loads((tmp_path / "report.json").read_text())["findings"] == []
+
+
+@pytest.mark.parametrize("command", [
+    ["campaign", "--examples", 3, "--machine", "query-configs", "--machine", "api-keys"],
+    ["stateless", "--examples", 1, "--include", "query_config|api_key"],
+    ["hello"],
+])
+def test_no_command_sends_an_excluded_operation(command):
+    result = hpt.run(*command, "--sandbox", "--verbose", "--exclude", "list_query_configs",
+                     "--exclude", "delete_api_key", "--exclude", "list_indexes")
+    log = result.stderr.splitlines()
+    assert log and not result.findings and not result.report["leaks"]
+    assert not [line for line in log
+                if re.search(r"GET \S+/(query-configs|v2/indexes)[?:]|POST \S+/api.keys", line)]
+
+
+def test_a_sweep_hides_an_id_that_is_a_secret(tmp_path):
+    entry = {"service": "api", "url": hpt.CLOSED_URL, "run": "hpt-aaaaaaan-",
+             "operation": "DELETE /tokens/{token}", "params": {"token": "tok-0123456789abcdef"}}
+    (tmp_path / "ledger").mkdir()
+    (tmp_path / "ledger/1.jsonl").write_text(f'{{"format": 1}}\n{json.dumps({"open": entry})}\n')
+    result = hpt.run("sweep", "--url", hpt.CLOSED_URL, "--out", tmp_path, "--verbose")
+    assert "LEAKED" in result.stdout and "tok-0123456789abcdef" not in repr(result)

@@ -1,5 +1,6 @@
 """Whatever a server does, the run ends soon with a finding or a clear message."""
 import json
+import re
 import resource
 import signal
 import ssl
@@ -12,15 +13,21 @@ import hpt
 
 
 @pytest.fixture
-def against(tmp_path):
-    def run(server, paths, *args, method="get", **options):
-        answer = {"content": {"application/json": {"schema": {"type": "object"}}}}
+def impatient(tmp_path):
+    (tmp_path / "impatient.yaml").write_text("deadlines: {restart: 0.5, stream: 0.1}")
+    return "--config", tmp_path / "impatient.yaml"
+
+
+@pytest.fixture
+def against(tmp_path, impatient):
+    def run(server, paths, *args, method="get", media="application/json", **options):
+        answer = {"content": {media: {"schema": {"type": "object"}}}}
         operations = {"/" + path: {method: {"responses": {"200": answer}}}
                       for path in paths.split()}
         spec = tmp_path / "spec.json"
         spec.write_text(json.dumps({"openapi": "3.0.0", "paths": operations}))
-        return hpt.run("stateless", "--spec", spec, "--url", server.url, "--examples", 3, *args,
-                       **options)
+        return hpt.run("stateless", "--spec", spec, "--url", server.url, "--examples", 3,
+                       *impatient, *args, **options)
     return run
 
 
@@ -65,6 +72,26 @@ def test_a_write_is_never_sent_again_unseen(against):
     assert "lost its connection" in result.stdout
 
 
+@pytest.mark.parametrize("kind, checks", [
+    ("events", []), ("flood", []), ("lines", []), ("watch", []), ("log", []),
+    ("garbled", ["schema"]), ("unfinished", ["timeout"]),
+])
+def test_a_stream_that_stays_open_is_judged_on_what_came(against, kind, checks):
+    with bad_server.start() as server:
+        result = against(server, "open/" + kind, "--timeout", 0.5,
+                         media=bad_server.STREAMS[kind][0])
+    assert [finding["check"] for finding in result.findings] == checks
+    assert checks or "GET /open/" + kind in hpt.named(result, "passed")
+
+
+def test_the_secrets_in_an_error_page_reach_no_output(against):
+    with bad_server.start() as server:
+        result = against(server, "leak", "--verbose")
+    written = "".join(path.read_text() for path in result.out.rglob("*") if path.is_file())
+    assert "DB_PASSWORD=[secret] [secret]" in result.stdout
+    assert not re.search("hunter-0002|sid-value", repr(result) + written)
+
+
 def test_a_redirect_is_not_followed(against):
     with bad_server.start() as other, bad_server.start(elsewhere=other.url + "/fine") as server:
         result = against(server, "redirect")
@@ -79,11 +106,11 @@ def test_a_server_that_dies_ends_the_run_with_a_report(against):
     assert result.traces[0].exists() and "went away" in result.stdout
 
 
-def test_a_stack_that_dies_in_mid_campaign_leaves_the_steps_that_came_before(tmp_path):
+def test_a_stack_that_dies_in_mid_campaign_leaves_the_steps_that_came_before(tmp_path, impatient):
     with hpt.sandbox() as env:
         process = subprocess.Popen(
             [hpt.PROGRAM, "campaign", "--machine", "query-configs", "--profile", "thorough",
-             "--races", "0", "--rate", "20", "--verbose", "--out", tmp_path],
+             "--races", "0", "--rate", "20", "--verbose", "--out", tmp_path, *impatient],
             env=hpt.environment(env), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
         assert any("/query-configs" in line for line in process.stderr)
     process.communicate(timeout=hpt.TIME_LIMIT)

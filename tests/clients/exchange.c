@@ -65,6 +65,42 @@ TEST_EACH(the_caller_decides_on_each_resend_of_a_write_that_may_have_happened,
     ck_assert(response || net->target.verdict.outcome == HPT_INCONCLUSIVE);
 }
 
+TEST(only_a_declared_redirect_is_a_success)
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, "[302, 308]");
+    script_describe(net, "{'paths': {'/a': {'get': {'responses': {'302': {}, 'default': {}}}}}}",
+                    NULL);
+    script_call(net, "GET /a", NULL);
+    ck_assert_int_eq(net->target.successes, 1);
+    script_call(net, "GET /a", NULL);
+    ck_assert_int_eq(net->target.successes, 0);
+}
+
+TEST(an_excluded_operation_is_sent_only_to_clean_up_or_to_poll)
+{
+    hpt_settings settings = SCRIPT_API;
+    settings.exclude = (char *[]){"/a$", NULL};
+    g_autoptr(script) net = script_new(settings, "[200]");
+    json_decref(hpt_client_call(
+        &net->target, &(hpt_call){hpt_client_route(net->client, "GET /a"), .awaits = true}));
+    ck_assert_int_eq(script_call(net, "DELETE /a", NULL), 0);
+    ck_assert_str_eq(HPT_MESSAGE(&net->target.verdict), "DELETE /a is excluded");
+    net->target.cleaning_up = true;
+    script_call(net, "GET /a", NULL);
+    script_call(net, "DELETE /a", NULL);
+    assert_json(net->sent, "['GET " SCRIPT_URL "/a', 'DELETE " SCRIPT_URL "/a']");
+}
+
+TEST(nothing_is_created_whose_delete_is_excluded)
+{
+    hpt_settings settings = SCRIPT_API;
+    settings.exclude = (char *[]){"^DELETE", NULL};
+    g_autoptr(script) net = script_new(settings, "[201]");
+    ck_assert(!hpt_send(&net->target, (hpt_request){"POST /a", .undo = {"DELETE /a"}}));
+    ck_assert_int_eq(net->target.verdict.outcome, HPT_SKIP);
+    assert_json(net->sent, "[]");
+}
+
 TEST(nothing_is_sent_once_a_call_has_given_up)
 {
     g_autoptr(script) net = script_new(SCRIPT_API, "[200]");

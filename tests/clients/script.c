@@ -1,5 +1,7 @@
 #include "script.h"
 
+#include "clients/http/credentials.h"
+
 static hpt_reply respond(void *data, const hpt_packet *packet)
 {
     script *self = data;
@@ -20,6 +22,7 @@ static hpt_reply respond(void *data, const hpt_packet *packet)
                        .headers = json_array_get(next, 2) ? json_incref(json_array_get(next, 2))
                                                           : json_object()};
     reply.retry_after = g_ascii_strtoll(hpt_json_text(reply.headers, "/retry-after"), NULL, 10);
+    reply.set_cookies = json_incref(json_object_get(reply.headers, "set-cookie"));
     if (*word) {
         reply.fault = *word == 'd'   ? HPT_FAULT_DROPPED
                       : *word == 't' ? HPT_FAULT_TIMEOUT
@@ -45,6 +48,28 @@ script *script_new(hpt_settings settings, const char *responses)
     self->sent = json_array();
     self->last_headers = g_ptr_array_new_with_free_func(g_free);
     return self;
+}
+
+void script_describe(script *self, const char *members, const char *file)
+{
+    hpt_service *api = hpt_client_api(self->client);
+    g_autoptr(GError) error = NULL;
+    json_auto_t *root = test_json(members);
+    json_object_set_new(root, "openapi", json_string("3.0.3"));
+    api->settings = self->client->settings.file = self->file = file ? test_json(file) : NULL;
+    api->document = hpt_document_new(root, "api.json", &error);
+    ck_assert_msg(api->document && hpt_auth_read_security(api, api->document, &error), "%s",
+                  error->message);
+}
+
+int script_call(script *self, const char *operation, const char *arguments)
+{
+    hpt_target_clear(&self->target);
+    self->target = (hpt_target){&self->scope, .cleaning_up = self->target.cleaning_up};
+    json_auto_t *given = arguments ? test_json(arguments) : NULL;
+    json_auto_t *response = hpt_client_call(
+        &self->target, &(hpt_call){hpt_client_route(self->client, operation), given});
+    return hpt_status(response);
 }
 
 void script_free(script *self)

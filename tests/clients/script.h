@@ -27,6 +27,13 @@ script *script_new(hpt_settings settings, const char *responses);
 void script_free(script *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(script, script_free)
 
+/* Gives the API a document, of these members, and a settings file (may be NULL).
+ */
+void script_describe(script *self, const char *members, const char *file);
+
+/* The status of one call, or 0 if it gave up. The target is as new before it. */
+int script_call(script *self, const char *operation, const char *arguments);
+
 /* The settings for one API at SCRIPT_URL. */
 #define SCRIPT_API ((hpt_settings){.url = SCRIPT_URL})
 

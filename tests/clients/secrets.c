@@ -1,4 +1,4 @@
-#include "clients/http/auth.h"
+#include "clients/http/credentials.h"
 #include "clients/http/reproducer.h"
 #include "clients/http/route.h"
 #include "script.h"

@@ -45,7 +45,7 @@ static void *answer_once(void *head)
     return NULL;
 }
 
-/* Names lose their case and values their padding. Of a repeated field, the last one stands. */
+/* Names lose their case and values their padding. A repeated field is joined, if it says more. */
 static hpt_verdict head_reads_back(const json_t *args)
 {
     g_autoptr(GString) head = g_string_new(NULL);
@@ -58,7 +58,11 @@ static hpt_verdict head_reads_back(const json_t *args)
                                hpt_json_text(field, "/1"));
         g_autofree char *name = g_ascii_strdown(hpt_json_text(field, "/0"), -1);
         g_autofree char *value = g_strdup(hpt_json_text(field, "/1"));
-        json_object_set_new(fields, name, json_string(g_strstrip(value)));
+        const char *before = json_string_value(json_object_get(fields, name));
+        if (g_strcmp0(before, g_strstrip(value)) != 0)
+            json_object_set_new(
+                fields, name,
+                json_sprintf("%s%s%s", before ? before : "", before ? ", " : "", value));
     }
     GThread *server = g_thread_new("server", answer_once, g_string_append(head, "\r\n")->str);
     g_auto(hpt_reply) reply = transport.send(transport.data, &(hpt_packet){"GET", url});

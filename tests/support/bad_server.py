@@ -15,6 +15,17 @@ def bomb():
     return b"".join(packer.compress(bytes(1 << 20)) for _ in range(64)) + packer.flush()
 
 
+STREAMS = {
+    "events": ("text/event-stream", b"data: 1", b"\r\n\r\ndata: 1", 0.02),
+    "flood": ("text/event-stream", b"data: ", b"x" * 65536 + b"\n\ndata: ", 0),
+    "lines": ("application/x-ndjson", b"{", b"}\n{", 0.02),
+    "watch": ("application/json", b"{", b"}\n{", 0.02),
+    "log": ("text/plain", b"a", b"b", 0.02),
+    "garbled": ("application/x-ndjson", b"{", b"]\n{", 0.02),
+    "unfinished": ("application/json", b"{", b" ", 0.02),
+}
+
+
 class Handler(http.server.BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -74,8 +85,15 @@ class Handler(http.server.BaseHTTPRequestHandler):
         self.close_connection = True
 
     def on_endless(self):
-        self.begin(Content_Type="text/event-stream")
-        self.repeat(b"data: " + b"x" * 65536 + b"\n\n", 0)
+        self.begin(Content_Type="application/octet-stream")
+        self.repeat(b"x" * 65536, 0)
+
+    def on_open(self):
+        """/open/KIND never ends, and is always in the middle of an event or a line."""
+        kind, first, piece, pause = STREAMS[self.path.split("/")[2]]
+        self.begin(Content_Type=kind, Transfer_Encoding="chunked")
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(first), first))
+        self.repeat(b"%x\r\n%s\r\n" % (len(piece), piece), pause)
 
     def on_headers(self):
         self.wfile.write(b"HTTP/1.1 200 OK\r\n")
@@ -111,6 +129,10 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
     def on_echo(self):
         self.answer(json.dumps({"error": self.headers["Authorization"]}).encode(), 500)
+
+    def on_leak(self):
+        self.answer(b"Traceback\nDB_PASSWORD=hunter-0002 sid-value-0001", 500,
+                    Content_Type="text/plain", Set_Cookie="sid=sid-value-0001; Path=/")
 
     def on_die(self):
         threading.Thread(target=self.server.shutdown).start()

@@ -1,4 +1,4 @@
-/* Credentials: those that the user gives, and which of them go with a request. */
+/* Which credentials go with a request, and logging in. */
 #ifndef HPT_CLIENTS_HTTP_AUTH_H
 #define HPT_CLIENTS_HTTP_AUTH_H
 
@@ -12,27 +12,41 @@ typedef struct hpt_auth_part {
 } hpt_auth_part;
 
 GPtrArray *hpt_auth_parts_new(void);
-void hpt_auth_part_free(void *part);
+void hpt_auth_part_free(void *part); /* accepts NULL */
 
 /* A part (new) with copies of the strings. */
 hpt_auth_part *hpt_auth_part_new(hpt_location in, const char *name, const char *value,
                                  const char *shell);
 
-/* A header (new) of `prefix` and then the secret in a variable, which is hidden from now on. */
+/* A part (new) of `prefix` and a secret, which is hidden from now on. `variable` stands for it. */
+hpt_auth_part *hpt_auth_secret_part(hpt_service *service, hpt_location in, const char *name,
+                                    const char *prefix, const char *secret, const char *variable);
+
+/* The same for a header whose secret is in that variable. */
 hpt_auth_part *hpt_auth_header_from(hpt_service *service, const char *name, const char *prefix,
                                     const char *variable);
 
-/* Reads -H and the settings' `headers` into the service. */
-bool hpt_auth_read_headers(hpt_service *service, GError **error);
+/* Whether one of the parts has this name, or is a Cookie header with a cookie of this name. */
+bool hpt_auth_has(const GPtrArray *parts, hpt_location in, const char *name);
 
-/* Fills the security schemes of a document (may be NULL) from the settings' `security`. */
-bool hpt_auth_read_security(hpt_service *service, const hpt_document *document, GError **error);
+/* The scheme (borrowed) that the route needs and the settings fill in vain, or NULL. */
+const char *hpt_auth_unsendable(const hpt_route *route);
 
 /* The parts (new) for a request, extra headers included. `credential` is as in hpt_request. */
 GPtrArray *hpt_auth_parts(const hpt_route *route, const char *credential);
 
-/* "Name: value" lines (new): for the parts, then for the request's own that they do not replace. */
-GPtrArray *hpt_auth_header_lines(const GPtrArray *parts, const hpt_wire *wire);
+/* Whether a route's requests carry a secret at all, and whether another's carry the same ones. */
+bool hpt_auth_has_secret(const hpt_route *route);
+bool hpt_auth_is_same(const hpt_route *route, const hpt_route *other);
+
+/*
+ * "Name: value" lines (new): the parts, then the request's own that they do not replace. For the
+ * shell, each secret is a variable that is marked as in captures.h.
+ */
+GPtrArray *hpt_auth_header_lines(const GPtrArray *parts, const hpt_wire *wire, bool for_shell);
+
+/* The URL (new), with the parts that go in its query. */
+char *hpt_auth_url(const char *base, const char *target, const GPtrArray *parts, bool for_shell);
 
 /* Logs in, or looks for the credential. Returns why there is none (new), or NULL. */
 char *hpt_auth_log_in(hpt_service *service, const hpt_login *login);

@@ -1,10 +1,9 @@
 #include "clients/http/call.h"
 
-#include "clients/http/exchange.h"
 #include "clients/http/readiness.h"
 #include "clients/http/reproducer.h"
 #include "clients/http/response.h"
-#include "clients/http/secrets.h"
+#include "clients/http/retry.h"
 
 /* They stay out of a request whose point is its credential, since they may be looked at first. */
 static void add_kinds_headers(const hpt_call *call, hpt_wire *wire)
@@ -42,7 +41,10 @@ static void learn(hpt_target *target, const hpt_call *call, int status)
 
 bool hpt_client_ready(hpt_target *target, const hpt_call *call)
 {
-    g_autofree char *unusable = hpt_route_unusable(call->route);
+    bool finishes =
+        call->awaits || (target->cleaning_up && !hpt_method_is_safe(call->route->live.method));
+    g_autofree char *unusable =
+        finishes ? hpt_route_unready(call->route) : hpt_route_unusable(call->route);
     if (unusable) {
         hpt_results_skip(target->scope->session->results, hpt_route_tally(call->route), unusable);
         hpt_give_up(target, hpt_skip("%s", unusable));
@@ -64,13 +66,10 @@ json_t *hpt_client_call(hpt_target *target, const hpt_call *call)
     if (!wire)
         return hpt_give_up(target, hpt_inconclusive("%s", error->message));
     add_kinds_headers(call, wire);
-    g_auto(hpt_reply) reply = hpt_exchange_call(target, call, wire);
-    if (target->gave_up)
+    json_auto_t *theirs = hpt_send_until_it_counts(target, call, wire);
+    if (!theirs)
         return NULL;
-    json_auto_t *theirs = hpt_reply_json(&reply);
     hpt_reproducer_note_response(target, json_object_get(theirs, "body"));
-    json_t *response = hpt_route_response(call->route, theirs);
-    learn(target, call, reply.status);
-    hpt_secrets_notice(target, call->route->service, json_object_get(response, "body"));
-    return response;
+    learn(target, call, hpt_status(theirs));
+    return hpt_route_response(call->route, theirs);
 }

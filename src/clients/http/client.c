@@ -1,10 +1,12 @@
 #include "clients/http/client.h"
 
 #include "clients/http/auth.h"
+#include "clients/http/credentials.h"
 #include "clients/http/reproducer.h"
-#include "clients/http/secrets.h"
+#include "clients/http/witness.h"
 #include "openapi/document/catalog.h"
 #include "openapi/document/route_table.h"
+#include "util/text.h"
 
 static const hpt_service_kind one_api[] = {{"api", "--url"}, {NULL}};
 
@@ -34,8 +36,6 @@ static bool load_documents(hpt_service *service, const char *spec, const char *r
         *named = hpt_document_load(spec, hpt_service_fetch, service, error);
     if (spec && !*named)
         return false;
-    if (service->document)
-        hpt_secrets_declared(service, service->document);
     if (routes)
         service->mounted = hpt_routes_load(routes, error);
     return !routes || service->mounted;
@@ -76,13 +76,17 @@ static bool add_service(hpt_client *client, const hpt_service_kind *kind, GError
         kind->name,
         .headers = hpt_auth_parts_new(),
         .security = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, hpt_auth_part_free),
-        .secret_fields = json_object(),
+        .secrecy = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .surveyed = g_hash_table_new(NULL, NULL),
         .routes =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)hpt_route_free),
         .tried = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .witnesses = g_ptr_array_new_with_free_func(hpt_witness_free),
+        .served = g_hash_table_new(NULL, NULL),
         .tokens = json_object(),
     };
     g_rec_mutex_init(&service->lock);
+    g_rec_mutex_init(&service->outage);
     g_ptr_array_add(client->services, service);
     return kind->has_catalog ? fill_from_catalog(service, error) : fill_api(service, error);
 }
@@ -96,9 +100,13 @@ static void free_service(hpt_service *service)
     g_ptr_array_unref(service->headers);
     g_hash_table_unref(service->security);
     g_hash_table_unref(service->tried);
-    json_decref(service->secret_fields);
+    g_hash_table_unref(service->secrecy);
+    g_hash_table_unref(service->surveyed);
     json_decref(service->tokens);
+    g_ptr_array_unref(service->witnesses);
+    g_hash_table_unref(service->served);
     g_rec_mutex_clear(&service->lock);
+    g_rec_mutex_clear(&service->outage);
     g_free(service->url);
     g_free(service->down);
     g_free(service);
@@ -126,7 +134,8 @@ hpt_client *hpt_client_new(hpt_session *session, const hpt_settings *settings, G
     client->ledger = hpt_ledger_new(settings->ledger_folder);
     client->services = g_ptr_array_new_with_free_func((GDestroyNotify)free_service);
     g_mutex_init(&client->lock);
-    if (!add_services(client, error))
+    client->excluded = hpt_regexes_new("exclude", settings->exclude, error);
+    if (!client->excluded || !add_services(client, error))
         return NULL;
     session->backend = (hpt_backend){.reproducers = hpt_reproducers, .data = client};
     return g_steal_pointer(&client);
@@ -137,6 +146,8 @@ void hpt_client_free(hpt_client *client)
     g_ptr_array_unref(client->services);
     if (client->holdings)
         client->free_holdings(client->holdings);
+    g_clear_pointer(&client->excluded, g_ptr_array_unref);
+    g_free(client->expired);
     hpt_ledger_free(client->ledger);
     if (client->transport.free)
         client->transport.free(client->transport.data);

@@ -1,6 +1,7 @@
 #include "clients/http/readiness.h"
 
 #include "clients/http/auth.h"
+#include "clients/http/credentials.h"
 #include "clients/http/exchange.h"
 #include "openapi/document/path.h"
 
@@ -24,7 +25,7 @@ char *hpt_service_fetch(const char *url, void *data, GError **error)
         !service->url || same_origin(url, service->url)
             ? hpt_auth_parts(&(hpt_route){service, .login = hpt_service_login(service, NULL)}, NULL)
             : hpt_auth_parts_new();
-    g_autoptr(GPtrArray) headers = hpt_auth_header_lines(parts, &(hpt_wire){0});
+    g_autoptr(GPtrArray) headers = hpt_auth_header_lines(parts, &(hpt_wire){0}, false);
     g_auto(hpt_reply) reply = hpt_exchange_aside(service, &(hpt_packet){"GET", url, headers});
     if (reply.fault)
         g_set_error(error, HPT_ERROR, HPT_ERROR_UNREACHABLE, "%s: %s", url, reply.cause);
@@ -57,7 +58,8 @@ static hpt_route *hello_route(hpt_service *service, const hpt_login *login)
 {
     for (size_t i = 0; service->document && i < service->document->operation_count; i++) {
         hpt_route *route = hpt_route_of(service, &service->document->operations[i]);
-        if (json_object_get(route->operation->raw, "x-hpt-hello") && route->login == login)
+        if (json_object_get(route->operation->raw, "x-hpt-hello") && route->login == login &&
+            !hpt_route_is_excluded(route))
             return route;
     }
     return NULL;
@@ -92,11 +94,36 @@ const char *hpt_service_unready(hpt_service *service, const hpt_login *login)
     return service->down ? service->down : g_hash_table_lookup(service->tried, login);
 }
 
+/* With no --spec, it is a trace's document that says how to send the settings' `security`. */
+static char *lack_of_credential(const hpt_route *route)
+{
+    hpt_service *service = route->service;
+    const hpt_document *document = route->operation->document;
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    g_autoptr(GError) error = NULL;
+    if (!service->document && !hpt_auth_read_security(service, document, &error))
+        return g_strdup(error->message);
+    const char *scheme = hpt_auth_unsendable(route);
+    return scheme ? g_strdup_printf("its security scheme %s cannot be filled from the settings; "
+                                    "give a ready header with -H, or a certificate with --cert",
+                                    scheme)
+                  : NULL;
+}
+
 char *hpt_route_unusable(hpt_route *route)
+{
+    return hpt_route_is_excluded(route) ? g_strdup_printf("%s is excluded", route->name)
+                                        : hpt_route_unready(route);
+}
+
+char *hpt_route_unready(hpt_route *route)
 {
     const hpt_service *service = route->service;
     if (hpt_path_has_dot_segment(route->live.path))
         return g_strdup_printf("%s: " HPT_DOT_SEGMENT_REASON, route->live.label);
+    char *lack = lack_of_credential(route);
+    if (lack)
+        return lack;
     const char *unready = hpt_service_unready(route->service, route->login);
     if (unready || g_atomic_int_get(&route->proven))
         return g_strdup(unready);
@@ -121,6 +148,8 @@ static const char *lack_of(const hpt_service *service)
 char *hpt_client_untested(hpt_client *client)
 {
     const hpt_service *api = hpt_client_api(client);
+    if (client->expired)
+        return g_strdup(client->expired);
     if (api && !api->down && api->refusals && !api->accepted)
         return g_strdup_printf("%s refused every request that needs a credential (401 or 403); "
                                "give a valid one with -H",

@@ -14,11 +14,15 @@ char *hpt_service_fetch(const char *url, void *data, GError **error);
 const char *hpt_service_unready(hpt_service *service, const hpt_login *login);
 
 /* Why the route cannot be used (new), or NULL: its service, its credential, or it is not there. */
+char *hpt_route_unready(hpt_route *route);
+
+/* The same, or that it is excluded. */
 char *hpt_route_unusable(hpt_route *route);
 
 /*
- * Why the target as a whole could not be tested (new), or NULL: --url never answered or refused
- * every request, or a service was skipped under HIPPOTHESIS_FAIL_ON_UNREACHABLE.
+ * Why the target as a whole could not be tested (new), or NULL: a credential stopped working,
+ * --url never answered or refused every request, or a service
+ * was skipped under HIPPOTHESIS_FAIL_ON_UNREACHABLE.
  */
 char *hpt_client_untested(hpt_client *client);
 

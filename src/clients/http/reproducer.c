@@ -6,20 +6,8 @@
 
 json_t *hpt_reproducer_request(const hpt_call *call, const hpt_wire *wire, const GPtrArray *parts)
 {
-    g_autoptr(GPtrArray) shown = hpt_auth_parts_new();
-    g_autoptr(GString) query = g_string_new(NULL);
-    for (guint i = 0; i < parts->len; i++) {
-        const hpt_auth_part *part = parts->pdata[i];
-        g_autofree char *value =
-            part->shell ? g_strconcat(HPT_SHELL_OPEN, part->shell, HPT_SHELL_CLOSE, NULL)
-                        : g_strdup(part->value);
-        g_ptr_array_add(shown, hpt_auth_part_new(part->in, part->name, value, NULL));
-        if (part->in == HPT_IN_QUERY)
-            g_string_append_printf(query, "%c%s=%s",
-                                   query->len || strchr(wire->target, '?') ? '&' : '?', part->name,
-                                   value);
-    }
-    g_autoptr(GPtrArray) lines = hpt_auth_header_lines(shown, wire);
+    g_autofree char *target = hpt_auth_url("", wire->target, parts, true);
+    g_autoptr(GPtrArray) lines = hpt_auth_header_lines(parts, wire, true);
     json_t *headers = json_array();
     for (guint i = 0; i < lines->len; i++)
         json_array_append_new(headers, json_string_nocheck(lines->pdata[i]));
@@ -28,8 +16,9 @@ json_t *hpt_reproducer_request(const hpt_call *call, const hpt_wire *wire, const
     const hpt_login *login = call->credential ? NULL : call->route->login;
     return json_pack("{s:s, s:s, s:s, s:s, s:o, s:o*, s:O*, s:s*}", "service",
                      call->route->service->name, "method", wire->method, "target", wire->target,
-                     "query", query->str, "headers", headers, "body", body, "arguments",
-                     call->arguments, "login", login && login->commands ? login->scheme : NULL);
+                     "query", target + strlen(wire->target), "headers", headers, "body", body,
+                     "arguments", call->arguments, "login",
+                     login && login->commands ? login->scheme : NULL);
 }
 
 void hpt_reproducer_note_response(hpt_target *target, json_t *body)

@@ -6,6 +6,8 @@
 json_t *hpt_reply_json(const hpt_reply *reply)
 {
     json_t *response = json_pack("{s:i, s:O}", "status", reply->status, "headers", reply->headers);
+    if (reply->stayed_open)
+        json_object_set_new(response, "open", json_true());
     if (!reply->body->len)
         return response;
     const char *type = hpt_json_text(reply->headers, "/content-type");
@@ -49,4 +51,25 @@ hpt_verdict hpt_expect_status(const json_t *response, int status, const char *fo
     HPT_FORMATTED(message, format);
     return hpt_expect("/status", json_pack("{s:i}", "status", status),
                       hpt_response_summary(response), "%s", message);
+}
+
+char *hpt_reply_outcome(const hpt_reply *reply)
+{
+    return reply->fault ? g_strdup(reply->cause) : g_strdup_printf("%d", reply->status);
+}
+
+bool hpt_is_unavailable(int status)
+{
+    return status >= 502 && status <= 504;
+}
+
+bool hpt_reply_asks_for_pause(const hpt_reply *reply)
+{
+    return hpt_is_unavailable(reply->status) && json_object_get(reply->headers, "retry-after");
+}
+
+bool hpt_reply_is_away(const hpt_reply *reply)
+{
+    return reply->fault == HPT_FAULT_UNREACHABLE || reply->fault == HPT_FAULT_DROPPED ||
+           hpt_is_unavailable(reply->status);
 }

@@ -18,4 +18,16 @@ json_t *hpt_reply_json(const hpt_reply *reply);
 /* A response without its headers (new), to show as observed. */
 json_t *hpt_response_summary(const json_t *response);
 
+/* The status or the fault, as text (new). */
+char *hpt_reply_outcome(const hpt_reply *reply);
+
+/* Whether it is a 502, 503 or 504, as a gateway sends for a service that is away. */
+bool hpt_is_unavailable(int status);
+
+/* Whether a reply is that, with a Retry-After. */
+bool hpt_reply_asks_for_pause(const hpt_reply *reply);
+
+/* Whether it has such a status, or the connection was refused or dropped. */
+bool hpt_reply_is_away(const hpt_reply *reply);
+
 #endif

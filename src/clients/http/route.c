@@ -2,6 +2,7 @@
 
 #include "clients/http/response.h"
 #include "openapi/document/path.h"
+#include "util/text.h"
 #include "util/words.h"
 
 static const char *const methods[] = {"GET",    "HEAD",    "POST",  "PUT", "PATCH",
@@ -173,7 +174,7 @@ bool hpt_routes_check(hpt_client *client, GError **error)
 
 static bool names_a_state(const char *key)
 {
-    return g_regex_match_simple(HPT_STATE_NAME_PATTERN, key, G_REGEX_CASELESS, 0);
+    return hpt_text_matches(HPT_STATE_NAME_PATTERN, key);
 }
 
 static json_t *respell(const json_t *value, const json_t *maps, bool is_state)
@@ -231,6 +232,26 @@ const json_t *hpt_route_original(const json_t *response)
 {
     const json_t *original = json_object_get(response, "live");
     return original ? original : response;
+}
+
+bool hpt_route_matches(const hpt_route *route, const GPtrArray *regexes)
+{
+    const char *names[] = {route->operation->id, route->operation->label, route->live.label};
+    for (guint i = 0; i < regexes->len; i++)
+        for (size_t n = 0; n < G_N_ELEMENTS(names); n++)
+            if (*names[n] && g_regex_match(regexes->pdata[i], names[n], 0, NULL))
+                return true;
+    return false;
+}
+
+/* An operation of a live document or a trace also goes by the id that the catalog gives it. */
+bool hpt_route_is_excluded(const hpt_route *route)
+{
+    const GPtrArray *excluded = route->service->client->excluded;
+    if (!excluded->len)
+        return false;
+    const hpt_route *own = hpt_route_at(route->service, route->operation);
+    return hpt_route_matches(route, excluded) || (own && hpt_route_matches(own, excluded));
 }
 
 hpt_tally *hpt_route_tally(const hpt_route *route)

@@ -15,6 +15,12 @@ typedef struct hpt_route {
     json_t *to_live, *from_live;    /* {fields, states, statuses}; NULL if nothing is respelled */
     int proven;                     /* atomic: it is known to exist */
     GStringChunk *strings;
+
+    /* Atomic, for retry.c. */
+    int stays_open;   /* it has returned a stream that did not end */
+    int never_back;   /* its 502, 503 or 504 has outlasted a pause */
+    int outages;      /* in a row that began as it was sent */
+    int refuses_with; /* the 401 or 403 that it gives while the credential works elsewhere */
 } hpt_route;
 
 /* A request in full. Everything is borrowed. */
@@ -30,6 +36,8 @@ typedef struct hpt_call {
      */
     bool (*may_resend)(hpt_target *target, void *data);
     void *data;
+
+    bool awaits; /* it polls for the end of what the run began, so --exclude does not stop it */
 } hpt_call;
 
 /* The route for a catalog id, or for "METHOD /path" on the service of --url; or NULL. */
@@ -55,6 +63,12 @@ json_t *hpt_route_response(const hpt_route *route, const json_t *response);
 
 /* Such a response (borrowed) as the live service gave it. */
 const json_t *hpt_route_original(const json_t *response);
+
+/* Whether --exclude names it: by its id, or its method and path in either spelling. */
+bool hpt_route_is_excluded(const hpt_route *route);
+
+/* Whether one of the regular expressions matches it, in the same way. */
+bool hpt_route_matches(const hpt_route *route, const GPtrArray *regexes);
 
 hpt_tally *hpt_route_tally(const hpt_route *route);
 

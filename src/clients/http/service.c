@@ -33,6 +33,12 @@ void hpt_service_mark_down(hpt_service *service, const char *format, ...)
         service->down = g_steal_pointer(&reason);
 }
 
+const char *hpt_service_down(hpt_service *service)
+{
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    return service->down;
+}
+
 const hpt_login *hpt_service_login(const hpt_service *service, const char *scheme)
 {
     for (const hpt_login *const *login = service->kind->logins; login && *login; login++)

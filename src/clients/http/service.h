@@ -21,9 +21,11 @@ typedef struct hpt_client {
     hpt_traffic traffic;
     hpt_ledger *ledger;
     GPtrArray *services; /* one for each of the settings' kinds, or the one of --url */
+    GPtrArray *excluded; /* GRegex */
     bool local;          /* the environment is `local` */
 
     const char *unset_variable; /* atomic: one that a step was skipped for */
+    char *expired;              /* atomic: how a credential stopped working, or NULL */
     GMutex lock;
     void *holdings; /* resources/holdings.c keeps here what the runs have made */
     GDestroyNotify free_holdings;
@@ -40,8 +42,7 @@ struct hpt_service {
     hpt_document *live;     /* the one that it serves or the settings name; may be NULL */
     hpt_document *mounted;  /* its route table; may be NULL */
     GPtrArray *headers;     /* extra ones, as the parts of auth.h */
-    GHashTable *security;   /* a part for each security scheme that the settings fill, by name */
-    json_t *secret_fields;  /* as keys, the names that its document marks x-hpt-secret */
+    GHashTable *security;   /* by scheme: the settings' part, or NULL if it cannot be sent */
 
     /* Atomic: it has answered; it has accepted the usual credential; it has refused it. */
     int answered, accepted, refusals;
@@ -50,13 +51,19 @@ struct hpt_service {
     int silences;
     const struct hpt_route *silent;
 
+    int never_back;   /* atomic: it has been waited for in vain, and has served nothing since */
+    GRecMutex outage; /* held by the one call that tries again after it */
+
     GRecMutex lock; /* for the rest */
     GHashTable *routes;
     bool met;          /* hpt_service_unready() has looked for it */
     char *down;        /* why it cannot be tested at all */
     GHashTable *tried; /* each hpt_login that was tried, to why it is no use or to NULL */
-    json_t *tokens;    /* what the latest login got, by name */
-    unsigned logins;   /* tells one session from the next */
+    GHashTable *secrecy, *surveyed; /* for secret_fields.h: by name, and the documents read */
+    GPtrArray *witnesses;           /* for witness.h */
+    GHashTable *served;             /* the routes that have succeeded with the usual credential */
+    json_t *tokens;                 /* what the latest login got, by name */
+    unsigned logins;                /* tells one session from the next */
 };
 
 hpt_client *hpt_client_of(const hpt_target *target);
@@ -68,6 +75,9 @@ bool hpt_service_is_api(const hpt_service *service);
 
 /* Gives up on the whole service. The first reason stands. */
 void hpt_service_mark_down(hpt_service *service, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* That reason (borrowed), or NULL. */
+const char *hpt_service_down(hpt_service *service);
 
 /* The login for a security scheme, or with NULL the usual one. NULL if the service has none. */
 const hpt_login *hpt_service_login(const hpt_service *service, const char *scheme);

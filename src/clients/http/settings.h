@@ -19,6 +19,7 @@ typedef struct hpt_settings {
     hpt_network network;
     double rate; /* requests a second; 0 is no limit */
     bool disposable, allow_expensive;
+    char **exclude;            /* regular expressions for the operations that are never sent */
     const char *ledger_folder; /* NULL keeps the ledger in memory */
 } hpt_settings;
 

@@ -15,6 +15,10 @@ typedef struct pool {
 typedef struct transfer {
     const hpt_packet *packet;
     hpt_reply *reply;
+    CURL *curl;
+    int64_t body_began; /* once the headers of a success with no length have ended; else 0 */
+    bool is_stream;     /* by its media type, or as the caller expects */
+    void *last_header;  /* an iterator of the reply's headers, or NULL */
 } transfer;
 
 void hpt_reply_clear(hpt_reply *reply)
@@ -22,41 +26,135 @@ void hpt_reply_clear(hpt_reply *reply)
     g_free(reply->cause);
     json_decref(reply->headers);
     json_decref(reply->cookies);
+    json_decref(reply->set_cookies);
     if (reply->body)
         g_string_free(reply->body, TRUE);
     *reply = (hpt_reply){0};
 }
 
+static hpt_media media_of(const hpt_reply *reply)
+{
+    return hpt_media_of(hpt_json_text(reply->headers, "/content-type"));
+}
+
+/* Whether the text ends with a blank line, in any of the three spellings of a line's end. */
+static bool ends_event(const char *text, size_t length)
+{
+    static const char *const endings[] = {"\n\n", "\r\r", "\n\r\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+        if (length >= strlen(endings[i]) &&
+            memcmp(text + length - strlen(endings[i]), endings[i], strlen(endings[i])) == 0)
+            return true;
+    return false;
+}
+
+/*
+ * Takes an unfinished body for a stream, and cuts it back to what is whole. False, with nothing
+ * changed, if it is rather a body that hangs: nothing came, or only a part of one JSON value.
+ */
+static bool end_stream(hpt_reply *reply)
+{
+    hpt_media media = media_of(reply);
+    const char *text = reply->body->str;
+    size_t whole = reply->body->len;
+    if (media == HPT_MEDIA_JSON) {
+        whole = strcspn(text, "\n");
+        json_auto_t *first = text[whole] ? hpt_json_parse(text, whole, NULL) : NULL;
+        if (!first)
+            return false;
+    } else if (media == HPT_MEDIA_JSON_LINES) {
+        while (whole && text[whole - 1] != '\n')
+            whole--;
+    } else if (media == HPT_MEDIA_EVENTS) {
+        while (whole && !ends_event(text, whole))
+            whole--;
+    } else if (!whole) {
+        return false;
+    }
+    g_string_truncate(reply->body, whole);
+    return reply->stayed_open = true;
+}
+
 static size_t on_body(const char *piece, size_t size, size_t count, void *data)
 {
-    hpt_reply *reply = data;
+    transfer *self = data;
+    hpt_reply *reply = self->reply;
     if (reply->body->len + size * count > HPT_MAX_RESPONSE_BYTES) {
         reply->fault = HPT_FAULT_TOO_LARGE;
         return 0;
     }
+    if (self->is_stream && reply->body->len > HPT_MAX_STREAM_BYTES && end_stream(reply))
+        return 0;
     g_string_append_len(reply->body, piece, (gssize)(size * count));
     return size * count;
 }
 
-static size_t on_header(const char *line, size_t size, size_t count, void *data)
+/* libcurl calls this as data comes, and about once a second while none does. */
+static int on_progress(void *data, G_GNUC_UNUSED curl_off_t to_get, G_GNUC_UNUSED curl_off_t got,
+                       G_GNUC_UNUSED curl_off_t to_send, G_GNUC_UNUSED curl_off_t sent)
 {
-    hpt_reply *reply = data;
-    size_t length = size * count;
-    if ((reply->header_bytes += length) > HPT_MAX_HEADER_BYTES) {
+    transfer *self = data;
+    double limit = self->packet->stream_seconds * G_USEC_PER_SEC;
+    return self->is_stream && !self->reply->stayed_open && limit > 0 &&
+           (double)(g_get_monotonic_time() - self->body_began) >= limit && end_stream(self->reply);
+}
+
+/* Only a header that holds a list may be repeated; of the others the last counts. */
+static void add_header(transfer *self, const char *name, const char *value)
+{
+    static const char *const single[] = {"content-type", "content-length", "location",
+                                         "retry-after",  "etag",           NULL};
+    hpt_reply *reply = self->reply;
+    const char *before = json_string_value(json_object_get(reply->headers, name));
+    if (g_str_equal(name, "set-cookie")) {
+        reply->set_cookies = reply->set_cookies ? reply->set_cookies : json_array();
+        json_array_append_new(reply->set_cookies, json_string(value));
+    } else {
+        json_object_set_new(reply->headers, name,
+                            before && !g_str_equal(before, value) && !g_strv_contains(single, name)
+                                ? json_pack("s++", before, ", ", value)
+                                : json_string(value));
+    }
+    self->last_header = json_object_iter_at(reply->headers, name);
+}
+
+static void end_headers(transfer *self)
+{
+    long status = 0;
+    curl_easy_getinfo(self->curl, CURLINFO_RESPONSE_CODE, &status);
+    if (status / 100 != 2 || json_object_get(self->reply->headers, "content-length"))
+        return;
+    hpt_media media = media_of(self->reply);
+    self->body_began = g_get_monotonic_time();
+    self->is_stream =
+        self->packet->expects_stream || media == HPT_MEDIA_EVENTS || media == HPT_MEDIA_JSON_LINES;
+}
+
+static size_t on_header(const char *bytes, size_t size, size_t count, void *data)
+{
+    transfer *self = data;
+    hpt_reply *reply = self->reply;
+    if ((reply->header_bytes += size * count) > HPT_MAX_HEADER_BYTES) {
         reply->fault = HPT_FAULT_TOO_LARGE;
         return 0;
     }
-    const char *colon = memchr(line, ':', length);
-    /* A status line may have a colon too. Fields before it were those of an interim response. */
-    if (length >= strlen("HTTP/") && memcmp(line, "HTTP/", strlen("HTTP/")) == 0) {
+    g_autofree char *line = g_strchomp(g_utf8_make_valid(bytes, (gssize)(size * count)));
+    char *colon = strchr(line, ':');
+    if (!*line) {
+        end_headers(self);
+    } else if (g_str_has_prefix(line, "HTTP/")) {
+        /* Fields before a status line were those of an interim response. */
         json_object_clear(reply->headers);
+        self->last_header = NULL;
+    } else if (g_ascii_isspace(*line) && self->last_header) {
+        const char *before = json_string_value(json_object_iter_value(self->last_header));
+        json_object_iter_set_new(reply->headers, self->last_header,
+                                 json_pack("s++", before, " ", g_strchug(line)));
     } else if (colon) {
         g_autofree char *name = g_ascii_strdown(line, colon - line);
-        g_autofree char *value = g_utf8_make_valid(colon + 1, line + length - colon - 1);
-        if (!g_str_equal(name, "set-cookie"))
-            json_object_set_new(reply->headers, name, json_string_nocheck(g_strstrip(value)));
+        add_header(self, name, g_strchug(colon + 1));
     }
-    return length;
+    return size * count;
 }
 
 /* When a reused connection dies, libcurl sends again by itself. Only a read may go twice. */
@@ -86,6 +184,7 @@ static CURL *new_handle(const hpt_network *network)
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
     curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, on_send);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
     if (network->ca_file)
         curl_easy_setopt(curl, CURLOPT_CAINFO, network->ca_file);
     curl_easy_setopt(curl, CURLOPT_SSLCERT, network->certificate);
@@ -140,15 +239,21 @@ static json_t *cookies_of(CURL *curl)
 static void perform(CURL *curl, const hpt_packet *packet, hpt_reply *reply)
 {
     char cause[CURL_ERROR_SIZE] = "";
-    transfer progress = {packet, reply};
+    transfer progress = {packet, reply, curl};
     struct curl_slist *headers = header_list(packet);
     set_request(curl, packet);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, reply);
-    curl_easy_setopt(curl, CURLOPT_HEADERDATA, reply);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &progress);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, &progress);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &progress);
     curl_easy_setopt(curl, CURLOPT_PREREQDATA, &progress);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     CURLcode code = curl_easy_perform(curl);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 1L);
+    if (reply->stayed_open ||
+        (code == CURLE_OPERATION_TIMEDOUT && progress.body_began && end_stream(reply)))
+        code = CURLE_OK;
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, NULL);
     curl_slist_free_all(headers);
 

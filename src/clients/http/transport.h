@@ -5,6 +5,7 @@
 #include "util/json.h"
 
 #define HPT_MAX_RESPONSE_BYTES ((size_t)32 << 20) /* after decompression */
+#define HPT_MAX_STREAM_BYTES ((size_t)8 << 20)
 #define HPT_MAX_HEADER_BYTES ((size_t)256 << 10)
 
 typedef struct hpt_packet {
@@ -13,6 +14,8 @@ typedef struct hpt_packet {
     const char *body;         /* NULL for none */
     size_t length;
     bool wants_cookies;
+    double stream_seconds; /* how long an open stream is read; 0 is until the time limit */
+    bool expects_stream;   /* whatever its media type */
 } hpt_packet;
 
 typedef enum hpt_fault {
@@ -28,10 +31,12 @@ typedef struct hpt_reply {
     char *cause; /* of the fault */
     bool sent;   /* the request may have reached the server; a write is never sent twice */
     int status;
-    json_t *headers; /* by lower-case name */
+    json_t *headers; /* by lower-case name; repeated lines are joined, and none is Set-Cookie */
     size_t header_bytes;
-    json_t *cookies; /* by name, if they were wanted */
+    json_t *cookies;     /* by name, if they were wanted */
+    json_t *set_cookies; /* the value of each Set-Cookie line; may be NULL */
     GString *body;
+    bool stayed_open;    /* it is a stream, and the body is the whole events or lines that came */
     int64_t retry_after; /* seconds */
 } hpt_reply;
 

@@ -39,7 +39,7 @@ json_t *hpt_admin_set_write_enabled(hpt_target *target, const char *index, bool 
 json_t *hpt_admin_set_read_target(hpt_target *target, const char *index, const char *other,
                                   bool enabled);
 
-/* A response (taken; returns a new one) with the id of each index that a run made cut to its name.
+/* A response (new; it takes the old) with the id of each of the run's indexes cut to its name.
  */
 json_t *hpt_admin_ids_to_names(hpt_target *target, json_t *response);
 

@@ -114,6 +114,12 @@ static char *log_in(hpt_service *service)
     if (!has_password(service))
         return g_strdup_printf("%s needs " EMAIL " and " PASSWORD ", or " COOKIE, service->name);
 
+    if (hpt_route_is_excluded(hpt_route_named(service, "get_csrf_token")) ||
+        hpt_route_is_excluded(hpt_route_named(service, "sign_in")))
+        return g_strdup_printf(
+            "cannot log in to %s: get_csrf_token or sign_in is excluded; set " COOKIE,
+            service->name);
+
     hpt_session_hide(service->client->session, variable(service, PASSWORD), "$" PASSWORD);
     json_auto_t *arguments =
         sign_in_arguments(variable(service, EMAIL), variable(service, PASSWORD));

@@ -81,6 +81,6 @@ const hpt_service_kind hpt_marqo_services[] = {
 
 json_t *hpt_marqo_deadlines(void)
 {
-    return json_pack("{s:i, s:i, s:i, s:i, s:i}", "default", 120, "lifecycle", 1800, "fork", 1800,
-                     "cleanup", 1800, "merchandising", 660);
+    return json_pack("{s:i, s:i, s:i, s:i, s:i, s:i}", "default", 120, "lifecycle", 1800, "fork",
+                     1800, "cleanup", 1800, "merchandising", 660, "stream", 120);
 }

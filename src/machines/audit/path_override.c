@@ -30,7 +30,7 @@ static const hpt_route *nearest_read(const hpt_setup *setup)
          hpt_path_parameter_count(path) == path_parameters; *strrchr(path, '/') = '\0') {
         const hpt_operation *read = hpt_document_find_shape(operation->document, "GET", path);
         const hpt_route *route = read ? hpt_route_of(setup->route->service, read) : NULL;
-        if (route && !hpt_setup_excludes(setup, route))
+        if (route && !hpt_route_is_excluded(route))
             return route;
     }
     return NULL;

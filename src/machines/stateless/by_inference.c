@@ -97,7 +97,7 @@ static const hpt_operation *listing_for(const hpt_setup *setup, size_t path_para
     if (!list || list->skip || setup->writes || setup->plan)
         return NULL;
     hpt_route *route = hpt_route_of(setup->route->service, list);
-    bool barred = hpt_setup_excludes(setup, route) || hpt_is_auth_sensitive(route) ||
+    bool barred = hpt_route_is_excluded(route) || hpt_is_auth_sensitive(route) ||
                   json_object_get(list->raw, "x-hpt-outside-effects");
     return barred ? NULL : list;
 }

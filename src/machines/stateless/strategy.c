@@ -43,14 +43,9 @@ void hpt_setup_needs_disposable(hpt_setup *setup, const char *reason)
         hpt_setup_skip(setup, "%s; pass --disposable", reason);
 }
 
-bool hpt_setup_excludes(const hpt_setup *setup, const hpt_route *route)
-{
-    return hpt_selection_excludes(setup->shared->selection, route);
-}
-
 void hpt_setup_needs_route(hpt_setup *setup, const hpt_route *route)
 {
-    if (hpt_setup_excludes(setup, route))
+    if (hpt_route_is_excluded(route))
         hpt_setup_skip(setup, "it needs %s, which is excluded", route->live.label);
 }
 

@@ -76,9 +76,6 @@ char *hpt_response_text(const json_t *response);
 /* Notes that `what` was refused, or skips if that shows a guessed route to be wrong. */
 void hpt_note_refusal(hpt_target *target, const char *what, const json_t *response);
 
-/* Whether --exclude names a route. */
-bool hpt_setup_excludes(const hpt_setup *setup, const hpt_route *route);
-
 /* What a trace must carry for hpt_setups_route() (new); NULL for an operation of the catalog. */
 json_t *hpt_setup_definition(const hpt_setup *setup);
 

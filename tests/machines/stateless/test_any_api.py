@@ -111,7 +111,7 @@ def test_each_operation_gets_its_own_status_and_nothing_else_is_touched(api):
 
 
 def test_a_5xx_that_outlasts_its_retry_and_never_comes_back_is_a_warning(api):
-    api.hiccups = [503, 502]
+    api.hiccups = [500, 502]
     result = hpt.run("stateless", *api.args, *AUTH, "--include", "GET /branches$")
     assert result.status == 0 and "it then worked 20 times" in result.stdout
 

@@ -136,6 +136,8 @@ hpt_verdict hpt_check_events(const json_t *response)
             return hpt_expect("/events/*/data", json_string("a JSON object"),
                               json_pack("{s:s}", "data", text), "an event's data should be JSON");
     }
+    if (json_object_get(response, "open"))
+        return hpt_warn("an event stream was still open, so its end was not checked");
     return hpt_expect(
         "/events", json_pack("[s, s]", "init", "stream-end"),
         json_pack("[O*, O*]", json_array_get(names, 0), json_array_get(names, count - 1)),

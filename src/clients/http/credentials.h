@@ -1,0 +1,13 @@
+/* Reading the credentials that the user gives: -H, and the settings' `headers` and `security`. */
+#ifndef HPT_CLIENTS_HTTP_CREDENTIALS_H
+#define HPT_CLIENTS_HTTP_CREDENTIALS_H
+
+#include "clients/http/service.h"
+
+/* Reads -H and the settings' `headers` into the service. */
+bool hpt_auth_read_headers(hpt_service *service, GError **error);
+
+/* Fills the security schemes of a document (may be NULL) from the settings' `security`. */
+bool hpt_auth_read_security(hpt_service *service, const hpt_document *document, GError **error);
+
+#endif

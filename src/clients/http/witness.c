@@ -1,0 +1,133 @@
+#include "clients/http/witness.h"
+
+#include "clients/http/auth.h"
+#include "clients/http/exchange.h"
+#include "clients/http/response.h"
+#include "openapi/document/path.h"
+
+/* One may fail for a reason of its own, or need no credential although no document says so. */
+#define MOST_ASKED 4
+
+typedef struct witness {
+    hpt_route *route;
+    hpt_wire wire;
+} witness;
+
+void hpt_witness_free(void *data)
+{
+    witness *self = data;
+    g_free(self->wire.target);
+    json_decref(self->wire.headers);
+    g_free(self);
+}
+
+/* What it names may have been deleted since. */
+static bool names_an_instance(const hpt_route *route)
+{
+    return hpt_path_parameter_count(route->live.path) > 0;
+}
+
+void hpt_witness_note(const hpt_call *call, const hpt_wire *wire)
+{
+    hpt_route *route = call->route;
+    hpt_service *service = route->service;
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    if (call->credential || call->aims_at_refusal || !g_hash_table_add(service->served, route) ||
+        !g_str_equal(wire->method, "GET") || wire->content_type || hpt_route_is_excluded(route))
+        return;
+    witness self = {route, {"GET", g_strdup(wire->target), json_deep_copy(wire->headers)}};
+    bool is_poor = names_an_instance(route) || g_atomic_int_get(&route->stays_open);
+    g_ptr_array_insert(service->witnesses, is_poor ? -1 : 0, g_memdup2(&self, sizeof self));
+}
+
+static hpt_reply ask(hpt_target *target, const witness *self)
+{
+    hpt_service *service = self->route->service;
+    if (!hpt_exchange_pace(service->client, target))
+        return (hpt_reply){0};
+    g_autoptr(GPtrArray) parts = hpt_auth_parts(self->route, NULL);
+    g_auto(hpt_signed) ready = hpt_exchange_sign(service, &self->wire, parts);
+    ready.packet.expects_stream = g_atomic_int_get(&self->route->stays_open);
+    int64_t took;
+    hpt_reply reply = hpt_exchange_once(service, &ready.packet, &took);
+    if (reply.sent)
+        hpt_results_count(service->client->session->results, NULL, false, took);
+    return reply;
+}
+
+/* The best ones (a new array), of all or of those that are sent with the same credential. */
+static GPtrArray *choose(hpt_service *service, const hpt_route *like)
+{
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    GPtrArray *chosen = g_ptr_array_new();
+    for (guint i = 0; i < service->witnesses->len && chosen->len < MOST_ASKED; i++) {
+        witness *each = service->witnesses->pdata[i];
+        if (!like || hpt_auth_is_same(each->route, like))
+            g_ptr_array_add(chosen, each);
+    }
+    return chosen;
+}
+
+bool hpt_witness_exists(hpt_service *service)
+{
+    g_autoptr(GPtrArray) chosen = choose(service, NULL);
+    return chosen->len;
+}
+
+hpt_reply hpt_witness_ask(hpt_target *target, hpt_service *service)
+{
+    g_autoptr(GPtrArray) chosen = choose(service, NULL);
+    hpt_reply reply = {0};
+    for (guint i = 0; i < chosen->len && (!i || hpt_reply_is_away(&reply)); i++) {
+        hpt_reply_clear(&reply);
+        reply = ask(target, chosen->pdata[i]);
+    }
+    return reply;
+}
+
+static bool is_protected(const hpt_route *route)
+{
+    const json_t *security = route->operation->security;
+    bool needed = route->login || json_array_size(security);
+    for (size_t i = 0; i < json_array_size(security); i++)
+        needed &= json_object_size(json_array_get(security, i)) > 0;
+    return needed;
+}
+
+static bool has_served(const hpt_route *route)
+{
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&route->service->lock);
+    return g_hash_table_contains(route->service->served, route);
+}
+
+static char *in_words(const hpt_route *route, int status)
+{
+    return g_strdup_printf(
+        "the credential for %s stopped working: %s had succeeded, and now answers %d",
+        route->service->name, route->live.label, status);
+}
+
+char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status)
+{
+    if (!hpt_auth_has_secret(route) ||
+        (g_atomic_int_get(&route->refuses_with) == status && !has_served(route)))
+        return NULL;
+    g_autoptr(GPtrArray) chosen = choose(route->service, route);
+    bool is_accepted = false, is_sure = false;
+    for (guint i = 0; i < chosen->len && !is_sure && !target->gave_up; i++) {
+        const witness *each = chosen->pdata[i];
+        g_auto(hpt_reply) reply = ask(target, each);
+        /* Some services answer 403 for an instance that is gone. */
+        if (reply.status == 401 || (reply.status == 403 && !names_an_instance(each->route)))
+            return in_words(each->route, reply.status);
+        bool works = reply.status / 100 == 2 || reply.status == 404;
+        is_accepted |= works && (is_protected(each->route) || !is_protected(route));
+        is_sure = works && is_protected(each->route);
+    }
+    if (is_accepted)
+        g_atomic_int_set(&route->refuses_with, status);
+    /* A write cannot be repeated to see. */
+    return !is_accepted && status == 401 && is_protected(route) && has_served(route)
+               ? in_words(route, status)
+               : NULL;
+}

@@ -1,0 +1,23 @@
+/*
+ * A witness is a read that has succeeded. Sent again, it tells what one request provokes from what
+ * has befallen the whole service: that it is away, or that the credential has stopped working.
+ */
+#ifndef HPT_CLIENTS_HTTP_WITNESS_H
+#define HPT_CLIENTS_HTTP_WITNESS_H
+
+#include "clients/http/route.h"
+
+/* Notes that a call has succeeded. The first read of each route is kept as a witness. */
+void hpt_witness_note(const hpt_call *call, const hpt_wire *wire);
+void hpt_witness_free(void *data);
+
+bool hpt_witness_exists(hpt_service *service);
+
+/* Sends a few again, until one finds the service there. Gives the last reply, or all zeros. */
+hpt_reply hpt_witness_ask(hpt_target *target, hpt_service *service);
+
+/* After a 401 or 403 on a route: how its credential has stopped working (new), or NULL.
+ */
+char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status);
+
+#endif

@@ -1,0 +1,53 @@
+#include "script.h"
+
+#define PATHS                                                                                  \
+    "'paths': {'/a': {'get': {}}, '/a/{id}': {'get': {}}, '/b': {'post': {}}, '/c': {'post': " \
+    "{}}, '/health': {'get': {'security': []}}}"
+
+static const struct {
+    bool is_declared;
+    const char *first, *second; /* succeed before POST /b is refused */
+    const char *responses;
+    bool has_expired;
+} cases[] = {
+    {true, "GET /a", "GET /health", "[200, 200, 401, 200, 401]", true},
+    {false, "GET /a", "GET /health", "[200, 200, 403, 200, 403]", true},
+    {true, "GET /a", "GET /health", "[200, 200, 401, 200, 200]"},
+    {true, "GET /a/{id}", "POST /c", "[200, 200, 401, 401]", true},
+    {true, "GET /a/{id}", "POST /c", "[200, 200, 403, 403]"},
+    {true, "POST /b", "POST /c", "[200, 200, 401]", true},
+    {true, "POST /c", "POST /c", "[200, 200, 401]"},
+};
+
+static script *signed_in(const char *responses, bool is_declared)
+{
+    static char *headers[] = {"Authorization: Bearer token-0001", NULL};
+    hpt_settings settings = SCRIPT_API;
+    settings.headers = headers;
+    script *net = script_new(settings, responses);
+    script_describe(net, is_declared ? "{'security': [{'any': []}], " PATHS "}" : "{" PATHS "}",
+                    NULL);
+    return net;
+}
+
+TEST_EACH(a_credential_has_expired_only_if_what_had_succeeded_is_refused, G_N_ELEMENTS(cases))
+{
+    g_autoptr(script) net = signed_in(cases[_i].responses, cases[_i].is_declared);
+    script_call(net, cases[_i].first, "{'path': {'id': 1}}");
+    script_call(net, cases[_i].second, NULL);
+    int status = script_call(net, "POST /b", NULL);
+    g_autofree char *untested = hpt_client_untested(net->client);
+    ck_assert_int_eq(!status, cases[_i].has_expired);
+    ck_assert_int_eq(hpt_session_stopped(net->session), cases[_i].has_expired);
+    ck_assert_int_eq(untested && strstr(untested, "stopped working"), cases[_i].has_expired);
+    ck_assert(status || net->target.verdict.outcome == HPT_INCONCLUSIVE);
+}
+
+TEST(an_operation_that_always_refuses_costs_one_witness)
+{
+    g_autoptr(script) net = signed_in("[200, 403, 200, 403]", true);
+    script_call(net, "GET /a", NULL);
+    for (int i = 0; i < 3; i++)
+        ck_assert_int_eq(script_call(net, "POST /b", NULL), 403);
+    ck_assert_int_eq(json_array_size(net->sent), 5);
+}
