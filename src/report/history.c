@@ -1,5 +1,6 @@
 #include "report/history.h"
 
+#include "engine/run/signature.h"
 #include "report/cases.h"
 #include "report/template.h"
 #include "util/file.h"
@@ -94,6 +95,16 @@ static void add_run(json_t *record, const char *mark, hpt_threshold threshold)
                         json_string(runs + strlen(runs) - MIN(threshold.runs, strlen(runs))));
 }
 
+static bool has_symptom(const json_t *finding, const char *signature)
+{
+    const json_t *symptom;
+    size_t i;
+    json_array_foreach (json_object_get(finding, "symptoms"), i, symptom)
+        if (hpt_signature_within(hpt_json_text(symptom, ""), signature))
+            return true;
+    return false;
+}
+
 static bool could_have_shown(const json_t *report, const json_t *record)
 {
     if (json_is_true(json_object_get(report, "interrupted")) ||
@@ -102,8 +113,7 @@ static bool could_have_shown(const json_t *report, const json_t *record)
     const json_t *entry;
     size_t i;
     json_array_foreach (json_object_get(report, "findings"), i, entry)
-        if (hpt_json_contains(json_object_get(entry, "symptoms"),
-                              json_object_get(record, "signature")))
+        if (has_symptom(entry, hpt_json_text(record, "/signature")))
             return false;
     json_array_foreach (json_object_get(report, "operations"), i, entry)
         if (hpt_same_text(entry, record, "/operation") && hpt_same_text(entry, record, "/service"))
@@ -124,6 +134,34 @@ static json_t *new_record(const json_t *report, const json_t *finding)
                      sent ? hpt_json_text(finding, "/operation") : NULL);
 }
 
+/* A record without a variant becomes that of the first variant found, and keeps its past. */
+static void narrow(json_t *record, const json_t *records, json_t *found)
+{
+    const char *signature;
+    json_t *findings, *other;
+    size_t i;
+    if (json_object_get(found, hpt_json_text(record, "/signature")))
+        return;
+    json_object_foreach (found, signature, findings) {
+        bool is_free = hpt_signature_within(signature, hpt_json_text(record, "/signature"));
+        json_array_foreach (is_free ? records : NULL, i, other)
+            is_free &= !belongs_to(other, record) ||
+                       !g_str_equal(hpt_json_text(other, "/signature"), signature);
+        if (is_free)
+            json_object_set_new(record, "signature", json_string(signature));
+    }
+}
+
+static bool is_muted(const char *signature, json_t *muted)
+{
+    const char *row;
+    json_t *entries;
+    json_object_foreach (muted, row, entries)
+        if (hpt_signature_within(signature, row) || hpt_signature_within(row, signature))
+            return true;
+    return false;
+}
+
 void hpt_history_add(json_t *history, const json_t *report, hpt_threshold threshold)
 {
     json_auto_t *found = hpt_group_by(json_object_get(report, "findings"), "/signature"),
@@ -134,13 +172,14 @@ void hpt_history_add(json_t *history, const json_t *report, hpt_threshold thresh
         json_t *record = json_array_get(records, i);
         if (!belongs_to(record, report))
             continue;
+        narrow(record, records, found);
         signature = hpt_json_text(record, "/signature");
         if (json_object_del(found, signature) == 0)
             add_run(record, "x", threshold);
         else if (could_have_shown(report, record))
             add_run(record, ".", threshold);
         /* Muting is no recovery, and whoever muted it wants to hear no more. */
-        if (json_object_get(muted, signature) ||
+        if (is_muted(signature, muted) ||
             (!is_alerted(record) && !times_in_last(record, threshold.runs)))
             json_array_remove(records, i);
     }

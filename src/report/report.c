@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "engine/run/baseline.h"
+#include "engine/run/signature.h"
 #include "util/json.h"
 
 #include <math.h>
@@ -62,7 +63,8 @@ static json_t *with_symptoms(const hpt_results *results, json_t *entry)
     json_t *symptoms = json_array(), *cause;
     const char *signature;
     json_object_foreach (results->signatures, signature, cause)
-        if (hpt_json_equal(cause, json_object_get(entry, "signature")))
+        if (json_is_string(cause) &&
+            hpt_signature_within(json_string_value(cause), hpt_json_text(entry, "/signature")))
             json_array_append_new(symptoms, json_string(signature));
     json_object_set_new(entry, "symptoms", symptoms);
     return with_count(results, entry);

@@ -249,15 +249,36 @@ static bool has_foreign_items(const hpt_target *target, const json_t *items)
     return false;
 }
 
+static bool has_repeats(const json_t *values)
+{
+    json_auto_t *met = json_object();
+    for (size_t i = 0; i < json_array_size(values); i++) {
+        g_autofree char *text = hpt_json_dump(json_array_get(values, i));
+        json_object_set_new(met, text, json_true());
+    }
+    return json_object_size(met) < json_array_size(values);
+}
+
+/* Whether other people's writes could make a law object to this walk. */
+static bool needs_second_walk(const hpt_target *target, hpt_result walk, const json_t *ids)
+{
+    bool is_paged = json_array_size(walk.later);
+    if (is_paged && has_repeats(ids))
+        return true;
+    return walk.whole && ((is_paged && has_foreign_items(target, walk.items)) ||
+                          (walk.total && json_integer_value(walk.total) !=
+                                             (json_int_t)json_array_size(walk.items)));
+}
+
 /*
- * As other people's items come and go, ours slip between the pages. So a walk through a list that
- * they share counts only if a second one meets the same items.
+ * As other people's items come and go, ours slip between the pages, and a total is out of date
+ * before its page is read. So neither counts unless a second walk meets the same.
  */
 json_t *hpt_instance_list(hpt_target *target, const hpt_resource_request *request,
                           const json_t *arguments, json_int_t size)
 {
     const hpt_resource *resource = request->part->resource;
-    json_auto_t *widest = json_deep_copy(arguments), *none = json_array();
+    json_auto_t *widest = json_deep_copy(arguments);
     json_object_update_missing_new(widest, json_pack("{s:{}}", "query"));
     json_object_update(json_object_get(widest, "query"), resource->query);
     hpt_pager list = hpt_pager_of(request->service, resource);
@@ -265,17 +286,16 @@ json_t *hpt_instance_list(hpt_target *target, const hpt_resource_request *reques
     list.size = size;
     json_auto_t *first = hpt_walk_pages(target, &list);
     hpt_result result = hpt_result_of(first);
-    if (request->owner || !json_array_size(result.later) ||
-        !has_foreign_items(target, result.items))
+    json_auto_t *ids = hpt_json_pluck(result.items, resource->id_at);
+    if (!needs_second_walk(target, result, ids))
         return json_incref(first);
 
-    json_auto_t *second = hpt_walk_pages(target, &list);
-    const char *id = resource->id_at;
-    json_auto_t *ids = hpt_json_pluck(result.items, id),
-                *ids_again = hpt_json_pluck(hpt_result_of(second).items, id);
-    if (hpt_json_equal(ids, ids_again))
-        return json_incref(first);
-    result.items = none;
-    result.whole = false;
+    json_auto_t *second = hpt_walk_pages(target, &list),
+                *ids_again = hpt_json_pluck(hpt_result_of(second).items, resource->id_at);
+    bool has_changed = !hpt_json_equal(ids, ids_again);
+    if (has_changed || !hpt_json_equal(result.total, hpt_result_of(second).total))
+        result.total = NULL;
+    result.restless = has_changed && json_array_size(result.later);
+    result.whole &= !result.restless;
     return hpt_observation(result);
 }

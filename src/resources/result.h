@@ -13,8 +13,9 @@ typedef struct hpt_result {
     json_t *items;          /* of all pages */
     json_t *total;          /* how many items a list claims to have */
     bool task_failed;
-    bool existed; /* a create answered with an instance that was there already */
-    bool whole;   /* `items` are all that there are */
+    bool existed;  /* a create answered with an instance that was there already */
+    bool whole;    /* `items` are all that there are */
+    bool restless; /* the list changed during the walk, so `items` may lack or repeat some */
 } hpt_result;
 
 /*

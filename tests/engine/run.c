@@ -85,8 +85,8 @@ static const struct {
     const char *check, *message;
 } lags[] = {
     {SECOND, NULL, NULL},
-    {SECOND + SECOND / 2, "timeout", "late: right only after 2 s; the deadline is 1 s"},
-    {60 * SECOND, "model", "lost: still so after 2 s"},
+    {SECOND + SECOND / 2, "timeout", "Right only after 2 s; the deadline is 1 s"},
+    {60 * SECOND, "model", "Still wrong after 2 s"},
 };
 
 TEST_EACH(on_time_late_and_lost_are_told_apart, G_N_ELEMENTS(lags))

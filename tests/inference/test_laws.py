@@ -26,7 +26,7 @@ def test_a_finding_names_its_law_wherever_it_is_shown():
         result = campaign(url, "--machine", "inferred-branch", "--fail-fast", "--seed", 1)
     law = "create-disturbs-nothing"
     assert result.findings[0]["law"] == law
-    assert law not in result.findings[0]["signature"]
+    assert result.findings[0]["signature"].endswith(f" /changed [{law} after POST /branches]")
     assert json.loads(result.traces[0].read_text())["divergence"]["law"] == law
     assert re.search(f"^ +law +{law}$", result.stdout, re.M)
     assert f"law <code>{law}</code>" in (result.out / "report.html").read_text()

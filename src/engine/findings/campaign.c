@@ -2,6 +2,7 @@
 
 #include "engine/findings/finding.h"
 #include "engine/run/explore.h"
+#include "engine/run/side_faults.h"
 
 typedef struct queue {
     hpt_session *session;
@@ -73,6 +74,14 @@ static hpt_failure *failure_of(hpt_session *session, hpt_run *run)
     return g_steal_pointer(&again->failure);
 }
 
+/* They wait for the end, since a loose document has dozens, and shrinking those would eat the time.
+ */
+static void investigate_side_faults(hpt_session *session)
+{
+    for (hpt_failure *failure; (failure = hpt_side_faults_next(session->results));)
+        hpt_investigate(session, failure, 0);
+}
+
 static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
 {
     uint64_t stream = (uint64_t)g_str_hash(book->machine->name) << 32 | number;
@@ -100,6 +109,8 @@ static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
     hpt_investigate(session, failure, run->scope.requests - run->requests_at_failure);
     if (hangs)
         hpt_entry_skip(hangs, "it keeps timing out");
+    if (session->options.fail_fast)
+        investigate_side_faults(session);
     if (session->hooks.ran)
         session->hooks.ran(session->hooks.data, book);
 }
@@ -131,6 +142,7 @@ void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count
     }
     hpt_take_turns(session, (hpt_turns){count, MAX(options->runs, options->expensive_runs), workers,
                                         take_turn, &(campaign){session, books}});
+    investigate_side_faults(session);
     for (size_t i = 0; i < count; i++)
         if (hpt_rulebook_is_starved(books[i]))
             hpt_session_warn(session,

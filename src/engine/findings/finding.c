@@ -3,6 +3,7 @@
 #include "engine/findings/trace.h"
 #include "engine/run/baseline.h"
 #include "engine/run/run.h"
+#include "engine/run/signature.h"
 #include "engine/shrink/passes.h"
 #include "util/json.h"
 
@@ -148,6 +149,31 @@ static bool has_read_backs(const hpt_rulebook *book)
     return false;
 }
 
+static void note_claim(hpt_shrinker *shrinker)
+{
+    json_decref(shrinker->claimed);
+    shrinker->claimed = json_copy(shrinker->finding->failure->divergence);
+}
+
+/*
+ * Moves the claim to the variant that the best has shrunk to. The first one blamed a write that was
+ * not needed, and is free again for damage to another field. False if the new one is known.
+ */
+static bool follow_variant(hpt_shrinker *shrinker)
+{
+    hpt_results *results = shrinker->session->results;
+    const hpt_failure *best = shrinker->finding->failure;
+    const char *now = hpt_failure_signature(best),
+               *before = hpt_json_text(shrinker->claimed, "/signature");
+    if (hpt_failure_is(best, HPT_CHECK_RACE) || g_str_equal(now, before))
+        return true;
+    g_autofree char *known_as = hpt_signature_with_field(shrinker->claimed);
+    hpt_results_release(results, before);
+    hpt_results_fold(results, known_as, now);
+    note_claim(shrinker);
+    return hpt_baseline_meet(results, best->divergence) && hpt_results_claim(results, now);
+}
+
 /* Goes on with `cause` (taken), of which the best is a symptom. False if that is known already. */
 static bool switch_to_cause(hpt_shrinker *shrinker, hpt_failure *cause)
 {
@@ -160,6 +186,7 @@ static bool switch_to_cause(hpt_shrinker *shrinker, hpt_failure *cause)
         !hpt_results_claim(results, hpt_failure_signature(cause)))
         return false;
     hpt_shrinker_adopt(shrinker, g_steal_pointer(&owned));
+    note_claim(shrinker);
     return true;
 }
 
@@ -177,6 +204,19 @@ static bool is_background(hpt_shrinker *shrinker, const hpt_failure *cause)
            (earlier && g_str_equal(hpt_failure_signature(earlier), hpt_failure_signature(cause)));
 }
 
+/* A field that is already wrong before the last write (new) is not that write's doing; or NULL. */
+static hpt_failure *earlier_damage(hpt_shrinker *shrinker)
+{
+    const hpt_failure *best = shrinker->finding->failure;
+    const json_t *field = json_object_get(best->divergence, "field");
+    int steps = best->sequence->count - 2;
+    g_autoptr(hpt_failure) earlier =
+        field && steps > 0 ? hpt_shrinker_read_back(shrinker, steps) : NULL;
+    return earlier && json_equal(field, json_object_get(earlier->divergence, "field"))
+               ? g_steal_pointer(&earlier)
+               : NULL;
+}
+
 /*
  * One corrupted state shows in many ways: a list is wrong, and so a create is refused and a delete
  * finds nothing. If a read-back already fails before the last step, that is the finding, and this
@@ -188,10 +228,11 @@ static bool look_for_cause(hpt_shrinker *shrinker)
     if (!has_read_backs(best->sequence->book) || hpt_shrinker_spent(shrinker) ||
         !hpt_failure_is(best, HPT_CHECK_MODEL))
         return true;
-    g_autoptr(hpt_failure) cause = hpt_shrinker_read_back(shrinker, best->sequence->count - 1);
+    g_autoptr(hpt_failure) cause = earlier_damage(shrinker);
+    if (!cause)
+        cause = hpt_shrinker_read_back(shrinker, best->sequence->count - 1);
     if (!cause || !hpt_failure_is(cause, HPT_CHECK_MODEL) ||
-        g_str_equal(hpt_failure_signature(cause), hpt_failure_signature(best)) ||
-        is_background(shrinker, cause))
+        hpt_failure_is_same_damage(cause, best) || is_background(shrinker, cause))
         return true;
     return switch_to_cause(shrinker, g_steal_pointer(&cause));
 }
@@ -223,7 +264,7 @@ static bool reduce(hpt_shrinker *shrinker)
     }
     hpt_shrink_races(shrinker);
     hpt_shrink_steps(shrinker);
-    if (!rule_out_plain_bug(shrinker) || !look_for_cause(shrinker))
+    if (!follow_variant(shrinker) || !rule_out_plain_bug(shrinker) || !look_for_cause(shrinker))
         return false;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         unsigned gains = shrinker->gains;
@@ -303,6 +344,7 @@ static void investigate_one(hpt_session *session, const hpt_failure *failure, ui
         shrinker.hurried = false;
         is_new = reduce(&shrinker);
     }
+    is_new = is_new && follow_variant(&shrinker);
     hpt_shrinker_clear(&shrinker);
     /* A race's signature narrows as it shrinks, and may end as a muted one. */
     if (is_new && hpt_baseline_mutes(session->results, finding->failure->divergence))
@@ -355,7 +397,9 @@ void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent)
     GQueue queue = G_QUEUE_INIT;
     for (; failure; failure = g_queue_pop_head(&queue), spent = 0) {
         challenge_unsteady(session, failure);
+        g_autofree char *known_as = hpt_signature_with_field(failure->divergence);
         if (hpt_baseline_meet(session->results, failure->divergence) &&
+            !hpt_results_knows(session->results, known_as) &&
             !hpt_results_explain(session->results, failure) &&
             hpt_results_claim(session->results, hpt_failure_signature(failure)))
             investigate_one(session, failure, spent, &queue);

@@ -3,7 +3,7 @@
 #include "engine/findings/finding.h"
 #include "engine/run/baseline.h"
 #include "engine/run/run.h"
-#include "util/json.h"
+#include "engine/run/signature.h"
 
 /* The chance of calling a flaky failure gone when it is not, and the most runs spent on that. */
 #define MISS 0.0001
@@ -35,6 +35,14 @@ static char *shortfall_of(const hpt_run *run, const hpt_sequence *sequence)
                            sequence->count - run->sequence->count, sequence->count);
 }
 
+/* A trace that was saved without a variant goes on showing the finding that it was saved for. */
+static void keep_signature(hpt_failure *failure, const json_t *trace)
+{
+    json_t *saved = hpt_json_at(trace, "/divergence/signature");
+    if (hpt_signature_within(hpt_failure_signature(failure), hpt_json_text(saved, "")))
+        json_object_set(failure->divergence, "signature", saved);
+}
+
 hpt_replayed hpt_replay(hpt_session *session, const json_t *trace, const hpt_sequence *sequence,
                         bool shrink)
 {
@@ -43,6 +51,7 @@ hpt_replayed hpt_replay(hpt_session *session, const json_t *trace, const hpt_seq
     unsigned needed = runs_needed(trace, sequence), most = needed + RETRIES;
     while (finding->attempts < needed && result.runs++ < most && !(shrink && finding->failure)) {
         g_autoptr(hpt_run) run = hpt_run_new(session, sequence->book);
+        run->sought = hpt_json_text(trace, "/divergence/signature");
         hpt_run_sequence(run, sequence);
         hpt_run_end(run);
         g_free(result.shortfall);
@@ -60,6 +69,8 @@ hpt_replayed hpt_replay(hpt_session *session, const json_t *trace, const hpt_seq
     g_clear_pointer(&result.shortfall, g_free);
     finding->first_steps = finding->failure->sequence->count;
     result.muted = hpt_baseline_mutes(session->results, finding->failure->divergence);
+    if (!shrink && !result.muted)
+        keep_signature(finding->failure, trace);
     if (shrink || result.muted)
         hpt_investigate(session, g_steal_pointer(&finding->failure), 0);
     else if (hpt_results_claim(session->results, hpt_failure_signature(finding->failure)))

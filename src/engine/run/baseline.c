@@ -1,28 +1,50 @@
 #include "engine/run/baseline.h"
 
-#include "util/json.h"
+#include "engine/run/signature.h"
 #include "util/text.h"
 
-/* The signature at `pointer`, as it comes back from a cell of a table. */
-static char *as_cell(const json_t *value, const char *pointer)
+/* A signature (new) as it comes back from a cell of a table. */
+static char *as_cell(const char *signature)
 {
-    g_autofree char *composed =
-        g_utf8_normalize(hpt_json_text(value, pointer), -1, G_NORMALIZE_NFC);
+    g_autofree char *composed = g_utf8_normalize(signature, -1, G_NORMALIZE_NFC);
     return g_strstrip(hpt_printable(composed, 0));
+}
+
+/* The row that mutes a signature (new), or else the row that would. */
+static char *row_for(const hpt_results *results, const char *signature)
+{
+    g_autofree char *own = as_cell(signature), *stem = hpt_signature_stem(own);
+    bool by_stem =
+        !json_object_get(results->baseline, own) && json_object_get(results->baseline, stem);
+    return g_strdup(by_stem ? stem : own);
+}
+
+/* A variant that once shrank to a muted one is the same fault, with the wrong write blamed. */
+static char *row_of(hpt_results *results, const json_t *divergence)
+{
+    g_autofree char *row = row_for(results, hpt_json_text(divergence, "/signature"));
+    if (!results->baseline || json_object_get(results->baseline, row) ||
+        !json_object_get(divergence, "field"))
+        return g_steal_pointer(&row);
+    g_autofree char *known_as = hpt_signature_with_field(divergence);
+    HPT_LOCKED(results);
+    g_autofree char *settled =
+        row_for(results, hpt_json_text(json_object_get(results->signatures, known_as), ""));
+    return g_strdup(json_object_get(results->baseline, settled) ? settled : row);
 }
 
 void hpt_baseline_set(hpt_results *results, const json_t *signatures)
 {
     results->baseline = json_object();
     for (size_t i = 0; i < json_array_size(signatures); i++) {
-        g_autofree char *key = as_cell(json_array_get(signatures, i), "");
+        g_autofree char *key = as_cell(hpt_json_text(json_array_get(signatures, i), ""));
         json_object_set_new(results->baseline, key, json_object());
     }
 }
 
-bool hpt_baseline_mutes(const hpt_results *results, const json_t *divergence)
+bool hpt_baseline_mutes(hpt_results *results, const json_t *divergence)
 {
-    g_autofree char *key = as_cell(divergence, "/signature");
+    g_autofree char *key = row_of(results, divergence);
     return json_object_get(results->baseline, key);
 }
 
@@ -38,19 +60,22 @@ bool hpt_baseline_has(const hpt_results *results, hpt_check check)
 
 bool hpt_baseline_meet(hpt_results *results, const json_t *divergence)
 {
-    g_autofree char *key = as_cell(divergence, "/signature");
+    g_autofree char *key = row_of(results, divergence);
     json_auto_t *names = json_pack("[s]", key);
     hpt_results_count_names(results, results->occurrences, names);
 
     HPT_LOCKED(results);
     json_t *first = json_object_get(results->baseline, key);
-    if (first && !json_object_size(first))
+    if (first && !json_object_size(first)) {
         json_object_update_new(first, json_deep_copy(divergence));
+        /* It stands for its row, so that the next signatures.csv mutes as much as this baseline. */
+        json_object_set_new(first, "signature", json_string(key));
+    }
     return !first;
 }
 
 json_int_t hpt_baseline_count(const hpt_results *results, const json_t *divergence)
 {
-    g_autofree char *key = as_cell(divergence, "/signature");
+    g_autofree char *key = row_for(results, hpt_json_text(divergence, "/signature"));
     return MAX(json_integer_value(json_object_get(results->occurrences, key)), 1);
 }

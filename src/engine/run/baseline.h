@@ -10,7 +10,8 @@
 /* Mutes an array of signatures. Call before any worker starts. */
 void hpt_baseline_set(hpt_results *results, const json_t *signatures);
 
-bool hpt_baseline_mutes(const hpt_results *results, const json_t *divergence);
+/* A signature without a variant mutes each of its variants too. */
+bool hpt_baseline_mutes(hpt_results *results, const json_t *divergence);
 
 /* Whether it mutes any signature of this check. */
 bool hpt_baseline_has(const hpt_results *results, hpt_check check);

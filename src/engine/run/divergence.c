@@ -1,7 +1,7 @@
 #include "engine/run/divergence.h"
 
 #include "engine/run/baseline.h"
-#include "util/json.h"
+#include "engine/run/signature.h"
 #include "util/text.h"
 
 #define LARGEST_VALUE 65536
@@ -14,15 +14,6 @@ static json_t *redacted(hpt_scope *scope, const json_t *divergence)
     return hpt_scope_hide_own(scope, clean);
 }
 
-/* The check, the operation, the status class and the path: nothing that differs between runs. */
-static json_t *signature(const json_t *divergence, int status)
-{
-    const char *path = hpt_json_text(divergence, "/path");
-    g_autofree char *class = status ? g_strdup_printf(" %dxx", status / 100) : g_strdup("");
-    return json_sprintf("%s %s%s%s%s", hpt_json_text(divergence, "/check"),
-                        hpt_json_text(divergence, "/operation"), class, *path ? " " : "", path);
-}
-
 /* Which call shows a race's damage differs from run to run, so the signature has only its rules. */
 static void blame_race(json_t *divergence, const hpt_sequence *played)
 {
@@ -31,10 +22,13 @@ static void blame_race(json_t *divergence, const hpt_sequence *played)
     for (size_t i = 0; i < json_array_size(racers); i++)
         g_string_append_printf(text, "%s%s", i ? " | " : " ",
                                json_string_value(json_array_get(racers, i)));
-    if (json_array_size(racers))
-        json_object_update_new(divergence,
-                               json_pack("{s:s, s:s}", "check", hpt_check_name(HPT_CHECK_RACE),
-                                         "signature", text->str));
+    if (!json_array_size(racers))
+        return;
+    json_object_update_new(
+        divergence,
+        json_pack("{s:s, s:s}", "check", hpt_check_name(HPT_CHECK_RACE), "signature", text->str));
+    json_object_del(divergence, "field");
+    json_object_del(divergence, "beside");
 }
 
 /* A server chooses how much it sends, and a trace must stay a file that can be read and opened. */
@@ -60,6 +54,7 @@ static void meet_muted(hpt_target *target, const json_t *divergence)
     json_auto_t *clean = redacted(target->scope, divergence);
     json_auto_t *brief = json_copy(clean);
     json_object_del(brief, "observed");
+    json_object_del(brief, "variant");
     hpt_baseline_meet(target->scope->session->results, brief);
 }
 
@@ -79,7 +74,7 @@ static void choose_fault(hpt_target *target, json_t *divergence)
         json_auto_t *next = json_copy(divergence);
         json_object_del(next, "observed");
         json_object_update(next, other);
-        json_object_set_new(next, "signature", signature(next, target->status));
+        json_object_set_new(next, "signature", hpt_signature_of(next, target->status));
         if (hpt_baseline_mutes(results, next)) {
             meet_muted(target, next);
         } else if (hpt_baseline_mutes(results, divergence)) {
@@ -106,8 +101,9 @@ json_t *hpt_divergence_new(hpt_target *target, const hpt_sequence *played, const
     /* A verdict that a call gave up with has the namespace in it still. */
     json_auto_t *detail = hpt_scope_inbound(target->scope, verdict->detail);
     json_object_update(divergence, detail);
-    json_object_set_new(divergence, "signature", signature(divergence, target->status));
+    json_object_set_new(divergence, "signature", hpt_signature_of(divergence, target->status));
     choose_fault(target, divergence);
+    json_object_del(divergence, "variant");
     if (verdict->check == HPT_CHECK_MODEL || verdict->check == HPT_CHECK_INVARIANT ||
         verdict->check == HPT_CHECK_RACE)
         blame_race(divergence, played);

@@ -4,6 +4,7 @@
 #include "engine/run/child.h"
 #include "engine/run/divergence.h"
 #include "engine/run/lag.h"
+#include "engine/run/side_faults.h"
 #include "engine/run/worlds.h"
 #include "util/json.h"
 
@@ -45,16 +46,31 @@ static hpt_verdict attempt(hpt_run *run, hpt_target *target, const hpt_step *ste
     return hpt_worlds_check(run->worlds, step, *seen);
 }
 
-/* Makes a failure of a value that was still stale at the deadline. `after` is the verdict since. */
-static hpt_verdict overdue(hpt_verdict stale, hpt_verdict after, int64_t deadline, int64_t waited)
+/*
+ * Makes a failure of a value that was still stale at the deadline. `after` is the verdict since.
+ * A verdict may name a `setting` to raise, in place of the view's deadline.
+ */
+static hpt_verdict overdue(hpt_verdict stale, hpt_verdict after, const hpt_target *target,
+                           const hpt_wait *wait, int64_t deadline)
 {
     bool lost = after.outcome == HPT_NOT_YET;
     hpt_verdict_clear(&after);
-    json_t *message =
-        json_sprintf("%s (%s after %.3g s; the deadline is %.3g s)", HPT_MESSAGE(&stale),
-                     lost ? "lost: still so" : "late: right only", (double)waited / G_USEC_PER_SEC,
-                     (double)deadline / G_USEC_PER_SEC);
-    json_object_set_new(stale.detail, "message", message);
+    g_autoptr(GString) ending = g_string_new(NULL);
+    g_string_printf(ending, ". %s after %.3g s; the deadline is %.3g s.",
+                    lost ? "Still wrong" : "Right only", (double)wait->waited / G_USEC_PER_SEC,
+                    (double)deadline / G_USEC_PER_SEC);
+    const char *setting = hpt_json_text(stale.detail, "/setting");
+    if (target->tally)
+        g_string_append_printf(ending, " If this service is eventually consistent, set %s%s.",
+                               *setting ? "" : "deadlines.", *setting ? setting : wait->view);
+    json_auto_t *faults = json_pack("[O]", stale.detail);
+    json_array_extend(faults, json_object_get(stale.detail, "beside"));
+    for (size_t i = 0; i < json_array_size(faults); i++) {
+        json_t *fault = json_array_get(faults, i);
+        json_object_set_new(fault, "message",
+                            json_sprintf("%s%s", hpt_json_text(fault, "/message"), ending->str));
+    }
+    json_object_del(stale.detail, "setting");
     stale.outcome = HPT_FAIL;
     return lost ? stale : hpt_as(HPT_CHECK_TIMEOUT, stale);
 }
@@ -78,7 +94,7 @@ static hpt_verdict settle(hpt_run *run, hpt_target *target, const hpt_step *step
         }
     }
     if (stale.outcome == HPT_NOT_YET && verdict.outcome <= HPT_NOT_YET && !target->gave_up)
-        return overdue(stale, verdict, deadline, wait.waited);
+        return overdue(stale, verdict, target, &wait, deadline);
     hpt_verdict_clear(&stale);
     return verdict;
 }
@@ -148,6 +164,11 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
     hpt_verdict verdict = settle(run, &target, step, &record->seen);
     record->service = target.service;
     run->unsure |= target.uncertain > 0;
+    if (!target.gave_up && hpt_side_faults_judge(run, &target, step->rule)) {
+        hpt_verdict_clear(&verdict);
+        hpt_target_clear(&target);
+        return HPT_FAIL;
+    }
     if (target.gave_up) {
         hpt_verdict_clear(&verdict);
         verdict = target.left_out ? hpt_skip("its id is not known") : target.verdict;

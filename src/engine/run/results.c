@@ -1,6 +1,6 @@
 #include "engine/run/results.h"
 
-#include "util/json.h"
+#include "engine/run/signature.h"
 #include "util/json_edit.h"
 
 /* Memory must not grow with the length of a campaign. */
@@ -45,6 +45,15 @@ bool hpt_failure_explains(const hpt_failure *failure, const hpt_failure *other)
         if (!hpt_json_contains(many, json_array_get(few, i)))
             return false;
     return true;
+}
+
+bool hpt_failure_is_same_damage(const hpt_failure *a, const hpt_failure *b)
+{
+    g_autofree char *stem = hpt_signature_stem(hpt_failure_signature(a));
+    return g_str_equal(hpt_failure_signature(a), hpt_failure_signature(b)) ||
+           (hpt_signature_within(hpt_failure_signature(b), stem) &&
+            g_str_equal(hpt_json_text(a->divergence, "/field"),
+                        hpt_json_text(b->divergence, "/field")));
 }
 
 bool hpt_failure_is_at_end(const hpt_failure *failure)
@@ -93,6 +102,7 @@ hpt_results *hpt_results_new(void)
     results->by_name = g_hash_table_new(hash_tally, same_tally);
     results->findings = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_finding_free);
     results->replaced = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_finding_free);
+    results->side_faults = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_failure_free);
     results->signatures = json_object();
     results->warnings = json_object();
     results->diagnostics = json_object();
@@ -108,6 +118,7 @@ void hpt_results_free(hpt_results *results)
     g_ptr_array_unref(results->tallies);
     g_ptr_array_unref(results->findings);
     g_ptr_array_unref(results->replaced);
+    g_ptr_array_unref(results->side_faults);
     json_decref(results->signatures);
     json_decref(results->warnings);
     json_decref(results->diagnostics);

@@ -12,8 +12,9 @@
 typedef struct hpt_failure {
     hpt_sequence *sequence; /* NULL in a finding that took no steps: see hpt_finding_state() */
     /*
-     * signature, check, operation, message; perhaps path, expected, observed and invariant; and
-     * `requests`, the reproducers of the last step's writes and of its last request. No secrets.
+     * signature, check, operation, message; perhaps path, field, expected, observed and invariant;
+     * and `requests`, the reproducers of the last step's writes and of its last request. No
+     * secrets.
      */
     json_t *divergence;
     const char *expired_view; /* the view whose deadline it waited out, if any (interned) */
@@ -27,6 +28,9 @@ bool hpt_failure_is(const hpt_failure *failure, hpt_check check);
 
 /* Whether `other` is the same bug: it has this signature, or is a race of these rules and more. */
 bool hpt_failure_explains(const hpt_failure *failure, const hpt_failure *other);
+
+/* Whether their signatures differ at most in the write that a variant blames for one field. */
+bool hpt_failure_is_same_damage(const hpt_failure *a, const hpt_failure *b);
 
 /* Whether it showed only as the run was torn down, so that its last step is like any other. */
 bool hpt_failure_is_at_end(const hpt_failure *failure);
@@ -56,17 +60,18 @@ typedef struct hpt_tally {
 typedef struct hpt_results {
     GMutex lock;
     uint64_t requests;
-    GPtrArray *tallies;  /* hpt_tally, in the order first met */
-    GHashTable *by_name; /* the same, by service and operation */
-    GPtrArray *findings; /* hpt_finding */
-    GPtrArray *replaced; /* the same: see hpt_results_withdraw(). Others may still read them */
-    json_t *signatures;  /* every one met: null, or the signature that it is a symptom of */
-    json_t *warnings;    /* message to count */
-    json_t *diagnostics; /* signature to divergence: the warnings that have one */
-    json_t *occurrences; /* signature to count */
-    json_t *baseline;    /* muted signature to its first divergence, empty until then; or NULL */
-    json_t *leaks;       /* what could not be deleted */
-    json_t *errors;      /* the tester's own troubles, such as a trace that could not be saved */
+    GPtrArray *tallies;     /* hpt_tally, in the order first met */
+    GHashTable *by_name;    /* the same, by service and operation */
+    GPtrArray *findings;    /* hpt_finding */
+    GPtrArray *replaced;    /* the same: see hpt_results_withdraw(). Others may read them */
+    GPtrArray *side_faults; /* hpt_failure: see side_faults.h */
+    json_t *signatures;     /* every one met: null, or the signature that it is a symptom of */
+    json_t *warnings;       /* message to count */
+    json_t *diagnostics;    /* signature to divergence: the warnings that have one */
+    json_t *occurrences;    /* signature to count */
+    json_t *baseline;       /* muted signature to its first divergence, empty until then; or NULL */
+    json_t *leaks;          /* what could not be deleted */
+    json_t *errors;         /* the tester's own troubles, such as a trace that could not be saved */
 } hpt_results;
 
 hpt_results *hpt_results_new(void);

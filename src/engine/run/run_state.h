@@ -17,6 +17,7 @@ typedef struct hpt_run {
     GArray *instances;      /* an hpt_instance_state for each of them */
     json_t *worlds;
     hpt_random *random; /* borrowed. Set while exploring, which is when the rules are tallied */
+    const char *sought; /* borrowed: the signature that a run of known steps is to show, or NULL */
 
     bool unsure; /* some write had an unknown outcome */
     bool over;

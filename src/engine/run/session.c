@@ -157,8 +157,8 @@ json_t *hpt_session_redact(hpt_session *session, const json_t *value)
 json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
 {
     static const char *const own_words[] = {
-        "status", "check",     "command", "trace",     "machine",    "rule", "uses",
-        "makes",  "operation", "service", "signature", "definition", "law",  NULL};
+        "status",    "check",   "command",   "trace",      "machine", "rule",  "uses", "makes",
+        "operation", "service", "signature", "definition", "law",     "field", NULL};
     static const char *const own_parts[] = {
         "operations", "machines", "rules",        "findings", "warnings",   "baseline", "muted",
         "traces",     "checks",   "declarations", "steps",    "divergence", NULL};

@@ -96,6 +96,7 @@ void hpt_target_clear(hpt_target *target)
     hpt_verdict_clear(&target->verdict);
     g_clear_pointer(&target->doubt, g_free);
     g_clear_pointer(&target->refusal, g_free);
+    g_clear_pointer(&target->side_faults, g_array_unref);
     g_clear_pointer(&target->requests, hpt_json_free);
 }
 

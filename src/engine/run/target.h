@@ -53,6 +53,7 @@ struct hpt_target {
     char *refusal;       /* see hpt_target_explain() */
     const char *service; /* of the last write, or else of the last request */
     unsigned successes;  /* requests that succeeded */
+    GArray *side_faults; /* see side_faults.h; NULL until there is one */
     bool wrote;          /* a write was accepted */
 
     /* The last request, for the signature; and the writes before it too, for the reproducer. */

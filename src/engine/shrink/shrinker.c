@@ -18,6 +18,7 @@ void hpt_shrinker_init(hpt_shrinker *shrinker)
     double seconds = hpt_session_shrink_seconds(shrinker->session);
     shrinker->give_up = hpt_session_now(shrinker->session) + (int64_t)(seconds * G_USEC_PER_SEC);
     shrinker->tries = 1;
+    shrinker->claimed = json_copy(shrinker->finding->failure->divergence);
     shrinker->hurried = true;
     shrinker->tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
@@ -26,6 +27,7 @@ void hpt_shrinker_clear(hpt_shrinker *shrinker)
 {
     g_hash_table_unref(shrinker->tried);
     json_decref(shrinker->models);
+    json_decref(shrinker->claimed);
 }
 
 hpt_sequence *hpt_shrinker_copy_best(const hpt_shrinker *shrinker)
@@ -47,7 +49,9 @@ bool hpt_shrinker_spent(const hpt_shrinker *shrinker)
 
 static bool is_ours(const hpt_shrinker *shrinker, const hpt_failure *failure)
 {
-    return failure && hpt_failure_explains(failure, shrinker->finding->failure);
+    const hpt_failure *best = shrinker->finding->failure;
+    return failure &&
+           (hpt_failure_explains(failure, best) || hpt_failure_is_same_damage(failure, best));
 }
 
 void hpt_shrinker_adopt(hpt_shrinker *shrinker, hpt_failure *failure)
@@ -84,6 +88,7 @@ static prefix **prefixes(hpt_shrinker *shrinker, const hpt_sequence *sequence)
 static hpt_run *begin_run(hpt_shrinker *shrinker)
 {
     hpt_run *run = hpt_run_new_shrinking(shrinker->session, HPT_BEST(shrinker)->book);
+    run->sought = g_intern_string(hpt_failure_signature(shrinker->finding->failure));
     if (shrinker->hurried)
         run->scope.hurried_view = shrinker->finding->failure->expired_view;
     return run;

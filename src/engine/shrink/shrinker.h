@@ -22,6 +22,7 @@ struct hpt_shrinker {
     unsigned gains;  /* how often the best has changed */
     int64_t give_up; /* the time at which it stops trying */
 
+    json_t *claimed; /* the divergence whose signature the finding has claimed */
     GHashTable *tried;
     json_t *models; /* the model before each step of the best; made when needed */
 };

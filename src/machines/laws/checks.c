@@ -2,16 +2,21 @@
 
 #include "machines/laws/table.h"
 #include "models/store/compare.h"
+#include "util/json_edit.h"
 #include "util/tombstone.h"
 
 hpt_verdict hpt_law_verdict(const hpt_law *law, hpt_verdict verdict)
 {
-    if (verdict.outcome == HPT_FAIL || verdict.outcome == HPT_NOT_YET)
-        json_object_set_new(verdict.detail, "law", json_string(law->id));
+    if (verdict.outcome != HPT_FAIL && verdict.outcome != HPT_NOT_YET)
+        return verdict;
+    const char *parts = json_string_value(json_object_get(verdict.detail, "variant"));
+    json_object_set_new(verdict.detail, "law", json_string(law->id));
+    if (parts)
+        json_object_set_new(verdict.detail, "variant", json_sprintf("%s%s", law->id, parts));
     return verdict;
 }
 
-/* What the laws have said of one thing that was seen. */
+/* What the laws have said of one observation. */
 typedef struct ruling {
     const hpt_kind *kind;
     hpt_verdict verdict;
@@ -57,7 +62,7 @@ hpt_verdict hpt_laws_check_write(hpt_write_seen seen, void (*apply)(const hpt_wr
     const char *holder =
         seen.write.address ? hpt_store_holder(store, seen.kind, seen.write.address) : NULL;
     seen.holder = hpt_store_state(hpt_store_instance(store, holder)) == HPT_LIVE ? holder : NULL;
-    hpt_store_begin_write(store);
+    hpt_store_begin_write(store, seen.part->operation->label);
     ruling said = {seen.kind};
     HPT_EACH_LAW (law)
         if (law->check_write && !said.verdict.outcome)
@@ -86,7 +91,7 @@ static hpt_verdict ask_of_field(const hpt_law *law, const hpt_difference *seen)
         return law->check_field(seen);
     return hpt_law_takes_blame(law, seen->store, seen->instance) &&
                    !(seen->listed && seen->is_stale)
-               ? hpt_changed_field(seen)
+               ? hpt_changed_field(seen, HPT_BY_WRITE)
                : hpt_pass();
 }
 
@@ -113,6 +118,26 @@ static hpt_verdict check_field(const hpt_instance_seen *seen, const char *name)
     return said.verdict;
 }
 
+static bool is_alike(hpt_verdict a, hpt_verdict b, const char *key)
+{
+    return hpt_json_equal(json_object_get(a.detail, key), json_object_get(b.detail, key));
+}
+
+/*
+ * Takes both. A value that was never true outweighs one that is only late. Of two that are as bad,
+ * the second goes beside the first if it has another signature, so that muting one leaves the
+ * other.
+ */
+static hpt_verdict join(hpt_verdict first, hpt_verdict second)
+{
+    bool is_worse = second.outcome > first.outcome;
+    if (second.outcome == first.outcome && second.detail &&
+        !(is_alike(first, second, "path") && is_alike(first, second, "variant")))
+        json_array_append(hpt_array_under(first.detail, "beside"), second.detail);
+    hpt_verdict_clear(is_worse ? &first : &second);
+    return is_worse ? second : first;
+}
+
 static hpt_verdict check_fields(const hpt_instance_seen *seen)
 {
     const hpt_kind *kind = hpt_store_kind(seen->store, seen->instance);
@@ -126,13 +151,8 @@ static hpt_verdict check_fields(const hpt_instance_seen *seen)
         hpt_store_note(seen->store, "%s", json_string_value(value));
     hpt_verdict verdict = hpt_pass();
     const char *name;
-    json_object_foreach (names, name, value) {
-        hpt_verdict own = check_field(seen, name);
-        /* A value that was never true outweighs one that is only late. */
-        bool is_worse = own.outcome > verdict.outcome;
-        hpt_verdict_clear(is_worse ? &verdict : &own);
-        verdict = is_worse ? own : verdict;
-    }
+    json_object_foreach (names, name, value)
+        verdict = join(verdict, check_field(seen, name));
     return verdict;
 }
 
@@ -202,19 +222,20 @@ hpt_verdict hpt_laws_check_read(hpt_store store, const char *label, const json_t
         &(hpt_instance_seen){store, label, instance, item && again ? again : item});
 }
 
-/* Looks at one instance that belongs in a list, and takes it out of `rest`. */
-static hpt_verdict check_member(const hpt_list_seen *list, const char *label, bool whole)
+/* Takes the items that have an instance's id out of `rest`, and returns them (new). */
+static json_t *take_items(const hpt_list_seen *list, const json_t *instance)
 {
-    json_t *instance = hpt_store_instance(list->store, label);
-    json_auto_t *found = json_array();
+    json_t *found = json_array();
     for (size_t i = json_array_size(list->rest); i-- > 0;) {
         if (hpt_store_has_id(list->store, instance, json_array_get(list->rest, i))) {
             json_array_append(found, json_array_get(list->rest, i));
             json_array_remove(list->rest, i);
         }
     }
-    hpt_instance_seen seen = {list->store, label, instance, json_array_get(found, 0), found};
-    return seen.item || whole ? check_instance(&seen) : hpt_pass();
+    /* Other people's writes push an item from one page onto the next. */
+    while (list->result.restless && json_array_size(found) > 1)
+        json_array_remove(found, 1);
+    return found;
 }
 
 hpt_verdict hpt_laws_check_list(hpt_store store, const hpt_kind *kind, const char *parent,
@@ -222,19 +243,27 @@ hpt_verdict hpt_laws_check_list(hpt_store store, const hpt_kind *kind, const cha
 {
     json_auto_t *here = hpt_store_new_instance(store, kind, parent), *rest = json_array();
     json_array_extend(rest, result.items);
-    hpt_list_seen seen = {store, kind, parent, result, rest};
+    hpt_list_seen list = {store, kind, parent, result, rest};
     const json_t *above = hpt_store_instance(store, parent);
     bool whole = result.whole && hpt_store_state(above) != HPT_LIVE_OR_GONE;
+    bool met_one = false, missed_one = false;
     ruling said = {kind};
     const char *label;
     json_t *instance;
-    HPT_EACH_INSTANCE (store, label, instance)
-        if (!said.verdict.outcome && !hpt_flag(instance, HPT_KEY_REPLACED) &&
-            hpt_store_are_siblings(store, instance, here) &&
-            (hpt_store_parent(store, instance) == above || !hpt_get(above, HPT_KEY_UNLABELLED)))
-            said.verdict = check_member(&seen, label, whole);
+    HPT_EACH_INSTANCE (store, label, instance) {
+        if (said.verdict.outcome || hpt_flag(instance, HPT_KEY_REPLACED) ||
+            !hpt_store_are_siblings(store, instance, here) ||
+            (hpt_store_parent(store, instance) != above && hpt_get(above, HPT_KEY_UNLABELLED)))
+            continue;
+        json_auto_t *found = take_items(&list, instance);
+        hpt_instance_seen seen = {store, label, instance, json_array_get(found, 0), found};
+        met_one |= seen.item != NULL;
+        missed_one |= !seen.item && hpt_store_state(instance) == HPT_LIVE;
+        if (seen.item || whole)
+            said.verdict = check_instance(&seen);
+    }
     HPT_EACH_LAW (law)
         if (law->check_list && !said.verdict.outcome)
-            hear(&said, law, law->check_list(&seen));
-    return said.verdict;
+            hear(&said, law, law->check_list(&list));
+    return hpt_refused_if(!result.whole && (missed_one || !met_one), said.verdict);
 }

@@ -59,17 +59,19 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
                                 ? "has outlived the delete of its parent"
                             : seen->items ? "is in the list after its delete"
                                           : "can be read after its delete";
-    return hpt_not_yet_if(
-        true, hpt_wrong_item("/deleted", "not found", seen->item, seen->label, complaint));
+    hpt_verdict verdict =
+        hpt_wrong_item("/deleted", "not found", seen->item, seen->label, complaint);
+    return hpt_not_yet_if(true, hpt_with_variant(store, NULL, HPT_BY_WRITE, verdict));
 }
 
 static hpt_verdict check_field(const hpt_difference *seen)
 {
     json_int_t loss = json_integer_value(hpt_get(seen->field, HPT_KEY_LOST_BY));
     if (loss == HPT_LOST_BY_RESET)
-        return hpt_wrong_field(seen, "/kept", "still has its old value, though it was reset");
+        return hpt_wrong_field(seen, HPT_BY_WRITE, "/kept",
+                               "still has its old value, though it was reset");
     if (loss == HPT_LOST_BY_DELETE)
-        return hpt_wrong_field(seen, "/kept",
+        return hpt_wrong_field(seen, HPT_BY_WRITE, "/kept",
                                "still has its old value, though that value was written to a "
                                "deleted one with the same id");
     return hpt_pass();

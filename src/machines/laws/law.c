@@ -69,18 +69,39 @@ hpt_verdict hpt_wrong_item(const char *path, const char *expected, const json_t 
                       complaint);
 }
 
-hpt_verdict hpt_wrong_field(const hpt_difference *seen, const char *path, const char *complaint)
+const char *hpt_field_name(const hpt_difference *seen)
 {
-    return hpt_not_yet_if(seen->is_stale,
-                          hpt_expect(path, json_pack("{s:O}", seen->name, seen->expected),
-                                     json_pack("{s:O*}", seen->name, seen->read), "%s.%s %s",
-                                     hpt_store_kind(seen->store, seen->instance)->name, seen->name,
-                                     complaint));
+    return seen->traits->name ? seen->name : "*";
 }
 
-hpt_verdict hpt_changed_field(const hpt_difference *seen)
+hpt_verdict hpt_with_variant(hpt_store store, const char *field, unsigned parts,
+                             hpt_verdict verdict)
 {
-    return hpt_wrong_field(seen, "/changed",
+    g_autoptr(GString) variant = g_string_new(NULL);
+    if (parts & HPT_BY_FIELD)
+        g_string_append_printf(variant, " of %s", field);
+    if (parts & HPT_BY_WRITE)
+        g_string_append_printf(variant, " after %s",
+                               hpt_json_text(hpt_get(store.model, HPT_KEY_LAST_WRITE), ""));
+    json_object_update_new(verdict.detail,
+                           json_pack("{s:s, s:s*}", "variant", variant->str, "field", field));
+    return verdict;
+}
+
+hpt_verdict hpt_wrong_field(const hpt_difference *seen, unsigned parts, const char *path,
+                            const char *complaint)
+{
+    hpt_verdict verdict =
+        hpt_expect(path, json_pack("{s:O}", seen->name, seen->expected),
+                   json_pack("{s:O*}", seen->name, seen->read), "%s.%s %s",
+                   hpt_store_kind(seen->store, seen->instance)->name, seen->name, complaint);
+    return hpt_not_yet_if(seen->is_stale,
+                          hpt_with_variant(seen->store, hpt_field_name(seen), parts, verdict));
+}
+
+hpt_verdict hpt_changed_field(const hpt_difference *seen, unsigned parts)
+{
+    return hpt_wrong_field(seen, parts, "/changed",
                            seen->listed ? "in the list is not what was last written or read"
                                         : "changed, though no accepted write named it");
 }
@@ -91,8 +112,10 @@ hpt_verdict hpt_missing_instance(const hpt_instance_seen *seen, const char *comp
                                     : "is not found, though nothing deleted it";
     bool shares_list = seen->items && !hpt_store_parent(seen->store, seen->instance);
     bool was_shown = hpt_flag(seen->instance, seen->items ? HPT_KEY_LISTED : HPT_KEY_READ);
-    return hpt_not_yet_if(hpt_store_kind(seen->store, seen->instance)->lags || shares_list ||
-                              !was_shown,
-                          hpt_wrong_item("/missing", "it is there", NULL, seen->label,
-                                         complaint ? complaint : usual));
+    hpt_verdict verdict =
+        hpt_wrong_item("/missing", "it is there", NULL, seen->label, complaint ? complaint : usual);
+    /* A list that leaves out what reads show does so whichever write came last. */
+    return hpt_not_yet_if(
+        hpt_store_kind(seen->store, seen->instance)->lags || shares_list || !was_shown,
+        hpt_with_variant(seen->store, NULL, seen->items ? HPT_BY_LAW : HPT_BY_WRITE, verdict));
 }

@@ -124,11 +124,27 @@ bool hpt_law_takes_blame(const hpt_law *law, hpt_store store, const json_t *inst
 /* Whether an item of a list's `rest` can only be another user's, or a fault. */
 bool hpt_list_is_tracked(const hpt_list_seen *seen);
 
+/*
+ * Several faults can show at one path, so the signature gets a variant: the law, and the parts
+ * asked for. Ask only for what one fault keeps the same, or that fault becomes many findings.
+ */
+enum {
+    HPT_BY_LAW = 0,
+    HPT_BY_FIELD = 1,
+    HPT_BY_WRITE = 2, /* the operation of the last one */
+};
+hpt_verdict hpt_with_variant(hpt_store store, const char *field, unsigned parts,
+                             hpt_verdict verdict);
+
+/* A field's name for a signature: those that a document does not declare have drawn names. */
+const char *hpt_field_name(const hpt_difference *seen);
+
 /* Failures. An item of NULL is shown as "not found". */
 hpt_verdict hpt_wrong_item(const char *path, const char *expected, const json_t *item,
                            const char *label, const char *complaint);
-hpt_verdict hpt_wrong_field(const hpt_difference *seen, const char *path, const char *complaint);
-hpt_verdict hpt_changed_field(const hpt_difference *seen);
+hpt_verdict hpt_wrong_field(const hpt_difference *seen, unsigned parts, const char *path,
+                            const char *complaint);
+hpt_verdict hpt_changed_field(const hpt_difference *seen, unsigned parts);
 
 /* With no complaint, the usual one. */
 hpt_verdict hpt_missing_instance(const hpt_instance_seen *seen, const char *complaint);

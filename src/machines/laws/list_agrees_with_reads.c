@@ -37,7 +37,9 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
 
 static hpt_verdict check_field(const hpt_difference *seen)
 {
-    return seen->listed ? hpt_changed_field(seen) : hpt_pass();
+    /* A stale item is stale in whichever field was written. */
+    return seen->listed ? hpt_changed_field(seen, seen->is_stale ? HPT_BY_LAW : HPT_BY_FIELD)
+                        : hpt_pass();
 }
 
 static hpt_verdict check_total(const hpt_list_seen *seen)

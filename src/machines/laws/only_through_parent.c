@@ -57,8 +57,9 @@ static hpt_verdict check_read(hpt_store store, const hpt_step *step, const json_
     json_auto_t *item = hpt_item_in(data->part.resource, seen);
     if (!item || !is_surely(store, hpt_store_instance(store, step->uses[0]), item))
         return hpt_refused_if(!item && !hpt_not_found(seen), hpt_pass());
-    return hpt_wrong_item("/parent", "not found", item, step->uses[0],
-                          "can be read through a parent that is not its own");
+    return hpt_with_variant(store, NULL, HPT_BY_LAW,
+                            hpt_wrong_item("/parent", "not found", item, step->uses[0],
+                                           "can be read through a parent that is not its own"));
 }
 
 static hpt_verdict check_instance(const hpt_instance_seen *seen)
@@ -71,7 +72,7 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
 static hpt_verdict check_field(const hpt_difference *seen)
 {
     return hpt_law_marked(law, seen->instance) && hpt_get(seen->field, HPT_KEY_VALUE)
-               ? hpt_wrong_field(seen, "/parent",
+               ? hpt_wrong_field(seen, HPT_BY_WRITE, "/parent",
                                  "was changed through a parent that is not its own")
                : hpt_pass();
 }

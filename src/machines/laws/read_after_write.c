@@ -37,13 +37,13 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
         json_typeof(theirs) != json_typeof(ours) || hpt_alike(ours, theirs, &(hpt_comparison){0}))
         return hpt_pass();
     return hpt_expect("/id", hpt_json_ref(ours), hpt_json_ref(theirs),
-                      "the read of %s returned a thing with another id", seen->label);
+                      "the read of %s returned an instance with another id", seen->label);
 }
 
 static hpt_verdict check_field(const hpt_difference *seen)
 {
     if (json_integer_value(hpt_get(seen->field, HPT_KEY_LOST_BY)) == HPT_LOST_BY_REPLACE)
-        return hpt_wrong_field(seen, "/kept",
+        return hpt_wrong_field(seen, HPT_BY_LAW, "/kept",
                                "still has its old value, though a replace left it out, so it "
                                "should have its default");
     /* A stale list is one fault whatever came between, so that those steps can be shrunk away. */
@@ -54,12 +54,12 @@ static hpt_verdict check_field(const hpt_difference *seen)
     if (!hpt_flag(seen->field, HPT_KEY_FRESH) ||
         (is_another_laws && !json_is_false(json_object_get(resource->laws, ID))))
         return hpt_pass();
-    /* Fields that a document does not declare have drawn names, which a signature must not hold. */
-    g_autofree char *path = g_strconcat("/", seen->traits->name ? seen->name : "*", NULL);
+    g_autofree char *path = g_strconcat("/", hpt_field_name(seen), NULL);
     g_autofree char *complaint =
         g_strconcat("does not read back as it was written: it was ",
                     seen->is_stale ? "not stored" : hpt_damage(seen->expected, seen->read), NULL);
-    return hpt_wrong_field(seen, path, complaint);
+    /* A write is at fault if it stored nothing. Damage is the field's, whichever write it was. */
+    return hpt_wrong_field(seen, seen->is_stale ? HPT_BY_WRITE : HPT_BY_LAW, path, complaint);
 }
 
 const hpt_law hpt_read_after_write = {

@@ -1,7 +1,7 @@
 #include "machines/laws/rules.h"
 
-#include "machines/check_response.h"
 #include "machines/laws/checks.h"
+#include "machines/laws/declared.h"
 #include "machines/laws/kinds.h"
 #include "machines/laws/table.h"
 #include "resources/draw.h"
@@ -77,7 +77,7 @@ static bool is_first_read(hpt_target *target, const hpt_resource *resource)
     return is_first;
 }
 
-json_t *hpt_inferred_call(hpt_target *target, const hpt_step *step)
+static json_t *send_step(hpt_target *target, const hpt_step *step)
 {
     const hpt_rule_data *data = step->rule->data;
     const hpt_part *part = &data->part;
@@ -110,10 +110,55 @@ json_t *hpt_inferred_call(hpt_target *target, const hpt_step *step)
     return json_incref(response);
 }
 
+json_t *hpt_inferred_call(hpt_target *target, const hpt_step *step)
+{
+    json_t *seen = send_step(target, step);
+    hpt_check_declared(target, step, seen);
+    return seen;
+}
+
 static const char *label_of(hpt_store store, const hpt_step *step)
 {
     const hpt_kind *kind = ((const hpt_rule_data *)step->rule->data)->kind;
     return kind->singleton ? hpt_store_singleton(store, kind, owner_of(step)) : owner_of(step);
+}
+
+/* A key of the rule's resource (new), as the settings file spells it. */
+static json_t *setting_of(const hpt_rule_data *data, const char *key)
+{
+    return hpt_service_is_api(data->service)
+               ? json_sprintf("resources.%s.%s", data->kind->name, key)
+               : json_sprintf("services.%s.resources.%s.%s", data->service->name, data->kind->name,
+                              key);
+}
+
+/* Says why a walk did not see all of a list. Small pages are no cause: most walks take large ones.
+ */
+static hpt_verdict warn_of_walk(const hpt_step *step, hpt_result result)
+{
+    const hpt_rule_data *data = step->rule->data;
+    bool lacks_pages = !result.restless && !json_array_size(result.later);
+    if (!result.restless && json_object_get(step->args, HPT_PAGE_SIZE))
+        return hpt_pass();
+    json_auto_t *setting = setting_of(data, lacks_pages ? "pages" : "query");
+    return hpt_warn("%s was not checked for missing instances: %s. Set %s to %s",
+                    data->part.operation->label,
+                    result.restless ? "others kept changing it during a walk"
+                    : lacks_pages   ? "its first page is full, and no way to the next is known"
+                                    : "it has more pages than a check can read",
+                    json_string_value(setting),
+                    lacks_pages ? "how it is paged" : "a filter that leaves out other people's");
+}
+
+static hpt_verdict check_list(hpt_store store, const hpt_step *step, hpt_result result)
+{
+    const hpt_rule_data *data = step->rule->data;
+    if (!result.items && !hpt_not_found(result.response))
+        return hpt_refused();
+    result.whole |= !result.items;
+    hpt_verdict verdict = hpt_laws_check_list(store, data->kind, owner_of(step), result);
+    return verdict.outcome == HPT_REFUSED ? hpt_refused_if(true, warn_of_walk(step, result))
+                                          : verdict;
 }
 
 static hpt_verdict check_read(hpt_store store, const hpt_step *step, const json_t *seen)
@@ -122,12 +167,8 @@ static hpt_verdict check_read(hpt_store store, const hpt_step *step, const json_
     hpt_result result = hpt_result_of(seen);
     if (data->plan->check)
         return hpt_law_verdict(data->law, data->plan->check(store, step, seen));
-    if (data->part.role == HPT_ROLE_LIST) {
-        result.whole |= !result.items;
-        return result.items || hpt_not_found(seen)
-                   ? hpt_laws_check_list(store, data->kind, owner_of(step), result)
-                   : hpt_refused();
-    }
+    if (data->part.role == HPT_ROLE_LIST)
+        return check_list(store, step, result);
     json_auto_t *item = hpt_item_in(data->part.resource, seen),
                 *again = hpt_item_in(data->part.resource, json_array_get(result.later, 0));
     return item || hpt_not_found(seen)
@@ -200,17 +241,6 @@ static hpt_verdict check_write(hpt_store store, const hpt_step *step, const json
     return verdict;
 }
 
-/* A wrong declaration is a finding of `stateless`. Here it would end each run at once. */
-static hpt_verdict warn_of_declaration(const hpt_operation *operation, const json_t *seen)
-{
-    hpt_verdict verdict = hpt_succeeded(seen) ? hpt_check_body(operation, seen) : hpt_pass();
-    bool is_wrong = verdict.outcome == HPT_FAIL;
-    hpt_verdict_clear(&verdict);
-    return is_wrong ? hpt_warn("%s answers otherwise than it declares; `stateless` shows how",
-                               operation->label)
-                    : hpt_pass();
-}
-
 hpt_verdict hpt_inferred_check(json_t *model, const hpt_step *step, const json_t *seen)
 {
     const hpt_rule_data *data = step->rule->data;
@@ -220,11 +250,13 @@ hpt_verdict hpt_inferred_check(json_t *model, const hpt_step *step, const json_t
     json_auto_t *saved =
         only_reads(data) ? hpt_store_save(store, is_list ? NULL : label_of(store, step)) : NULL;
     hpt_verdict verdict = (only_reads(data) ? check_read : check_write)(store, step, seen);
+    if (verdict.outcome == HPT_NOT_YET)
+        json_object_set_new(verdict.detail, "setting", setting_of(data, "lag"));
     if (verdict.outcome != HPT_PASS || verdict.detail) {
         if (saved)
             hpt_store_restore(store, saved);
         return verdict;
     }
     const char *news = only_reads(data) ? hpt_store_news(store) : NULL;
-    return news ? hpt_warn("%s", news) : warn_of_declaration(data->part.operation, seen);
+    return news ? hpt_warn("%s", news) : hpt_pass();
 }

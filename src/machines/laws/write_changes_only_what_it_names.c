@@ -11,7 +11,12 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
     return seen->item ? hpt_pass() : hpt_missing_instance(seen, NULL);
 }
 
+static hpt_verdict check_field(const hpt_difference *seen)
+{
+    return hpt_changed_field(seen, HPT_BY_FIELD | HPT_BY_WRITE);
+}
+
 const hpt_law hpt_write_changes_only_what_it_names = {
     "write-changes-only-what-it-names", "A write changes only what it names", applies,
-    .check_instance = check_instance,   .check_field = hpt_changed_field,
+    .check_instance = check_instance,   .check_field = check_field,
 };

@@ -138,7 +138,8 @@ static const char *why_allowed(const view *self)
     if (is_fresh && self->traits->normalised)
         return "";
     if (is(self, HPT_KEY_LOOSE))
-        return "changes when related fields or things are written, so it is read anew after those";
+        return "changes when related fields or instances are written, so it is read anew after "
+               "those";
     if (!is(self, HPT_KEY_OURS))
         return self->traits->may_hide ? "changes by itself until it is written" : NULL;
     if (is(self, HPT_KEY_INHERITED))

@@ -59,7 +59,8 @@ typedef enum hpt_store_key {
     HPT_KEY_INITIAL,   /* by field: what it has when nobody has set it */
     HPT_KEY_CHECKED,   /* by field: whether it is checked, where reads have settled that */
     HPT_KEY_NOTES,     /* by text: whether the user has been told */
-    HPT_KEY_UNTRACKED, /* it may have instances that we know nothing of; an instance, children */
+    HPT_KEY_LAST_WRITE, /* the name of its operation */
+    HPT_KEY_UNTRACKED,  /* it may have instances that we know nothing of; an instance, children */
 
     /* Of an instance. */
     HPT_KEY_LABEL,

@@ -10,10 +10,11 @@ static bool is_gone(const json_t *instance)
     return hpt_store_state(instance) == HPT_GONE;
 }
 
-void hpt_store_begin_write(hpt_store store)
+void hpt_store_begin_write(hpt_store store, const char *operation)
 {
     const char *label, *name;
     json_t *instance, *field;
+    hpt_put(store.model, HPT_KEY_LAST_WRITE, json_string(operation));
     HPT_EACH_AMONG (store, hpt_get(store.model, HPT_KEY_RECENT), label, instance) {
         hpt_set_flag(instance, HPT_KEY_CLEARED, false);
         HPT_EACH_FIELD (instance, name, field)

@@ -15,7 +15,7 @@ typedef struct hpt_write {
 } hpt_write;
 
 /* Comes before each write, accepted or not. */
-void hpt_store_begin_write(hpt_store store);
+void hpt_store_begin_write(hpt_store store, const char *operation);
 
 /* Adds an instance with no fields at the write's address, where no live one is, and returns it. */
 json_t *hpt_store_add(hpt_store store, const hpt_kind *kind, const char *label, const char *parent,
