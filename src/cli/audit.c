@@ -3,6 +3,7 @@
 #include "engine/findings/finding.h"
 #include "openapi/document/route_table.h"
 #include "openapi/lint/lint.h"
+#include "report/error_shapes.h"
 
 /* A default URL is no target: someone must have said where to send requests. */
 static bool is_target(const hpt_service *service)
@@ -124,14 +125,20 @@ static int run(hpt_cli *cli, GError **error)
                                             ? audit_declarations(cli, service)
                                             : json_pack("{s:s}", "service", service->name));
     }
-    json_auto_t *tested =
+    hpt_audited audited =
         hpt_audit_live(cli->session, (hpt_rulebook *const *)books->pdata, books->len);
+    json_auto_t *tested = audited.constraints, *shapes = audited.error_shapes;
+    /* A shard leaves the comparison to `merge`. */
+    json_auto_t *unusual = cli->flags.shard.of ? NULL : hpt_unusual_errors(shapes);
     size_t i;
     json_t *row;
+    json_array_foreach (unusual, i, row)
+        hpt_finding_diagnostic(cli->session, row);
     json_array_foreach (rows, i, row)
         json_object_set(row, "constraints",
                         json_object_get(tested, hpt_json_text(row, "/service")));
-    return hpt_cli_finish(cli, json_pack("{s:o}", "declarations", rows));
+    return hpt_cli_finish(cli, json_pack("{s:o, s:O*}", "declarations", rows, "error_shapes",
+                                         unusual ? NULL : shapes));
 }
 
 const hpt_command hpt_audit_command = {

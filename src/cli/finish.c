@@ -2,12 +2,13 @@
 #include "cli/cli.h"
 #include "cli/monitor.h"
 #include "cli/signals.h"
-#include "report/cases.h"
 #include "report/report.h"
 #include "report/signatures.h"
+#include "report/verdict.h"
 #include "report/views.h"
 #include "resources/cleanup.h"
 #include "util/file.h"
+#include "util/json_edit.h"
 
 /* report.json comes last, so that it has the errors of the others and marks a whole folder. */
 static const struct {
@@ -55,13 +56,31 @@ static void write_views(const hpt_cli *cli, json_t *report)
 
 static int exit_status(const json_t *report)
 {
+    json_auto_t *objections = hpt_report_objections(report);
     if (hpt_json_at(report, "/errors/0"))
         return HPT_EXIT_USAGE;
-    if (hpt_json_at(report, "/findings/0") && !json_is_true(json_object_get(report, "warn_only")))
+    if (json_object_size(objections) ||
+        (hpt_json_at(report, "/findings/0") && !json_is_true(json_object_get(report, "warn_only"))))
         return HPT_EXIT_FINDINGS;
     if (hpt_signal_caught())
         return 128 + hpt_signal_caught();
     return json_object_get(report, "untested") ? HPT_EXIT_UNTESTED : HPT_EXIT_CLEAN;
+}
+
+/* The totals follow what goes to stderr, so that they are the last line of a joint log too. */
+static void print_summary(const hpt_cli *cli, const json_t *report)
+{
+    g_autofree char *summary =
+        cli->command->tests_nothing ? g_strdup("") : hpt_summary(report, &cli->terminal.style);
+    const char *end = g_strrstr_len(summary, MAX((gssize)strlen(summary) - 1, 0), "\n"),
+               *totals = end ? end + 1 : summary;
+    const json_t *errors = json_object_get(report, "errors");
+    hpt_say("%.*s", (int)(totals - summary), summary);
+    for (size_t i = 0; i < json_array_size(errors); i++)
+        hpt_complain("%s: %s", cli->program->name, json_string_value(json_array_get(errors, i)));
+    if (json_object_get(report, "untested"))
+        hpt_complain("%s: %s", cli->program->name, hpt_json_text(report, "/untested"));
+    hpt_say("%s", totals);
 }
 
 int hpt_cli_publish(hpt_cli *cli, json_t *report)
@@ -74,6 +93,8 @@ int hpt_cli_publish(hpt_cli *cli, json_t *report)
     set_text(report, "target", cli->flags.label);
     if (cli->flags.warn_only)
         json_object_set_new(report, "warn_only", json_true());
+    for (char **word = cli->flags.fail_on; word && *word; word++)
+        hpt_add_once(hpt_array_under(report, "fail_on"), json_string(*word));
 
     /* The files first: a CI system that has sent SIGTERM will not wait for a slow webhook. */
     write_views(cli, report);
@@ -87,12 +108,7 @@ int hpt_cli_publish(hpt_cli *cli, json_t *report)
     if (json_array_size(troubles) && !json_array_size(errors))
         write_views(cli, report);
 
-    g_autofree char *summary = hpt_summary(report, &cli->terminal.style);
-    hpt_say("%s", cli->command->tests_nothing ? "" : summary);
-    for (size_t i = 0; i < json_array_size(errors); i++)
-        hpt_complain("%s: %s", cli->program->name, json_string_value(json_array_get(errors, i)));
-    if (json_object_get(report, "untested"))
-        hpt_complain("%s: %s", cli->program->name, hpt_json_text(report, "/untested"));
+    print_summary(cli, report);
     return exit_status(report);
 }
 
@@ -116,12 +132,16 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
     json_auto_t *facts = json_pack("{s:s, s:b, s:b, s:o*}", "command", cli->command->name,
                                    "interrupted", hpt_signal_caught(), "warn_only", false, "shard",
                                    shard->of ? json_pack("[i, i]", shard->part, shard->of) : NULL);
-    g_autofree char *untested = hpt_client_untested(cli->client), *target = target_name(cli);
+    g_autofree char *untested = hpt_client_untested(cli->client), *target = target_name(cli),
+                    *absent = hpt_client_absent(cli->client);
     set_text(facts, "target", target);
     set_text(facts, "untested", untested);
+    set_text(facts, "absent", absent);
     set_text(facts, "replay", cli->replay_command);
     json_object_update_new(facts, extra);
     json_auto_t *report = hpt_report_new(cli->session);
     json_object_update_new(report, hpt_session_redact_ours(cli->session, facts));
+    if (!cli->command->tests_nothing)
+        hpt_report_judge(report);
     return hpt_cli_publish(cli, report);
 }

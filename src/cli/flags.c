@@ -1,5 +1,7 @@
 #include "cli/flags.h"
 
+#include "report/verdict.h"
+
 #include <math.h>
 #include <stddef.h>
 
@@ -105,6 +107,8 @@ static const option options[] = {
      "mute the signatures of an earlier signatures.csv"},
     {"warn-only", NULL, HPT_FLAGS_TARGET | HPT_FLAGS_MERGE, SWITCH, AT(warn_only),
      "exit 0 despite findings"},
+    {"fail-on", "WORDS", TESTING | HPT_FLAGS_MERGE, LIST, AT(fail_on),
+     "exit 1 for these too: any of unreached,leaks,questions"},
     {"label", "NAME", TESTING | HPT_FLAGS_MERGE, TEXT, AT(label),
      "what reports, metrics and alerts call the target"},
     {"history", "FILE", TESTING | HPT_FLAGS_MERGE, TEXT, AT(history),
@@ -181,6 +185,18 @@ static GOptionEntry entry_for(hpt_flags *flags, slots *raw, size_t i)
     return entry;
 }
 
+static bool split_fail_on(hpt_flags *flags, GError **error)
+{
+    g_autofree char *all = g_strjoinv(",", flags->fail_on),
+                    *choices = g_strjoinv(", ", (char **)hpt_fail_on_words);
+    g_strfreev(flags->fail_on);
+    flags->fail_on = g_strsplit(all, ",", 0);
+    bool known = *all;
+    for (char **word = flags->fail_on; *word; word++)
+        known &= g_strv_contains(hpt_fail_on_words, g_strstrip(*word));
+    return known || hpt_refuse(error, "--fail-on is \"%s\"; the choices are %s", all, choices);
+}
+
 static bool convert(hpt_flags *flags, const slots *raw, GError **error)
 {
     for (size_t i = 0; i < COUNT; i++) {
@@ -199,7 +215,7 @@ static bool convert(hpt_flags *flags, const slots *raw, GError **error)
         return hpt_refuse(error, "a shard is only part of a run; give --history to `merge`");
     if (flags->alert_after.of && !flags->history)
         return hpt_refuse(error, "--alert-after needs --history");
-    return true;
+    return !flags->fail_on || split_fail_on(flags, error);
 }
 
 bool hpt_flags_parse(hpt_flags *flags, unsigned groups, char **words, GError **error)

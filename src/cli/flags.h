@@ -45,6 +45,7 @@ typedef struct hpt_flags {
     bool sandbox, disposable, allow_expensive, verbose, quiet, fail_fast, shrink, curl, dry_run,
         warn_only, help;
     char *label, *history;
+    char **fail_on; /* a word each */
     hpt_fraction shard, alert_after;
     char **operands;
 } hpt_flags;

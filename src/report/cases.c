@@ -123,32 +123,6 @@ json_t *hpt_report_cases(const json_t *report)
     return cases;
 }
 
-/* Under machines and traces, an operation that passed may have been no more than a login. */
-bool hpt_report_tested(const json_t *report)
-{
-    const json_t *machines = json_object_get(report, "machines"),
-                 *traces = json_object_get(report, "traces");
-    for (size_t i = 0; i < json_array_size(machines); i++)
-        if (hpt_count_status(json_object_get(json_array_get(machines, i), "rules"), "passed"))
-            return true;
-    return hpt_json_at(report, "/findings/0") || hpt_json_at(report, "/baseline/muted/0") ||
-           hpt_json_at(report, "/declarations/0") || hpt_count_status(traces, "passed") ||
-           (!traces && !json_array_size(machines) &&
-            hpt_count_status(json_object_get(report, "operations"), "passed"));
-}
-
-const char *hpt_report_verdict(const json_t *report)
-{
-    if (hpt_json_at(report, "/errors/0"))
-        return "error";
-    if (hpt_json_at(report, "/findings/0"))
-        return "failed";
-    if (json_is_true(json_object_get(report, "interrupted")))
-        return "interrupted";
-    return *hpt_json_text(report, "/untested") || !hpt_report_tested(report) ? "untested"
-                                                                             : "passed";
-}
-
 hpt_style_sheet hpt_report_style(const json_t *report)
 {
     return (hpt_style_sheet){.replay = json_string_value(json_object_get(report, "replay")),

@@ -1,4 +1,4 @@
-/* What every view needs to know of a report: its cases and its verdict. */
+/* What every view needs to know of a report: its cases. */
 #ifndef HPT_REPORT_CASES_H
 #define HPT_REPORT_CASES_H
 
@@ -25,12 +25,6 @@ bool hpt_same_text(const json_t *a, const json_t *b, const char *pointer);
 
 /* A new object of arrays: `entries` by the string that each has at `pointer`. */
 json_t *hpt_group_by(const json_t *entries, const char *pointer);
-
-/* Whether anything at all was shown to work or to fail. */
-bool hpt_report_tested(const json_t *report);
-
-/* "error", "failed", "interrupted", "untested" or "passed": the first that applies. */
-const char *hpt_report_verdict(const json_t *report);
 
 /* For stories without colour, which name the report's own replay command. Borrows from it. */
 hpt_style_sheet hpt_report_style(const json_t *report);

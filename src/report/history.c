@@ -3,6 +3,7 @@
 #include "engine/run/signature.h"
 #include "report/cases.h"
 #include "report/template.h"
+#include "report/verdict.h"
 #include "util/file.h"
 #include "util/keys.h"
 #include "util/text.h"
@@ -108,7 +109,7 @@ static bool has_symptom(const json_t *finding, const char *signature)
 static bool could_have_shown(const json_t *report, const json_t *record)
 {
     if (json_is_true(json_object_get(report, "interrupted")) ||
-        json_object_get(report, "untested") || !hpt_report_tested(report))
+        json_object_get(report, "untested") || hpt_report_shortfall(report))
         return false;
     const json_t *entry;
     size_t i;

@@ -1,5 +1,6 @@
 #include "report/html_parts.h"
 
+#include "report/verdict.h"
 #include "report/views.h"
 
 #define SHA256_BYTES 32
@@ -67,6 +68,8 @@ static void append_each(GString *out, const char *template, const json_t *entrie
 static void append_notices(GString *out, const json_t *report)
 {
     append_each(out, "<p class=\"notice\">Error: {}</p>\n", json_object_get(report, "errors"));
+    json_auto_t *objections = hpt_report_objections(report), *reasons = hpt_json_sorted(objections);
+    append_each(out, "<p class=\"notice\">{}</p>\n", reasons);
     if (*hpt_json_text(report, "/untested"))
         hpt_markup(out, "<p class=\"notice\">Not tested: {/untested}</p>\n", report);
     if (json_is_true(json_object_get(report, "interrupted")))

@@ -1,5 +1,6 @@
 #include "report/diff.h"
 #include "report/html_parts.h"
+#include "report/verdict.h"
 #include "util/text.h"
 
 #define OPEN_FINDINGS 5
@@ -140,9 +141,10 @@ void hpt_html_findings(GString *out, const json_t *report)
     size_t i;
     g_string_append(out, "<section id=\"findings\"><h2>Findings</h2>\n");
     if (!json_array_size(findings))
-        g_string_append(out, hpt_report_tested(report) ? "<p class=\"card none\">None.</p>\n"
-                                                       : "<p class=\"card none\">None, but nothing "
-                                                         "was tested.</p>\n");
+        g_string_append(out, !hpt_report_shortfall(report)
+                                 ? "<p class=\"card none\">None.</p>\n"
+                                 : "<p class=\"card none\">None, but nothing "
+                                   "was tested.</p>\n");
     json_array_foreach (findings, i, finding) {
         g_string_append_printf(out, "<details class=\"card finding\" id=\"finding-%zu\"%s>", i + 1,
                                i < OPEN_FINDINGS ? " open" : "");

@@ -41,8 +41,8 @@ static void append_group(GString *out, const struct listing *listing, const json
     }
     g_string_append_printf(out, "</summary>\n<table class=\"list\"><tr><th>status%s<th>\n",
                            listing->head);
-    g_autofree char *row =
-        g_strconcat("<tr>" STATUS_CELL, listing->row, "<td class=\"why\">{/reason}\n", NULL);
+    g_autofree char *row = g_strconcat("<tr>" STATUS_CELL, listing->row,
+                                       "<td class=\"why\">{/reason} <i>{/fix}</i>\n", NULL);
     for (size_t i = 0; i < json_array_size(members); i++)
         hpt_markup(out, row, json_array_get(members, i));
     g_string_append(out, "</table></details>\n");

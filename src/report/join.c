@@ -62,7 +62,9 @@ static void join_list(json_t *whole, const json_t *part, const char *key, const 
 static int weight(const json_t *entry)
 {
     static const char *const order[] = {"skipped", "unreached", "passed", "muted", "failed"};
-    if (g_str_equal(hpt_json_text(entry, "/reason"), HPT_NEVER_RAN))
+    if (hpt_text_is(entry, "/reason", HPT_NOTHING_TO_USE))
+        return -1;
+    if (hpt_text_is(entry, "/reason", HPT_NEVER_RAN))
         return 0;
     for (int i = 0; i < (int)G_N_ELEMENTS(order); i++)
         if (g_str_equal(hpt_json_text(entry, "/status"), order[i]))
@@ -76,7 +78,8 @@ static void join_status(json_t *whole, const json_t *part)
         return;
     json_object_set(whole, "status", json_object_get(part, "status"));
     json_object_del(whole, "reason");
-    json_object_set(whole, "reason", json_object_get(part, "reason"));
+    json_object_del(whole, "fix");
+    hpt_copy_fields(whole, part, "reason fix");
 }
 
 static void join_operation(json_t *whole, json_t *part)
@@ -101,6 +104,12 @@ static void join_rule(json_t *whole, json_t *part)
 static void join_machine(json_t *whole, json_t *part)
 {
     add_counts(whole, part, "runs steps races inconclusive discarded");
+    /* A part in which a rule passed by reading alone knows that the machine need not write. */
+    for (const char *const *key = (const char *const[]){"writes", "creates", NULL}; *key; key++)
+        if (json_object_get(whole, *key) && json_object_get(part, *key))
+            add_counts(whole, part, *key);
+        else
+            json_object_del(whole, *key);
     join_list(whole, part, "rules", "/rule", NULL, join_rule);
     json_t *states = json_object_get(whole, "states"), *count;
     const char *state;
@@ -167,9 +176,14 @@ void hpt_report_join(json_t *whole, json_t *part)
     join_list(whole, part, "operations", "/operation", "/service", join_operation);
     join_list(whole, part, "machines", "/machine", NULL, join_machine);
     join_list(whole, part, "findings", "/signature", NULL, join_finding);
+    join_list(whole, part, "questions", "/signature", NULL, join_finding);
     join_list(whole, part, "warnings", "/message", "/signature", join_warning);
     join_set(whole, part, "leaks");
     join_set(whole, part, "errors");
+    if (json_object_get(part, "fail_on"))
+        join_set(whole, part, "fail_on");
+    if (json_object_get(part, "error_shapes"))
+        join_set(whole, part, "error_shapes");
     if (json_object_get(part, "traces"))
         join_list(whole, part, "traces", "/trace", NULL, join_trace);
     if (json_object_get(part, "declarations"))

@@ -1,5 +1,6 @@
 #include "report/cases.h"
 #include "report/template.h"
+#include "report/verdict.h"
 #include "report/views.h"
 
 #include <math.h>
@@ -26,9 +27,11 @@ static void append_failure(GString *out, const json_t *entry, const hpt_style_sh
 {
     const json_t *findings = json_object_get(entry, "findings");
     hpt_markup(out,
-               json_array_size(findings) ? "<failure type=\"{/0/check}\" message=\"{/0/message}\">"
-                                         : "<failure message=\"it diverges\">",
-               findings);
+               json_array_size(findings)
+                   ? "<failure type=\"{/findings/0/check}\" message=\"{/findings/0/message}\">"
+               : json_object_get(entry, "reason") ? "<failure message=\"{/reason}\">"
+                                                  : "<failure message=\"it diverges\">",
+               entry);
     for (size_t i = 0; i < json_array_size(findings); i++)
         hpt_markup_lines(out, hpt_story(json_array_get(findings, i), style));
     g_string_append(out, "</failure>");
@@ -55,11 +58,11 @@ static void append_case(GString *out, const json_t *entry, const hpt_style_sheet
     g_string_append(out, "</testcase>\n");
 }
 
-static void add_error(json_t *cases, const char *name, const char *reason)
+static void add_own(json_t *cases, const char *status, const char *name, const char *reason)
 {
     if (*reason)
         json_array_append_new(cases, json_pack("{s:s, s:s, s:s, s:s}", "group", "hippothesis",
-                                               "name", name, "status", "error", "reason", reason));
+                                               "name", name, "status", status, "reason", reason));
 }
 
 /* A run that did not finish must not look green. A machine stands for its rules. */
@@ -71,10 +74,14 @@ static json_t *cases_of(const json_t *report)
     json_array_foreach (all, i, entry)
         if (!g_str_equal(hpt_json_text(entry, "/kind"), "rule"))
             json_array_append(cases, entry);
-    add_error(cases, "the tester has no trouble", hpt_json_text(report, "/errors/0"));
-    add_error(cases, "the target can be tested", hpt_json_text(report, "/untested"));
+    add_own(cases, "error", "the tester has no trouble", hpt_json_text(report, "/errors/0"));
+    add_own(cases, "error", "the target can be tested", hpt_json_text(report, "/untested"));
     if (json_is_true(json_object_get(report, "interrupted")))
-        add_error(cases, "the run finishes", "it was interrupted");
+        add_own(cases, "error", "the run finishes", "it was interrupted");
+    json_auto_t *objections = hpt_report_objections(report);
+    const char *word;
+    json_object_foreach (objections, word, entry)
+        add_own(cases, "failed", word, json_string_value(entry));
     return cases;
 }
 

@@ -2,10 +2,13 @@
 
 #include "engine/findings/trace.h"
 #include "report/cases.h"
+#include "report/error_shapes.h"
 #include "report/join.h"
 #include "report/read.h"
 #include "report/report.h"
+#include "report/verdict.h"
 #include "util/file.h"
+#include "util/json_edit.h"
 
 #include <sys/stat.h>
 
@@ -23,12 +26,22 @@ static bool stays_inside(const char *path)
     return g_strv_length(parts) == 2 && *parts[0] && *parts[0] != '.' && *parts[1] != '.';
 }
 
+/* A new array of the entries that may have a trace. */
+static json_t *traced(const json_t *report)
+{
+    json_t *entries = json_array();
+    json_array_extend(entries, json_object_get(report, "findings"));
+    json_array_extend(entries, json_object_get(report, "questions"));
+    return entries;
+}
+
 /* Puts each finding's trace beside it, as `trace_json` and `trace_bytes`. */
 static bool load_traces(json_t *report, const char *folder, GError **error)
 {
+    json_auto_t *entries = traced(report);
     json_t *finding;
     size_t i;
-    json_array_foreach (json_object_get(report, "findings"), i, finding) {
+    json_array_foreach (entries, i, finding) {
         const char *name = hpt_json_text(finding, "/trace");
         json_object_del(finding, "trace_json");
         if (!*name)
@@ -50,9 +63,10 @@ static bool load_traces(json_t *report, const char *folder, GError **error)
 static bool save_traces(json_t *report, const char *out, GError **error)
 {
     json_auto_t *taken = json_object();
+    json_auto_t *entries = traced(report);
     json_t *finding;
     size_t i;
-    json_array_foreach (json_object_get(report, "findings"), i, finding) {
+    json_array_foreach (entries, i, finding) {
         json_auto_t *trace = json_incref(json_object_get(finding, "trace_json"));
         json_object_del(finding, "trace_json");
         json_object_del(finding, "trace_bytes");
@@ -160,9 +174,30 @@ static bool add_folder(json_t *whole, json_t *sources, const char *given, const 
     json_auto_t *part = hpt_report_read(path, error);
     if (!part || !load_traces(part, folder, error) || !add_sources(sources, part, folder, error))
         return false;
+    hpt_report_unjudge(part);
     hpt_report_join(whole, part);
     join_outcome(whole, part, folder);
     return true;
+}
+
+/* Adds the warnings that no shard could give alone, unless the baseline mutes them. */
+static void compare_errors(json_t *whole)
+{
+    json_auto_t *unusual = hpt_unusual_errors(json_object_get(whole, "error_shapes")),
+                *by_signature = hpt_group_by(unusual, "/signature"),
+                *known = hpt_group_by(json_object_get(whole, "warnings"), "/signature");
+    json_t *baseline = json_object_get(whole, "baseline"), *alike;
+    const char *signature;
+    json_object_foreach (by_signature, signature, alike) {
+        if (json_object_get(known, signature))
+            continue;
+        json_t *warning = json_array_get(alike, 0);
+        json_object_set_new(warning, "count", json_integer((json_int_t)json_array_size(alike)));
+        bool muted = hpt_remove_text(json_object_get(baseline, "gone"), signature);
+        json_array_append(muted ? json_object_get(baseline, "muted")
+                                : json_object_get(whole, "warnings"),
+                          warning);
+    }
 }
 
 json_t *hpt_reports_merge(char *const *folders, const char *out, GError **error)
@@ -173,6 +208,13 @@ json_t *hpt_reports_merge(char *const *folders, const char *out, GError **error)
             return NULL;
     json_object_del(whole, "shard");
     json_object_set(whole, "merged", sources);
-    json_object_update_missing_new(whole, json_pack("{s:o*}", "untested", missing_shard(sources)));
+    json_auto_t *missing = missing_shard(sources);
+    if (missing) {
+        json_object_update_missing_new(whole, json_pack("{s:O}", "untested", missing));
+    } else {
+        compare_errors(whole);
+        json_object_del(whole, "error_shapes");
+    }
+    hpt_report_judge(whole);
     return save_traces(whole, out, error) ? json_incref(whole) : NULL;
 }

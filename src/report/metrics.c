@@ -1,6 +1,7 @@
 /* All are gauges: each describes the last run of one command on one target. */
 #include "report/cases.h"
 #include "report/template.h"
+#include "report/verdict.h"
 #include "report/views.h"
 
 #include <math.h>
@@ -46,11 +47,11 @@ static char *escape_label(const char *text)
 static json_t *verdict_rows(const json_t *report)
 {
     static const char *const verdicts[] = {"passed", "failed", "untested", "interrupted", "error"};
+    const char *verdict = hpt_report_verdict(report);
     json_t *rows = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(verdicts); i++)
-        json_array_append_new(rows,
-                              json_pack("{s:s, s:i}", "verdict", verdicts[i], "value",
-                                        g_str_equal(verdicts[i], hpt_report_verdict(report))));
+        json_array_append_new(rows, json_pack("{s:s, s:i}", "verdict", verdicts[i], "value",
+                                              g_str_equal(verdicts[i], verdict)));
     return rows;
 }
 

@@ -3,6 +3,7 @@
 #include "engine/run/baseline.h"
 #include "engine/run/signature.h"
 #include "util/json.h"
+#include "util/json_edit.h"
 
 #include <math.h>
 
@@ -118,12 +119,40 @@ static json_t *with_status(json_t *entry, bool failed, uint64_t tried, uint64_t 
     return entry;
 }
 
+static void set_text(json_t *entry, const char *key, const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    json_object_set_new(entry, key, json_string(valid));
+}
+
+/* The same for a rule, with the `reason` and `fix` of one that showed nothing. */
+static json_t *with_status_of(hpt_session *session, json_t *entry, bool failed,
+                              const hpt_entry *rule)
+{
+    with_status(entry, failed, rule->ran, rule->succeeded, rule->skipped);
+    if (failed || rule->succeeded || rule->skipped)
+        return entry;
+    g_autofree char *fix = NULL, *reason = rule->refusal
+                                               ? hpt_session_explain(session, rule->refusal, &fix)
+                                               : NULL;
+    set_text(entry, "reason", reason);
+    set_text(entry, "fix", fix);
+    if (!rule->ran && rule->discards) {
+        set_text(entry, "reason", "every draw of its arguments was discarded");
+        set_text(entry, "fix", "check that some value meets all of its constraints");
+    } else if (!rule->ran && hpt_session_time_is_up(session, HPT_PHASE_EXPLORING)) {
+        set_text(entry, "reason", "--max-time ran out before its turn");
+        set_text(entry, "fix", "raise --max-time, or add --workers or --shard");
+    }
+    return entry;
+}
+
 static double milliseconds(double microseconds)
 {
     return round(microseconds / 10) / 100;
 }
 
-static json_t *operation_of(const hpt_tally *tally, const json_t *findings)
+static json_t *operation_of(hpt_session *session, const hpt_tally *tally, const json_t *findings)
 {
     json_t *entry =
         json_pack("{s:s, s:s?, s:s*, s:I, s:I, s:f, s:f}", "operation", tally->operation, "service",
@@ -135,15 +164,15 @@ static json_t *operation_of(const hpt_tally *tally, const json_t *findings)
     bool failed = has_finding(findings, tally);
     if (!own)
         return with_status(entry, failed, tally->requests, tally->succeeded, tally->skipped);
-    json_object_update_new(entry, json_pack("{s:I, s:I, s:s*}", "examples", (json_int_t)own->ran,
-                                            "reached", (json_int_t)own->succeeded, "reason",
-                                            failed || own->succeeded ? NULL : own->refusal));
-    return with_status(entry, failed, own->ran, own->succeeded, own->skipped);
+    json_object_update_new(entry, json_pack("{s:I, s:I}", "examples", (json_int_t)own->ran,
+                                            "reached", (json_int_t)own->succeeded));
+    return with_status_of(session, entry, failed, own);
 }
 
 /* Beside exercisers, an operation that only made fixtures is listed only if it failed. */
-static json_t *operations_of(const hpt_results *results, const json_t *findings)
+static json_t *operations_of(hpt_session *session, const json_t *findings)
 {
+    const hpt_results *results = session->results;
     json_t *operations = json_array();
     bool exercised = false;
     for (guint i = 0; i < results->tallies->len; i++)
@@ -151,7 +180,7 @@ static json_t *operations_of(const hpt_results *results, const json_t *findings)
     for (guint i = 0; i < results->tallies->len; i++) {
         const hpt_tally *tally = results->tallies->pdata[i];
         if (!exercised || tally->exerciser || has_finding(findings, tally))
-            json_array_append_new(operations, operation_of(tally, findings));
+            json_array_append_new(operations, operation_of(session, tally, findings));
     }
     return operations;
 }
@@ -167,27 +196,49 @@ static bool ends_a_finding(const hpt_results *results, const hpt_entry *entry)
     return false;
 }
 
-static json_t *machine_of(const hpt_results *results, const hpt_rulebook *book)
+static bool lacks_instances(const hpt_rulebook *book, const hpt_entry *entry)
+{
+    for (int use = 0; use < entry->use_count; use++) {
+        bool made = false;
+        for (int i = 0; i < book->count; i++)
+            made |= book->entries[i].produces == entry->uses[use] && book->entries[i].succeeded;
+        if (!made)
+            return true;
+    }
+    return false;
+}
+
+static json_t *machine_of(hpt_session *session, const hpt_rulebook *book)
 {
     json_t *rules = json_array();
+    bool writes = false, creates = false;
     for (int i = 0; i < book->count; i++) {
         const hpt_entry *entry = &book->entries[i];
         json_t *rule = json_pack("{s:s, s:I, s:I}", "rule", entry->rule->name, "ran",
                                  (json_int_t)entry->ran, "succeeded", (json_int_t)entry->succeeded);
-        json_array_append_new(rules, with_status(rule, ends_a_finding(results, entry), entry->ran,
-                                                 entry->succeeded, entry->skipped));
+        json_array_append_new(
+            rules, with_status_of(session, rule, ends_a_finding(session->results, entry), entry));
+        if (book->steps && hpt_text_is(rule, "/reason", HPT_NEVER_RAN) &&
+            lacks_instances(book, entry))
+            set_text(rule, "reason", HPT_NOTHING_TO_USE);
+        bool changes = !entry->reads && !entry->only_looked;
+        writes |= changes;
+        creates |= changes && entry->produces != HPT_NONE;
     }
-    return json_pack("{s:s, s:I, s:I, s:I, s:I, s:I, s:o, s:O}", "machine", book->machine->name,
-                     "runs", (json_int_t)book->runs, "steps", (json_int_t)book->steps, "races",
-                     (json_int_t)book->races, "inconclusive", (json_int_t)book->inconclusive,
-                     "discarded", (json_int_t)book->discards, "rules", rules, "states",
-                     book->states);
+    return json_pack(
+        "{s:s, s:I, s:I, s:I, s:I, s:I, s:o*, s:o*, s:o, s:O}", "machine", book->machine->name,
+        "runs", (json_int_t)book->runs, "steps", (json_int_t)book->steps, "races",
+        (json_int_t)book->races, "inconclusive", (json_int_t)book->inconclusive, "discarded",
+        (json_int_t)book->discards, "writes",
+        writes || book->writes ? json_integer((json_int_t)book->writes) : NULL, "creates",
+        creates || book->creates ? json_integer((json_int_t)book->creates) : NULL, "rules", rules,
+        "states", book->states);
 }
 
 json_t *hpt_report_new(hpt_session *session)
 {
     const hpt_results *results = session->results;
-    json_t *findings = findings_of(session), *operations = operations_of(results, findings),
+    json_t *findings = findings_of(session), *operations = operations_of(session, findings),
            *machines = json_array();
     json_t *warnings = json_array(), *count, *diagnostic;
     const char *message, *signature;
@@ -195,7 +246,7 @@ json_t *hpt_report_new(hpt_session *session)
         const hpt_rulebook *book = session->books->pdata[i];
         /* An exerciser is reported as its operation; a property has none. */
         if (book->in_campaign && !(book->machine->stateless && results->tallies->len))
-            json_array_append_new(machines, machine_of(results, book));
+            json_array_append_new(machines, machine_of(session, book));
     }
     json_object_foreach (results->warnings, message, count)
         json_array_append_new(warnings,
@@ -204,11 +255,11 @@ json_t *hpt_report_new(hpt_session *session)
         json_array_append_new(warnings, with_count(results, json_copy(diagnostic)));
 
     json_auto_t *report = json_pack(
-        "{s:i, s:I, s:I, s:f, s:o, s:o, s:o, s:o, s:O, s:O}", "format", HPT_REPORT_FORMAT, "seed",
-        (json_int_t)session->options.seed, "requests", (json_int_t)results->requests, "seconds",
-        round(hpt_session_seconds(session) * 1000) / 1000, "operations", operations, "machines",
-        machines, "findings", findings, "warnings", warnings, "leaks", results->leaks, "errors",
-        results->errors);
+        "{s:i, s:I, s:I, s:f, s:o, s:o, s:o, s:[], s:o, s:O, s:O}", "format", HPT_REPORT_FORMAT,
+        "seed", (json_int_t)session->options.seed, "requests", (json_int_t)results->requests,
+        "seconds", round(hpt_session_seconds(session) * 1000) / 1000, "operations", operations,
+        "machines", machines, "findings", findings, "questions", "warnings", warnings, "leaks",
+        results->leaks, "errors", results->errors);
     if (results->baseline)
         json_object_set_new(report, "baseline", baseline_of(results));
     return hpt_session_redact_ours(session, report);

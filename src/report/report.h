@@ -8,6 +8,7 @@
 
 /* The reason for a skip that has no other. */
 #define HPT_NEVER_RAN "it never ran"
+#define HPT_NOTHING_TO_USE "it never ran, since nothing that it acts on was created"
 
 /* The whole report (new), once the workers are done. docs/reports.md lists its fields. */
 json_t *hpt_report_new(hpt_session *session);

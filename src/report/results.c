@@ -5,7 +5,7 @@
 static const char *const columns[] = {
     "kind",      "service", "family",     "operation",  "machine", "rule",
     "trace",     "status",  "reason",     "requests",   "runs",    "ran",
-    "succeeded", "mean_ms", "slowest_ms", "signatures", NULL,
+    "succeeded", "mean_ms", "slowest_ms", "signatures", "fix",     NULL,
 };
 
 char *hpt_results_csv(const json_t *report)

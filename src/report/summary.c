@@ -2,6 +2,7 @@
 
 #include "report/cases.h"
 #include "report/template.h"
+#include "report/verdict.h"
 #include "util/json_edit.h"
 #include "util/macros.h"
 #include "util/text.h"
@@ -10,6 +11,7 @@
 #define LONGEST_MESSAGE 400
 #define MOST_WARNINGS 15
 #define MOST_NAMES 4
+#define MOST_REASONS 3 /* that have one fix */
 
 static char *shortened(const char *text)
 {
@@ -124,39 +126,64 @@ static void append_declarations(GString *out, const json_t *services)
     g_string_append_c(out, '\n');
 }
 
-/* Files each entry that showed nothing under its reason. */
+/* Files each entry that showed nothing under its status, its fix and its reason. */
 static void gather_gaps(json_t *gaps, const json_t *entries, const char *name_at)
 {
     json_t *entry;
     size_t i;
     json_array_foreach (entries, i, entry) {
-        if (!hpt_text_is(entry, "/status", "skipped") &&
-            !hpt_text_is(entry, "/status", "unreached"))
+        json_t *fixes = json_object_get(gaps, hpt_json_text(entry, "/status"));
+        const char *reason = hpt_json_text(entry, "/reason"), *fix = hpt_json_text(entry, "/fix");
+        if (!fixes)
             continue;
-        json_t *reasons = json_object_get(gaps, hpt_json_text(entry, "/status"));
-        const char *reason = hpt_json_text(entry, "/reason");
-        json_t *names = hpt_array_under(reasons, *reason ? reason : "tried, and never succeeded");
-        hpt_add_once(names, json_incref(hpt_json_at(entry, name_at)));
+        json_object_update_missing_new(fixes, json_pack("{s:{}}", fix));
+        hpt_add_once(hpt_array_under(json_object_get(fixes, fix),
+                                     *reason ? reason : "tried, and never succeeded"),
+                     json_incref(hpt_json_at(entry, name_at)));
+    }
+}
+
+static void append_names(GString *out, const json_t *names)
+{
+    size_t count = json_array_size(names), shown = count > MOST_NAMES + 1 ? MOST_NAMES : count;
+    for (size_t i = 0; i < shown; i++)
+        append_safe(g_string_append_c(out, '\n'), "%13s%s", "",
+                    json_string_value(json_array_get(names, i)));
+    g_string_append_printf(out, shown < count ? "\n             and %zu more\n" : "\n",
+                           count - shown);
+}
+
+/* A cause such as a wrong base URL gets other words from each operation. A few of them will do. */
+static void append_cause(GString *out, const char *status, const char *fix, json_t *reasons,
+                         const hpt_style_sheet *style)
+{
+    size_t shown = 0, left_out = 0;
+    const char *reason;
+    json_t *names;
+    json_object_foreach (reasons, reason, names) {
+        if (*fix && shown++ >= MOST_REASONS) {
+            left_out += json_array_size(names);
+            continue;
+        }
+        hpt_append_status(out, status, 11, style);
+        append_safe(out, "%s", reason);
+        append_names(out, names);
+    }
+    if (left_out)
+        g_string_append_printf(out, "%11sand %zu more, in report.json\n", "", left_out);
+    if (*fix) {
+        append_safe(out, "%11sfix: %s", "", fix);
+        g_string_append_c(out, '\n');
     }
 }
 
 static void append_gaps(GString *out, json_t *gaps, const hpt_style_sheet *style)
 {
-    const char *status, *reason;
-    json_t *reasons, *names;
-    json_object_foreach (gaps, status, reasons) {
-        json_object_foreach (reasons, reason, names) {
-            hpt_append_status(out, status, 11, style);
-            append_safe(out, "%s", reason);
-            size_t count = json_array_size(names),
-                   shown = count > MOST_NAMES + 1 ? MOST_NAMES : count;
-            for (size_t i = 0; i < shown; i++)
-                append_safe(g_string_append_c(out, '\n'), "%13s%s", "",
-                            json_string_value(json_array_get(names, i)));
-            g_string_append_printf(out, shown < count ? "\n             and %zu more\n" : "\n",
-                                   count - shown);
-        }
-    }
+    const char *status, *fix;
+    json_t *fixes, *reasons;
+    json_object_foreach (gaps, status, fixes)
+        json_object_foreach (fixes, fix, reasons)
+            append_cause(out, status, fix, reasons, style);
 }
 
 /* A line for each of the first `most` entries. `template` is for hpt_fill(). */
@@ -190,20 +217,34 @@ static void append_baseline(GString *out, const json_t *report, const hpt_style_
                  style);
 }
 
+static void append_coverage(GString *out, hpt_share share, const char *noun, const char *verb)
+{
+    if (share.of)
+        g_string_append_printf(out, ", %lld of %lld %s%s %s", share.part, share.of, noun,
+                               hpt_plural(share.of), verb);
+}
+
 static void append_totals(GString *out, const json_t *report, const hpt_style_sheet *style)
 {
     json_int_t findings = (json_int_t)json_array_size(json_object_get(report, "findings"));
     json_int_t requests = hpt_json_int(report, "/requests");
+    json_auto_t *objections = hpt_report_objections(report), *reasons = hpt_json_sorted(objections);
+    hpt_coverage coverage = hpt_report_coverage(report);
     bool interrupted = json_is_true(json_object_get(report, "interrupted"));
+    append_lines(out, "FAILED", "{}", reasons, G_MAXSIZE, style);
     hpt_append_status(out,
-                      findings                    ? "FAILED"
-                      : interrupted               ? "interrupted"
-                      : hpt_report_tested(report) ? hpt_report_verdict(report)
-                                                  : "nothing was tested",
+                      findings || json_array_size(reasons) ? "FAILED"
+                      : interrupted                        ? "interrupted"
+                      : hpt_report_shortfall(report)       ? "nothing was tested"
+                                                           : hpt_report_verdict(report),
                       0, style);
     g_string_append_printf(out, ": %lld finding%s", findings, hpt_plural(findings));
     if (findings && json_is_true(json_object_get(report, "warn_only")))
         g_string_append(out, " (--warn-only)");
+    append_coverage(out, coverage.traces, "trace", "run");
+    append_coverage(out, coverage.machines, "machine", "tested");
+    append_coverage(out, coverage.rules, "rule", "succeeded");
+    append_coverage(out, coverage.operations, "operation", "reached");
     if (requests)
         g_string_append_printf(out, ", %lld request%s", requests, hpt_plural(requests));
     g_string_append_printf(out, ", %.1f s, seed %lld\n", hpt_number(report, "seconds"),

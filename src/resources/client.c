@@ -211,6 +211,8 @@ json_t *hpt_instance_send(hpt_target *target, const hpt_resource_request *reques
 {
     const hpt_part *part = request->part;
     call.route = hpt_route_of(request->service, part->operation);
+    bool has_fields = part->role != HPT_ROLE_NONE && part->operation->body;
+    hpt_target_writes_to(target, has_fields ? part->resource->name : NULL);
     if (target->gave_up || hpt_method_is_safe(part->operation->method))
         return send_read(target, part, &call);
 

@@ -102,6 +102,9 @@ char *hpt_fixtures_create(hpt_target *target, hpt_service *service, const hpt_re
         hpt_part part = hpt_resources_part(resources, resource->operations[HPT_ROLE_CREATE]);
         json_auto_t *arguments = hpt_fixtures_arguments(target, service, &part, drawn);
         json_auto_t *response = send_as(target, service, &part, (hpt_call){NULL, arguments}, name);
+        if (response && !hpt_succeeded(response))
+            hpt_target_explain(target, response, "it needs a %s, and %s", name,
+                               part.operation->label);
         if (!hpt_result_of(response).address)
             return g_strdup_printf("it needs a %s, and %s answered %d%s", name,
                                    part.operation->label, hpt_status(response),

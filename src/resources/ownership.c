@@ -220,7 +220,7 @@ json_t *hpt_leave_unsent(hpt_target *target, const hpt_operation *operation, con
 {
     hpt_session_warn(target->scope->session, "%s was not sent where %s; --disposable allows it",
                      operation->label, danger);
-    hpt_target_explain(target, "%s; pass --disposable to allow it", danger);
+    hpt_target_explain(target, NULL, "%s; pass --disposable to allow it", danger);
     target->left_out |= !target->gave_up;
     target->gave_up = true;
     return NULL;

@@ -27,8 +27,10 @@ void hpt_after_create_response(hpt_target *target, const json_t *entry, const js
             ? hpt_json_at(json_object_get(response, "body"), hpt_json_text(entry, "/find/id_at"))
             : NULL;
     json_auto_t *known = id ? hpt_entry_with_id(entry, id) : NULL;
+    /* These redirects ask for the request again elsewhere. Others may follow a create. */
+    bool refused = status / 100 == 4 || status == 301 || status == 307 || status == 308;
     /* After a lost response there may be a twin, which only a search by name will find. */
-    if ((known ? hpt_ledger_open(ledger, known, NULL) : status / 100 == 4) && certain)
+    if ((known ? hpt_ledger_open(ledger, known, NULL) : refused) && certain)
         close_entry(target, entry);
 }
 

@@ -51,5 +51,5 @@ TEST(a_summary_does_not_say_passed_of_a_run_that_left_a_service_untested)
     json_auto_t *report =
         test_json("{'operations': [{'status': 'passed'}], 'untested': 'controller is down'}");
     g_autofree char *summary = hpt_summary(report, &(hpt_style_sheet){.quiet = true});
-    ck_assert_str_eq(summary, "untested: 0 findings, 0.0 s, seed 0\n");
+    ck_assert_str_eq(summary, "untested: 0 findings, 1 of 1 operation reached, 0.0 s, seed 0\n");
 }

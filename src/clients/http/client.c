@@ -2,6 +2,7 @@
 
 #include "clients/http/auth.h"
 #include "clients/http/credentials.h"
+#include "clients/http/refusal.h"
 #include "clients/http/reproducer.h"
 #include "clients/http/witness.h"
 #include "openapi/document/catalog.h"
@@ -137,7 +138,8 @@ hpt_client *hpt_client_new(hpt_session *session, const hpt_settings *settings, G
     client->excluded = hpt_regexes_new("exclude", settings->exclude, error);
     if (!client->excluded || !add_services(client, error))
         return NULL;
-    session->backend = (hpt_backend){.reproducers = hpt_reproducers, .data = client};
+    session->backend = (hpt_backend){
+        .reproducers = hpt_reproducers, .data = client, .explain = hpt_refusal_explain};
     return g_steal_pointer(&client);
 }
 

@@ -145,6 +145,16 @@ static const char *lack_of(const hpt_service *service)
     return lack;
 }
 
+char *hpt_client_absent(hpt_client *client)
+{
+    if (hpt_client_api(client))
+        return NULL;
+    for (guint i = 0; i < client->services->len; i++)
+        if (lack_of(client->services->pdata[i]))
+            return g_strdup(lack_of(client->services->pdata[i]));
+    return client->unset_variable ? g_strdup_printf("%s is not set", client->unset_variable) : NULL;
+}
+
 char *hpt_client_untested(hpt_client *client)
 {
     const hpt_service *api = hpt_client_api(client);
@@ -156,10 +166,5 @@ char *hpt_client_untested(hpt_client *client)
                                api->url);
     if (api)
         return g_strdup(api->down);
-    if (!hpt_settings_fail_on_unreachable(&client->settings))
-        return NULL;
-    for (guint i = 0; i < client->services->len; i++)
-        if (lack_of(client->services->pdata[i]))
-            return g_strdup(lack_of(client->services->pdata[i]));
-    return client->unset_variable ? g_strdup_printf("%s is not set", client->unset_variable) : NULL;
+    return hpt_settings_fail_on_unreachable(&client->settings) ? hpt_client_absent(client) : NULL;
 }

@@ -19,6 +19,9 @@ char *hpt_route_unready(hpt_route *route);
 /* The same, or that it is excluded. */
 char *hpt_route_unusable(hpt_route *route);
 
+/* Why one of the program's own services was skipped (new): it is down, or not set up. Or NULL. */
+char *hpt_client_absent(hpt_client *client);
+
 /*
  * Why the target as a whole could not be tested (new), or NULL: a credential stopped working,
  * --url never answered or refused every request, or a service

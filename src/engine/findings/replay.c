@@ -26,6 +26,13 @@ static char *shortfall_of(const hpt_run *run, const hpt_sequence *sequence)
         if (entry->skipped)
             return g_strdup_printf("%s is skipped: %s", entry->rule->name, entry->skipped);
     }
+    /* A stateless step that was refused and saw nothing never got as far as its operation. */
+    for (int i = 0; run->scope.machine->stateless && i < run->sequence->count; i++) {
+        const hpt_record *step = &run->sequence->steps[i];
+        g_autofree char *fix = NULL;
+        if (!step->seen && step->entry->refusal)
+            return hpt_session_explain(run->scope.session, step->entry->refusal, &fix);
+    }
     if (run->undecided)
         return g_strdup(run->undecided);
     if (run->sequence->count == sequence->count)

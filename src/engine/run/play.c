@@ -149,11 +149,40 @@ static hpt_outcome go_past(hpt_run *run, const hpt_entry *entry, const hpt_step 
     return reads ? HPT_SKIP : target->status < 400 ? HPT_PASS : HPT_REFUSED;
 }
 
-static void explain(hpt_entry *entry, hpt_target *target)
+/* Takes the value. */
+static json_t *fit_to_show(hpt_scope *scope, json_t *value)
 {
-    json_auto_t *refusal = json_string(target->refusal),
-                *clean = hpt_scope_redact(target->scope, refusal);
-    hpt_entry_explain(entry, json_string_value(clean));
+    json_auto_t *taken = value, *clean = hpt_scope_redact(scope, taken);
+    return hpt_scope_inbound(scope, clean);
+}
+
+/* Keeps a rule's first refusal, in the words of the call, the check or else the server. */
+static void keep_refusal(hpt_record *record, hpt_target *target, const hpt_verdict *verdict)
+{
+    if (g_atomic_pointer_get(&record->entry->refusal))
+        return;
+    if (verdict->detail)
+        hpt_target_explain(target, NULL, "%s", HPT_MESSAGE(verdict));
+    else if (target->tally && hpt_json_int(record->seen, "/status"))
+        hpt_target_explain(target, record->seen, "it");
+    hpt_refusal *refusal = target->refusal;
+    if (!refusal)
+        return;
+    refusal->what = fit_to_show(target->scope, refusal->what);
+    refusal->response = fit_to_show(target->scope, refusal->response);
+    if (g_atomic_pointer_compare_and_exchange(&record->entry->refusal, NULL, refusal))
+        target->refusal = NULL;
+}
+
+/* A rule may pass because its write was refused, as it should be. That made nothing to test. */
+static void count_write(hpt_rulebook *book, hpt_entry *entry, const hpt_target *target)
+{
+    if (target->tally && !target->sent_a_write) {
+        g_atomic_int_set(&entry->only_looked, true);
+    } else if (!entry->reads && (target->wrote || !target->tally)) {
+        g_atomic_pointer_add(&book->writes, 1);
+        g_atomic_pointer_add(&book->creates, entry->produces != HPT_NONE);
+    }
 }
 
 hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
@@ -183,8 +212,8 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
     if (entry && verdict.outcome == HPT_SKIP && !target.left_out)
         hpt_entry_skip(entry, HPT_MESSAGE(&verdict));
 
-    if (entry && verdict.outcome == HPT_REFUSED && target.refusal)
-        explain(entry, &target);
+    if (entry && verdict.outcome == HPT_REFUSED)
+        keep_refusal(record, &target, &verdict);
 
     hpt_outcome outcome = verdict.outcome;
     if (outcome == HPT_FAIL)
@@ -201,6 +230,8 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
     if (outcome == HPT_REFUSED && target.uncertain &&
         (step->makes || step->rule->consumes || step->rule->revives))
         outcome = HPT_PASS;
+    if (outcome == HPT_PASS && entry && run->random)
+        count_write(run->sequence->book, entry, &target);
     hpt_verdict_clear(&verdict);
     hpt_target_clear(&target);
     return outcome;

@@ -102,12 +102,21 @@ hpt_rulebook *hpt_rulebook_new(const hpt_machine *machine, GError **error)
     return NULL;
 }
 
+void hpt_refusal_free(hpt_refusal *refusal)
+{
+    if (!refusal)
+        return;
+    json_decref(refusal->what);
+    json_decref(refusal->response);
+    g_free(refusal);
+}
+
 void hpt_rulebook_free(hpt_rulebook *book)
 {
     for (int i = 0; i < book->count; i++) {
         g_strfreev(book->entries[i].touches);
         g_free(book->entries[i].skipped);
-        g_free(book->entries[i].refusal);
+        hpt_refusal_free(book->entries[i].refusal);
     }
     g_free(book->entries);
     g_ptr_array_unref(book->bundles);
@@ -141,21 +150,11 @@ bool hpt_rulebook_is_starved(const hpt_rulebook *book)
     return book->discards > STARVED_DISCARDS * (book->draws + 1);
 }
 
-static void set_once(char **place, const char *text)
-{
-    char *copy = g_strdup(text);
-    if (!g_atomic_pointer_compare_and_exchange(place, NULL, copy))
-        g_free(copy);
-}
-
 void hpt_entry_skip(hpt_entry *entry, const char *reason)
 {
-    set_once(&entry->skipped, reason);
-}
-
-void hpt_entry_explain(hpt_entry *entry, const char *reason)
-{
-    set_once(&entry->refusal, reason);
+    char *copy = g_strdup(reason);
+    if (!g_atomic_pointer_compare_and_exchange(&entry->skipped, NULL, copy))
+        g_free(copy);
 }
 
 void hpt_entry_count(hpt_entry *entry, bool succeeded)

@@ -8,6 +8,16 @@
 
 #define HPT_NONE (-1)
 
+/* Why a step was refused. It holds no secret. */
+typedef struct hpt_refusal {
+    json_t *what;          /* a string: the whole reason, or else what got the response */
+    json_t *response;      /* for the backend to put into words; or NULL */
+    const char *operation; /* of the step's last request (borrowed); or NULL */
+    const char *resource;  /* that it wrote to (interned); or NULL */
+} hpt_refusal;
+
+void hpt_refusal_free(hpt_refusal *refusal); /* accepts NULL */
+
 /* One rule in a rulebook. Bundles are positions in the rulebook's list. */
 typedef struct hpt_entry {
     const hpt_rule *rule;
@@ -19,9 +29,10 @@ typedef struct hpt_entry {
     GStrv touches;
 
     /* Shared between workers: use atomic operations. */
-    gsize ran, succeeded;
-    char *skipped; /* the reason, once the rule is known to be untestable here */
-    char *refusal; /* why it was first refused, without secrets; or NULL */
+    gsize ran, succeeded, discards;
+    char *skipped;        /* the reason, once the rule is known to be untestable here */
+    hpt_refusal *refusal; /* the first, or NULL */
+    int only_looked;      /* it passed with no request that writes, whatever its rule says */
 } hpt_entry;
 
 typedef struct hpt_rulebook {
@@ -35,6 +46,7 @@ typedef struct hpt_rulebook {
 
     /* The tally. `states` (name to count) needs the results' lock, the rest atomic operations. */
     gsize runs, steps, races, inconclusive, draws, discards;
+    gsize writes, creates; /* the steps that the system accepted, and those that made something */
     json_t *states;
 } hpt_rulebook;
 
@@ -56,9 +68,6 @@ bool hpt_rulebook_is_starved(const hpt_rulebook *book);
 
 /* Marks a rule as untestable here. The first reason stands. */
 void hpt_entry_skip(hpt_entry *entry, const char *reason);
-
-/* Notes why a rule was refused. The first reason stands. */
-void hpt_entry_explain(hpt_entry *entry, const char *reason);
 
 /* Counts one try of a rule. */
 void hpt_entry_count(hpt_entry *entry, bool succeeded);

@@ -109,6 +109,8 @@ static bool prepare(hpt_run *run)
         if (run->random)
             g_atomic_pointer_add(
                 drawn ? &run->sequence->book->draws : &run->sequence->book->discards, 1);
+        if (run->random && !drawn)
+            g_atomic_pointer_add(&record->entry->discards, 1);
         if (!drawn)
             return false;
     }

@@ -159,9 +159,10 @@ json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
     static const char *const own_words[] = {
         "status",    "check",   "command",   "trace",      "machine", "rule",  "uses", "makes",
         "operation", "service", "signature", "definition", "law",     "field", NULL};
-    static const char *const own_parts[] = {
-        "operations", "machines", "rules",        "findings", "warnings",   "baseline", "muted",
-        "traces",     "checks",   "declarations", "steps",    "divergence", NULL};
+    static const char *const own_parts[] = {"operations",   "machines",     "rules", "findings",
+                                            "warnings",     "baseline",     "muted", "traces",
+                                            "checks",       "declarations", "steps", "divergence",
+                                            "error_shapes", "questions",    NULL};
     if (!json_is_array(part) && !json_is_object(part))
         return hpt_session_redact(session, part);
     json_t *clean = json_is_array(part) ? json_array() : json_object(), *member;
@@ -189,6 +190,13 @@ char *hpt_session_redact_text(hpt_session *session, const char *text)
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     json_auto_t *value = json_string(valid), *clean = hpt_session_redact(session, value);
     return g_strdup(json_string_value(clean));
+}
+
+char *hpt_session_explain(hpt_session *session, const hpt_refusal *refusal, char **fix)
+{
+    const hpt_backend *backend = &session->backend;
+    return refusal->response && backend->explain ? backend->explain(backend->data, refusal, fix)
+                                                 : g_strdup(json_string_value(refusal->what));
 }
 
 void hpt_session_warn(hpt_session *session, const char *format, ...)

@@ -32,6 +32,8 @@ typedef struct hpt_backend {
     void (*clean_up)(void *data, hpt_target *target);           /* delete what the run created */
     json_t *(*reproducers)(void *data, const json_t *requests); /* shell lines that repeat them */
     void *data;
+    /* A refusal that has a response, in words (new). Sets `fix` (new) if it knows of one. */
+    char *(*explain)(void *data, const hpt_refusal *refusal, char **fix);
 } hpt_backend;
 
 /* How the engine tells of progress. Each function may be NULL, and is called from any worker. */
@@ -121,6 +123,9 @@ char *hpt_session_redact_text(hpt_session *session, const char *text);
  * secret of the user's that cannot be there by chance, so that the trace still replays.
  */
 json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part);
+
+/* A refusal in words (new). Sets `fix` (new) if one is known. Call it once the workers are done. */
+char *hpt_session_explain(hpt_session *session, const hpt_refusal *refusal, char **fix);
 
 /* Adds a warning to the results, redacted. */
 void hpt_session_warn(hpt_session *session, const char *format, ...) G_GNUC_PRINTF(2, 3);

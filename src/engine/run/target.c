@@ -95,7 +95,7 @@ void hpt_target_clear(hpt_target *target)
     hpt_target_end_wait(target);
     hpt_verdict_clear(&target->verdict);
     g_clear_pointer(&target->doubt, g_free);
-    g_clear_pointer(&target->refusal, g_free);
+    g_clear_pointer(&target->refusal, hpt_refusal_free);
     g_clear_pointer(&target->side_faults, g_array_unref);
     g_clear_pointer(&target->requests, hpt_json_free);
 }
@@ -122,6 +122,7 @@ void hpt_target_note(hpt_target *target, const hpt_exchange *exchange)
     target->status = exchange->status;
     target->last_was_write = exchange->writes && exchange->succeeded;
     target->wrote |= target->last_was_write;
+    target->sent_a_write |= exchange->writes;
 }
 
 void hpt_target_doubt(hpt_target *target, const char *format, ...)
@@ -131,11 +132,21 @@ void hpt_target_doubt(hpt_target *target, const char *format, ...)
         target->doubt = g_steal_pointer(&doubt);
 }
 
-void hpt_target_explain(hpt_target *target, const char *format, ...)
+void hpt_target_explain(hpt_target *target, const json_t *response, const char *format, ...)
 {
-    HPT_FORMATTED(refusal, format);
-    if (!target->refusal)
-        target->refusal = g_utf8_make_valid(refusal, -1);
+    if (target->refusal)
+        return;
+    HPT_FORMATTED(what, format);
+    g_autofree char *valid = g_utf8_make_valid(what, -1);
+    target->refusal = g_new(hpt_refusal, 1);
+    *target->refusal =
+        (hpt_refusal){json_string(valid), hpt_json_ref(response),
+                      target->tally ? target->tally->operation : NULL, target->resource};
+}
+
+void hpt_target_writes_to(hpt_target *target, const char *resource)
+{
+    target->resource = g_intern_string(resource);
 }
 
 hpt_verdict hpt_target_resume(hpt_target *target)

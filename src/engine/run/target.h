@@ -47,14 +47,16 @@ struct hpt_target {
     bool racing;      /* other calls of this run may be under way */
 
     bool gave_up, left_out;
-    hpt_verdict verdict; /* the one that it gave up with */
-    unsigned uncertain;  /* attempts at the write that may have happened */
-    char *doubt;         /* see hpt_target_doubt() */
-    char *refusal;       /* see hpt_target_explain() */
-    const char *service; /* of the last write, or else of the last request */
-    unsigned successes;  /* requests that succeeded */
-    GArray *side_faults; /* see side_faults.h; NULL until there is one */
-    bool wrote;          /* a write was accepted */
+    hpt_verdict verdict;  /* the one that it gave up with */
+    unsigned uncertain;   /* attempts at the write that may have happened */
+    char *doubt;          /* see hpt_target_doubt() */
+    hpt_refusal *refusal; /* see hpt_target_explain(); its secrets are still in it */
+    const char *resource; /* see hpt_target_writes_to() */
+    const char *service;  /* of the last write, or else of the last request */
+    unsigned successes;   /* requests that succeeded */
+    GArray *side_faults;  /* see side_faults.h; NULL until there is one */
+    bool wrote;           /* a write was accepted */
+    bool sent_a_write;
 
     /* The last request, for the signature; and the writes before it too, for the reproducer. */
     hpt_tally *tally;
@@ -97,8 +99,15 @@ void hpt_target_note(hpt_target *target, const hpt_exchange *exchange);
 /* Says why a divergence in this call would be no finding, but a reason to skip the rule. */
 void hpt_target_doubt(hpt_target *target, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Says why this call was refused, in case its rule never succeeds. The first reason stands. */
-void hpt_target_explain(hpt_target *target, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/*
+ * Says why this call was refused, in case its rule never succeeds. The first reason stands. With a
+ * `response` (borrowed; may be NULL), the text is only what got it, as in "it needs a note, which".
+ */
+void hpt_target_explain(hpt_target *target, const json_t *response, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Names the resource whose settings bear on a refusal of the next request; NULL for none. */
+void hpt_target_writes_to(hpt_target *target, const char *resource);
 
 /* Lets a target that has given up go on. Returns the verdict that it gave up with (new). */
 hpt_verdict hpt_target_resume(hpt_target *target);

@@ -11,10 +11,13 @@
 hpt_machine *hpt_auditor_new(const hpt_setup *setup);
 void hpt_auditor_free(hpt_machine *machine);
 
-/*
- * Sends every negative test of each auditor's rulebook, and adds findings and warnings to the
- * session. Returns a new object: service -> [constraints tested, constraints declared].
- */
-json_t *hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t count);
+/* Both are new. */
+typedef struct hpt_audited {
+    json_t *constraints;  /* service -> [constraints tested, constraints declared] */
+    json_t *error_shapes; /* for each shape of each operation's errors, a diagnostic with `shape` */
+} hpt_audited;
+
+/* Sends the negative tests of each auditor, and adds findings and warnings to the session. */
+hpt_audited hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t count);
 
 #endif

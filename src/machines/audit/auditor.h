@@ -92,6 +92,9 @@ json_t *hpt_auditor_send_broken(hpt_target *target, hpt_auditor *auditor, const 
 
 bool hpt_is_failure(const json_t *response); /* a 5xx */
 
+/* A response's body or text (new). */
+char *hpt_response_text(const json_t *response);
+
 /* A failure that shows the response. `detail` (borrowed) is from hpt_diagnostic_detail(). */
 hpt_verdict hpt_auditor_fail(hpt_check check, const json_t *detail, const char *expected,
                              const json_t *response, const char *format, ...) G_GNUC_PRINTF(5, 6);

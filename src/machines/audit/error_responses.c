@@ -4,15 +4,22 @@
 #include "util/json_edit.h"
 #include "util/names.h"
 
+static json_t *diagnose(const hpt_auditor *auditor, hpt_check check, hpt_diagnostic diagnostic,
+                        const char *message)
+{
+    const hpt_route *route = auditor->setup->route;
+    json_t *entry =
+        hpt_diagnostic_new(&diagnostic, hpt_check_name(check), route->live.label, message);
+    json_object_set_new(entry, "service", json_string(route->service->name));
+    return entry;
+}
+
 G_GNUC_PRINTF(5, 6)
 static void warn(hpt_session *session, const hpt_auditor *auditor, hpt_check check,
                  hpt_diagnostic diagnostic, const char *format, ...)
 {
-    const hpt_route *route = auditor->setup->route;
     HPT_FORMATTED(message, format);
-    json_auto_t *entry =
-        hpt_diagnostic_new(&diagnostic, hpt_check_name(check), route->live.label, message);
-    json_object_set_new(entry, "service", json_string(route->service->name));
+    json_auto_t *entry = diagnose(auditor, check, diagnostic, message);
     hpt_finding_diagnostic(session, entry);
 }
 
@@ -71,7 +78,10 @@ void hpt_warn_of_refusal(hpt_session *session, hpt_auditor *auditor, const json_
         warn(session, auditor, HPT_CHECK_VALIDATION, diagnostic,
              "the error for an invalid %s does not name it", name);
     g_autofree char *shape = shape_of(response, violation->pointer);
-    hpt_add_once(shapes, json_string(shape));
+    json_t *entry = diagnose(auditor, HPT_CHECK_VALIDATION, (hpt_diagnostic){"error-shape"},
+                             "an error has the shape");
+    json_object_set_new(entry, "shape", json_string(shape));
+    hpt_add_once(shapes, entry);
 }
 
 void hpt_warn_of_unauthenticated(hpt_session *session, hpt_auditor *auditor, const json_t *response)
@@ -80,30 +90,4 @@ void hpt_warn_of_unauthenticated(hpt_session *session, hpt_auditor *auditor, con
     if (status && status != 401 && status != 403)
         warn(session, auditor, HPT_CHECK_AUTH, (hpt_diagnostic){"other-refusal"},
              "an unauthenticated caller gets %d, and not 401 or 403", status);
-}
-
-/* Errors may have optional keys, so one list of keys may hold the other. */
-static bool is_like(const char *one, const char *other)
-{
-    json_auto_t *left = hpt_json_parse(one, strlen(one), NULL),
-                *right = hpt_json_parse(other, strlen(other), NULL);
-    size_t shared = 0;
-    for (size_t i = 0; i < json_array_size(left); i++)
-        shared += hpt_json_contains(right, json_array_get(left, i));
-    return g_str_equal(one, other) ||
-           (shared && shared == MIN(json_array_size(left), json_array_size(right)));
-}
-
-void hpt_warn_of_error_shapes(hpt_session *session, hpt_auditor *auditor, const json_t *shapes,
-                              const json_t *all)
-{
-    const char *usual = NULL, *shape;
-    json_t *count;
-    json_object_foreach ((json_t *)all, shape, count)
-        if (!usual || json_integer_value(count) > json_integer_value(json_object_get(all, usual)))
-            usual = shape;
-    for (size_t i = 0; (shape = json_string_value(json_array_get(shapes, i))); i++)
-        if (usual && !is_like(shape, usual))
-            warn(session, auditor, HPT_CHECK_VALIDATION, (hpt_diagnostic){"error-shape"},
-                 "an error has the shape %s, where most have %s", shape, usual);
 }

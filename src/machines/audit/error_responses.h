@@ -12,8 +12,4 @@ void hpt_warn_of_refusal(hpt_session *session, hpt_auditor *auditor, const json_
 void hpt_warn_of_unauthenticated(hpt_session *session, hpt_auditor *auditor,
                                  const json_t *response);
 
-/* Warns of each of an auditor's shapes that is unlike `all`, the counts of its whole service. */
-void hpt_warn_of_error_shapes(hpt_session *session, hpt_auditor *auditor, const json_t *shapes,
-                              const json_t *all);
-
 #endif

@@ -75,7 +75,7 @@ static hpt_failure *run_test(runner *self, hpt_negative_test which)
     for (int i = 0; i < TRIES && !is_over(self); i++) {
         bool fresh = !self->run;
         failure = play(self, (hpt_record){&self->book->entries[which], .chosen = self->valid});
-        if (failure || !fresh || !json_is_null(self->seen))
+        if (failure || !fresh || !self->args || hpt_status(self->seen) || json_is_array(self->seen))
             break;
     }
     return failure;
@@ -250,7 +250,8 @@ static void audit_round(runner *self)
 static void audit_shape(runner *self)
 {
     break_constraints(self);
-    self->reached = g_hash_table_size(self->tested) > 0 && hpt_status(self->seen) != 404;
+    self->reached = g_hash_table_size(self->tested) > 0 && hpt_status(self->seen) != 404 &&
+                    !hpt_setup_is_diverted(self->auditor->setup, self->seen);
     if (!g_hash_table_size(self->tested))
         hpt_entry_skip(self->book->entries,
                        "it is auth-sensitive, and has no required field to leave out");
@@ -285,33 +286,18 @@ static void take_turn(void *runners, size_t place, unsigned round)
     } while (!g_atomic_int_dec_and_test(&self->turns));
 }
 
-/* Returns the counts that hpt_audit_live() does. */
-static json_t *compare(runner *runners, size_t count)
+static void count_constraints(json_t *counts, const runner *self)
 {
-    json_auto_t *shapes = json_object();
-    json_t *coverage = json_object();
-    for (runner *each = runners; each < runners + count; each++) {
-        const char *service = each->auditor->setup->route->service->name;
-        const json_t *so_far = json_object_get(coverage, service);
-        guint declared = each->auditor->setup->route->operation->skip
-                             ? 0
-                             : hpt_auditor_violations(each->auditor)->len;
-        json_object_set_new(coverage, service,
-                            json_pack("[I, I]",
-                                      hpt_json_int(so_far, "/0") + g_hash_table_size(each->tested),
-                                      hpt_json_int(so_far, "/1") + declared));
-        json_object_update_missing_new(shapes, json_pack("{s:{}}", service));
-        hpt_results_count_names(each->session->results, json_object_get(shapes, service),
-                                each->shapes);
-    }
-    for (runner *each = runners; each < runners + count; each++)
-        hpt_warn_of_error_shapes(
-            each->session, each->auditor, each->shapes,
-            json_object_get(shapes, each->auditor->setup->route->service->name));
-    return coverage;
+    const hpt_route *route = self->auditor->setup->route;
+    const json_t *so_far = json_object_get(counts, route->service->name);
+    guint declared = route->operation->skip ? 0 : hpt_auditor_violations(self->auditor)->len;
+    json_object_set_new(counts, route->service->name,
+                        json_pack("[I, I]",
+                                  hpt_json_int(so_far, "/0") + g_hash_table_size(self->tested),
+                                  hpt_json_int(so_far, "/1") + declared));
 }
 
-json_t *hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t count)
+hpt_audited hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t count)
 {
     g_autofree runner *runners = g_new0(runner, count);
     unsigned rounds = 0;
@@ -324,17 +310,17 @@ json_t *hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t 
     hpt_take_turns(session,
                    (hpt_turns){count, rounds, session->options.workers, take_turn, runners});
 
-    json_t *coverage = compare(runners, count);
+    hpt_audited audited = {json_object(), json_array()};
     for (runner *each = runners; each < runners + count; each++) {
+        count_constraints(audited.constraints, each);
+        json_array_extend(audited.error_shapes, each->shapes);
         if (each->tried)
             hpt_entry_count(each->book->entries, each->reached);
-        else if (!each->round)
-            hpt_entry_skip(each->book->entries, "the audit ended before its turn");
         hpt_choice_sequence_unref(each->valid);
         json_decref(each->args);
         json_decref(each->seen);
         json_decref(each->shapes);
         g_hash_table_unref(each->tested);
     }
-    return coverage;
+    return audited;
 }

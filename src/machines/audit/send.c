@@ -14,6 +14,12 @@ bool hpt_is_failure(const json_t *response)
     return hpt_status(response) >= 500;
 }
 
+char *hpt_response_text(const json_t *response)
+{
+    const json_t *body = json_object_get(response, "body");
+    return body ? hpt_json_dump(body) : g_strdup(hpt_json_text(response, "/text"));
+}
+
 /* Lets the target go on after a refusal or a 5xx. Returns the detail (new) of that, or NULL. */
 static json_t *take_back(hpt_target *target)
 {
@@ -32,7 +38,9 @@ json_t *hpt_auditor_prepare(hpt_target *target, const hpt_step *step)
     json_t *arguments = hpt_setup_prepare(target, auditor->setup, request);
     json_auto_t *trouble = take_back(target);
     if (trouble)
-        hpt_target_explain(target, "%s", hpt_json_text(trouble, "/message"));
+        hpt_target_explain(target, NULL, "%s", hpt_json_text(trouble, "/message"));
+    if (!arguments && target->refusal)
+        return hpt_give_up(target, hpt_refused());
     if (arguments)
         hpt_bind(
             target, PREPARED,
@@ -49,6 +57,8 @@ json_t *hpt_auditor_send(hpt_target *target, hpt_auditor *auditor, const json_t 
             hpt_setup_send(target, auditor->setup,
                            (hpt_call){.arguments = (json_t *)arguments, .credential = credential});
         json_auto_t *trouble = take_back(target);
+        if (response && !hpt_succeeded(response) && !credential)
+            hpt_explain_response(target, "it", response);
         json_decref(seen);
         seen = response ? hpt_response_summary(response)
                         : json_incref(json_object_get(trouble, "observed"));

@@ -217,7 +217,7 @@ static json_t *prepare(hpt_target *target, const hpt_setup *setup, const json_t 
     g_autofree char *refusal =
         hpt_fixtures_create(target, service, setup->plan, json_object_get(args, "fixtures"));
     if (refusal) {
-        hpt_target_explain(target, "%s", refusal);
+        hpt_target_explain(target, NULL, "%s", refusal);
         return hpt_give_up(target, hpt_refused());
     }
     hpt_part part = part_of(setup);

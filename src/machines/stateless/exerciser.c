@@ -28,11 +28,10 @@ static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const 
 static bool reached(const hpt_setup *setup, const json_t *response)
 {
     int status = hpt_status(response);
-    if (setup->shape_only)
-        return status != 404 && status != 405;
-    /* A redirect that nobody declared more likely leads to a login page than to a result. */
-    const hpt_response *declared = hpt_operation_response(setup->route->operation, status);
-    return hpt_succeeded(response) || (status / 100 == 3 && declared && *declared->status == '3');
+    if (hpt_setup_is_diverted(setup, response))
+        return false;
+    return setup->shape_only ? status != 404 && status != 405
+                             : hpt_succeeded(response) || status / 100 == 3;
 }
 
 /*
@@ -102,7 +101,9 @@ static json_t *call(hpt_target *target, const hpt_step *step)
     }
     if (hpt_is_uncertain(target))
         g_atomic_int_set(&((exerciser *)step->rule->data)->unlucky, true);
-    return hpt_example_observation(example);
+    /* Whatever sent us elsewhere, the operation was not seen. */
+    bool unseen = target->gave_up && hpt_setup_is_diverted(setup, response);
+    return unseen ? NULL : hpt_example_observation(example);
 }
 
 static hpt_verdict check(HPT_UNUSED json_t *model, const hpt_step *step, const json_t *seen)

@@ -2,9 +2,6 @@
 
 #include "clients/http/route.h"
 #include "resources/safety.h"
-#include "util/text.h"
-
-#define LONGEST_REFUSAL 200
 
 json_t *hpt_example_observation(hpt_example example)
 {
@@ -49,10 +46,19 @@ void hpt_setup_needs_route(hpt_setup *setup, const hpt_route *route)
         hpt_setup_skip(setup, "it needs %s, which is excluded", route->live.label);
 }
 
-char *hpt_response_text(const json_t *response)
+bool hpt_setup_is_diverted(const hpt_setup *setup, const json_t *response)
 {
-    const json_t *body = json_object_get(response, "body");
-    return body ? hpt_json_dump(body) : g_strdup(hpt_json_text(response, "/text"));
+    int status = hpt_status(response);
+    const hpt_response *declared = hpt_operation_response(setup->route->operation, status);
+    return status / 100 == 3 && !(declared && *declared->status == '3');
+}
+
+void hpt_explain_response(hpt_target *target, const char *what, const json_t *response)
+{
+    /* After a 202, it is the task that says why. */
+    json_auto_t *telling = json_copy((json_t *)response);
+    json_object_set(telling, "body", hpt_result_of(response).task);
+    hpt_target_explain(target, telling, "%s", what);
 }
 
 void hpt_note_refusal(hpt_target *target, const char *what, const json_t *response)
@@ -60,13 +66,7 @@ void hpt_note_refusal(hpt_target *target, const char *what, const json_t *respon
     int status = hpt_status(response);
     if (target->doubt && (status == 404 || status == 405))
         hpt_give_up(target, hpt_skip("%s", target->doubt));
-    const json_t *task = hpt_result_of(response).task;
-    bool is_page = strstr(hpt_json_text(response, "/headers/content-type"), "html");
-    g_autofree char *text = task      ? hpt_json_dump(task)
-                            : is_page ? g_strdup("")
-                                      : hpt_response_text(response);
-    g_autofree char *start = hpt_printable(g_strstrip(text), LONGEST_REFUSAL);
-    hpt_target_explain(target, "%s answered %d%s%s", what, status, *start ? ": " : "", start);
+    hpt_explain_response(target, what, response);
 }
 
 json_t *hpt_give_up_refused(hpt_target *target, const char *what, const json_t *response)

@@ -70,10 +70,13 @@ void hpt_setup_needs_disposable(hpt_setup *setup, const char *reason);
 /* Skips it if --exclude names an operation that it must send. */
 void hpt_setup_needs_route(hpt_setup *setup, const hpt_route *route);
 
-/* A response's body or text (new). */
-char *hpt_response_text(const json_t *response);
+/* Whether a response is a redirect that its operation does not declare, as to a login page. */
+bool hpt_setup_is_diverted(const hpt_setup *setup, const json_t *response);
 
-/* Notes that `what` was refused, or skips if that shows a guessed route to be wrong. */
+/* Notes that `what` was refused. */
+void hpt_explain_response(hpt_target *target, const char *what, const json_t *response);
+
+/* The same, or skips if that shows a guessed route to be wrong. */
 void hpt_note_refusal(hpt_target *target, const char *what, const json_t *response);
 
 /* What a trace must carry for hpt_setups_route() (new); NULL for an operation of the catalog. */

@@ -94,7 +94,8 @@ def test_an_edited_trace_cannot_delete_somebody_elses_document(tmp_path):
         {"rule": "delete_documents", "args": {"body": {"ids": ["product-01"]}}}]}))
     with hpt.sandbox() as env:
         before = page(env, "tenant").text
-        assert hpt.run("replay", trace, env=env).status == 0
+        replayed = hpt.run("replay", trace, env=env)
+        assert replayed.status == 3 and "delete_documents was not sent" in replayed.stdout
         assert page(env, "tenant").text == before
 
 

@@ -136,7 +136,7 @@ json_t *hpt_recipe_send(hpt_target *target, hpt_call call)
     /* Cleanup could not find an instance that the service names itself. */
     bool safe = are_own(target, names) && (all_named || !write.undo);
     if (!safe && !hpt_client_of(target)->settings.disposable) {
-        hpt_target_explain(target, "%s was not sent: %s must start with " HPT_NAMESPACE,
+        hpt_target_explain(target, NULL, "%s was not sent: %s must start with " HPT_NAMESPACE,
                            call.route->name, write.names);
         return hpt_give_up(target, hpt_refused());
     }
