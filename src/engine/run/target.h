@@ -47,16 +47,16 @@ struct hpt_target {
     bool racing;      /* other calls of this run may be under way */
 
     bool gave_up, left_out;
+    bool wrote; /* a write was accepted */
+    bool sent_a_write;
     hpt_verdict verdict;  /* the one that it gave up with */
     unsigned uncertain;   /* attempts at the write that may have happened */
+    unsigned successes;   /* requests that succeeded */
     char *doubt;          /* see hpt_target_doubt() */
     hpt_refusal *refusal; /* see hpt_target_explain(); its secrets are still in it */
     const char *resource; /* see hpt_target_writes_to() */
     const char *service;  /* of the last write, or else of the last request */
-    unsigned successes;   /* requests that succeeded */
     GArray *side_faults;  /* see side_faults.h; NULL until there is one */
-    bool wrote;           /* a write was accepted */
-    bool sent_a_write;
 
     /* The last request, for the signature; and the writes before it too, for the reproducer. */
     hpt_tally *tally;
