@@ -17,11 +17,6 @@ static bool is_gone(hpt_store store, const char *label)
     return hpt_store_state(hpt_store_instance(store, label)) == HPT_GONE;
 }
 
-static bool aims_at_deleted(hpt_store store, const hpt_step *step)
-{
-    return is_gone(store, step->uses[0]);
-}
-
 static hpt_verdict check_write(const hpt_write_seen *seen)
 {
     hpt_role role = seen->part->role;
@@ -79,7 +74,7 @@ static hpt_verdict check_field(const hpt_difference *seen)
 
 static const hpt_law_step steps[] = {
     {"patch_deleted", HPT_ROLE_PATCH, 6, .aimed = true, .operation = patch_of,
-     .when = aims_at_deleted},
+     .when = hpt_aims_at_deleted},
     {0},
 };
 

@@ -19,11 +19,6 @@ static bool applies(const hpt_resource *resource)
     return head_of(resource);
 }
 
-static bool aims_at_deleted(hpt_store store, const hpt_step *step)
-{
-    return hpt_store_state(hpt_store_instance(store, step->uses[0])) == HPT_GONE;
-}
-
 /* GET, HEAD, GET, HEAD. The last HEAD is the response, and the others are `later`. */
 static json_t *ask_both_twice(hpt_target *target, const hpt_step *step,
                               const hpt_resource_request *head, json_t *arguments)
@@ -95,7 +90,7 @@ static const hpt_law_step steps[] = {
     {"head", HPT_ROLE_READ, 5, .aimed = true, .operation = head_of, .call = ask_both_twice,
      .check = check},
     {"head_deleted", HPT_ROLE_READ, 5, .aimed = true, .operation = head_of_deletable,
-     .when = aims_at_deleted, .call = ask_both_twice, .check = check},
+     .when = hpt_aims_at_deleted, .call = ask_both_twice, .check = check},
     {0},
 };
 

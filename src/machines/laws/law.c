@@ -13,6 +13,11 @@ bool hpt_resource_has(const hpt_resource *resource, hpt_role first, hpt_role las
     return false;
 }
 
+bool hpt_aims_at_deleted(hpt_store store, const hpt_step *step)
+{
+    return hpt_store_state(hpt_store_instance(store, step->uses[0])) == HPT_GONE;
+}
+
 json_t *hpt_item_in(const hpt_resource *resource, const json_t *response)
 {
     json_t *body = hpt_succeeded(response) ? json_object_get(response, "body") : NULL;

@@ -99,6 +99,9 @@ typedef struct hpt_rule_data {
 /* Whether a resource has an operation of a role from `first` to `last`. */
 bool hpt_resource_has(const hpt_resource *resource, hpt_role first, hpt_role last);
 
+/* A precondition: the step's instance is deleted. */
+bool hpt_aims_at_deleted(hpt_store store, const hpt_step *step);
+
 /* The instance in a read's response, as the model has its fields (new); or NULL. */
 json_t *hpt_item_in(const hpt_resource *resource, const json_t *response);
 
