@@ -7,12 +7,12 @@ from notes_service import Notes, campaign, signatures
 
 
 def warnings(result):
-    return [each["message"] for each in result.report["warnings"] if "missing inst" in each["message"]]
+    messages = [each["message"] for each in result.report["warnings"]]
+    return [message for message in messages if "missing instances" in message]
 
 
 def list_rule(result):
-    (rule,) = (each for each in result.report["machines"][0]["rules"] if each["rule"] == "list_note")
-    return rule
+    return {each["rule"]: each for each in result.report["machines"][0]["rules"]}["list_note"]
 
 
 class Long(Notes):
@@ -38,14 +38,13 @@ def test_a_part_of_a_list_that_has_all_our_instances_counts():
 
 class Busy(Notes):
     """Another client adds or deletes a note before a count, and between it and its page."""
-    others, chance = 0, 0.5
 
     def __init__(self):
         super().__init__()
         self.random = random.Random(1)
 
     def churn(self, rows):
-        if self.random.random() > self.chance:
+        if self.random.random() > 0.5:
             return
         theirs = [key for key, note in rows.items() if note["owner"] == "them"]
         if theirs:
@@ -85,8 +84,8 @@ def test_an_instance_is_judged_in_a_list_that_keeps_changing():
             rows = {first["id"]: first, **{key: {**rows[key], "tag": "?"} for key in rows}}
             return Notes.page(self, rows, offset, limit)
 
-    result = campaign(Garbles, "--fail-fast")
-    assert [(each["operation"], each["field"]) for each in result.findings][0] == ("GET /notes", "tag")
+    first = campaign(Garbles, "--fail-fast").findings[0]
+    assert (first["operation"], first["field"]) == ("GET /notes", "tag")
 
 
 @pytest.mark.parametrize("nested", [False, True])

@@ -85,7 +85,7 @@ hpt_verdict hpt_laws_check_write(hpt_write_seen seen, void (*apply)(const hpt_wr
 }
 
 /* A mark takes no blame for what may be the fault of a list. */
-static hpt_verdict ask_of_field(const hpt_law *law, const hpt_difference *seen)
+static hpt_verdict ask_of_field(const hpt_law *law, const hpt_field_seen *seen)
 {
     if (law->check_field)
         return law->check_field(seen);
@@ -106,9 +106,10 @@ static hpt_verdict ask_of_instance(const hpt_law *law, const hpt_instance_seen *
 
 static hpt_verdict check_field(const hpt_instance_seen *seen, const char *name)
 {
-    hpt_difference difference = {seen->store, seen->instance, name, seen->items != NULL};
+    hpt_field_seen difference =
+        hpt_store_see_field(seen->store, seen->instance, seen->item, name, seen->items);
     ruling said = {hpt_store_kind(seen->store, seen->instance)};
-    if (!hpt_store_differs(&difference, seen->item))
+    if (!hpt_store_differs(&difference))
         return hpt_pass();
     HPT_EACH_LAW (law)
         if (!said.objected)

@@ -105,13 +105,12 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
                : hpt_pass();
 }
 
-static hpt_verdict check_field(const hpt_difference *seen)
+static hpt_verdict check_field(const hpt_field_seen *seen)
 {
     if (hpt_flag(seen->field, HPT_KEY_INHERITED))
         return hpt_wrong_field(seen, HPT_BY_FIELD, "/copy",
                                "of a copy is not what its source had when it was copied");
-    return hpt_law_takes_blame(law, seen->store, seen->instance) &&
-                   hpt_get(seen->field, HPT_KEY_VALUE)
+    return hpt_law_takes_blame(law, seen->store, seen->instance) && seen->value
                ? hpt_changed_field(seen, HPT_BY_WRITE)
                : hpt_pass();
 }

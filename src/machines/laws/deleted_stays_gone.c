@@ -59,7 +59,7 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
     return hpt_not_yet_if(true, hpt_with_variant(store, NULL, HPT_BY_WRITE, verdict));
 }
 
-static hpt_verdict check_field(const hpt_difference *seen)
+static hpt_verdict check_field(const hpt_field_seen *seen)
 {
     json_int_t loss = json_integer_value(hpt_get(seen->field, HPT_KEY_LOST_BY));
     if (loss == HPT_LOST_BY_RESET)

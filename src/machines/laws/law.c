@@ -74,7 +74,7 @@ hpt_verdict hpt_wrong_item(const char *path, const char *expected, const json_t 
                       complaint);
 }
 
-const char *hpt_field_name(const hpt_difference *seen)
+const char *hpt_field_name(const hpt_field_seen *seen)
 {
     return seen->traits->name ? seen->name : "*";
 }
@@ -93,7 +93,7 @@ hpt_verdict hpt_with_variant(hpt_store store, const char *field, unsigned parts,
     return verdict;
 }
 
-hpt_verdict hpt_wrong_field(const hpt_difference *seen, unsigned parts, const char *path,
+hpt_verdict hpt_wrong_field(const hpt_field_seen *seen, unsigned parts, const char *path,
                             const char *complaint)
 {
     hpt_verdict verdict =
@@ -104,7 +104,7 @@ hpt_verdict hpt_wrong_field(const hpt_difference *seen, unsigned parts, const ch
                           hpt_with_variant(seen->store, hpt_field_name(seen), parts, verdict));
 }
 
-hpt_verdict hpt_changed_field(const hpt_difference *seen, unsigned parts)
+hpt_verdict hpt_changed_field(const hpt_field_seen *seen, unsigned parts)
 {
     return hpt_wrong_field(seen, parts, "/changed",
                            seen->listed ? "in the list is not what was last written or read"

@@ -81,7 +81,7 @@ typedef struct hpt_law {
     /* Each passes on what is not this law's business. */
     hpt_verdict (*check_write)(const hpt_write_seen *seen);
     hpt_verdict (*check_instance)(const hpt_instance_seen *seen);
-    hpt_verdict (*check_field)(const hpt_difference *seen);
+    hpt_verdict (*check_field)(const hpt_field_seen *seen);
     hpt_verdict (*check_list)(const hpt_list_seen *seen);
 } hpt_law;
 
@@ -140,14 +140,14 @@ hpt_verdict hpt_with_variant(hpt_store store, const char *field, unsigned parts,
                              hpt_verdict verdict);
 
 /* A field's name for a signature: those that a document does not declare have drawn names. */
-const char *hpt_field_name(const hpt_difference *seen);
+const char *hpt_field_name(const hpt_field_seen *seen);
 
 /* Failures. An item of NULL is shown as "not found". */
 hpt_verdict hpt_wrong_item(const char *path, const char *expected, const json_t *item,
                            const char *label, const char *complaint);
-hpt_verdict hpt_wrong_field(const hpt_difference *seen, unsigned parts, const char *path,
+hpt_verdict hpt_wrong_field(const hpt_field_seen *seen, unsigned parts, const char *path,
                             const char *complaint);
-hpt_verdict hpt_changed_field(const hpt_difference *seen, unsigned parts);
+hpt_verdict hpt_changed_field(const hpt_field_seen *seen, unsigned parts);
 
 /* With no complaint, the usual one. */
 hpt_verdict hpt_missing_instance(const hpt_instance_seen *seen, const char *complaint);

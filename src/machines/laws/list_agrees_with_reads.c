@@ -35,7 +35,7 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
                                          "is in the list more than once"));
 }
 
-static hpt_verdict check_field(const hpt_difference *seen)
+static hpt_verdict check_field(const hpt_field_seen *seen)
 {
     /* A stale item is stale in whichever field was written. */
     return seen->listed ? hpt_changed_field(seen, seen->is_stale ? HPT_BY_LAW : HPT_BY_FIELD)

@@ -69,9 +69,9 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
                : hpt_pass();
 }
 
-static hpt_verdict check_field(const hpt_difference *seen)
+static hpt_verdict check_field(const hpt_field_seen *seen)
 {
-    return hpt_law_marked(law, seen->instance) && hpt_get(seen->field, HPT_KEY_VALUE)
+    return hpt_law_marked(law, seen->instance) && seen->value
                ? hpt_wrong_field(seen, HPT_BY_WRITE, "/parent",
                                  "was changed through a parent that is not its own")
                : hpt_pass();

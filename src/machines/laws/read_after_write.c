@@ -40,7 +40,7 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
                       "the read of %s returned an instance with another id", seen->label);
 }
 
-static hpt_verdict check_field(const hpt_difference *seen)
+static hpt_verdict check_field(const hpt_field_seen *seen)
 {
     if (json_integer_value(hpt_get(seen->field, HPT_KEY_LOST_BY)) == HPT_LOST_BY_REPLACE)
         return hpt_wrong_field(seen, HPT_BY_LAW, "/kept",

@@ -11,7 +11,7 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
     return seen->item ? hpt_pass() : hpt_missing_instance(seen, NULL);
 }
 
-static hpt_verdict check_field(const hpt_difference *seen)
+static hpt_verdict check_field(const hpt_field_seen *seen)
 {
     return hpt_changed_field(seen, HPT_BY_FIELD | HPT_BY_WRITE);
 }

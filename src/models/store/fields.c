@@ -4,58 +4,46 @@
 #include "util/json.h"
 #include "util/words.h"
 
-/* One field of one instance, as a read or a list shows it. */
-typedef struct view {
-    hpt_store store;
-    const json_t *instance, *item;
-    const char *name;
-    bool listed;
-
-    const hpt_traits *traits;
-    const json_t *read, *value;
-    json_t *field;
-    char *key; /* "kind.field" */
-} view;
-
-static void view_clear(view *self)
-{
-    g_free(self->key);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(view, view_clear)
-
-static view view_of(hpt_store store, const json_t *instance, const json_t *item, const char *name,
-                    bool listed)
+hpt_field_seen hpt_store_see_field(hpt_store store, const json_t *instance, const json_t *item,
+                                   const char *name, bool listed)
 {
     json_t *field = hpt_store_field(instance, name);
-    return (view){store,
-                  instance,
-                  item,
-                  name,
-                  listed,
-                  .traits = hpt_store_traits(store, instance, name),
-                  .read = json_object_get(item, name),
-                  .value = hpt_get(field, HPT_KEY_VALUE),
-                  .field = field,
-                  .key = g_strjoin(".", hpt_store_kind(store, instance)->name, name, NULL)};
+    return (hpt_field_seen){store,
+                            instance,
+                            item,
+                            name,
+                            listed,
+                            .traits = hpt_store_traits(store, instance, name),
+                            .field = field,
+                            .read = json_object_get(item, name),
+                            .value = hpt_get(field, HPT_KEY_VALUE)};
 }
 
-static bool is(const view *self, hpt_store_key flag)
+/* "kind.field" (new). */
+static char *key_of(const hpt_field_seen *self)
+{
+    return g_strjoin(".", hpt_store_kind(self->store, self->instance)->name, self->name, NULL);
+}
+
+static bool is(const hpt_field_seen *self, hpt_store_key flag)
 {
     return hpt_flag(self->field, flag);
 }
 
 /* What the model knows of this field in all instances. */
-static const json_t *learnt(const view *self, hpt_store_key table)
+static const json_t *learnt(const hpt_field_seen *self, hpt_store_key table)
 {
-    return json_object_get(hpt_get(self->store.model, table), self->key);
+    g_autofree char *key = key_of(self);
+    return json_object_get(hpt_get(self->store.model, table), key);
 }
 
-static void learn(const view *self, hpt_store_key table, json_t *value)
+static void learn(const hpt_field_seen *self, hpt_store_key table, json_t *value)
 {
-    json_object_set(hpt_get(self->store.model, table), self->key, value);
+    g_autofree char *key = key_of(self);
+    json_object_set(hpt_get(self->store.model, table), key, value);
 }
 
-static bool is_checked(const view *self)
+static bool is_checked(const hpt_field_seen *self)
 {
     const json_t *settled = learnt(self, HPT_KEY_CHECKED);
     return (self->traits->name ||
@@ -64,7 +52,7 @@ static bool is_checked(const view *self)
            (settled ? json_is_true(settled) : !self->traits->maybe_write_only);
 }
 
-static bool shows_as(const view *self, const json_t *value, const char **how)
+static bool shows_as(const hpt_field_seen *self, const json_t *value, const char **how)
 {
     hpt_comparison comparison = {self->listed, self->traits->is_slug, self->traits->is_float};
     bool alike = value && hpt_alike(value, self->read, &comparison);
@@ -72,21 +60,21 @@ static bool shows_as(const view *self, const json_t *value, const char **how)
     return alike;
 }
 
-static bool shows(const view *self, const json_t *value)
+static bool shows(const hpt_field_seen *self, const json_t *value)
 {
     const char *how;
     return shows_as(self, value, &how);
 }
 
 /* Whether it shows what the field has when nobody has set it. */
-static bool shows_default(const view *self)
+static bool shows_default(const hpt_field_seen *self)
 {
     return hpt_is_empty(self->read) || shows(self, learnt(self, HPT_KEY_INITIAL)) ||
            shows(self, self->traits->default_value);
 }
 
 /* What a read shows is what the field has from now on. A list's summary is not trusted so far. */
-static void adopt(const view *self)
+static void adopt(const hpt_field_seen *self)
 {
     json_t *field = json_object(), *value = self->read ? json_deep_copy(self->read) : json_null();
     if (!self->listed && !self->field && !hpt_flag(self->instance, HPT_KEY_USED) &&
@@ -96,13 +84,14 @@ static void adopt(const view *self)
     json_object_set_new(hpt_get(self->instance, HPT_KEY_FIELDS), self->name, field);
 }
 
-static void stop_checking(const view *self, const char *reason)
+static void stop_checking(const hpt_field_seen *self, const char *reason)
 {
     learn(self, HPT_KEY_CHECKED, json_false());
-    hpt_store_note(self->store, "%s is not checked: %s", self->key, reason);
+    g_autofree char *key = key_of(self);
+    hpt_store_note(self->store, "%s is not checked: %s", key, reason);
 }
 
-static bool is_derived(const view *self)
+static bool is_derived(const hpt_field_seen *self)
 {
     const char *name;
     json_t *other;
@@ -119,7 +108,7 @@ static bool is_derived(const view *self)
 }
 
 /* Why a field that differs is the server's to set, or NULL. */
-static const char *why_not_ours(const view *self)
+static const char *why_not_ours(const hpt_field_seen *self)
 {
     bool is_ours = is(self, HPT_KEY_OURS);
     if (self->traits->server_kept && self->read && !json_is_null(self->read))
@@ -132,7 +121,7 @@ static const char *why_not_ours(const view *self)
 }
 
 /* Why a difference this once is no fault, or NULL. */
-static const char *why_allowed(const view *self)
+static const char *why_allowed(const hpt_field_seen *self)
 {
     bool is_fresh = is(self, HPT_KEY_FRESH);
     if (is_fresh && self->traits->normalised)
@@ -154,7 +143,7 @@ static const char *why_allowed(const view *self)
                : NULL;
 }
 
-static bool is_stale(const view *self)
+static bool is_stale(const hpt_field_seen *self)
 {
     const json_t *earlier = hpt_get(self->field, HPT_KEY_EARLIER);
     bool once = is(self, HPT_KEY_WAS_UNKNOWN);
@@ -165,7 +154,7 @@ static bool is_stale(const view *self)
 }
 
 /* What a field with no known value should show in place of a value that it has lost, or NULL. */
-static const json_t *missed_default(const view *self)
+static const json_t *missed_default(const hpt_field_seen *self)
 {
     const json_t *usual = self->traits->default_value;
     usual = usual ? usual : learnt(self, HPT_KEY_INITIAL);
@@ -178,15 +167,15 @@ static const json_t *missed_default(const view *self)
 }
 
 /* The known value, if the field should show it and does not; otherwise NULL. */
-static const json_t *missed_value(const view *self)
+static const json_t *missed_value(const hpt_field_seen *self)
 {
     static const hpt_store_key until_read[] = {HPT_KEY_FRESH, HPT_KEY_LOOSE, HPT_KEY_INHERITED,
                                                HPT_KEY_IF_DEFAULT};
+    g_autofree char *key = key_of(self);
     const char *how;
     if (shows_as(self, self->value, &how)) {
         if (how && is(self, HPT_KEY_OURS))
-            hpt_store_note(self->store, "%s comes back %s, which is taken to be meant", self->key,
-                           how);
+            hpt_store_note(self->store, "%s comes back %s, which is taken to be meant", key, how);
         for (size_t i = 0; !self->listed && i < G_N_ELEMENTS(until_read); i++)
             hpt_put(self->field, until_read[i], NULL);
         return NULL;
@@ -200,27 +189,21 @@ static const json_t *missed_value(const view *self)
     else if (!allowance)
         return self->value;
     else if (*allowance)
-        hpt_store_note(self->store, "%s %s", self->key, allowance);
+        hpt_store_note(self->store, "%s %s", key, allowance);
     adopt(self);
     return NULL;
 }
 
-bool hpt_store_differs(hpt_difference *self, const json_t *item)
+bool hpt_store_differs(hpt_field_seen *self)
 {
-    g_auto(view) seen = view_of(self->store, self->instance, item, self->name, self->listed);
-    if (seen.traits->maybe_write_only && !self->listed && !learnt(&seen, HPT_KEY_CHECKED) &&
-        is(&seen, HPT_KEY_OURS) && shows(&seen, seen.value) && !shows_default(&seen))
-        learn(&seen, HPT_KEY_CHECKED, json_true());
-    self->expected = !is_checked(&seen) ? NULL
-                     : seen.value       ? missed_value(&seen)
-                                        : missed_default(&seen);
-    if (!self->expected)
-        return false;
-    self->traits = seen.traits;
-    self->field = seen.field;
-    self->read = seen.read;
-    self->is_stale = !seen.value || is_stale(&seen);
-    return true;
+    if (self->traits->maybe_write_only && !self->listed && !learnt(self, HPT_KEY_CHECKED) &&
+        is(self, HPT_KEY_OURS) && shows(self, self->value) && !shows_default(self))
+        learn(self, HPT_KEY_CHECKED, json_true());
+    self->expected = !is_checked(self) ? NULL
+                     : self->value     ? missed_value(self)
+                                       : missed_default(self);
+    self->is_stale = self->expected && (!self->value || is_stale(self));
+    return self->expected;
 }
 
 void hpt_store_learn_volatile(hpt_store store, const json_t *instance, const json_t *first,
@@ -229,7 +212,7 @@ void hpt_store_learn_volatile(hpt_store store, const json_t *instance, const jso
     const char *name;
     json_t *value;
     json_object_foreach ((json_t *)first, name, value) {
-        g_auto(view) self = view_of(store, instance, second, name, false);
+        hpt_field_seen self = hpt_store_see_field(store, instance, second, name, false);
         if (is_checked(&self) && !shows(&self, value) && !shows(&self, self.value))
             stop_checking(&self, "it differs from one read to the next");
     }
@@ -241,7 +224,7 @@ int hpt_store_resemblance(hpt_store store, const json_t *instance, const json_t 
     const char *name;
     json_t *field;
     HPT_EACH_FIELD (instance, name, field) {
-        g_auto(view) self = view_of(store, instance, item, name, true);
+        hpt_field_seen self = hpt_store_see_field(store, instance, item, name, true);
         if (!is(&self, HPT_KEY_OURS) || !is_checked(&self))
             continue;
         if (shows(&self, self.value))

@@ -4,21 +4,27 @@
 
 #include "models/store/store.h"
 
-/* A field that shows what it should not, for no reason that the model accepts. */
-typedef struct hpt_difference {
+/* One field of one instance, as the item of a read or of a list shows it. */
+typedef struct hpt_field_seen {
     hpt_store store;
-    const json_t *instance;
+    const json_t *instance, *item;
     const char *name;
-    bool listed; /* it was a list that showed it */
+    bool listed;
 
     const hpt_traits *traits;
-    json_t *field;
-    const json_t *expected, *read; /* `read` is NULL if the item lacks the field */
-    bool is_stale;                 /* it shows an earlier value, and may only be late */
-} hpt_difference;
+    json_t *field;              /* the model's; NULL if it has none */
+    const json_t *read, *value; /* the item's and the model's; each may be NULL */
 
-/* Learns from what an item shows of one field. True if that is wrong, as `self` then tells. */
-bool hpt_store_differs(hpt_difference *self, const json_t *item);
+    /* Set by hpt_store_differs(). */
+    const json_t *expected;
+    bool is_stale; /* it shows an earlier value, and may only be late */
+} hpt_field_seen;
+
+hpt_field_seen hpt_store_see_field(hpt_store store, const json_t *instance, const json_t *item,
+                                   const char *name, bool listed);
+
+/* Learns from it. True if it shows what it should not, for no reason that the model accepts. */
+bool hpt_store_differs(hpt_field_seen *self);
 
 /* Stops checking the fields that differ between two reads with no write between them. */
 void hpt_store_learn_volatile(hpt_store store, const json_t *instance, const json_t *first,
