@@ -157,6 +157,13 @@ hpt_run *counters_play(hpt_session *session, const char *steps)
 
 const hpt_finding *first_of(const hpt_session *session, unsigned count)
 {
-    ck_assert_uint_eq(session->results->findings->len, count);
-    return count ? session->results->findings->pdata[0] : NULL;
+    const GPtrArray *findings = session->results->findings;
+    g_autoptr(GString) found = g_string_new("");
+    for (unsigned i = 0; i < findings->len; i++) {
+        const hpt_finding *finding = findings->pdata[i];
+        g_string_append_printf(found, " '%s' (%u of %u)", hpt_failure_signature(finding->failure),
+                               finding->reproduced, finding->attempts);
+    }
+    ck_assert_msg(findings->len == count, "not %u findings:%s", count, found->str);
+    return count ? findings->pdata[0] : NULL;
 }

@@ -326,6 +326,16 @@ static bool dismiss_as_passing(hpt_session *session, const hpt_finding *finding)
     return true;
 }
 
+/* A rare race may keep a step that it does not need. It gives way to the same race without it. */
+static void withdraw_wider_races(hpt_session *session, const hpt_finding *finding)
+{
+    const hpt_finding *wider;
+    while (hpt_failure_is(finding->failure, HPT_CHECK_RACE) && finding->reproduced &&
+           (wider = hpt_results_explained_by(session->results, finding->failure)) &&
+           hpt_results_withdraw(session->results, wider))
+        remove_trace(session, wider->trace);
+}
+
 static void investigate_one(hpt_session *session, const hpt_failure *failure, uint64_t spent,
                             GQueue *others)
 {
@@ -354,10 +364,12 @@ static void investigate_one(hpt_session *session, const hpt_failure *failure, ui
     if (is_new && hpt_failure_is(finding->failure, HPT_CHECK_RACE) &&
         !g_str_equal(signature, hpt_failure_signature(failure)))
         is_new = hpt_results_claim(session->results, signature);
-    if (is_new && !dismiss_as_passing(session, finding))
-        hpt_finding_conclude(session, g_steal_pointer(&finding));
-    else
+    if (!is_new || dismiss_as_passing(session, finding)) {
         remove_trace(session, finding->trace);
+        return;
+    }
+    withdraw_wider_races(session, finding);
+    hpt_finding_conclude(session, g_steal_pointer(&finding));
 }
 
 /* Runs a failure's steps so many times, and stops at the first run that does not fail alike. */

@@ -212,6 +212,15 @@ const hpt_finding *hpt_results_unsteady(hpt_results *results, const hpt_failure 
     return finding && !is_steady(finding) ? finding : NULL;
 }
 
+const hpt_finding *hpt_results_explained_by(hpt_results *results, const hpt_failure *failure)
+{
+    HPT_LOCKED(results);
+    for (guint i = 0; i < results->findings->len; i++)
+        if (hpt_failure_explains(failure, ((hpt_finding *)results->findings->pdata[i])->failure))
+            return results->findings->pdata[i];
+    return NULL;
+}
+
 bool hpt_results_withdraw(hpt_results *results, const hpt_finding *finding)
 {
     HPT_LOCKED(results);

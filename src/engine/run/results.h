@@ -97,6 +97,9 @@ bool hpt_results_explain(hpt_results *results, const hpt_failure *failure);
  */
 const hpt_finding *hpt_results_unsteady(hpt_results *results, const hpt_failure *failure);
 
+/* A finding (borrowed) that this failure explains, or NULL. */
+const hpt_finding *hpt_results_explained_by(hpt_results *results, const hpt_failure *failure);
+
 /* Takes a finding out, and its claim back. True for the first caller. */
 bool hpt_results_withdraw(hpt_results *results, const hpt_finding *finding);
 
