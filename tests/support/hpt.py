@@ -151,11 +151,14 @@ def sandbox(*args):
 @contextlib.contextmanager
 def server(*command, env=None, cwd=None):
     """Runs a server and yields its URL once it listens. "{port}" in `command` is a free port."""
-    with socket.socket() as placeholder:
+    with contextlib.ExitStack() as stack:
+        # Bound but not listening, it keeps the port from every socket except the server's.
+        placeholder = stack.enter_context(socket.socket())
+        placeholder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         placeholder.bind(("127.0.0.1", 0))
         port = placeholder.getsockname()[1]
-    command = [str(word).replace("{port}", str(port)) for word in command]
-    with child(command, env=environment(env), cwd=cwd) as process:
+        command = [str(word).replace("{port}", str(port)) for word in command]
+        process = stack.enter_context(child(command, env=environment(env), cwd=cwd))
         deadline = time.monotonic() + TIME_LIMIT
         while not _listens(port):
             assert process.poll() is None, f"{shlex.join(command)} ended with {process.returncode}"
