@@ -217,3 +217,14 @@ def test_a_baseline_mutes_in_every_mode(command):
     for result in hpt.run(*command, *baseline), hpt.run(*replay, *baseline):
         assert (result.status, result.findings, result.report["baseline"]["gone"]) == (0, [], [])
         assert not list(result.out.glob("*/*.json"))
+
+
+def test_a_name_in_both_path_and_body_is_only_a_warning(tmp_path):
+    text = {"type": "string"}
+    name = {"name": "name", "in": "path", "required": True, "schema": text}
+    body = {"content": {"application/json": {"schema": {"properties": {"name": text}}}}}
+    paths = {"/users/{name}": {"patch": {"parameters": [name], "requestBody": body}}}
+    (tmp_path / "api.json").write_text(json.dumps({"openapi": "3.0.3", "paths": paths}))
+    result = hpt.run("audit", "--spec", tmp_path / "api.json")
+    assert result.status == 0 and not result.findings
+    assert [row["reason"] for row in rows(result)] == ["body-collides-with-path"]

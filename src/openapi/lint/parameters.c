@@ -153,7 +153,8 @@ void hpt_lint_parameters(hpt_linter *linter)
             check_limit(linter, "query", parameter->name, parameter->schema);
         if (parameter->in == HPT_IN_PATH && twin)
             hpt_linter_say(
-                linter, (hpt_diagnostic){"body-collides-with-path", pointer, twin->schema},
+                linter,
+                (hpt_diagnostic){"body-collides-with-path", pointer, twin->schema, .warning = true},
                 "%s is in both the path and the body, and either could be meant", parameter->name);
     }
     const hpt_shape *body = hpt_shape_of(operation->body ? operation->body->schema : NULL);
