@@ -8,6 +8,7 @@
 #include "resources/ownership.h"
 #include "resources/paging.h"
 #include "resources/polling.h"
+#include "resources/writes.h"
 #include "util/json_edit.h"
 
 const json_t *hpt_instance_address(hpt_target *target, const char *label)
@@ -188,6 +189,8 @@ static json_t *change(sending *self, const json_t *start)
         self->call.may_resend = hpt_is_still_ours;
         self->call.data = self->holding;
     }
+    if (self->holding)
+        hpt_holding_refers_to(self->target, self->holding, self->referents);
     json_auto_t *response = hpt_client_call(self->target, &self->call);
     return hpt_await_task(self->target, self->request->service, part, start, response);
 }

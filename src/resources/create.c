@@ -4,7 +4,9 @@
 #include "resources/new_id.h"
 #include "resources/ownership.h"
 #include "resources/polling.h"
+#include "resources/traits.h"
 #include "resources/upserts.h"
+#include "resources/writes.h"
 
 typedef struct attempt {
     hpt_target *target;
@@ -37,11 +39,13 @@ static json_t *name_sent(const attempt *self)
     const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(self->resource));
     const char *field;
     json_t *value;
-    json_object_foreach ((json_t *)self->body, field, value)
-        if (json_is_string(value) && is_marked(self, value) &&
-            (!shown->field_count || hpt_shape_field(shown, field)) &&
-            !json_object_get(self->resource->references, field))
-            return value;
+    json_object_foreach ((json_t *)self->body, field, value) {
+        bool is_own = (json_is_string(value) || hpt_is_wrapper(field, value)) &&
+                      !json_object_get(self->resource->references, field);
+        if (is_own && is_marked(self, value) &&
+            (!shown->field_count || hpt_shape_field(shown, field)))
+            return hpt_marked_field(value, self->target->scope->of_instances);
+    }
     return is_marked(self, self->id) ? self->id : NULL;
 }
 
@@ -118,7 +122,7 @@ static void describe_unnamed(attempt *self)
     json_t *sent = hpt_telling_values(self->resource, self->body),
            *before = self->before ? json_array() : NULL;
     for (size_t i = 0; i < json_array_size(self->before); i++)
-        if (!json_object_size(sent) || hpt_item_shows(json_array_get(self->before, i), sent))
+        if (hpt_item_match(json_array_get(self->before, i), sent) != HPT_MATCH_DIFFERENT)
             json_array_append(before, hpt_listed_id(self->entry, json_array_get(self->before, i)));
     json_object_update_new(json_object_get(self->entry, "find"),
                            json_pack("{s:o, s:o*}", "sent", sent, "before", before));
@@ -140,14 +144,15 @@ static hpt_holding *add_holding(const attempt *self, const json_t *entry, json_t
 
 static json_t *entry_at(const attempt *self, json_t *id, bool is_proven)
 {
+    HPT_HOLDINGS_LOCKED(self->target);
     const hpt_holding *parent = self->creation->parent;
-    json_t *entry = hpt_entry_with_id(self->entry, id);
-    if (is_marked(self, id) || (is_proven && hpt_id_is_unique(id)) ||
-        (parent && self->resource->nested && hpt_entry_is_unique(parent->entry)))
-        json_object_set_new(entry, "unique", json_true());
-    else if (!self->name)
-        json_object_set_new(entry, "shown", hpt_telling_values(self->resource, self->body));
-    return entry;
+    json_auto_t *entry = hpt_entry_with_id(self->entry, id);
+    bool lies_in_unique = parent && self->resource->nested && hpt_entry_is_unique(parent->entry);
+    if (is_marked(self, id) || (is_proven && hpt_id_is_unique(id)) || lies_in_unique)
+        return hpt_entry_with(entry, "unique", json_true());
+    return self->name && !self->habits->hides_namespace
+               ? json_incref(entry)
+               : hpt_entry_showing(entry, self->resource, self->body);
 }
 
 /* The holding at an id. One that the run has deleted there is a new one from now on. */
@@ -166,44 +171,82 @@ static hpt_holding *holding_at(const attempt *self, json_t *id, bool is_proven)
     return add_holding(self, entry, address);
 }
 
-static bool says_existing(const attempt *self, const json_t *response)
+/* Whether the status is a 200 where the document has a 201 for what is new. */
+static bool may_say_existing(const attempt *self, const json_t *response)
 {
-    return hpt_status(response) == 200 &&
-           hpt_declares_status(self->creation->part->operation, 201) &&
-           hpt_declares_status(self->creation->part->operation, 200);
+    return hpt_status(response) == 200 && hpt_declares_status(self->creation->part->operation, 201);
+}
+
+static bool was_there(const attempt *self, const json_t *id, const json_t *response, bool echoed)
+{
+    if (!echoed && may_say_existing(self, response) &&
+        hpt_declares_status(self->creation->part->operation, 200))
+        return true;
+    /* An older list counts only for an id that cannot have changed hands. */
+    bool is_lasting = hpt_id_is_unique(id) || self->habits->reuse == HPT_REUSE_NEVER;
+    return hpt_listed_item(self->entry, self->before, id) ||
+           (is_lasting && hpt_listed_item(self->entry, self->habits->foreign, id));
+}
+
+/* With no list to compare and no name to read back, the status is all that there is to go by. */
+static bool status_says_new(const attempt *self, const json_t *id, const json_t *response)
+{
+    const json_t *item = hpt_item_returned(self->resource, response);
+    bool name_can_tell =
+        self->name && (hpt_json_at(self->entry, "/look/list") || is_marked(self, item));
+    return !name_can_tell && !may_say_existing(self, response) &&
+           !hpt_has_another_name(item, self->body, self->target->scope->of_instances) &&
+           !hpt_listed_item(self->entry, self->habits->foreign, id);
 }
 
 /* The holding for the id that a response gave; NULL if that instance was there already. */
 static hpt_holding *hold_returned(const attempt *self, json_t *id, const json_t *response)
 {
-    bool echoed = is_marked(self, hpt_item_returned(self->resource, response)),
-         ours = is_ours(self, id);
-    bool was_listed = hpt_listed_item(self->entry, self->before, id);
-    if (!ours && (was_listed || (!echoed && says_existing(self, response))))
+    HPT_HOLDINGS_LOCKED(self->target);
+    json_t *item = hpt_item_returned(self->resource, response);
+    bool echoed = is_marked(self, item);
+    if (!is_ours(self, id) && was_there(self, id, response, echoed))
         return NULL;
-    /* With no list and no name, the status is all that there is to go by. */
-    bool is_new = !self->is_shared || self->before || !self->name;
+    bool said_new = status_says_new(self, id, response),
+         is_new = !self->is_shared || self->before || (said_new && !self->name);
     hpt_holding *holding = holding_at(self, id, echoed || is_new);
-    {
-        HPT_HOLDINGS_LOCKED(self->target);
-        holding->accepted = true;
-        holding->is_new = is_new;
-        holding->echoed = echoed;
-        if (echoed && !ours) {
-            json_decref(holding->last);
-            holding->last = json_incref(hpt_item_returned(self->resource, response));
-        }
-        if (!hpt_json_at(self->entry, "/look/read") && !hpt_json_at(self->entry, "/look/list") &&
-            (echoed || is_new))
-            holding->hold = HPT_HOLD_OURS;
-        holding->search = self->search;
-        if (holding->hold == HPT_HOLD_OURS ||
-            (self->habits->ids_work && (!self->is_shared || hpt_entry_is_unique(holding->entry))))
-            hpt_end_search(self->target, holding);
+    if (holding->search != self->search) {
+        /* An earlier create gave this id too. If it is the wrong one, the search finds out. */
+        self->search->refused = self->search->accepted;
+        self->search->accepted = false;
+        return holding;
     }
-    return ours || echoed || is_new || hpt_owner_now(self->target, holding) != HPT_OWNER_OTHER
-               ? holding
-               : NULL;
+    holding->accepted = true;
+    holding->deferred = self->search->deferred;
+    holding->is_new = is_new;
+    holding->said_new = said_new;
+    holding->echoed = echoed;
+    if (echoed || hpt_has_other_words(item, self->body)) {
+        json_decref(holding->last);
+        holding->last = json_incref(item);
+    }
+    bool can_look =
+        hpt_json_at(self->entry, "/look/read") || hpt_json_at(self->entry, "/look/list");
+    if (!can_look && (echoed || is_new || said_new))
+        holding->hold = HPT_HOLD_OURS;
+    bool is_safe_unseen = !self->is_shared || hpt_entry_is_unique(holding->entry);
+    if (holding->hold == HPT_HOLD_OURS || (self->habits->ids_work && is_safe_unseen))
+        hpt_end_search(self->target, holding);
+    return holding;
+}
+
+static bool needs_proof(const attempt *self, const hpt_holding *holding)
+{
+    HPT_HOLDINGS_LOCKED(self->target);
+    return holding->hold == HPT_HOLD_UNPROVEN && !holding->echoed && !holding->is_new;
+}
+
+/* The create has an id of the client's, and is known to have been carried out. */
+static void hold_named(const attempt *self, hpt_holding *named)
+{
+    named->deferred = self->search->deferred && !named->accepted;
+    named->accepted = named->is_new = true;
+    named->hold = named->deferred ? HPT_HOLD_UNPROVEN : HPT_HOLD_OURS;
 }
 
 /* Notes what a response says of the instance that the request named, and of the search. */
@@ -215,21 +258,38 @@ static void note_outcome(const attempt *self, hpt_holding *named, const json_t *
     self->search->accepted = accepted && certain;
     self->search->refused = refused;
     self->search->failed = !accepted && self->target->status == 500;
+    self->search->deferred = hpt_status(response) == 202 && !hpt_result_of(response).task;
     /* These come before a handler runs. */
     int status = hpt_status(response);
     bool never_ran = refused && (!status || (status >= 401 && status <= 405) || status == 415);
     if (named || never_ran)
         hpt_close_holding(self->target, self->search);
-    if (!named)
+    if (named && accepted)
+        hold_named(self, named);
+    if (!named || named->accepted)
         return;
-    if (never_ran && !named->accepted)
+    named->refused = refused;
+    if (never_ran)
         hpt_close_holding(self->target, named);
-    named->refused = refused && !named->accepted;
-    named->accepted |= accepted;
-    if (accepted)
-        named->hold = HPT_HOLD_OURS;
-    else if (named->refused && hpt_status(response) == 409)
+    else if (refused && status == 409)
         hpt_holding_set_entry(self->target, named, hpt_entry_with(named->entry, "shown", NULL));
+}
+
+/* Completes the entry of the search. False if the create may not be sent. */
+static bool plan(attempt *self)
+{
+    if (needs_listing(self))
+        list_before(self);
+    g_autofree char *danger = danger_of(self);
+    if (danger)
+        return hpt_leave_unsent(self->target, self->creation->part->operation, danger);
+    HPT_HOLDINGS_LOCKED(self->target);
+    if (!self->name || self->habits->hides_namespace)
+        describe_unnamed(self);
+    json_object_set_new(json_object_get(self->entry, "find"), "attempt",
+                        json_integer(self->habits->attempts++));
+    json_auto_t *planned = self->id ? entry_at(self, self->id, false) : json_incref(self->entry);
+    return hpt_may_create(self->target, planned);
 }
 
 json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding **made)
@@ -245,22 +305,13 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
     self.entry = hpt_entry_for_resource(target, service, part->resource, creation->home, self.name);
     self.habits = hpt_habits_of(target, self.entry);
     *made = NULL;
-    if (!hpt_client_ready(target, &creation->call))
-        return NULL;
-    if (needs_listing(&self))
-        list_before(&self);
-    g_autofree char *danger = danger_of(&self);
-    if (danger)
-        return hpt_leave_unsent(target, part->operation, danger);
-    if (!self.name || self.habits->hides_namespace)
-        describe_unnamed(&self);
-    json_object_set_new(json_object_get(self.entry, "find"), "attempt",
-                        json_integer(g_atomic_int_add(&self.habits->attempts, 1)));
-    json_auto_t *planned = self.id ? entry_at(&self, self.id, false) : json_incref(self.entry);
-    if (!hpt_may_create(target, planned))
+    if (!hpt_client_ready(target, &creation->call) || !plan(&self))
         return NULL;
     self.search = add_holding(&self, self.entry, NULL);
     hpt_holding *named = self.id ? holding_at(&self, self.id, false) : NULL;
+    bool may_overwrite = self.id && is_ours(&self, self.id);
+    if (may_overwrite)
+        hpt_before_update(target, named, part, self.body);
 
     unsigned uncertain = target->uncertain;
     json_auto_t *first = hpt_client_call(target, &creation->call),
@@ -268,16 +319,21 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
     json_auto_t *id = hpt_succeeded(response) ? hpt_id_returned(part, response) : NULL;
     bool is_elsewhere = id && !hpt_same_id(id, self.id);
     note_outcome(&self, is_elsewhere ? NULL : named, response, target->uncertain == uncertain);
+    if (may_overwrite && hpt_is_known_by_values(target, named))
+        hpt_owner_now(target, named);
     if (!hpt_succeeded(response) || !(id || named))
         return json_incref(response);
 
     *made = is_elsewhere ? hold_returned(&self, id, response) : named;
+    if (is_elsewhere && *made && needs_proof(&self, *made) &&
+        hpt_owner_now(target, *made) == HPT_OWNER_OTHER)
+        *made = NULL;
     hpt_result result = hpt_result_of(response);
     HPT_HOLDINGS_LOCKED(target);
     result.address = *made ? (*made)->address : NULL;
     result.existed = !*made;
     self.habits->returns_existing |= result.existed;
-    self.search->refused = result.existed && self.search->accepted;
-
+    self.search->refused |= result.existed && self.search->accepted;
+    self.search->gave_id = true;
     return hpt_observation(result);
 }

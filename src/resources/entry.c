@@ -3,8 +3,11 @@
 #include "clients/http/route.h"
 #include "resources/address.h"
 #include "util/names.h"
+#include "util/words.h"
 
 #define UNIQUE_LENGTH 16
+/* Chance mixes letters and digits. A slug or a numbered code does so far less. */
+#define UNIQUE_TURNS 4
 
 static json_t *entry_new(hpt_target *target, const hpt_service *service)
 {
@@ -106,26 +109,47 @@ bool hpt_entry_is_described(const json_t *entry)
     return json_object_get(entry, "resource");
 }
 
+static bool is_turn(char before, char after)
+{
+    return (g_ascii_isdigit(before) && g_ascii_isalpha(after)) ||
+           (g_ascii_isalpha(before) && g_ascii_isdigit(after)) ||
+           (g_ascii_islower(before) && g_ascii_isupper(after));
+}
+
 bool hpt_id_is_unique(const json_t *id)
 {
-    return json_string_length(id) >= UNIQUE_LENGTH &&
-           json_string_value(id)[strspn(json_string_value(id), HPT_DIGITS)];
+    int turns = 0;
+    for (const char *at = hpt_json_text(id, ""); *at; at++)
+        turns += is_turn(at[0], at[1]);
+    return json_string_length(id) >= UNIQUE_LENGTH && turns >= UNIQUE_TURNS;
+}
+
+static bool has_only_unique_ids(const json_t *value)
+{
+    bool all = !hpt_json_is_id(value) || hpt_id_is_unique(value);
+    const char *key;
+    json_t *member;
+    size_t i;
+    json_object_foreach ((json_t *)value, key, member)
+        all &= has_only_unique_ids(member);
+    json_array_foreach (value, i, member)
+        all &= has_only_unique_ids(member);
+    return all;
 }
 
 bool hpt_entry_is_unique(const json_t *entry)
 {
     if (hpt_entry_is_described(entry) || json_object_get(entry, "unique"))
         return json_is_true(json_object_get(entry, "unique"));
-    /* An undo's parameters are in no order, so a long one may be an account's. */
-    json_auto_t *values = hpt_json_sorted(json_object_get(entry, "params"));
-    const json_t *id = hpt_json_at(entry, "/look/id");
-    bool all_long = true;
-    for (size_t i = 0; i < json_array_size(values); i++)
-        all_long &= hpt_id_is_unique(json_array_get(values, i));
     g_autofree char *text = hpt_entry_describe(entry);
     json_auto_t *whole = json_string(text);
-    return hpt_carries_namespace(whole, hpt_json_text(entry, "/run")) ||
-           (id ? hpt_id_is_unique(id) : all_long);
+    if (hpt_carries_namespace(whole, hpt_json_text(entry, "/run")))
+        return true;
+    /* An undo's values are in no order, so a long one may be an account's. */
+    const json_t *id = hpt_json_at(entry, "/look/id");
+    return id ? hpt_id_is_unique(id)
+              : has_only_unique_ids(json_object_get(entry, "params")) &&
+                    has_only_unique_ids(json_object_get(entry, "body"));
 }
 
 bool hpt_same_id(const json_t *a, const json_t *b)
@@ -143,6 +167,24 @@ static bool text_carries(const json_t *text, const char *mark)
     return folded && strstr(folded, mark);
 }
 
+bool hpt_is_wrapper(const char *key, const json_t *value)
+{
+    return json_is_object(value) && hpt_name_among(key, HPT_WORDS_WRAPPER);
+}
+
+static json_t *field_with(json_t *value, const char *mark)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member) {
+        json_t *found =
+            json_is_string(member) || hpt_is_wrapper(key, member) ? field_with(member, mark) : NULL;
+        if (found)
+            return found;
+    }
+    return text_carries(value, mark) ? value : NULL;
+}
+
 json_t *hpt_marked_field(const json_t *value, const char *run)
 {
     /* A run's namespaces differ in their last letter. */
@@ -150,12 +192,7 @@ json_t *hpt_marked_field(const json_t *value, const char *run)
     if (strlen(mark) <= strlen("hpt") + 1)
         return NULL;
     mark[strlen(mark) - 1] = '\0';
-    const char *key;
-    json_t *member;
-    json_object_foreach ((json_t *)value, key, member)
-        if (text_carries(member, mark))
-            return member;
-    return text_carries(value, mark) ? (json_t *)value : NULL;
+    return field_with((json_t *)value, mark);
 }
 
 bool hpt_carries_namespace(const json_t *value, const char *run)

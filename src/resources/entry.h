@@ -31,15 +31,18 @@ bool hpt_entry_is_described(const json_t *entry);
 /* Whether its address can be nobody else's, whatever has happened since it was made. */
 bool hpt_entry_is_unique(const json_t *entry);
 
-/* Whether an id is so long that no server gives it out twice. Numbers never are. */
+/* Whether an id is so long and so random that no server gives it out twice. Numbers never are. */
 bool hpt_id_is_unique(const json_t *id);
 
 /* Whether two ids are the same in a URL, as 7 and "7" are. */
 bool hpt_same_id(const json_t *a, const json_t *b);
 
+/* Whether a member holds its object's own fields, as `attributes` does in JSON:API. */
+bool hpt_is_wrapper(const char *key, const json_t *value);
+
 /*
- * Whether a text, or a text field of an object, carries a run's namespace, in any letter case and
- * with any punctuation.
+ * Whether a text, or a text field of an object or of its wrappers, carries a run's namespace, in
+ * any letter case and with any punctuation.
  */
 bool hpt_carries_namespace(const json_t *value, const char *run);
 

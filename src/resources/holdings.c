@@ -137,8 +137,8 @@ bool hpt_is_held(hpt_target *target, const hpt_resource *resource, const json_t 
     for (GPtrArray *all; g_hash_table_iter_next(&runs, NULL, (void **)&all);) {
         for (guint i = 0; i < all->len; i++) {
             const hpt_holding *each = all->pdata[i];
-            if (each->resource == resource && each->hold == HPT_HOLD_OURS &&
-                hpt_same_id(hpt_address_id(each->address), id))
+            if (each->resource == resource && hpt_same_id(hpt_address_id(each->address), id) &&
+                !each->is_taken && each->hold == HPT_HOLD_OURS)
                 return true;
         }
     }
@@ -169,13 +169,27 @@ bool hpt_write_down(hpt_target *target, const json_t *entry)
     return false;
 }
 
+/* An instance that was made again at its address may have two holdings with one entry. */
+static void close_unless_shared(hpt_target *target, const hpt_holding *holding, const json_t *entry)
+{
+    const GPtrArray *all =
+        g_hash_table_lookup(holdings_of(hpt_client_of(target))->runs, target->scope->of_instances);
+    for (guint i = 0; holding->address && all && i < all->len; i++) {
+        const hpt_holding *each = all->pdata[i];
+        if (each != holding && each->hold != HPT_HOLD_GONE && !each->deleted &&
+            same_address(each->address, holding->address) && hpt_json_equal(each->entry, entry))
+            return;
+    }
+    hpt_ledger_close(hpt_client_of(target)->ledger, entry);
+}
+
 void hpt_holding_set_entry(hpt_target *target, hpt_holding *holding, json_t *entry)
 {
     HPT_HOLDINGS_LOCKED(target);
     json_auto_t *old = holding->entry;
     holding->entry = entry;
     if (hpt_write_down(target, entry) && !hpt_json_equal(old, entry))
-        hpt_ledger_close(hpt_client_of(target)->ledger, old);
+        close_unless_shared(target, holding, old);
 }
 
 bool hpt_may_create(hpt_target *target, const json_t *entry)
@@ -195,19 +209,55 @@ bool hpt_may_create(hpt_target *target, const json_t *entry)
            hpt_give_up(target, hpt_inconclusive("the ledger cannot be written"));
 }
 
+static bool needs(const hpt_holding *holding, const hpt_holding *other, GPtrArray *met)
+{
+    if (!holding || holding == other)
+        return holding;
+    /* Updates can make instances refer to each other. */
+    if (g_ptr_array_find(met, holding, NULL))
+        return false;
+    g_ptr_array_add(met, (void *)holding);
+    bool found = needs(holding->parent, other, met);
+    for (guint i = 0; !found && i < holding->referents->len; i++)
+        found = needs(holding->referents->pdata[i], other, met);
+    return found;
+}
+
 bool hpt_holding_needs(const hpt_holding *holding, const hpt_holding *other)
 {
-    bool found = holding == other || (holding->parent && hpt_holding_needs(holding->parent, other));
-    for (guint i = 0; !found && i < holding->referents->len; i++)
-        found = hpt_holding_needs(holding->referents->pdata[i], other);
-    return found;
+    g_autoptr(GPtrArray) met = g_ptr_array_new();
+    return needs(holding, other, met);
+}
+
+void hpt_holding_refers_to(hpt_target *target, hpt_holding *holding, const GPtrArray *referents)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    for (guint i = 0; i < referents->len; i++)
+        if (!g_ptr_array_find(holding->referents, referents->pdata[i], NULL))
+            g_ptr_array_add(holding->referents, referents->pdata[i]);
+}
+
+bool hpt_is_nested(const hpt_holding *holding)
+{
+    return holding->parent && holding->resource && holding->resource->nested;
+}
+
+bool hpt_is_yet_to_appear(const hpt_holding *holding)
+{
+    return holding->deferred && !holding->seen && !holding->deleted;
+}
+
+void hpt_set_trouble(hpt_holding *holding, char *trouble)
+{
+    g_free(holding->trouble);
+    holding->trouble = trouble;
 }
 
 void hpt_close_holding(hpt_target *target, hpt_holding *holding)
 {
     HPT_HOLDINGS_LOCKED(target);
     holding->hold = HPT_HOLD_GONE;
-    hpt_ledger_close(hpt_client_of(target)->ledger, holding->entry);
+    close_unless_shared(target, holding, holding->entry);
 }
 
 void hpt_end_search(hpt_target *target, const hpt_holding *holding)

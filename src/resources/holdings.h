@@ -1,5 +1,4 @@
-/* What each run has made, and what the session has learnt of each resource. Threads may share it.
- */
+/* What each run has made, and what the session has learnt of each resource. Threads share it. */
 #ifndef HPT_RESOURCES_HOLDINGS_H
 #define HPT_RESOURCES_HOLDINGS_H
 
@@ -30,16 +29,22 @@ struct hpt_holding {
     json_t *last;           /* as it was last seen before any delete */
     bool refused, accepted; /* its create was; with neither, the outcome is unknown */
     bool failed;            /* its create was answered with a 500, so it was probably not made */
+    bool deferred;          /* its create was only taken on, and no task said that it was done */
+    bool gave_id;           /* of a search: the create's response had an id */
     bool is_new;            /* its id was not there just before the create */
+    bool said_new;          /* no list can tell, and the create's status says that it is new */
     bool echoed;            /* the create's response carried the run's namespace */
-    bool seen;
-    json_t *update;     /* the texts in its latest accepted update, or NULL */
-    bool deleted;       /* a delete of it was accepted */
-    bool may_have_gone; /* a delete was sent for it, or for something that it needs */
+    bool seen;              /* a read or a list has shown it to be ours */
+    json_t *update;         /* the texts in its latest accepted update, or NULL */
+    bool deleted;           /* a delete of it was accepted */
+    bool may_have_gone;     /* a delete was sent for it, or for something that it needs */
 
     /* Cleanup's. */
+    bool is_taken; /* by hpt_cleanup_one(), which changes it without the lock */
+    bool was_sent_delete;
     int status;         /* of its latest delete */
     guint others_gone;  /* how many of the others had been removed by then */
+    bool was_searched;  /* of a search: its list has been looked through */
     bool is_from_sweep; /* nothing is known of it but its entry */
     char *trouble;      /* why it could not be deleted */
 };
@@ -98,6 +103,18 @@ json_t *hpt_leaked_entries(hpt_client *client);
 
 /* Whether an instance is another, or may go when that is deleted. */
 bool hpt_holding_needs(const hpt_holding *holding, const hpt_holding *other);
+
+/* Notes that a write has made an instance refer to these hpt_holding. */
+void hpt_holding_refers_to(hpt_target *target, hpt_holding *holding, const GPtrArray *referents);
+
+/* Whether it lies under the path of another holding. */
+bool hpt_is_nested(const hpt_holding *holding);
+
+/* Whether its create was taken on for later, and it has been neither seen nor deleted since. */
+bool hpt_is_yet_to_appear(const hpt_holding *holding);
+
+/* Says (taken) why it could not be deleted. */
+void hpt_set_trouble(hpt_holding *holding, char *trouble);
 
 /* Says that a holding is gone, in the ledger too. */
 void hpt_close_holding(hpt_target *target, hpt_holding *holding);

@@ -16,11 +16,14 @@ static bool is_worth_trying(hpt_target *target, const hpt_creation *creation,
     HPT_HOLDINGS_LOCKED(target);
     const hpt_part *part = creation->part;
     hpt_habits *habits = hpt_habits_of(target, made->entry);
-    return !hpt_client_of(target)->settings.disposable && !target->racing &&
-           part->role == HPT_ROLE_CREATE && !part->resource->id.by_client &&
-           !(made->parent && part->resource->nested) && !hpt_entry_is_unique(made->entry) &&
-           !json_object_get(part->operation->raw, "x-hpt-expensive") &&
-           habits->reuse == HPT_REUSE_UNKNOWN && !habits->leaks &&
+    bool matters = !hpt_client_of(target)->settings.disposable && !part->resource->id.by_client &&
+                   !hpt_is_nested(made) && !hpt_entry_is_unique(made->entry) &&
+                   habits->reuse == HPT_REUSE_UNKNOWN;
+    bool can_look =
+        hpt_json_at(made->entry, "/look/read") || hpt_json_at(made->entry, "/look/list");
+    bool is_cheap = part->role == HPT_ROLE_CREATE && !habits->leaks &&
+                    !json_object_get(part->operation->raw, "x-hpt-expensive");
+    return matters && can_look && is_cheap && !target->racing &&
            habits->reuse_trials++ < MOST_TRIALS;
 }
 
@@ -46,11 +49,26 @@ static json_t *renamed(hpt_target *target, const hpt_creation *creation, int rou
 static bool moves_on(const json_t *deleted, const json_t *next)
 {
     g_autofree char *before = hpt_json_scalar_text(deleted), *after = hpt_json_scalar_text(next);
+    g_autofree char *start = g_strndup(before, strlen(before) / 2 + 1);
     guint64 first, second;
     if (!g_ascii_string_to_unsigned(before, 10, 0, G_MAXUINT64, &first, NULL) ||
         !g_ascii_string_to_unsigned(after, 10, 0, G_MAXUINT64, &second, NULL))
-        return strncmp(before, after, strlen(before) / 2 + 1) != 0;
+        return !g_str_has_prefix(after, start);
     return second == first + 1 || MAX(first, second) - MIN(first, second) > FAR_APART;
+}
+
+static guint count_holdings(hpt_target *target)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    return hpt_holdings_of(target)->len;
+}
+
+/* A create may answer with an instance that the run is using, which must stay. */
+static bool is_newer(hpt_target *target, const hpt_holding *holding, guint count_before)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    guint place;
+    return g_ptr_array_find(hpt_holdings_of(target), holding, &place) && place >= count_before;
 }
 
 void hpt_try_id_reuse(hpt_target *target, const hpt_creation *creation, const hpt_holding *made)
@@ -61,12 +79,13 @@ void hpt_try_id_reuse(hpt_target *target, const hpt_creation *creation, const hp
     hpt_holding *deleted = NULL;
     bool holds = true;
     for (int round = 0; holds && round <= ROUNDS; round++) {
+        json_auto_t *arguments = renamed(target, creation, round), *item = NULL;
         hpt_creation again = *creation;
-        json_auto_t *arguments = again.call.arguments = renamed(target, creation, round),
-                    *item = NULL;
+        again.call.arguments = arguments;
         hpt_holding *next;
+        guint count = count_holdings(target);
         json_decref(hpt_create(&aside, &again, &next));
-        if (!next || next == made || next->hold == HPT_HOLD_OURS) {
+        if (!next || !is_newer(target, next, count)) {
             holds = false;
             break;
         }

@@ -3,6 +3,8 @@
 #include "clients/http/route.h"
 #include "resources/address.h"
 #include "resources/paging.h"
+#include "resources/traits.h"
+#include "util/tombstone.h"
 
 /* An undo says how to list only until its id is known. */
 static const char *listing_pointer(const json_t *entry)
@@ -46,18 +48,9 @@ json_t *hpt_listed_item(const json_t *entry, const json_t *items, const json_t *
     return NULL;
 }
 
-bool hpt_item_shows(const json_t *item, const json_t *values)
+bool hpt_shows_gone(hpt_sight sight, const json_t *item)
 {
-    bool shows_one = false;
-    const char *name;
-    json_t *value;
-    json_object_foreach ((json_t *)values, name, value) {
-        const json_t *shown = json_object_get(item, name);
-        if (shown && !hpt_json_equal(shown, value))
-            return false;
-        shows_one |= shown != NULL;
-    }
-    return shows_one;
+    return sight == HPT_SIGHT_ABSENT || sight == HPT_SIGHT_OTHER || hpt_is_tombstone(item);
 }
 
 static hpt_sight sight_of(const json_t *entry, json_t *found, json_t **item)
@@ -65,8 +58,14 @@ static hpt_sight sight_of(const json_t *entry, json_t *found, json_t **item)
     *item = json_incref(found);
     if (hpt_entry_is_unique(entry) || hpt_carries_namespace(found, hpt_json_text(entry, "/run")))
         return HPT_SIGHT_OURS;
-    return hpt_item_shows(found, json_object_get(entry, "shown")) ? HPT_SIGHT_ALIKE
-                                                                  : HPT_SIGHT_OTHER;
+    const json_t *shown = json_object_get(entry, "shown");
+    hpt_match values = hpt_item_match(found, shown),
+              time = hpt_item_match(found, json_object_get(entry, "created"));
+    if (time == HPT_MATCH_SAME)
+        return values == HPT_MATCH_DIFFERENT ? HPT_SIGHT_UNCLEAR : HPT_SIGHT_ALIKE;
+    if (!shown || time == HPT_MATCH_DIFFERENT || values == HPT_MATCH_DIFFERENT)
+        return HPT_SIGHT_OTHER;
+    return values == HPT_MATCH_SAME ? HPT_SIGHT_ALIKE : HPT_SIGHT_UNCLEAR;
 }
 
 hpt_sight hpt_sight_in(const json_t *entry, const json_t *response, json_t **item)
@@ -81,22 +80,25 @@ hpt_sight hpt_sight_in(const json_t *entry, const json_t *response, json_t **ite
     return sight_of(entry, found ? found : body ? body : json_object_get(response, "text"), item);
 }
 
-/* An entry that names no read is read where it is deleted. */
+/* An undo that names no list is read where it is deleted. */
+static hpt_route *read_for_undo(hpt_target *target, const json_t *entry)
+{
+    const hpt_route *undo = hpt_entry_route(hpt_client_of(target), entry, "/operation");
+    if (!undo || !g_str_equal(undo->live.method, "DELETE") || hpt_json_at(entry, "/look/list"))
+        return NULL;
+    g_autofree char *label = g_strconcat("GET ", undo->live.path, NULL);
+    return hpt_route_named(undo->service, label);
+}
+
 static json_t *read_instance(hpt_target *target, const json_t *entry)
 {
-    const json_t *look = json_object_get(entry, "look");
-    hpt_route *route = hpt_entry_route(hpt_client_of(target), entry, "/look/read");
-    json_auto_t *params =
-        json_copy(route ? json_object_get(look, "params") : json_object_get(entry, "params"));
-    if (route) {
-        json_object_set(params, hpt_json_text(look, "/id_param"), json_object_get(look, "id"));
-    } else if (!hpt_entry_is_described(entry) && !json_object_get(look, "list")) {
-        const hpt_route *delete = hpt_entry_route(hpt_client_of(target), entry, "/operation");
-        g_autofree char *label = delete ? g_strconcat("GET ", delete->live.path, NULL) : NULL;
-        route = delete &&g_str_equal(delete->live.method, "DELETE")
-                    ? hpt_route_named(delete->service, label)
-                    : NULL;
-    }
+    bool described = hpt_entry_is_described(entry);
+    hpt_route *route = described ? hpt_entry_route(hpt_client_of(target), entry, "/look/read")
+                                 : read_for_undo(target, entry);
+    json_auto_t *params = json_copy(hpt_json_at(entry, described ? "/look/params" : "/params"));
+    if (described)
+        json_object_set(params, hpt_json_text(entry, "/look/id_param"),
+                        hpt_json_at(entry, "/look/id"));
     if (!route)
         return NULL;
     hpt_target aside = {target->scope, .cleaning_up = target->cleaning_up};
@@ -118,8 +120,5 @@ hpt_sight hpt_look(hpt_target *target, const json_t *entry, json_t **item)
     json_t *found = hpt_listed_item(entry, list.items, hpt_json_at(entry, "/look/id"));
     if (found)
         return sight_of(entry, found, item);
-    /* Some servers forbid what does not exist. */
-    return list.whole || hpt_not_found(listed) || (!listed && hpt_status(response) == 403)
-               ? HPT_SIGHT_ABSENT
-               : HPT_SIGHT_NONE;
+    return list.whole || hpt_not_found(listed) ? HPT_SIGHT_ABSENT : HPT_SIGHT_NONE;
 }

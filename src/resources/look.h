@@ -9,11 +9,12 @@
 #include "resources/result.h"
 
 typedef enum hpt_sight {
-    HPT_SIGHT_NONE,   /* there is no way to look, or no usable response */
-    HPT_SIGHT_ABSENT, /* nothing */
-    HPT_SIGHT_OTHER,  /* something with no sign of being ours */
-    HPT_SIGHT_ALIKE,  /* something with the values that ours was last seen to have */
-    HPT_SIGHT_OURS,   /* something that carries the run's namespace, or has a unique address */
+    HPT_SIGHT_NONE,    /* there is no way to look, or no usable response */
+    HPT_SIGHT_ABSENT,  /* nothing */
+    HPT_SIGHT_OTHER,   /* something with no sign of being ours */
+    HPT_SIGHT_UNCLEAR, /* something made when ours was but changed, or with nothing to compare */
+    HPT_SIGHT_ALIKE,   /* something with the values that ours was last seen to have */
+    HPT_SIGHT_OURS,    /* something that carries the run's namespace, or has a unique address */
 } hpt_sight;
 
 /* Reads the instance, or else finds it in its list. `item` gets what was there (new), or NULL. */
@@ -29,7 +30,7 @@ json_t *hpt_look_at_list(hpt_target *target, const json_t *entry, bool searches)
 json_t *hpt_listed_id(const json_t *entry, const json_t *item);
 json_t *hpt_listed_item(const json_t *entry, const json_t *items, const json_t *id);
 
-/* Whether an item has each of these values that it shows, and shows at least one. */
-bool hpt_item_shows(const json_t *item, const json_t *values);
+/* Whether what a look showed is no live instance of ours. */
+bool hpt_shows_gone(hpt_sight sight, const json_t *item);
 
 #endif

@@ -36,16 +36,30 @@ static json_t *id_in_task(const hpt_resource *resource, const json_t *value, boo
     return id;
 }
 
+/* How well an object with an id fits the schema of an instance; 0 with no id. */
+static size_t fit_of(const hpt_resource *resource, const json_t *object)
+{
+    if (!hpt_json_is_id(json_object_get(object, resource->id.shown_as)))
+        return 0;
+    const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(resource));
+    size_t fit = 1;
+    for (size_t i = 0; i < shown->field_count; i++)
+        fit += json_object_get(object, shown->fields[i].name) != NULL;
+    return fit;
+}
+
+/* An envelope may have an id of its own. */
 json_t *hpt_item_returned(const hpt_resource *resource, const json_t *response)
 {
     json_t *body = json_object_get(response, "body");
-    json_t *places[] = {hpt_json_at(body, resource->item_at), body,
-                        json_object_get(body, resource->name), json_object_get(body, "data"),
-                        json_object_get(body, "result")};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
-        if (hpt_json_is_id(json_object_get(places[i], resource->id.shown_as)))
-            return places[i];
-    return places[0] ? places[0] : body;
+    json_t *places[] = {
+        hpt_json_at(body, resource->item_at),  body,
+        json_object_get(body, resource->name), json_object_get(body, "data"),
+        json_object_get(body, "result"),       hpt_json_at(body, resource->sent_at)};
+    json_t *best = places[0] ? places[0] : body;
+    for (size_t i = 1; i < G_N_ELEMENTS(places); i++)
+        best = fit_of(resource, places[i]) > fit_of(resource, best) ? places[i] : best;
+    return best;
 }
 
 /* A Location may be relative: to the request's path, or as many servers mean it, beneath that. */
@@ -70,8 +84,7 @@ json_t *hpt_id_returned(const hpt_part *part, const json_t *observation)
     json_t *in_body =
         json_object_get(hpt_item_returned(resource, observation), resource->id.shown_as);
     json_t *in_header = id_in_header(part, hpt_json_text(observation, "/headers/location"));
-    /* The id in a 202 may be that of a task. One that the Location contradicts is something else's.
-     */
+    /* The id in a 202 may be a task's. One that the Location contradicts is something else's. */
     if (!hpt_json_is_id(in_body) || hpt_status(observation) == 202 ||
         (in_header && !hpt_same_id(in_header, in_body)))
         return in_header;

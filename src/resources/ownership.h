@@ -16,8 +16,21 @@ typedef enum hpt_owner {
 hpt_owner hpt_owner_by_sight(hpt_target *target, hpt_holding *holding, hpt_sight sight,
                              json_t *item);
 
-/* Looks, and says the same. It waits a little for an accepted instance that has not shown yet. */
+/* Looks, and says the same. It gives a lagging read a little time to show a create or a delete. */
 hpt_owner hpt_owner_now(hpt_target *target, hpt_holding *holding);
+
+/*
+ * Pauses before another look for what a write did to a holding. False once it has had `patience`
+ * seconds, or if its resource's waits keep being in vain. `aside` is a target for the wait alone.
+ */
+bool hpt_wait_for_sight(hpt_target *aside, const hpt_holding *holding, hpt_wait *wait,
+                        double patience);
+
+/* How many seconds a write that was accepted may take to show. */
+double hpt_patience_for(const hpt_holding *holding);
+
+/* Whether its address stays ours, or nobody's, after a delete. */
+bool hpt_keeps_its_address(hpt_target *target, const hpt_holding *holding);
 
 /*
  * Looks until a holding's instance is there, or with `gone` until it is not: briefly, or if the
@@ -37,13 +50,7 @@ bool hpt_is_still_ours(hpt_target *target, void *holding);
 /* Leaves the step out, with a warning that says why its write was not sent. Returns NULL. */
 json_t *hpt_leave_unsent(hpt_target *target, const hpt_operation *operation, const char *danger);
 
-/* Call before and after a write whose path starts with a holding's address. */
-void hpt_before_write(hpt_target *target, hpt_holding *holding, const hpt_part *part,
-                      const json_t *arguments);
-void hpt_after_write(hpt_target *target, hpt_holding *holding, const hpt_part *part,
-                     const json_t *arguments, const json_t *response);
-
-/* The values (new) that tell an instance which does not carry the namespace from others. */
-json_t *hpt_telling_values(const hpt_resource *resource, const json_t *item);
+/* Under the lock: keeps in the ledger what a sweep would know the instance by. */
+void hpt_remember_as(hpt_target *target, hpt_holding *holding, const json_t *item);
 
 #endif

@@ -1,72 +1,127 @@
 #include "resources/search.h"
 
-#include "resources/look.h"
+#include "resources/ownership.h"
+#include "resources/traits.h"
 
-static const json_t *listing_for(hpt_target *target, const json_t *entry, json_t *listings)
+static const json_t *listing_for(hpt_target *target, const json_t *entry, json_t *listings,
+                                 bool anew)
 {
     const json_t *look = json_object_get(entry, "look");
     g_autofree char *key = hpt_json_dump(look ? look : entry);
+    if (anew)
+        json_object_del(listings, key);
     if (!json_object_get(listings, key))
         json_object_set_new(listings, key, hpt_look_at_list(target, entry, true));
     return json_object_get(listings, key);
 }
 
-static hpt_holding *holding_with(const GPtrArray *all, const json_t *entry)
+/* A holding at an entry's address: one that is gone, or one that is not. */
+static bool has_holding(const GPtrArray *all, const json_t *entry, bool gone)
 {
     for (guint i = 0; i < all->len; i++) {
-        hpt_holding *each = all->pdata[i];
+        const hpt_holding *each = all->pdata[i];
         const json_t *its = each->entry;
-        if (!hpt_entry_is_search(its) && each->hold != HPT_HOLD_GONE &&
+        if (!hpt_entry_is_search(its) && (each->hold == HPT_HOLD_GONE) == gone &&
             hpt_same_id(hpt_json_at(its, "/look/id"), hpt_json_at(entry, "/look/id")) &&
             hpt_json_equal(hpt_json_at(its, "/look/list"), hpt_json_at(entry, "/look/list")) &&
             hpt_json_equal(hpt_json_at(its, "/look/list_params"),
                            hpt_json_at(entry, "/look/list_params")))
-            return each;
+            return true;
     }
-    return NULL;
+    return false;
 }
 
-static hpt_hold hold_on(const hpt_holding *search, const json_t *item, const json_t *id)
+static bool has_our_name(const json_t *entry, const json_t *item)
 {
-    const json_t *entry = search->entry;
-    const json_t *find = json_object_get(entry, "find"), *sent = json_object_get(find, "sent"),
-                 *before = json_object_get(find, "before");
-    if (hpt_entry_is_described(entry)
-            ? hpt_carries_namespace(item, hpt_json_text(entry, "/run"))
-            : hpt_json_equal(hpt_json_at(item, hpt_json_text(find, "/name_at")),
-                             json_object_get(find, "name")))
-        return HPT_HOLD_OURS;
-    bool fits = json_object_size(sent) ? hpt_item_shows(item, sent) : !search->refused;
-    return before && fits && !hpt_json_contains(before, id) ? HPT_HOLD_SUSPECTED : HPT_HOLD_GONE;
+    if (hpt_entry_is_described(entry))
+        return hpt_carries_namespace(item, hpt_json_text(entry, "/run"));
+    const json_t *name = hpt_json_at(entry, "/find/name");
+    return name && hpt_json_equal(hpt_json_at(item, hpt_json_text(entry, "/find/name_at")), name);
 }
 
-/* Returns whether any item was ours or suspect. */
+static bool is_suspect(const hpt_holding *search, const json_t *item, const json_t *id)
+{
+    const json_t *sent = hpt_json_at(search->entry, "/find/sent"),
+                 *before = hpt_json_at(search->entry, "/find/before");
+    hpt_match match = hpt_item_match(item, sent);
+    bool fits = match == HPT_MATCH_SAME || (match == HPT_MATCH_UNKNOWN && !search->refused);
+    return before && fits && !hpt_json_contains(before, id);
+}
+
+static hpt_holding *holding_for(const hpt_holding *search, json_t *item, json_t *id, bool is_ours)
+{
+    json_auto_t *known = hpt_entry_with_id(search->entry, id);
+    json_auto_t *entry =
+        is_ours ? json_incref(known) : hpt_entry_showing(known, search->resource, item);
+    if (!is_ours)
+        json_object_set_new(entry, "suspected", json_true());
+    else if (hpt_entry_is_described(entry))
+        json_object_set(entry, "named", hpt_marked_field(item, hpt_json_text(entry, "/run")));
+    hpt_holding *holding = hpt_holding_new(entry, is_ours ? HPT_HOLD_OURS : HPT_HOLD_SUSPECTED);
+    holding->resource = search->resource;
+    holding->parent = search->parent;
+    holding->last = json_incref(item);
+    holding->accepted = holding->seen = true;
+    holding->is_from_sweep = search->is_from_sweep;
+    return holding;
+}
+
+/* Returns whether any item was ours or suspect, and had no holding. */
 static bool add_found(hpt_target *target, const hpt_holding *search, const json_t *items,
                       GPtrArray *all)
 {
-    bool found = false;
+    guint count = all->len;
     for (size_t i = 0; i < json_array_size(items); i++) {
         json_t *item = json_array_get(items, i), *id = hpt_listed_id(search->entry, item);
-        hpt_hold hold = id ? hold_on(search, item, id) : HPT_HOLD_GONE;
-        json_auto_t *entry = hold == HPT_HOLD_GONE ? NULL : hpt_entry_with_id(search->entry, id);
-        if (!entry || holding_with(all, entry))
+        bool is_ours = has_our_name(search->entry, item);
+        if (!id || !(is_ours || is_suspect(search, item, id)))
             continue;
-        hpt_holding *holding = hpt_holding_new(entry, hold);
-        holding->resource = search->resource;
-        holding->parent = search->parent;
-        holding->last = json_incref(item);
-        holding->accepted = holding->seen = found = true;
-        if (hold == HPT_HOLD_SUSPECTED)
-            json_object_update_new(entry,
-                                   json_pack("{s:b, s:O}", "suspected", true, "shown", item));
-        else if (hpt_entry_is_described(entry))
-            json_object_set(entry, "named", hpt_marked_field(item, hpt_json_text(entry, "/run")));
+        hpt_holding *holding = holding_for(search, item, id, is_ours);
+        if (has_holding(all, holding->entry, false) ||
+            (!is_ours && hpt_is_held(target, search->resource, id))) {
+            hpt_holding_free(holding);
+            continue;
+        }
+        /* A list that lags still has what was deleted, whose id may be somebody else's by now. */
+        if (is_ours && has_holding(all, holding->entry, true)) {
+            holding->hold = HPT_HOLD_DOUBTED;
+            holding->may_have_gone = true;
+        }
         if (!search->is_from_sweep)
-            hpt_write_down(target, entry);
-        holding->is_from_sweep = search->is_from_sweep;
+            hpt_write_down(target, holding->entry);
         g_ptr_array_add(all, holding);
     }
-    return found;
+    return all->len > count;
+}
+
+/* Whether a list has what this very create sent. */
+static bool shows_its_own(const hpt_holding *search, const json_t *items)
+{
+    const char *run = hpt_json_text(search->entry, "/run");
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        bool is_marked = hpt_carries_namespace(item, run);
+        if (is_marked ? !hpt_has_another_name(item, search->sent, run)
+                      : is_suspect(search, item, hpt_listed_id(search->entry, item)))
+            return true;
+    }
+    return false;
+}
+
+/* The list (borrowed), once what the create may have made has had time to show in it. */
+static const json_t *await_listing(hpt_target *target, const hpt_holding *search, json_t *listings)
+{
+    const json_t *listed = listing_for(target, search->entry, listings, false);
+    if (!search->resource || search->refused || search->gave_id)
+        return listed;
+    bool is_expected = search->accepted || search->deferred || target->scope->in_flight;
+    hpt_target aside = {target->scope, .cleaning_up = true};
+    hpt_wait wait = {"cleanup"};
+    while (hpt_result_of(listed).whole && !shows_its_own(search, hpt_result_of(listed).items) &&
+           hpt_wait_for_sight(&aside, search, &wait, is_expected ? hpt_patience_for(search) : 0))
+        listed = listing_for(target, search->entry, listings, true);
+    hpt_target_clear(&aside);
+    return listed;
 }
 
 /* Why a search that found nothing has not shown that there is nothing (new), or NULL. */
@@ -82,7 +137,11 @@ static char *doubt_of(const hpt_holding *search, const json_t *listed)
         return g_strdup_printf("its id is not known, and its list answered %d", hpt_status(listed));
     if (!list.whole)
         return g_strdup("its id is not known, and its list could not be read to the end");
-    bool can_tell = !json_object_get(find, "sent") || json_object_get(find, "before");
+    if (search->deferred && !search->gave_id && !shows_its_own(search, list.items))
+        return g_strdup(HPT_YET_TO_APPEAR);
+    bool can_tell = hpt_entry_is_described(search->entry)
+                        ? !json_object_get(find, "sent") || json_object_get(find, "before")
+                        : json_object_get(find, "name") != NULL;
     return can_tell || !json_array_size(list.items)
                ? NULL
                : g_strdup("its id is not known, and nothing tells it from the others in its list");
@@ -90,7 +149,8 @@ static char *doubt_of(const hpt_holding *search, const json_t *listed)
 
 void hpt_search(hpt_target *target, hpt_holding *search, GPtrArray *all, json_t *listings)
 {
-    const json_t *listed = listing_for(target, search->entry, listings);
+    const json_t *listed = await_listing(target, search, listings);
+    search->was_searched = true;
     if (add_found(target, search, hpt_result_of(listed).items, all))
         g_clear_pointer(&search->trouble, g_free);
     else if (!search->trouble)

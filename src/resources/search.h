@@ -4,6 +4,8 @@
 
 #include "resources/holdings.h"
 
+#define HPT_YET_TO_APPEAR "its create was taken on for later, and it has not appeared yet"
+
 /*
  * Looks through the list of a search, and adds a holding to `all` for each item that is ours, or
  * may be, and has none there. If the search cannot tell, it gets its `trouble`; otherwise it is

@@ -20,17 +20,19 @@ static void close_entry(hpt_target *target, const json_t *entry)
 void hpt_after_create_response(hpt_target *target, const json_t *entry, const json_t *response,
                                bool certain)
 {
-    hpt_ledger *ledger = hpt_client_of(target)->ledger;
-    int status = hpt_status(response);
     json_t *id =
         hpt_entry_is_search(entry) && hpt_succeeded(response)
             ? hpt_json_at(json_object_get(response, "body"), hpt_json_text(entry, "/find/id_at"))
             : NULL;
-    json_auto_t *known = id ? hpt_entry_with_id(entry, id) : NULL;
+    json_auto_t *known = hpt_json_is_id(id) ? hpt_entry_with_id(entry, id) : NULL;
+    /* On a full disk, cleanup still has to know of it. */
+    if (known && !hpt_write_down(target, known))
+        hpt_holdings_add(target, hpt_holding_new(known, HPT_HOLD_OURS));
+    int status = hpt_status(response);
     /* These redirects ask for the request again elsewhere. Others may follow a create. */
     bool refused = status / 100 == 4 || status == 301 || status == 307 || status == 308;
     /* After a lost response there may be a twin, which only a search by name will find. */
-    if ((known ? hpt_ledger_open(ledger, known, NULL) : refused) && certain)
+    if ((known || refused) && certain)
         close_entry(target, entry);
 }
 
@@ -107,7 +109,7 @@ json_t *hpt_send(hpt_target *target, hpt_request request)
     json_auto_t *response = arguments ? hpt_send_call(target, &call, entry) : NULL;
 
     /* A model would take the missing body for a wrong one. */
-    if (json_object_get(response, "beyond_us"))
+    if (response && json_object_get(response, "beyond_us"))
         return hpt_give_up(target, hpt_inconclusive("the JSON from %s cannot be held: %s",
                                                     call.route->live.label,
                                                     hpt_json_text(response, "/beyond_us")));

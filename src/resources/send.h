@@ -7,8 +7,7 @@
 
 #include "resources/holdings.h"
 
-/* As hpt_client_call(). `entry` is from hpt_entry_for_undo(), or NULL if the call creates nothing.
- */
+/* As hpt_client_call(). `entry` is from hpt_entry_for_undo(); NULL if the call creates nothing. */
 json_t *hpt_send_call(hpt_target *target, const hpt_call *call, const json_t *entry);
 
 /*

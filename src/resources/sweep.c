@@ -38,8 +38,8 @@ static void remove_leftovers(sweeper *self, const json_t *entries, hpt_ledger *l
     }
     for (guint i = 0; i < all->len; i++) {
         const hpt_holding *each = all->pdata[i];
-        if (each->hold == HPT_HOLD_GONE && (each->status || !hpt_entry_is_search(each->entry)))
-            tell(self, each->status ? "deleted" : "gone", each->entry, NULL);
+        if (each->hold == HPT_HOLD_GONE && !hpt_entry_is_search(each->entry))
+            tell(self, each->was_sent_delete ? "deleted" : "gone", each->entry, NULL);
     }
 }
 
@@ -74,8 +74,7 @@ static void sweep_ledger(sweeper *self, hpt_ledger *ledger)
     remove_leftovers(self, here, ledger);
 }
 
-/* Every ledger is read before anything is deleted, so a bad one stops the sweep with nothing sent.
- */
+/* All are read before anything is deleted, so a bad one stops the sweep with nothing sent. */
 static bool adopt_ledgers(sweeper *self, GPtrArray *ledgers, GError **error)
 {
     json_array_clear(self->in_use);
@@ -160,8 +159,7 @@ static void sweep_by_name(sweeper *self, const hpt_named_list *which)
                          hpt_json_text(target.verdict.detail, "/message"));
     hpt_target_clear(&target);
 
-    /* A create is in its ledger before it is sent, so all that is listed and in use is there now.
-     */
+    /* A create is in its ledger before it is sent, so what is listed and in use is there now. */
     g_autoptr(GPtrArray) ended = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_ledger_free);
     if (!adopt_ledgers(self, ended, NULL))
         return;

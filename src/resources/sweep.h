@@ -18,8 +18,7 @@ typedef struct hpt_sweep {
     double older_than_hours;
     bool dry_run;
 
-    /* Called for each leftover with "deleted", "found" (in a dry run) or "kept". Leaks go to the
-     * results. */
+    /* Told "deleted", "gone", "kept" or, in a dry run, "found". Leaks go to the results. */
     void (*tell)(void *data, const char *status, const char *what);
     void *data;
     const hpt_named_list *lists; /* NULL, or ends with a NULL list */

@@ -3,6 +3,7 @@
 #include "openapi/document/path.h"
 #include "resources/address.h"
 #include "resources/holdings.h"
+#include "resources/look.h"
 #include "resources/result.h"
 #include "util/json_edit.h"
 #include "util/names.h"
@@ -65,35 +66,53 @@ static json_t *made_by(const hpt_call *call, const json_t *response)
     return made;
 }
 
+/* Whether cleanup's search will find the instance that has one of these ids and names. */
+static bool will_be_found(hpt_target *target, const json_t *entry, const json_t *items,
+                          const json_t *names)
+{
+    const char *run = target->scope->of_instances;
+    for (size_t i = 0; entry && i < json_array_size(names); i++)
+        if (hpt_carries_namespace(json_array_get(names, i), run) ||
+            hpt_carries_namespace(hpt_listed_item(entry, items, json_array_get(names, i)), run))
+            return true;
+    return false;
+}
+
+static void report_leak(hpt_target *target, const hpt_route *route, json_t *names)
+{
+    json_auto_t *named = json_pack("{s:O}", "named", names);
+    g_autofree char *shown = hpt_json_dump(named);
+    json_auto_t *leak =
+        json_sprintf("%s: %s %s: it belongs to no resource, so nothing deletes what it made",
+                     route->service->name, route->operation->label, shown);
+    hpt_results *results = target->scope->session->results;
+    hpt_results_append(results, results->leaks, hpt_scope_redact(target->scope, leak));
+}
+
 json_t *hpt_send_unplanned(hpt_target *target, const hpt_resources *resources, const hpt_call *call)
 {
     const hpt_operation *operation = call->route->operation;
     if (hpt_method_is_safe(operation->method) || !hpt_client_ready(target, call))
         return hpt_client_call(target, call);
     const hpt_resource *beside = resource_beside(resources, operation);
-    if (beside) {
-        json_auto_t *nowhere = json_array(),
-                    *entry =
-                        hpt_entry_for_resource(target, call->route->service, beside, nowhere, NULL);
+    json_auto_t *nowhere = json_array();
+    json_auto_t *entry =
+        beside ? hpt_entry_for_resource(target, call->route->service, beside, nowhere, NULL) : NULL;
+    if (entry) {
         if (!hpt_may_create(target, entry))
             return NULL;
-        hpt_holding *search = hpt_holdings_add(target, hpt_holding_new(entry, HPT_HOLD_UNPROVEN));
+        hpt_holding *search = hpt_holding_new(entry, HPT_HOLD_UNPROVEN);
         search->resource = beside;
         search->refused = true;
+        hpt_holdings_add(target, search);
     }
     json_t *response = hpt_client_call(target, call);
     json_auto_t *made = made_by(call, response);
-    for (size_t i = 0; i < json_array_size(made); i++) {
-        json_auto_t *line = json_pack("{s:O}", "named", json_array_get(made, i));
-        g_autofree char *names = hpt_json_dump(line);
-        if (beside && strstr(names, target->scope->of_arguments))
-            continue;
-        json_auto_t *leak =
-            json_sprintf("%s: %s %s: it belongs to no resource, so nothing deletes what it made",
-                         call->route->service->name, operation->label, names);
-        hpt_results *results = target->scope->session->results;
-        hpt_results_append(results, results->leaks, hpt_scope_redact(target->scope, leak));
-    }
+    json_auto_t *listed =
+        entry && json_array_size(made) ? hpt_look_at_list(target, entry, true) : NULL;
+    for (size_t i = 0; i < json_array_size(made); i++)
+        if (!will_be_found(target, entry, hpt_result_of(listed).items, json_array_get(made, i)))
+            report_leak(target, call->route, json_array_get(made, i));
     if (hpt_succeeded(response) && !json_array_size(made) && beside)
         hpt_session_warn(target->scope->session,
                          "%s belongs to no resource; what it made is found only if it carries the "

@@ -49,6 +49,11 @@
 #define HPT_UPSERT_PATTERN \
     "upsert|overwrit|\\b(updat|replac|merg)(es?|ed|ing)\\b|\\bif\\b.*\\bexists?\\b|\\bexisting\\b"
 #define HPT_WORDS_FREE_TEXT "name title label description comment note text summary displayname"
+/* Objects that hold an instance's own fields, and no other instance's. */
+#define HPT_WORDS_WRAPPER "attributes properties fields metadata data"
+#define HPT_WORDS_CREATION_TIME                                                                 \
+    "created createdat createdon createdtime createddate createtime creationtime creationdate " \
+    "creationtimestamp datecreated timecreated insertedat"
 #define HPT_WORDS_AFTER "after"
 #define HPT_WORDS_HAS_MORE "hasmore"
 #define HPT_WORDS_TASK_RESULT "resourceid resultid targetid"

@@ -17,6 +17,7 @@ struct hpt_ledger {
     GMutex lock;
     char *folder, *path;
     int file;             /* or -1 */
+    bool is_torn;         /* the file ends in a part of a line, so it takes no more */
     GQueue open;          /* the entries, oldest first */
     GTree *links;         /* each entry's link in `open` */
     GHashTable *by_value; /* the text of a parameter's value to the set of the entries with it */
@@ -54,10 +55,18 @@ void hpt_ledger_free(hpt_ledger *ledger)
     g_free(ledger);
 }
 
+/* A part of a line is taken back, or it would spoil the next one. */
 static bool append(hpt_ledger *ledger, const char *text)
 {
     errno = ENOSPC; /* what a short write means */
-    return write(ledger->file, text, strlen(text)) == (ssize_t)strlen(text);
+    if (ledger->is_torn)
+        return false;
+    ssize_t written = write(ledger->file, text, strlen(text));
+    if (written == (ssize_t)strlen(text))
+        return true;
+    ledger->is_torn =
+        written > 0 && ftruncate(ledger->file, lseek(ledger->file, 0, SEEK_END) - written) != 0;
+    return false;
 }
 
 static bool append_line(hpt_ledger *ledger, const char *action, const json_t *entry)
@@ -76,9 +85,17 @@ static bool make_file(hpt_ledger *ledger)
         ledger->file = g_mkstemp_full(draft, O_WRONLY | O_APPEND | O_CLOEXEC, 0600);
     if (ledger->file < 0)
         return false;
-    ledger->path = g_strconcat(draft, ".jsonl", NULL);
-    return flock(ledger->file, LOCK_EX) == 0 && append(ledger, HEADER) &&
-           g_rename(draft, ledger->path) == 0;
+    g_autofree char *path = g_strconcat(draft, ".jsonl", NULL);
+    if (flock(ledger->file, LOCK_EX) == 0 && append(ledger, HEADER) && g_rename(draft, path) == 0) {
+        ledger->path = g_steal_pointer(&path);
+        return true;
+    }
+    int cause = errno;
+    g_unlink(draft);
+    close(ledger->file);
+    ledger->file = -1;
+    errno = cause;
+    return false;
 }
 
 static void index_values(hpt_ledger *ledger, json_t *entry, bool is_open)
@@ -137,8 +154,8 @@ bool hpt_ledger_open(hpt_ledger *ledger, const json_t *entry, GError **error)
     bool on_disk = ledger->folder || ledger->file >= 0;
     if (on_disk &&
         !((ledger->file >= 0 || make_file(ledger)) && append_line(ledger, "open", entry)))
-        return hpt_refuse(error, "cannot write the ledger in %s: %s", ledger->folder,
-                          g_strerror(errno));
+        return hpt_refuse(error, "cannot write the ledger in %s: %s",
+                          ledger->folder ? ledger->folder : ledger->path, g_strerror(errno));
     remember(ledger, entry);
     return true;
 }
