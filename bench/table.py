@@ -1,4 +1,4 @@
-"""The figures against their targets, as Markdown."""
+"""The figures as Markdown, and a line for each that misses its target."""
 from statistics import geometric_mean, mean
 from typing import Any, Iterator, NamedTuple
 
@@ -62,8 +62,8 @@ def shrinking_rows(ours: dict[str, Score], theirs: dict[str, Score]) -> Iterator
     yield (f"{len(names)} value challenges: the worst", we, they, "29 of 30",
            all(ours[name].reaches(29) for name in names))
     few, many = (geometric_mean(side[name].cost for name in names) for side in (ours, theirs))
-    yield ("their evaluations, geometric mean", f"{few:.1f}", f"{many:.1f}", "no higher",
-           few <= many)
+    yield ("their evaluations, geometric mean", f"{few:.1f}", f"{many:.1f}",
+           "no higher than the peer's", few <= many)
 
 
 def rate_rows(rates: dict[str, Any]) -> Iterator[Row]:
@@ -97,13 +97,16 @@ def markdown(our_results: list[Any], their_results: list[Any], rates: list[Any])
     ours, theirs = (scores(our_results), scores(their_results)) if their_results else ({}, {})
     rows = list(shrinking_rows(ours, theirs)) if ours else []
     rows += rate_rows(rates[0]) if rates else []
-    text = lines(["what", "Hippothesis", "peer", "target", "result"],
-                 [[*row[:4], "met" if row[4] else "**falls short**"] for row in rows])
+    parts = [lines(["what", "Hippothesis", "peer"], [list(row[:3]) for row in rows])]
     details = [[name, ours[name].hits(), f"{ours[name].cost:.0f}", theirs[name].hits(),
                 f"{theirs[name].cost:.0f}"] for name in challenges_of(ours)]
     head = ["challenge", "at the minimum", "evaluations", "Hypothesis: at the minimum",
             "evaluations"]
-    return f"{text}\n\n{lines(head, details)}" if details else text
+    if details:
+        parts.append(lines(head, details))
+    parts += [f"Missed: {what}. The target is {target}."
+              for what, _, _, target, is_met in rows if not is_met]
+    return "\n\n".join(parts)
 
 
 def scale_markdown(results: list[Any]) -> str:
