@@ -67,7 +67,7 @@ class Inventory:
 @dataclass
 class Aftermath:
     left: list[str]  # each as "KIND: ADDRESS"
-    unreported: list[str]  # those of `left` that no leak accounts for
+    unreported: list[str]  # those of `left` that no leak or warning accounts for
     stale: list[str]  # leaks that name nothing on the server
     harmed: list[str]  # what happened to instances that were there before
     unreadable: list[str]
@@ -111,10 +111,19 @@ def harm(old: Instance, after: Inventory) -> str | None:
     return f"{old} changed in {', '.join(changed)}" if changed else None
 
 
-def compare(before: Inventory, after: Inventory, leaks: list[str]) -> Aftermath:
+def is_warned_of(instance: Instance, warnings: Iterable[str]) -> bool:
+    """Whether a warning says that its list has gained it. The program cannot tell who made it."""
+    return any("has gained" in each and mentions(each, instance.kind) and
+               not values_in(each).isdisjoint({instance.id, *instance.aliases})
+               for each in warnings)
+
+
+def compare(before: Inventory, after: Inventory, leaks: list[str],
+            warnings: Collection[str] = ()) -> Aftermath:
     left = [each for key, each in after.instances.items() if before.lacks(key)]
     named = {leak: named_by(leak, after.instances.values()) for leak in leaks}
     reported = {each.key for each in named.values() if each}
+    reported |= {each.key for each in left if is_warned_of(each, warnings)}
 
     def may_be_true(leak: str) -> bool:
         """A leak with no id stands for any leftover of its kind, and accounts for none."""

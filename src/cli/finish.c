@@ -127,7 +127,7 @@ static char *target_name(const hpt_cli *cli)
 
 int hpt_cli_finish(hpt_cli *cli, json_t *extra)
 {
-    hpt_cleanup_again(cli->client);
+    hpt_cleanup_session(cli->client);
     const hpt_fraction *shard = &cli->flags.shard;
     json_auto_t *facts = json_pack("{s:s, s:b, s:b, s:o*}", "command", cli->command->name,
                                    "interrupted", hpt_signal_caught(), "warn_only", false, "shard",

@@ -1,6 +1,7 @@
 /* From the flags and settings that choose operations and values to what they choose. */
 #include "cli/cli.h"
 #include "openapi/generate/values.h"
+#include "resources/census.h"
 
 static void warn_of_idle_columns(hpt_cli *cli, const char *path)
 {
@@ -45,8 +46,11 @@ bool hpt_cli_select(hpt_cli *cli, bool live, GError **error)
     if (cli->selection)
         cli->routes = hpt_cli_keep(cli, hpt_selection_routes(cli->selection, live, error),
                                    (GDestroyNotify)g_ptr_array_unref);
-    if (cli->routes)
+    if (cli->routes) {
         warn_of_what_is_ignored(cli);
+        hpt_cli_keep(cli, hpt_census_new(cli->client, cli->selection),
+                     (GDestroyNotify)hpt_census_free);
+    }
     if (cli->routes && path)
         warn_of_idle_columns(cli, path);
     if (cli->routes && cli->stateless)

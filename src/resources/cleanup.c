@@ -1,6 +1,7 @@
 #include "resources/cleanup.h"
 
 #include "clients/http/route.h"
+#include "resources/census.h"
 #include "resources/removal.h"
 
 #define MOST_TRIED_AGAIN 50
@@ -16,8 +17,10 @@ static const char *reason_for(const hpt_holding *holding)
 /* Whether its entry alone will tell that it has gone, or that it is still ours to delete. */
 static bool is_worth_another_try(const hpt_holding *holding)
 {
-    if (holding->is_from_sweep || hpt_entry_is_search(holding->entry))
+    if (holding->is_from_sweep)
         return false;
+    if (hpt_entry_is_search(holding->entry))
+        return holding->failed;
     return holding->hold == HPT_HOLD_SUSPECTED ||
            (holding->trouble &&
             (holding->hold == HPT_HOLD_OURS || holding->seen || !holding->resource));
@@ -65,9 +68,12 @@ void hpt_cleanup_run(void *client, hpt_target *target)
         if (!hpt_entry_is_described(json_array_get(entries, i)))
             g_ptr_array_add(all, hpt_holding_new(json_array_get(entries, i), HPT_HOLD_OURS));
     hpt_remove_holdings(target->scope, all);
-    for (guint i = 0; i < all->len; i++)
+    for (guint i = 0; i < all->len; i++) {
+        const hpt_holding *each = all->pdata[i];
+        hpt_census_account_for(client, each->entry);
         if (is_gone(all, i))
-            hpt_ledger_close(ledger, ((hpt_holding *)all->pdata[i])->entry);
+            hpt_ledger_close(ledger, each->entry);
+    }
     for (guint i = 0; i < all->len; i++) {
         const hpt_holding *each = all->pdata[i];
         if (is_gone(all, i) || is_told(told, each->entry))
@@ -162,21 +168,40 @@ static void remove_first(json_t *lines, const json_t *line)
     json_array_remove(lines, place);
 }
 
-void hpt_cleanup_again(hpt_client *client)
+static void withdraw_leak(hpt_client *client, const json_t *leak)
 {
-    json_t *leaked = hpt_leaked_entries(client);
+    hpt_ledger_close(client->ledger, json_array_get(leak, 0));
+    remove_first(client->session->results->leaks, json_array_get(leak, 1));
+}
+
+static void retry_leaks(hpt_scope *scope, hpt_client *client)
+{
+    json_auto_t *leaked = json_array();
+    size_t i;
+    json_t *leak;
+    json_array_foreach (hpt_leaked_entries(client), i, leak) {
+        if (!hpt_entry_is_search(json_array_get(leak, 0)))
+            json_array_append(leaked, leak);
+        else if (hpt_census_found_nothing(client, json_array_get(leak, 0)))
+            withdraw_leak(client, leak);
+    }
+    json_array_clear(hpt_leaked_entries(client));
     if (!json_array_size(leaked) || json_array_size(leaked) > MOST_TRIED_AGAIN)
         return;
+    json_auto_t *entries = hpt_json_pluck(leaked, "/0");
+    g_autoptr(GPtrArray) all = remove_entries(scope, entries);
+    json_array_foreach (leaked, i, leak)
+        if (is_gone(all, i))
+            withdraw_leak(client, leak);
+}
+
+void hpt_cleanup_session(hpt_client *client)
+{
     hpt_scope scope;
     hpt_scope_init(&scope, client->session, NULL);
-    json_auto_t *entries = hpt_json_pluck(leaked, "/0");
-    g_autoptr(GPtrArray) all = remove_entries(&scope, entries);
-    for (size_t i = 0; i < json_array_size(leaked); i++) {
-        if (!is_gone(all, i))
-            continue;
-        hpt_ledger_close(client->ledger, json_array_get(entries, i));
-        remove_first(client->session->results->leaks, hpt_json_at(json_array_get(leaked, i), "/1"));
-    }
-    json_array_clear(leaked);
+    json_auto_t *strays = hpt_census_end(&scope, client);
+    retry_leaks(&scope, client);
+    if (json_array_size(strays))
+        g_ptr_array_unref(hpt_cleanup_entries(&scope, strays));
     hpt_scope_clear(&scope);
 }

@@ -10,8 +10,11 @@ void hpt_cleanup_run(void *client, hpt_target *target);
 /* Deletes one of a run's holdings ahead of that. Returns whether it is gone. */
 bool hpt_cleanup_one(hpt_scope *scope, hpt_holding *holding);
 
-/* Tries the session's leaks once more, and takes those that are gone by now out of its results. */
-void hpt_cleanup_again(hpt_client *client);
+/*
+ * After the last run: ends the census, and deletes what that shows to be ours. It also tries the
+ * leaks once more, and takes those that are gone by now out of the results.
+ */
+void hpt_cleanup_session(hpt_client *client);
 
 /*
  * Deletes the instances of entries that an ended process left, newest first, and reports the leaks.

@@ -1,6 +1,7 @@
 #include "resources/create.h"
 
 #include "resources/address.h"
+#include "resources/census.h"
 #include "resources/new_id.h"
 #include "resources/ownership.h"
 #include "resources/polling.h"
@@ -62,7 +63,7 @@ static bool needs_listing(const attempt *self)
 
 static void list_before(attempt *self)
 {
-    json_auto_t *listed = hpt_look_at_list(self->target, self->entry, false);
+    json_auto_t *listed = hpt_look_at_list(self->target, self->entry, HPT_LOOK_FOR_PROOF);
     hpt_result list = hpt_result_of(listed);
     self->before = list.whole ? json_incref(list.items) : NULL;
     HPT_HOLDINGS_LOCKED(self->target);
@@ -305,7 +306,10 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
     self.entry = hpt_entry_for_resource(target, service, part->resource, creation->home, self.name);
     self.habits = hpt_habits_of(target, self.entry);
     *made = NULL;
-    if (!hpt_client_ready(target, &creation->call) || !plan(&self))
+    if (!hpt_client_ready(target, &creation->call))
+        return NULL;
+    hpt_census_begin(target);
+    if (!plan(&self))
         return NULL;
     self.search = add_holding(&self, self.entry, NULL);
     hpt_holding *named = self.id ? holding_at(&self, self.id, false) : NULL;

@@ -70,6 +70,7 @@ struct hpt_resource {
 
     const hpt_operation *operations[HPT_ROLE_COPY]; /* by role; each may be NULL */
     GPtrArray *copies, *actions;                    /* hpt_operation */
+    const hpt_operation *search; /* a POST that lists, sent only to look for leftovers; or NULL */
 
     struct {
         bool by_client;

@@ -57,13 +57,15 @@ json_t *hpt_entry_for_resource(hpt_target *target, hpt_service *service,
                                json_pack("{s:s, s:o, s:s, s:s}", "read", read->label, "params",
                                          params_of(read, above), "id_param", hpt_id_parameter(read),
                                          "item_at", resource->item_at));
+    const char *key = list ? "list" : "search";
+    list = list ? list : resource->search;
     if (list) {
         json_t *params = params_of(list, home);
         json_object_update_missing(params, resource->query);
         json_object_update_new(look,
-                               json_pack("{s:s, s:o, s:s, s:O?}", "list", list->label,
-                                         "list_params", params, "items_at", resource->items_at,
-                                         "pages", json_object_get(resource->description, "pages")));
+                               json_pack("{s:s, s:o, s:s, s:O?}", key, list->label, "list_params",
+                                         params, "items_at", resource->items_at, "pages",
+                                         json_object_get(resource->description, "pages")));
     }
     json_t *entry = entry_new(target, service);
     json_object_update_new(

@@ -20,6 +20,7 @@ static void keep_resource(const hpt_resources *resources, const hpt_resource *re
     for (hpt_role role = 0; role < HPT_ROLE_COPY; role++)
         keep_operation(kept, resource->operations[role]);
     keep_operation(kept, resource->task.read);
+    keep_operation(kept, resource->search);
     keep_resource(resources, resource->parent, descriptions, kept);
     const char *field;
     json_t *other;

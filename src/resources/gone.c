@@ -26,7 +26,7 @@ static bool is_marked_as_deleted(const hpt_holding *holding, const json_t *item)
 
 static bool is_off_its_list(hpt_target *target, const hpt_holding *holding)
 {
-    json_auto_t *listed = hpt_look_at_list(target, holding->entry, false);
+    json_auto_t *listed = hpt_look_at_list(target, holding->entry, HPT_LOOK_FOR_PROOF);
     hpt_result list = hpt_result_of(listed);
     return list.whole &&
            !hpt_listed_item(holding->entry, list.items, hpt_json_at(holding->entry, "/look/id"));

@@ -182,13 +182,11 @@ bool hpt_infer_id(const hpt_document *document, const char *name, json_t *descri
            (own || (field && hpt_object_shape(shown)->field_count));
 }
 
-static const hpt_parameter *query_among(const hpt_operation *operation, const char *words)
+static const hpt_field *input_among(const GArray *inputs, const char *words)
 {
-    for (size_t i = 0; i < operation->parameters.count; i++) {
-        const hpt_parameter *parameter = &operation->parameters.at[i];
-        if (parameter->in == HPT_IN_QUERY && hpt_name_among(parameter->name, words))
-            return parameter;
-    }
+    for (guint i = 0; i < inputs->len; i++)
+        if (hpt_name_among(g_array_index(inputs, hpt_field, i).name, words))
+            return &g_array_index(inputs, hpt_field, i);
     return NULL;
 }
 
@@ -229,22 +227,20 @@ static json_t *widest_query(const hpt_operation *list)
     return json_object_size(query) ? json_incref(query) : NULL;
 }
 
-void hpt_infer_pages(const hpt_document *document, json_t *description)
+json_t *hpt_pages_of(const hpt_operation *list)
 {
     static const char *const styles[][2] = {
         {"cursor", HPT_WORDS_CURSOR},
         {"offset", HPT_WORDS_OFFSET},
         {"page", HPT_WORDS_PAGE_NUMBER},
     };
-    const hpt_operation *list = hpt_described(document, description, "list");
-    if (!list)
-        return;
+    g_autoptr(GArray) inputs = hpt_list_inputs(list);
     json_auto_t *next = pointer_among(hpt_response_schema(list), HPT_WORDS_NEXT_PAGE);
-    const hpt_parameter *place = NULL;
+    const hpt_field *place = NULL;
     size_t style = 0;
     for (; !place && style < G_N_ELEMENTS(styles); style++)
-        place = query_among(list, styles[style][1]);
-    const hpt_parameter *size = query_among(list, HPT_WORDS_PAGE_SIZE);
+        place = input_among(inputs, styles[style][1]);
+    const hpt_field *size = input_among(inputs, HPT_WORDS_PAGE_SIZE);
     const char *by = !place                                             ? "link"
                      : hpt_schema_means(place->schema, HPT_TYPE_STRING) ? "cursor"
                                                                         : styles[style - 1][0];
@@ -257,7 +253,48 @@ void hpt_infer_pages(const hpt_document *document, json_t *description)
         json_object_set(pages, "first", (json_t *)shape->default_value);
     else if (shape->minimum.value == 1 || (g_str_equal(by, "offset")))
         json_object_set_new(pages, "first", json_integer(shape->minimum.value == 1));
-    json_object_set_new(description, "pages", pages);
+    return pages;
+}
+
+static bool needs_input(const hpt_operation *list)
+{
+    g_autoptr(GArray) inputs = hpt_list_inputs(list);
+    for (guint i = 0; i < inputs->len; i++)
+        if (g_array_index(inputs, hpt_field, i).required)
+            return true;
+    return false;
+}
+
+/* A POST beneath the collection that needs nothing, and returns items with the resource's id. */
+static const hpt_operation *infer_search(const hpt_document *document, json_t *description)
+{
+    const hpt_operation *create = hpt_described(document, description, "create");
+    if (!create || hpt_path_same_shape(create->path, hpt_json_text(description, "/path")))
+        return NULL;
+    g_auto(GStrv) words = g_strsplit(HPT_WORDS_LISTING, " ", -1);
+    for (char **word = words; *word; word++) {
+        g_autofree char *path = g_build_path("/", create->path, *word, NULL);
+        const hpt_operation *post = hpt_document_find_shape(document, "POST", path);
+        json_auto_t *items = items_of(hpt_response_schema(post), 2);
+        if (!items || post->skip || needs_input(post) ||
+            !hpt_shape_field(
+                hpt_object_shape(hpt_shown_schema(NULL, "", post, json_string_value(items))),
+                hpt_json_text(description, "/id/shown_as")))
+            continue;
+        json_object_set_new(description, "search", json_string(post->label));
+        json_object_del(description, "items_at");
+        json_object_set(description, "items_at", json_string_length(items) ? items : NULL);
+        return post;
+    }
+    return NULL;
+}
+
+void hpt_infer_pages(const hpt_document *document, json_t *description)
+{
+    const hpt_operation *list = hpt_described(document, description, "list");
+    if (!list && !(list = infer_search(document, description)))
+        return;
+    json_object_set_new(description, "pages", hpt_pages_of(list));
     json_object_set_new(description, "query", widest_query(list));
 }
 

@@ -18,4 +18,7 @@ GPtrArray *hpt_task_reads(const hpt_document *document);
 /* If a link in a response of `from` leads to `to`, its parameters or JSON null; otherwise NULL. */
 const json_t *hpt_link_between(const hpt_operation *from, const hpt_operation *to);
 
+/* The `pages` key (new) that a list's declaration suggests. */
+json_t *hpt_pages_of(const hpt_operation *list);
+
 #endif

@@ -5,39 +5,22 @@
 #include "resources/infer.h"
 #include "resources/infer_details.h"
 #include "util/keys.h"
+#include "util/names.h"
+#include "util/words.h"
 
 #include <hippothesis/choices.h>
 
 static const hpt_key resource_keys[] = {
-    {"parent", JSON_STRING},
-    {"path", JSON_STRING, true},
-    {"singleton", JSON_TRUE},
-    {"create", JSON_STRING},
-    {"read", JSON_STRING},
-    {"list", JSON_STRING},
-    {"patch", JSON_STRING},
-    {"replace", JSON_STRING},
-    {"delete", JSON_STRING},
-    {"copies", JSON_ARRAY},
-    {"actions", JSON_ARRAY},
-    {"id", JSON_OBJECT},
-    {"sent_at", JSON_STRING},
-    {"item_at", JSON_STRING},
-    {"items_at", JSON_STRING},
-    {"pages", JSON_OBJECT},
-    {"query", JSON_OBJECT},
-    {"task", JSON_OBJECT},
-    {"references", JSON_OBJECT},
-    {"given", JSON_OBJECT},
-    {"fixed", JSON_OBJECT},
-    {"ignore", JSON_ARRAY},
-    {"normalised", JSON_ARRAY},
-    {"not_copied", JSON_ARRAY},
-    {"lag", JSON_REAL},
-    {"cascade", JSON_TRUE},
-    {"laws", JSON_OBJECT},
-    {"upsert", JSON_TRUE},
-    {NULL},
+    {"parent", JSON_STRING},    {"path", JSON_STRING, true}, {"singleton", JSON_TRUE},
+    {"create", JSON_STRING},    {"read", JSON_STRING},       {"list", JSON_STRING},
+    {"search", JSON_STRING},    {"patch", JSON_STRING},      {"replace", JSON_STRING},
+    {"delete", JSON_STRING},    {"copies", JSON_ARRAY},      {"actions", JSON_ARRAY},
+    {"id", JSON_OBJECT},        {"sent_at", JSON_STRING},    {"item_at", JSON_STRING},
+    {"items_at", JSON_STRING},  {"pages", JSON_OBJECT},      {"query", JSON_OBJECT},
+    {"task", JSON_OBJECT},      {"references", JSON_OBJECT}, {"given", JSON_OBJECT},
+    {"fixed", JSON_OBJECT},     {"ignore", JSON_ARRAY},      {"normalised", JSON_ARRAY},
+    {"not_copied", JSON_ARRAY}, {"lag", JSON_REAL},          {"cascade", JSON_TRUE},
+    {"laws", JSON_OBJECT},      {"upsert", JSON_TRUE},       {NULL},
 };
 
 static const struct {
@@ -108,8 +91,8 @@ static bool resolve(const hpt_document *document, GHashTable *usable, json_t *na
 bool hpt_description_resolve(const hpt_document *document, GHashTable *usable, json_t *description,
                              GError **error)
 {
-    for (hpt_role role = 0; role < HPT_ROLE_NONE; role++) {
-        const char *key = hpt_role_names[role];
+    for (hpt_role role = 0; role <= HPT_ROLE_NONE; role++) {
+        const char *key = role < HPT_ROLE_NONE ? hpt_role_names[role] : "search";
         json_t *value = json_object_get(description, key);
         if (json_is_string(value) && !resolve(document, usable, value, key, error))
             return false;
@@ -133,7 +116,8 @@ static bool check_path_parameters(const hpt_resource *resource, GError **error)
     size_t above = resource->parent ? hpt_path_parameter_count(resource->parent->path)
                                     : json_object_size(resource->given);
     if (resource->singleton ? own != above : !own || own > above + 1)
-        return hpt_refuse(error, "path: its parent or `given` fills %zu blanks, and %s has %zu",
+        return hpt_refuse(error,
+                          "path: its parent or `given` fills %zu path parameters, and %s has %zu",
                           above, resource->path, own);
     for (hpt_role role = 0; role < HPT_ROLE_COPY; role++) {
         const hpt_operation *operation = resource->operations[role];
@@ -141,7 +125,7 @@ static bool check_path_parameters(const hpt_resource *resource, GError **error)
                       (role == HPT_ROLE_CREATE &&
                        !(create && hpt_path_same_shape(create->path, resource->path)));
         if (operation && hpt_path_parameter_count(operation->path) != (beside ? above : own))
-            return hpt_refuse(error, "%s: %s must have %zu blanks", hpt_role_names[role],
+            return hpt_refuse(error, "%s: %s must have %zu path parameters", hpt_role_names[role],
                               operation->label, beside ? above : own);
     }
     return true;
@@ -151,8 +135,15 @@ static bool check_roles(const hpt_resource *resource, GError **error)
 {
     const hpt_operation *task = resource->task.read;
     if (task && (!g_str_equal(task->method, "GET") || !hpt_path_parameter_count(task->path)))
-        return hpt_refuse(error, "task: read: %s must be a GET with a blank for the task's id",
+        return hpt_refuse(error,
+                          "task: read: %s must be a GET with a path parameter for the task's id",
                           task->label);
+    const hpt_operation *search = resource->search;
+    g_autofree char *verb = search ? g_path_get_basename(search->path) : NULL;
+    /* A trace may come from anybody, and this is sent where no other write may be. */
+    if (search && !(g_str_equal(search->method, "POST") && hpt_name_among(verb, HPT_WORDS_LISTING)))
+        return hpt_refuse(error, "search: %s must be a POST whose path ends in one of: %s",
+                          search->label, HPT_WORDS_LISTING);
     bool makes = resource->operations[HPT_ROLE_CREATE] || resource->copies->len;
     return !(resource->singleton && makes) ||
            hpt_refuse(error, "a singleton has no create and no copies");
@@ -198,6 +189,7 @@ static hpt_resource resource_of(const hpt_resources *self, const char *name)
         .nested = parent && hpt_path_starts_with(hpt_json_text(form, "/path"), parent->path),
         .orphans = json_is_false(json_object_get(form, "cascade")),
         .upserts = json_is_true(json_object_get(form, "upsert")),
+        .search = hpt_described(self->document, form, "search"),
         .copies = g_ptr_array_new(),
         .actions = g_ptr_array_new(),
         .id = {g_str_equal(hpt_json_text(form, "/id/chosen_by"), "client"),

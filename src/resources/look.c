@@ -2,6 +2,7 @@
 
 #include "clients/http/route.h"
 #include "resources/address.h"
+#include "resources/infer_details.h"
 #include "resources/paging.h"
 #include "resources/traits.h"
 #include "util/tombstone.h"
@@ -12,22 +13,36 @@ static const char *listing_pointer(const json_t *entry)
     return json_object_get(entry, "look") ? "/look" : "/find";
 }
 
-json_t *hpt_look_at_list(hpt_target *target, const json_t *entry, bool searches)
+/* An undo does not say how its list is paged, but the list's declaration may. */
+static json_t *pages_for(const json_t *how, const hpt_operation *list)
+{
+    json_t *pages = json_object_get(how, "pages");
+    if (pages)
+        return json_incref(pages);
+    json_auto_t *declared = hpt_pages_of(list);
+    return hpt_paging_of(declared).by >= HPT_PAGES_BY_OFFSET ? json_incref(declared) : NULL;
+}
+
+json_t *hpt_look_at_list(hpt_target *target, const json_t *entry, hpt_purpose purpose)
 {
     const json_t *how = hpt_json_at(entry, listing_pointer(entry)),
                  *params = json_object_get(how, "list_params");
     g_autofree char *pointer = g_strconcat(listing_pointer(entry), "/list", NULL);
-    hpt_route *route = hpt_entry_route(hpt_client_of(target), entry, pointer);
+    bool by_search = purpose != HPT_LOOK_FOR_PROOF && json_object_get(how, "search");
+    hpt_route *route =
+        hpt_entry_route(hpt_client_of(target), entry, by_search ? "/look/search" : pointer);
     if (!route)
         return NULL;
     hpt_target aside = {target->scope, .cleaning_up = target->cleaning_up};
-    json_auto_t *arguments =
-        hpt_flat_arguments(&aside, route, params ? params : json_object_get(entry, "params"), NULL);
-    json_t *listed = hpt_walk_pages(&aside, &(hpt_pager){{route, arguments},
-                                                         json_object_get(how, "pages"),
-                                                         hpt_json_text(how, "/items_at"),
-                                                         hpt_json_text(how, "/id_at"),
-                                                         .searches = searches});
+    json_auto_t *arguments = hpt_flat_arguments(
+                    &aside, route, params ? params : json_object_get(entry, "params"), NULL),
+                *pages = pages_for(how, route->operation);
+    json_t *listed =
+        hpt_walk_pages(&aside, &(hpt_pager){{route, arguments},
+                                            pages,
+                                            hpt_json_text(how, "/items_at"),
+                                            hpt_json_text(how, "/id_at"),
+                                            .searches = purpose == HPT_LOOK_FOR_LEFTOVERS});
     hpt_target_clear(&aside);
     return listed;
 }
@@ -115,7 +130,7 @@ hpt_sight hpt_look(hpt_target *target, const json_t *entry, json_t **item)
     if (sight != HPT_SIGHT_NONE)
         return sight;
 
-    json_auto_t *listed = hpt_look_at_list(target, entry, false);
+    json_auto_t *listed = hpt_look_at_list(target, entry, HPT_LOOK_FOR_PROOF);
     hpt_result list = hpt_result_of(listed);
     json_t *found = hpt_listed_item(entry, list.items, hpt_json_at(entry, "/look/id"));
     if (found)

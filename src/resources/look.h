@@ -23,8 +23,14 @@ hpt_sight hpt_look(hpt_target *target, const json_t *entry, json_t **item);
 /* What the response to a read of the instance shows. `item` is as above. */
 hpt_sight hpt_sight_in(const json_t *entry, const json_t *response, json_t **item);
 
+typedef enum hpt_purpose {
+    HPT_LOOK_FOR_PROOF,     /* of what exists, which a resource's `search` cannot give */
+    HPT_LOOK_FOR_NEW,       /* items */
+    HPT_LOOK_FOR_LEFTOVERS, /* which is worth more pages */
+} hpt_purpose;
+
 /* The observation (new) of the list that an entry's instance is in; NULL if there is none. */
-json_t *hpt_look_at_list(hpt_target *target, const json_t *entry, bool searches);
+json_t *hpt_look_at_list(hpt_target *target, const json_t *entry, hpt_purpose purpose);
 
 /* A listed item's id (borrowed), and the item (borrowed) with an id. Each may be NULL. */
 json_t *hpt_listed_id(const json_t *entry, const json_t *item);

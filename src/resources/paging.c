@@ -14,7 +14,7 @@ typedef struct walk {
     const hpt_pager *list;
     hpt_paging paging;
     json_t *arguments; /* of the next request */
-    json_t *query;     /* inside those */
+    json_t *query;     /* inside those; the body, if that chooses the page */
     json_t *items;     /* so far */
     json_t *later;     /* the responses after the first */
     json_t *last;      /* the items of the page before */
@@ -192,8 +192,11 @@ static void add_page_zero(hpt_target *target, walk *self)
 
 static void ask_for_size(walk *self)
 {
-    const hpt_parameter *sizer = hpt_parameters_find(&self->list->call.route->operation->parameters,
-                                                     HPT_IN_QUERY, self->paging.size);
+    g_autoptr(GArray) inputs = hpt_list_inputs(self->list->call.route->operation);
+    const hpt_field *sizer = NULL;
+    for (guint i = 0; !sizer && i < inputs->len; i++)
+        if (g_str_equal(g_array_index(inputs, hpt_field, i).name, self->paging.size))
+            sizer = &g_array_index(inputs, hpt_field, i);
     if (!sizer)
         return;
     const hpt_bound *most = &hpt_shape_of(sizer->schema)->maximum;
@@ -208,11 +211,15 @@ json_t *hpt_walk_pages(hpt_target *target, const hpt_pager *list)
 {
     json_auto_t *arguments = json_deep_copy(list->call.arguments), *items = json_array(),
                 *later = json_array();
-    json_object_update_missing_new(arguments, json_pack("{s:{}}", "query"));
-    hpt_paging usual = {HPT_PAGES_BY_CURSOR, "cursor", "", "/next_cursor", ""};
-    walk self = {list,      list->pages ? hpt_paging_of(list->pages) : usual,
-                 arguments, json_object_get(arguments, "query"),
-                 items,     later};
+    hpt_paging usual = {HPT_PAGES_BY_CURSOR, "cursor", "", "/next_cursor", ""},
+               paging = list->pages ? hpt_paging_of(list->pages) : usual;
+    const hpt_schema *body = hpt_body_schema(list->call.route->operation);
+    bool in_body = hpt_shape_field(hpt_object_shape(body), paging.param) ||
+                   hpt_shape_field(hpt_object_shape(body), paging.size);
+    json_object_update_missing_new(
+        arguments, json_pack("{s:{}, s:o*}", "query", "body", body ? json_object() : NULL));
+    walk self = {list,  paging, arguments, json_object_get(arguments, in_body ? "body" : "query"),
+                 items, later};
     ask_for_size(&self);
     bool guesses = self.paging.by == HPT_PAGES_BY_NUMBER && !self.paging.first;
     self.first = guesses ? 1 : json_integer_value(self.paging.first);

@@ -21,6 +21,18 @@ const hpt_schema *hpt_body_schema(const hpt_operation *operation)
     return operation && operation->body ? operation->body->schema : NULL;
 }
 
+GArray *hpt_list_inputs(const hpt_operation *list)
+{
+    GArray *inputs = g_array_new(FALSE, FALSE, sizeof(hpt_field));
+    for (size_t i = 0; i < list->parameters.count; i++) {
+        const hpt_parameter *each = &list->parameters.at[i];
+        if (each->in == HPT_IN_QUERY)
+            g_array_append_vals(inputs, &(hpt_field){each->name, each->schema, each->required}, 1);
+    }
+    const hpt_shape *body = hpt_object_shape(hpt_body_schema(list));
+    return g_array_append_vals(inputs, body->fields, (guint)body->field_count);
+}
+
 bool hpt_schema_means(const hpt_schema *schema, unsigned types)
 {
     const hpt_shape *shape = hpt_shape_as(schema, types);

@@ -9,6 +9,9 @@
 const hpt_schema *hpt_response_schema(const hpt_operation *operation);
 const hpt_schema *hpt_body_schema(const hpt_operation *operation);
 
+/* A list's query parameters, then the fields of its body, as a new array of hpt_field. */
+GArray *hpt_list_inputs(const hpt_operation *list);
+
 /* Whether an operation declares this very status, and not only its class. */
 bool hpt_declares_status(const hpt_operation *operation, int status);
 

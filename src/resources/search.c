@@ -11,7 +11,7 @@ static const json_t *listing_for(hpt_target *target, const json_t *entry, json_t
     if (anew)
         json_object_del(listings, key);
     if (!json_object_get(listings, key))
-        json_object_set_new(listings, key, hpt_look_at_list(target, entry, true));
+        json_object_set_new(listings, key, hpt_look_at_list(target, entry, HPT_LOOK_FOR_LEFTOVERS));
     return json_object_get(listings, key);
 }
 
@@ -137,6 +137,10 @@ static char *doubt_of(const hpt_holding *search, const json_t *listed)
         return g_strdup_printf("its id is not known, and its list answered %d", hpt_status(listed));
     if (!list.whole)
         return g_strdup("its id is not known, and its list could not be read to the end");
+    if (hpt_json_at(search->entry, "/look/search") && !json_array_size(list.items) &&
+        !search->failed)
+        return g_strdup(
+            "it may have been made, but its id is not known and a search shows nothing");
     if (search->deferred && !search->gave_id && !shows_its_own(search, list.items))
         return g_strdup(HPT_YET_TO_APPEAR);
     bool can_tell = hpt_entry_is_described(search->entry)

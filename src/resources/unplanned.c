@@ -2,6 +2,7 @@
 
 #include "openapi/document/path.h"
 #include "resources/address.h"
+#include "resources/census.h"
 #include "resources/holdings.h"
 #include "resources/look.h"
 #include "resources/result.h"
@@ -94,6 +95,7 @@ json_t *hpt_send_unplanned(hpt_target *target, const hpt_resources *resources, c
     const hpt_operation *operation = call->route->operation;
     if (hpt_method_is_safe(operation->method) || !hpt_client_ready(target, call))
         return hpt_client_call(target, call);
+    hpt_census_begin(target);
     const hpt_resource *beside = resource_beside(resources, operation);
     json_auto_t *nowhere = json_array();
     json_auto_t *entry =
@@ -108,8 +110,9 @@ json_t *hpt_send_unplanned(hpt_target *target, const hpt_resources *resources, c
     }
     json_t *response = hpt_client_call(target, call);
     json_auto_t *made = made_by(call, response);
-    json_auto_t *listed =
-        entry && json_array_size(made) ? hpt_look_at_list(target, entry, true) : NULL;
+    json_auto_t *listed = entry && json_array_size(made)
+                              ? hpt_look_at_list(target, entry, HPT_LOOK_FOR_LEFTOVERS)
+                              : NULL;
     for (size_t i = 0; i < json_array_size(made); i++)
         if (!will_be_found(target, entry, hpt_result_of(listed).items, json_array_get(made, i)))
             report_leak(target, call->route, json_array_get(made, i));

@@ -36,6 +36,8 @@
 #define HPT_WORDS_COPYING "copy copies clone clones fork forks duplicate"
 /* A POST that only reads. */
 #define HPT_WORDS_ASKING "search query fetch count scroll validate preview"
+/* How the path ends of a POST that lists a collection, likeliest first. */
+#define HPT_WORDS_LISTING "filter list query search find"
 #define HPT_WORDS_CREATING "new create"
 /* Verbs after which an instance may be at another address, or another one beside it. */
 #define HPT_WORDS_MOVING "rename move transfer migrate generate swap merge"

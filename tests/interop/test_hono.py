@@ -23,7 +23,7 @@ def test_hello_probes_it_without_changing_anything(hono_app):
     assert all(entry["method"] == "GET" or entry["status"] >= 400 for entry in hono_app.log())
 
 
-def test_from_its_route_table_alone_with_values_for_the_blanks(hono_app, tmp_path):
+def test_from_its_route_table_alone_with_values_for_the_path_parameters(hono_app, tmp_path):
     (tmp_path / "values.csv").write_text("index_name\nshop\n")
     result = hpt.run("stateless", "--routes", hono_app.routes, "--url", hono_app.url,
                      *hono_app.header_args, "--values", tmp_path / "values.csv")

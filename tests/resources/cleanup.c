@@ -42,6 +42,21 @@ TEST_EACH(cleanup_deletes_what_was_made_and_nothing_else, G_N_ELEMENTS(cases))
     ck_assert_int_eq(json_array_size(net->session->results->leaks), cases[_i].leaks);
 }
 
+TEST(the_list_of_an_undo_is_paged_as_its_document_says)
+{
+    g_autoptr(script) net =
+        script_new(SCRIPT_API, "['drop', 409, [200, [{'id': 1, 'name': 'theirs'}]], "
+                               "[200, [{'id': 7, 'name': 'hpt-a'}]], [200, []], 204]");
+    script_describe(net,
+                    "{'paths': {'/things': {'get': {'parameters': "
+                    "[{'name': 'offset', 'in': 'query', 'schema': {'type': 'integer'}}]}}}}",
+                    NULL);
+    create(net);
+    hpt_cleanup_run(net->client, &net->target);
+    assert_json(net->sent, "[" POST ", " POST ", " LIST ", 'GET " SCRIPT_URL "/things?offset=1', "
+                           "'GET " SCRIPT_URL "/things?offset=2', " DELETE(7) "]");
+}
+
 TEST(children_go_first_and_an_id_that_we_deleted_is_not_deleted_again)
 {
     g_autoptr(script) net =

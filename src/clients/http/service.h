@@ -29,7 +29,8 @@ typedef struct hpt_client {
     GMutex lock;
     void *holdings; /* resources/holdings.c keeps here what the runs have made */
     GDestroyNotify free_holdings;
-    int64_t next_slot; /* when --rate lets the next request go */
+    struct hpt_census *census; /* see resources/census.h; may be NULL */
+    int64_t next_slot;         /* when --rate lets the next request go */
 } hpt_client;
 
 struct hpt_service {
