@@ -5,17 +5,16 @@
     "{}}, '/health': {'get': {'security': []}}}"
 
 static const struct {
-    bool is_declared;
+    bool is_declared, has_expired;
     const char *first, *second; /* succeed before POST /b is refused */
     const char *responses;
-    bool has_expired;
 } cases[] = {
-    {true, "GET /a", "GET /health", "[200, 200, 401, 200, 401]", true},
-    {false, "GET /a", "GET /health", "[200, 200, 403, 200, 403]", true},
-    {true, "GET /a", "GET /health", "[200, 200, 401, 200, 200]"},
-    {true, "GET /a/{id}", "POST /c", "[200, 200, 401, 401]", true},
-    {true, "GET /a/{id}", "POST /c", "[200, 200, 403, 403]"},
-    {true, "POST /b", "POST /c", "[200, 200, 401]", true},
+    {true, true, "GET /a", "GET /health", "[200, 200, 401, 200, 401]"},
+    {false, true, "GET /a", "GET /health", "[200, 200, 403, 200, 403]"},
+    {true, true, "GET /a", "GET /health", "[200, 200, 401, 200, 200]"},
+    {true, "GET /a/{id}", "POST /c", "[200, 200, 401, 401]"},
+    {true, true, "GET /a/{id}", "POST /c", "[200, 200, 403, 403]"},
+    {true, "POST /b", "POST /c", "[200, 200, 401]"},
     {true, "POST /c", "POST /c", "[200, 200, 401]"},
 };
 

@@ -44,7 +44,7 @@ static void free_rule_data(void *data)
 static const char *keep(hpt_rule_list *self, char *text)
 {
     g_autofree char *owned = text;
-    return g_string_chunk_insert(self->strings, text);
+    return g_string_chunk_insert(self->strings, owned);
 }
 
 static bool has_rule(const hpt_rule_list *self, const char *name, const char *bundle)

@@ -44,7 +44,7 @@ static json_t *create(hpt_target *target, const json_t *given, const char *id, j
     hpt_route *route = hpt_client_route(hpt_client_of(target), id);
     json_auto_t *taken = body,
                 *params = json_pack("{s:O*}", "index_name", json_object_get(given, "index_name")),
-                *arguments = hpt_flat_arguments(target, route, params, body);
+                *arguments = hpt_flat_arguments(target, route, params, taken);
     return hpt_recipe_send(target, (hpt_call){route, arguments});
 }
 
