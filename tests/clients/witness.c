@@ -11,11 +11,11 @@ static const struct {
 } cases[] = {
     {true, true, "GET /a", "GET /health", "[200, 200, 401, 200, 401]"},
     {false, true, "GET /a", "GET /health", "[200, 200, 403, 200, 403]"},
-    {true, true, "GET /a", "GET /health", "[200, 200, 401, 200, 200]"},
-    {true, "GET /a/{id}", "POST /c", "[200, 200, 401, 401]"},
-    {true, true, "GET /a/{id}", "POST /c", "[200, 200, 403, 403]"},
-    {true, "POST /b", "POST /c", "[200, 200, 401]"},
-    {true, "POST /c", "POST /c", "[200, 200, 401]"},
+    {true, false, "GET /a", "GET /health", "[200, 200, 401, 200, 200]"},
+    {true, true, "GET /a/{id}", "POST /c", "[200, 200, 401, 401]"},
+    {true, false, "GET /a/{id}", "POST /c", "[200, 200, 403, 403]"},
+    {true, true, "POST /b", "POST /c", "[200, 200, 401]"},
+    {true, false, "POST /c", "POST /c", "[200, 200, 401]"},
 };
 
 static script *signed_in(const char *responses, bool is_declared)
