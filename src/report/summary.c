@@ -10,6 +10,7 @@
 #define LINE_WIDTH 100
 #define LONGEST_MESSAGE 400
 #define MOST_WARNINGS 15
+#define MOST_LEAKS 20
 #define MOST_NAMES 4
 #define MOST_REASONS 3 /* that have one fix */
 
@@ -137,18 +138,21 @@ static void gather_gaps(json_t *gaps, const json_t *entries, const char *name_at
         if (!fixes)
             continue;
         json_object_update_missing_new(fixes, json_pack("{s:{}}", fix));
-        hpt_add_once(hpt_array_under(json_object_get(fixes, fix),
-                                     *reason ? reason : "tried, and never succeeded"),
-                     json_incref(hpt_json_at(entry, name_at)));
+        reason = *reason ? reason : "tried, and never succeeded";
+        json_t *reasons = json_object_get(fixes, fix);
+        json_object_update_missing_new(reasons, json_pack("{s:{}}", reason));
+        json_object_set_new(json_object_get(reasons, reason), hpt_json_text(entry, name_at),
+                            json_true());
     }
 }
 
-static void append_names(GString *out, const json_t *names)
+/* The names are the keys of an object. */
+static void append_names(GString *out, json_t *names)
 {
-    size_t count = json_array_size(names), shown = count > MOST_NAMES + 1 ? MOST_NAMES : count;
-    for (size_t i = 0; i < shown; i++)
-        append_safe(g_string_append_c(out, '\n'), "%13s%s", "",
-                    json_string_value(json_array_get(names, i)));
+    size_t count = json_object_size(names), shown = count > MOST_NAMES + 1 ? MOST_NAMES : count;
+    void *name = json_object_iter(names);
+    for (size_t i = 0; i < shown; i++, name = json_object_iter_next(names, name))
+        append_safe(g_string_append_c(out, '\n'), "%13s%s", "", json_object_iter_key(name));
     g_string_append_printf(out, shown < count ? "\n             and %zu more\n" : "\n",
                            count - shown);
 }
@@ -162,7 +166,7 @@ static void append_cause(GString *out, const char *status, const char *fix, json
     json_t *names;
     json_object_foreach (reasons, reason, names) {
         if (*fix && shown++ >= MOST_REASONS) {
-            left_out += json_array_size(names);
+            left_out += json_object_size(names);
             continue;
         }
         hpt_append_status(out, status, 11, style);
@@ -275,7 +279,7 @@ char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
     append_gaps(out, gaps, style);
     append_lines(out, "warning", "{/message}", json_object_get(report, "warnings"), MOST_WARNINGS,
                  style);
-    append_lines(out, "LEAKED", "{}", json_object_get(report, "leaks"), G_MAXSIZE, style);
+    append_lines(out, "LEAKED", "{}", json_object_get(report, "leaks"), MOST_LEAKS, style);
     append_baseline(out, report, style);
     append_totals(out, report, style);
     return g_string_free(out, FALSE);

@@ -224,3 +224,23 @@ json_t *hpt_redact(const hpt_redactor *redactor, const json_t *value, hpt_reach 
     }
     return copy;
 }
+
+json_t *hpt_redact_numbers(const hpt_redactor *redactor, const json_t *value)
+{
+    if (json_integer_value(value) >= HPT_SMALLEST_SECRET_NUMBER) {
+        g_autofree char *digits = hpt_json_dump(value);
+        const secret *known = g_hash_table_lookup(redactor->secrets, digits);
+        if (known && known->reach != HPT_REACH_NOWHERE)
+            return json_string(known->stand_in);
+    }
+    if (!json_is_array(value) && !json_is_object(value))
+        return hpt_json_ref(value);
+    json_t *copy = json_is_array(value) ? json_array() : json_object(), *member;
+    const char *key;
+    size_t i;
+    json_array_foreach (value, i, member)
+        json_array_append_new(copy, hpt_redact_numbers(redactor, member));
+    json_object_foreach ((json_t *)value, key, member)
+        json_object_set_new(copy, key, hpt_redact_numbers(redactor, member));
+    return copy;
+}

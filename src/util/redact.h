@@ -8,6 +8,9 @@
 
 #define HPT_LETTERS HPT_LOWER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
+/* A smaller number is more likely a count, as in "credentials": 3. */
+#define HPT_SMALLEST_SECRET_NUMBER 10000
+
 /* Where a secret is recognised. The more it is like an ordinary word, the fewer the places. */
 typedef enum hpt_reach {
     HPT_REACH_NOWHERE, /* it is known to be no secret */
@@ -35,5 +38,8 @@ void hpt_redactor_add(hpt_redactor *redactor, const char *text, const char *stan
 
 /* The value (new) without the secrets of at least this reach, or the starts of them before "…". */
 json_t *hpt_redact(const hpt_redactor *redactor, const json_t *value, hpt_reach least);
+
+/* The value (new) with a stand-in for each long integer whose digits are a secret. */
+json_t *hpt_redact_numbers(const hpt_redactor *redactor, const json_t *value);
 
 #endif

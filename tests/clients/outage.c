@@ -16,6 +16,7 @@ static const struct {
     {true, "[200, 'drop', 'refused', 'refused', 'refused', 'refused', 'refused', 200, 201]", 201,
      .most_seconds = 1},
     {true, "[200, " PAUSE ", 200, 201]", 201, .least_seconds = 3, 3},
+    {true, "[200, 521, 522, 200, 201]", 201, .most_seconds = 1},
     {true, "[200, 503, 200, 503, 200]", 0, HPT_CHECK_SERVER_ERROR},
     {true, "[200, 500, 503, 503, 200, 500]", 0, HPT_CHECK_SERVER_ERROR, 0, 1},
     {true, "[200, 'drop', 'refused', 200, 'drop', 'refused', 200]", 0, HPT_CHECK_CRASH, 0, 1},

@@ -1,10 +1,12 @@
 #include "script.h"
 
-#define DOCUMENT                                                                                 \
-    "{'paths': {'/a': {'get': {'responses': {'200': {'content': {'application/json': {'schema':" \
-    " {'properties': {'code': {'$ref': '#/p'}, 'pin': {'writeOnly': true}, 'kept': "             \
-    "{'x-hpt-secret': true},"                                                                    \
-    " 'label': {'writeOnly': true}, 'other': {'properties': {'label': {}}}}}}}}}}}}, 'p': "      \
+#define DOCUMENT                                                                              \
+    "{'paths': {'/a': {'get': {'responses': {'201': {'content': {'*/*': {'schema': {'$ref': " \
+    "'#/p'}}}}, "                                                                             \
+    "'200': {'content': {'application/json': {'schema':"                                      \
+    " {'properties': {'code': {'$ref': '#/p'}, 'pin': {'writeOnly': true}, 'kept': "          \
+    "{'x-hpt-secret': true},"                                                                 \
+    " 'label': {'writeOnly': true}, 'other': {'properties': {'label': {}}}}}}}}}}}}, 'p': "   \
     "{'format': 'password'}}"
 
 static char *shown(script *net, const char *text)
@@ -34,6 +36,15 @@ static const struct {
     {"[500, {'trace': '{\\u0022secret\\u0022: \\u0022two words\\u0022} "
      "<password>in-xml-1</password>'}]",
      "two words, in-xml-1", "[secret], [secret]"},
+    {"[500, {'env': [{'name': 'DB_PASSWORD', 'value': 'in-pair-1'}, {'name': 'USER', 'value': "
+     "'plain-01'}]}]",
+     "in-pair-1 plain-01", "[secret] plain-01"},
+    {"[500, {'secret': {'value': 'mistyped-1'}}, {'content-type': 'text/html'}]", "mistyped-1",
+     "[secret]"},
+    {"[500, {'a': '-----BEGIN PRIVATE KEY-----\\nMIIB0123456789abcdef\\n-----END PRIVATE "
+     "KEY-----'}]",
+     "MIIB0123456789abcdef", "[secret]"},
+    {"[201, 'whole-body-1']", "whole-body-1", "[secret]"},
     {"[422, {'password': ['This field is required.'], 'token': 'Invalid token: expired'}]",
      "This field is required. Invalid token: expired",
      "This field is required. Invalid token: expired"},
@@ -89,4 +100,13 @@ TEST(the_pieces_of_a_header_are_hidden_alone)
     g_autofree char *clean =
         shown(net, "first, true, se cond, bob:dragon, dragon, bob, token-0001");
     ck_assert_str_eq(clean, "[cookie], true, [cookie], [secret], [secret], bob, [secret]");
+}
+
+TEST(a_secret_number_is_hidden_where_a_service_sent_it)
+{
+    g_autoptr(script) net = script_new(SCRIPT_API, "[[200, {'otp': 839201, 'secrets': 3}]]");
+    script_call(net, "GET /a", NULL);
+    json_auto_t *trace = test_json("{'seed': 839201, 'observed': {'a': [839201, 3]}}"),
+                *clean = hpt_session_redact_ours(net->session, trace);
+    assert_json(clean, "{'seed': 839201, 'observed': {'a': ['[secret]', 3]}}");
 }

@@ -83,10 +83,10 @@ TEST(a_password_in_a_documents_url_is_redacted)
 {
     g_autoptr(script) net = script_new(SCRIPT_API, "[404]");
     g_autoptr(GError) error = NULL;
-    ck_assert(!hpt_service_fetch("http://me:s3cret@api.invalid/spec", hpt_client_api(net->client),
-                                 &error));
+    ck_assert(!hpt_service_fetch("http://me:s3cret@api.invalid/spec?v=3&key=abc123",
+                                 hpt_client_api(net->client), &error));
     g_autofree char *clean = hpt_session_redact_text(net->session, error->message);
-    ck_assert_str_eq(clean, "http://[secret]@api.invalid/spec answered 404");
+    ck_assert_str_eq(clean, "http://[secret]@api.invalid/spec?v=3&key=[secret] answered 404");
 }
 
 TEST(a_scheme_whose_name_has_a_control_character_is_refused)

@@ -1,21 +1,28 @@
 #include "script.h"
 
-#define PATHS                                                                                  \
-    "'paths': {'/a': {'get': {}}, '/a/{id}': {'get': {}}, '/b': {'post': {}}, '/c': {'post': " \
+#define PATHS                                                                                 \
+    "'paths': {'/a': {'get': {}}, '/a/{id}': {'get': {}, 'delete': {}}, '/b': {'post': {}}, " \
+    "'/c': {'post': "                                                                         \
     "{}}, '/health': {'get': {'security': []}}}"
 
 static const struct {
-    bool is_declared, has_expired;
+    bool is_declared;
     const char *first, *second; /* succeed before POST /b is refused */
     const char *responses;
+    bool has_expired;
 } cases[] = {
-    {true, true, "GET /a", "GET /health", "[200, 200, 401, 200, 401]"},
-    {false, true, "GET /a", "GET /health", "[200, 200, 403, 200, 403]"},
-    {true, false, "GET /a", "GET /health", "[200, 200, 401, 200, 200]"},
-    {true, true, "GET /a/{id}", "POST /c", "[200, 200, 401, 401]"},
-    {true, false, "GET /a/{id}", "POST /c", "[200, 200, 403, 403]"},
-    {true, true, "POST /b", "POST /c", "[200, 200, 401]"},
-    {true, false, "POST /c", "POST /c", "[200, 200, 401]"},
+    {true, "GET /a", "GET /health", "[200, 200, 401, 200, 401]", true},
+    {false, "GET /a", "GET /health", "[200, 200, 403, 200, 403]", true},
+    {true, "GET /a", "GET /health", "[200, 200, 401, 200, 200]"},
+    {true, "GET /a/{id}", "POST /c", "[200, 200, 401, 401]", true},
+    {true, "GET /a/{id}", "POST /c", "[200, 200, 403, 403]"},
+    {true, "POST /b", "POST /c", "[200, 200, 401]", true},
+    {true, "POST /c", "POST /c", "[200, 200, 401]"},
+    {false, "POST /b", "POST /c", "[200, 200, 401]", true},
+    {true, "GET /a/{id}", "DELETE /a/{id}", "[200, 204, 401, 401]"},
+    {true, "GET /a", "POST /c", "[200, 200, 302, 302]", true},
+    {true, "GET /a", "POST /c", "[200, 200, 302, 200]"},
+    {true, "GET /a", "POST /c", "[200, 200, [403, {}, {'retry-after': '1'}], 201]"},
 };
 
 static script *signed_in(const char *responses, bool is_declared)
@@ -49,4 +56,27 @@ TEST(an_operation_that_always_refuses_costs_one_witness)
     for (int i = 0; i < 3; i++)
         ck_assert_int_eq(script_call(net, "POST /b", NULL), 403);
     ck_assert_int_eq(json_array_size(net->sent), 5);
+}
+
+/* The statuses of GET /a, GET /health, POST /b and POST /c. */
+static const struct {
+    bool is_declared;
+    const char *responses;
+    bool is_locked_out;
+} doors[] = {
+    {false, "[401, 200, 401, 200, 401]", true},
+    {false, "[200, 200, 404, 403, 200]"},
+    {false, "[403, 403, 200, 403]"},
+    {true, "[401, 200, 401, 200, 401]", true},
+    {true, "[403, 200, 403, 200, 200]"},
+};
+
+TEST_EACH(a_few_operations_that_refuse_the_caller_leave_a_run_tested, G_N_ELEMENTS(doors))
+{
+    g_autoptr(script) net = signed_in(doors[_i].responses, doors[_i].is_declared);
+    const char *operations[] = {"GET /a", "GET /health", "POST /b", "POST /c"};
+    for (size_t i = 0; i < G_N_ELEMENTS(operations); i++)
+        script_call(net, operations[i], NULL);
+    g_autofree char *untested = hpt_client_untested(net->client);
+    ck_assert_int_eq(untested != NULL, doors[_i].is_locked_out);
 }

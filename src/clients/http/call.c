@@ -4,6 +4,7 @@
 #include "clients/http/reproducer.h"
 #include "clients/http/response.h"
 #include "clients/http/retry.h"
+#include "clients/http/witness.h"
 
 /* They stay out of a request whose point is its credential, since they may be looked at first. */
 static void add_kinds_headers(const hpt_call *call, hpt_wire *wire)
@@ -29,12 +30,10 @@ static void learn(hpt_target *target, const hpt_call *call, int status)
         hpt_target_doubt(target, "%s is %s, and has only ever answered %d", route->live.label,
                          hpt_route_evidence(route), status);
 
-    const json_t *security = route->operation->security;
-    bool is_open = route->operation->document && !json_object_size(json_array_get(security, 0));
-    if (!hpt_service_is_api(service) || call->credential || (is_open && !refused))
+    if (!hpt_service_is_api(service) || call->credential)
         return;
-    g_atomic_int_set(refused ? &service->refusals : &service->accepted, true);
-    if (!g_atomic_int_get(&service->accepted))
+    hpt_witness_weigh(route, status);
+    if (refused && !g_atomic_int_get(&service->accepted))
         hpt_target_doubt(target, "%s answered %d, and no request has been accepted yet",
                          route->live.label, status);
 }

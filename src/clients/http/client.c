@@ -84,6 +84,7 @@ static bool add_service(hpt_client *client, const hpt_service_kind *kind, GError
         .tried = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .witnesses = g_ptr_array_new_with_free_func(hpt_witness_free),
         .served = g_hash_table_new(NULL, NULL),
+        .refused = g_hash_table_new(NULL, NULL),
         .tokens = json_object(),
     };
     g_rec_mutex_init(&service->lock);
@@ -106,6 +107,7 @@ static void free_service(hpt_service *service)
     json_decref(service->tokens);
     g_ptr_array_unref(service->witnesses);
     g_hash_table_unref(service->served);
+    g_hash_table_unref(service->refused);
     g_rec_mutex_clear(&service->lock);
     g_rec_mutex_clear(&service->outage);
     g_free(service->url);

@@ -82,7 +82,7 @@ hpt_reply hpt_exchange_aside(hpt_service *service, const hpt_packet *packet)
         if (reply.sent)
             hpt_results_count(service->client->session->results, NULL, false, took);
         bool again =
-            reply.status == 429
+            hpt_reply_is_throttled(&reply)
                 ? throttles++ < HPT_MOST_THROTTLES && hpt_exchange_wait(service, &reply, NULL)
                 : (reply.status >= 500 || reply.fault == HPT_FAULT_DROPPED) &&
                       retries++ < RETRIES_ASIDE &&

@@ -3,6 +3,8 @@
 #include "clients/http/auth.h"
 #include "clients/http/credentials.h"
 #include "clients/http/exchange.h"
+#include "clients/http/secrets.h"
+#include "clients/http/witness.h"
 #include "openapi/document/path.h"
 
 static bool same_origin(const char *a, const char *b)
@@ -18,9 +20,7 @@ static bool same_origin(const char *a, const char *b)
 char *hpt_service_fetch(const char *url, void *data, GError **error)
 {
     hpt_service *service = data;
-    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
-    if (uri && g_uri_get_userinfo(uri))
-        hpt_session_hide(service->client->session, g_uri_get_userinfo(uri), "[secret]");
+    hpt_secrets_in_url(service, url);
     g_autoptr(GPtrArray) parts =
         !service->url || same_origin(url, service->url)
             ? hpt_auth_parts(&(hpt_route){service, .login = hpt_service_login(service, NULL)}, NULL)
@@ -157,10 +157,10 @@ char *hpt_client_absent(hpt_client *client)
 
 char *hpt_client_untested(hpt_client *client)
 {
-    const hpt_service *api = hpt_client_api(client);
+    hpt_service *api = hpt_client_api(client);
     if (client->expired)
         return g_strdup(client->expired);
-    if (api && !api->down && api->refusals && !api->accepted)
+    if (api && !api->down && hpt_witness_is_locked_out(api))
         return g_strdup_printf("%s refused every request that needs a credential (401 or 403); "
                                "give a valid one with -H",
                                api->url);

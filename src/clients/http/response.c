@@ -58,9 +58,20 @@ char *hpt_reply_outcome(const hpt_reply *reply)
     return reply->fault ? g_strdup(reply->cause) : g_strdup_printf("%d", reply->status);
 }
 
+bool hpt_turns_away(int status)
+{
+    return status == 401 || status == 403 || (status / 100 == 3 && status != 304);
+}
+
+bool hpt_reply_is_throttled(const hpt_reply *reply)
+{
+    return reply->status == 429 ||
+           (reply->status == 403 && json_object_get(reply->headers, "retry-after"));
+}
+
 bool hpt_is_unavailable(int status)
 {
-    return status >= 502 && status <= 504;
+    return (status >= 502 && status <= 504) || (status >= 521 && status <= 523);
 }
 
 bool hpt_reply_asks_for_pause(const hpt_reply *reply)

@@ -21,7 +21,13 @@ json_t *hpt_response_summary(const json_t *response);
 /* The status or the fault, as text (new). */
 char *hpt_reply_outcome(const hpt_reply *reply);
 
-/* Whether it is a 502, 503 or 504, as a gateway sends for a service that is away. */
+/* Whether it is a 401, a 403 or a redirect, which may lead to a login page. */
+bool hpt_turns_away(int status);
+
+/* Whether it is a 429, or the 403 with a Retry-After that some rate limiters send in its place. */
+bool hpt_reply_is_throttled(const hpt_reply *reply);
+
+/* Whether a gateway sends it for a service that is away: 502 to 504, and a CDN's 521 to 523. */
 bool hpt_is_unavailable(int status);
 
 /* Whether a reply is that, with a Retry-After. */

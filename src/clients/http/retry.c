@@ -35,14 +35,11 @@ typedef struct attempts {
     int64_t reconnecting; /* microseconds so far, with no witness to ask */
 } attempts;
 
-/* A redirect that nobody declared more likely leads to a login page than to a result. */
 static bool is_success(const hpt_call *call, int status)
 {
     if (call->aims_at_refusal)
         return status / 100 == 4 && status != 404 && status != 405 && status != 429;
-    const hpt_response *declared =
-        status / 100 == 3 ? hpt_operation_response(call->route->operation, status) : NULL;
-    return status / 100 == 2 || (declared && *declared->status == '3');
+    return status / 100 == 2 || hpt_operation_aims_at_redirect(call->route->operation, status);
 }
 
 static void tell_of_request(const attempts *self, const json_t *request)
@@ -72,6 +69,8 @@ static bool attempt(attempts *self, const hpt_wire *wire)
     ready.packet.stream_seconds /= ready.packet.expects_stream ? 4 : 1;
 
     hpt_exchange exchange = {hpt_route_tally(call->route), request, .writes = self->writes};
+    if (g_str_equal(wire->method, "DELETE"))
+        g_atomic_int_set(&self->service->deletes, true);
     hpt_reply_clear(reply);
     *reply = hpt_exchange_once(self->service, &ready.packet, &exchange.microseconds);
     json_decref(self->response);
@@ -216,11 +215,12 @@ static bool retry_throttle(attempts *self, const hpt_reply *reply)
         hpt_exchange_wait(self->service, reply, self->target))
         return true;
     const char *down = hpt_service_down(self->service);
-    return give_up(self, down ? hpt_skip("%s", down)
-                              : hpt_inconclusive("%s goes on answering 429", self->label));
+    return give_up(self,
+                   down ? hpt_skip("%s", down)
+                        : hpt_inconclusive("%s goes on answering %d", self->label, reply->status));
 }
 
-/* Stops the session if a 401 or 403 means that the credential has stopped working. */
+/* Stops the session if a refusal or a redirect means that the credential has stopped working. */
 static void check_credential(attempts *self, int status)
 {
     hpt_client *client = self->service->client;
@@ -261,10 +261,14 @@ static bool retry(attempts *self, const hpt_reply *reply)
         return retry_fault(self, reply);
     if (reply->status >= 500)
         return retry_5xx(self, reply);
-    if (reply->status == 429)
+    if (hpt_reply_is_throttled(reply))
         return retry_throttle(self, reply);
-    return (reply->status == 401 || reply->status == 403) && !self->call->credential &&
-           retry_refusal(self, reply);
+    if (self->call->credential || !hpt_turns_away(reply->status))
+        return false;
+    if (reply->status / 100 == 4)
+        return retry_refusal(self, reply);
+    check_credential(self, reply->status);
+    return false;
 }
 
 static bool may_resend(const attempts *self, const hpt_reply *reply)

@@ -6,6 +6,7 @@
 
 /* The keys of a map may never end. */
 #define MOST_NAMES 10000
+#define MOST_HOPS 5
 
 typedef struct survey {
     GHashTable *visited;
@@ -18,8 +19,7 @@ static bool is_marked(const json_t *raw)
            g_str_equal(hpt_json_text(raw, "/format"), "password");
 }
 
-/* Whether the schema of a value, or of its elements, is marked. `hops` bounds a circle.
- */
+/* Whether the schema of a value, or of its elements, is marked. `hops` bounds a circle. */
 static bool leads_to_mark(const hpt_schema *schema, int hops, bool *write_only)
 {
     if (!schema || !hops)
@@ -37,7 +37,7 @@ static bool leads_to_mark(const hpt_schema *schema, int hops, bool *write_only)
 static void visit(survey *self, const char *name, const hpt_schema *schema)
 {
     bool write_only = false;
-    if (name && leads_to_mark(schema, 5, &write_only))
+    if (name && leads_to_mark(schema, MOST_HOPS, &write_only))
         g_hash_table_add(self->marked, (char *)name);
     else if (name)
         g_hash_table_add(write_only ? self->write_only : self->readable, (char *)name);
@@ -61,8 +61,10 @@ static void visit_message(survey *self, const hpt_parameters *parameters,
         if (is_marked(parameters->at[i].raw))
             g_hash_table_add(self->marked, (char *)parameters->at[i].name);
     }
-    for (size_t i = 0; i < contents->count; i++)
+    for (size_t i = 0; i < contents->count; i++) {
         visit(self, NULL, contents->at[i].schema);
+        visit(self, NULL, contents->at[i].item_schema);
+    }
 }
 
 static void remember(hpt_service *service, const char *name, hpt_secrecy secrecy)
@@ -134,4 +136,14 @@ hpt_secrecy hpt_secrecy_of(hpt_service *service, const char *name, hpt_secrecy o
     return outer == HPT_SECRECY_ALWAYS && !is_like(HPT_DESCRIBING_NAME_PATTERN, name)
                ? HPT_SECRECY_IF_LONG
                : own;
+}
+
+hpt_secrecy hpt_secrecy_of_body(const hpt_operation *operation, int status)
+{
+    const hpt_response *declared = hpt_operation_response(operation, status);
+    bool write_only = false;
+    for (size_t i = 0; declared && i < declared->contents.count; i++)
+        if (leads_to_mark(declared->contents.at[i].schema, MOST_HOPS, &write_only))
+            return HPT_SECRECY_ALWAYS;
+    return HPT_SECRECY_NONE;
 }

@@ -13,6 +13,9 @@ typedef enum hpt_secrecy {
 /* Notes the fields that a document (may be NULL) marks, once. The service's lock is held. */
 void hpt_secret_fields_read(hpt_service *service, const hpt_document *document);
 
+/* Of a response's whole body, which has no name. */
+hpt_secrecy hpt_secrecy_of_body(const hpt_operation *operation, int status);
+
 /* Of a field or header, inside one of secrecy `outer`. The service's lock is held. */
 hpt_secrecy hpt_secrecy_of(hpt_service *service, const char *name, hpt_secrecy outer);
 

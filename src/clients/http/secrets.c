@@ -18,11 +18,12 @@
 #define VALUE                           \
     "\\G(?|" QUOTE "(.{1,4096}?)" QUOTE \
     "|(?:(?:Bearer|Basic|Token) )?([^\\s\"'&;,<>\\\\(){}\\[\\]]+))"
-/* What needs no label: a header's credential, a URL's password, a JSON Web Token. */
+/* What needs no label: a header's credential, a URL's password, a JSON Web Token, a PEM key. */
 #define SHAPE                                                                        \
     "(?|\\b(?:Bearer|Basic) "                                                        \
     "(?-i)(?![a-zA-Z][a-z.-]*(?![\\w+/=]))([\\w.~+/=-]{8,})|://[^/\\s:@]{0,99}:([^/" \
-    "\\s@]{1,999})@|\\b(eyJ[\\w-]{8,}+\\.[\\w-]{4,}+\\.[\\w-]*))"
+    "\\s@]{1,999})@|\\b(eyJ[\\w-]{8,}+\\.[\\w-]{4,}+\\.[\\w-]*)|"                    \
+    "PRIVATE KEY-----\\s*+([^-]{16,}?)\\s*-----END)"
 
 void hpt_secrets_given(hpt_session *session, const char *secret, const char *stand_in)
 {
@@ -43,6 +44,24 @@ void hpt_secrets_in_cookies(hpt_session *session, const char *header)
         g_autofree char *decoded = g_uri_unescape_string(value, NULL);
         hpt_secrets_given(session, value, "[cookie]");
         hpt_secrets_given(session, decoded ? decoded : value, "[cookie]");
+    }
+}
+
+void hpt_secrets_in_url(hpt_service *service, const char *url)
+{
+    hpt_session *session = service->client->session;
+    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
+    if (uri && g_uri_get_userinfo(uri))
+        hpt_session_hide(session, g_uri_get_userinfo(uri), "[secret]");
+    g_auto(GStrv) pairs =
+        g_strsplit(uri && g_uri_get_query(uri) ? g_uri_get_query(uri) : "", "&", 0);
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    for (char **pair = pairs; *pair; pair++) {
+        g_auto(GStrv) halves = g_strsplit(*pair, "=", 2);
+        if (g_strv_length(halves) == 2 &&
+            (strlen(halves[1]) >= SHORTEST_GUESSED_SECRET ||
+             hpt_secrecy_of(service, halves[0], HPT_SECRECY_NONE) != HPT_SECRECY_NONE))
+            hpt_session_hide(session, halves[1], "[secret]");
     }
 }
 
@@ -154,9 +173,21 @@ static void scan_text(const scan *self, const char *text)
 static bool may_hold_a_secret(const char *text)
 {
     return strpbrk(text, "=>") || strstr(text, "eyJ") || strstr(text, "Bearer ") ||
-           strstr(text, "Basic ") ||
+           strstr(text, "Basic ") || strstr(text, "PRIVATE KEY") ||
            (strchr(text, ':') &&
             !hpt_text_matches("^(\\w{3}, \\d\\d \\w{3} )?[\\d:.+TZ -]+(GMT)?$", text));
+}
+
+/* An environment or a list of headers has its names as values: {"name": ..., "value": ...}. */
+static const char *name_of_member(const json_t *object, const char *key)
+{
+    const json_t *name = NULL;
+    if (g_ascii_strcasecmp(key, "value") != 0)
+        return key;
+    for (const char *const *each = (const char *[]){"name", "key", "Name", "Key", NULL};
+         *each && !json_is_string(name); each++)
+        name = json_object_get(object, *each);
+    return json_is_string(name) ? json_string_value(name) : key;
 }
 
 static void scan_json(const scan *self, const json_t *value, hpt_secrecy secrecy)
@@ -167,11 +198,23 @@ static void scan_json(const scan *self, const json_t *value, hpt_secrecy secrecy
     json_array_foreach (value, i, member)
         scan_json(self, member, secrecy);
     json_object_foreach ((json_t *)value, key, member)
-        scan_json(self, member, hpt_secrecy_of(self->service, key, secrecy));
+        scan_json(self, member,
+                  MAX(hpt_secrecy_of(self->service, key, secrecy),
+                      hpt_secrecy_of(self->service, name_of_member(value, key), HPT_SECRECY_NONE)));
+    if (secrecy == HPT_SECRECY_ALWAYS && json_integer_value(value) >= HPT_SMALLEST_SECRET_NUMBER) {
+        g_autofree char *digits = hpt_json_dump(value);
+        consider(self, digits, secrecy, false);
+    }
     if (text && secrecy != HPT_SECRECY_NONE)
         consider(self, text, secrecy, self->is_refusal);
-    if (text && may_hold_a_secret(text))
-        scan_text(self, text);
+    if (!text || !may_hold_a_secret(text))
+        return;
+    scan_text(self, text);
+    /* JSON inside a string, or under another content type. */
+    size_t length = json_string_length(value);
+    json_auto_t *inner =
+        strchr("{[", *text) && length <= LONGEST_SCAN ? hpt_json_parse(text, length, NULL) : NULL;
+    scan_json(self, inner, HPT_SECRECY_NONE);
 }
 
 void hpt_secrets_notice(hpt_scope *scope, const hpt_route *route, const hpt_reply *reply,
@@ -183,6 +226,10 @@ void hpt_secrets_notice(hpt_scope *scope, const hpt_route *route, const hpt_repl
     hpt_secret_fields_read(service, service->document);
     hpt_secret_fields_read(service, route->operation->document);
     scan_json(&self, response, HPT_SECRECY_NONE);
+    if (hpt_secrecy_of_body(route->operation, reply->status) == HPT_SECRECY_ALWAYS) {
+        scan_json(&self, json_object_get(response, "body"), HPT_SECRECY_ALWAYS);
+        scan_json(&self, json_object_get(response, "text"), HPT_SECRECY_ALWAYS);
+    }
     for (size_t i = 0; i < json_array_size(reply->set_cookies); i++) {
         const char *pair = json_string_value(json_array_get(reply->set_cookies, i)),
                    *equals = strchr(pair, '=');

@@ -10,6 +10,10 @@ void hpt_secrets_given(hpt_session *session, const char *secret, const char *sta
 /* Hides the value of each cookie in a Cookie header. */
 void hpt_secrets_in_cookies(hpt_session *session, const char *header);
 
+/* Hides a URL's user and password, and the values of its query that are long or named as secrets.
+ */
+void hpt_secrets_in_url(hpt_service *service, const char *url);
+
 /* Hides those in a response (see response.h) and its cookies, but none that the run drew.
  */
 void hpt_secrets_notice(hpt_scope *scope, const hpt_route *route, const hpt_reply *reply,

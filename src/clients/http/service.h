@@ -45,8 +45,9 @@ struct hpt_service {
     GPtrArray *headers;     /* extra ones, as the parts of auth.h */
     GHashTable *security;   /* by scheme: the settings' part, or NULL if it cannot be sent */
 
-    /* Atomic: it has answered; it has accepted the usual credential; it has refused it. */
+    /* Atomic: it has answered; it has accepted the usual credential; it has called it invalid. */
     int answered, accepted, refusals;
+    int deletes; /* atomic: a DELETE has been sent, so what a witness names may be gone */
 
     /* Atomic: the routes in a row that have timed out with not a byte, and the last of them. */
     int silences;
@@ -63,6 +64,7 @@ struct hpt_service {
     GHashTable *secrecy, *surveyed; /* for secret_fields.h: by name, and the documents read */
     GPtrArray *witnesses;           /* for witness.h */
     GHashTable *served;             /* the routes that have succeeded with the usual credential */
+    GHashTable *refused;            /* the others that have answered it with 401 or 403 */
     json_t *tokens;                 /* what the latest login got, by name */
     unsigned logins;                /* tells one session from the next */
 };

@@ -32,8 +32,10 @@ void hpt_witness_note(const hpt_call *call, const hpt_wire *wire)
     hpt_route *route = call->route;
     hpt_service *service = route->service;
     g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
-    if (call->credential || call->aims_at_refusal || !g_hash_table_add(service->served, route) ||
-        !g_str_equal(wire->method, "GET") || wire->content_type || hpt_route_is_excluded(route))
+    if (call->credential || call->aims_at_refusal || !g_hash_table_add(service->served, route))
+        return;
+    g_hash_table_remove(service->refused, route);
+    if (!g_str_equal(wire->method, "GET") || wire->content_type || hpt_route_is_excluded(route))
         return;
     witness self = {route, {"GET", g_strdup(wire->target), json_deep_copy(wire->headers)}};
     bool is_poor = names_an_instance(route) || g_atomic_int_get(&route->stays_open);
@@ -94,6 +96,20 @@ static bool is_protected(const hpt_route *route)
     return needed;
 }
 
+/* Many a document says nothing of security, although its service asks for a credential. */
+static bool may_be_protected(const hpt_route *route)
+{
+    const hpt_document *document = route->operation->document;
+    return is_protected(route) || !document || !json_object_size(document->security_schemes);
+}
+
+/* Some services refuse the caller an instance that is gone, so as not to tell that it is. */
+static bool may_refuse_what_is_gone(const hpt_route *route, int status)
+{
+    return names_an_instance(route) &&
+           (status == 403 || g_atomic_int_get(&route->service->deletes));
+}
+
 static bool has_served(const hpt_route *route)
 {
     g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&route->service->lock);
@@ -117,8 +133,8 @@ char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status)
     for (guint i = 0; i < chosen->len && !is_sure && !target->gave_up; i++) {
         const witness *each = chosen->pdata[i];
         g_auto(hpt_reply) reply = ask(target, each);
-        /* Some services answer 403 for an instance that is gone. */
-        if (reply.status == 401 || (reply.status == 403 && !names_an_instance(each->route)))
+        if (hpt_turns_away(reply.status) && !hpt_reply_is_throttled(&reply) &&
+            !may_refuse_what_is_gone(each->route, reply.status))
             return in_words(each->route, reply.status);
         bool works = reply.status / 100 == 2 || reply.status == 404;
         is_accepted |= works && (is_protected(each->route) || !is_protected(route));
@@ -127,7 +143,32 @@ char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status)
     if (is_accepted)
         g_atomic_int_set(&route->refuses_with, status);
     /* A write cannot be repeated to see. */
-    return !is_accepted && status == 401 && is_protected(route) && has_served(route)
+    return !is_accepted && status == 401 && may_be_protected(route) && has_served(route) &&
+                   !may_refuse_what_is_gone(route, status)
                ? in_words(route, status)
                : NULL;
+}
+
+void hpt_witness_weigh(hpt_route *route, int status)
+{
+    hpt_service *service = route->service;
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    bool is_declared = json_object_size(json_array_get(route->operation->security, 0));
+    if (status != 401 && status != 403) {
+        bool wrote = status / 100 == 2 && !hpt_method_is_safe(route->live.method);
+        if (is_declared || !route->operation->document || (wrote && may_be_protected(route)))
+            g_atomic_int_set(&service->accepted, true);
+    } else if (!has_served(route)) {
+        g_hash_table_add(service->refused, route);
+        if (status == 401 && is_declared && hpt_auth_has_secret(route))
+            g_atomic_int_set(&service->refusals, true);
+    }
+}
+
+bool hpt_witness_is_locked_out(hpt_service *service)
+{
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    guint refused = g_hash_table_size(service->refused);
+    return !service->accepted &&
+           (service->refusals || (refused && refused >= g_hash_table_size(service->served)));
 }

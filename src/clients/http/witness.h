@@ -16,8 +16,14 @@ bool hpt_witness_exists(hpt_service *service);
 /* Sends a few again, until one finds the service there. Gives the last reply, or all zeros. */
 hpt_reply hpt_witness_ask(hpt_target *target, hpt_service *service);
 
-/* After a 401 or 403 on a route: how its credential has stopped working (new), or NULL.
- */
+/* After a 401, a 403 or a redirect: how the credential has stopped working (new), or NULL. */
 char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status);
+
+/* Notes what a status shows of the usual credential. */
+void hpt_witness_weigh(hpt_route *route, int status);
+
+/* Whether the usual credential has never worked. A few operations that refuse it do not show that.
+ */
+bool hpt_witness_is_locked_out(hpt_service *service);
 
 #endif

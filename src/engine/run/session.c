@@ -154,6 +154,15 @@ json_t *hpt_session_redact(hpt_session *session, const json_t *value)
     return redact(session, value, HPT_REACH_VALUE);
 }
 
+/* Numbers are replaced only in what a service sent. Elsewhere they are seeds, counts and choices.
+ */
+static json_t *redact_theirs(hpt_session *session, const json_t *value)
+{
+    HPT_LOCKED(session);
+    json_auto_t *clean = hpt_redact(session->secrets, value, HPT_REACH_VALUE);
+    return hpt_redact_numbers(session->secrets, clean);
+}
+
 json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
 {
     static const char *const own_words[] = {
@@ -177,6 +186,8 @@ json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
             json_object_set_new(clean, key, redact(session, member, HPT_REACH_ALWAYS));
         else if (g_str_equal(key, "requests"))
             json_object_set_new(clean, key, redact(session, member, HPT_REACH_WORD));
+        else if (g_str_equal(key, "observed") || g_str_equal(key, "expected"))
+            json_object_set_new(clean, key, redact_theirs(session, member));
         else if (g_strv_contains(own_parts, key))
             json_object_set_new(clean, key, hpt_session_redact_ours(session, member));
         else

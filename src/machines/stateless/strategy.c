@@ -49,8 +49,7 @@ void hpt_setup_needs_route(hpt_setup *setup, const hpt_route *route)
 bool hpt_setup_is_diverted(const hpt_setup *setup, const json_t *response)
 {
     int status = hpt_status(response);
-    const hpt_response *declared = hpt_operation_response(setup->route->operation, status);
-    return status / 100 == 3 && !(declared && *declared->status == '3');
+    return status / 100 == 3 && !hpt_operation_aims_at_redirect(setup->route->operation, status);
 }
 
 void hpt_explain_response(hpt_target *target, const char *what, const json_t *response)

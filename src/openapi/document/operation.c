@@ -42,6 +42,16 @@ const hpt_response *hpt_operation_response(const hpt_operation *operation, int s
     return NULL;
 }
 
+bool hpt_operation_aims_at_redirect(const hpt_operation *operation, int status)
+{
+    const hpt_response *declared =
+        status / 100 == 3 ? hpt_operation_response(operation, status) : NULL;
+    for (size_t i = 0; declared && i < operation->response_count; i++)
+        if (*operation->responses[i].status == '2')
+            return false;
+    return declared && *declared->status == '3';
+}
+
 const hpt_content *hpt_contents_find(const hpt_contents *contents, const char *content_type)
 {
     const hpt_content *best = NULL;

@@ -127,6 +127,12 @@ const hpt_parameter *hpt_parameters_find(const hpt_parameters *parameters, hpt_l
 /* The response declared for a status: the exact one, else its class, else the default; or NULL. */
 const hpt_response *hpt_operation_response(const hpt_operation *operation, int status);
 
+/*
+ * Whether the status is a 3xx that the operation is for. One that is not declared, or is declared
+ * beside a 2xx, more likely leads to a login page than to a result.
+ */
+bool hpt_operation_aims_at_redirect(const hpt_operation *operation, int status);
+
 /* The most specific content that covers a Content-Type header's value, or NULL. */
 const hpt_content *hpt_contents_find(const hpt_contents *contents, const char *content_type);
 
