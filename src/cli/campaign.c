@@ -78,6 +78,7 @@ static int run(hpt_cli *cli, GError **error)
     for (guint i = 0; !cli->program->stack && i < books->len; i++)
         hpt_replay_saved(cli->session, books->pdata[i]);
     hpt_campaign(cli->session, (hpt_rulebook *const *)books->pdata, books->len);
+    hpt_cli_mention_flaws(cli);
     return hpt_cli_finish(cli, NULL);
 }
 

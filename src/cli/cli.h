@@ -107,6 +107,9 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error);
  */
 bool hpt_cli_select(hpt_cli *cli, bool live, GError **error);
 
+/* Warns of the first flaw in each document that the user gave. */
+void hpt_cli_mention_flaws(hpt_cli *cli);
+
 /*
  * The resources of a service's document, with the settings' overrides; kept by the command. They
  * have the operations that are not excluded, or only those selected. Call hpt_cli_select() first.

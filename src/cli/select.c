@@ -22,6 +22,24 @@ static void warn_of_what_is_ignored(hpt_cli *cli)
                          (char *)document->ignored->pdata[i]);
 }
 
+static void mention_flaws(hpt_cli *cli, const hpt_document *document)
+{
+    guint count = document ? document->warnings->len : 0;
+    if (count)
+        hpt_session_warn(cli->session, "%s: %s%s", document->source,
+                         (char *)document->warnings->pdata[0],
+                         count > 1 ? " (`audit` lists its other flaws)" : "");
+}
+
+void hpt_cli_mention_flaws(hpt_cli *cli)
+{
+    for (guint i = 0; i < cli->client->services->len; i++) {
+        const hpt_service *service = cli->client->services->pdata[i];
+        mention_flaws(cli, hpt_service_is_api(service) ? service->document : NULL);
+        mention_flaws(cli, service->mounted);
+    }
+}
+
 static const GPtrArray *routes_in_shard(hpt_cli *cli)
 {
     GPtrArray *routes = hpt_cli_keep(cli, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);

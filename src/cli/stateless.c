@@ -25,15 +25,6 @@ const hpt_machine *hpt_cli_saved_exerciser(hpt_cli *cli, const char *name, const
         cli, hpt_setups_route(hpt_cli_setups(cli), cli->client, name, definition, error), error);
 }
 
-static void mention_flaws(hpt_cli *cli, const hpt_document *document)
-{
-    guint count = document ? document->warnings->len : 0;
-    if (count)
-        hpt_session_warn(cli->session, "%s: %s%s", document->source,
-                         (char *)document->warnings->pdata[0],
-                         count > 1 ? " (`audit` lists its other flaws)" : "");
-}
-
 static int run(hpt_cli *cli, GError **error)
 {
     if (!hpt_cli_open(cli, true, error) || !hpt_cli_needs_url(cli, error) ||
@@ -48,11 +39,7 @@ static int run(hpt_cli *cli, GError **error)
         g_ptr_array_add(books, book);
     }
     hpt_exercise(cli->session, (hpt_rulebook *const *)books->pdata, books->len);
-    for (guint i = 0; i < cli->client->services->len; i++) {
-        const hpt_service *service = cli->client->services->pdata[i];
-        mention_flaws(cli, hpt_service_is_api(service) ? service->document : NULL);
-        mention_flaws(cli, service->mounted);
-    }
+    hpt_cli_mention_flaws(cli);
     return hpt_cli_finish(cli, NULL);
 }
 

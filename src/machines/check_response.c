@@ -5,6 +5,7 @@
 #include "openapi/document/wire.h"
 #include "openapi/jsonschema/shape.h"
 #include "openapi/jsonschema/validate.h"
+#include "util/json_edit.h"
 
 static const char *content_type(const json_t *response)
 {
@@ -210,9 +211,16 @@ hpt_verdict hpt_check_body(const hpt_operation *operation, const json_t *respons
     return hpt_as(HPT_CHECK_SCHEMA, verdict);
 }
 
-/* hpt_then(), but of two warnings it keeps both. */
+/* hpt_then(), but it keeps both of two warnings, and a second failure beside the first. */
 static hpt_verdict then(hpt_verdict first, hpt_verdict second)
 {
+    if (first.outcome == HPT_FAIL && second.outcome == HPT_FAIL) {
+        json_t *beside = hpt_array_under(first.detail, "beside");
+        json_auto_t *further = json_incref(json_object_get(second.detail, "beside"));
+        json_object_del(second.detail, "beside");
+        json_array_append(beside, second.detail);
+        json_array_extend(beside, further);
+    }
     if (first.outcome != HPT_PASS || second.outcome != HPT_PASS || !first.detail || !second.detail)
         return hpt_then(first, second);
     json_auto_t *one = first.detail, *other = second.detail;
@@ -268,6 +276,11 @@ static hpt_verdict check_headers(const hpt_operation *operation, const json_t *r
     return verdict;
 }
 
+hpt_verdict hpt_check_content(const hpt_operation *operation, const json_t *response)
+{
+    return then(hpt_check_body(operation, response), check_headers(operation, response));
+}
+
 /* `default` is for errors wherever a success is spelled out beside it. */
 static hpt_verdict check_status(const hpt_operation *operation, int status)
 {
@@ -294,6 +307,5 @@ hpt_verdict hpt_check_response(const hpt_operation *operation, const json_t *res
     hpt_verdict status = response ? check_status(operation, hpt_status(response)) : hpt_pass();
     if (status.outcome == HPT_FAIL)
         return status;
-    return hpt_then(status,
-                    then(hpt_check_body(operation, response), check_headers(operation, response)));
+    return then(status, hpt_check_content(operation, response));
 }

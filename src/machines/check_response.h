@@ -14,10 +14,15 @@
 hpt_verdict hpt_check_body(const hpt_operation *operation, const json_t *response);
 
 /*
+ * The same, and the headers. One that is required and missing, or that breaks its schema, fails; in
+ * a 4xx or 5xx it is a warning. Further faults are "beside" the first.
+ */
+hpt_verdict hpt_check_content(const hpt_operation *operation, const json_t *response);
+
+/*
  * The same, and then the status: a success that is not declared fails (check `declaration`), and a
  * refusal that is not declared, other than 400 and 422, is a warning. An operation that declares no
- * response allows any. A required header that is missing, or one that breaks its schema, fails
- * (check `schema`); in a 4xx or 5xx it is a warning.
+ * response allows any.
  */
 hpt_verdict hpt_check_response(const hpt_operation *operation, const json_t *response);
 

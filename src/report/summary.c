@@ -1,6 +1,7 @@
 #include "report/story.h"
 
 #include "report/cases.h"
+#include "report/report.h"
 #include "report/template.h"
 #include "report/verdict.h"
 #include "util/json_edit.h"
@@ -146,6 +147,19 @@ static void gather_gaps(json_t *gaps, const json_t *entries, const char *name_at
     }
 }
 
+/* In a campaign it is the rules that say why an operation failed, but some have no rule. */
+static void gather_unsent(json_t *gaps, const json_t *operations)
+{
+    json_auto_t *unsent = json_array();
+    json_t *operation;
+    size_t i;
+    json_array_foreach (operations, i, operation)
+        if (hpt_text_is(operation, "/status", "skipped") &&
+            !hpt_text_is(operation, "/reason", HPT_NEVER_RAN))
+            json_array_append(unsent, operation);
+    gather_gaps(gaps, unsent, "/operation");
+}
+
 /* The names are the keys of an object. */
 static void append_names(GString *out, json_t *names)
 {
@@ -270,6 +284,7 @@ char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
     }
     if (json_array_size(machines)) {
         g_string_append_c(out, '\n');
+        gather_unsent(gaps, operations);
     } else if (!traces) {
         append_families(out, operations);
         gather_gaps(gaps, operations, "/operation");

@@ -76,3 +76,13 @@ TEST_EACH(a_response_is_judged_by_its_declaration, G_N_ELEMENTS(responses))
                                                  : "passes",
                      responses[_i].result);
 }
+
+TEST(each_wrong_header_is_a_fault_of_its_own)
+{
+    json_auto_t *root = test_json(document_text),
+                *response = test_json("{'status': 206, 'headers': {'ids': 'a'}}");
+    g_autoptr(hpt_document) document = hpt_document_new(root, "test", NULL);
+    json_auto_t *detail = hpt_check_response(document->operations, response).detail;
+    ck_assert_str_eq(hpt_json_text(detail, "/path"), "/headers/x-n");
+    ck_assert_str_eq(hpt_json_text(detail, "/beside/0/path"), "/headers/ids");
+}

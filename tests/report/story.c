@@ -53,3 +53,12 @@ TEST(a_summary_does_not_say_passed_of_a_run_that_left_a_service_untested)
     g_autofree char *summary = hpt_summary(report, &(hpt_style_sheet){.quiet = true});
     ck_assert_str_eq(summary, "untested: 0 findings, 1 of 1 operation reached, 0.0 s, seed 0\n");
 }
+
+TEST(a_summary_names_the_first_leaks_and_counts_the_rest)
+{
+    json_auto_t *report = test_json("{'leaks': []}");
+    for (int i = 1; i <= 300; i++)
+        json_array_append_new(json_object_get(report, "leaks"), json_sprintf("note %d", i));
+    g_autofree char *summary = hpt_summary(report, &(hpt_style_sheet){.quiet = true});
+    assert_contains(summary, "note 20\n           and 280 more, in report.json\n");
+}

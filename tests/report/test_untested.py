@@ -291,3 +291,67 @@ def test_merge_joins_questions_by_signature(tmp_path):
                                 for i, each in enumerate(parts)))
     assert [(each["signature"], each["count"]) for each in merged.report["questions"]] == [
         ("a", 1), ("b", 2)]
+
+
+def test_a_base_path_that_is_in_the_url_and_in_the_paths_is_named(api):
+    *options, url = api(lambda method, path: (404, {}), {"/v2/days": {"get": declare()}})
+    result = hpt.run("stateless", *options, url + "/shop/v2", "--examples", 1)
+    assert "paths begin with /v2 already; take it off --url" in result.stdout
+
+
+def test_a_refusal_of_the_caller_names_the_documents_schemes(api):
+    schemes = {"securitySchemes": {"key": {"type": "oauth2"}, "cert": {"type": "mutualTLS"}}}
+    result = hpt.run("stateless", *api(lambda method, path: (401, {}), components=schemes),
+                     "--examples", 1)
+    assert "security for key or cert (which needs --cert)" in result.stdout
+
+
+@pytest.mark.parametrize("declared, status", [(["302"], 0), (["200", "302"], 3)])
+def test_a_redirect_is_a_success_only_where_no_other_is_declared(api, declared, status):
+    paths = {"/days": {"get": {"responses": {each: {} for each in declared}}}}
+    result = hpt.run("stateless", *api(lambda method, path: (302, {}, "/login"), paths),
+                     "--examples", 1)
+    assert result.status == status
+
+
+def test_a_campaign_says_what_it_left_out_and_takes_no_404_for_a_list(api):
+    paths = {**notes(), "/days": {"get": declare(parameters=[{"name": "a", "in": "qeury"}])}}
+    result = hpt.run("campaign", *api(lambda method, path: (404, {}), paths), "--examples", 1)
+    assert "it belongs to no inferred resource; `stateless` tests it" in result.stdout
+    assert "qeury" in result.stdout
+    assert not any(rule["succeeded"] for rule in result.report["machines"][0]["rules"])
+
+
+def test_a_campaign_checks_headers_and_formats(api):
+    dates = {"type": "array", "items": {"properties": {"at": {"format": "date"}}}}
+    options = api(lambda method, path: (200, [{"at": "today"}]) if method == "GET" else (400, {}),
+                  notes() | {"/notes": notes()["/notes"] | {"get": declare(200, dates)}})
+    assert "/body/*/at" in hpt.run("campaign", *options, "--examples", 1).stdout
+    document = json.loads(options[1].read_text())
+    document["paths"]["/notes"]["get"]["responses"]["200"]["headers"] = {"Age": {"required": True}}
+    options[1].write_text(json.dumps(document))
+    (found,) = hpt.run("campaign", *options, "--examples", 1).findings
+    assert found["signature"] == "schema GET /notes 2xx /headers/age"
+
+
+def test_an_audit_does_not_break_a_header_that_the_user_gives(api):
+    tenant = [{"name": "X-Tenant", "in": "header", "required": True, "schema": {"type": "string"}}]
+    options = api(lambda method, path: (200, {}), {"/days": {"get": declare(parameters=tenant)}})
+    assert hpt.run("audit", *options).status == 1
+    assert hpt.run("audit", *options, "-H", "x-tenant: acme").status == 0
+
+
+def test_muting_one_exception_of_an_operation_leaves_another(api, tmp_path):
+    def respond(method, path):
+        return 500, {"error": "InternalServerError", "trace": "at\n" + (
+            "KeyError" if "days" in path else "java.lang.NullPointerException")}
+
+    def found(*muted):
+        (tmp_path / "muted.csv").write_text("\n".join(["signature", *muted]))
+        result = hpt.run("stateless", *options, "--baseline", tmp_path / "muted.csv", "--seed", 1)
+        return {each["signature"] for each in result.findings}
+
+    options = api(respond, {"/sums": {"get": declare(parameters=BOUNDED)}})
+    stem = "server_error GET /sums 5xx"
+    assert found(stem + " [NullPointerException]") == {stem + " [KeyError]"}
+    assert found(stem) == set()

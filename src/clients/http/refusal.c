@@ -1,6 +1,7 @@
 #include "clients/http/refusal.h"
 
 #include "clients/http/response.h"
+#include "util/json_edit.h"
 #include "util/text.h"
 
 #define LONGEST_REFUSAL 200
@@ -22,11 +23,22 @@ static char *base_path_of(const hpt_document *document)
     return g_strndup(path, *path == '/' ? strlen(path) - g_str_has_suffix(path, "/") : 0);
 }
 
-/* A gateway may add the base path itself. It has, if most of the operations work. */
-static char *fix_base_path(const hpt_service *api)
+/* The end of the base URL (borrowed) that the operation's path begins with too, or NULL. */
+static const char *doubled_path(const hpt_service *api, const char *operation)
 {
+    const char *path = operation ? strchr(operation, '/') : NULL,
+               *end = strchr(strstr(api->url, "://") + strlen("://"), '/');
+    while (path && end && !(g_str_has_prefix(path, end) && path[strlen(end)] == '/'))
+        end = strchr(end + 1, '/');
+    return path ? end : NULL;
+}
+
+/* A gateway may add the base path itself. It has, if most of the operations work. */
+static char *fix_base_path(const hpt_service *api, const char *operation)
+{
+    const char *doubled = doubled_path(api, operation);
     g_autofree char *base = api->document ? base_path_of(api->document) : NULL;
-    if (!base || g_str_has_suffix(api->url, base))
+    if (!doubled && (!base || g_str_has_suffix(api->url, base)))
         return NULL;
     const GPtrArray *tallies = api->client->session->results->tallies;
     int balance = 0;
@@ -34,8 +46,11 @@ static char *fix_base_path(const hpt_service *api)
         const hpt_tally *tally = tallies->pdata[i];
         balance += tally->succeeded ? 1 : tally->requests ? -1 : 0;
     }
-    return balance > 0
-               ? NULL
+    if (balance > 0)
+        return NULL;
+    return doubled
+               ? g_strdup_printf("the document's paths begin with %s already; take it off --url",
+                                 doubled)
                : g_strdup_printf("the document's base path is %s, which --url lacks; add it", base);
 }
 
@@ -65,18 +80,34 @@ static char *fix_redirect(const hpt_service *api, const hpt_refusal *refusal)
         "redirects are not followed; check --url, and the credential if that is a login page");
 }
 
+/* Names the document's security schemes, since the settings take a credential by those. */
+static char *fix_credential(const hpt_service *api)
+{
+    GString *fix = g_string_new("give a credential that is allowed to do this");
+    const char *name, *lead = ", or in the settings' security for ";
+    json_t *scheme;
+    g_string_append(fix, api ? ", with -H" : "");
+    json_object_foreach (api && api->document ? (json_t *)api->document->security_schemes : NULL,
+                         name, scheme) {
+        g_string_append_printf(fix, "%s%s%s", lead, name,
+                               hpt_text_is(scheme, "/type", "mutualTLS") ? " (which needs --cert)"
+                                                                         : "");
+        lead = " or ";
+    }
+    return g_string_free(fix, FALSE);
+}
+
 static char *fix_for(const hpt_service *api, const hpt_refusal *refusal)
 {
     int status = hpt_status(refusal->response);
     if (status == 401 || status == 403)
-        return g_strconcat("give a credential that is allowed to do this", api ? ", with -H" : "",
-                           NULL);
+        return fix_credential(api);
     if (!api || !api->url)
         return NULL;
     if (status / 100 == 3)
         return fix_redirect(api, refusal);
     if (status == 404 || status == 405)
-        return fix_base_path(api);
+        return fix_base_path(api, refusal->operation);
     return refusal->resource && (status == 400 || status == 409 || status == 422)
                ? g_strdup_printf("if a field needs a value that its schema does not give, set it "
                                  "in resources.%s.fixed",

@@ -2,6 +2,13 @@
 
 #include "openapi/document/document.h"
 #include "util/macros.h"
+#include "util/text.h"
+
+#define LONGEST_TRACEBACK 65536
+/* An InternalServerError says no more than its status. */
+#define EXCEPTION                                                                                \
+    "(?-i)(?:\\b|\\\\n)(?!Internal|Server|Unknown|HTTP)([A-Z][A-Za-z]{1,60}(?:Error|Exception))" \
+    "\\b"
 
 json_t *hpt_reply_json(const hpt_reply *reply)
 {
@@ -51,6 +58,16 @@ hpt_verdict hpt_expect_status(const json_t *response, int status, const char *fo
     HPT_FORMATTED(message, format);
     return hpt_expect("/status", json_pack("{s:i}", "status", status),
                       hpt_response_summary(response), "%s", message);
+}
+
+json_t *hpt_reply_exception(const hpt_reply *reply)
+{
+    g_autofree char *start =
+        g_utf8_make_valid(reply->body->str, (gssize)MIN(reply->body->len, LONGEST_TRACEBACK));
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *name =
+        g_regex_match(hpt_regex(EXCEPTION), start, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return json_string(name);
 }
 
 char *hpt_reply_outcome(const hpt_reply *reply)

@@ -18,6 +18,9 @@ json_t *hpt_reply_json(const hpt_reply *reply);
 /* A response without its headers (new), to show as observed. */
 json_t *hpt_response_summary(const json_t *response);
 
+/* The class of exception (new) that the body names first, such as "KeyError"; or NULL. */
+json_t *hpt_reply_exception(const hpt_reply *reply);
+
 /* The status or the fault, as text (new). */
 char *hpt_reply_outcome(const hpt_reply *reply);
 

@@ -201,12 +201,13 @@ static bool retry_5xx(attempts *self, const hpt_reply *reply)
     }
     int first = self->first_5xx ? self->first_5xx : self->pauses ? reply->status : 0;
     self->first_5xx = first ? first : reply->status;
-    return !first ||
-           give_up(self, hpt_as(HPT_CHECK_SERVER_ERROR,
-                                hpt_expect(NULL, json_string("no 5xx"),
-                                           hpt_response_summary(self->response),
-                                           "%s answered %d, and %d when it was sent again",
-                                           self->label, first, reply->status)));
+    if (!first)
+        return true;
+    hpt_verdict verdict = hpt_expect(
+        NULL, json_string("no 5xx"), hpt_response_summary(self->response),
+        "%s answered %d, and %d when it was sent again", self->label, first, reply->status);
+    json_object_set_new(verdict.detail, "variant", hpt_reply_exception(reply));
+    return give_up(self, hpt_as(HPT_CHECK_SERVER_ERROR, verdict));
 }
 
 static bool retry_throttle(attempts *self, const hpt_reply *reply)

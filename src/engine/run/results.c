@@ -51,7 +51,8 @@ bool hpt_failure_is_same_damage(const hpt_failure *a, const hpt_failure *b)
 {
     g_autofree char *stem = hpt_signature_stem(hpt_failure_signature(a));
     return g_str_equal(hpt_failure_signature(a), hpt_failure_signature(b)) ||
-           (hpt_signature_within(hpt_failure_signature(b), stem) &&
+           (!hpt_failure_is(a, HPT_CHECK_SERVER_ERROR) &&
+            hpt_signature_within(hpt_failure_signature(b), stem) &&
             g_str_equal(hpt_json_text(a->divergence, "/field"),
                         hpt_json_text(b->divergence, "/field")));
 }

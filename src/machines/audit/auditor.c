@@ -1,6 +1,7 @@
 /* An auditor as a machine, and what its negative tests draw. */
 #include "machines/audit/auditor.h"
 
+#include "clients/http/auth.h"
 #include "clients/http/route.h"
 #include "engine/choices/choices.h"
 #include "openapi/document/wire.h"
@@ -82,8 +83,16 @@ const hpt_operation *hpt_auditor_operation(hpt_auditor *auditor)
 
 const GPtrArray *hpt_auditor_violations(hpt_auditor *auditor)
 {
-    if (!auditor->violations)
-        auditor->violations = hpt_violations_of(hpt_auditor_operation(auditor));
+    if (auditor->violations)
+        return auditor->violations;
+    auditor->violations = hpt_violations_of(hpt_auditor_operation(auditor));
+    /* What the user gives takes the place of the drawn value, so an invalid one is never sent. */
+    g_autoptr(GPtrArray) given = hpt_auth_parts(auditor->setup->route, NULL);
+    for (guint i = auditor->violations->len; i-- > 0;) {
+        const hpt_parameter *of = ((hpt_violation *)auditor->violations->pdata[i])->parameter;
+        if (of && hpt_auth_has(given, of->in, of->name))
+            g_ptr_array_remove_index(auditor->violations, i);
+    }
     return auditor->violations;
 }
 

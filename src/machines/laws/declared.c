@@ -57,7 +57,9 @@ static bool is_excused(hpt_scope *scope, const json_t *fault)
 static void check_one(hpt_target *target, const hpt_route *route, const json_t *response)
 {
     hpt_verdict verdict =
-        hpt_succeeded(response) ? hpt_check_body(route->operation, response) : hpt_pass();
+        hpt_succeeded(response) ? hpt_check_content(route->operation, response) : hpt_pass();
+    if (verdict.outcome == HPT_PASS && verdict.detail)
+        hpt_session_warn(target->scope->session, "%s", hpt_json_text(verdict.detail, "/message"));
     json_auto_t *faults = json_pack("[O*]", verdict.outcome == HPT_FAIL ? verdict.detail : NULL);
     json_array_extend(faults, json_object_get(verdict.detail, "beside"));
     json_object_del(verdict.detail, "beside");

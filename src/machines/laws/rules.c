@@ -157,8 +157,10 @@ static hpt_verdict check_list(hpt_store store, const hpt_step *step, hpt_result 
         return hpt_refused();
     result.whole |= !result.items;
     hpt_verdict verdict = hpt_laws_check_list(store, data->kind, owner_of(step), result);
-    return verdict.outcome == HPT_REFUSED ? hpt_refused_if(true, warn_of_walk(step, result))
-                                          : verdict;
+    if (verdict.outcome == HPT_REFUSED)
+        return hpt_refused_if(true, warn_of_walk(step, result));
+    /* With no parent that could be gone, a 404 may as well mean that there is no such route. */
+    return hpt_refused_if(!result.items && !owner_of(step), verdict);
 }
 
 static hpt_verdict check_read(hpt_store store, const hpt_step *step, const json_t *seen)

@@ -25,11 +25,11 @@ typedef struct hpt_violation {
     const char *reason; /* "wrong-type", "above-maximum" and so on: docs/audit.md has them all */
     char *pointer;      /* "/query/limit" or "/body/pins/[]/position" */
     const hpt_schema *schema;
-    bool lenient; /* frameworks are known to let it through, as "1" for 1 */
+    bool lenient;                   /* frameworks are known to let it through, as "1" for 1 */
+    const hpt_parameter *parameter; /* NULL in the body */
 
     /* For src/openapi alone. */
     hpt_mutator mutator;
-    const hpt_parameter *parameter; /* NULL in the body */
     bool required, as_text;
     size_t depth; /* the way down from the parameter or the body, which is stop 0 */
     struct hpt_stop {
