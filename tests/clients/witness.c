@@ -6,23 +6,22 @@
     "{}}, '/health': {'get': {'security': []}}}"
 
 static const struct {
-    bool is_declared;
     const char *first, *second; /* succeed before POST /b is refused */
     const char *responses;
-    bool has_expired;
+    bool is_declared, has_expired;
 } cases[] = {
-    {true, "GET /a", "GET /health", "[200, 200, 401, 200, 401]", true},
-    {false, "GET /a", "GET /health", "[200, 200, 403, 200, 403]", true},
-    {true, "GET /a", "GET /health", "[200, 200, 401, 200, 200]"},
-    {true, "GET /a/{id}", "POST /c", "[200, 200, 401, 401]", true},
-    {true, "GET /a/{id}", "POST /c", "[200, 200, 403, 403]"},
-    {true, "POST /b", "POST /c", "[200, 200, 401]", true},
-    {true, "POST /c", "POST /c", "[200, 200, 401]"},
-    {false, "POST /b", "POST /c", "[200, 200, 401]", true},
-    {true, "GET /a/{id}", "DELETE /a/{id}", "[200, 204, 401, 401]"},
-    {true, "GET /a", "POST /c", "[200, 200, 302, 302]", true},
-    {true, "GET /a", "POST /c", "[200, 200, 302, 200]"},
-    {true, "GET /a", "POST /c", "[200, 200, [403, {}, {'retry-after': '1'}], 201]"},
+    {"GET /a", "GET /health", "[200, 200, 401, 200, 401]", true, true},
+    {"GET /a", "GET /health", "[200, 200, 403, 200, 403]", false, true},
+    {"GET /a", "GET /health", "[200, 200, 401, 200, 200]", true},
+    {"GET /a/{id}", "POST /c", "[200, 200, 401, 401]", true, true},
+    {"GET /a/{id}", "POST /c", "[200, 200, 403, 403]", true},
+    {"POST /b", "POST /c", "[200, 200, 401]", true, true},
+    {"POST /c", "POST /c", "[200, 200, 401]", true},
+    {"POST /b", "POST /c", "[200, 200, 401]", false, true},
+    {"GET /a/{id}", "DELETE /a/{id}", "[200, 204, 401, 401]", true},
+    {"GET /a", "POST /c", "[200, 200, 302, 302]", true, true},
+    {"GET /a", "POST /c", "[200, 200, 302, 200]", true},
+    {"GET /a", "POST /c", "[200, 200, [403, {}, {'retry-after': '1'}], 201]", true},
 };
 
 static script *signed_in(const char *responses, bool is_declared)
@@ -60,15 +59,14 @@ TEST(an_operation_that_always_refuses_costs_one_witness)
 
 /* The statuses of GET /a, GET /health, POST /b and POST /c. */
 static const struct {
-    bool is_declared;
     const char *responses;
-    bool is_locked_out;
+    bool is_declared, is_locked_out;
 } doors[] = {
-    {false, "[401, 200, 401, 200, 401]", true},
-    {false, "[200, 200, 404, 403, 200]"},
-    {false, "[403, 403, 200, 403]"},
-    {true, "[401, 200, 401, 200, 401]", true},
-    {true, "[403, 200, 403, 200, 200]"},
+    {"[401, 200, 401, 200, 401]", false, true},
+    {"[200, 200, 404, 403, 200]", false},
+    {"[403, 403, 200, 403]", false},
+    {"[401, 200, 401, 200, 401]", true, true},
+    {"[403, 200, 403, 200, 200]", true},
 };
 
 TEST_EACH(a_few_operations_that_refuse_the_caller_leave_a_run_tested, G_N_ELEMENTS(doors))
