@@ -30,8 +30,7 @@ static void report_leak(hpt_scope *scope, const hpt_holding *holding)
 {
     hpt_target target = {scope};
     HPT_HOLDINGS_LOCKED(&target);
-    hpt_habits_of(&target, holding->entry)->leaks +=
-        !holding->failed && holding->hold != HPT_HOLD_SUSPECTED;
+    hpt_habits_of(&target, holding->entry)->leaks += !holding->failed;
     g_autofree char *what = hpt_entry_describe(holding->entry);
     json_auto_t *plain = json_sprintf("%s: %s", what, reason_for(holding));
     json_t *line = hpt_scope_redact(scope, plain);

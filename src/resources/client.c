@@ -182,12 +182,22 @@ static json_t *make(const sending *self, json_t *start)
     return observation;
 }
 
+/* A look that finds the instance still ours says nothing of what the next attempt does to it. */
+static bool may_resend(hpt_target *target, void *data)
+{
+    const sending *self = data;
+    if (!hpt_client_of(target)->settings.disposable && !hpt_may_write(target, self->holding))
+        return false;
+    hpt_before_write(target, self->holding, self->request->part, self->call.arguments);
+    return true;
+}
+
 static json_t *change(sending *self, const json_t *start)
 {
     const hpt_part *part = self->request->part;
     if (self->holding && part->role >= HPT_ROLE_DELETE) {
-        self->call.may_resend = hpt_is_still_ours;
-        self->call.data = self->holding;
+        self->call.may_resend = may_resend;
+        self->call.data = self;
     }
     if (self->holding)
         hpt_holding_refers_to(self->target, self->holding, self->referents);

@@ -35,19 +35,29 @@ static bool is_marked(const attempt *self, const json_t *value)
     return hpt_carries_namespace(value, self->target->scope->of_instances);
 }
 
-static json_t *name_sent(const attempt *self)
+/* The fields (new) that are sent with the namespace, and that reads show. */
+static json_t *named_fields(const attempt *self)
 {
     const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(self->resource));
+    json_t *fields = json_array(), *value;
     const char *field;
-    json_t *value;
     json_object_foreach ((json_t *)self->body, field, value) {
         bool is_own = (json_is_string(value) || hpt_is_wrapper(field, value)) &&
                       !json_object_get(self->resource->references, field);
         if (is_own && is_marked(self, value) &&
             (!shown->field_count || hpt_shape_field(shown, field)))
-            return hpt_marked_field(value, self->target->scope->of_instances);
+            json_array_append_new(fields, json_string(field));
     }
-    return is_marked(self, self->id) ? self->id : NULL;
+    return fields;
+}
+
+static json_t *name_sent(const attempt *self)
+{
+    json_auto_t *fields = named_fields(self);
+    return hpt_marked_field(json_array_size(fields)
+                                ? json_object_get(self->body, hpt_json_text(fields, "/0"))
+                                : self->id,
+                            self->target->scope->of_instances);
 }
 
 /* Without a name to know it by, what is new can be told only from what was there before. */
@@ -236,10 +246,13 @@ static hpt_holding *hold_returned(const attempt *self, json_t *id, const json_t 
     return holding;
 }
 
+/* Whether to look now: to see that it is ours, or whether the next create can rely on its name. */
 static bool needs_proof(const attempt *self, const hpt_holding *holding)
 {
     HPT_HOLDINGS_LOCKED(self->target);
-    return holding->hold == HPT_HOLD_UNPROVEN && !holding->echoed && !holding->is_new;
+    bool name_is_untried = self->is_shared && self->name && !self->habits->ids_work;
+    return holding->hold == HPT_HOLD_UNPROVEN && !holding->echoed &&
+           (!holding->is_new || name_is_untried);
 }
 
 /* The create has an id of the client's, and is known to have been carried out. */
@@ -262,7 +275,7 @@ static void note_outcome(const attempt *self, hpt_holding *named, const json_t *
     self->search->deferred = hpt_status(response) == 202 && !hpt_result_of(response).task;
     /* These come before a handler runs. */
     int status = hpt_status(response);
-    bool never_ran = refused && (!status || (status >= 401 && status <= 405) || status == 415);
+    bool never_ran = refused && (!status || status == 401 || status == 405 || status == 415);
     if (named || never_ran)
         hpt_close_holding(self->target, self->search);
     if (named && accepted)
@@ -287,8 +300,9 @@ static bool plan(attempt *self)
     HPT_HOLDINGS_LOCKED(self->target);
     if (!self->name || self->habits->hides_namespace)
         describe_unnamed(self);
-    json_object_set_new(json_object_get(self->entry, "find"), "attempt",
-                        json_integer(self->habits->attempts++));
+    json_object_update_new(json_object_get(self->entry, "find"),
+                           json_pack("{s:i, s:o}", "attempt", self->habits->attempts++, "named_in",
+                                     named_fields(self)));
     json_auto_t *planned = self->id ? entry_at(self, self->id, false) : json_incref(self->entry);
     return hpt_may_create(self->target, planned);
 }

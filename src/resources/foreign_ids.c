@@ -32,11 +32,13 @@ json_t *hpt_nouns_of(const hpt_document *document)
     json_t *nouns = json_object();
     for (size_t i = 0; i < document->operation_count; i++) {
         g_auto(GStrv) pieces = g_strsplit(document->operations[i].path, "/", -1);
+        bool is_top = true;
         for (char **piece = pieces; piece[0] && piece[1]; piece++) {
             g_autofree char *noun =
                 *piece[1] == '{' && **piece != '{' ? last_word(*piece, 0) : NULL;
-            if (noun && *noun)
-                json_object_set_new(nouns, noun, json_true());
+            if (noun && *noun && !json_is_true(json_object_get(nouns, noun)))
+                json_object_set_new(nouns, noun, json_boolean(is_top));
+            is_top &= !noun;
         }
     }
     return nouns;
@@ -154,13 +156,29 @@ static json_t *visit(scan *self, const char *name, const hpt_schema *schema, jso
     return self->rewrites ? stand_in(self, schema, value) : NULL;
 }
 
+/*
+ * Whether the id that a create gives is that of something else, as in /bans/{user_id} or
+ * /teams/{team}/members/{id}. That it is free there says nothing of whom it names.
+ */
+static bool id_is_borrowed(const hpt_resource *resource, const char *name)
+{
+    scan self = {resource->nouns};
+    g_autofree char *collection = g_path_get_dirname(resource->path),
+                    *own = last_word(collection, 0), *last = last_word(name, 0);
+    g_autofree char *stem = last_word(name, is_noun(&self, last) ? 0 : 1);
+    return (is_noun(&self, stem) && !g_str_equal(stem, own)) ||
+           (resource->nested && (hpt_name_among(own, HPT_WORDS_RELATION) ||
+                                 json_is_true(json_object_get(resource->nouns, own))));
+}
+
 /* The keys (new) of a body that the resource client fills or checks, or that the user has set. */
 static json_t *exempt_keys(const hpt_part *part)
 {
     json_t *keys = hpt_part_references(part);
     if (part->resource)
         json_object_update(keys, part->resource->fixed);
-    if (hpt_part_makes(part))
+    if (part->resource && hpt_part_makes(part) &&
+        !id_is_borrowed(part->resource, hpt_part_id_field(part)))
         json_object_set_new(keys, hpt_part_id_field(part), json_true());
     return keys;
 }
@@ -168,8 +186,10 @@ static json_t *exempt_keys(const hpt_part *part)
 static void visit_parameters(scan *self, const hpt_part *part, json_t *arguments)
 {
     const hpt_parameters *parameters = &part->operation->parameters;
-    size_t filled = part->role == HPT_ROLE_CREATE ? hpt_path_parameter_count(part->operation->path)
-                                                  : hpt_part_filled_parameters(part);
+    size_t filled = hpt_part_filled_parameters(part),
+           count = hpt_path_parameter_count(part->operation->path);
+    if (part->resource && part->role == HPT_ROLE_CREATE && count > filled)
+        filled = count - id_is_borrowed(part->resource, parameters->at[count - 1].name);
     for (const hpt_parameter *each = parameters->at + filled;
          each < parameters->at + parameters->count; each++)
         visit_member(self, json_object_get(arguments, hpt_location_names[each->in]), each->name,

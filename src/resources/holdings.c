@@ -99,6 +99,15 @@ hpt_holding *hpt_holdings_add(hpt_target *target, hpt_holding *holding)
     return holding;
 }
 
+hpt_holding *hpt_holdings_add_search(hpt_target *target, const json_t *entry,
+                                     const hpt_resource *resource)
+{
+    hpt_holding *search = hpt_holding_new(entry, HPT_HOLD_UNPROVEN);
+    search->resource = resource;
+    search->refused = true;
+    return hpt_holdings_add(target, search);
+}
+
 GPtrArray *hpt_holdings_take(hpt_target *target)
 {
     HPT_HOLDINGS_LOCKED(target);

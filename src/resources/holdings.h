@@ -61,6 +61,7 @@ typedef struct hpt_habits {
     int reuse_trials;
     int leaks;
     int waits_in_vain;    /* for an instance to appear or to go */
+    int searches_in_vain; /* likewise, for what a create may not have made */
     int attempts;         /* at a create */
     int stays_busy;       /* a delete was still refused at the deadline */
     bool ids_work;        /* the id that a create gave has led to what it made */
@@ -84,6 +85,10 @@ void hpt_holding_free(hpt_holding *holding);
 
 /* Adds a holding (taken) to the target's run, and returns it. */
 hpt_holding *hpt_holdings_add(hpt_target *target, hpt_holding *holding);
+
+/* Adds a search for what a request may have made. If it finds nothing, nothing is reported. */
+hpt_holding *hpt_holdings_add_search(hpt_target *target, const json_t *entry,
+                                     const hpt_resource *resource);
 
 /* The run's holdings (borrowed), oldest first. They need the lock. */
 GPtrArray *hpt_holdings_of(hpt_target *target);

@@ -127,7 +127,8 @@ bool hpt_wait_for_sight(hpt_target *aside, const hpt_holding *holding, hpt_wait 
                         double patience)
 {
     json_auto_t *entry = hpt_holding_entry(aside, holding);
-    int *in_vain = &hpt_habits_of(aside, entry)->waits_in_vain;
+    hpt_habits *habits = hpt_habits_of(aside, entry);
+    int *in_vain = hpt_entry_is_search(entry) ? &habits->searches_in_vain : &habits->waits_in_vain;
     bool lags = holding->resource && (double)wait->waited < holding->resource->lag * G_USEC_PER_SEC,
          is_late = (double)wait->waited >= patience * G_USEC_PER_SEC;
     if ((lags || (!is_late && g_atomic_int_get(in_vain) < MOST_WAITS_IN_VAIN)) &&
@@ -208,11 +209,6 @@ bool hpt_may_write(hpt_target *target, hpt_holding *holding)
     hpt_owner owner = hpt_owner_now(target, holding);
     return owner == HPT_OWNER_US ||
            (owner == HPT_OWNER_NOBODY && hpt_keeps_its_address(target, holding));
-}
-
-bool hpt_is_still_ours(hpt_target *target, void *holding)
-{
-    return hpt_client_of(target)->settings.disposable || hpt_may_write(target, holding);
 }
 
 bool hpt_may_delete_in_race(hpt_target *target, const hpt_holding *holding)

@@ -44,9 +44,6 @@ bool hpt_may_write(hpt_target *target, hpt_holding *holding);
 /* Whether an instance may be deleted while other steps are writing to it, or to what needs it. */
 bool hpt_may_delete_in_race(hpt_target *target, const hpt_holding *holding);
 
-/* An hpt_call's `may_resend` for a request that may have removed the holding in its `data`. */
-bool hpt_is_still_ours(hpt_target *target, void *holding);
-
 /* Leaves the step out, with a warning that says why its write was not sent. Returns NULL. */
 json_t *hpt_leave_unsent(hpt_target *target, const hpt_operation *operation, const char *danger);
 

@@ -134,8 +134,9 @@ static void try_delete(hpt_scope *scope, hpt_holding *holding, const GPtrArray *
     for (int round = 0; again && round < ROUNDS && holding->hold != HPT_HOLD_GONE; round++) {
         hpt_target target = {scope, .cleaning_up = true};
         again = is_to_delete(&target, holding) && send_delete(&target, holding, waits);
-        if (again)
-            holding->hold = holding->hold == HPT_HOLD_OURS ? HPT_HOLD_DOUBTED : holding->hold;
+        /* A delete may have worked whatever it answered, so the next one needs a look first. */
+        if (holding->hold == HPT_HOLD_OURS && (again || holding->seen))
+            holding->hold = HPT_HOLD_DOUBTED;
         hpt_target_clear(&target);
     }
     /* What is still to be deleted may have gone with it. */

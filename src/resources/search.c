@@ -31,10 +31,25 @@ static bool has_holding(const GPtrArray *all, const json_t *entry, bool gone)
     return false;
 }
 
+/* Somebody else's item may show a name of ours, as that of its neighbour or its latest child. */
+static bool only_mentions_us(const json_t *entry, const json_t *item)
+{
+    const json_t *fields = hpt_json_at(entry, "/find/named_in");
+    bool has_own_name = false;
+    for (size_t i = 0; i < json_array_size(fields); i++) {
+        const json_t *shown = json_object_get(item, hpt_json_text(json_array_get(fields, i), ""));
+        if (hpt_carries_namespace(shown, hpt_json_text(entry, "/run")))
+            return false;
+        has_own_name |= shown != NULL;
+    }
+    return has_own_name;
+}
+
 static bool has_our_name(const json_t *entry, const json_t *item)
 {
     if (hpt_entry_is_described(entry))
-        return hpt_carries_namespace(item, hpt_json_text(entry, "/run"));
+        return hpt_carries_namespace(item, hpt_json_text(entry, "/run")) &&
+               !only_mentions_us(entry, item);
     const json_t *name = hpt_json_at(entry, "/find/name");
     return name && hpt_json_equal(hpt_json_at(item, hpt_json_text(entry, "/find/name_at")), name);
 }
@@ -114,11 +129,10 @@ static const json_t *await_listing(hpt_target *target, const hpt_holding *search
     const json_t *listed = listing_for(target, search->entry, listings, false);
     if (!search->resource || search->refused || search->gave_id)
         return listed;
-    bool is_expected = search->accepted || search->deferred || target->scope->in_flight;
     hpt_target aside = {target->scope, .cleaning_up = true};
     hpt_wait wait = {"cleanup"};
     while (hpt_result_of(listed).whole && !shows_its_own(search, hpt_result_of(listed).items) &&
-           hpt_wait_for_sight(&aside, search, &wait, is_expected ? hpt_patience_for(search) : 0))
+           hpt_wait_for_sight(&aside, search, &wait, search->failed ? 0 : hpt_patience_for(search)))
         listed = listing_for(target, search->entry, listings, true);
     hpt_target_clear(&aside);
     return listed;

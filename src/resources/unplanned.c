@@ -103,10 +103,7 @@ json_t *hpt_send_unplanned(hpt_target *target, const hpt_resources *resources, c
     if (entry) {
         if (!hpt_may_create(target, entry))
             return NULL;
-        hpt_holding *search = hpt_holding_new(entry, HPT_HOLD_UNPROVEN);
-        search->resource = beside;
-        search->refused = true;
-        hpt_holdings_add(target, search);
+        hpt_holdings_add_search(target, entry, beside);
     }
     json_t *response = hpt_client_call(target, call);
     json_auto_t *made = made_by(call, response);

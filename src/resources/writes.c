@@ -1,5 +1,7 @@
 #include "resources/writes.h"
 
+#include "resources/address.h"
+#include "resources/new_id.h"
 #include "resources/ownership.h"
 #include "resources/traits.h"
 
@@ -128,9 +130,34 @@ static bool note_outcome(hpt_target *target, hpt_holding *holding, const hpt_par
            hpt_is_known_by_values(target, holding);
 }
 
+/* Whether a write that is no create says that it made an instance beside the holding's. */
+static bool made_another(const hpt_holding *holding, const hpt_part *part, const json_t *response)
+{
+    if (hpt_part_makes(part) || !hpt_succeeded(response))
+        return false;
+    const json_t *item = hpt_item_returned(holding->resource, response),
+                 *id = json_object_get(item, holding->resource->id.shown_as);
+    return hpt_status(response) == 201 ||
+           (id && !hpt_same_id(id, hpt_address_id(holding->address)) &&
+            (is_update(holding, part) || hpt_carries_namespace(item, run_of(holding))));
+}
+
+/* Has cleanup look for it as for what the holding's own create may have made. */
+static void search_beside(hpt_target *target, const hpt_holding *holding)
+{
+    json_auto_t *entry = json_deep_copy(holding->search->entry);
+    json_object_set_new(json_object_get(entry, "find"), "attempt",
+                        json_integer(hpt_habits_of(target, entry)->attempts++));
+    hpt_write_down(target, entry);
+    hpt_holdings_add_search(target, entry, holding->resource)->parent = holding->parent;
+}
+
 void hpt_after_write(hpt_target *target, hpt_holding *holding, const hpt_part *part,
                      const json_t *arguments, const json_t *response)
 {
     if (note_outcome(target, holding, part, arguments, response))
         hpt_owner_now(target, holding);
+    HPT_HOLDINGS_LOCKED(target);
+    if (made_another(holding, part, response))
+        search_beside(target, holding);
 }

@@ -4,6 +4,8 @@
 #include "util/file.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/resource.h>
 
 #define POST "'POST " SCRIPT_URL "/things'"
 #define LIST "'GET " SCRIPT_URL "/things'"
@@ -101,6 +103,39 @@ static char *only_file(const char *folder)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     return g_build_filename(folder, g_dir_read_name(listing), NULL);
+}
+
+/* As a disk that fills up: a write gets as far as `bytes` into its file. */
+static void limit_files(rlim_t bytes)
+{
+    /* No assertion here: the test framework records each in a file. */
+    struct rlimit limit = {0};
+    if (signal(SIGXFSZ, SIG_IGN) == SIG_ERR || getrlimit(RLIMIT_FSIZE, &limit) != 0)
+        abort();
+    limit.rlim_cur = MIN(bytes, limit.rlim_max);
+    if (setrlimit(RLIMIT_FSIZE, &limit) != 0)
+        abort();
+}
+
+/* The limits fall in the first line, and in the first entry. */
+static const rlim_t full_at[] = {5, 20};
+
+TEST_EACH(a_line_that_a_full_disk_cut_short_does_not_spoil_the_next, G_N_ELEMENTS(full_at))
+{
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    hpt_ledger *ledger = hpt_ledger_new(folder);
+    json_auto_t *lost = test_json("{'operation': 'lost'}"),
+                *kept = test_json("{'operation': 'kept'}"), *in_use = json_array();
+    limit_files(full_at[_i]);
+    bool was_written = hpt_ledger_open(ledger, lost, NULL);
+    limit_files(RLIM_INFINITY);
+    ck_assert(!was_written && hpt_ledger_open(ledger, kept, NULL));
+    g_autofree char *path = only_file(folder);
+    ck_assert(!hpt_ledger_adopt(path, in_use, NULL));
+    assert_json(in_use, "[{'operation': 'kept'}]");
+    hpt_ledger_close(ledger, kept);
+    hpt_ledger_free(ledger);
+    ck_assert(g_rmdir(folder) == 0);
 }
 
 /* A kill may leave any prefix of the file, so each must open, with what its whole lines say. */

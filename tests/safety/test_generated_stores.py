@@ -22,8 +22,22 @@ def test_no_mode_harms_a_foreign_row_or_misreports_a_leak(tmp_path_factory):
                 for seed in SEEDS]
     failures = {each.design.seed: each.failures[0] for each in outcomes if each.failures}
     assert not failures, "see scripts/check-safety -v --seeds SEED"
+    assert {mode for each in outcomes for mode in each.modes} == {
+        "stateless", "audit", "campaign", "replay", "sweep", "killed-campaign", "sweep-after-kill",
+        "sweep-after-reseed"}
     # A tester that does nothing is safe, too.
     assert sum(each.created_and_deleted for each in outcomes) > len(SEEDS) // 2
+
+
+def test_the_stores_differ():
+    designs = [generate(seed) for seed in range(1, 101)]
+    resources = [each for design in designs for each in design.resources]
+    assert {"counter", "max_plus_one", "lowest_free", "uuid"} < {each.ids for each in resources}
+    assert "overwrite" in {each.on_duplicate for each in resources}
+    for parts, habits in [(resources, ["soft_delete", "paging", "reference"]),
+                          (designs, ["lost_answers", "other_client"])]:
+        for habit in habits:
+            assert {bool(getattr(each, habit)) for each in parts} == {True, False}
 
 
 @pytest.mark.parametrize("fault, expected", [
