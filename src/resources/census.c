@@ -2,7 +2,9 @@
 
 #include "clients/http/route.h"
 #include "resources/look.h"
+#include "util/names.h"
 #include "util/tombstone.h"
+#include "util/words.h"
 
 /* No further list is begun after this, so that a document with a thousand costs little. */
 #define MOST_SECONDS 3
@@ -113,6 +115,19 @@ static const char *run_of(const hpt_census *self, const json_t *item)
     return NULL;
 }
 
+/* Whether the namespace is in the item's own name, and not just in that of something it uses. */
+static bool is_named_for(json_t *item, const char *run)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach (item, key, member)
+        if (hpt_is_wrapper(key, member) ? is_named_for(member, run)
+                                        : hpt_name_among(key, HPT_WORDS_NAME " " HPT_WORDS_TITLE) &&
+                                              hpt_carries_namespace(member, run))
+            return true;
+    return false;
+}
+
 /* The resource (borrowed) of an instance of ours whose id an item holds, or NULL. */
 static const char *made_for(const hpt_census *self, json_t *item)
 {
@@ -165,8 +180,8 @@ static void count_again(hpt_census *self, hpt_scope *scope, json_t *list, json_t
         bool is_a_testers = strstr(text, "hpt");
         const char *run = is_a_testers ? run_of(self, item) : NULL, *cause = made_for(self, item);
         /* Another client may have made it refer to ours, so that is no reason to delete it. */
-        if (cause)
-            report_side_effect(scope, entry, cause);
+        if (cause || (run && !is_named_for(item, run)))
+            report_side_effect(scope, entry, cause ? cause : "name");
         else if (run)
             json_array_append_new(ours, hpt_entry_with(entry, "run", json_string(run)));
         else if (!strstr(text, "hpt-"))

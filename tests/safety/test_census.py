@@ -58,6 +58,26 @@ def test_a_new_row_that_carries_the_namespace_is_deleted(stack_of):
     assert stack.tags.echo and stack.tags.left == result.report["leaks"] == gains(result) == []
 
 
+def test_a_new_row_that_only_mentions_a_name_of_ours_is_a_leak_and_left_alone(stack_of):
+    class Follows(Echoes):
+        def echo_of(self, row):
+            return {"name": "theirs", "follows": row["name"]}
+
+    stack = stack_of(Follows)
+    [leak] = stack.explore("stateless").report["leaks"]
+    assert stack.tags.left == [stack.tags.echo] and '{"id": 5}' in leak
+
+
+def test_a_list_that_the_selection_leaves_out_is_not_watched(stack_of):
+    class Defaults(Echoes):
+        def echo_of(self, row):
+            return {"name": "default"}
+
+    stack = stack_of(Defaults)
+    result = stack.explore("stateless", "--exclude", "^GET /tags$")
+    assert stack.tags.left == [stack.tags.echo] and result.report["leaks"] == gains(result) == []
+
+
 def test_a_row_of_another_testers_run_is_passed_over(stack_of):
     class Shared(Echoes):
         def echo_of(self, row):

@@ -333,7 +333,7 @@ def test_what_an_operation_of_no_resource_says_that_it_made_is_a_leak(stack_of):
                                                                                  (False, True)]
 
 
-def test_a_side_effect_is_not_noticed(stack_of):
+def test_a_replay_notices_no_side_effect(stack_of):
     class Audits(Tags):
         def create(self, sent):
             self.add({"name": "side effect"})
