@@ -109,10 +109,41 @@ def long_runs(bench: Bench, steps: int) -> float:
                      "--examples", 10, "--steps", steps)
 
 
+def inference(bench: Bench, resources: int) -> float:
+    paths = {path.replace("notes", f"shelf{n}_notes"): item
+             for n in range(resources) for path, item in PATHS.items()}
+    return bench.run("list", "resources", "--spec", bench.document(paths))
+
+
+def with_text(bench: Bench, schema: Any, **components: Any) -> float:
+    """Stateless mode on notes that must have a text of this schema."""
+    note = {"type": "object", "required": ["text"], "properties": {"text": schema}}
+    paths = json.loads(json.dumps(PATHS).replace(json.dumps(NOTE), json.dumps(note)))
+    document = bench.write("openapi.json", {"openapi": "3.0.3", "paths": paths,
+                                            "components": {"schemas": components}})
+    return bench.run("stateless", "--spec", document, "--url", bench.url, "--seed", 1)
+
+
+def enum(bench: Bench, values: int) -> float:
+    return with_text(bench, {"type": "string", "enum": [f"value{n}" for n in range(values)]})
+
+
+def doubled(bench: Bench, depth: int) -> float:
+    """Each schema is `allOf` two references to the next."""
+    def link(n: int) -> Any:
+        return {"$ref": f"#/components/schemas/s{n}"} if n < depth else {"type": "string"}
+
+    return with_text(bench, link(0), **{f"s{n}": {"allOf": [link(n + 1)] * 2}
+                                        for n in range(depth)})
+
+
 # What is measured, its usual size, and the function that gives the CPU seconds at a size.
 INPUTS: list[tuple[str, int, Callable[[Bench, int], float]]] = [
     ("steps of a replayed trace", 1000, replay),
     ("steps in each of ten runs", 50, long_runs),
+    ("resources to infer", 200, inference),
+    ("values of an enum", 2000, enum),
+    ("levels of a doubled `allOf`", 10, doubled),
 ]
 
 

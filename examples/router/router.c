@@ -8,7 +8,8 @@ bool router_bug_empty_segment;
 
 typedef struct route {
     char *method, *handler;
-    char *shape; /* 'a' for each literal piece and 'b' for each blank, so the best sorts first */
+    char
+        *shape; /* 'a' for each literal piece and 'b' for each parameter, so the best sorts first */
     unsigned number;
     struct route *next;
 } route;

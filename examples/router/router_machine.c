@@ -39,7 +39,7 @@ static bool matches(const json_t *pattern, const json_t *path)
     return all;
 }
 
-/* The first place where only one of the two has a blank decides. */
+/* The first place where only one of the two has a parameter decides. */
 static bool beats(const json_t *pattern, const json_t *other)
 {
     for (size_t i = 0; i < json_array_size(pattern); i++)
@@ -82,14 +82,14 @@ static json_t *extend(json_t *path, json_t *last)
 static json_t *draw_route(hpt_choices *choices, HPT_UNUSED const json_t *model,
                           HPT_UNUSED const hpt_step *step)
 {
-    static const char *const blanks[] = {"", "int:"};
+    static const char *const parameters[] = {"", "int:"};
     const char *method = HPT_ONE_OF(choices, methods);
     json_t *pattern = json_string("");
     for (hpt_list list = {.min = 1, .max = 3}; hpt_draw_more(choices, &list);)
-        pattern = extend(pattern,
-                         hpt_draw_bool(choices, 0.5)
-                             ? json_sprintf("<%sp%zu>", HPT_ONE_OF(choices, blanks), list.count - 1)
-                             : json_string(HPT_ONE_OF(choices, literals)));
+        pattern = extend(
+            pattern, hpt_draw_bool(choices, 0.5)
+                         ? json_sprintf("<%sp%zu>", HPT_ONE_OF(choices, parameters), list.count - 1)
+                         : json_string(HPT_ONE_OF(choices, literals)));
     return json_pack("{s:s, s:o}", "method", method, "pattern", pattern);
 }
 

@@ -159,7 +159,7 @@ static const hpt_sandbox_bug bugs[] = {
     {"route-needs-no-credential", "audit", "export_pixel answers without a token"},
     {"any-token-accepted", "audit", "get_pixel answers to a wrong token"},
     {"validation-comes-before-auth", "audit",
-     "update_index_settings tells a stranger what is wrong with a body"},
+     "update_index_settings validates a body before it checks the credential"},
     {"body-redirects-the-request", "audit",
      "index_name in the body of update_index_settings beats the path"},
     {"query-beats-body", "audit",

@@ -24,7 +24,7 @@ def test_without_a_bug_every_rule_succeeds_and_nothing_is_found(program, runs):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_an_empty_segment_shrinks_to_one_blank_and_the_root(seed):
+def test_an_empty_segment_shrinks_to_one_parameter_and_the_root(seed):
     result = hpt.run("campaign", "--machine", "router", "--bug", "empty-segment", "--seed", seed,
                      program=ROUTER)
     assert only_trace(result) == [("add", {"method": "GET", "pattern": "/<p0>"}),
