@@ -27,8 +27,10 @@ static hpt_holding *holding_of(hpt_target *target, const char *label)
 static void bind_label(hpt_target *target, const char *label, const hpt_holding *holding)
 {
     HPT_HOLDINGS_LOCKED(target);
-    guint place;
-    g_ptr_array_find(hpt_holdings_of(target), holding, &place);
+    const GPtrArray *all = hpt_holdings_of(target);
+    guint place = all->len - 1;
+    while (all->pdata[place] != holding)
+        place--;
     hpt_bind(target, label,
              json_pack("{s:O, s:i}", "address", holding->address, "place", (int)place));
 }
@@ -233,7 +235,7 @@ json_t *hpt_instance_send(hpt_target *target, const hpt_resource_request *reques
     const char *field;
     json_t *label;
     json_object_foreach ((json_t *)request->references, field, label)
-        g_ptr_array_add(referents, holding_of(target, json_string_value(label)));
+        g_ptr_array_add(referents, holding_of(target, hpt_json_text(label, "")));
     json_auto_t *start = start_of(target, request);
     if (target->gave_up)
         return NULL;

@@ -149,7 +149,7 @@ static hpt_holding *add_holding(const attempt *self, const json_t *entry, json_t
     holding->search = self->search;
     holding->sent = json_deep_copy(self->body);
     holding->last = json_incref(holding->sent);
-    g_ptr_array_extend(holding->referents, self->creation->referents, NULL, NULL);
+    hpt_holding_refers_to(self->target, holding, self->creation->referents);
     return hpt_holdings_add(self->target, holding);
 }
 

@@ -8,6 +8,7 @@
 typedef struct holdings {
     GRecMutex lock;
     GHashTable *runs;   /* by namespace: a GPtrArray of hpt_holding */
+    GHashTable *places; /* the same, borrowed, by namespace, resource and address */
     GHashTable *habits; /* by service and resource */
     json_t *leaked;
 } holdings;
@@ -22,6 +23,7 @@ static void free_holdings(void *data)
 {
     holdings *self = data;
     g_hash_table_unref(self->runs);
+    g_hash_table_unref(self->places);
     g_hash_table_unref(self->habits);
     json_decref(self->leaked);
     g_rec_mutex_clear(&self->lock);
@@ -40,6 +42,8 @@ static holdings *holdings_of(hpt_client *client)
         g_rec_mutex_init(&self->lock);
         self->runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                            (GDestroyNotify)g_ptr_array_unref);
+        self->places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                             (GDestroyNotify)g_ptr_array_unref);
         self->habits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_habits);
         self->leaked = json_array();
         client->free_holdings = free_holdings;
@@ -68,7 +72,7 @@ hpt_habits *hpt_habits_of(hpt_target *target, const json_t *entry)
 hpt_holding *hpt_holding_new(const json_t *entry, hpt_hold hold)
 {
     hpt_holding *holding = g_new(hpt_holding, 1);
-    *holding = (hpt_holding){hpt_json_ref(entry), hold, .referents = g_ptr_array_new()};
+    *holding = (hpt_holding){hpt_json_ref(entry), hold, .dependents = g_ptr_array_new()};
     return holding;
 }
 
@@ -78,7 +82,7 @@ void hpt_holding_free(hpt_holding *holding)
                         holding->sent,  holding->last,    holding->update};
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         json_decref(values[i]);
-    g_ptr_array_unref(holding->referents);
+    g_ptr_array_unref(holding->dependents);
     g_free(holding->trouble);
     g_free(holding);
 }
@@ -92,10 +96,39 @@ GPtrArray *hpt_holdings_of(hpt_target *target)
     return g_hash_table_lookup(runs, run);
 }
 
+/* The key (new) of an address in the run. In a URL, 7 and "7" are the same. */
+static char *place_of(hpt_target *target, const hpt_resource *resource, const json_t *address)
+{
+    GString *place = g_string_new(NULL);
+    g_string_printf(place, "%s%p", target->scope->of_instances, (const void *)resource);
+    for (size_t i = 0; i < json_array_size(address); i++) {
+        g_autofree char *id = hpt_json_scalar_text(json_array_get(address, i));
+        g_string_append_printf(place, " %zu:%s", strlen(id), id);
+    }
+    return g_string_free(place, FALSE);
+}
+
+static GPtrArray *holdings_at(hpt_target *target, const hpt_resource *resource,
+                              const json_t *address)
+{
+    g_autofree char *place = address ? place_of(target, resource, address) : NULL;
+    return place ? g_hash_table_lookup(holdings_of(hpt_client_of(target))->places, place) : NULL;
+}
+
 hpt_holding *hpt_holdings_add(hpt_target *target, hpt_holding *holding)
 {
     HPT_HOLDINGS_LOCKED(target);
     g_ptr_array_add(hpt_holdings_of(target), holding);
+    if (holding->parent)
+        g_ptr_array_add(holding->parent->dependents, holding);
+    if (!holding->address)
+        return holding;
+    GPtrArray *there = holdings_at(target, holding->resource, holding->address);
+    if (!there)
+        g_hash_table_insert(holdings_of(hpt_client_of(target))->places,
+                            place_of(target, holding->resource, holding->address),
+                            there = g_ptr_array_new());
+    g_ptr_array_add(there, holding);
     return holding;
 }
 
@@ -111,31 +144,23 @@ hpt_holding *hpt_holdings_add_search(hpt_target *target, const json_t *entry,
 GPtrArray *hpt_holdings_take(hpt_target *target)
 {
     HPT_HOLDINGS_LOCKED(target);
+    holdings *self = holdings_of(hpt_client_of(target));
     GPtrArray *all = hpt_holdings_of(target), *taken = array_of_holdings();
-    while (all->len)
-        g_ptr_array_add(taken, g_ptr_array_steal_index(all, all->len - 1));
-    g_hash_table_remove(holdings_of(hpt_client_of(target))->runs, target->scope->of_instances);
+    while (all->len) {
+        hpt_holding *each = g_ptr_array_steal_index(all, all->len - 1);
+        g_autofree char *place = place_of(target, each->resource, each->address);
+        g_hash_table_remove(self->places, place);
+        g_ptr_array_add(taken, each);
+    }
+    g_hash_table_remove(self->runs, target->scope->of_instances);
     return taken;
-}
-
-static bool same_address(const json_t *a, const json_t *b)
-{
-    bool same = a && json_array_size(a) == json_array_size(b);
-    for (size_t i = json_array_size(a); same && i-- > 0;)
-        same = hpt_same_id(json_array_get(a, i), json_array_get(b, i));
-    return same;
 }
 
 hpt_holding *hpt_holding_at(hpt_target *target, const hpt_resource *resource, const json_t *address)
 {
     HPT_HOLDINGS_LOCKED(target);
-    const GPtrArray *all = hpt_holdings_of(target);
-    for (guint i = all->len; i-- > 0;) {
-        hpt_holding *each = all->pdata[i];
-        if (each->resource == resource && same_address(each->address, address))
-            return each;
-    }
-    return NULL;
+    const GPtrArray *there = holdings_at(target, resource, address);
+    return there ? there->pdata[there->len - 1] : NULL;
 }
 
 bool hpt_is_held(hpt_target *target, const hpt_resource *resource, const json_t *id)
@@ -181,12 +206,11 @@ bool hpt_write_down(hpt_target *target, const json_t *entry)
 /* An instance that was made again at its address may have two holdings with one entry. */
 static void close_unless_shared(hpt_target *target, const hpt_holding *holding, const json_t *entry)
 {
-    const GPtrArray *all =
-        g_hash_table_lookup(holdings_of(hpt_client_of(target))->runs, target->scope->of_instances);
-    for (guint i = 0; holding->address && all && i < all->len; i++) {
+    const GPtrArray *all = holdings_at(target, holding->resource, holding->address);
+    for (guint i = 0; all && i < all->len; i++) {
         const hpt_holding *each = all->pdata[i];
         if (each != holding && each->hold != HPT_HOLD_GONE && !each->deleted &&
-            same_address(each->address, holding->address) && hpt_json_equal(each->entry, entry))
+            hpt_json_equal(each->entry, entry))
             return;
     }
     hpt_ledger_close(hpt_client_of(target)->ledger, entry);
@@ -218,32 +242,27 @@ bool hpt_may_create(hpt_target *target, const json_t *entry)
            hpt_give_up(target, hpt_inconclusive("the ledger cannot be written"));
 }
 
-static bool needs(const hpt_holding *holding, const hpt_holding *other, GPtrArray *met)
+GPtrArray *hpt_holding_with_dependents(hpt_holding *holding)
 {
-    if (!holding || holding == other)
-        return holding;
     /* Updates can make instances refer to each other. */
-    if (g_ptr_array_find(met, holding, NULL))
-        return false;
-    g_ptr_array_add(met, (void *)holding);
-    bool found = needs(holding->parent, other, met);
-    for (guint i = 0; !found && i < holding->referents->len; i++)
-        found = needs(holding->referents->pdata[i], other, met);
-    return found;
-}
-
-bool hpt_holding_needs(const hpt_holding *holding, const hpt_holding *other)
-{
-    g_autoptr(GPtrArray) met = g_ptr_array_new();
-    return needs(holding, other, met);
+    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+    GPtrArray *all = g_ptr_array_new();
+    g_ptr_array_add(all, holding);
+    g_hash_table_add(met, holding);
+    for (guint i = 0; i < all->len; i++) {
+        const GPtrArray *dependents = ((hpt_holding *)all->pdata[i])->dependents;
+        for (guint j = 0; j < dependents->len; j++)
+            if (g_hash_table_add(met, dependents->pdata[j]))
+                g_ptr_array_add(all, dependents->pdata[j]);
+    }
+    return all;
 }
 
 void hpt_holding_refers_to(hpt_target *target, hpt_holding *holding, const GPtrArray *referents)
 {
     HPT_HOLDINGS_LOCKED(target);
     for (guint i = 0; i < referents->len; i++)
-        if (!g_ptr_array_find(holding->referents, referents->pdata[i], NULL))
-            g_ptr_array_add(holding->referents, referents->pdata[i]);
+        g_ptr_array_add(((hpt_holding *)referents->pdata[i])->dependents, holding);
 }
 
 bool hpt_is_nested(const hpt_holding *holding)

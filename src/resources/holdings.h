@@ -22,8 +22,8 @@ struct hpt_holding {
     const hpt_resource *resource;
     json_t *address, *home;
     hpt_holding *parent;
-    GPtrArray *referents; /* hpt_holding whose ids it was sent */
-    hpt_holding *search;  /* for what its create made, in case that is somewhere else */
+    GPtrArray *dependents; /* hpt_holding that lie under it, or were sent its id */
+    hpt_holding *search;   /* for what its create made, in case that is somewhere else */
 
     json_t *sent;           /* the instance as its create sent it */
     json_t *last;           /* as it was last seen before any delete */
@@ -106,8 +106,8 @@ bool hpt_is_held(hpt_target *target, const hpt_resource *resource, const json_t 
 /* What cleanup could not remove and may yet (borrowed): [entry, line in the results] for each. */
 json_t *hpt_leaked_entries(hpt_client *client);
 
-/* Whether an instance is another, or may go when that is deleted. */
-bool hpt_holding_needs(const hpt_holding *holding, const hpt_holding *other);
+/* A holding, and all that may go when it is deleted (a new array). It needs the lock. */
+GPtrArray *hpt_holding_with_dependents(hpt_holding *holding);
 
 /* Notes that a write has made an instance refer to these hpt_holding. */
 void hpt_holding_refers_to(hpt_target *target, hpt_holding *holding, const GPtrArray *referents);

@@ -211,14 +211,14 @@ bool hpt_may_write(hpt_target *target, hpt_holding *holding)
            (owner == HPT_OWNER_NOBODY && hpt_keeps_its_address(target, holding));
 }
 
-bool hpt_may_delete_in_race(hpt_target *target, const hpt_holding *holding)
+bool hpt_may_delete_in_race(hpt_target *target, hpt_holding *holding)
 {
     HPT_HOLDINGS_LOCKED(target);
-    const GPtrArray *all = hpt_holdings_of(target);
+    g_autoptr(GPtrArray) all = hpt_holding_with_dependents(holding);
     for (guint i = 0; i < all->len; i++) {
         const hpt_holding *each = all->pdata[i];
-        if (each->address && each->accepted && hpt_holding_needs(each, holding) &&
-            !hpt_is_nested(each) && !hpt_keeps_its_address(target, each))
+        if (each->address && each->accepted && !hpt_is_nested(each) &&
+            !hpt_keeps_its_address(target, each))
             return false;
     }
     return true;

@@ -42,7 +42,7 @@ hpt_sight hpt_look_until(hpt_target *target, hpt_holding *holding, bool gone, js
 bool hpt_may_write(hpt_target *target, hpt_holding *holding);
 
 /* Whether an instance may be deleted while other steps are writing to it, or to what needs it. */
-bool hpt_may_delete_in_race(hpt_target *target, const hpt_holding *holding);
+bool hpt_may_delete_in_race(hpt_target *target, hpt_holding *holding);
 
 /* Leaves the step out, with a warning that says why its write was not sent. Returns NULL. */
 json_t *hpt_leave_unsent(hpt_target *target, const hpt_operation *operation, const char *danger);

@@ -140,11 +140,14 @@ static void try_delete(hpt_scope *scope, hpt_holding *holding, const GPtrArray *
         hpt_target_clear(&target);
     }
     /* What is still to be deleted may have gone with it. */
-    bool went = holding->deleted || holding->hold == HPT_HOLD_GONE;
-    for (guint i = 0; went && holding->was_sent_delete && i < all->len; i++) {
-        hpt_holding *each = all->pdata[i];
-        if (each->hold != HPT_HOLD_OURS ||
-            !(holding->is_from_sweep || hpt_holding_needs(each, holding)))
+    if (!holding->was_sent_delete || !(holding->deleted || holding->hold == HPT_HOLD_GONE))
+        return;
+    /* A ledger does not say what refers to what. */
+    g_autoptr(GPtrArray) dependents = hpt_holding_with_dependents(holding);
+    const GPtrArray *shaken = holding->is_from_sweep ? all : dependents;
+    for (guint i = 0; i < shaken->len; i++) {
+        hpt_holding *each = shaken->pdata[i];
+        if (each->hold != HPT_HOLD_OURS)
             continue;
         each->hold = HPT_HOLD_DOUBTED;
         each->may_have_gone = true;

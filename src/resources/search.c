@@ -104,6 +104,8 @@ static bool add_found(hpt_target *target, const hpt_holding *search, const json_
         }
         if (!search->is_from_sweep)
             hpt_write_down(target, holding->entry);
+        if (holding->parent)
+            g_ptr_array_add(holding->parent->dependents, holding);
         g_ptr_array_add(all, holding);
     }
     return all->len > count;

@@ -86,10 +86,12 @@ void hpt_before_write(hpt_target *target, hpt_holding *holding, const hpt_part *
     else if (is_its_own(holding, part, HPT_ROLE_REPLACE) && holding->deleted)
         hpt_remember_as(target, holding, hpt_part_body(part, arguments));
     bool deletes = is_its_own(holding, part, HPT_ROLE_DELETE);
-    const GPtrArray *all = hpt_holdings_of(target);
-    for (guint i = 0; (deletes || part->role >= HPT_ROLE_ACTION) && i < all->len; i++) {
+    if (!deletes && part->role < HPT_ROLE_ACTION)
+        return;
+    g_autoptr(GPtrArray) all = hpt_holding_with_dependents(holding);
+    for (guint i = 0; i < all->len; i++) {
         hpt_holding *each = all->pdata[i];
-        if (!each->address || !hpt_holding_needs(each, holding))
+        if (!each->address)
             continue;
         if (each->hold == HPT_HOLD_OURS)
             doubt(each);
