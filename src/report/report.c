@@ -105,6 +105,16 @@ static bool has_finding(const json_t *findings, const hpt_tally *tally)
     return false;
 }
 
+static bool has_muted(const hpt_results *results, const hpt_tally *tally)
+{
+    const char *signature;
+    json_t *first;
+    json_object_foreach (results->baseline, signature, first)
+        if (hpt_text_is(first, "/operation", tally->operation))
+            return true;
+    return false;
+}
+
 /* Sets `status`, and `reason` for a skip. */
 static json_t *with_status(json_t *entry, bool failed, uint64_t tried, uint64_t succeeded,
                            const char *skipped)
@@ -166,7 +176,11 @@ static json_t *operation_of(hpt_session *session, const hpt_tally *tally, const 
         return with_status(entry, failed, tally->requests, tally->succeeded, tally->skipped);
     json_object_update_new(entry, json_pack("{s:I, s:I}", "examples", (json_int_t)own->ran,
                                             "reached", (json_int_t)own->succeeded));
-    return with_status_of(session, entry, failed, own);
+    with_status_of(session, entry, failed, own);
+    if (hpt_text_is(entry, "/status", "unreached") && !own->refusal &&
+        has_muted(session->results, tally))
+        set_text(entry, "reason", "it got no further than a finding that the baseline mutes");
+    return entry;
 }
 
 /* Beside exercisers, an operation that only made fixtures is listed only if it failed. */

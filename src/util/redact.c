@@ -83,6 +83,15 @@ static void add_base64(GPtrArray *all, const char *text)
     }
 }
 
+/* A JSON string (new) as Go writes it. */
+static char *safe_in_html(const char *escaped)
+{
+    GString *safe = g_string_new(NULL);
+    for (const char *at = escaped; *at; at++)
+        g_string_append_printf(safe, strchr("<>&", *at) ? "\\u%04x" : "%c", *at);
+    return g_string_free(safe, FALSE);
+}
+
 static void add_encodings(GPtrArray *all, const char *text)
 {
     char *in_url = g_uri_escape_string(text, NULL, FALSE), *lower = g_strdup(in_url);
@@ -100,7 +109,10 @@ static void add_encodings(GPtrArray *all, const char *text)
     json_auto_t *string = json_string(text);
     if (!string)
         return;
-    g_ptr_array_add(all, g_markup_escape_text(text, -1));
+    char *in_html = g_markup_escape_text(text, -1);
+    g_ptr_array_add(all, in_html);
+    respell(all, in_html, "&apos;", "&#x27;");
+    respell(all, in_html, "&apos;", "&#39;");
     for (int ascii = 0; ascii < 2; ascii++) {
         g_autofree char *quoted =
             json_dumps(string, JSON_ENCODE_ANY | (ascii ? JSON_ENSURE_ASCII : 0));
@@ -111,6 +123,7 @@ static void add_encodings(GPtrArray *all, const char *text)
                 at[i] = g_ascii_tolower(at[i]);
         g_ptr_array_add(all, escaped);
         respell(all, escaped, "/", "\\/");
+        g_ptr_array_add(all, safe_in_html(escaped));
     }
 }
 

@@ -110,9 +110,10 @@
 /* Credentials, and ids in curl lines. */
 
 /* The name, in snake case, of what is always a secret; and of what is one only if it is long. */
-#define HPT_SECRET_NAME_PATTERN                                                                \
-    "(pass_?(word|phrase|code)(_hash|_digest)?|passwd|secret|credential|authorization|"        \
-    "(api|access|private|secret|signing|master)_?key|(api|access|refresh|auth|bearer)_?token|" \
+#define HPT_SECRET_NAME_PATTERN                                                                  \
+    "(pass_?(word|phrase|code)(_hash|_digest)?|passwd|secret|credential|authorization|"          \
+    "(api|access|private|secret|signing|master)_?key(_base)?|(api|access|refresh|auth|bearer)_?" \
+    "token|"                                                                                     \
     "(^|_)(jwt|pwd|pw|otp|bearer|(recovery|backup)_code))s?$"
 #define HPT_MAYBE_SECRET_NAME_PATTERN "(key|token|cookie|session_?id)s?$"
 /* Inside an object with such a name: the secret itself, and what only describes it. */

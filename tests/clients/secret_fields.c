@@ -44,6 +44,16 @@ static const struct {
     {"[500, {'a': '-----BEGIN PRIVATE KEY-----\\nMIIB0123456789abcdef\\n-----END PRIVATE "
      "KEY-----'}]",
      "MIIB0123456789abcdef", "[secret]"},
+    {"[500, ['<td>DB_PASSWORD</td> <td><pre>&#x27;in-a-table-000001&#x27;', 'psql --password "
+     "after-a-flag-00002', 'Authorization: ApiKey after-a-scheme-003']]",
+     "in-a-table-000001 after-a-flag-00002 after-a-scheme-003", "[secret] [secret] [secret]"},
+    {"[500, ['[password] => from-php', 'SECRET_KEY_BASE      = aligned-1', 'Cookie: a=b; "
+     "sid=in-a-cookie']]",
+     "from-php aligned-1 a=b; sid=in-a-cookie", "[secret] [secret] [secret]"},
+    {"[500, 'in: password, password_confirmation at /secrets/0123456789abcdef']",
+     "password_confirmation 0123456789abcdef", "password_confirmation 0123456789abcdef"},
+    {"[200, {'password': 'it\\u0027s<1>ok'}]", "it&#x27;s&lt;1&gt;ok it's\\u003c1\\u003eok",
+     "[secret] [secret]"},
     {"[201, 'whole-body-1']", "whole-body-1", "[secret]"},
     {"[422, {'password': ['This field is required.'], 'token': 'Invalid token: expired'}]",
      "This field is required. Invalid token: expired",

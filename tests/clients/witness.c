@@ -17,7 +17,7 @@ static const struct {
     {"GET /a/{id}", "POST /c", "[200, 200, 403, 403]", true},
     {"POST /b", "POST /c", "[200, 200, 401]", true, true},
     {"POST /c", "POST /c", "[200, 200, 401]", true},
-    {"POST /b", "POST /c", "[200, 200, 401]", false, true},
+    {"POST /b", "POST /c", "[200, 200, 401]", false},
     {"GET /a/{id}", "DELETE /a/{id}", "[200, 204, 401, 401]", true},
     {"GET /a", "POST /c", "[200, 200, 302, 302]", true, true},
     {"GET /a", "POST /c", "[200, 200, 302, 200]", true},
@@ -46,6 +46,28 @@ TEST_EACH(a_credential_has_expired_only_if_what_had_succeeded_is_refused, G_N_EL
     ck_assert_int_eq(hpt_session_stopped(net->session), cases[_i].has_expired);
     ck_assert_int_eq(untested && strstr(untested, "stopped working"), cases[_i].has_expired);
     ck_assert(status || net->target.verdict.outcome == HPT_INCONCLUSIVE);
+}
+
+/* GET /a and POST /b succeed, and then POST /b is sent five times more. */
+static const struct {
+    const char *responses;
+    bool has_expired;
+} streaks[] = {
+    {"[200, 200, 419]", true},
+    {"[200, 200, 400, 400, 400, 400, 400, 200]"},
+    {"[200, 200, 404]"},
+    {"[200, 200, 401, 200, 401, 200, 401, 200, 401, 200, 401, 200]", true},
+    {"[200, 200, 403, 200, 403, 200, 403, 200, 403, 200, 403, 200]"},
+    {"[200, 200, 401, 200, 201, 401, 200, 401, 200, 401, 200]"},
+};
+
+TEST_EACH(a_streak_of_refusals_ends_a_run_only_if_nothing_else_explains_it, G_N_ELEMENTS(streaks))
+{
+    g_autoptr(script) net = signed_in(streaks[_i].responses, false);
+    script_call(net, "GET /a", NULL);
+    for (int i = 0; i < 6; i++)
+        script_call(net, "POST /b", NULL);
+    ck_assert_int_eq(hpt_session_stopped(net->session), streaks[_i].has_expired);
 }
 
 TEST(an_operation_that_always_refuses_costs_one_witness)

@@ -264,11 +264,12 @@ static bool retry(attempts *self, const hpt_reply *reply)
         return retry_5xx(self, reply);
     if (hpt_reply_is_throttled(reply))
         return retry_throttle(self, reply);
-    if (self->call->credential || !hpt_turns_away(reply->status))
+    if (self->call->credential || reply->status < 300)
         return false;
-    if (reply->status / 100 == 4)
+    if (reply->status == 401 || reply->status == 403)
         return retry_refusal(self, reply);
-    check_credential(self, reply->status);
+    if (hpt_service_is_api(self->service))
+        check_credential(self, reply->status);
     return false;
 }
 

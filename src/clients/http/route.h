@@ -21,6 +21,8 @@ typedef struct hpt_route {
     int never_back;   /* its 502, 503 or 504 has outlasted a pause */
     int outages;      /* in a row that began as it was sent */
     int refuses_with; /* the 401 or 403 that it gives while the credential works elsewhere */
+    int was_denied;   /* it has given a 401 or 403, */
+    int is_picky;     /* and a success after that, so it goes by what it is sent */
 } hpt_route;
 
 /* A request in full. Everything is borrowed. */

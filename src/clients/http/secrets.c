@@ -14,15 +14,20 @@
 
 #define QUOTE "(?:\\\\?[\"']|&quot;|&#x27;|&#3[49];)"
 /* password=, "password": and <password> */
-#define LABEL "(?<![\\w-])([a-z][\\w-]{0,60}+)" QUOTE "?\\s{0,3}(?:=>|[:=>])\\s{0,3}"
-#define VALUE                           \
-    "\\G(?|" QUOTE "(.{1,4096}?)" QUOTE \
+#define LABEL "(?<![\\w-])([a-z][\\w-]{0,60}+)" QUOTE "?\\]?\\s{0,40}+(?:=>|[:=>])\\s{0,3}"
+#define VALUE                                \
+    "\\G(?|[bu]?" QUOTE "(.{1,4096}?)" QUOTE \
     "|(?:(?:Bearer|Basic|Token) )?([^\\s\"'&;,<>\\\\(){}\\[\\]]+))"
-/* What needs no label: a header's credential, a URL's password, a JSON Web Token, a PEM key. */
+/* In a table, a tuple or a command line, only a long value with a digit is taken for a name's. */
+#define NEIGHBOURS                                                                            \
+    "(?<![\\w/])([a-z][\\w-]{1,60}+)(?=(?:<[^<>]{1,40}>|&#?\\w{1,5};|\\\\n|string\\(\\d+\\)|" \
+    "(?<=: )[a-z]{1,12} |[^\\w/]){1,40}+((?=[\\w+/=.~-]*\\d)[\\w+/=.~-]{16,4096}))"
+/* What needs no label: a credential or cookies, a URL's password, a JSON Web Token, a PEM key. */
 #define SHAPE                                                                        \
     "(?|\\b(?:Bearer|Basic) "                                                        \
     "(?-i)(?![a-zA-Z][a-z.-]*(?![\\w+/=]))([\\w.~+/=-]{8,})|://[^/\\s:@]{0,99}:([^/" \
     "\\s@]{1,999})@|\\b(eyJ[\\w-]{8,}+\\.[\\w-]{4,}+\\.[\\w-]*)|"                    \
+    "\\bCookie: ([^\\r\\n\"'<\\\\]{16,4096})|"                                       \
     "PRIVATE KEY-----\\s*+([^-]{16,}?)\\s*-----END)"
 
 void hpt_secrets_given(hpt_session *session, const char *secret, const char *stand_in)
@@ -142,6 +147,17 @@ static int scan_value(const scan *self, const char *text, int length, int label,
     return end;
 }
 
+static void scan_neighbours(const scan *self, const char *text, int length)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match_full(hpt_regex(NEIGHBOURS), text, length, 0, 0, &match, NULL);
+         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1), *value = g_match_info_fetch(match, 2);
+        if (hpt_secrecy_of(self->service, name, HPT_SECRECY_NONE) == HPT_SECRECY_ALWAYS)
+            consider(self, value, HPT_SECRECY_ALWAYS, false);
+    }
+}
+
 /* A stack trace, a dump of settings, a form, a URL, or JSON that did not parse. */
 static void scan_text(const scan *self, const char *text)
 {
@@ -156,6 +172,7 @@ static void scan_text(const scan *self, const char *text)
         if (secrecy != HPT_SECRECY_NONE && (!label || text[label - 1] != '/'))
             at = scan_value(self, text, length, label, at, secrecy);
     }
+    scan_neighbours(self, text, length);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match_full(hpt_regex(SHAPE), text, length, 0, 0, &match, NULL);
          g_match_info_matches(match); g_match_info_next(match, NULL)) {
@@ -173,7 +190,7 @@ static void scan_text(const scan *self, const char *text)
 static bool may_hold_a_secret(const char *text)
 {
     return strpbrk(text, "=>") || strstr(text, "eyJ") || strstr(text, "Bearer ") ||
-           strstr(text, "Basic ") || strstr(text, "PRIVATE KEY") ||
+           strstr(text, "Basic ") || strstr(text, "--") || strstr(text, "', ") ||
            (strchr(text, ':') &&
             !hpt_text_matches("^(\\w{3}, \\d\\d \\w{3} )?[\\d:.+TZ -]+(GMT)?$", text));
 }

@@ -47,6 +47,8 @@ struct hpt_service {
 
     /* Atomic: it has answered; it has accepted the usual credential; it has called it invalid. */
     int answered, accepted, refusals;
+    /* Atomic: the refusals since the last success, and the denied writes since the last write. */
+    int refused_in_a_row, denied_in_a_row;
     int deletes; /* atomic: a DELETE has been sent, so what a witness names may be gone */
 
     /* Atomic: the routes in a row that have timed out with not a byte, and the last of them. */

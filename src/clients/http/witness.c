@@ -7,6 +7,8 @@
 
 /* One may fail for a reason of its own, or need no credential although no document says so. */
 #define MOST_ASKED 4
+/* So many refusals in a row are no longer taken to be about what each request held. */
+#define STREAK 5
 
 typedef struct witness {
     hpt_route *route;
@@ -32,7 +34,13 @@ void hpt_witness_note(const hpt_call *call, const hpt_wire *wire)
     hpt_route *route = call->route;
     hpt_service *service = route->service;
     g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
-    if (call->credential || call->aims_at_refusal || !g_hash_table_add(service->served, route))
+    if (call->credential)
+        return;
+    g_atomic_int_set(&service->refused_in_a_row, 0);
+    g_atomic_int_set(&route->is_picky, g_atomic_int_get(&route->was_denied));
+    if (!hpt_method_is_safe(wire->method))
+        g_atomic_int_set(&service->denied_in_a_row, 0);
+    if (call->aims_at_refusal || !g_hash_table_add(service->served, route))
         return;
     g_hash_table_remove(service->refused, route);
     if (!g_str_equal(wire->method, "GET") || wire->content_type || hpt_route_is_excluded(route))
@@ -123,10 +131,49 @@ static char *in_words(const hpt_route *route, int status)
         route->service->name, route->live.label, status);
 }
 
+/* Some services end a session with a 400, a 419 or a 440. Then every witness gets the same. */
+static char *expiry_by_streak(hpt_target *target, hpt_route *route, int status)
+{
+    if (status / 100 != 4 || status == 404 || status == 410)
+        return NULL;
+    unsigned streak = (unsigned)g_atomic_int_add(&route->service->refused_in_a_row, 1) + 1,
+             times = streak / STREAK;
+    /* An audit is refused all the time, so the witnesses are asked ever less often. */
+    if (streak % STREAK || (times & (times - 1)))
+        return NULL;
+    g_autoptr(GPtrArray) chosen = choose(route->service, route);
+    const witness *best = chosen->len ? chosen->pdata[0] : NULL;
+    bool is_same = best && !names_an_instance(best->route);
+    for (guint i = 0; i < chosen->len && is_same; i++) {
+        g_auto(hpt_reply) reply = ask(target, chosen->pdata[i]);
+        is_same = reply.status == status;
+    }
+    return is_same ? in_words(best->route, status) : NULL;
+}
+
+/*
+ * A write cannot be repeated to see, and reads may need no credential. It is a sign if a write that
+ * had always succeeded is denied, but a 403 may also be about a quota.
+ */
+static bool is_denied_for_good(hpt_route *route, int status, bool reads_work)
+{
+    if (status / 100 != 4 || !has_served(route) || may_refuse_what_is_gone(route, status))
+        return false;
+    if (status == 401 && !reads_work && is_protected(route))
+        return true;
+    return !hpt_method_is_safe(route->live.method) && may_be_protected(route) &&
+           !g_atomic_int_get(&route->is_picky) && (status == 401 || !reads_work) &&
+           g_atomic_int_add(&route->service->denied_in_a_row, 1) + 1 >= STREAK;
+}
+
 char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status)
 {
-    if (!hpt_auth_has_secret(route) ||
-        (g_atomic_int_get(&route->refuses_with) == status && !has_served(route)))
+    if (!hpt_auth_has_secret(route))
+        return NULL;
+    if (!hpt_turns_away(status))
+        return expiry_by_streak(target, route, status);
+    g_atomic_int_set(&route->was_denied, true);
+    if (g_atomic_int_get(&route->refuses_with) == status && !has_served(route))
         return NULL;
     g_autoptr(GPtrArray) chosen = choose(route->service, route);
     bool is_accepted = false, is_sure = false;
@@ -142,11 +189,8 @@ char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status)
     }
     if (is_accepted)
         g_atomic_int_set(&route->refuses_with, status);
-    /* A write cannot be repeated to see. */
-    return !is_accepted && status == 401 && may_be_protected(route) && has_served(route) &&
-                   !may_refuse_what_is_gone(route, status)
-               ? in_words(route, status)
-               : NULL;
+    return !is_sure && is_denied_for_good(route, status, is_accepted) ? in_words(route, status)
+                                                                      : NULL;
 }
 
 void hpt_witness_weigh(hpt_route *route, int status)

@@ -16,7 +16,7 @@ bool hpt_witness_exists(hpt_service *service);
 /* Sends a few again, until one finds the service there. Gives the last reply, or all zeros. */
 hpt_reply hpt_witness_ask(hpt_target *target, hpt_service *service);
 
-/* After a 401, a 403 or a redirect: how the credential has stopped working (new), or NULL. */
+/* After a 3xx or 4xx: how the credential has stopped working (new), or NULL. */
 char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status);
 
 /* Notes what a status shows of the usual credential. */
