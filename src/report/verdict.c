@@ -97,6 +97,17 @@ static const char *campaign_shortfall(const json_t *report, const hpt_coverage *
     return coverage->operations.of && !coverage->operations.part ? shortfalls[NO_OPERATION] : NULL;
 }
 
+/* A muted fault in a success shows that the service works. A muted 500 alone does not. */
+static bool got_as_far_as_muted(const json_t *report)
+{
+    bool succeeded = false;
+    json_t *operation;
+    size_t i;
+    json_array_foreach (json_object_get(report, "operations"), i, operation)
+        succeeded |= hpt_json_int(operation, "/succeeded") > 0;
+    return succeeded && took_steps(hpt_json_at(report, "/baseline/muted"));
+}
+
 const char *hpt_report_shortfall(const json_t *report)
 {
     hpt_coverage coverage = hpt_report_coverage(report);
@@ -107,8 +118,7 @@ const char *hpt_report_shortfall(const json_t *report)
     if (json_object_get(report, "traces"))
         return shortfalls[NO_TRACE];
     bool only_declarations = hpt_json_at(report, "/declarations/0") && !coverage.operations.of;
-    return coverage.operations.part || only_declarations ||
-                   took_steps(hpt_json_at(report, "/baseline/muted"))
+    return coverage.operations.part || only_declarations || got_as_far_as_muted(report)
                ? NULL
                : shortfalls[NO_OPERATION];
 }

@@ -349,6 +349,7 @@ def test_muting_one_exception_of_an_operation_leaves_another(api, tmp_path):
     def found(*muted):
         (tmp_path / "muted.csv").write_text("\n".join(["signature", *muted]))
         result = hpt.run("stateless", *options, "--baseline", tmp_path / "muted.csv", "--seed", 1)
+        assert result.status == (1 if result.findings else 3)
         assert ("a finding that the baseline mutes" in result.stdout) == (not result.findings)
         return {each["signature"] for each in result.findings}
 
