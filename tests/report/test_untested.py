@@ -301,8 +301,9 @@ def test_a_base_path_that_is_in_the_url_and_in_the_paths_is_named(api):
 
 def test_a_refusal_of_the_caller_names_the_documents_schemes(api):
     schemes = {"securitySchemes": {"key": {"type": "oauth2"}, "cert": {"type": "mutualTLS"}}}
-    result = hpt.run("stateless", *api(lambda method, path: (401, {}), components=schemes),
-                     "--examples", 1)
+    result = hpt.run("stateless", *api(lambda method, path: (401, {}), components=schemes,
+                                       security=[{"key": []}, {"kye": []}]), "--examples", 1)
+    assert "security schemes that are not defined: kye (" in result.stdout
     assert "security for key or cert (which needs --cert)" in result.stdout
 
 

@@ -118,6 +118,18 @@ static const json_t *read_security_schemes(hpt_sources *sources)
     return schemes;
 }
 
+static void note_undefined_schemes(const hpt_document *document, const hpt_operation *operation)
+{
+    const char *name;
+    json_t *needs, *scopes;
+    size_t i;
+    json_array_foreach (operation->security, i, needs)
+        json_object_foreach (needs, name, scopes)
+            if (!json_object_get(document->security_schemes, name))
+                hpt_sources_ignore(document->sources, operation->label,
+                                   "security schemes that are not defined", name);
+}
+
 static bool read_dialect(const json_t *root, hpt_dialect *dialect, GError **error)
 {
     const json_t *version = json_object_get(root, "openapi");
@@ -200,8 +212,10 @@ static hpt_document *read_document(const json_t *root, const char *source, const
     document->operations = (hpt_operation *)operations->data;
     index_operations(document);
     hpt_schema_measure_heights(sources);
-    for (guint i = 0; i < operations->len; i++)
+    for (guint i = 0; i < operations->len; i++) {
         hpt_body_choose(sources, &g_array_index(operations, hpt_operation, i));
+        note_undefined_schemes(document, &document->operations[i]);
+    }
     document->ignored = list_ignored(sources);
     return document;
 }
