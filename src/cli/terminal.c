@@ -115,9 +115,10 @@ static void time_up(void *data, double shrink_seconds)
         const hpt_rulebook *book = session->books->pdata[i];
         cleanup = MAX(cleanup, hpt_lag_deadline(&(hpt_scope){session, book->machine}, "cleanup"));
     }
-    hpt_complain("--max-time has passed. Shrinking may add %g s. Cleanup deletes what is left, and "
-                 "may wait %g s for each instance that is busy.",
-                 shrink_seconds, (double)cleanup / G_USEC_PER_SEC);
+    hpt_complain(
+        "--max-time has passed. Shrinking may add %g s. Cleanup deletes what is left, and "
+        "may wait %g s for each instance that is busy, besides --rate and any Retry-After.",
+        shrink_seconds, (double)cleanup / G_USEC_PER_SEC);
 }
 
 static void found(void *data, const hpt_finding *finding)
