@@ -232,9 +232,11 @@ static json_t *machine_of(hpt_session *session, const hpt_rulebook *book)
                                  (json_int_t)entry->ran, "succeeded", (json_int_t)entry->succeeded);
         json_array_append_new(
             rules, with_status_of(session, rule, ends_a_finding(session->results, entry), entry));
-        if (book->steps && hpt_text_is(rule, "/reason", HPT_NEVER_RAN) &&
-            lacks_instances(book, entry))
+        if (book->steps && !entry->ran && !entry->skipped && !entry->discards &&
+            lacks_instances(book, entry)) {
             set_text(rule, "reason", HPT_NOTHING_TO_USE);
+            json_object_del(rule, "fix");
+        }
         bool changes = !entry->reads && !entry->only_looked;
         writes |= changes;
         creates |= changes && entry->produces != HPT_NONE;

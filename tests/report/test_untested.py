@@ -358,3 +358,12 @@ def test_muting_one_exception_of_an_operation_leaves_another(api, tmp_path):
     stem = "server_error GET /sums 5xx"
     assert found(stem + " [NullPointerException]") == {stem + " [KeyError]"}
     assert found(stem) == set()
+
+
+def test_a_rule_with_nothing_to_act_on_does_not_blame_the_time_limit(api):
+    paths = {"/shops/{shop}" + path: item for path, item in notes().items()}
+    result = hpt.run("campaign", *api(lambda method, path: (404, {}), paths), "--max-time", 0.5,
+                     "--examples", 100000)
+    assert result.status == 3 and "--max-time ran out" not in result.stdout
+    assert "nothing that it acts on was created" in result.stdout
+    assert "resources.note.given" in result.stdout

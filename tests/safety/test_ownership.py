@@ -425,3 +425,13 @@ def test_no_address_in_a_document_a_trace_or_a_response_is_followed(stack_of):
     stack.play(create(), {"rule": "list_tag"})
     assert "/tags?page=2" in stack.tags.sent("GET") and stack.tags.left == []
     assert elsewhere.tags.log == []
+
+
+def test_a_replay_says_which_step_it_would_not_send(stack_of):
+    class Owned(Tags):
+        fields = {"name": TEXT, "owner_id": NUMBER}
+
+    stack = stack_of(Owned)
+    result = stack.play(create(), step("patch", owner_id=1))
+    assert result.status == 3 and not stack.tags.sent("PATCH")
+    assert "patch_tag was left out: its owner_id may be the id of" in result.stdout

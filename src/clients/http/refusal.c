@@ -106,8 +106,15 @@ static char *fix_for(const hpt_service *api, const hpt_refusal *refusal)
         return NULL;
     if (status / 100 == 3)
         return fix_redirect(api, refusal);
-    if (status == 404 || status == 405)
-        return fix_base_path(api, refusal->operation);
+    char *base_path =
+        status == 404 || status == 405 ? fix_base_path(api, refusal->operation) : NULL;
+    if (base_path)
+        return base_path;
+    if (status == 404 && refusal->resource && refusal->operation &&
+        strchr(refusal->operation, '{') && !g_str_has_suffix(refusal->operation, "}"))
+        return g_strdup_printf("if its path needs the id of something that exists already, set "
+                               "that in resources.%s.given",
+                               refusal->resource);
     return refusal->resource && (status == 400 || status == 409 || status == 422)
                ? g_strdup_printf("if a field needs a value that its schema does not give, set it "
                                  "in resources.%s.fixed",

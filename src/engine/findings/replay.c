@@ -37,6 +37,12 @@ static char *shortfall_of(const hpt_run *run, const hpt_sequence *sequence)
         return g_strdup(run->undecided);
     if (run->sequence->count == sequence->count)
         return NULL;
+    for (int i = 0; i < sequence->count; i++) {
+        const hpt_entry *entry = sequence->steps[i].entry;
+        if (entry->refusal && !entry->refusal->response && !entry->succeeded)
+            return g_strdup_printf("%s was left out: %s", entry->rule->name,
+                                   json_string_value(entry->refusal->what));
+    }
     return g_strdup_printf("%d of its %d steps could not run: a precondition was false, or an "
                            "instance that they use was not made",
                            sequence->count - run->sequence->count, sequence->count);

@@ -212,7 +212,7 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
     if (entry && verdict.outcome == HPT_SKIP && !target.left_out)
         hpt_entry_skip(entry, HPT_MESSAGE(&verdict));
 
-    if (entry && verdict.outcome == HPT_REFUSED)
+    if (entry && (verdict.outcome == HPT_REFUSED || (target.left_out && target.refusal)))
         keep_refusal(record, &target, &verdict);
 
     hpt_outcome outcome = verdict.outcome;
