@@ -1,5 +1,6 @@
 #include "resources/create.h"
 
+#include "openapi/jsonschema/validate.h"
 #include "resources/address.h"
 #include "resources/census.h"
 #include "resources/new_id.h"
@@ -127,6 +128,13 @@ static char *danger_of(const attempt *self)
                : g_strdup("its id was not shown to be free");
 }
 
+static bool is_invalid(const attempt *self)
+{
+    const hpt_schema *schema = hpt_part_sent(self->creation->part);
+    json_auto_t *nothing = json_object();
+    return schema && !hpt_schema_accepts(schema, self->body ? self->body : nothing, HPT_AS_REQUEST);
+}
+
 /* A search with no name goes by the values sent, and passes over the items that had them before. */
 static void describe_unnamed(attempt *self)
 {
@@ -135,8 +143,9 @@ static void describe_unnamed(attempt *self)
     for (size_t i = 0; i < json_array_size(self->before); i++)
         if (hpt_item_match(json_array_get(self->before, i), sent) != HPT_MATCH_DIFFERENT)
             json_array_append(before, hpt_listed_id(self->entry, json_array_get(self->before, i)));
-    json_object_update_new(json_object_get(self->entry, "find"),
-                           json_pack("{s:o, s:o*}", "sent", sent, "before", before));
+    json_object_update_new(
+        json_object_get(self->entry, "find"),
+        json_pack("{s:o, s:o*, s:b}", "sent", sent, "before", before, "invalid", is_invalid(self)));
 }
 
 static hpt_holding *add_holding(const attempt *self, const json_t *entry, json_t *address)
@@ -173,8 +182,12 @@ static hpt_holding *holding_at(const attempt *self, json_t *id, bool is_proven)
     json_auto_t *address = hpt_address_under(self->resource, self->creation->home, id),
                 *entry = entry_at(self, id, is_proven);
     hpt_holding *old = hpt_holding_at(self->target, self->resource, address);
-    if (old && old->accepted && !old->may_have_gone)
+    if (old && old->accepted && !old->may_have_gone) {
+        /* The entry that was written for this create would have no holding to close it. */
+        if (!hpt_json_equal(entry, old->entry))
+            hpt_ledger_close(hpt_client_of(self->target)->ledger, entry);
         return old;
+    }
     if (old && old->deleted && !self->id)
         self->habits->reuse = HPT_REUSE_SEEN;
 

@@ -78,6 +78,8 @@ bool hpt_is_gone(hpt_target *target, hpt_holding *holding)
         return deleted || holding->refused || went_with_parent(holding);
     if (sight == HPT_SIGHT_ABSENT)
         return absence_counts(holding);
+    if (sight == HPT_SIGHT_UNCLEAR && went_with_parent(holding))
+        return true;
     if (holding->hold == HPT_HOLD_SUSPECTED)
         return hpt_shows_gone(sight, item);
     if (deleted)

@@ -128,6 +128,12 @@ hpt_holding *hpt_holdings_add(hpt_target *target, hpt_holding *holding)
         g_hash_table_insert(holdings_of(hpt_client_of(target))->places,
                             place_of(target, holding->resource, holding->address),
                             there = g_ptr_array_new());
+    /* Each create at an address may leave a holding for the one instance that is there. */
+    if (there->len) {
+        hpt_holding *earlier = there->pdata[there->len - 1];
+        g_ptr_array_add(earlier->dependents, holding);
+        g_ptr_array_add(holding->dependents, earlier);
+    }
     g_ptr_array_add(there, holding);
     return holding;
 }

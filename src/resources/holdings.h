@@ -22,8 +22,9 @@ struct hpt_holding {
     const hpt_resource *resource;
     json_t *address, *home;
     hpt_holding *parent;
-    GPtrArray *dependents; /* hpt_holding that lie under it, or were sent its id */
-    hpt_holding *search;   /* for what its create made, in case that is somewhere else */
+    GPtrArray
+        *dependents;     /* hpt_holding that lie under it, were sent its id or share its address */
+    hpt_holding *search; /* for what its create made, in case that is somewhere else */
 
     json_t *sent;           /* the instance as its create sent it */
     json_t *last;           /* as it was last seen before any delete */

@@ -68,9 +68,8 @@ bool hpt_shows_gone(hpt_sight sight, const json_t *item)
     return sight == HPT_SIGHT_ABSENT || sight == HPT_SIGHT_OTHER || hpt_is_tombstone(item);
 }
 
-static hpt_sight sight_of(const json_t *entry, json_t *found, json_t **item)
+hpt_sight hpt_sight_of(const json_t *entry, const json_t *found)
 {
-    *item = json_incref(found);
     if (hpt_entry_is_unique(entry) || hpt_carries_namespace(found, hpt_json_text(entry, "/run")))
         return HPT_SIGHT_OURS;
     const json_t *shown = json_object_get(entry, "shown");
@@ -92,7 +91,8 @@ hpt_sight hpt_sight_in(const json_t *entry, const json_t *response, json_t **ite
         return HPT_SIGHT_ABSENT;
     if (!hpt_succeeded(response))
         return HPT_SIGHT_NONE;
-    return sight_of(entry, found ? found : body ? body : json_object_get(response, "text"), item);
+    *item = json_incref(found ? found : body ? body : json_object_get(response, "text"));
+    return hpt_sight_of(entry, *item);
 }
 
 /* An undo that names no list is read where it is deleted. */
@@ -133,7 +133,8 @@ hpt_sight hpt_look(hpt_target *target, const json_t *entry, json_t **item)
     json_auto_t *listed = hpt_look_at_list(target, entry, HPT_LOOK_FOR_PROOF);
     hpt_result list = hpt_result_of(listed);
     json_t *found = hpt_listed_item(entry, list.items, hpt_json_at(entry, "/look/id"));
+    *item = json_incref(found);
     if (found)
-        return sight_of(entry, found, item);
+        return hpt_sight_of(entry, found);
     return list.whole || hpt_not_found(listed) ? HPT_SIGHT_ABSENT : HPT_SIGHT_NONE;
 }

@@ -20,6 +20,9 @@ typedef enum hpt_sight {
 /* Reads the instance, or else finds it in its list. `item` gets what was there (new), or NULL. */
 hpt_sight hpt_look(hpt_target *target, const json_t *entry, json_t **item);
 
+/* What an item at the entry's address is to it. */
+hpt_sight hpt_sight_of(const json_t *entry, const json_t *found);
+
 /* What the response to a read of the instance shows. `item` is as above. */
 hpt_sight hpt_sight_in(const json_t *entry, const json_t *response, json_t **item);
 

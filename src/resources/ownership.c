@@ -101,7 +101,8 @@ hpt_owner hpt_owner_by_sight(hpt_target *target, hpt_holding *holding, hpt_sight
     if (owner != HPT_OWNER_US)
         return owner;
     /* What a read shows after a delete, or beside one, is no reason to trust the id again. */
-    if (holding->deleted || (target->racing && holding->may_have_gone)) {
+    if (holding->deleted ||
+        (holding->may_have_gone && (target->racing || hpt_is_tombstone(item)))) {
         holding->hold = HPT_HOLD_DOUBTED;
         return owner;
     }

@@ -15,17 +15,27 @@ static const json_t *listing_for(hpt_target *target, const json_t *entry, json_t
     return json_object_get(listings, key);
 }
 
-/* A holding at an entry's address: one that is gone, or one that is not. */
-static bool has_holding(const GPtrArray *all, const json_t *entry, bool gone)
+/* Whether a holding's instance has given way to this item at its address. */
+static bool is_superseded(const hpt_holding *holding, const json_t *item)
+{
+    return holding->hold == HPT_HOLD_GONE ||
+           (holding->may_have_gone && hpt_entry_is_described(holding->entry) &&
+            hpt_sight_of(holding->entry, item) == HPT_SIGHT_OTHER);
+}
+
+/* A holding at the address of a listed item's entry: one that is superseded, or one that is not. */
+static bool has_holding(const GPtrArray *all, const json_t *entry, const json_t *item,
+                        bool superseded)
 {
     for (guint i = 0; i < all->len; i++) {
         const hpt_holding *each = all->pdata[i];
         const json_t *its = each->entry;
-        if (!hpt_entry_is_search(its) && (each->hold == HPT_HOLD_GONE) == gone &&
+        if (!hpt_entry_is_search(its) &&
             hpt_same_id(hpt_json_at(its, "/look/id"), hpt_json_at(entry, "/look/id")) &&
             hpt_json_equal(hpt_json_at(its, "/look/list"), hpt_json_at(entry, "/look/list")) &&
             hpt_json_equal(hpt_json_at(its, "/look/list_params"),
-                           hpt_json_at(entry, "/look/list_params")))
+                           hpt_json_at(entry, "/look/list_params")) &&
+            is_superseded(each, item) == superseded)
             return true;
     }
     return false;
@@ -54,20 +64,29 @@ static bool has_our_name(const json_t *entry, const json_t *item)
     return name && hpt_json_equal(hpt_json_at(item, hpt_json_text(entry, "/find/name_at")), name);
 }
 
+/* Whether an item may be what a create without a name made. With nothing to compare, any may. */
+static bool fits(const hpt_holding *search, const json_t *item)
+{
+    const json_t *sent = hpt_json_at(search->entry, "/find/sent");
+    bool is_unlikely =
+        search->refused || (json_is_true(hpt_json_at(search->entry, "/find/invalid")) &&
+                            (!search->accepted || search->is_from_sweep));
+    hpt_match match = hpt_item_match(item, sent);
+    return sent && (match == HPT_MATCH_SAME || (match == HPT_MATCH_UNKNOWN && !is_unlikely));
+}
+
 static bool is_suspect(const hpt_holding *search, const json_t *item, const json_t *id)
 {
-    const json_t *sent = hpt_json_at(search->entry, "/find/sent"),
-                 *before = hpt_json_at(search->entry, "/find/before");
-    hpt_match match = hpt_item_match(item, sent);
-    bool fits = match == HPT_MATCH_SAME || (match == HPT_MATCH_UNKNOWN && !search->refused);
-    return before && fits && !hpt_json_contains(before, id);
+    const json_t *before = hpt_json_at(search->entry, "/find/before");
+    return before && fits(search, item) && !hpt_json_contains(before, id);
 }
 
 static hpt_holding *holding_for(const hpt_holding *search, json_t *item, json_t *id, bool is_ours)
 {
     json_auto_t *known = hpt_entry_with_id(search->entry, id);
-    json_auto_t *entry =
-        is_ours ? json_incref(known) : hpt_entry_showing(known, search->resource, item);
+    json_auto_t *entry = has_our_name(search->entry, item)
+                             ? json_incref(known)
+                             : hpt_entry_showing(known, search->resource, item);
     if (!is_ours)
         json_object_set_new(entry, "suspected", json_true());
     else if (hpt_entry_is_described(entry))
@@ -88,17 +107,19 @@ static bool add_found(hpt_target *target, const hpt_holding *search, const json_
     guint count = all->len;
     for (size_t i = 0; i < json_array_size(items); i++) {
         json_t *item = json_array_get(items, i), *id = hpt_listed_id(search->entry, item);
-        bool is_ours = has_our_name(search->entry, item);
+        bool is_ours =
+            has_our_name(search->entry, item) ||
+            (hpt_is_nested(search) && fits(search, item) && hpt_may_write(target, search->parent));
         if (!id || !(is_ours || is_suspect(search, item, id)))
             continue;
         hpt_holding *holding = holding_for(search, item, id, is_ours);
-        if (has_holding(all, holding->entry, false) ||
+        if (has_holding(all, holding->entry, item, false) ||
             (!is_ours && hpt_is_held(target, search->resource, id))) {
             hpt_holding_free(holding);
             continue;
         }
         /* A list that lags still has what was deleted, whose id may be somebody else's by now. */
-        if (is_ours && has_holding(all, holding->entry, true)) {
+        if (is_ours && has_holding(all, holding->entry, item, true)) {
             holding->hold = HPT_HOLD_DOUBTED;
             holding->may_have_gone = true;
         }
@@ -118,8 +139,9 @@ static bool shows_its_own(const hpt_holding *search, const json_t *items)
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
         bool is_marked = hpt_carries_namespace(item, run);
-        if (is_marked ? !hpt_has_another_name(item, search->sent, run)
-                      : is_suspect(search, item, hpt_listed_id(search->entry, item)))
+        if (is_marked               ? !hpt_has_another_name(item, search->sent, run)
+            : hpt_is_nested(search) ? fits(search, item)
+                                    : is_suspect(search, item, hpt_listed_id(search->entry, item)))
             return true;
     }
     return false;
@@ -141,7 +163,7 @@ static const json_t *await_listing(hpt_target *target, const hpt_holding *search
 }
 
 /* Why a search that found nothing has not shown that there is nothing (new), or NULL. */
-static char *doubt_of(const hpt_holding *search, const json_t *listed)
+static char *doubt_of(hpt_target *target, const hpt_holding *search, const json_t *listed)
 {
     const json_t *find = json_object_get(search->entry, "find");
     hpt_result list = hpt_result_of(listed);
@@ -162,7 +184,8 @@ static char *doubt_of(const hpt_holding *search, const json_t *listed)
     bool can_tell = hpt_entry_is_described(search->entry)
                         ? !json_object_get(find, "sent") || json_object_get(find, "before")
                         : json_object_get(find, "name") != NULL;
-    return can_tell || !json_array_size(list.items)
+    return can_tell || !json_array_size(list.items) ||
+                   (hpt_is_nested(search) && hpt_may_write(target, search->parent))
                ? NULL
                : g_strdup("its id is not known, and nothing tells it from the others in its list");
 }
@@ -174,6 +197,6 @@ void hpt_search(hpt_target *target, hpt_holding *search, GPtrArray *all, json_t 
     if (add_found(target, search, hpt_result_of(listed).items, all))
         g_clear_pointer(&search->trouble, g_free);
     else if (!search->trouble)
-        search->trouble = doubt_of(search, listed);
+        search->trouble = doubt_of(target, search, listed);
     search->hold = search->trouble ? search->hold : HPT_HOLD_GONE;
 }

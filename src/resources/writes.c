@@ -83,8 +83,8 @@ void hpt_before_write(hpt_target *target, hpt_holding *holding, const hpt_part *
             doubt(each);
     if (is_update(holding, part) && holding->hold == HPT_HOLD_OURS)
         hpt_before_update(target, holding, part, hpt_part_body(part, arguments));
-    else if (is_its_own(holding, part, HPT_ROLE_REPLACE) && holding->deleted)
-        hpt_remember_as(target, holding, hpt_part_body(part, arguments));
+    else if (is_its_own(holding, part, HPT_ROLE_REPLACE) && holding->may_have_gone)
+        hpt_remember_as(target, holding, holding->deleted ? hpt_part_body(part, arguments) : NULL);
     bool deletes = is_its_own(holding, part, HPT_ROLE_DELETE);
     if (!deletes && part->role < HPT_ROLE_ACTION)
         return;

@@ -203,12 +203,15 @@ class Stack:
         return self.run("replay", self.trace(steps), *flags)
 
     @contextlib.contextmanager
-    def held_at(self, method, *steps, first=()):
-        """Yields a replay's process, whose first request with this method waits for release()."""
+    def held_at(self, method, *steps, first=(), when=None):
+        """Yields a replay's process, whose first request with this method waits for release().
+
+        `first` are traces to replay before, and `when` is the body that the request must have.
+        """
         arrived, released, respond = threading.Event(), threading.Event(), self.tags.respond
 
         def hold(its_method, *request):
-            if its_method != method:
+            if its_method != method or when not in (None, request[-1]):
                 return respond(its_method, *request)
             self.tags.respond = respond
             arrived.set()
@@ -227,9 +230,9 @@ class Stack:
             finally:
                 released.set()
 
-    def kill_at(self, method, *steps):
+    def kill_at(self, method, *steps, when=None):
         """The store carries out the request that the kill comes at, unless it is a DELETE."""
-        with self.held_at(method, *steps) as process:
+        with self.held_at(method, *steps, when=when) as process:
             process.kill()
             assert process.wait() == -signal.SIGKILL
         hpt.request("GET", self.url + "/ping")  # served once the held request has been

@@ -7,7 +7,8 @@ import time
 import pytest
 
 import hpt
-from tags_service import LOST, NAME, NUMBER, TEXT, Keeps, Tags, Unnamed, create, step
+from notes_service import content, record
+from tags_service import LOST, NAME, NUMBER, TEXT, Keeps, Tags, Unnamed, create, step, takes
 
 # With this, no extra instances are made to see whether ids are reused.
 PLAIN = ["--disposable"]
@@ -155,6 +156,58 @@ def test_with_no_list_a_lost_create_is_reported_and_a_refused_one_is_not(stack_o
     result = stack.play(create())
     assert len(stack.tags.left) == 1
     assert [stack.tags.left[0]["name"] in line for line in result.report["leaks"]] == [True] * leaks
+
+
+def test_other_peoples_new_rows_are_not_suspected_of_a_lost_create_that_was_invalid(stack_of):
+    class Busy(Unnamed):
+        def create(self, sent):
+            self.add_theirs({"name": "theirs"})
+            return LOST
+
+    stack = stack_of(Busy)
+    assert stack.play(create(colour="a")).report["leaks"] == [] and stack.tags.sent("POST")
+
+
+def test_a_twin_without_a_name_is_deleted_if_it_lies_under_an_instance_of_ours(stack_of):
+    note = record(id=NUMBER, size=NUMBER)
+
+    class Holds(Tags):
+        more_paths = {
+            "/tags/{id}/notes": {
+                "post": {**takes(record(size=NUMBER)), "responses": {"201": content(note)}},
+                "get": {"responses": {"200": content({"type": "array", "items": note})}}},
+            "/tags/{id}/notes/{note}": {"delete": {"responses": {"204": {}}}}}
+        notes = ()
+
+        def other(self, method, path, sent):
+            if method == "POST":
+                self.notes += ({**sent, "id": len(self.notes) + 1},)
+                return (201, self.notes[-1]) if self.notes[1:] else LOST
+            if method == "DELETE":
+                self.notes = [each for each in self.notes if not path.endswith(f"/{each['id']}")]
+            return (200, self.notes) if method == "GET" else (204, None)
+
+        def delete(self, key):
+            return (409, {}) if self.notes else super().delete(key)
+
+    stack = stack_of(Holds)
+    result = stack.play(create(), {"rule": "create_note", "uses": ["tag1"], "makes": "note1",
+                                   "args": {"body": {"size": 1}}})
+    assert "/tags/4/notes/1" in stack.tags.sent("DELETE") and is_clean(stack, result)
+
+
+def test_a_marked_instance_whose_delete_was_lost_is_not_taken_for_renamed(stack_of):
+    class Marks(Tags):
+        fields, id_schema = {"id": TEXT, "name": TEXT}, TEXT
+
+        def delete(self, key):
+            was_there = not self.rows[key].get("deleted")
+            self.rows[key]["deleted"] = True
+            return LOST if was_there else (404, {})
+
+    stack = stack_of(Marks)
+    result = stack.play(create(id=NAME), step("patch", name="b"), step("delete"), step("read"))
+    assert stack.tags.left[0]["deleted"] and result.report["leaks"] == []
 
 
 class Later(Tags):

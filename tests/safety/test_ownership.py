@@ -179,6 +179,26 @@ def test_an_instance_that_a_create_overwrote_is_still_told_from_its_successor(st
     assert result.report["leaks"] == []
 
 
+def test_two_creates_at_one_id_lead_to_one_delete_and_leave_no_entry(stack_of):
+    class Taken(ByName):
+        fields = {"id": WORD, "note": TEXT}
+
+        def create(self, sent):
+            return (409, {}) if sent["id"] in self.rows else super().create(sent)
+
+        def delete(self, key):
+            if len(self.sent("DELETE")) == 1:
+                return 409, {}
+            self.add_theirs({"id": key, "note": "theirs"})
+            return 204, None
+
+    stack = stack_of(Taken)
+    first, second, third = (create(f"tag{n}", id="pink", note=f"{NAME}{n}") for n in (1, 2, 3))
+    result = stack.play(first, second, step("delete"), third)
+    assert stack.tags.sent("DELETE") == ["/tags/pink"] * 2
+    assert stack.ledger == result.report["leaks"] == []
+
+
 def test_an_upsert_is_not_sent_with_somebody_elses_key(stack_of):
     class Upserts(Tags):
         fields = {"name": {"enum": ["red", "pink"]}, "note": TEXT}

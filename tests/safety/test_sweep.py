@@ -6,7 +6,7 @@ import pytest
 
 import hpt
 from notes_service import content, record
-from tags_service import NAME, NUMBER, TEXT, WORD, Keeps, Tags, create, step, takes
+from tags_service import NAME, NUMBER, TEXT, WORD, Keeps, ReusesIds, Tags, create, step, takes
 
 NOON, EVENING = "2024-01-01T12:00:00Z", "2024-01-01T18:00:00Z"
 
@@ -54,6 +54,17 @@ def test_an_instance_that_lost_its_name_just_before_a_kill_is_reported(stack_of)
     assert stack.tags.left == [{"id": 4, "name": "b"}]
 
 
+def test_a_create_that_took_a_deleted_id_just_before_a_kill_is_reported(stack_of):
+    class Reuses(ReusesIds):
+        fields = {"name": WORD}
+
+    stack = stack_of(Reuses)
+    stack.kill_at("POST", create(name="a"), step("delete"), create("tag2", name="b"),
+                  when={"name": "b"})
+    assert stack.tags.left == [{"id": 4, "name": "b"}]
+    assert '{"id": 4}: it has the values of a create' in stack.run("sweep").stdout
+
+
 def timed(self, sent):
     return 201, self.add({**sent, "created_at": NOON})
 
@@ -98,17 +109,19 @@ def test_an_address_that_can_be_nobody_elses_is_swept_whatever_it_holds(stack_of
     assert stack.run("sweep").status == 0 and stack.tags.left == []
 
 
-def test_a_child_that_cannot_be_looked_at_goes_with_its_parent(stack_of):
+@pytest.mark.parametrize("is_reseeded", [False, True])
+def test_a_child_that_nothing_identifies_goes_with_its_parent(stack_of, is_reseeded):
     note = record(id=NUMBER, name=TEXT)
-    paths = {"/tags/{id}/notes": {"post": {**takes(record(name=TEXT)),
-                                           "responses": {"201": content(note)}}},
-             "/tags/{id}/notes/{note}": {"delete": {"responses": {"204": {}}}}}
-    child = {"rule": "create_note", "uses": ["tag1"], "args": {"body": {"name": NAME}},
-             "makes": "note1"}
+    shown = {"responses": {"200": content(note)}}
+    paths = {"/tags/{id}/notes": {"post": {**takes(record(name=TEXT)), **shown}},
+             "/tags/{id}/notes/{note}": {"get": shown, "delete": {"responses": {"204": {}}}}}
+    child = {"rule": "create_note", "uses": ["tag1"], "args": {"body": {}}, "makes": "note1"}
     stack = after_leak(stack_of, create(), child, more_paths=paths,
-                       other=lambda self, method, *_: (201, {"id": 1}) if method == "POST"
-                       else (400, {}))
+                       other=lambda self, method, *_: (400, {}) if method == "DELETE"
+                       else (200, {"id": 1}))
     assert len(stack.ledger) == 2
+    if is_reseeded:
+        stack.tags.add_theirs({"id": 4, "name": "theirs"})
     assert stack.run("sweep").status == 0 and stack.tags.left == stack.ledger == []
 
 
