@@ -302,6 +302,16 @@ static void note_outcome(const attempt *self, hpt_holding *named, const json_t *
         hpt_holding_set_entry(self->target, named, hpt_entry_with(named->entry, "shown", NULL));
 }
 
+/* With no values to compare, only a look at once tells what a refusal left from what came later. */
+static void look_after_refusal(const attempt *self, hpt_holding *named)
+{
+    json_auto_t *entry = hpt_holding_entry(self->target, named), *item = NULL;
+    const json_t *shown = json_object_get(entry, "shown");
+    if (shown && !json_object_size(shown) && !self->resource->lag &&
+        hpt_look(self->target, entry, &item) == HPT_SIGHT_ABSENT)
+        hpt_holding_set_entry(self->target, named, hpt_entry_with(entry, "shown", NULL));
+}
+
 /* Completes the entry of the search. False if the create may not be sent. */
 static bool plan(attempt *self)
 {
@@ -350,6 +360,8 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
     json_auto_t *id = hpt_succeeded(response) ? hpt_id_returned(part, response) : NULL;
     bool is_elsewhere = id && !hpt_same_id(id, self.id);
     note_outcome(&self, is_elsewhere ? NULL : named, response, target->uncertain == uncertain);
+    if (named && !may_overwrite && self.search->refused)
+        look_after_refusal(&self, named);
     if (may_overwrite && hpt_is_known_by_values(target, named))
         hpt_owner_now(target, named);
     if (!hpt_succeeded(response) || !(id || named))

@@ -273,7 +273,8 @@ void hpt_holding_refers_to(hpt_target *target, hpt_holding *holding, const GPtrA
 
 bool hpt_is_nested(const hpt_holding *holding)
 {
-    return holding->parent && holding->resource && holding->resource->nested;
+    /* A sweep has no resources, and finds parents by their paths. */
+    return holding->parent && (!holding->resource || holding->resource->nested);
 }
 
 bool hpt_is_yet_to_appear(const hpt_holding *holding)

@@ -168,7 +168,8 @@ def test_other_peoples_new_rows_are_not_suspected_of_a_lost_create_that_was_inva
     assert stack.play(create(colour="a")).report["leaks"] == [] and stack.tags.sent("POST")
 
 
-def test_a_twin_without_a_name_is_deleted_if_it_lies_under_an_instance_of_ours(stack_of):
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_twin_without_a_name_is_deleted_if_it_lies_under_an_instance_of_ours(stack_of, is_killed):
     note = record(id=NUMBER, size=NUMBER)
 
     class Holds(Tags):
@@ -191,9 +192,13 @@ def test_a_twin_without_a_name_is_deleted_if_it_lies_under_an_instance_of_ours(s
             return (409, {}) if self.notes else super().delete(key)
 
     stack = stack_of(Holds)
-    result = stack.play(create(), {"rule": "create_note", "uses": ["tag1"], "makes": "note1",
-                                   "args": {"body": {"size": 1}}})
-    assert "/tags/4/notes/1" in stack.tags.sent("DELETE") and is_clean(stack, result)
+    steps = create(), {"rule": "create_note", "uses": ["tag1"], "makes": "note1",
+                       "args": {"body": {"size": 1}}}
+    if is_killed:
+        stack.kill_at("POST", *steps, when={"size": 1})
+    result = stack.run("sweep") if is_killed else stack.play(*steps)
+    assert "/tags/4/notes/1" in stack.tags.sent("DELETE")
+    assert stack.tags.left == stack.ledger == [] and "LEAKED" not in result.stdout
 
 
 def test_a_marked_instance_whose_delete_was_lost_is_not_taken_for_renamed(stack_of):

@@ -199,6 +199,21 @@ def test_two_creates_at_one_id_lead_to_one_delete_and_leave_no_entry(stack_of):
     assert stack.ledger == result.report["leaks"] == []
 
 
+@pytest.mark.parametrize("is_written", [False, True])
+def test_what_is_at_a_refused_id_is_a_leak_only_if_it_was_there_at_once(stack_of, is_written):
+    class Refuses(ByName):
+        def create(self, sent):
+            if sent["id"] == "pink" and is_written:
+                self.add(sent)
+            elif sent["id"] == "grey" and not is_written:
+                self.add_theirs({"id": "pink", "name": "theirs"})
+            return 422, {}
+
+    stack = stack_of(Refuses)
+    result = stack.play(create(id="pink"), create("tag2", id="grey"))
+    assert len(result.report["leaks"]) == is_written and writes(stack) == ["POST /tags"] * 2
+
+
 def test_an_upsert_is_not_sent_with_somebody_elses_key(stack_of):
     class Upserts(Tags):
         fields = {"name": {"enum": ["red", "pink"]}, "note": TEXT}
