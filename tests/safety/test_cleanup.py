@@ -158,6 +158,15 @@ def test_with_no_list_a_lost_create_is_reported_and_a_refused_one_is_not(stack_o
     assert [stack.tags.left[0]["name"] in line for line in result.report["leaks"]] == [True] * leaks
 
 
+def test_somebody_elses_instance_with_the_values_of_a_refused_create_is_reported(stack_of):
+    class Beaten(Unnamed):
+        def create(self, sent):
+            return 409, {"existing": self.add_theirs(sent)["id"]}
+
+    [leak] = stack_of(Beaten).play(create(name="a")).report["leaks"]
+    assert '{"id": 4}' in leak and "left alone" in leak
+
+
 def test_other_peoples_new_rows_are_not_suspected_of_a_lost_create_that_was_invalid(stack_of):
     class Busy(Unnamed):
         def create(self, sent):
