@@ -53,6 +53,7 @@ static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
         wanted |= is_inferred(cli, *name);
     if (!wanted)
         return true;
+    guint first = books->len;
     g_autoptr(GPtrArray) machines = hpt_cli_inferred_machines(cli, error);
     if (!machines)
         return false;
@@ -62,6 +63,9 @@ static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
     for (guint i = 0; !cli->flags.machines && i < machines->len; i++)
         if (!add_book(cli, machines->pdata[i], books, error))
             return false;
+    /* Two deletes that fail in cleanup would stop all creates, and so hide that very fault. */
+    for (guint i = first; i < books->len; i++)
+        ((hpt_rulebook *)books->pdata[i])->consumes_all = !cli->client->settings.disposable;
     return books->len ||
            hpt_refuse(error,
                       "no resource of the document can be created and deleted again; see `list "

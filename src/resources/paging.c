@@ -116,7 +116,10 @@ static bool turn(walk *self, const json_t *response, const json_t *items)
     if (follow_header(self, response) ||
         ((*text == '/' || *text == '?' || strstr(text, "://")) && follow(self, text)))
         return true;
-    if (denies_more(body) || (*paging->next && !hpt_json_is_id(next)) || !*paging->param)
+    /* A server that counts its pages may never send the `next` that it declares. */
+    bool says_last =
+        *paging->next && !hpt_json_is_id(next) && (next || paging->by < HPT_PAGES_BY_OFFSET);
+    if (denies_more(body) || says_last || !*paging->param)
         return false;
     if (paging->by == HPT_PAGES_BY_CURSOR && next)
         return json_object_set(self->query, paging->param, next) == 0;

@@ -1,4 +1,5 @@
 """Lists that are long, that others write to, or whose total is wrong; and reads that lag."""
+import json
 import random
 
 import pytest
@@ -66,6 +67,14 @@ def test_other_peoples_writes_during_a_walk_are_told_and_are_no_finding(nested):
     result = campaign(type("Kind", (Busy,), {"nested": nested}), examples=5)
     assert result.status == 0 and list_rule(result)["succeeded"]
     assert "others kept changing it during a walk" in warnings(result)[0]
+
+
+def test_a_declared_next_that_is_never_sent_does_not_end_a_walk_by_offset(tmp_path):
+    pages = {"by": "offset", "param": "offset", "size": "limit", "next": "/next", "total": "/total"}
+    (tmp_path / "settings.json").write_text(json.dumps({"resources": {"note": {"pages": pages}}}))
+    result = campaign(type("Kind", (Notes,), {"others": 7}), "--config", tmp_path / "settings.json",
+                      examples=1)
+    assert result.status == 0 and list_rule(result)["succeeded"]
 
 
 def test_a_total_that_is_always_out_of_date_is_no_finding():

@@ -197,7 +197,7 @@ TEST(a_list_has_each_instance_once_among_other_peoples)
     begin("{'a': 'x'}");
     ck_assert_int_eq(lists("box1", "[{'id': 3}]"), HPT_NOT_YET);
     ck_assert_int_eq(lists("box1", "[{'id': 3}, {'id': 7}]"), HPT_PASS);
-    ck_assert_int_eq(lists("box1", "[{'id': 7}, {'id': 7}]"), HPT_FAIL);
+    ck_assert_int_eq(lists("box1", "[{'id': 7}, {'id': 7}]"), HPT_NOT_YET);
     ck_assert_int_eq(lists("box1", "[{'id': 7, 'a': 'y'}]"), HPT_FAIL);
     ck_assert_int_eq(lists("box1", "[]"), HPT_FAIL);
 }
@@ -296,7 +296,7 @@ TEST_EACH(no_other_law_takes_up_the_fault_of_one_that_is_off, G_N_ELEMENTS(cause
     ck_assert_int_eq(reads("item1", "{'a': 'y', 'b': 1}"), HPT_PASS);
     ck_assert_int_eq(reads("item1", "{'a': 'y', 'b': 1}"), HPT_PASS);
     ck_assert_int_eq(lists("box1", "[{'id': 7, 'a': 'y'}, {'id': 8}]"), HPT_PASS);
-    ck_assert_int_eq(lists("box1", "[{'id': 7}, {'id': 7}]"), HPT_FAIL);
+    ck_assert_int_eq(lists("box1", "[{'id': 7}, {'id': 7}]"), HPT_NOT_YET);
 }
 
 TEST(an_instance_that_went_missing_under_a_law_that_is_off_is_not_missed_again)

@@ -125,7 +125,8 @@ static void measure(hpt_shrinker *shrinker)
     while (finding->attempts < sample_size(shrinker, finding->shrink_requests - before) &&
            !(finding->attempts && hpt_shrinker_spent(shrinker))) {
         bool failed = hpt_shrinker_repeat(shrinker);
-        if (!failed && hpt_shrinking_has_ended(shrinker->session))
+        if (!failed &&
+            (hpt_shrinking_has_ended(shrinker->session) || hpt_shrinker_obstacle(shrinker)))
             break;
         finding->reproduced += failed;
         finding->attempts++;
@@ -169,6 +170,8 @@ static bool follow_variant(hpt_shrinker *shrinker)
         return true;
     g_autofree char *known_as = hpt_signature_with_field(shrinker->claimed);
     hpt_results_release(results, before);
+    /* Shrinking may have begun again, from a variant that was folded into its own claim. */
+    hpt_results_unfold(results, now, before);
     hpt_results_fold(results, known_as, now);
     note_claim(shrinker);
     return hpt_baseline_meet(results, best->divergence) && hpt_results_claim(results, now);
@@ -355,6 +358,9 @@ static void investigate_one(hpt_session *session, const hpt_failure *failure, ui
         is_new = reduce(&shrinker);
     }
     is_new = is_new && follow_variant(&shrinker);
+    if (is_new && hpt_shrinker_obstacle(&shrinker))
+        hpt_session_warn(session, "%s was not shrunk to the end: %s",
+                         hpt_failure_signature(finding->failure), hpt_shrinker_obstacle(&shrinker));
     hpt_shrinker_clear(&shrinker);
     /* A race's signature narrows as it shrinks, and may end as a muted one. */
     if (is_new && hpt_baseline_mutes(session->results, finding->failure->divergence))

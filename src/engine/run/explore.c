@@ -231,6 +231,20 @@ static void play_race(explorer *self)
         hpt_run_read_back_since(self->run, first);
 }
 
+/* Cleanup would delete these anyway, but only as steps are the deletes judged. Newest first. */
+static void consume_all(hpt_run *run)
+{
+    hpt_rulebook *book = run->sequence->book;
+    for (int step = run->sequence->count - 1; step >= 0; step--) {
+        for (hpt_entry *each = book->entries; each < book->entries + book->count; each++) {
+            if (each->rule->consumes && each->use_count == 1 &&
+                is_instance(run, step, each->uses[0], HPT_INSTANCE_LIVE) &&
+                hpt_run_step(run, &(hpt_record){each, {step}}))
+                hpt_run_read_back_instance(run, step);
+        }
+    }
+}
+
 void hpt_explore(hpt_run *run, hpt_random *random, unsigned steps)
 {
     hpt_rulebook *book = run->sequence->book;
@@ -257,4 +271,6 @@ void hpt_explore(hpt_run *run, hpt_random *random, unsigned steps)
          i++)
         play_race(&self);
     hpt_run_read_back_all(run);
+    if (book->consumes_all && !hpt_session_time_is_up(run->scope.session, HPT_PHASE_EXPLORING))
+        consume_all(run);
 }

@@ -46,3 +46,12 @@ void hpt_run_read_back_all(hpt_run *run)
         if (book->entries[i].rule->probe)
             read_back(run, &book->entries[i], 0, end);
 }
+
+void hpt_run_read_back_instance(hpt_run *run, int instance)
+{
+    hpt_rulebook *book = run->sequence->book;
+    int bundle = run->sequence->steps[instance].entry->produces;
+    for (hpt_entry *each = book->entries; each < book->entries + book->count; each++)
+        if (each->rule->probe && each->use_count == 1 && each->uses[0] == bundle)
+            hpt_run_step(run, &(hpt_record){each, {instance}});
+}

@@ -8,4 +8,7 @@
 void hpt_run_read_back_since(hpt_run *run, int first);
 void hpt_run_read_back_all(hpt_run *run);
 
+/* Plays the read-backs of the one instance that a step made. */
+void hpt_run_read_back_instance(hpt_run *run, int instance);
+
 #endif

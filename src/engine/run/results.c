@@ -253,6 +253,13 @@ bool hpt_results_fold(hpt_results *results, const char *symptom, const char *cau
            json_object_set_new(results->signatures, symptom, json_string(cause)) == 0;
 }
 
+void hpt_results_unfold(hpt_results *results, const char *symptom, const char *cause)
+{
+    HPT_LOCKED(results);
+    if (g_strcmp0(json_string_value(json_object_get(results->signatures, symptom)), cause) == 0)
+        json_object_del(results->signatures, symptom);
+}
+
 void hpt_results_add_finding(hpt_results *results, hpt_finding *finding)
 {
     HPT_LOCKED(results);

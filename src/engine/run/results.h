@@ -112,6 +112,9 @@ void hpt_results_release(hpt_results *results, const char *signature);
 /* Notes that one signature is a symptom of another. False if that other is itself a symptom. */
 bool hpt_results_fold(hpt_results *results, const char *symptom, const char *cause);
 
+/* Frees a signature for a claim again, if it is noted as a symptom of this cause. */
+void hpt_results_unfold(hpt_results *results, const char *symptom, const char *cause);
+
 void hpt_results_add_finding(hpt_results *results, hpt_finding *finding);
 
 void hpt_results_warn(hpt_results *results, const char *message);

@@ -40,9 +40,18 @@ bool hpt_shrinking_has_ended(hpt_session *session)
     return hpt_session_stopped(session) || hpt_session_time_is_up(session, HPT_PHASE_SHRINKING);
 }
 
+const char *hpt_shrinker_obstacle(const hpt_shrinker *shrinker)
+{
+    const hpt_sequence *best = shrinker->finding->failure->sequence;
+    const char *reason = NULL;
+    for (int i = 0; !reason && i < best->count; i++)
+        reason = g_atomic_pointer_get(&best->steps[i].entry->skipped);
+    return reason;
+}
+
 bool hpt_shrinker_spent(const hpt_shrinker *shrinker)
 {
-    return hpt_shrinking_has_ended(shrinker->session) ||
+    return hpt_shrinking_has_ended(shrinker->session) || hpt_shrinker_obstacle(shrinker) ||
            shrinker->finding->shrink_runs >= MOST_RUNS ||
            hpt_session_now(shrinker->session) > shrinker->give_up;
 }

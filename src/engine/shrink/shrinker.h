@@ -37,7 +37,10 @@ void hpt_shrinker_clear(hpt_shrinker *shrinker);
 /* Whether the session was stopped or has no time left, so that a run may have been cut short. */
 bool hpt_shrinking_has_ended(hpt_session *session);
 
-/* Whether that is so, or this finding has had its time or its runs. */
+/* Why the best can no longer be run, now that one of its rules is skipped; or NULL. */
+const char *hpt_shrinker_obstacle(const hpt_shrinker *shrinker);
+
+/* Whether either is so, or this finding has had its time or its runs. */
 bool hpt_shrinker_spent(const hpt_shrinker *shrinker);
 
 /* Makes `failure` (taken) the best, whatever it is. With another signature, starts afresh. */

@@ -29,10 +29,9 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
         return hpt_missing_instance(seen, NULL);
     if (json_array_size(seen->items) < 2 || hpt_store_state(seen->instance) == HPT_GONE)
         return hpt_pass();
-    /* Other people's writes move instances between the pages of a list that they share. */
-    return hpt_not_yet_if(!hpt_store_parent(seen->store, seen->instance),
-                          hpt_wrong_item("/repeated", "once", seen->items, seen->label,
-                                         "is in the list more than once"));
+    /* Other people's writes move instances between the pages, even beneath a parent of ours. */
+    return hpt_not_yet_if(true, hpt_wrong_item("/repeated", "once", seen->items, seen->label,
+                                               "is in the list more than once"));
 }
 
 static hpt_verdict check_field(const hpt_field_seen *seen)
