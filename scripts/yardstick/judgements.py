@@ -14,14 +14,14 @@ CHECKS = {"real": ("", "required"), "false": ("", "admitted")}
 @dataclass(frozen=True)
 class Judgement:
     server: str
-    signature: str  # `*` stands for any text
+    signature: str  # `*` stands for any text. It covers its variants too
     verdict: str
     check: str
     reason: str
 
     def covers(self, server: str, signature: str) -> bool:
         pattern = ".*".join(map(re.escape, self.signature.split("*")))
-        return server == self.server and bool(re.fullmatch(pattern, signature))
+        return server == self.server and bool(re.fullmatch(pattern + r"( \[.*\])?", signature))
 
 
 def load(path: Path = FILE) -> list[Judgement]:

@@ -3,6 +3,7 @@
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/validate.h"
 #include "resources/entry.h"
+#include "resources/nouns.h"
 #include "util/names.h"
 #include "util/words.h"
 
@@ -19,31 +20,6 @@ typedef struct scan {
     char *offender;
 } scan;
 
-static char *last_word(const char *name, int back)
-{
-    g_autofree char *snake = hpt_name_snake(name);
-    g_auto(GStrv) words = g_strsplit(snake, "_", -1);
-    int at = (int)g_strv_length(words) - 1 - back;
-    return hpt_name_singular(at >= 0 ? words[at] : "");
-}
-
-json_t *hpt_nouns_of(const hpt_document *document)
-{
-    json_t *nouns = json_object();
-    for (size_t i = 0; i < document->operation_count; i++) {
-        g_auto(GStrv) pieces = g_strsplit(document->operations[i].path, "/", -1);
-        bool is_top = true;
-        for (char **piece = pieces; piece[0] && piece[1]; piece++) {
-            g_autofree char *noun =
-                *piece[1] == '{' && **piece != '{' ? last_word(*piece, 0) : NULL;
-            if (noun && *noun && !json_is_true(json_object_get(nouns, noun)))
-                json_object_set_new(nouns, noun, json_boolean(is_top));
-            is_top &= !noun;
-        }
-    }
-    return nouns;
-}
-
 static bool is_noun(const scan *self, const char *word)
 {
     return json_object_get(self->nouns, word) || hpt_name_among(word, HPT_WORDS_RELATION);
@@ -52,7 +28,7 @@ static bool is_noun(const scan *self, const char *word)
 /* `inside` says that the name is a key of an object which stands for an instance. */
 static bool may_refer(const scan *self, const char *name, const hpt_schema *schema, bool inside)
 {
-    g_autofree char *last = last_word(name, 0), *before = last_word(name, 1);
+    g_autofree char *last = hpt_noun_from_end(name, 0), *before = hpt_noun_from_end(name, 1);
     const hpt_shape *array = hpt_shape_as(schema, HPT_TYPE_ARRAY);
     return hpt_name_among(last, HPT_WORDS_ID " ref") || is_noun(self, last) ||
            (hpt_name_among(last, HPT_WORDS_NAME " number") && (inside || is_noun(self, before))) ||
@@ -164,8 +140,8 @@ static bool id_is_borrowed(const hpt_resource *resource, const char *name)
 {
     scan self = {resource->nouns};
     g_autofree char *collection = g_path_get_dirname(resource->path),
-                    *own = last_word(collection, 0), *last = last_word(name, 0);
-    g_autofree char *stem = last_word(name, is_noun(&self, last) ? 0 : 1);
+                    *own = hpt_noun_from_end(collection, 0), *last = hpt_noun_from_end(name, 0);
+    g_autofree char *stem = hpt_noun_from_end(name, is_noun(&self, last) ? 0 : 1);
     return (is_noun(&self, stem) && !g_str_equal(stem, own)) ||
            (resource->nested && (hpt_name_among(own, HPT_WORDS_RELATION) ||
                                  json_is_true(json_object_get(resource->nouns, own))));

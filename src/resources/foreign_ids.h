@@ -21,7 +21,4 @@ typedef bool hpt_is_own_id(const char *key, const json_t *value, void *data);
 char *hpt_foreign_id(const hpt_part *part, const json_t *arguments, const char *run,
                      hpt_is_own_id *is_own, void *data);
 
-/* The nouns (new) that a document's paths give ids to, each to whether it is found at the top. */
-json_t *hpt_nouns_of(const hpt_document *document);
-
 #endif

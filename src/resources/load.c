@@ -1,9 +1,9 @@
 #include "resources/load.h"
 
 #include "openapi/document/path.h"
-#include "resources/foreign_ids.h"
 #include "resources/infer.h"
 #include "resources/infer_details.h"
+#include "resources/nouns.h"
 #include "util/keys.h"
 #include "util/names.h"
 #include "util/words.h"

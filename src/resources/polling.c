@@ -2,7 +2,6 @@
 
 #include "clients/http/route.h"
 #include "resources/address.h"
-#include "resources/send.h"
 
 json_t *hpt_await(hpt_target *target, const char *view, const hpt_call *call, hpt_has_ended *ended,
                   void *data)
@@ -17,14 +16,6 @@ json_t *hpt_await(hpt_target *target, const char *view, const hpt_call *call, hp
             break;
     }
     return response;
-}
-
-json_t *hpt_await_request(hpt_target *target, const char *view, hpt_request request,
-                          hpt_has_ended *ended, void *data)
-{
-    hpt_call call = hpt_call_of(target, request);
-    json_auto_t *arguments = call.arguments;
-    return arguments ? hpt_await(target, view, &call, ended, data) : NULL;
 }
 
 static const json_t *state_of(const hpt_task *task, const json_t *response)

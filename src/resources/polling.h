@@ -20,10 +20,6 @@ typedef bool hpt_has_ended(const json_t *response, void *data);
 json_t *hpt_await(hpt_target *target, const char *view, const hpt_call *call, hpt_has_ended *ended,
                   void *data);
 
-/* The same for a machine's own request, which creates nothing. */
-json_t *hpt_await_request(hpt_target *target, const char *view, hpt_request request,
-                          hpt_has_ended *ended, void *data);
-
 /*
  * The observation (new) of a response, once the task that it started has ended. `above` is the
  * address that the request's path started with. A task that does not end makes the target give up.

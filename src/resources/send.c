@@ -120,3 +120,11 @@ json_t *hpt_http(hpt_target *target, const char *operation, json_t *params, json
 {
     return hpt_send(target, (hpt_request){operation, params, body});
 }
+
+json_t *hpt_await_request(hpt_target *target, const char *view, hpt_request request,
+                          hpt_has_ended *ended, void *data)
+{
+    hpt_call call = hpt_call_of(target, request);
+    json_auto_t *arguments = call.arguments;
+    return arguments ? hpt_await(target, view, &call, ended, data) : NULL;
+}

@@ -5,7 +5,7 @@
 #include "clients/marqo/search_proxy.h"
 #include "machines/marqo/rules.h"
 #include "models/marqo/indexes.h"
-#include "resources/polling.h"
+#include "resources/send.h"
 
 /* A refusal may answer a retry whose first attempt did start the work. */
 static bool may_have_started(hpt_target *target, const json_t *response)

@@ -6,7 +6,7 @@
 #include "machines/marqo/background.h"
 #include "machines/marqo/rules.h"
 #include "models/marqo/indexes.h"
-#include "resources/polling.h"
+#include "resources/send.h"
 
 static const char *index_of(const json_t *response)
 {
