@@ -6,8 +6,8 @@
 #include "cli/terminal.h"
 #include "clients/http/client.h"
 #include "machines/stateless/setup.h"
-#include "resources/description.h"
-#include "resources/sweep.h"
+#include "resources/cleanup/sweep.h"
+#include "resources/description/description.h"
 #include "sandbox/sandbox.h"
 
 #include <hippothesis/main.h>

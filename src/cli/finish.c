@@ -6,7 +6,7 @@
 #include "report/signatures.h"
 #include "report/verdict.h"
 #include "report/views.h"
-#include "resources/cleanup.h"
+#include "resources/cleanup/cleanup.h"
 #include "util/file.h"
 #include "util/json_edit.h"
 

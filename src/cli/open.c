@@ -3,7 +3,7 @@
 #include "cli/loading_limit.h"
 #include "cli/signals.h"
 #include "clients/http/auth.h"
-#include "resources/cleanup.h"
+#include "resources/cleanup/cleanup.h"
 
 #define DEFAULT_TIMEOUT 30
 #define DEFAULT_RACE_SHARE 0.25

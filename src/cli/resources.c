@@ -2,8 +2,8 @@
 #include "cli/cli.h"
 #include "machines/laws/machines.h"
 #include "machines/laws/table.h"
-#include "resources/export.h"
-#include "resources/load.h"
+#include "resources/description/export.h"
+#include "resources/description/load.h"
 
 hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool selected_only,
                                  GError **error)

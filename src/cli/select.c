@@ -1,7 +1,7 @@
 /* From the flags and settings that choose operations and values to what they choose. */
 #include "cli/cli.h"
 #include "openapi/generate/values.h"
-#include "resources/census.h"
+#include "resources/cleanup/census.h"
 
 static void warn_of_idle_columns(hpt_cli *cli, const char *path)
 {

@@ -1,4 +1,4 @@
-#include "resources/sweep.h"
+#include "resources/cleanup/sweep.h"
 #include "cli/cli.h"
 #include "cli/signals.h"
 

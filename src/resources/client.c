@@ -2,13 +2,13 @@
 
 #include "clients/http/route.h"
 #include "openapi/document/path.h"
-#include "resources/address.h"
-#include "resources/foreign_ids.h"
 #include "resources/id_reuse.h"
-#include "resources/ownership.h"
-#include "resources/paging.h"
-#include "resources/polling.h"
-#include "resources/writes.h"
+#include "resources/ownership/foreign_ids.h"
+#include "resources/ownership/ownership.h"
+#include "resources/ownership/writes.h"
+#include "resources/requests/address.h"
+#include "resources/requests/paging.h"
+#include "resources/requests/polling.h"
 #include "util/json_edit.h"
 
 const json_t *hpt_instance_address(hpt_target *target, const char *label)

@@ -6,8 +6,8 @@
 #define HPT_RESOURCES_CLIENT_H
 
 #include "clients/http/client.h"
-#include "resources/description.h"
-#include "resources/result.h"
+#include "resources/description/description.h"
+#include "resources/requests/result.h"
 
 /* One request. Everything is borrowed. */
 typedef struct hpt_resource_request {

@@ -1,14 +1,14 @@
 #include "resources/create.h"
 
 #include "openapi/jsonschema/validate.h"
-#include "resources/address.h"
-#include "resources/census.h"
-#include "resources/new_id.h"
-#include "resources/ownership.h"
-#include "resources/polling.h"
-#include "resources/traits.h"
-#include "resources/upserts.h"
-#include "resources/writes.h"
+#include "resources/cleanup/census.h"
+#include "resources/ownership/new_id.h"
+#include "resources/ownership/ownership.h"
+#include "resources/ownership/traits.h"
+#include "resources/ownership/upserts.h"
+#include "resources/ownership/writes.h"
+#include "resources/requests/address.h"
+#include "resources/requests/polling.h"
 
 typedef struct attempt {
     hpt_target *target;

@@ -2,7 +2,7 @@
 #ifndef HPT_RESOURCES_CREATE_H
 #define HPT_RESOURCES_CREATE_H
 
-#include "resources/holdings.h"
+#include "resources/ownership/holdings.h"
 
 /* A create or a copy. Everything is borrowed. */
 typedef struct hpt_creation {

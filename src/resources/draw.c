@@ -2,8 +2,8 @@
 
 #include "openapi/document/path.h"
 #include "openapi/generate/generate.h"
-#include "resources/entry.h"
-#include "resources/foreign_ids.h"
+#include "resources/ownership/entry.h"
+#include "resources/ownership/foreign_ids.h"
 #include "util/names.h"
 #include "util/words.h"
 

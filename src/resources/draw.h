@@ -2,7 +2,7 @@
 #ifndef HPT_RESOURCES_DRAW_H
 #define HPT_RESOURCES_DRAW_H
 
-#include "resources/description.h"
+#include "resources/description/description.h"
 
 #include <hippothesis/choices.h>
 

@@ -1,6 +1,6 @@
 #include "resources/fixtures.h"
 #include "resources/draw.h"
-#include "resources/safety.h"
+#include "resources/ownership/safety.h"
 
 static void add_needs(const hpt_resources *resources, const hpt_part *part, GPtrArray *met,
                       GPtrArray *creates);

@@ -1,8 +1,8 @@
 #include "resources/id_reuse.h"
 
-#include "resources/address.h"
-#include "resources/cleanup.h"
-#include "resources/ownership.h"
+#include "resources/cleanup/cleanup.h"
+#include "resources/ownership/ownership.h"
+#include "resources/requests/address.h"
 
 #define MOST_TRIALS 4
 /* One proves little: somebody else may take an id and give it up between two of our requests. */

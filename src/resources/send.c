@@ -1,8 +1,8 @@
 #include "resources/send.h"
 
 #include "openapi/document/path.h"
-#include "resources/address.h"
-#include "resources/result.h"
+#include "resources/requests/address.h"
+#include "resources/requests/result.h"
 
 /*
  * A concurrent step in a race may create the same name just as this call is refused it or deletes

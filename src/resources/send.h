@@ -5,8 +5,8 @@
 #ifndef HPT_RESOURCES_SEND_H
 #define HPT_RESOURCES_SEND_H
 
-#include "resources/holdings.h"
-#include "resources/polling.h"
+#include "resources/ownership/holdings.h"
+#include "resources/requests/polling.h"
 
 /* As hpt_client_call(). `entry` is from hpt_entry_for_undo(); NULL if the call creates nothing. */
 json_t *hpt_send_call(hpt_target *target, const hpt_call *call, const json_t *entry);

@@ -1,4 +1,4 @@
-#include "resources/cleanup.h"
+#include "resources/cleanup/cleanup.h"
 #include "clients/script.h"
 #include "engine/choices/random.h"
 #include "util/file.h"

@@ -1,6 +1,6 @@
 #include "openapi/support.h"
-#include "resources/export.h"
-#include "resources/load.h"
+#include "resources/description/export.h"
+#include "resources/description/load.h"
 #include "util/yaml.h"
 
 #define JSON(schema) "{content: {application/json: {schema: " schema "}}}"

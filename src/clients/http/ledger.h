@@ -5,7 +5,8 @@
  * An entry is an object of service, url, run (its namespace), operation, params and body: the
  * request that deletes the instance. While the server's id is unknown it also has "find", with the
  * id_param, id_at, list, name_at and name of hpt_undo. There, "list_params" are the list's
- * parameters if they differ. resources/entry.h makes entries, and reads their further keys.
+ * parameters if they differ. resources/ownership/entry.h makes entries, and reads their further
+ * keys.
  */
 #ifndef HPT_CLIENTS_HTTP_LEDGER_H
 #define HPT_CLIENTS_HTTP_LEDGER_H

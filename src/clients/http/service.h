@@ -27,9 +27,9 @@ typedef struct hpt_client {
     const char *unset_variable; /* atomic: one that a step was skipped for */
     char *expired;              /* atomic: how a credential stopped working, or NULL */
     GMutex lock;
-    void *holdings; /* resources/holdings.c keeps here what the runs have made */
+    void *holdings; /* resources/ownership/holdings.c keeps here what the runs have made */
     GDestroyNotify free_holdings;
-    struct hpt_census *census; /* see resources/census.h; may be NULL */
+    struct hpt_census *census; /* see resources/cleanup/census.h; may be NULL */
     int64_t next_slot;         /* when --rate lets the next request go */
 } hpt_client;
 

@@ -2,7 +2,7 @@
 #ifndef HPT_CLIENTS_MARQO_LEFTOVERS_H
 #define HPT_CLIENTS_MARQO_LEFTOVERS_H
 
-#include "resources/sweep.h"
+#include "resources/cleanup/sweep.h"
 
 /* All else that a run makes goes with its index. */
 extern const hpt_named_list hpt_marqo_leftovers[];

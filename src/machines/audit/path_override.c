@@ -4,7 +4,7 @@
 #include "clients/http/route.h"
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
-#include "resources/address.h"
+#include "resources/requests/address.h"
 
 /* An id this long does not turn up in a text by chance. */
 #define DISTINCTIVE 12

@@ -2,7 +2,7 @@
 #include "machines/audit/auditor.h"
 
 #include "clients/http/route.h"
-#include "resources/entry.h"
+#include "resources/ownership/entry.h"
 #include "util/words.h"
 
 /* Each is two requests. A shared stack fails a few in a hundred, and an audit sends thousands. */

@@ -4,7 +4,7 @@
 
 #include "models/store/store.h"
 #include "openapi/jsonschema/shape.h"
-#include "resources/description.h"
+#include "resources/description/description.h"
 
 #include <hippothesis/choices.h>
 

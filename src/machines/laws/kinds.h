@@ -3,7 +3,7 @@
 #define HPT_MACHINES_LAWS_KINDS_H
 
 #include "models/store/store.h"
-#include "resources/description.h"
+#include "resources/description/description.h"
 
 /* A new array of an hpt_kind for each resource, in order. It borrows from them. */
 GArray *hpt_kinds_of(const hpt_resources *resources);

@@ -1,6 +1,6 @@
 #include "machines/laws/law.h"
 #include "openapi/jsonschema/validate.h"
-#include "resources/paging.h"
+#include "resources/requests/paging.h"
 
 #define SMALL_PAGE_CHANCE 0.6
 #define LARGEST_SMALL_PAGE 3

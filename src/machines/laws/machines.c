@@ -1,7 +1,7 @@
 #include "machines/laws/machines.h"
 
 #include "machines/laws/kinds.h"
-#include "resources/export.h"
+#include "resources/description/export.h"
 
 /* A machine with all that it owns. */
 typedef struct inferred {

@@ -1,5 +1,5 @@
 #include "machines/laws/law.h"
-#include "resources/address.h"
+#include "resources/requests/address.h"
 
 extern const hpt_law hpt_only_through_parent;
 static const hpt_law *const law = &hpt_only_through_parent;

@@ -4,8 +4,8 @@
 #include "machines/laws/rules.h"
 #include "machines/laws/table.h"
 #include "openapi/document/path.h"
-#include "resources/polling.h"
-#include "resources/safety.h"
+#include "resources/ownership/safety.h"
+#include "resources/requests/polling.h"
 #include "util/names.h"
 
 /* Seconds. Most stores show a write at once; one that says 202 has asked for patience. */

@@ -3,7 +3,7 @@
 #define HPT_MACHINES_LAWS_RULE_LIST_H
 
 #include "machines/laws/law.h"
-#include "resources/selection.h"
+#include "resources/description/selection.h"
 
 /* Everything is borrowed, and must outlast the machines. */
 typedef struct hpt_inference {

@@ -5,7 +5,7 @@
 #include "machines/laws/kinds.h"
 #include "machines/laws/table.h"
 #include "resources/draw.h"
-#include "resources/safety.h"
+#include "resources/ownership/safety.h"
 
 static const char *owner_of(const hpt_step *step)
 {

@@ -2,7 +2,7 @@
 
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
-#include "resources/selection.h"
+#include "resources/description/selection.h"
 #include "util/names.h"
 
 /* Similarity is a weighted sum of three shares. Below this, a suggestion would mislead. */

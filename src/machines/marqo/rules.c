@@ -1,7 +1,7 @@
 #include "machines/marqo/rules.h"
 
 #include "models/marqo/proxy.h"
-#include "resources/paging.h"
+#include "resources/requests/paging.h"
 #include "resources/send.h"
 
 json_t *hpt_marqo_model(HPT_UNUSED const hpt_machine *machine)

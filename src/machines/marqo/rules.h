@@ -4,7 +4,7 @@
 
 #include "machines/marqo/machines.h"
 #include "models/marqo/account.h"
-#include "resources/result.h"
+#include "resources/requests/result.h"
 #include "util/json_edit.h"
 
 #include <glib.h>

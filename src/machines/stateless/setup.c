@@ -1,7 +1,7 @@
 #include "machines/stateless/setup.h"
 
 #include "clients/http/route.h"
-#include "resources/load.h"
+#include "resources/description/load.h"
 
 static void free_setup(void *setup)
 {

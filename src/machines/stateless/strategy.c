@@ -1,7 +1,7 @@
 #include "machines/stateless/strategy.h"
 
 #include "clients/http/route.h"
-#include "resources/safety.h"
+#include "resources/ownership/safety.h"
 
 json_t *hpt_example_observation(hpt_example example)
 {

@@ -2,8 +2,8 @@
 #ifndef HPT_MACHINES_STATELESS_STRATEGY_H
 #define HPT_MACHINES_STATELESS_STRATEGY_H
 
-#include "resources/result.h"
-#include "resources/selection.h"
+#include "resources/description/selection.h"
+#include "resources/requests/result.h"
 
 #include <hippothesis/choices.h>
 

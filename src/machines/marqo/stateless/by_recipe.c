@@ -7,7 +7,7 @@
 #include "models/marqo/filter.h"
 #include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
-#include "resources/address.h"
+#include "resources/requests/address.h"
 #include "util/yaml.h"
 
 /* How often a drawn value gives way to one that gets past the service's first checks. */

@@ -8,7 +8,7 @@
 #include "machines/marqo/background.h"
 #include "machines/marqo/rules.h"
 #include "models/marqo/indexes.h"
-#include "resources/address.h"
+#include "resources/requests/address.h"
 
 static const char *index_of(const json_t *given)
 {

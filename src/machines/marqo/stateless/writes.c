@@ -2,7 +2,7 @@
 
 #include "clients/http/route.h"
 #include "clients/http/route_check.h"
-#include "resources/result.h"
+#include "resources/requests/result.h"
 #include "resources/send.h"
 
 static const hpt_recipe_undo documents = {"delete_documents"};

@@ -1,0 +1,249 @@
+#include "resources/cleanup/delete.h"
+
+#include "resources/cleanup/gone.h"
+#include "resources/cleanup/lost_creates.h"
+#include "resources/ownership/ownership.h"
+#include "resources/requests/address.h"
+#include "resources/requests/polling.h"
+
+/* Rounds of requests, each with its own retries, before a failing delete is called a leak. */
+#define ROUNDS 4
+
+static bool may_have_moved(const hpt_holding *holding)
+{
+    return json_object_size(holding->update) && holding->resource->id.by_client;
+}
+
+/* It was made and is not there, though nothing of ours deleted it. It may have moved. */
+static void note_vanished(hpt_holding *holding)
+{
+    hpt_holding *search = holding->search;
+    if (!search || !holding->accepted || holding->may_have_gone)
+        return;
+    search->hold = HPT_HOLD_UNPROVEN;
+    search->was_searched = false;
+    search->refused = holding->seen || holding->resource->id.by_client;
+    if (!may_have_moved(holding))
+        return;
+    hpt_set_trouble(
+        search, g_strdup("it was not at its address after this update, which may have renamed it"));
+    json_auto_t *entry = search->entry;
+    search->entry = hpt_entry_with(entry, "body", json_incref(holding->update));
+}
+
+/* Whether a delete at its address could reach nothing that matters to anybody else. */
+static bool is_harmless(hpt_target *target, const hpt_holding *holding)
+{
+    bool lies_in_ours = hpt_is_nested(holding) && holding->parent->hold == HPT_HOLD_OURS;
+    return hpt_entry_is_unique(holding->entry) ||
+           (holding->accepted && (lies_in_ours || hpt_client_of(target)->settings.disposable));
+}
+
+/* Whether it is as its create left it, and such creates have given the right id before. */
+static bool is_taken_on_trust(hpt_target *target, const hpt_holding *holding)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    return holding->accepted && holding->hold == HPT_HOLD_UNPROVEN && !holding->may_have_gone &&
+           !holding->deferred && hpt_habits_of(target, holding->entry)->ids_work;
+}
+
+/* Nothing of ours was seen at its address. Returns whether to send its delete all the same. */
+static bool note_absent(hpt_target *target, hpt_holding *holding, hpt_owner owner)
+{
+    if (owner == HPT_OWNER_NOBODY && hpt_is_yet_to_appear(holding)) {
+        hpt_set_trouble(holding, g_strdup(HPT_YET_TO_APPEAR));
+        return false;
+    }
+    note_vanished(holding);
+    /* A replica may lag by more than was waited for. */
+    if (owner == HPT_OWNER_NOBODY && holding->accepted && !holding->may_have_gone &&
+        hpt_keeps_its_address(target, holding))
+        return true;
+    holding->hold = HPT_HOLD_GONE;
+    return false;
+}
+
+/* Whether a holding's delete is to be sent. It looks first wherever that could tell. */
+static bool is_to_delete(hpt_target *target, hpt_holding *holding)
+{
+    bool is_undo = !hpt_entry_is_described(holding->entry), harmless = is_harmless(target, holding);
+    if ((holding->hold == HPT_HOLD_OURS && !may_have_moved(holding)) || (harmless && is_undo))
+        return true;
+    if (harmless && is_taken_on_trust(target, holding)) {
+        hpt_end_search(target, holding);
+        return true;
+    }
+    hpt_owner owner = hpt_owner_now(target, holding);
+    if (owner == HPT_OWNER_NOBODY || owner == HPT_OWNER_OTHER)
+        return note_absent(target, holding, owner);
+    if (owner == HPT_OWNER_US || holding->hold == HPT_HOLD_OURS)
+        return true;
+    hpt_set_trouble(holding, g_strdup("nothing shows that it is still ours, so it was left alone"));
+    bool may_be_there = !holding->deleted && !holding->refused;
+    return may_be_there && (harmless || (is_undo && !holding->is_from_sweep));
+}
+
+static bool is_busy(int status)
+{
+    return status == 409 || status == 423;
+}
+
+static bool is_not_busy(const json_t *response, HPT_UNUSED void *data)
+{
+    return !is_busy(hpt_status(response));
+}
+
+static bool may_resend(hpt_target *target, void *data)
+{
+    hpt_holding *holding = data;
+    holding->hold = HPT_HOLD_DOUBTED;
+    holding->may_have_gone = true;
+    return hpt_entry_is_unique(holding->entry) || is_to_delete(target, holding);
+}
+
+/* Returns whether it is worth another round. */
+static bool send_delete(hpt_target *target, hpt_holding *holding, bool waits)
+{
+    const json_t *entry = holding->entry;
+    hpt_route *route = hpt_entry_route(hpt_client_of(target), entry, "/operation");
+    if (!route) {
+        hpt_set_trouble(holding, g_strdup_printf("there is no operation \"%s\"",
+                                                 hpt_json_text(entry, "/operation")));
+        return false;
+    }
+    json_auto_t *arguments = hpt_flat_arguments(target, route, json_object_get(entry, "params"),
+                                                json_object_get(entry, "body"));
+    hpt_call call = {route, arguments, .may_resend = may_resend, .data = holding};
+    json_auto_t *response = waits ? hpt_await(target, "cleanup", &call, is_not_busy, NULL)
+                                  : hpt_client_call(target, &call);
+    holding->was_sent_delete = true;
+    holding->status = hpt_status(response);
+    holding->deleted |= hpt_succeeded(response);
+    if (hpt_not_found(response))
+        note_vanished(holding);
+    hpt_set_trouble(holding, target->gave_up ? g_strdup(HPT_MESSAGE(&target->verdict))
+                                             : g_strdup_printf("it answered %d", holding->status));
+    return target->gave_up && target->verdict.outcome != HPT_SKIP &&
+           target->verdict.check != HPT_CHECK_TIMEOUT;
+}
+
+static void try_delete(hpt_scope *scope, hpt_holding *holding, const GPtrArray *all, bool waits)
+{
+    bool again = json_object_get(holding->entry, "operation") &&
+                 !hpt_entry_is_search(holding->entry) && holding->hold != HPT_HOLD_SUSPECTED;
+    for (int round = 0; again && round < ROUNDS && holding->hold != HPT_HOLD_GONE; round++) {
+        hpt_target target = {scope, .cleaning_up = true};
+        again = is_to_delete(&target, holding) && send_delete(&target, holding, waits);
+        /* A delete may have worked whatever it answered, so the next one needs a look first. */
+        if (holding->hold == HPT_HOLD_OURS && (again || holding->seen))
+            holding->hold = HPT_HOLD_DOUBTED;
+        hpt_target_clear(&target);
+    }
+    /* What is still to be deleted may have gone with it. */
+    if (!holding->was_sent_delete || !(holding->deleted || holding->hold == HPT_HOLD_GONE))
+        return;
+    /* A ledger does not say what refers to what. */
+    g_autoptr(GPtrArray) dependents = hpt_holding_with_dependents(holding);
+    const GPtrArray *shaken = holding->is_from_sweep ? all : dependents;
+    for (guint i = 0; i < shaken->len; i++) {
+        hpt_holding *each = shaken->pdata[i];
+        if (each->hold != HPT_HOLD_OURS)
+            continue;
+        each->hold = HPT_HOLD_DOUBTED;
+        each->may_have_gone = true;
+    }
+}
+
+static guint count_removed(const GPtrArray *all)
+{
+    guint count = 0;
+    for (guint i = 0; i < all->len; i++) {
+        const hpt_holding *each = all->pdata[i];
+        count += each->status / 100 == 2 || (each->was_sent_delete && each->hold == HPT_HOLD_GONE);
+    }
+    return count;
+}
+
+static bool was_refused(const hpt_holding *holding)
+{
+    return holding->hold != HPT_HOLD_GONE && holding->trouble &&
+           !hpt_delete_was_carried_out(holding) && !hpt_entry_is_search(holding->entry) &&
+           (holding->status || holding->may_have_gone);
+}
+
+/* An instance that is in use goes once what uses it has gone. One that is busy takes time. */
+static void delete_refused(hpt_scope *scope, const GPtrArray *all)
+{
+    for (bool waits = false, progress;; waits = !progress) {
+        progress = false;
+        for (guint i = 0; i < all->len; i++) {
+            hpt_holding *each = all->pdata[i];
+            if (!was_refused(each))
+                continue;
+            hpt_habits *habits = hpt_habits_of(&(hpt_target){scope}, each->entry);
+            bool may_go_now = waits
+                                  ? is_busy(each->status) && !g_atomic_int_get(&habits->stays_busy)
+                                  : each->others_gone != count_removed(all);
+            if (!may_go_now)
+                continue;
+            each->others_gone = count_removed(all);
+            try_delete(scope, each, all, waits);
+            progress |= !was_refused(each);
+            if (waits && is_busy(each->status))
+                g_atomic_int_set(&habits->stays_busy, true);
+        }
+        if (waits && !progress)
+            return;
+    }
+}
+
+static bool is_open_search(const hpt_holding *holding)
+{
+    return hpt_entry_is_search(holding->entry) && holding->hold != HPT_HOLD_GONE &&
+           !holding->was_searched;
+}
+
+static void search_and_delete(hpt_target *target, hpt_holding *search, GPtrArray *all,
+                              json_t *listings)
+{
+    guint first_found = all->len;
+    hpt_search(target, search, all, listings);
+    for (guint found = first_found; found < all->len; found++)
+        try_delete(target->scope, all->pdata[found], all, false);
+}
+
+/* Parents first. What has no delete of its own comes last, since it follows its parent. */
+static void see_what_is_gone(hpt_target *target, const GPtrArray *all)
+{
+    for (guint pass = 0; pass < 2; pass++) {
+        for (guint i = all->len; i-- > 0;) {
+            hpt_holding *each = all->pdata[i];
+            bool follows_parent =
+                hpt_entry_is_search(each->entry) || !json_object_get(each->entry, "operation");
+            if (each->hold != HPT_HOLD_GONE && follows_parent == pass && hpt_is_gone(target, each))
+                each->hold = HPT_HOLD_GONE;
+        }
+    }
+}
+
+void hpt_remove_holdings(hpt_scope *scope, GPtrArray *all)
+{
+    hpt_target target = {scope, .cleaning_up = true};
+    json_auto_t *listings = json_object();
+    guint count = all->len;
+    for (guint i = 0; i < count; i++) {
+        hpt_holding *each = all->pdata[i];
+        if (is_open_search(each))
+            search_and_delete(&target, each, all, listings);
+        else
+            try_delete(scope, each, all, false);
+        each->others_gone = was_refused(each) ? count_removed(all) : 0;
+    }
+    delete_refused(scope, all);
+    /* An instance that was not at its address has opened its search again. */
+    for (guint i = 0; i < count; i++)
+        if (is_open_search(all->pdata[i]))
+            search_and_delete(&target, all->pdata[i], all, listings);
+    see_what_is_gone(&target, all);
+    hpt_target_clear(&target);
+}

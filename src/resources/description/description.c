@@ -1,0 +1,157 @@
+#include "resources/description/description.h"
+
+#include "openapi/document/path.h"
+#include "util/names.h"
+#include "util/words.h"
+
+const char *const hpt_role_names[HPT_ROLE_NONE] = {
+    "create", "read", "list", "patch", "replace", "delete", "copies", "actions",
+};
+
+hpt_paging hpt_paging_of(const json_t *pages)
+{
+    static const char *const styles[] = {"link", "cursor", "offset", "page"};
+    hpt_page_style by = HPT_PAGES_BY_NUMBER;
+    while (by && !g_str_equal(hpt_json_text(pages, "/by"), styles[by]))
+        by--;
+    return (hpt_paging){by,
+                        hpt_json_text(pages, "/param"),
+                        hpt_json_text(pages, "/size"),
+                        hpt_json_text(pages, "/next"),
+                        hpt_json_text(pages, "/total"),
+                        json_object_get(pages, "first")};
+}
+
+void hpt_resources_free(hpt_resources *resources)
+{
+    for (size_t i = 0; i < resources->count; i++) {
+        g_ptr_array_unref(resources->at[i].copies);
+        g_ptr_array_unref(resources->at[i].actions);
+        json_decref(resources->at[i].layers);
+        g_free(resources->at[i].id_at);
+    }
+    g_hash_table_unref(resources->by_name);
+    g_hash_table_unref(resources->by_operation);
+    g_hash_table_unref(resources->by_shape);
+    json_decref(resources->descriptions);
+    json_decref(resources->nouns);
+    g_clear_pointer(&resources->own_document, hpt_document_free);
+    g_free(resources->at);
+    g_free(resources);
+}
+
+const hpt_resource *hpt_resources_find(const hpt_resources *resources, const char *name)
+{
+    return g_hash_table_lookup(resources->by_name, name);
+}
+
+hpt_layer hpt_resource_layer(const hpt_resource *resource, const char *key)
+{
+    return (hpt_layer)json_integer_value(json_object_get(resource->layers, key));
+}
+
+const hpt_schema *hpt_resource_shown(const hpt_resource *resource)
+{
+    return hpt_shown_schema(resource->operations[HPT_ROLE_READ], resource->item_at,
+                            resource->operations[HPT_ROLE_LIST], resource->items_at);
+}
+
+const hpt_operation *hpt_described(const hpt_document *document, const json_t *description,
+                                   const char *key)
+{
+    const char *name = json_string_value(json_object_get(description, key));
+    return name ? hpt_document_find(document, name) : NULL;
+}
+
+hpt_part hpt_resource_part(const hpt_resource *resource, hpt_role role,
+                           const hpt_operation *operation)
+{
+    bool beside = resource->singleton || role == HPT_ROLE_CREATE || role == HPT_ROLE_LIST;
+    return (hpt_part){operation, role, resource, beside ? resource->parent : resource};
+}
+
+hpt_part hpt_resources_part(const hpt_resources *resources, const hpt_operation *operation)
+{
+    const hpt_part *known = g_hash_table_lookup(resources->by_operation, operation);
+    if (known)
+        return *known;
+    hpt_part part = {operation, HPT_ROLE_NONE};
+    g_auto(GStrv) starts = hpt_path_instance_shapes(operation->path);
+    for (char **shape = starts; !part.owner && *shape; shape++)
+        part.owner = g_hash_table_lookup(resources->by_shape, *shape);
+    return part;
+}
+
+size_t hpt_part_filled_parameters(const hpt_part *part)
+{
+    return part->owner      ? hpt_path_parameter_count(part->owner->path)
+           : part->resource ? json_object_size(part->resource->given)
+                            : 0;
+}
+
+bool hpt_part_makes(const hpt_part *part)
+{
+    return part->role == HPT_ROLE_CREATE || part->role == HPT_ROLE_COPY;
+}
+
+const char *hpt_part_envelope(const hpt_part *part)
+{
+    const char *pointer = part->role < HPT_ROLE_DELETE ? part->resource->sent_at : "";
+    const hpt_schema *body = hpt_body_schema(part->operation);
+    bool has_it = g_str_equal(pointer, "/0") ? hpt_schema_means(body, HPT_TYPE_ARRAY)
+                                             : hpt_schema_at(body, pointer) != NULL;
+    return has_it ? pointer : "";
+}
+
+const hpt_schema *hpt_part_sent(const hpt_part *part)
+{
+    return hpt_schema_at(hpt_body_schema(part->operation), hpt_part_envelope(part));
+}
+
+json_t *hpt_part_references(const hpt_part *part)
+{
+    const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
+    json_t *needed = json_object(), *name;
+    const char *key;
+    if (!sent || !part->resource)
+        return needed;
+    json_object_foreach (part->resource->references, key, name) {
+        const hpt_field *field = hpt_shape_field(sent, key);
+        /* A copy that is not told where to go may end up where cleanup does not look. */
+        if (field && (field->required ||
+                      (part->role == HPT_ROLE_COPY && part->resource->parent &&
+                       g_str_equal(json_string_value(name), part->resource->parent->name))))
+            json_object_set(needed, key, name);
+    }
+    return needed;
+}
+
+bool hpt_resources_poll(const hpt_resources *resources, const hpt_operation *operation)
+{
+    for (size_t i = 0; i < resources->count; i++)
+        if (resources->at[i].task.read == operation)
+            return true;
+    return false;
+}
+
+json_t *hpt_part_body(const hpt_part *part, const json_t *arguments)
+{
+    return hpt_json_at(json_object_get(arguments, "body"), hpt_part_envelope(part));
+}
+
+const char *hpt_part_id_field(const hpt_part *part)
+{
+    if (!part->resource)
+        return "";
+    const hpt_shape *sent = hpt_object_shape(hpt_part_sent(part));
+    const char *name = part->resource->id.sent_as;
+    if (part->role != HPT_ROLE_COPY || hpt_shape_field(sent, name) || !part->resource->id.by_client)
+        return name;
+    g_autofree char *words = hpt_name_snake(*name ? name : part->resource->id.shown_as);
+    g_strdelimit(words, "_", ' ');
+    for (size_t i = 0; i < sent->field_count; i++)
+        if (hpt_name_has(sent->fields[i].name, words) ||
+            hpt_name_has(sent->fields[i].name, HPT_WORDS_DESTINATION))
+            return sent->fields[i].name;
+    return "";
+}

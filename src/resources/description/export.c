@@ -1,0 +1,115 @@
+#include "resources/description/export.h"
+
+#include "openapi/document/export.h"
+#include "resources/description/load.h"
+#include "util/names.h"
+
+static void keep_operation(GPtrArray *kept, const hpt_operation *operation)
+{
+    if (operation && !g_ptr_array_find(kept, operation, NULL))
+        g_ptr_array_add(kept, (void *)operation);
+}
+
+static void keep_resource(const hpt_resources *resources, const hpt_resource *resource,
+                          json_t *descriptions, GPtrArray *kept)
+{
+    if (!resource || json_object_get(descriptions, resource->name))
+        return;
+    json_object_set_new(descriptions, resource->name, json_deep_copy(resource->description));
+    /* The model takes its idea of a field from all of these. */
+    for (hpt_role role = 0; role < HPT_ROLE_COPY; role++)
+        keep_operation(kept, resource->operations[role]);
+    keep_operation(kept, resource->task.read);
+    keep_operation(kept, resource->search);
+    keep_resource(resources, resource->parent, descriptions, kept);
+    const char *field;
+    json_t *other;
+    json_object_foreach (resource->references, field, other)
+        keep_resource(resources, hpt_resources_find(resources, json_string_value(other)),
+                      descriptions, kept);
+}
+
+json_t *hpt_resources_export(const hpt_resources *resources, const hpt_operation *const *operations,
+                             size_t count)
+{
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    json_t *descriptions = json_object(), *description;
+    for (size_t i = 0; i < count; i++) {
+        hpt_part part = hpt_resources_part(resources, operations[i]);
+        keep_operation(kept, operations[i]);
+        keep_resource(resources, part.resource, descriptions, kept);
+        keep_resource(resources, part.owner, descriptions, kept);
+    }
+    g_autoptr(GHashTable) usable = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < kept->len; i++)
+        g_hash_table_add(usable, kept->pdata[i]);
+    const char *name;
+    json_object_foreach (descriptions, name, description)
+        hpt_description_resolve(resources->document, usable, description, NULL);
+    return json_pack("{s:o, s:o}", "resources", descriptions, "openapi",
+                     hpt_operations_export((const hpt_operation *const *)kept->pdata, kept->len));
+}
+
+/* In braces, YAML takes fewer characters without quotes. */
+static void append_yaml(GString *out, const json_t *value, bool in_braces)
+{
+    const char *text = json_string_value(value), *key;
+    json_t *member;
+    size_t i = 0;
+    if (json_is_object(value) || json_is_array(value)) {
+        g_string_append_c(out, json_is_object(value) ? '{' : '[');
+        json_array_foreach (value, i, member)
+            append_yaml(g_string_append(out, i ? ", " : ""), member, true);
+        json_object_foreach ((json_t *)value, key, member) {
+            json_auto_t *name = json_string(key);
+            append_yaml(g_string_append(out, i++ ? ", " : ""), name, true);
+            append_yaml(g_string_append(out, ": "), member, true);
+        }
+        g_string_append_c(out, json_is_object(value) ? '}' : ']');
+        return;
+    }
+    bool plain =
+        text && !hpt_name_among(text, "true false null") &&
+        g_regex_match_simple(
+            in_braces ? "^[A-Za-z/][\\w/-]*\\z" : "^([A-Z]+ )?[A-Za-z/][\\w/{}.-]*\\z", text, 0, 0);
+    g_autofree char *shown = plain ? g_strdup(text) : hpt_json_dump(value);
+    g_string_append(out, shown);
+}
+
+/* Whether any operation is left of it, or of a resource beneath it. */
+static bool is_in_use(const hpt_resources *resources, const hpt_resource *resource)
+{
+    for (hpt_role role = 0; role < HPT_ROLE_NONE; role++)
+        if (json_object_get(resource->description, hpt_role_names[role]))
+            return true;
+    for (size_t i = 0; i < resources->count; i++)
+        if (resources->at[i].parent == resource && is_in_use(resources, &resources->at[i]))
+            return true;
+    return false;
+}
+
+char *hpt_resources_print(const hpt_resources *resources)
+{
+    static const char *const origins[HPT_LAYERS] = {"", "    # learned from the service\n",
+                                                    "    # from the settings\n"};
+    GString *out = g_string_new("resources:\n");
+    for (size_t i = 0; i < resources->count; i++) {
+        const hpt_resource *resource = &resources->at[i];
+        if (!is_in_use(resources, resource))
+            continue;
+        const char *key;
+        json_t *value, *element;
+        size_t at;
+        g_string_append_printf(out, "  %s:\n", resource->name);
+        json_object_foreach ((json_t *)resource->description, key, value) {
+            g_string_append_printf(out, "%s    %s:", origins[hpt_resource_layer(resource, key)],
+                                   key);
+            json_array_foreach (value, at, element)
+                append_yaml(g_string_append(out, "\n      - "), element, false);
+            if (!json_array_size(value))
+                append_yaml(g_string_append_c(out, ' '), value, false);
+            g_string_append_c(out, '\n');
+        }
+    }
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,41 @@
+#include "resources/ownership/safety.h"
+
+#include "openapi/document/path.h"
+#include "util/names.h"
+#include "util/words.h"
+
+static bool is_deletable(const hpt_resource *resource)
+{
+    return resource && (resource->operations[HPT_ROLE_DELETE] ||
+                        (resource->nested && !resource->orphans && is_deletable(resource->parent)));
+}
+
+bool hpt_operation_is_auth_sensitive(const hpt_operation *operation)
+{
+    const json_t *label = json_object_get(operation->raw, "x-hpt-auth-sensitive");
+    if (label)
+        return json_is_true(label);
+    return g_regex_match_simple(HPT_SIGN_IN_PATTERN, operation->path, G_REGEX_CASELESS, 0);
+}
+
+char *hpt_part_unsafe(const hpt_part *part)
+{
+    const hpt_operation *operation = part->operation;
+    g_autofree char *shape = hpt_path_shape(operation->path), *verb = g_path_get_basename(shape);
+    if (json_is_true(json_object_get(operation->raw, "x-hpt-outside-effects")))
+        return g_strdup("it has effects outside the service");
+    if (hpt_operation_is_auth_sensitive(operation))
+        return g_strdup("it is auth-sensitive");
+    if (hpt_method_is_safe(operation->method))
+        return NULL;
+    if (hpt_part_makes(part) && !is_deletable(part->resource))
+        return g_strdup_printf("nothing deletes the %s that it creates", part->resource->name);
+    if (!part->owner && !hpt_part_makes(part))
+        return g_strdup("it writes to something that the run did not create");
+    if (part->role >= HPT_ROLE_ACTION && hpt_name_has(verb, HPT_WORDS_MOVING))
+        return g_strdup("it may put something where cleanup would not find it");
+    for (const hpt_resource *above = part->owner; above; above = above->parent)
+        if (!is_deletable(above))
+            return g_strdup_printf("it needs a %s, which nothing deletes", above->name);
+    return NULL;
+}

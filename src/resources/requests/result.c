@@ -1,0 +1,40 @@
+#include "resources/requests/result.h"
+
+#include <hippothesis/http.h>
+
+json_t *hpt_observation(hpt_result result)
+{
+    json_t *observation = json_copy((json_t *)result.response);
+    json_object_del(observation, "total"); /* the response may be an observation that had one */
+    json_object_update_new(observation,
+                           json_pack("{s:O*, s:O*, s:O*, s:O*, s:O*, s:b, s:b, s:b, s:b}", "later",
+                                     result.later, "task", result.task, "address", result.address,
+                                     "items", result.items, "total", result.total, "task_failed",
+                                     result.task_failed, "existed", result.existed, "whole",
+                                     result.whole, "restless", result.restless));
+    return observation;
+}
+
+hpt_result hpt_result_of(const json_t *observation)
+{
+    return (hpt_result){observation,
+                        json_object_get(observation, "later"),
+                        json_object_get(observation, "task"),
+                        json_object_get(observation, "address"),
+                        json_object_get(observation, "items"),
+                        json_object_get(observation, "total"),
+                        json_is_true(json_object_get(observation, "task_failed")),
+                        json_is_true(json_object_get(observation, "existed")),
+                        json_is_true(json_object_get(observation, "whole")),
+                        json_is_true(json_object_get(observation, "restless"))};
+}
+
+bool hpt_succeeded(const json_t *observation)
+{
+    return hpt_status(observation) / 100 == 2 && !hpt_result_of(observation).task_failed;
+}
+
+bool hpt_not_found(const json_t *response)
+{
+    return hpt_status(response) == 404 || hpt_status(response) == 410;
+}
