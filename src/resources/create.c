@@ -95,19 +95,35 @@ static bool is_ours(const attempt *self, const json_t *id)
     return holding && holding->hold == HPT_HOLD_OURS;
 }
 
-/* The field (borrowed) in which the request would meet somebody else's instance, or NULL. */
+/* Other people's items (new), each once: their writes can put one on two pages of a walk. */
+static json_t *foreign_among(const attempt *self, const json_t *items)
+{
+    json_t *foreign = json_array();
+    json_auto_t *met = json_object();
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        json_t *item = json_array_get(items, i), *id = hpt_listed_id(self->entry, item);
+        g_autofree char *text = hpt_json_scalar_text(id ? id : item);
+        if (!json_object_get(met, text) && !is_marked(self, item) && !is_ours(self, id))
+            json_array_append(foreign, item);
+        json_object_set_new(met, text, json_true());
+    }
+    return foreign;
+}
+
+/*
+ * The field (borrowed) in which the request would meet somebody else's instance, or NULL. The first
+ * walk counts too, since their writes can also make an item slip between two pages.
+ */
 static const char *shared_key(const attempt *self)
 {
     HPT_HOLDINGS_LOCKED(self->target);
-    const json_t *items = self->before ? self->before : self->habits->foreign;
-    json_auto_t *foreign = self->before || !self->resource->upserts ? json_array() : NULL;
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        json_t *item = json_array_get(items, i);
-        if (!is_marked(self, item) && !is_ours(self, hpt_listed_id(self->entry, item)))
-            json_array_append(foreign, item);
-    }
-    return hpt_shared_key(self->creation->part, self->body, foreign,
-                          self->target->scope->of_instances);
+    const hpt_part *part = self->creation->part;
+    const char *run = self->target->scope->of_instances;
+    json_auto_t *now = self->before ? foreign_among(self, self->before) : NULL,
+                *first = foreign_among(self, self->habits->foreign);
+    const char *key =
+        now || self->resource->upserts ? hpt_shared_key(part, self->body, now, run) : NULL;
+    return key ? key : hpt_shared_key(part, self->body, first, run);
 }
 
 /* Why the request could reach somebody else's instance (new), or NULL. */

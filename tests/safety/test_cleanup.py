@@ -8,7 +8,7 @@ import pytest
 
 import hpt
 from notes_service import content, record
-from tags_service import LOST, NAME, NUMBER, TEXT, Keeps, Tags, Unnamed, create, step, takes
+from tags_service import LOST, NAME, NUMBER, TEXT, WORD, Keeps, Tags, Unnamed, create, step, takes
 
 # With this, no extra instances are made to see whether ids are reused.
 PLAIN = ["--disposable"]
@@ -222,6 +222,22 @@ def test_a_marked_instance_whose_delete_was_lost_is_not_taken_for_renamed(stack_
     stack = stack_of(Marks)
     result = stack.play(create(id=NAME), step("patch", name="b"), step("delete"), step("read"))
     assert stack.tags.left[0]["deleted"] and result.report["leaks"] == []
+
+
+def test_an_update_that_shows_at_the_old_address_is_not_taken_for_a_rename(stack_of):
+    class Expires(Tags):
+        fields = {"id": WORD, "name": TEXT}
+        id_schema, reads = WORD, 0
+
+        def read(self, key):
+            self.reads += bool(self.sent("PATCH"))
+            if self.reads > 2:
+                self.rows.pop(key, None)
+            return super().read(key)
+
+    stack = stack_of(Expires)
+    result = stack.play(create(id="pink", name=NAME), step("patch", name="b"), step("read"))
+    assert stack.tags.sent("PATCH") and stack.tags.left == result.report["leaks"] == []
 
 
 class Later(Tags):

@@ -13,7 +13,8 @@ from stores import oracle, run
 from stores.design import Design, Reference, Resource, generate
 from stores.store import Store
 
-SEEDS = range(1, 9)
+# 1278 has a PUT that answers 201 for an update. In 1290 a sweep meets a parent before its child.
+SEEDS = [*range(1, 9), 1278, 1290]
 FAKE_TESTER = Path(__file__).with_name("fake_tester.py")
 
 

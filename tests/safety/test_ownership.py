@@ -470,3 +470,18 @@ def test_a_replay_says_which_step_it_would_not_send(stack_of):
     result = stack.play(create(), step("patch", owner_id=1))
     assert result.status == 3 and not stack.tags.sent("PATCH")
     assert "patch_tag was left out: its owner_id may be the id of" in result.stdout
+
+
+def test_an_upserts_key_is_known_though_a_walk_shows_an_item_twice_or_misses_it(stack_of):
+    class Shifts(Tags):
+        fields = {"note": TEXT, "name": {"enum": ["red", "pink"]}}
+        settings = {"upsert": True}
+
+        def list(self, query):
+            rows = [*self.rows.values()]
+            return 200, rows[1:] if self.sent("POST") else rows + rows[-1:]
+
+    stack = stack_of(Shifts)
+    red = {"note": NAME, "name": "red"}
+    stack.play(create(**red), create("tag2", note=NAME, name="pink"), create("tag3", **red))
+    assert {sent["name"] for method, _, sent in stack.tags.log if method == "POST"} == {"pink"}

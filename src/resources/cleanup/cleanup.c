@@ -133,6 +133,16 @@ static void find_parents(hpt_client *client, const GPtrArray *all)
     }
 }
 
+static int depth_of(const hpt_holding *holding)
+{
+    return holding ? 1 + depth_of(holding->parent) : 0;
+}
+
+static int deepest_first(const void *a, const void *b)
+{
+    return depth_of(*(hpt_holding *const *)b) - depth_of(*(hpt_holding *const *)a);
+}
+
 /* Time has passed, so nothing is taken on trust. */
 static GPtrArray *remove_entries(hpt_scope *scope, const json_t *entries)
 {
@@ -145,7 +155,13 @@ static GPtrArray *remove_entries(hpt_scope *scope, const json_t *entries)
         g_ptr_array_add(all, holding);
     }
     find_parents(hpt_client_of(&(hpt_target){scope}), all);
-    hpt_remove_holdings(scope, all);
+    /* An update gives a parent a newer entry than its children's. */
+    g_autoptr(GPtrArray) ordered = g_ptr_array_new();
+    g_ptr_array_extend(ordered, all, NULL, NULL);
+    g_ptr_array_sort(ordered, deepest_first);
+    hpt_remove_holdings(scope, ordered);
+    while (all->len < ordered->len)
+        g_ptr_array_add(all, ordered->pdata[all->len]);
     return all;
 }
 

@@ -17,11 +17,13 @@ static const char *run_of(const hpt_holding *holding)
 
 void hpt_remember_as(hpt_target *target, hpt_holding *holding, const json_t *item)
 {
-    bool shows_itself =
-        hpt_entry_is_unique(holding->entry) || hpt_carries_namespace(item, run_of(holding));
-    if (holding->resource && !shows_itself)
+    if (!holding->resource || hpt_entry_is_unique(holding->entry))
+        return;
+    if (!hpt_carries_namespace(item, run_of(holding)))
         hpt_holding_set_entry(target, holding,
                               hpt_entry_showing(holding->entry, holding->resource, item));
+    else if (json_object_get(holding->entry, "shown"))
+        hpt_holding_set_entry(target, holding, hpt_entry_with(holding->entry, "shown", NULL));
 }
 
 /* Whose is something that has no namespace, at an address that was never shown to be ours. */
@@ -111,6 +113,9 @@ hpt_owner hpt_owner_by_sight(hpt_target *target, hpt_holding *holding, hpt_sight
     holding->seen = true;
     holding->may_have_gone = false;
     hpt_end_search(target, holding);
+    /* It shows its update where it was, so that did not rename it. */
+    if (hpt_item_match(item, holding->update) == HPT_MATCH_SAME)
+        g_clear_pointer(&holding->update, hpt_json_free);
     json_decref(holding->last);
     holding->last = json_incref(item);
     hpt_remember_as(target, holding, item);

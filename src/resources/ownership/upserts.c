@@ -2,6 +2,8 @@
 
 #include "resources/ownership/entry.h"
 
+#define ITEMS_PER_REPEAT 10
+
 /* A value as a lenient server compares it (new). */
 static char *key_text(const json_t *value)
 {
@@ -9,25 +11,27 @@ static char *key_text(const json_t *value)
     return text ? g_utf8_casefold(g_strstrip(text), -1) : NULL;
 }
 
-/* How many items have a field's value. `repeats` says whether two of them share any. */
+/* How many items have a field's value. `repeats` says whether too many share one for it to be a
+ * key. */
 static size_t count_holders(const json_t *items, const char *name, const json_t *value,
                             bool *repeats)
 {
     g_autoptr(GHashTable) met = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *ours = key_text(value);
-    size_t count = 0;
-    *repeats = false;
+    size_t count = 0, shared = 0;
     for (size_t i = 0; i < json_array_size(items); i++) {
         char *theirs = key_text(json_object_get(json_array_get(items, i), name));
         count += g_strcmp0(ours, theirs) == 0;
-        *repeats |= theirs && !g_hash_table_add(met, theirs);
+        shared += theirs && !g_hash_table_add(met, theirs);
     }
+    /* During a walk, a key may pass from a deleted item to a new one. */
+    *repeats = shared * ITEMS_PER_REPEAT > json_array_size(items);
     return count;
 }
 
 /*
  * Where the document says nothing of overwriting, only a required text is suspect. Where it does,
- * so is any field that no two items share, and so are all required fields together.
+ * so is any field that hardly any two items share, and so are all required fields together.
  */
 const char *hpt_shared_key(const hpt_part *part, const json_t *sent, const json_t *foreign,
                            const char *run)

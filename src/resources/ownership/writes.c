@@ -139,8 +139,11 @@ static bool made_another(const hpt_holding *holding, const hpt_part *part, const
         return false;
     const json_t *item = hpt_item_returned(holding->resource, response),
                  *id = json_object_get(item, holding->resource->id.shown_as);
+    bool is_same = hpt_same_id(id, hpt_address_id(holding->address));
+    if (is_same && is_update(holding, part))
+        return false;
     return hpt_status(response) == 201 ||
-           (id && !hpt_same_id(id, hpt_address_id(holding->address)) &&
+           (id && !is_same &&
             (is_update(holding, part) || hpt_carries_namespace(item, run_of(holding))));
 }
 
