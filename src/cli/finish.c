@@ -1,5 +1,6 @@
 /* The start and the end of a command that tests something. */
 #include "cli/cli.h"
+#include "cli/loading_limit.h"
 #include "cli/monitor.h"
 #include "cli/signals.h"
 #include "report/report.h"
@@ -24,9 +25,12 @@ static const struct {
 bool hpt_cli_begin(hpt_cli *cli, GError **error)
 {
     hpt_signals_catch(cli->session);
+    /* Its thread reads `began`, and the wait is no part of --max-time. */
+    hpt_loading_limit_end(cli->session, g_steal_pointer(&cli->loading_limit));
     if (cli->flags.wait > 0 && !cli->program->stack->wait(cli->client, cli->flags.wait, error))
         return false;
     cli->session->began = hpt_session_now(cli->session);
+    cli->loading_limit = hpt_loading_limit_start(cli->session);
     return true;
 }
 

@@ -24,6 +24,7 @@ static void *watch(void *data)
 
 GThread *hpt_loading_limit_start(hpt_session *session)
 {
+    g_atomic_int_set(&session->loaded, false);
     return session->options.max_seconds > 0 ? g_thread_new("loading", watch, session) : NULL;
 }
 

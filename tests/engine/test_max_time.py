@@ -25,6 +25,14 @@ def test_a_pause_between_requests_is_cut_short_and_is_no_finding(tmp_path, path,
     assert "Shrinking may add 30 s" in result.stderr
 
 
+def test_waiting_for_the_stack_takes_none_of_the_time():
+    with bad_server.start() as server:
+        result = hpt.run("campaign", "--url", server.url, "--wait", 1.2, "--max-time", 0.01,
+                         env={"HIPPOTHESIS_STATUS_URL": server.url + "/fine"})
+    assert result.status == 3 and "gave up waiting" in result.stderr
+    assert len(server.paths) > 2 and "--max-time" not in result.stderr
+
+
 def test_loading_is_cut_short_and_is_no_pass():
     with bad_server.start() as server:
         result = hpt.run("campaign", "--spec", server.url + "/hang", "--url", server.url,

@@ -38,16 +38,18 @@ bool hpt_hippodrome_wait(hpt_client *client, double seconds, GError **error)
     if (!base && (!client->local || hpt_client_api(client)))
         return hpt_refuse(error, "--wait needs HIPPOTHESIS_STATUS_URL outside `local`");
     g_autofree char *url = g_build_path("/", base ? base : LOCAL_URL, "api/status", NULL);
-    int64_t deadline = hpt_session_now(client->session) + (int64_t)(seconds * G_USEC_PER_SEC);
+    hpt_session *session = client->session;
+    int64_t deadline = hpt_session_now(session) + (int64_t)(seconds * G_USEC_PER_SEC);
     for (;;) {
         g_autofree char *waiting = look(client, url);
         if (!waiting)
             return true;
-        if (hpt_session_now(client->session) < deadline &&
-            hpt_session_sleep(client->session, PAUSE, true))
-            continue;
-        g_set_error(error, HPT_ERROR, HPT_ERROR_UNREACHABLE, "gave up waiting for %s: %s", url,
-                    waiting);
-        return false;
+        if (hpt_session_now(session) >= deadline || hpt_session_stopped(session)) {
+            g_set_error(error, HPT_ERROR, HPT_ERROR_UNREACHABLE, "gave up waiting for %s: %s", url,
+                        waiting);
+            return false;
+        }
+        /* By the bare clock, since --max-time does not limit this wait. */
+        session->clock.sleep(session->clock.data, PAUSE);
     }
 }

@@ -105,12 +105,6 @@ bool hpt_session_sleep_in(hpt_session *session, int64_t duration, hpt_phase phas
     }
 }
 
-bool hpt_session_sleep(hpt_session *session, int64_t duration, bool interruptible)
-{
-    return hpt_session_sleep_in(session, duration,
-                                interruptible ? HPT_PHASE_EXPLORING : HPT_PHASE_CLEANING);
-}
-
 hpt_lag hpt_session_lag(hpt_session *session, const char *view)
 {
     HPT_LOCKED(session);

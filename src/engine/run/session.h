@@ -95,9 +95,6 @@ bool hpt_session_time_is_up(hpt_session *session, hpt_phase phase);
 /* Sleeps. False if the phase ended first, by its time or because the session was stopped. */
 bool hpt_session_sleep_in(hpt_session *session, int64_t duration, hpt_phase phase);
 
-/* The same outside any call: while exploring if `interruptible`, and otherwise to the end. */
-bool hpt_session_sleep(hpt_session *session, int64_t duration, bool interruptible);
-
 /* What the waits for one view have shown so far, in microseconds. */
 typedef struct hpt_lag {
     int64_t usual; /* when a first poll is likely to be the only one */
