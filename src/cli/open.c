@@ -196,7 +196,10 @@ static char *replay_command(const hpt_cli *cli)
     const hpt_service *service = cli->client->services->pdata[0];
     for (size_t i = 0; flags->headers && flags->headers[i]; i++) {
         const hpt_auth_part *header = service->headers->pdata[i];
-        if (header->shell)
+        g_autofree char *plain = header->shell ? NULL : g_shell_quote(flags->headers[i]);
+        if (plain)
+            g_string_append_printf(command, " -H %s", plain);
+        else
             g_string_append_printf(command, " -H \"%s: %s\"", header->name, header->shell);
     }
     return g_string_free(command, FALSE);

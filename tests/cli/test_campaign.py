@@ -124,6 +124,13 @@ def test_billed_resources_need_permission_outside_local():
     assert allowed.report["machines"][0]["steps"] > 0
 
 
+def test_the_replay_line_has_each_header_and_no_secret():
+    result = hpt.run(*FORKS, "--examples", 1, "--steps", 1, "-H", "Accept: application/json; v=2",
+                     "-H", "X-Team: a-private-value")
+    assert result.report["replay"].endswith(
+        """ -H 'Accept: application/json; v=2' -H "X-Team: $HIPPOTHESIS_HEADER_X_TEAM\"""")
+
+
 def test_waiting_for_a_stack_that_never_comes_up_exits_3():
     result = hpt.run("campaign", "--wait", 0.1, env={"HIPPOTHESIS_STATUS_URL": hpt.CLOSED_URL})
     assert result.status == 3 and "gave up waiting" in result.stderr
