@@ -22,7 +22,7 @@ static bool is_worth_trying(hpt_target *target, const hpt_creation *creation,
     bool can_look =
         hpt_json_at(made->entry, "/look/read") || hpt_json_at(made->entry, "/look/list");
     bool is_cheap = part->role == HPT_ROLE_CREATE && !habits->leaks &&
-                    !json_object_get(part->operation->raw, "x-hpt-expensive");
+                    !hpt_operation_is_marked(part->operation, "x-hpt-expensive");
     return matters && can_look && is_cheap && !target->racing &&
            habits->reuse_trials++ < MOST_TRIALS;
 }

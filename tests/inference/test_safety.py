@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+import bad_server
 import hpt
 
 # Too short for the run's namespace, so the code of a new team may be that of an existing one.
@@ -89,6 +90,16 @@ def requests_of(tmp_path):
 
 def test_an_id_is_looked_up_first_where_the_parent_is_no_part_of_the_path(requests_of):
     assert {line.split()[0] for line in requests_of(TEAMS) if "teams" in line} == {"GET"}
+
+
+@pytest.mark.parametrize("has_effects", [True, False])
+def test_a_label_that_is_false_does_not_count(tmp_path, has_effects):
+    spec = tmp_path / "spec.json"
+    spec.write_text(json.dumps({"openapi": "3.0.0", "paths": {
+        "/fine": {"get": {**operation("200"), "x-hpt-outside-effects": has_effects}}}}))
+    with bad_server.start() as server:
+        hpt.run("stateless", "--spec", spec, "--url", server.url)
+    assert bool(server.paths) != has_effects
 
 
 def test_an_id_is_not_looked_up_with_a_write(requests_of):

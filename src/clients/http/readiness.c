@@ -58,7 +58,7 @@ static hpt_route *hello_route(hpt_service *service, const hpt_login *login)
 {
     for (size_t i = 0; service->document && i < service->document->operation_count; i++) {
         hpt_route *route = hpt_route_of(service, &service->document->operations[i]);
-        if (json_object_get(route->operation->raw, "x-hpt-hello") && route->login == login &&
+        if (hpt_operation_is_marked(route->operation, "x-hpt-hello") && route->login == login &&
             !hpt_route_is_excluded(route))
             return route;
     }

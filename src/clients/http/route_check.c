@@ -13,11 +13,6 @@ static bool reads(const hpt_route *route)
     return g_str_equal(route->live.method, "GET");
 }
 
-static bool is_marked(const hpt_route *route, const char *label)
-{
-    return json_is_true(json_object_get(route->operation->raw, label));
-}
-
 /* Only a read gets a preset that names an instance. */
 static const hpt_preset *preset_for(const hpt_route *route, const char *name)
 {
@@ -34,7 +29,8 @@ static bool misses_its_target(const hpt_route *route)
     size_t known = 0;
     for (size_t i = 0; i < json_array_size(names); i++)
         known += preset_for(route, json_string_value(json_array_get(names, i))) != NULL;
-    return json_array_size(names) > known && !is_marked(route, "x-hpt-expensive");
+    return json_array_size(names) > known &&
+           !hpt_operation_is_marked(route->operation, "x-hpt-expensive");
 }
 
 static json_t *arguments_for(const hpt_route *route)
@@ -59,7 +55,8 @@ static json_t *response_at(const hpt_route *route, const char *path, const json_
     /* Not a whole copy: another worker may be marking the route as proven. */
     hpt_route other = {route->service, route->operation, route->live, .to_live = route->to_live};
     other.live.path = path;
-    const char *credential = is_marked(route, "x-hpt-auth-sensitive") ? "" : NULL;
+    const char *credential =
+        hpt_operation_is_marked(route->operation, "x-hpt-auth-sensitive") ? "" : NULL;
     g_autoptr(GPtrArray) parts = hpt_auth_parts(route, credential);
     g_auto(hpt_reply) reply = hpt_exchange_housekeeping(&other, arguments, parts);
     const char *type = hpt_json_text(reply.headers, "/content-type");

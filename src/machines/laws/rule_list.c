@@ -160,7 +160,7 @@ static unsigned weight_of(const hpt_rule_list *self, const hpt_law_step *plan,
 
 static bool is_expensive(const hpt_rule_list *self, const hpt_part *part)
 {
-    return json_is_true(json_object_get(part->operation->raw, "x-hpt-expensive")) ||
+    return hpt_operation_is_marked(part->operation, "x-hpt-expensive") ||
            (self->inference.service->kind->billed && hpt_part_makes(part) &&
             hpt_name_has(part->resource->name, self->inference.service->kind->billed));
 }

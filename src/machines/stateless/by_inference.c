@@ -44,10 +44,10 @@ static bool can_be_placed(const hpt_setup *setup, const hpt_resource *resource)
 
 static bool has_label(const hpt_part *part, const char *label)
 {
-    bool found = json_is_true(json_object_get(part->operation->raw, label));
+    bool found = hpt_operation_is_marked(part->operation, label);
     for (const hpt_resource *above = part->owner; above; above = above->parent) {
         const hpt_operation *create = above->operations[HPT_ROLE_CREATE];
-        found |= create && json_is_true(json_object_get(create->raw, label));
+        found |= create && hpt_operation_is_marked(create, label);
     }
     return found;
 }
@@ -78,7 +78,7 @@ static void plan(hpt_setup *setup)
     if (can_make && (!danger || disposable)) {
         setup->plan = resources_of(setup);
         setup->expensive = has_label(&part, "x-hpt-expensive");
-    } else if (setup->writes || json_object_get(part.operation->raw, "x-hpt-outside-effects")) {
+    } else if (setup->writes || hpt_operation_is_marked(part.operation, "x-hpt-outside-effects")) {
         hpt_setup_needs_disposable(
             setup, danger ? danger : "it writes to something that the run cannot create");
     }
@@ -98,7 +98,7 @@ static const hpt_operation *listing_for(const hpt_setup *setup, size_t path_para
         return NULL;
     hpt_route *route = hpt_route_of(setup->route->service, list);
     bool barred = hpt_route_is_excluded(route) || hpt_is_auth_sensitive(route) ||
-                  json_object_get(list->raw, "x-hpt-outside-effects");
+                  hpt_operation_is_marked(list, "x-hpt-outside-effects");
     return barred ? NULL : list;
 }
 

@@ -24,7 +24,7 @@ bool hpt_is_auth_sensitive(const hpt_route *route)
     /* The catalog labels all that are. */
     return g_str_equal(hpt_route_evidence(route), "live")
                ? hpt_operation_is_auth_sensitive(route->operation)
-               : json_is_true(json_object_get(route->operation->raw, "x-hpt-auth-sensitive"));
+               : hpt_operation_is_marked(route->operation, "x-hpt-auth-sensitive");
 }
 
 void hpt_setup_skip(hpt_setup *setup, const char *format, ...)

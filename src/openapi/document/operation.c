@@ -52,6 +52,12 @@ bool hpt_operation_aims_at_redirect(const hpt_operation *operation, int status)
     return declared && *declared->status == '3';
 }
 
+bool hpt_operation_is_marked(const hpt_operation *operation, const char *extension)
+{
+    const json_t *value = json_object_get(operation->raw, extension);
+    return value && !json_is_false(value) && !json_is_null(value);
+}
+
 const hpt_content *hpt_contents_find(const hpt_contents *contents, const char *content_type)
 {
     const hpt_content *best = NULL;

@@ -133,6 +133,9 @@ const hpt_response *hpt_operation_response(const hpt_operation *operation, int s
  */
 bool hpt_operation_aims_at_redirect(const hpt_operation *operation, int status);
 
+/* Whether an extension such as "x-hpt-expensive" is there, and neither false nor null. */
+bool hpt_operation_is_marked(const hpt_operation *operation, const char *extension);
+
 /* The most specific content that covers a Content-Type header's value, or NULL. */
 const hpt_content *hpt_contents_find(const hpt_contents *contents, const char *content_type);
 

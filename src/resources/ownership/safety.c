@@ -22,7 +22,7 @@ char *hpt_part_unsafe(const hpt_part *part)
 {
     const hpt_operation *operation = part->operation;
     g_autofree char *shape = hpt_path_shape(operation->path), *verb = g_path_get_basename(shape);
-    if (json_is_true(json_object_get(operation->raw, "x-hpt-outside-effects")))
+    if (hpt_operation_is_marked(operation, "x-hpt-outside-effects"))
         return g_strdup("it has effects outside the service");
     if (hpt_operation_is_auth_sensitive(operation))
         return g_strdup("it is auth-sensitive");

@@ -20,9 +20,9 @@ static void need_operations(hpt_setup *setup, const char *ids)
         const hpt_route *route = hpt_client_route(setup->route->service->client, *id);
         if (route != setup->route)
             hpt_setup_needs_route(setup, route);
-        if (json_object_get(route->operation->raw, "x-hpt-outside-effects"))
+        if (hpt_operation_is_marked(route->operation, "x-hpt-outside-effects"))
             hpt_setup_needs_disposable(setup, "it has effects outside the service");
-        setup->expensive |= json_object_get(route->operation->raw, "x-hpt-expensive") != NULL;
+        setup->expensive |= hpt_operation_is_marked(route->operation, "x-hpt-expensive");
     }
 }
 
