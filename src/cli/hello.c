@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "clients/http/auth.h"
 #include "clients/http/exchange.h"
+#include "clients/http/response.h"
 #include "clients/http/route_check.h"
 #include "util/text.h"
 
@@ -80,9 +81,9 @@ static void try_given_credential(greeting *self)
                 continue;
             g_autoptr(GPtrArray) parts = hpt_auth_parts(route, NULL);
             g_auto(hpt_reply) reply = hpt_exchange_housekeeping(route, NULL, parts);
-            bool refused = reply.status == 401 || reply.status == 403;
+            bool refused = hpt_is_denial(reply.status);
             service->refusals |= refused;
-            service->accepted = reply.status / 100 == 2;
+            service->accepted = hpt_is_2xx(reply.status);
             say(self,
                 service->accepted ? "ok"
                 : refused         ? "refused"

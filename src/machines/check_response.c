@@ -1,6 +1,7 @@
 #include "machines/check_response.h"
 
 #include "clients/http/client.h"
+#include "clients/http/response.h"
 #include "openapi/document/event_stream.h"
 #include "openapi/document/wire.h"
 #include "openapi/jsonschema/shape.h"
@@ -194,7 +195,7 @@ static hpt_verdict check_declared(const hpt_operation *operation, const json_t *
     const char *type = empty                     ? "no body"
                        : *content_type(response) ? content_type(response)
                                                  : "no type";
-    if (status / 100 != 2 || !(wants_json || hpt_media_of(first->media_type) == HPT_MEDIA_EVENTS))
+    if (!hpt_is_2xx(status) || !(wants_json || hpt_media_of(first->media_type) == HPT_MEDIA_EVENTS))
         return hpt_warn("%s answered %d with %s, where %s is declared", operation->label, status,
                         type, first->media_type);
     return hpt_expect("/headers/content-type", json_string(first->media_type), json_string(type),
@@ -290,7 +291,7 @@ static hpt_verdict check_status(const hpt_operation *operation, int status)
             g_string_append_printf(successes, "%s%s", successes->len ? " or " : "",
                                    operation->responses[i].status);
     const hpt_response *declared = hpt_operation_response(operation, status);
-    if (status / 100 == 2 && successes->len && (!declared || *declared->status != '2'))
+    if (hpt_is_2xx(status) && successes->len && (!declared || *declared->status != '2'))
         return hpt_as(HPT_CHECK_DECLARATION,
                       hpt_expect("/status", json_string(successes->str), json_integer(status),
                                  "it answered %d, and its document says %s", status,

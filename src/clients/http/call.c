@@ -22,7 +22,7 @@ static void learn(hpt_target *target, const hpt_call *call, int status)
 {
     hpt_route *route = call->route;
     hpt_service *service = route->service;
-    bool refused = status == 401 || status == 403;
+    bool refused = hpt_is_denial(status);
     if (status != 404 && status != 405)
         g_atomic_int_set(&route->proven, true);
     else if (!g_atomic_int_get(&route->proven) &&

@@ -1,5 +1,6 @@
 #include "clients/http/notify.h"
 
+#include "clients/http/response.h"
 #include "clients/http/transport.h"
 
 #define TIMEOUT_SECONDS 10
@@ -35,7 +36,7 @@ bool hpt_notify(const hpt_notice *notice, GError **error)
     /* An error page may quote the URL. A code such as channel_not_found is all that is shown. */
     bool is_code = g_regex_match_simple("^[a-z_]{1,60}\\z", reply.body->str, G_REGEX_RAW, 0) &&
                    !strstr(notice->url, reply.body->str);
-    return reply.status / 100 == 2 ||
+    return hpt_is_2xx(reply.status) ||
            hpt_refuse(error, "%s answered %d%s%s", notice->name, reply.status, is_code ? " " : "",
                       is_code ? reply.body->str : "");
 }

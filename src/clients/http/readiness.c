@@ -3,6 +3,7 @@
 #include "clients/http/auth.h"
 #include "clients/http/credentials.h"
 #include "clients/http/exchange.h"
+#include "clients/http/response.h"
 #include "clients/http/secrets.h"
 #include "clients/http/witness.h"
 #include "openapi/document/path.h"
@@ -75,8 +76,7 @@ static char *try_login(hpt_service *service, const hpt_login *login)
     g_autoptr(GPtrArray) parts = hpt_auth_parts(hello, NULL);
     g_auto(hpt_reply) reply = hpt_exchange_housekeeping(hello, NULL, parts);
     /* A session that was made a moment ago and has expired already is no fault of the password. */
-    if ((reply.status != 401 && reply.status != 403) ||
-        (login->can_restart && login->can_restart(service)))
+    if (!hpt_is_denial(reply.status) || (login->can_restart && login->can_restart(service)))
         return NULL;
     return g_strdup_printf("%s refuses %s: %s answered %d", service->name, login->variable,
                            hello->live.label, reply.status);

@@ -100,7 +100,7 @@ static char *fix_credential(const hpt_service *api)
 static char *fix_for(const hpt_service *api, const hpt_refusal *refusal)
 {
     int status = hpt_status(refusal->response);
-    if (status == 401 || status == 403)
+    if (hpt_is_denial(status))
         return fix_credential(api);
     if (!api || !api->url)
         return NULL;

@@ -75,9 +75,19 @@ char *hpt_reply_outcome(const hpt_reply *reply)
     return reply->fault ? g_strdup(reply->cause) : g_strdup_printf("%d", reply->status);
 }
 
+bool hpt_is_2xx(int status)
+{
+    return status / 100 == 2;
+}
+
+bool hpt_is_denial(int status)
+{
+    return status == 401 || status == 403;
+}
+
 bool hpt_turns_away(int status)
 {
-    return status == 401 || status == 403 || (status / 100 == 3 && status != 304);
+    return hpt_is_denial(status) || (status / 100 == 3 && status != 304);
 }
 
 bool hpt_reply_is_throttled(const hpt_reply *reply)

@@ -24,7 +24,13 @@ json_t *hpt_reply_exception(const hpt_reply *reply);
 /* The status or the fault, as text (new). */
 char *hpt_reply_outcome(const hpt_reply *reply);
 
-/* Whether it is a 401, a 403 or a redirect, which may lead to a login page. */
+/* Whether it is a 2xx. hpt_succeeded() also asks how the task behind a 202 ended. */
+bool hpt_is_2xx(int status);
+
+/* Whether it is a 401 or a 403. */
+bool hpt_is_denial(int status);
+
+/* Whether it is a denial or a redirect, which may lead to a login page. */
 bool hpt_turns_away(int status);
 
 /* Whether it is a 429, or the 403 with a Retry-After that some rate limiters send in its place. */

@@ -39,7 +39,7 @@ static bool is_success(const hpt_call *call, int status)
 {
     if (call->aims_at_refusal)
         return status / 100 == 4 && status != 404 && status != 405 && status != 429;
-    return status / 100 == 2 || hpt_operation_aims_at_redirect(call->route->operation, status);
+    return hpt_is_2xx(status) || hpt_operation_aims_at_redirect(call->route->operation, status);
 }
 
 static void tell_of_request(const attempts *self, const json_t *request)
@@ -266,7 +266,7 @@ static bool retry(attempts *self, const hpt_reply *reply)
         return retry_throttle(self, reply);
     if (self->call->credential || reply->status < 300)
         return false;
-    if (reply->status == 401 || reply->status == 403)
+    if (hpt_is_denial(reply->status))
         return retry_refusal(self, reply);
     if (hpt_service_is_api(self->service))
         check_credential(self, reply->status);
@@ -289,7 +289,7 @@ static void conclude(const attempts *self, const hpt_wire *wire)
     hpt_session *session = self->target->scope->session;
     g_atomic_int_set(&self->call->route->outages, 0);
     g_atomic_int_set(&self->service->never_back, false);
-    if (self->reply.status / 100 == 2)
+    if (hpt_is_2xx(self->reply.status))
         hpt_witness_note(self->call, wire);
     if (self->first_5xx)
         hpt_session_warn(session, "%s answered %d, and not when it was sent again", self->label,

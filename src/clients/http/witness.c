@@ -183,7 +183,7 @@ char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status)
         if (hpt_turns_away(reply.status) && !hpt_reply_is_throttled(&reply) &&
             !may_refuse_what_is_gone(each->route, reply.status))
             return in_words(each->route, reply.status);
-        bool works = reply.status / 100 == 2 || reply.status == 404;
+        bool works = hpt_is_2xx(reply.status) || reply.status == 404;
         is_accepted |= works && (is_protected(each->route) || !is_protected(route));
         is_sure = works && is_protected(each->route);
     }
@@ -198,8 +198,8 @@ void hpt_witness_weigh(hpt_route *route, int status)
     hpt_service *service = route->service;
     g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
     bool is_declared = json_object_size(json_array_get(route->operation->security, 0));
-    if (status != 401 && status != 403) {
-        bool wrote = status / 100 == 2 && !hpt_method_is_safe(route->live.method);
+    if (!hpt_is_denial(status)) {
+        bool wrote = hpt_is_2xx(status) && !hpt_method_is_safe(route->live.method);
         if (is_declared || !route->operation->document || (wrote && may_be_protected(route)))
             g_atomic_int_set(&service->accepted, true);
     } else if (!has_served(route)) {

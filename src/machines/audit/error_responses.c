@@ -1,5 +1,6 @@
 #include "machines/audit/error_responses.h"
 
+#include "clients/http/response.h"
 #include "engine/findings/finding.h"
 #include "util/json_edit.h"
 #include "util/names.h"
@@ -87,7 +88,7 @@ void hpt_warn_of_refusal(hpt_session *session, hpt_auditor *auditor, const json_
 void hpt_warn_of_unauthenticated(hpt_session *session, hpt_auditor *auditor, const json_t *response)
 {
     int status = hpt_status(response);
-    if (status && status != 401 && status != 403)
+    if (status && !hpt_is_denial(status))
         warn(session, auditor, HPT_CHECK_AUTH, (hpt_diagnostic){"other-refusal"},
              "an unauthenticated caller gets %d, and not 401 or 403", status);
 }

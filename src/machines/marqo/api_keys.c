@@ -3,6 +3,7 @@
  * let in, and a key that works when it should not can harm nothing.
  */
 #include "models/marqo/api_keys.h"
+#include "clients/http/response.h"
 #include "clients/marqo/controller.h"
 #include "clients/marqo/search_proxy.h"
 #include "machines/marqo/rules.h"
@@ -115,7 +116,7 @@ static json_t *access_in_words(int refusal)
 static hpt_verdict check_access(json_t *model, const hpt_step *step, const json_t *seen)
 {
     const char *key = step->uses[0], *needed = step->rule->data;
-    int refusal = hpt_status(seen) == 401 || hpt_status(seen) == 403 ? hpt_status(seen) : 0;
+    int refusal = hpt_is_denial(hpt_status(seen)) ? hpt_status(seen) : 0;
     hpt_verdict verdict = hpt_expect(
         "/status", access_in_words(hpt_model_key_refusal(model, key, needed)),
         access_in_words(refusal), "this request should need a live key with %s scope", needed);

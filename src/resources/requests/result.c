@@ -1,5 +1,7 @@
 #include "resources/requests/result.h"
 
+#include "clients/http/response.h"
+
 #include <hippothesis/http.h>
 
 json_t *hpt_observation(hpt_result result)
@@ -31,7 +33,7 @@ hpt_result hpt_result_of(const json_t *observation)
 
 bool hpt_succeeded(const json_t *observation)
 {
-    return hpt_status(observation) / 100 == 2 && !hpt_result_of(observation).task_failed;
+    return hpt_is_2xx(hpt_status(observation)) && !hpt_result_of(observation).task_failed;
 }
 
 bool hpt_not_found(const json_t *response)
