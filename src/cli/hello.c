@@ -102,8 +102,7 @@ static hpt_presence presence_of(hpt_route *route)
     if (hpt_route_mounted(route))
         return HPT_ROUTE_PRESENT;
     bool listed = route->service->live || route->service->mounted;
-    return listed && !g_str_equal(hpt_route_evidence(route), "documented") ? HPT_ROUTE_ABSENT
-                                                                           : hpt_route_check(route);
+    return listed && hpt_route_is_guess(route) ? HPT_ROUTE_ABSENT : hpt_route_check(route);
 }
 
 static void resolve(greeting *self)

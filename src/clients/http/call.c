@@ -25,8 +25,7 @@ static void learn(hpt_target *target, const hpt_call *call, int status)
     bool refused = hpt_is_denial(status);
     if (status != 404 && status != 405)
         g_atomic_int_set(&route->proven, true);
-    else if (!g_atomic_int_get(&route->proven) &&
-             !g_str_equal(hpt_route_evidence(route), "documented"))
+    else if (!g_atomic_int_get(&route->proven) && hpt_route_is_guess(route))
         hpt_target_doubt(target, "%s is %s, and has only ever answered %d", route->live.label,
                          hpt_route_evidence(route), status);
 

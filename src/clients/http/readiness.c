@@ -130,8 +130,7 @@ char *hpt_route_unready(hpt_route *route)
     /* A documented route may be served by a gateway that the live document knows nothing of. */
     if (hpt_route_mounted(route))
         g_atomic_int_set(&route->proven, true);
-    else if ((service->live || service->mounted) &&
-             !g_str_equal(hpt_route_evidence(route), "documented"))
+    else if ((service->live || service->mounted) && hpt_route_is_guess(route))
         return g_strdup_printf("%s has no route %s; see `hippothesis hello`", service->name,
                                route->live.label);
     return NULL;

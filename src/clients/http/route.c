@@ -261,11 +261,20 @@ hpt_tally *hpt_route_tally(const hpt_route *route)
                              route->live.label, *family ? family : NULL);
 }
 
+bool hpt_route_in_catalog(const hpt_route *route)
+{
+    return in_catalog(route->service, route->operation);
+}
+
 const char *hpt_route_evidence(const hpt_route *route)
 {
-    return in_catalog(route->service, route->operation)
-               ? hpt_json_text(route->operation->raw, "/x-hpt-evidence")
-               : "live";
+    return hpt_route_in_catalog(route) ? hpt_json_text(route->operation->raw, "/x-hpt-evidence")
+                                       : "live";
+}
+
+bool hpt_route_is_guess(const hpt_route *route)
+{
+    return hpt_route_in_catalog(route) && !g_str_equal(hpt_route_evidence(route), "documented");
 }
 
 const hpt_operation *hpt_route_mounted(const hpt_route *route)

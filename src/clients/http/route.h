@@ -16,7 +16,7 @@ typedef struct hpt_route {
     int proven;                     /* atomic: it is known to exist */
     GStringChunk *strings;
 
-    /* Atomic, for retry.c. */
+    /* Atomic, for retry.c and witness.c. */
     int stays_open;   /* it has returned a stream that did not end */
     int never_back;   /* its 502, 503 or 504 has outlasted a pause */
     int outages;      /* in a row that began as it was sent */
@@ -74,8 +74,13 @@ bool hpt_route_matches(const hpt_route *route, const GPtrArray *regexes);
 
 hpt_tally *hpt_route_tally(const hpt_route *route);
 
+bool hpt_route_in_catalog(const hpt_route *route);
+
 /* "documented", "partial" or "assumed" for the catalog's operations; else "live". */
 const char *hpt_route_evidence(const hpt_route *route);
+
+/* Whether it is the catalog's, and not documented. */
+bool hpt_route_is_guess(const hpt_route *route);
 
 /* The operation of the live document or the route table that the route leads to, or NULL. */
 const hpt_operation *hpt_route_mounted(const hpt_route *route);

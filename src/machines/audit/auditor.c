@@ -69,7 +69,7 @@ const hpt_operation *hpt_auditor_operation(hpt_auditor *auditor)
         return &auditor->declared;
     const hpt_operation *own = route->operation, *live = hpt_route_mounted(route);
     if (!live || live->document != route->service->live || live->skip || route->to_live ||
-        g_str_equal(hpt_route_evidence(route), "live"))
+        !hpt_route_in_catalog(route))
         live = own;
     auditor->parameters = g_array_new(FALSE, FALSE, sizeof(hpt_parameter));
     add_parameters(auditor->parameters, own, true);

@@ -42,10 +42,9 @@ static hpt_verdict check_declarations(const hpt_route *route, const json_t *resp
 {
     const hpt_operation *live = hpt_route_mounted(route);
     hpt_verdict ours = hpt_check_response(route->operation, response);
-    if (!live || !live->response_count || live->skip ||
-        g_str_equal(hpt_route_evidence(route), "live"))
+    if (!live || !live->response_count || live->skip || !hpt_route_in_catalog(route))
         return ours;
-    if (ours.outcome == HPT_FAIL && !g_str_equal(hpt_route_evidence(route), "documented")) {
+    if (ours.outcome == HPT_FAIL && hpt_route_is_guess(route)) {
         json_auto_t *detail = ours.detail;
         ours = hpt_warn("%s differs from the catalog's guess, so rebind it: %s", route->name,
                         hpt_json_text(detail, "/message"));

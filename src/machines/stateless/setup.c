@@ -34,7 +34,7 @@ bool hpt_setup_guards(const hpt_setup *setup, const char *pointer, bool removed)
 
 static bool in_catalog(const hpt_setups *setups, const hpt_route *route)
 {
-    return setups->catalog && !g_str_equal(hpt_route_evidence(route), "live");
+    return setups->catalog && hpt_route_in_catalog(route);
 }
 
 static bool infer(hpt_setups *setups, const hpt_route *route, GError **error)

@@ -22,9 +22,9 @@ hpt_example hpt_example_of(const json_t *observation)
 bool hpt_is_auth_sensitive(const hpt_route *route)
 {
     /* The catalog labels all that are. */
-    return g_str_equal(hpt_route_evidence(route), "live")
-               ? hpt_operation_is_auth_sensitive(route->operation)
-               : hpt_operation_is_marked(route->operation, "x-hpt-auth-sensitive");
+    return hpt_route_in_catalog(route)
+               ? hpt_operation_is_marked(route->operation, "x-hpt-auth-sensitive")
+               : hpt_operation_is_auth_sensitive(route->operation);
 }
 
 void hpt_setup_skip(hpt_setup *setup, const char *format, ...)

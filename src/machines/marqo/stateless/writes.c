@@ -113,7 +113,7 @@ static bool can_undo(hpt_target *target, const hpt_recipe_undo *how)
     g_autofree char *reason = hpt_route_unusable(route);
     if (reason)
         return hpt_give_up(target, hpt_skip("%s", reason));
-    if (g_atomic_int_get(&route->proven) || g_str_equal(hpt_route_evidence(route), "documented") ||
+    if (g_atomic_int_get(&route->proven) || !hpt_route_is_guess(route) ||
         hpt_route_check(route) != HPT_ROUTE_ABSENT)
         return true;
     return hpt_give_up(target, hpt_skip("%s has no route %s to undo it; see `hippothesis hello`",
