@@ -110,12 +110,6 @@ bool hpt_cli_select(hpt_cli *cli, bool live, GError **error);
 /* Warns of the first flaw in each document that the user gave. */
 void hpt_cli_mention_flaws(hpt_cli *cli);
 
-/*
- * The resources of a service's document, with the settings' overrides; kept by the command. They
- * have the operations that are not excluded, or only those selected. Call hpt_cli_select() first.
- */
-hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool selected_only,
-                                 GError **error);
 bool hpt_cli_list_resources(hpt_cli *cli, GError **error);
 bool hpt_cli_list_laws(hpt_cli *cli, GError **error);
 

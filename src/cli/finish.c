@@ -34,18 +34,11 @@ bool hpt_cli_begin(hpt_cli *cli, GError **error)
     return true;
 }
 
-/* A path or a flag need not be UTF-8. Leaves the member out if `text` is NULL. */
-static void set_text(json_t *object, const char *key, const char *text)
-{
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    json_object_set_new(object, key, json_string(valid));
-}
-
 static void write_views(const hpt_cli *cli, json_t *report)
 {
     json_t *errors = json_object_get(report, "errors");
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
-        set_text(report, "verdict", hpt_report_verdict(report));
+        hpt_set_text(report, "verdict", hpt_report_verdict(report));
         g_autofree char *path = g_build_filename(hpt_cli_out(cli), views[i].name, NULL);
         g_autofree char *text = views[i].text(report);
         g_autoptr(GError) error = NULL;
@@ -91,10 +84,10 @@ int hpt_cli_publish(hpt_cli *cli, json_t *report)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *finished = g_date_time_format(now, "%FT%TZ");
-    set_text(report, "version", PACKAGE_VERSION);
-    set_text(report, "finished", finished);
-    set_text(report, "out", hpt_cli_out(cli));
-    set_text(report, "target", cli->flags.label);
+    hpt_set_text(report, "version", PACKAGE_VERSION);
+    hpt_set_text(report, "finished", finished);
+    hpt_set_text(report, "out", hpt_cli_out(cli));
+    hpt_set_text(report, "target", cli->flags.label);
     if (cli->flags.warn_only)
         json_object_set_new(report, "warn_only", json_true());
     for (char **word = cli->flags.fail_on; word && *word; word++)
@@ -138,10 +131,10 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
                                    shard->of ? json_pack("[i, i]", shard->part, shard->of) : NULL);
     g_autofree char *untested = hpt_client_untested(cli->client), *target = target_name(cli),
                     *absent = hpt_client_absent(cli->client);
-    set_text(facts, "target", target);
-    set_text(facts, "untested", untested);
-    set_text(facts, "absent", absent);
-    set_text(facts, "replay", cli->replay_command);
+    hpt_set_text(facts, "target", target);
+    hpt_set_text(facts, "untested", untested);
+    hpt_set_text(facts, "absent", absent);
+    hpt_set_text(facts, "replay", cli->replay_command);
     json_object_update_new(facts, extra);
     json_auto_t *report = hpt_report_new(cli->session);
     json_object_update_new(report, hpt_session_redact_ours(cli->session, facts));

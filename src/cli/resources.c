@@ -5,8 +5,8 @@
 #include "resources/description/export.h"
 #include "resources/description/load.h"
 
-hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool selected_only,
-                                 GError **error)
+/* Those of the selected operations, with the settings' overrides. The command keeps them. */
+static hpt_resources *resources_of(hpt_cli *cli, hpt_service *service, GError **error)
 {
     const hpt_document *document = hpt_service_is_api(service) ? service->document : service->live;
     if (!document) {
@@ -14,7 +14,7 @@ hpt_resources *hpt_cli_resources(hpt_cli *cli, hpt_service *service, bool select
         return NULL;
     }
     hpt_resources *resources =
-        hpt_selection_resources(cli->selection, service, document, selected_only, error);
+        hpt_selection_resources(cli->selection, service, document, true, error);
     hpt_cli_keep(cli, resources, (GDestroyNotify)hpt_resources_free);
     if (!resources || hpt_laws_check_settings(resources, error))
         return resources;
@@ -42,7 +42,7 @@ bool hpt_cli_list_resources(hpt_cli *cli, GError **error)
         hpt_service *service = cli->client->services->pdata[i];
         if (!is_api && !service->live)
             continue;
-        const hpt_resources *resources = hpt_cli_resources(cli, service, true, error);
+        const hpt_resources *resources = resources_of(cli, service, error);
         if (!resources)
             return false;
         g_autofree char *section = hpt_resources_print(resources);
@@ -62,7 +62,7 @@ bool hpt_cli_list_laws(hpt_cli *cli, GError **error)
     hpt_inference inference = {has_target ? hpt_client_api(cli->client) : NULL};
     if (inference.service && inference.service->document &&
         (!hpt_cli_select(cli, true, error) ||
-         !(inference.resources = hpt_cli_resources(cli, inference.service, true, error))))
+         !(inference.resources = resources_of(cli, inference.service, error))))
         return false;
     inference.selection = cli->selection;
     HPT_EACH_LAW (law) {
@@ -80,7 +80,7 @@ bool hpt_cli_list_laws(hpt_cli *cli, GError **error)
 
 static bool add_machines(hpt_cli *cli, hpt_service *service, GPtrArray *machines, GError **error)
 {
-    const hpt_resources *resources = hpt_cli_resources(cli, service, true, error);
+    const hpt_resources *resources = resources_of(cli, service, error);
     if (!resources)
         return false;
     GPtrArray *own = hpt_inferred_machines(

@@ -2,6 +2,7 @@
 
 #include "engine/run/lag.h"
 #include "report/report.h"
+#include "util/macros.h"
 #include "util/text.h"
 
 #include <stdio.h>
@@ -12,12 +13,6 @@
 #define LOG_PERIOD (10 * G_TIME_SPAN_SECOND)
 #define NOTABLE_WAIT_SECONDS 1
 #define STATUS_WIDTH 11
-
-#define FORMATTED(text)                                            \
-    va_list arguments;                                             \
-    va_start(arguments, format);                                   \
-    g_autofree char *(text) = g_strdup_vprintf(format, arguments); \
-    va_end(arguments)
 
 static GMutex output;
 static bool progress_showing;
@@ -45,20 +40,20 @@ static void write_out(FILE *stream, const char *text, const char *end)
 
 void hpt_say(const char *format, ...)
 {
-    FORMATTED(text);
+    HPT_FORMATTED(text, format);
     write_out(stdout, text, "");
 }
 
 void hpt_complain(const char *format, ...)
 {
-    FORMATTED(text);
+    HPT_FORMATTED(text, format);
     g_autofree char *safe = hpt_printable(text, 0);
     write_out(stderr, safe, "\n");
 }
 
 void hpt_say_status(const hpt_terminal *terminal, const char *status, const char *format, ...)
 {
-    FORMATTED(text);
+    HPT_FORMATTED(text, format);
     g_autoptr(GString) line = g_string_new(NULL);
     g_autofree char *safe = hpt_printable(text, 0);
     hpt_append_status(line, status, STATUS_WIDTH, &terminal->style);
@@ -75,7 +70,7 @@ static void show_progress(hpt_terminal *terminal, unsigned runs, const char *for
     if (now - terminal->last_shown < terminal->period)
         return;
     terminal->last_shown = now;
-    FORMATTED(doing);
+    HPT_FORMATTED(doing, format);
     g_autofree char *text =
         g_strdup_printf("%.0f s, %" G_GUINT64_FORMAT " run%s, %" G_GUINT64_FORMAT " requests: %s",
                         hpt_session_seconds(terminal->session), terminal->runs,

@@ -129,12 +129,6 @@ static json_t *with_status(json_t *entry, bool failed, uint64_t tried, uint64_t 
     return entry;
 }
 
-static void set_text(json_t *entry, const char *key, const char *text)
-{
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    json_object_set_new(entry, key, json_string(valid));
-}
-
 /* The same for a rule, with the `reason` and `fix` of one that showed nothing. */
 static json_t *with_status_of(hpt_session *session, json_t *entry, bool failed,
                               const hpt_entry *rule)
@@ -145,14 +139,14 @@ static json_t *with_status_of(hpt_session *session, json_t *entry, bool failed,
     g_autofree char *fix = NULL, *reason = rule->refusal
                                                ? hpt_session_explain(session, rule->refusal, &fix)
                                                : NULL;
-    set_text(entry, "reason", reason);
-    set_text(entry, "fix", fix);
+    hpt_set_text(entry, "reason", reason);
+    hpt_set_text(entry, "fix", fix);
     if (!rule->ran && rule->discards) {
-        set_text(entry, "reason", "every draw of its arguments was discarded");
-        set_text(entry, "fix", "check that some value meets all of its constraints");
+        hpt_set_text(entry, "reason", "every draw of its arguments was discarded");
+        hpt_set_text(entry, "fix", "check that some value meets all of its constraints");
     } else if (!rule->ran && hpt_session_time_is_up(session, HPT_PHASE_EXPLORING)) {
-        set_text(entry, "reason", "--max-time ran out before its turn");
-        set_text(entry, "fix", "raise --max-time, or add --workers or --shard");
+        hpt_set_text(entry, "reason", "--max-time ran out before its turn");
+        hpt_set_text(entry, "fix", "raise --max-time, or add --workers or --shard");
     }
     return entry;
 }
@@ -179,7 +173,7 @@ static json_t *operation_of(hpt_session *session, const hpt_tally *tally, const 
     with_status_of(session, entry, failed, own);
     if (hpt_text_is(entry, "/status", "unreached") && !own->refusal &&
         has_muted(session->results, tally))
-        set_text(entry, "reason", "it got no further than a finding that the baseline mutes");
+        hpt_set_text(entry, "reason", "it got no further than a finding that the baseline mutes");
     return entry;
 }
 
@@ -234,7 +228,7 @@ static json_t *machine_of(hpt_session *session, const hpt_rulebook *book)
             rules, with_status_of(session, rule, ends_a_finding(session->results, entry), entry));
         if (book->steps && !entry->ran && !entry->skipped && !entry->discards &&
             lacks_instances(book, entry)) {
-            set_text(rule, "reason", HPT_NOTHING_TO_USE);
+            hpt_set_text(rule, "reason", HPT_NOTHING_TO_USE);
             json_object_del(rule, "fix");
         }
         bool changes = !entry->reads && !entry->only_looked;

@@ -108,11 +108,21 @@ json_int_t hpt_json_int(const json_t *value, const char *pointer)
     return json_integer_value(hpt_json_at(value, pointer));
 }
 
-json_t *hpt_json_ensure(json_t *object, const char *key, json_t *(*make)(void))
+static json_t *under(json_t *object, const char *key, json_t *(*make)(void))
 {
     if (!json_object_get(object, key))
         json_object_set_new(object, key, make());
     return json_object_get(object, key);
+}
+
+json_t *hpt_array_under(json_t *object, const char *key)
+{
+    return under(object, key, json_array);
+}
+
+json_t *hpt_object_under(json_t *object, const char *key)
+{
+    return under(object, key, json_object);
 }
 
 void hpt_json_pointer_append(GString *pointer, const char *key)

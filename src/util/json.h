@@ -23,15 +23,18 @@ char *hpt_json_dump_ascii(const json_t *value);
 /* A value as it stands in a URL or a message (new): a string as it is, anything else as JSON. */
 char *hpt_json_scalar_text(const json_t *value);
 
-/* Whether a value can be an instance's id: a string that is not empty, or an integer of any size.
- */
+/* Whether a value can be an instance's id: a string that is not empty, or any integer. */
 bool hpt_json_is_id(const json_t *value);
+
+/* Whether two ids are the same in a URL, as 7 and "7" are. False if either is NULL. */
+bool hpt_same_id(const json_t *a, const json_t *b);
 
 /* Indented JSON (new) ending in a newline. A container that is short enough stays on one line. */
 char *hpt_json_pretty(const json_t *value);
 
-/* An object's member (borrowed). If there is none, `make`, such as json_array, makes it first. */
-json_t *hpt_json_ensure(json_t *object, const char *key, json_t *(*make)(void));
+/* The array or object under a key (borrowed), which is added if it is not there. */
+json_t *hpt_array_under(json_t *object, const char *key);
+json_t *hpt_object_under(json_t *object, const char *key);
 
 /* Appends "/" and `key` to a JSON pointer, escaped. */
 void hpt_json_pointer_append(GString *pointer, const char *key);

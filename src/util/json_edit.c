@@ -43,18 +43,10 @@ bool hpt_remove_text(json_t *array, const char *text)
     return json_array_size(array) < before;
 }
 
-json_t *hpt_array_under(json_t *object, const char *key)
+void hpt_set_text(json_t *object, const char *key, const char *text)
 {
-    if (!json_object_get(object, key))
-        json_object_set_new(object, key, json_array());
-    return json_object_get(object, key);
-}
-
-json_t *hpt_object_under(json_t *object, const char *key)
-{
-    if (!json_object_get(object, key))
-        json_object_set_new(object, key, json_object());
-    return json_object_get(object, key);
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    json_object_set_new(object, key, json_string(valid));
 }
 
 bool hpt_text_is(const json_t *value, const char *pointer, const char *text)

@@ -2,7 +2,7 @@
 #ifndef HPT_UTIL_JSON_EDIT_H
 #define HPT_UTIL_JSON_EDIT_H
 
-#include <hippothesis/json.h>
+#include "util/json.h"
 
 /* A new object with copies of the named fields, as in "query limit", unless absent or null. */
 json_t *hpt_fields(const json_t *object, const char *names);
@@ -19,9 +19,8 @@ void hpt_add_once(json_t *array, json_t *value);
 /* Removes each element that equals the text. Returns whether there was one. */
 bool hpt_remove_text(json_t *array, const char *text);
 
-/* The array or object under a key (borrowed), which is added if it is not there. */
-json_t *hpt_array_under(json_t *object, const char *key);
-json_t *hpt_object_under(json_t *object, const char *key);
+/* Sets a member to text that need not be UTF-8. NULL sets nothing. */
+void hpt_set_text(json_t *object, const char *key, const char *text);
 
 /* Whether there is a string at a JSON pointer, and it is this text. */
 bool hpt_text_is(const json_t *value, const char *pointer, const char *text);

@@ -209,6 +209,14 @@ char *hpt_json_scalar_text(const json_t *value)
     return json_is_string(value) ? g_strdup(json_string_value(value)) : hpt_json_dump(value);
 }
 
+bool hpt_same_id(const json_t *a, const json_t *b)
+{
+    if (!a || !b || json_is_string(a) == json_is_string(b))
+        return a && hpt_json_equal(a, b);
+    g_autofree char *left = hpt_json_scalar_text(a), *right = hpt_json_scalar_text(b);
+    return g_str_equal(left, right);
+}
+
 char *hpt_json_pretty(const json_t *value)
 {
     GString *out = g_string_new(NULL);

@@ -173,7 +173,7 @@ GPtrArray *hpt_auth_parts(const hpt_route *route, const char *credential)
         add_copy(parts, part, is_credential(route->operation, part->name) ? credential : NULL);
     }
     g_autoptr(GPtrArray) usual = hpt_auth_parts_new();
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     if (route->login)
         route->login->add_parts(service, usual);
     else
@@ -281,7 +281,7 @@ char *hpt_auth_url(const char *base, const char *target, const GPtrArray *parts,
 
 char *hpt_auth_log_in(hpt_service *service, const hpt_login *login)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     if (login->start) {
         json_object_clear(service->tokens);
         service->logins++;
@@ -296,13 +296,13 @@ char *hpt_auth_log_in(hpt_service *service, const hpt_login *login)
 
 unsigned hpt_auth_login_count(hpt_service *service)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     return service->logins;
 }
 
 bool hpt_auth_log_in_again(hpt_service *service, const hpt_login *login, unsigned count)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     if (!login->can_restart || !login->can_restart(service))
         return false;
     g_autofree char *failed = service->logins == count ? hpt_auth_log_in(service, login) : NULL;

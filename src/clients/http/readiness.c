@@ -84,7 +84,7 @@ static char *try_login(hpt_service *service, const hpt_login *login)
 
 const char *hpt_service_unready(hpt_service *service, const hpt_login *login)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     if (!service->met) {
         service->met = true;
         meet(service);
@@ -99,7 +99,7 @@ static char *lack_of_credential(const hpt_route *route)
 {
     hpt_service *service = route->service;
     const hpt_document *document = route->operation->document;
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     g_autoptr(GError) error = NULL;
     if (!service->document && !hpt_auth_read_security(service, document, &error))
         return g_strdup(error->message);

@@ -77,7 +77,7 @@ static hpt_route *add_route(hpt_service *service, const char *key, const hpt_ope
 
 hpt_route *hpt_route_of(hpt_service *service, const hpt_operation *operation)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     g_autofree char *key = g_strdup_printf("%p", (void *)operation);
     hpt_route *route = g_hash_table_lookup(service->routes, key);
     return route ? route : add_route(service, key, operation);
@@ -97,7 +97,7 @@ static hpt_route *add_bare_route(hpt_service *service, const char *name)
 
 hpt_route *hpt_route_named(hpt_service *service, const char *name)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     const hpt_document *documents[] = {service->document, service->live};
     for (size_t i = 0; i < G_N_ELEMENTS(documents); i++) {
         const hpt_operation *found = documents[i] ? hpt_document_find(documents[i], name) : NULL;

@@ -60,7 +60,7 @@ void hpt_secrets_in_url(hpt_service *service, const char *url)
         hpt_session_hide(session, g_uri_get_userinfo(uri), "[secret]");
     g_auto(GStrv) pairs =
         g_strsplit(uri && g_uri_get_query(uri) ? g_uri_get_query(uri) : "", "&", 0);
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     for (char **pair = pairs; *pair; pair++) {
         g_auto(GStrv) halves = g_strsplit(*pair, "=", 2);
         if (g_strv_length(halves) == 2 &&
@@ -239,7 +239,7 @@ void hpt_secrets_notice(hpt_scope *scope, const hpt_route *route, const hpt_repl
 {
     hpt_service *service = route->service;
     scan self = {scope, service, reply->status / 100 == 4};
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     hpt_secret_fields_read(service, service->document);
     hpt_secret_fields_read(service, route->operation->document);
     scan_json(&self, response, HPT_SECRECY_NONE);
@@ -258,7 +258,7 @@ void hpt_secrets_notice(hpt_scope *scope, const hpt_route *route, const hpt_repl
 
 void hpt_secrets_among(hpt_scope *scope, hpt_service *service, const json_t *values)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     hpt_secret_fields_read(service, service->document);
     scan_json(&(scan){scope, service}, values, HPT_SECRECY_NONE);
 }

@@ -28,14 +28,14 @@ bool hpt_service_is_api(const hpt_service *service)
 void hpt_service_mark_down(hpt_service *service, const char *format, ...)
 {
     HPT_FORMATTED(reason, format);
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     if (!service->down)
         service->down = g_steal_pointer(&reason);
 }
 
 const char *hpt_service_down(hpt_service *service)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     return service->down;
 }
 

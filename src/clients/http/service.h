@@ -71,6 +71,13 @@ struct hpt_service {
     unsigned logins;                /* tells one session from the next */
 };
 
+/*
+ * Holds a service's lock to the end of the block. Take locks in this order: the census's, `outage`,
+ * the holdings', this one, and last those of a scope, the session and its results.
+ */
+#define HPT_SERVICE_LOCKED(service) \
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&(service)->lock)
+
 hpt_client *hpt_client_of(const hpt_target *target);
 hpt_service *hpt_client_service(const hpt_client *client, const char *name);
 

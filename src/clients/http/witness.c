@@ -33,7 +33,7 @@ void hpt_witness_note(const hpt_call *call, const hpt_wire *wire)
 {
     hpt_route *route = call->route;
     hpt_service *service = route->service;
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     if (call->credential)
         return;
     g_atomic_int_set(&service->refused_in_a_row, 0);
@@ -68,7 +68,7 @@ static hpt_reply ask(hpt_target *target, const witness *self)
 /* The best ones (a new array), of all or of those that are sent with the same credential. */
 static GPtrArray *choose(hpt_service *service, const hpt_route *like)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     GPtrArray *chosen = g_ptr_array_new();
     for (guint i = 0; i < service->witnesses->len && chosen->len < MOST_ASKED; i++) {
         witness *each = service->witnesses->pdata[i];
@@ -120,7 +120,7 @@ static bool may_refuse_what_is_gone(const hpt_route *route, int status)
 
 static bool has_served(const hpt_route *route)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&route->service->lock);
+    HPT_SERVICE_LOCKED(route->service);
     return g_hash_table_contains(route->service->served, route);
 }
 
@@ -196,7 +196,7 @@ char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status)
 void hpt_witness_weigh(hpt_route *route, int status)
 {
     hpt_service *service = route->service;
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     bool is_declared = json_object_size(json_array_get(route->operation->security, 0));
     if (!hpt_is_denial(status)) {
         bool wrote = hpt_is_2xx(status) && !hpt_method_is_safe(route->live.method);
@@ -211,7 +211,7 @@ void hpt_witness_weigh(hpt_route *route, int status)
 
 bool hpt_witness_is_locked_out(hpt_service *service)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&service->lock);
+    HPT_SERVICE_LOCKED(service);
     guint refused = g_hash_table_size(service->refused);
     return !service->accepted &&
            (service->refusals || (refused && refused >= g_hash_table_size(service->served)));

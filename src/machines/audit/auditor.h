@@ -72,10 +72,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hpt_edits, hpt_edits_clear)
 /* Pure. The edit (new) for a violation, with the words that a finding needs; or NULL. */
 json_t *hpt_auditor_edit(hpt_edits *edits, const hpt_violation *violation, const json_t *args);
 
-/* The violation that an edit was drawn for, or NULL; and the detail (new) of a finding about it. */
-const hpt_violation *hpt_auditor_violation(hpt_auditor *auditor, const json_t *edit);
-json_t *hpt_edit_detail(hpt_auditor *auditor, const json_t *edit, const char *reason);
-
 /* The whole arguments (new) of a step's request, its fixtures made; NULL if they could not be. */
 json_t *hpt_auditor_prepare(hpt_target *target, const hpt_step *step);
 

@@ -1,15 +1,8 @@
 /* A request with one constraint broken must get a 4xx. */
 #include "machines/audit/auditor.h"
 
-json_t *hpt_edit_detail(hpt_auditor *auditor, const json_t *edit, const char *reason)
-{
-    const hpt_violation *violation = hpt_auditor_violation(auditor, edit);
-    return hpt_diagnostic_detail(&(hpt_diagnostic){reason, hpt_json_text(edit, "/breaks"),
-                                                   violation ? violation->schema : NULL,
-                                                   hpt_edit_value(edit)});
-}
-
-const hpt_violation *hpt_auditor_violation(hpt_auditor *auditor, const json_t *edit)
+/* The violation that an edit was drawn for, or NULL. */
+static const hpt_violation *violation_of(hpt_auditor *auditor, const json_t *edit)
 {
     const GPtrArray *violations = hpt_auditor_violations(auditor);
     for (guint i = 0; i < violations->len; i++) {
@@ -19,6 +12,15 @@ const hpt_violation *hpt_auditor_violation(hpt_auditor *auditor, const json_t *e
             return violation;
     }
     return NULL;
+}
+
+/* The detail (new) of a finding about an edit. */
+static json_t *detail_of(hpt_auditor *auditor, const json_t *edit, const char *reason)
+{
+    const hpt_violation *violation = violation_of(auditor, edit);
+    return hpt_diagnostic_detail(&(hpt_diagnostic){reason, hpt_json_text(edit, "/breaks"),
+                                                   violation ? violation->schema : NULL,
+                                                   hpt_edit_value(edit)});
 }
 
 static json_t *draw_broken(hpt_choices *choices, HPT_UNUSED const json_t *model,
@@ -54,11 +56,11 @@ static hpt_verdict check_broken(HPT_UNUSED json_t *model, const hpt_step *step, 
 {
     hpt_auditor *auditor = hpt_auditor_of(step);
     const json_t *edit = json_object_get(step->args, "edit");
-    const hpt_violation *violation = hpt_auditor_violation(auditor, edit);
+    const hpt_violation *violation = violation_of(auditor, edit);
     bool tolerated = violation && violation->lenient;
     if (!hpt_is_failure(seen) && (!hpt_succeeded(seen) || tolerated))
         return hpt_pass();
-    json_auto_t *detail = hpt_edit_detail(auditor, edit, hpt_json_text(edit, "/reason"));
+    json_auto_t *detail = detail_of(auditor, edit, hpt_json_text(edit, "/reason"));
     return hpt_auditor_fail(HPT_CHECK_VALIDATION, detail, "a 4xx", seen, "an invalid %s (%s) %s",
                             hpt_json_text(detail, "/parameter"), hpt_json_text(edit, "/reason"),
                             hpt_succeeded(seen) ? "is accepted" : "makes the server fail");
@@ -109,7 +111,7 @@ static hpt_verdict check_ignored(HPT_UNUSED json_t *model, const hpt_step *step,
     if (!hpt_succeeded(seen))
         return hpt_pass();
     json_auto_t *detail =
-        hpt_edit_detail(hpt_auditor_of(step), hpt_json_at(step->args, "/edits/0"), "never-read");
+        detail_of(hpt_auditor_of(step), hpt_json_at(step->args, "/edits/0"), "never-read");
     return hpt_auditor_fail(
         HPT_CHECK_VALIDATION, detail, "a 4xx", seen,
         "%s seems never to be read: no invalid value is refused, or changes the response",

@@ -6,6 +6,7 @@
 #include "machines/laws/table.h"
 #include "resources/draw.h"
 #include "resources/ownership/safety.h"
+#include "util/macros.h"
 
 static const char *owner_of(const hpt_step *step)
 {
@@ -71,7 +72,7 @@ json_t *hpt_inferred_draw(hpt_choices *choices, const json_t *model, const hpt_s
 static bool is_first_read(hpt_target *target, const hpt_resource *resource)
 {
     g_autofree char *key = g_strconcat("a read of ", resource->name, NULL);
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&target->scope->lock);
+    HPT_LOCKED(target->scope);
     bool is_first = !json_object_get(target->scope->ids, key);
     json_object_set_new(target->scope->ids, key, json_true());
     return is_first;

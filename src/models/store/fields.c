@@ -238,11 +238,6 @@ int hpt_store_resemblance(hpt_store store, const json_t *instance, const json_t 
 /* An id from a Location header is text, whatever a body makes of it. */
 bool hpt_store_has_id(hpt_store store, const json_t *instance, const json_t *item)
 {
-    const json_t *theirs = json_object_get(item, hpt_store_kind(store, instance)->id_field);
-    const json_t *ours = hpt_store_id(instance);
-    if (!hpt_json_is_id(theirs) || json_is_string(ours) == json_is_string(theirs))
-        return theirs && hpt_json_equal(ours, theirs);
-    g_autofree char *our_text = hpt_json_scalar_text(ours),
-                    *their_text = hpt_json_scalar_text(theirs);
-    return g_str_equal(our_text, their_text);
+    return hpt_same_id(hpt_store_id(instance),
+                       json_object_get(item, hpt_store_kind(store, instance)->id_field));
 }

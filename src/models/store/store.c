@@ -1,5 +1,7 @@
 #include "models/store/store.h"
 
+#include "util/macros.h"
+
 #include <hippothesis/target.h>
 
 /* An id of this many characters is not given out twice. */
@@ -227,10 +229,7 @@ bool hpt_store_may_be_hidden(hpt_store store, const json_t *instance)
 
 void hpt_store_note(hpt_store store, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    HPT_FORMATTED(text, format);
     json_t *notes = hpt_get(store.model, HPT_KEY_NOTES);
     if (!json_object_get(notes, text))
         json_object_set_new(notes, text, json_false());

@@ -227,7 +227,7 @@ static void add_operation(exporter *out, json_t *item, const hpt_operation *oper
     g_autofree char *lower = g_ascii_strdown(operation->method, -1);
     bool fixed =
         g_strv_contains(hpt_method_names, lower) && !strpbrk(operation->method, G_CSET_a_2_z);
-    json_object_set_new(fixed ? item : hpt_json_ensure(item, "additionalOperations", json_object),
+    json_object_set_new(fixed ? item : hpt_object_under(item, "additionalOperations"),
                         fixed ? lower : operation->method, export_operation(out, operation));
 }
 
@@ -252,8 +252,7 @@ json_t *hpt_operations_export(const hpt_operation *const *operations, size_t cou
     exporter out = {json_object(), names, pending};
     json_t *paths = json_object(), *schemes = json_object(), *components = json_object();
     for (size_t i = 0; i < count; i++) {
-        add_operation(&out, hpt_json_ensure(paths, operations[i]->path, json_object),
-                      operations[i]);
+        add_operation(&out, hpt_object_under(paths, operations[i]->path), operations[i]);
         export_schemes(schemes, operations[i]);
     }
     for (size_t i = 0; i < pending->len; i++)

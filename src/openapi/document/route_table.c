@@ -73,7 +73,7 @@ static bool add_row(json_t *paths, json_t *vague, const json_t *row, bool lists_
         }
         if (!g_strv_contains(hpt_method_names, method))
             return hpt_refuse(error, "line %d: \"%s\" is not an HTTP method", line, method);
-        json_object_set_new(hpt_json_ensure(paths, path, json_object), method,
+        json_object_set_new(hpt_object_under(paths, path), method,
                             new_operation(path, row, lists_parameters));
     }
     return true;

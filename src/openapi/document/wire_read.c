@@ -91,7 +91,7 @@ static json_t *parse_styled(const hpt_parameter *parameter, const json_t *string
 /* Adds to an object of name -> an array of strings. */
 static void add_pair(json_t *pairs, const json_t *name, json_t *taken)
 {
-    json_array_append_new(hpt_json_ensure(pairs, json_string_value(name), json_array), taken);
+    json_array_append_new(hpt_array_under(pairs, json_string_value(name)), taken);
 }
 
 static json_t *unescaped(const char *text, size_t length, bool escaped)
@@ -350,8 +350,7 @@ void hpt_arguments_put(json_t *arguments, const hpt_parameter *parameter, json_t
 {
     const char *location = hpt_location_names[parameter->in];
     if (taken)
-        json_object_set_new(hpt_json_ensure(arguments, location, json_object), parameter->name,
-                            taken);
+        json_object_set_new(hpt_object_under(arguments, location), parameter->name, taken);
 }
 
 char *hpt_pointer_below(const char *pointer, const char *key)

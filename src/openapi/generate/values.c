@@ -18,7 +18,7 @@ json_t *hpt_values_read(const char *path, GError **error)
     const char *name;
     for (size_t i = 0; i < json_array_size(rows); i++)
         json_object_foreach (json_array_get(rows, i), name, cell)
-            json_array_append(hpt_json_ensure(columns, name, json_array), cell);
+            json_array_append(hpt_array_under(columns, name), cell);
     json_object_del(columns, HPT_CSV_LINE);
     return columns;
 }

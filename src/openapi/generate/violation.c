@@ -158,7 +158,7 @@ static json_t *reach(hpt_choices *choices, const hpt_violation *violation, json_
     if (parameter) {
         const char *group = hpt_location_names[parameter->in];
         hpt_json_pointer_append(at, group);
-        value = hpt_json_ensure(arguments, group, json_object);
+        value = hpt_object_under(arguments, group);
     }
     for (size_t depth = 0; value && depth <= violation->depth; depth++) {
         const char *key = depth       ? violation->stops[depth].key
@@ -253,7 +253,7 @@ json_t *hpt_edit_apply(const json_t *arguments, const json_t *edit)
     g_string_replace(key, "~1", "/", 0);
     g_string_replace(key, "~0", "~", 0);
     if (value && *above == '/' && !strchr(above + 1, '/'))
-        hpt_json_ensure(edited, above + 1, json_object);
+        hpt_object_under(edited, above + 1);
     put(hpt_json_at(edited, above), key->str, value);
     return edited;
 }

@@ -1,6 +1,7 @@
 #include "openapi/jsonschema/sources.h"
 
 #include "util/file.h"
+#include "util/macros.h"
 #include "util/yaml.h"
 
 /* The base of a document that came from nowhere. */
@@ -28,19 +29,13 @@ json_t *hpt_sources_json(hpt_sources *sources, json_t *taken)
 
 const char *hpt_sources_printf(hpt_sources *sources, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    HPT_FORMATTED(text, format);
     return g_string_chunk_insert(sources->strings, text);
 }
 
 void hpt_sources_warn(hpt_sources *sources, const char *place, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    HPT_FORMATTED(cause, format);
     g_autofree char *warning = g_strconcat(place, ": ", cause, NULL);
     /* A parameter that many operations share is read once for each. */
     if (!g_ptr_array_find_with_equal_func(sources->warnings, warning, g_str_equal, NULL) &&
@@ -50,7 +45,7 @@ void hpt_sources_warn(hpt_sources *sources, const char *place, const char *forma
 
 void hpt_sources_ignore(hpt_sources *sources, const char *place, const char *kind, const char *name)
 {
-    json_t *names = hpt_json_ensure(sources->ignored, kind, json_object);
+    json_t *names = hpt_object_under(sources->ignored, kind);
     if (!json_object_get(names, name))
         json_object_set_new_nocheck(names, name, json_string_nocheck(place));
 }

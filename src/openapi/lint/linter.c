@@ -1,11 +1,10 @@
 #include "openapi/lint/linter.h"
 
+#include "util/macros.h"
+
 void hpt_linter_say(hpt_linter *linter, hpt_diagnostic diagnostic, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    HPT_FORMATTED(message, format);
     json_array_append_new(
         json_object_get(linter->result, "diagnostics"),
         hpt_diagnostic_new(&diagnostic, "declaration", linter->operation->label, message));

@@ -154,14 +154,6 @@ bool hpt_entry_is_unique(const json_t *entry)
                     has_only_unique_ids(json_object_get(entry, "body"));
 }
 
-bool hpt_same_id(const json_t *a, const json_t *b)
-{
-    if (!a || !b || json_is_string(a) == json_is_string(b))
-        return a && hpt_json_equal(a, b);
-    g_autofree char *left = hpt_json_scalar_text(a), *right = hpt_json_scalar_text(b);
-    return g_str_equal(left, right);
-}
-
 static bool text_carries(const json_t *text, const char *mark)
 {
     g_autofree char *folded =

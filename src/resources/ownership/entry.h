@@ -34,9 +34,6 @@ bool hpt_entry_is_unique(const json_t *entry);
 /* Whether an id is so long and so random that no server gives it out twice. Numbers never are. */
 bool hpt_id_is_unique(const json_t *id);
 
-/* Whether two ids are the same in a URL, as 7 and "7" are. */
-bool hpt_same_id(const json_t *a, const json_t *b);
-
 /* Whether a member holds its object's own fields, as `attributes` does in JSON:API. */
 bool hpt_is_wrapper(const char *key, const json_t *value);
 
