@@ -69,26 +69,26 @@
 /* Fields of a resource. */
 
 /* Whole names of the fields whose values get the run's namespace, and of those that stay short. */
-#define HPT_NAMESPACED_FIELDS "name title username slug label"
-#define HPT_SHORT_NAME_FIELDS "name"
+#define HPT_WORDS_NAMESPACED "name title username slug label"
+#define HPT_WORDS_SHORT_NAME "name"
 /* Parts of the name of a field that names its instance, and of one that is made from a name. */
-#define HPT_NAMING_WORDS "name title label username"
-#define HPT_SLUG_WORDS "slug handle permalink normalized normalised"
+#define HPT_WORDS_NAMING "name title label username"
+#define HPT_WORDS_SLUG "slug handle permalink normalized normalised"
 /* Fields that the server keeps. */
-#define HPT_COUNT_WORDS "count num total number"
-#define HPT_COUNTER_WORDS "version views view hits reads downloads visits"
-#define HPT_TIMESTAMP_WORDS "created updated modified accessed changed seen"
-#define HPT_REVISION_FIELDS "etag rev revision resourceversion lockversion mtime ctime"
+#define HPT_WORDS_COUNT "count num total number"
+#define HPT_WORDS_COUNTER "version views view hits reads downloads visits"
+#define HPT_WORDS_TIMESTAMP "created updated modified accessed changed seen"
+#define HPT_WORDS_REVISION "etag rev revision resourceversion lockversion mtime ctime"
 #define HPT_GENERATED_FIELD_PATTERN "^(id|uu?id)$|^(created|updated|modified)"
 /* Flags and states, which may hide an instance or mark it as deleted. */
-#define HPT_HIDING_WORDS                                                                     \
+#define HPT_WORDS_HIDING                                                                     \
     "has enable enabled disable disabled active archived hidden visible visibility private " \
     "public published draft deleted closed locked suspended listed unlisted expires expired"
-#define HPT_STATE_FIELDS "state status"
+#define HPT_WORDS_STATE "state status"
 #define HPT_STATE_FIELD_PATTERN "stat(e|us)$"
 #define HPT_DELETED_MARK_PATTERN "^(is_?)?(delet(ed|ing|ion)|removed|trashed|terminat)"
 /* A name, and a description, of a field that may be write-only. A read that shows it overrules. */
-#define HPT_WRITE_ONLY_WORDS "password secret passphrase passcode pin cvv cvc"
+#define HPT_WORDS_WRITE_ONLY "password secret passphrase passcode pin cvv cvc"
 #define HPT_WRITE_ONLY_PATTERN \
     "\\b(write|input)[ -]only\\b|\\b(never|not)( be)? (returned|shown)\\b"
 

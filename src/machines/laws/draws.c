@@ -48,7 +48,7 @@ static json_t *edge_values(const hpt_schema *schema)
 
 static bool is_name(const char *field)
 {
-    return hpt_name_among(field, HPT_NAMESPACED_FIELDS);
+    return hpt_name_among(field, HPT_WORDS_NAMESPACED);
 }
 
 /* Whether a field is ours to vary. A new instance's name stays short. */
@@ -60,7 +60,7 @@ static bool is_free(const hpt_part *part, const hpt_field *field)
            !g_str_equal(field->name, resource->id.shown_as) &&
            !json_object_get(resource->references, field->name) &&
            !json_object_get(resource->fixed, field->name) &&
-           !(hpt_part_makes(part) && hpt_name_among(field->name, HPT_SHORT_NAME_FIELDS));
+           !(hpt_part_makes(part) && hpt_name_among(field->name, HPT_WORDS_SHORT_NAME));
 }
 
 const char *hpt_draft_edge(hpt_draft *draft, bool valid)

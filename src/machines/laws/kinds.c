@@ -39,17 +39,17 @@ static bool is_server_kept(const hpt_resources *resources, const hpt_field *fiel
 {
     g_autofree char *snake = hpt_name_snake(field->name);
     g_auto(GStrv) parts = g_strsplit(snake, "_", -1);
-    bool counts = hpt_name_has(snake, HPT_COUNT_WORDS);
+    bool counts = hpt_name_has(snake, HPT_WORDS_COUNT);
     for (char **part = parts; counts && *part; part++) {
         g_autofree char *noun = hpt_name_singular(*part);
         if (hpt_resources_find(resources, noun))
             return true;
     }
     bool is_number = hpt_schema_means(field->schema, HPT_TYPE_INTEGER);
-    return (hpt_name_has(snake, HPT_TIMESTAMP_WORDS) &&
+    return (hpt_name_has(snake, HPT_WORDS_TIMESTAMP) &&
             !hpt_schema_means(field->schema, HPT_TYPE_BOOLEAN)) ||
-           hpt_name_among(snake, HPT_REVISION_FIELDS) ||
-           (is_number && hpt_name_has(snake, HPT_COUNTER_WORDS));
+           hpt_name_among(snake, HPT_WORDS_REVISION) ||
+           (is_number && hpt_name_has(snake, HPT_WORDS_COUNTER));
 }
 
 static bool may_hide(const hpt_resource *resource, const hpt_field *field)
@@ -60,8 +60,8 @@ static bool may_hide(const hpt_resource *resource, const hpt_field *field)
     if (json_object_get(resource->query, field->name))
         return false;
     return (filter && hpt_shape_of(filter->schema)->default_value) ||
-           hpt_name_has(field->name, HPT_HIDING_WORDS) ||
-           hpt_name_among(field->name, HPT_STATE_FIELDS);
+           hpt_name_has(field->name, HPT_WORDS_HIDING) ||
+           hpt_name_among(field->name, HPT_WORDS_STATE);
 }
 
 /* The types that a schema means, whichever of its alternatives a value takes. */
@@ -89,7 +89,7 @@ static bool sounds_write_only(const hpt_field *field)
 {
     const char *description =
         field->schema ? hpt_json_text(field->schema->raw, "/description") : "";
-    return hpt_name_has(field->name, HPT_WRITE_ONLY_WORDS) ||
+    return hpt_name_has(field->name, HPT_WORDS_WRITE_ONLY) ||
            g_regex_match_simple(HPT_WRITE_ONLY_PATTERN, description, G_REGEX_CASELESS, 0);
 }
 
@@ -120,8 +120,8 @@ static hpt_traits traits_of(const hpt_resources *resources, const hpt_resource *
         .may_hide = may_hide(resource, field),
         .countable =
             shape->choices || hpt_schema_means(field->schema, HPT_TYPE_NUMBER | HPT_TYPE_BOOLEAN),
-        .is_name = hpt_name_has(field->name, HPT_NAMING_WORDS),
-        .is_slug = hpt_name_has(field->name, HPT_SLUG_WORDS),
+        .is_name = hpt_name_has(field->name, HPT_WORDS_NAMING),
+        .is_slug = hpt_name_has(field->name, HPT_WORDS_SLUG),
         .is_float = !g_strcmp0(shape->format, "float"),
         .not_in_create = !hpt_shape_field(created, field->name),
     };

@@ -220,7 +220,7 @@ static bool objects_alike(const json_t *written, const json_t *read, hpt_compari
             hpt_alike(ours, theirs, comparison))
             continue;
         if (!hpt_looks_generated(theirs) ||
-            !g_regex_match_simple("^(id|uu?id)$|^(created|updated|modified)", key, 0, 0))
+            !g_regex_match_simple(HPT_GENERATED_FIELD_PATTERN, key, 0, 0))
             return false;
     }
     return true;
