@@ -7,19 +7,19 @@
 
 #define HELP_COLUMN 26
 
-typedef enum kind {
+typedef enum option_kind {
     SWITCH,
     TEXT,
     LIST,
     WHOLE,
     NUMBER,
     FRACTION,
-} kind;
+} option_kind;
 
 typedef struct option {
     const char *name, *value;
     unsigned group;
-    kind kind;
+    option_kind kind;
     size_t offset;
     const char *help;
     double min, max;

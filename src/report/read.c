@@ -7,13 +7,13 @@
 /* Sums of counts this large cannot overflow. */
 #define LARGEST_COUNT 1e15
 
-typedef enum kind {
+typedef enum field_kind {
     TEXT,
     COUNT,
     AMOUNT,
     LIST,
     MAP,
-} kind;
+} field_kind;
 
 static const char *const kind_names[] = {"a string", "a whole number, not negative",
                                          "a number, not negative", "an array", "an object"};
@@ -21,7 +21,7 @@ static const char *const kind_names[] = {"a string", "a whole number, not negati
 /* In a path, * is each member. Fields that are not listed may be anything. */
 static const struct field {
     const char *path;
-    kind kind;
+    field_kind kind;
     bool required;
 } fields[] = {
     {"requests", COUNT, true},
@@ -98,7 +98,7 @@ static const struct field {
     {"errors/*", TEXT, true},
 };
 
-static bool is_of_kind(const json_t *value, kind wanted)
+static bool is_of_kind(const json_t *value, field_kind wanted)
 {
     double number = json_number_value(value);
     bool amount = json_is_number(value) && number >= 0 && number <= LARGEST_COUNT;

@@ -30,7 +30,7 @@ static const char *const patterns[][3] = {
     {"^[\\v-\\r]$", "\f", "\n"},
 };
 
-static hpt_match match(const hpt_pattern *pattern, const char *text)
+static hpt_pattern_result match(const hpt_pattern *pattern, const char *text)
 {
     return hpt_pattern_match(pattern, text, strlen(text));
 }
@@ -40,11 +40,11 @@ TEST_EACH(an_ecmascript_pattern_is_matched_and_drawn_from, G_N_ELEMENTS(patterns
     g_autoptr(GError) error = NULL;
     g_autoptr(hpt_pattern) pattern = hpt_pattern_new(patterns[_i][0], &error);
     ck_assert_msg(pattern, "%s", error ? error->message : "");
-    ck_assert_int_eq(match(pattern, patterns[_i][1]), HPT_MATCH_YES);
-    ck_assert_int_eq(match(pattern, patterns[_i][2]), HPT_MATCH_NO);
+    ck_assert_int_eq(match(pattern, patterns[_i][1]), HPT_PATTERN_MATCHES);
+    ck_assert_int_eq(match(pattern, patterns[_i][2]), HPT_PATTERN_FAILS);
     g_autoptr(hpt_choices) choices = hpt_choices_scripted(NULL);
     json_auto_t *drawn = hpt_pattern_draw(choices, pattern, (hpt_range){1, 10}, false);
-    ck_assert_msg(match(pattern, json_string_value(drawn)) == HPT_MATCH_YES, "%s gave %s",
+    ck_assert_msg(match(pattern, json_string_value(drawn)) == HPT_PATTERN_MATCHES, "%s gave %s",
                   patterns[_i][0], json_string_value(drawn));
 }
 
@@ -52,8 +52,8 @@ TEST(a_string_that_may_exceed_a_dropped_count_is_left_open)
 {
     g_autoptr(hpt_pattern) pattern = hpt_pattern_new("^([a-z]|-){1,4096}$", NULL);
     g_autofree char *text = g_strnfill(4097, 'a');
-    ck_assert_int_eq(match(pattern, text), HPT_MATCH_UNKNOWN);
-    ck_assert_int_eq(match(pattern, text + 1), HPT_MATCH_YES);
+    ck_assert_int_eq(match(pattern, text), HPT_PATTERN_UNDECIDED);
+    ck_assert_int_eq(match(pattern, text + 1), HPT_PATTERN_MATCHES);
 }
 
 static const struct {

@@ -121,3 +121,10 @@ def test_generic_code_may_not_name_marqo(tmp_path, path, text):
                                   "src/clients/build.am"])
 def test_its_own_files_may_name_marqo(tmp_path, path):
     assert check(tmp_path, {path: "marqo\n"}) == ""
+
+
+def test_a_type_has_one_definition(tmp_path):
+    files = {"src/util/a.h": "typedef enum hpt_a {\n} hpt_a;\n", "src/util/b.h": "struct hpt_a;\n"}
+    assert check(tmp_path, files) == ""
+    assert check(tmp_path, {"src/util/b.h": "struct hpt_a {\n};\n"}) == \
+        "src/util/b.h:1: hpt_a is also defined in src/util/a.h\n"

@@ -8,10 +8,10 @@
 #define MOST_NAMES 10000
 #define MOST_HOPS 5
 
-typedef struct survey {
+typedef struct sightings {
     GHashTable *visited;
     GHashTable *marked, *write_only, *readable; /* names */
-} survey;
+} sightings;
 
 static bool is_marked(const json_t *raw)
 {
@@ -34,7 +34,7 @@ static bool leads_to_mark(const hpt_schema *schema, int hops, bool *write_only)
     return marked;
 }
 
-static void visit(survey *self, const char *name, const hpt_schema *schema)
+static void visit(sightings *self, const char *name, const hpt_schema *schema)
 {
     bool write_only = false;
     if (name && leads_to_mark(schema, MOST_HOPS, &write_only))
@@ -53,7 +53,7 @@ static void visit(survey *self, const char *name, const hpt_schema *schema)
     visit(self, NULL, schema->additional_properties);
 }
 
-static void visit_message(survey *self, const hpt_parameters *parameters,
+static void visit_message(sightings *self, const hpt_parameters *parameters,
                           const hpt_contents *contents)
 {
     for (size_t i = 0; i < parameters->count; i++) {
@@ -88,7 +88,7 @@ void hpt_secret_fields_read(hpt_service *service, const hpt_document *document)
                           marked = g_hash_table_new(g_str_hash, g_str_equal),
                           write_only = g_hash_table_new(g_str_hash, g_str_equal),
                           readable = g_hash_table_new(g_str_hash, g_str_equal);
-    survey self = {visited, marked, write_only, readable};
+    sightings self = {visited, marked, write_only, readable};
     for (size_t i = 0; i < document->operation_count; i++) {
         const hpt_operation *operation = &document->operations[i];
         visit_message(&self, &operation->parameters, &operation->bodies);

@@ -70,11 +70,11 @@ void hpt_secrets_in_url(hpt_service *service, const char *url)
     }
 }
 
-typedef struct scan {
+typedef struct scanner {
     hpt_scope *scope;
     hpt_service *service;
     bool is_refusal; /* then a field's name leads to what is wrong with it */
-} scan;
+} scanner;
 
 static bool holds(const json_t *value, const char *text)
 {
@@ -108,7 +108,7 @@ static hpt_reach reach_of(const char *secret)
 }
 
 /* Returns whether the value is a secret. */
-static bool consider(const scan *self, const char *value, hpt_secrecy secrecy, bool may_complain)
+static bool consider(const scanner *self, const char *value, hpt_secrecy secrecy, bool may_complain)
 {
     bool is_long = strlen(value) >= SHORTEST_GUESSED_SECRET;
     if (secrecy < (is_long ? HPT_SECRECY_IF_LONG : HPT_SECRECY_ALWAYS) || !*value ||
@@ -125,7 +125,7 @@ static bool consider(const scan *self, const char *value, hpt_secrecy secrecy, b
 }
 
 /* Considers the value that follows a label. Returns where to go on from. */
-static int scan_value(const scan *self, const char *text, int length, int label, int at,
+static int scan_value(const scanner *self, const char *text, int length, int label, int at,
                       hpt_secrecy secrecy)
 {
     g_autoptr(GMatchInfo) match = NULL;
@@ -147,7 +147,7 @@ static int scan_value(const scan *self, const char *text, int length, int label,
     return end;
 }
 
-static void scan_neighbours(const scan *self, const char *text, int length)
+static void scan_neighbours(const scanner *self, const char *text, int length)
 {
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match_full(hpt_regex(NEIGHBOURS), text, length, 0, 0, &match, NULL);
@@ -159,7 +159,7 @@ static void scan_neighbours(const scan *self, const char *text, int length)
 }
 
 /* A stack trace, a dump of settings, a form, a URL, or JSON that did not parse. */
-static void scan_text(const scan *self, const char *text)
+static void scan_text(const scanner *self, const char *text)
 {
     int length = (int)strnlen(text, LONGEST_SCAN), label;
     for (int at = 0; at < length;) {
@@ -207,7 +207,7 @@ static const char *name_of_member(const json_t *object, const char *key)
     return json_is_string(name) ? json_string_value(name) : key;
 }
 
-static void scan_json(const scan *self, const json_t *value, hpt_secrecy secrecy)
+static void scan_json(const scanner *self, const json_t *value, hpt_secrecy secrecy)
 {
     const char *key, *text = json_string_value(value);
     json_t *member;
@@ -238,7 +238,7 @@ void hpt_secrets_notice(hpt_scope *scope, const hpt_route *route, const hpt_repl
                         const json_t *response)
 {
     hpt_service *service = route->service;
-    scan self = {scope, service, reply->status / 100 == 4};
+    scanner self = {scope, service, reply->status / 100 == 4};
     HPT_SERVICE_LOCKED(service);
     hpt_secret_fields_read(service, service->document);
     hpt_secret_fields_read(service, route->operation->document);
@@ -260,5 +260,5 @@ void hpt_secrets_among(hpt_scope *scope, hpt_service *service, const json_t *val
 {
     HPT_SERVICE_LOCKED(service);
     hpt_secret_fields_read(service, service->document);
-    scan_json(&(scan){scope, service}, values, HPT_SECRECY_NONE);
+    scan_json(&(scanner){scope, service}, values, HPT_SECRECY_NONE);
 }

@@ -118,14 +118,14 @@ static json_t *rebinding(const hpt_route *ours, const hpt_route *theirs)
                      differs ? json_pack("{s:i}", own, status) : NULL);
 }
 
-typedef struct pair {
+typedef struct pairing {
     double similarity;
     const hpt_route *ours, *theirs;
-} pair;
+} pairing;
 
 static int closest_first(const void *left, const void *right)
 {
-    const pair *a = left, *b = right;
+    const pairing *a = left, *b = right;
     return (a->similarity < b->similarity) - (a->similarity > b->similarity);
 }
 
@@ -133,7 +133,7 @@ json_t *hpt_nearest_routes(hpt_service *service, const GPtrArray *lost)
 {
     g_autoptr(GPtrArray) routes = hpt_service_routes(service);
     g_autoptr(GArray) spare = g_array_new(FALSE, FALSE, sizeof(features)),
-                      pairs = g_array_new(FALSE, FALSE, sizeof(pair));
+                      pairs = g_array_new(FALSE, FALSE, sizeof(pairing));
     g_array_set_clear_func(spare, clear_features);
     for (guint i = 0; i < routes->len; i++) {
         const hpt_route *route = routes->pdata[i];
@@ -144,8 +144,8 @@ json_t *hpt_nearest_routes(hpt_service *service, const GPtrArray *lost)
         features ours = features_of(lost->pdata[i]);
         for (guint j = 0; j < spare->len; j++) {
             const features *theirs = &g_array_index(spare, features, j);
-            g_array_append_vals(pairs,
-                                &(pair){similarity(&ours, theirs), ours.route, theirs->route}, 1);
+            g_array_append_vals(
+                pairs, &(pairing){similarity(&ours, theirs), ours.route, theirs->route}, 1);
         }
         clear_features(&ours);
     }
@@ -154,7 +154,7 @@ json_t *hpt_nearest_routes(hpt_service *service, const GPtrArray *lost)
     json_t *rebindings = json_object();
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < pairs->len; i++) {
-        const pair *best = &g_array_index(pairs, pair, i);
+        const pairing *best = &g_array_index(pairs, pairing, i);
         if (best->similarity >= LEAST_SIMILARITY &&
             !json_object_get(rebindings, best->ours->name) &&
             g_hash_table_add(taken, (void *)best->theirs))

@@ -193,7 +193,7 @@ static bool breaks_no_more(const hpt_violation *violation, const json_t *candida
     if (!json_is_string(candidate) || !g_str_has_prefix(violation->reason, "too-"))
         return json_array_size(violations) == 1;
     return hpt_pattern_match(shape->pattern, json_string_value(candidate),
-                             json_string_length(candidate)) == HPT_MATCH_YES &&
+                             json_string_length(candidate)) == HPT_PATTERN_MATCHES &&
            hpt_format_accepts(hpt_format_find(shape->format), candidate);
 }
 

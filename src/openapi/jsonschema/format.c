@@ -209,7 +209,7 @@ bool hpt_format_accepts(const hpt_format *format, const json_t *string)
         return true;
     const char *text = json_string_value(string);
     size_t length = json_string_length(string);
-    return hpt_pattern_match(((const entry *)format)->syntax, text, length) != HPT_MATCH_NO &&
+    return hpt_pattern_match(((const entry *)format)->syntax, text, length) != HPT_PATTERN_FAILS &&
            (!format->validator || (strlen(text) == length && format->validator(text)));
 }
 

@@ -50,14 +50,14 @@ void hpt_pattern_free(hpt_pattern *pattern)
     g_free(pattern);
 }
 
-hpt_match hpt_pattern_match(const hpt_pattern *pattern, const char *text, size_t length)
+hpt_pattern_result hpt_pattern_match(const hpt_pattern *pattern, const char *text, size_t length)
 {
     if (!pattern)
-        return HPT_MATCH_YES;
+        return HPT_PATTERN_MATCHES;
     g_autoptr(GError) error = NULL;
     bool found = g_regex_match_full(pattern->regex, text, (gssize)length, 0, 0, NULL, &error);
     if (error || (found && length > pattern->exact_length &&
                   (size_t)g_utf8_strlen(text, (gssize)length) > pattern->exact_length))
-        return HPT_MATCH_UNKNOWN;
-    return found ? HPT_MATCH_YES : HPT_MATCH_NO;
+        return HPT_PATTERN_UNDECIDED;
+    return found ? HPT_PATTERN_MATCHES : HPT_PATTERN_FAILS;
 }

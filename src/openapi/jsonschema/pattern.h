@@ -15,11 +15,11 @@ struct hpt_pattern {
     GDestroyNotify free_pieces;
 };
 
-typedef enum hpt_match {
-    HPT_MATCH_NO,
-    HPT_MATCH_YES,
-    HPT_MATCH_UNKNOWN, /* HPT_PATTERN_MAX_STEPS were not enough, or see exact_length */
-} hpt_match;
+typedef enum hpt_pattern_result {
+    HPT_PATTERN_FAILS,
+    HPT_PATTERN_MATCHES,
+    HPT_PATTERN_UNDECIDED, /* HPT_PATTERN_MAX_STEPS were not enough, or see exact_length */
+} hpt_pattern_result;
 
 /* The error is HPT_ERROR_UNREPRESENTABLE for a pattern that is legal and that we cannot match. */
 hpt_pattern *hpt_pattern_new(const char *source, GError **error);
@@ -27,6 +27,6 @@ void hpt_pattern_free(hpt_pattern *pattern);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_pattern, hpt_pattern_free)
 
 /* `text` is UTF-8. A NULL pattern matches everything. */
-hpt_match hpt_pattern_match(const hpt_pattern *pattern, const char *text, size_t length);
+hpt_pattern_result hpt_pattern_match(const hpt_pattern *pattern, const char *text, size_t length);
 
 #endif

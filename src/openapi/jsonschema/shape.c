@@ -111,7 +111,7 @@ static void merge_containers(hpt_shape *shape, const hpt_schema *part)
 static bool name_matches(const hpt_member *member, const char *name)
 {
     return member->pattern &&
-           hpt_pattern_match(member->pattern, name, strlen(name)) == HPT_MATCH_YES;
+           hpt_pattern_match(member->pattern, name, strlen(name)) == HPT_PATTERN_MATCHES;
 }
 
 static const hpt_schema *said_of(const hpt_schema *part, const char *name)

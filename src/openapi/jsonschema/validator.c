@@ -109,10 +109,10 @@ bool hpt_check_number(hpt_validator *v, const hpt_schema *schema, const hpt_spot
 
 bool hpt_check_match(hpt_validator *v, const hpt_pattern *pattern, const char *text, size_t length)
 {
-    hpt_match match = hpt_pattern_match(pattern, text, length);
-    if (match == HPT_MATCH_UNKNOWN)
+    hpt_pattern_result match = hpt_pattern_match(pattern, text, length);
+    if (match == HPT_PATTERN_UNDECIDED)
         v->limit = "a pattern takes too long to match, or counts too far";
-    return match != HPT_MATCH_NO;
+    return match != HPT_PATTERN_FAILS;
 }
 
 bool hpt_check_string(hpt_validator *v, const hpt_schema *schema, const hpt_spot *at)
