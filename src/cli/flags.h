@@ -19,8 +19,8 @@ typedef enum hpt_flag_group {
     HPT_FLAGS_MACHINES = 1 << 9,
     HPT_FLAGS_REPLAY = 1 << 10,
     HPT_FLAGS_SWEEP = 1 << 11,
-    HPT_FLAGS_BUG = 1 << 20, /* stands in for HPT_FLAGS_SANDBOX in a user's program with bugs */
     HPT_FLAGS_MERGE = 1 << 12,
+    HPT_FLAGS_BUG = 1 << 13, /* stands in for HPT_FLAGS_SANDBOX in a user's program with bugs */
 
     /* What every command that sends requests takes. */
     HPT_FLAGS_SENDING = HPT_FLAGS_OUT | HPT_FLAGS_TARGET | HPT_FLAGS_SPEC | HPT_FLAGS_STACK |

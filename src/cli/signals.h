@@ -1,4 +1,4 @@
-/* SIGINT and SIGTERM stop a session so that it can clean up. */
+/* SIGINT, SIGTERM, SIGHUP and SIGPIPE stop a session so that it can clean up. */
 #ifndef HPT_CLI_SIGNALS_H
 #define HPT_CLI_SIGNALS_H
 

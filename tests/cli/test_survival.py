@@ -34,7 +34,7 @@ def against(tmp_path, impatient):
 @pytest.mark.parametrize("path, timeout, status, words", [
     ("hang", 0.1, 1, "timed out"),
     ("drip", 0.1, 1, "timed out"),
-    ("reset", 30, 1, "got no usable answer"),
+    ("reset", 30, 1, "got no usable response"),
     ("cut", 30, 1, "95 bytes remaining"),
     ("endless", 30, 1, "the body is larger than 32 MiB"),
     ("headers", 30, 1, "the headers are larger than 256 KiB"),

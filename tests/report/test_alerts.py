@@ -114,7 +114,8 @@ def test_a_refused_alert_is_a_warning_and_is_sent_next_time(slack, status, heade
 
 
 @pytest.mark.parametrize("url, message", [
-    (hpt.CLOSED_URL + SECRET, "gave no answer"), (SECRET, "must start with"), (None, "is not set"),
+    (hpt.CLOSED_URL + SECRET, "gave no response"), (SECRET, "must start with"),
+    (None, "is not set"),
 ], ids=["down", "no URL", "unset"])
 def test_a_recovery_that_cannot_be_sent_leaves_the_run_green(slack, url, message):
     slack.run(FAILING)

@@ -32,7 +32,7 @@ bool hpt_notify(const hpt_notice *notice, GError **error)
         return hpt_refuse(error, "%s must start with https:// or http://", notice->name);
     g_auto(hpt_reply) reply = deliver(notice);
     if (reply.fault)
-        return hpt_refuse(error, "%s gave no answer: %s", notice->name, reply.cause);
+        return hpt_refuse(error, "%s gave no response: %s", notice->name, reply.cause);
     /* An error page may quote the URL. A code such as channel_not_found is all that is shown. */
     bool is_code = g_regex_match_simple("^[a-z_]{1,60}\\z", reply.body->str, G_REGEX_RAW, 0) &&
                    !strstr(notice->url, reply.body->str);

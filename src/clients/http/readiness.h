@@ -23,9 +23,9 @@ char *hpt_route_unusable(hpt_route *route);
 char *hpt_client_absent(hpt_client *client);
 
 /*
- * Why the target as a whole could not be tested (new), or NULL: a credential stopped working,
- * --url never answered or refused every request, or a service
- * was skipped under HIPPOTHESIS_FAIL_ON_UNREACHABLE.
+ * Why the target as a whole could not be tested (new), or NULL: a credential stopped working, --url
+ * never answered or refused every request, or a service was skipped under
+ * HIPPOTHESIS_FAIL_ON_UNREACHABLE.
  */
 char *hpt_client_untested(hpt_client *client);
 

@@ -166,7 +166,7 @@ static bool retry_fault(attempts *self, const hpt_reply *reply)
         return true;
     return give_up(
         self, hpt_as(timeout ? HPT_CHECK_TIMEOUT : HPT_CHECK_SERVER_ERROR,
-                     hpt_fail(NULL, "%s got no usable answer: %s", self->label, reply->cause)));
+                     hpt_fail(NULL, "%s got no usable response: %s", self->label, reply->cause)));
 }
 
 /*

@@ -45,7 +45,7 @@ struct hpt_service {
     GPtrArray *headers;     /* extra ones, as the parts of auth.h */
     GHashTable *security;   /* by scheme: the settings' part, or NULL if it cannot be sent */
 
-    /* Atomic: it has answered; it has accepted the usual credential; it has called it invalid. */
+    /* Atomic flags: it has responded; it has accepted the usual credential; it has refused that. */
     int answered, accepted, refusals;
     /* Atomic: the refusals since the last success, and the denied writes since the last write. */
     int refused_in_a_row, denied_in_a_row;

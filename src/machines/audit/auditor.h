@@ -52,7 +52,7 @@ const GPtrArray *hpt_auditor_violations(hpt_auditor *auditor);
 /* Whether it needs a credential, and we know which part of a request that is. */
 bool hpt_auditor_is_protected(hpt_auditor *auditor);
 
-/* Whether it has a JSON object for a body and path parameters in its path, and writes. */
+/* Whether it is a write with path parameters, and a JSON object for a body. */
 bool hpt_auditor_may_override_path(hpt_auditor *auditor);
 
 /*

@@ -26,8 +26,8 @@ static const hpt_route *nearest_read(const hpt_setup *setup)
 {
     const hpt_operation *operation = setup->route->operation;
     g_autofree char *path = g_strdup(operation->path);
-    for (size_t path_parameters = hpt_path_parameter_count(path);
-         hpt_path_parameter_count(path) == path_parameters; *strrchr(path, '/') = '\0') {
+    for (size_t count = hpt_path_parameter_count(path); hpt_path_parameter_count(path) == count;
+         *strrchr(path, '/') = '\0') {
         const hpt_operation *read = hpt_document_find_shape(operation->document, "GET", path);
         const hpt_route *route = read ? hpt_route_of(setup->route->service, read) : NULL;
         if (route && !hpt_route_is_excluded(route))

@@ -37,9 +37,10 @@ static hpt_verdict apply_make(const hpt_write_seen *seen, void (*apply)(const hp
     hpt_store store = seen->store;
     if (!seen->write.address) {
         hpt_store_create_lost(store, seen->kind);
-        return hpt_refused_if(true, hpt_warn("%s was accepted, and no id was found in its answer; "
-                                             "set resources: %s: id",
-                                             seen->part->operation->label, seen->kind->name));
+        return hpt_refused_if(true,
+                              hpt_warn("%s was accepted, and no id was found in its response; "
+                                       "set resources: %s: id",
+                                       seen->part->operation->label, seen->kind->name));
     }
     /* Nothing was made. If that changed what was there, the next read of it will tell. */
     if (seen->holder && seen->write.replaces)

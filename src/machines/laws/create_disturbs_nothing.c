@@ -102,7 +102,8 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
             if (hpt_store_kind(seen->store, instance) == seen->kind)
                 hpt_law_mark(law, instance, HPT_UNTIL_READ);
     if (seen->holder && claims_new(seen))
-        return hpt_fail("/taken", "a create was answered as new, with the id that %s has",
+        return hpt_fail("/taken",
+                        "a create says that it made a new instance, with the id that %s has",
                         seen->holder);
     return is_refused_as_duplicate(seen) ? check_unique(seen) : hpt_pass();
 }

@@ -115,7 +115,7 @@ static hpt_verdict check_move(json_t *model, const hpt_step *step, const json_t 
     return hpt_then(hpt_check_write(model, step, seen, status),
                     hpt_expect("/body/status", fork_status(hpt_model_fork(model, step->uses[0])),
                                fork_status(json_object_get(seen, "body")),
-                               "%s should answer with the fork's new status", move_of(step)));
+                               "%s should return the fork's new status", move_of(step)));
 }
 
 static hpt_verdict check_illegal(json_t *model, const hpt_step *step, const json_t *seen)

@@ -84,12 +84,11 @@ static void plan(hpt_setup *setup)
     }
 }
 
-/* The GET that lists what a path parameter can name, at the path before it; or NULL. */
-static const hpt_operation *listing_for(const hpt_setup *setup, size_t path_parameter)
+/* The GET that lists what the path parameter at this place can name; or NULL. */
+static const hpt_operation *listing_for(const hpt_setup *setup, size_t place)
 {
     const hpt_operation *operation = setup->route->operation;
-    g_autofree char *piece =
-        g_strconcat("/{", operation->parameters.at[path_parameter].name, "}", NULL);
+    g_autofree char *piece = g_strconcat("/{", operation->parameters.at[place].name, "}", NULL);
     const char *at = strstr(operation->path, piece);
     g_autofree char *path = at ? g_strndup(operation->path, (size_t)(at - operation->path)) : NULL;
     const hpt_operation *list =
@@ -113,9 +112,9 @@ static json_t *draw_unplanned(const hpt_setup *setup, hpt_choices *choices)
 {
     const hpt_operation *operation = setup->route->operation;
     json_auto_t *fixed = json_object();
-    size_t path_parameters = hpt_path_parameter_count(operation->path);
+    size_t count = hpt_path_parameter_count(operation->path);
     bool listed = false;
-    for (size_t i = 0; i < path_parameters; i++) {
+    for (size_t i = 0; i < count; i++) {
         const char *path_parameter = operation->parameters.at[i].name;
         g_autofree char *place = g_strconcat("/path/", path_parameter, NULL);
         if (preset_of(setup, path_parameter))
@@ -179,15 +178,15 @@ static json_t *id_for(json_t *item, const char *path_parameter)
 /* The first id (new) that is listed for the next path parameter of `address`, or NULL. */
 static json_t *first_listed(hpt_target *target, const hpt_setup *setup, const json_t *address)
 {
-    size_t path_parameter = json_array_size(address);
-    const hpt_operation *list = listing_for(setup, path_parameter);
+    size_t place = json_array_size(address);
+    const hpt_operation *list = listing_for(setup, place);
     if (!list)
         return NULL;
     json_auto_t *arguments = hpt_address_arguments(list, address);
     json_auto_t *response =
         hpt_client_call(target, &(hpt_call){hpt_route_of(setup->route->service, list), arguments});
     json_t *item = hpt_succeeded(response) ? first_item(json_object_get(response, "body")) : NULL;
-    return json_incref(id_for(item, setup->route->operation->parameters.at[path_parameter].name));
+    return json_incref(id_for(item, setup->route->operation->parameters.at[place].name));
 }
 
 static json_t *prepare_unplanned(hpt_target *target, const hpt_setup *setup, const json_t *args)

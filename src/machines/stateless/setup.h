@@ -30,8 +30,7 @@ json_t *hpt_setup_draw(const hpt_setup *setup, hpt_choices *choices);
 
 /*
  * Makes the fixtures, and returns the whole arguments (new), perhaps with more keys of its own.
- * Returns NULL once the target has given up, with HPT_REFUSED if the service
- * refused to make one.
+ * Returns NULL once the target has given up, with HPT_REFUSED if the service refused to make one.
  */
 json_t *hpt_setup_prepare(hpt_target *target, const hpt_setup *setup, const json_t *args);
 
@@ -48,7 +47,7 @@ json_t *hpt_setup_send(hpt_target *target, const hpt_setup *setup, hpt_call call
  */
 bool hpt_setup_guards(const hpt_setup *setup, const char *pointer, bool removed);
 
-/* The route called `name` in such a definition, or with NULL in the catalog. */
+/* The route called `name` in a trace's definition, or with NULL in the catalog. */
 hpt_route *hpt_setups_route(hpt_setups *setups, hpt_client *client, const char *name,
                             const json_t *definition, GError **error);
 

@@ -16,7 +16,7 @@ struct hpt_document {
     GHashTable *by_name, *by_shape;  /* see hpt_document_find() and its like */
     const json_t *security_schemes;  /* name -> scheme object, in OpenAPI 3's form */
     const GPtrArray *warnings;       /* strings, each starting with its place */
-    const GPtrArray *ignored;        /* strings: each kind of thing that is not sent or checked */
+    const GPtrArray *ignored;        /* strings: each feature that is not sent or checked */
     const json_t *raw;
     hpt_sources *sources; /* for src/openapi alone */
 };

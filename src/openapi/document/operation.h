@@ -97,8 +97,8 @@ typedef struct hpt_operation {
     const hpt_document *document;
     const char *id;     /* operationId, or "" */
     const char *method; /* in capitals, unless additionalOperations has it otherwise */
-    const char *path;   /* "/things/{id}", however the document spells its path parameters */
-    const char *label;  /* "GET /things/{id}" */
+    const char *path;   /* "/books/{id}", however the document spells its path parameters */
+    const char *label;  /* "GET /books/{id}" */
     const char *family; /* the first tag, or "" */
     const char *place;  /* "#/paths/~1things/get" */
     const char *skip;   /* why the operation cannot be used, with the place; else NULL */

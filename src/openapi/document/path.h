@@ -1,4 +1,4 @@
-/* Path templates, such as /things/{id}. */
+/* Path templates, such as /books/{id}. */
 #ifndef HPT_OPENAPI_DOCUMENT_PATH_H
 #define HPT_OPENAPI_DOCUMENT_PATH_H
 

@@ -52,14 +52,15 @@ static void lint_document(hpt_linter *linter, GHashTable *mounted, GHashTable *d
     for (size_t i = 0; i < document->operation_count; i++) {
         const hpt_operation *operation = &document->operations[i];
         g_autofree char *address = hpt_lint_address(operation, base);
-        const hpt_operation *twin = enter(declared, g_strdup(address), operation);
+        const hpt_operation *earlier = enter(declared, g_strdup(address), operation);
         const hpt_operation *namesake = enter(ids, g_strdup(operation->id), operation);
         if (!turn_to(linter, operation))
             continue;
         /* Only a trailing slash tells two routes of one shape apart. */
-        if (twin && g_str_has_suffix(twin->path, "/") == g_str_has_suffix(operation->path, "/"))
+        if (earlier &&
+            g_str_has_suffix(earlier->path, "/") == g_str_has_suffix(operation->path, "/"))
             hpt_linter_say(linter, (hpt_diagnostic){"duplicate-route"},
-                           "it is the same route as %s", twin->place);
+                           "it is the same route as %s", earlier->place);
         if (namesake && *operation->id)
             hpt_linter_say(linter, (hpt_diagnostic){"duplicate-id"}, "%s has the id %s too",
                            namesake->label, operation->id);

@@ -147,15 +147,16 @@ void hpt_lint_parameters(hpt_linter *linter)
 
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const hpt_parameter *parameter = &operation->parameters.at[i];
-        const hpt_field *twin = hpt_field_like_parameter(operation, parameter);
+        const hpt_field *in_body = hpt_field_like_parameter(operation, parameter);
         g_autofree char *pointer = hpt_pointer_to("body", parameter->name);
         if (parameter->in == HPT_IN_QUERY)
             check_limit(linter, "query", parameter->name, parameter->schema);
-        if (parameter->in == HPT_IN_PATH && twin)
-            hpt_linter_say(
-                linter,
-                (hpt_diagnostic){"body-collides-with-path", pointer, twin->schema, .warning = true},
-                "%s is in both the path and the body, and either could be meant", parameter->name);
+        if (parameter->in == HPT_IN_PATH && in_body)
+            hpt_linter_say(linter,
+                           (hpt_diagnostic){"body-collides-with-path", pointer, in_body->schema,
+                                            .warning = true},
+                           "%s is in both the path and the body, and either could be meant",
+                           parameter->name);
     }
     const hpt_shape *body = hpt_shape_of(operation->body ? operation->body->schema : NULL);
     for (size_t i = 0; i < body->field_count; i++)
