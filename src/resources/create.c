@@ -21,7 +21,8 @@ typedef struct attempt {
     json_t *before; /* the items of the whole list just before, or NULL */
     hpt_habits *habits;
     hpt_holding *search;
-    bool is_shared; /* other people's instances lie beside it */
+    bool list_may_be_cut; /* so that `before` is only a part */
+    bool is_shared;       /* other people's instances lie beside it */
 } attempt;
 
 static void attempt_clear(attempt *self)
@@ -66,10 +67,12 @@ static bool needs_listing(const attempt *self)
 {
     HPT_HOLDINGS_LOCKED(self->target);
     const hpt_habits *habits = self->habits;
-    if (!self->is_shared || habits->list_is_too_long || self->id)
+    if (!self->is_shared || habits->list_is_too_long || is_marked(self, self->id))
         return false;
-    return !habits->foreign || habits->returns_existing || self->resource->upserts || !self->name ||
-           habits->hides_namespace;
+    if (self->id)
+        return !habits->foreign;
+    return !habits->foreign || habits->list_may_be_cut || habits->returns_existing ||
+           self->resource->upserts || !self->name || habits->hides_namespace;
 }
 
 static void list_before(attempt *self)
@@ -77,7 +80,9 @@ static void list_before(attempt *self)
     json_auto_t *listed = hpt_look_at_list(self->target, self->entry, HPT_LOOK_FOR_PROOF);
     hpt_result list = hpt_result_of(listed);
     self->before = list.whole ? json_incref(list.items) : NULL;
+    self->list_may_be_cut = hpt_list_may_be_cut(self->target, self->entry, listed);
     HPT_HOLDINGS_LOCKED(self->target);
+    self->habits->list_may_be_cut = self->list_may_be_cut;
     self->habits->list_is_too_long = list.items && !list.whole;
     if (self->habits->foreign)
         return;
@@ -126,6 +131,13 @@ static const char *shared_key(const attempt *self)
     return key ? key : hpt_shared_key(part, self->body, first, run);
 }
 
+static bool resembles_foreign_id(const attempt *self)
+{
+    HPT_HOLDINGS_LOCKED(self->target);
+    json_auto_t *ids = hpt_json_pluck(self->habits->foreign, self->resource->id_at);
+    return hpt_has_respelling(ids, self->id);
+}
+
 /* Why the request could reach somebody else's instance (new), or NULL. */
 static char *danger_of(const attempt *self)
 {
@@ -137,6 +149,8 @@ static char *danger_of(const attempt *self)
                                      self->resource->name)
                    : NULL;
     }
+    if (resembles_foreign_id(self))
+        return g_strdup("its id differs from somebody else's only in case or spaces");
     json_auto_t *entry = hpt_entry_with_id(self->entry, self->id), *item = NULL;
     hpt_sight sight = hpt_look(self->target, entry, &item);
     return sight == HPT_SIGHT_ABSENT || sight == HPT_SIGHT_OURS
@@ -261,6 +275,7 @@ static hpt_holding *hold_returned(const attempt *self, json_t *id, const json_t 
     holding->is_new = is_new;
     holding->said_new = said_new;
     holding->echoed = echoed;
+    holding->id_in_body = hpt_same_id(id, json_object_get(item, self->resource->id.shown_as));
     if (echoed || hpt_has_other_words(item, self->body)) {
         json_decref(holding->last);
         holding->last = json_incref(item);
@@ -340,8 +355,9 @@ static bool plan(attempt *self)
     if (!self->name || self->habits->hides_namespace)
         describe_unnamed(self);
     json_object_update_new(json_object_get(self->entry, "find"),
-                           json_pack("{s:i, s:o}", "attempt", self->habits->attempts++, "named_in",
-                                     named_fields(self)));
+                           json_pack("{s:i, s:o, s:o*}", "attempt", self->habits->attempts++,
+                                     "named_in", named_fields(self), "cut",
+                                     self->habits->list_was_cut ? json_true() : NULL));
     json_auto_t *planned = self->id ? entry_at(self, self->id, false) : json_incref(self->entry);
     return hpt_may_create(self->target, planned);
 }
@@ -384,6 +400,8 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
         return json_incref(response);
 
     *made = is_elsewhere ? hold_returned(&self, id, response) : named;
+    if (is_elsewhere && *made && self.list_may_be_cut)
+        hpt_confirm_in_list(target, *made);
     if (is_elsewhere && *made && needs_proof(&self, *made) &&
         hpt_owner_now(target, *made) == HPT_OWNER_OTHER)
         *made = NULL;

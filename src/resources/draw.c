@@ -133,11 +133,24 @@ static void put_namespace(const hpt_part *part, json_t *body)
     }
 }
 
+/* To become the default, an instance of ours would take that from somebody else's. */
+static void lower_sole_flags(json_t *body)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (body, name, value)
+        if (json_is_true(value) && hpt_name_among(name, HPT_WORDS_SOLE_FLAG))
+            json_object_set_new(body, name, json_false());
+}
+
 void hpt_part_make_safe(const hpt_part *part, json_t *arguments)
 {
     hpt_disarm_ids(part, arguments);
     json_t *body = hpt_part_body(part, arguments);
-    if (part->role == HPT_ROLE_CREATE && !part->resource->nested && json_is_object(body) &&
+    if (!part->resource || part->resource->nested)
+        return;
+    lower_sole_flags(body);
+    if (part->role == HPT_ROLE_CREATE && json_is_object(body) &&
         !hpt_carries_namespace(body, HPT_NAMESPACE) &&
         !hpt_carries_namespace(json_object_get(arguments, "path"), HPT_NAMESPACE))
         put_namespace(part, body);

@@ -47,6 +47,17 @@
 #define HPT_WORDS_RELATION                                                                     \
     "owner parent child children member assignee user author target source destination group " \
     "team recipient reviewer manager dependency"
+/* A whole number, in snake case, that is named as a person or a role is; and a measure that is too.
+ */
+#define HPT_ROLE_PATTERN "_(by|of|to|from|for|with)$|(^|_)(into|[a-z]{2,}(er|or|ee|ant))$"
+#define HPT_WORDS_MEASURE                                                                          \
+    "number integer counter order quarter meter liter diameter power tier buffer chapter "         \
+    "semester "                                                                                    \
+    "multiplier timer after lower upper layer answer factor color floor major minor error cursor " \
+    "degree free constant"
+#define HPT_AGENT_PATTERN "ed_(by|to)$"
+/* A flag that one instance takes from the others. */
+#define HPT_WORDS_SOLE_FLAG "default isdefault primary isprimary makedefault setasdefault"
 #define HPT_REFERENCE_PATTERN "\\b(ids?|identifiers?|refers to|reference to|foreign key)\\b"
 #define HPT_UPSERT_PATTERN \
     "upsert|overwrit|\\b(updat|replac|merg)(es?|ed|ing)\\b|\\bif\\b.*\\bexists?\\b|\\bexisting\\b"

@@ -167,8 +167,9 @@ static void count_again(hpt_census *self, hpt_scope *scope, json_t *list, json_t
     hpt_target target = {scope, .cleaning_up = true};
     json_auto_t *listed = hpt_look_at_list(&target, search, HPT_LOOK_FOR_NEW),
                 *unexplained = json_array();
-    hpt_target_clear(&target);
     hpt_result after = hpt_result_of(listed);
+    after.whole &= !hpt_list_is_cut(&target, search, listed);
+    hpt_target_clear(&target);
     size_t i;
     json_t *item;
     json_array_foreach (after.items, i, item) {

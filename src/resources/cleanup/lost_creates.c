@@ -3,6 +3,43 @@
 #include "resources/ownership/ownership.h"
 #include "resources/ownership/traits.h"
 
+/* Of the items of a list that hides names, so many are read one by one. */
+#define MOST_READS 200
+
+static bool hides_names(const json_t *entry, const json_t *item)
+{
+    const json_t *fields = hpt_json_at(entry, "/find/named_in");
+    for (size_t i = 0; i < json_array_size(fields); i++)
+        if (json_object_get(item, hpt_json_text(json_array_get(fields, i), "")))
+            return false;
+    return json_array_size(fields) && json_is_object(item) && hpt_json_at(entry, "/look/read");
+}
+
+static bool was_listed_before(hpt_target *target, const json_t *entry, const json_t *item)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    return hpt_json_contains(hpt_habits_of(target, entry)->foreign, item);
+}
+
+/* The list (new), in which each new item that shows no name is as a read shows it. */
+static json_t *list_in_full(hpt_target *target, const json_t *entry)
+{
+    json_auto_t *listed = hpt_look_at_list(target, entry, HPT_LOOK_FOR_LEFTOVERS);
+    hpt_result list = hpt_result_of(listed);
+    size_t reads = 0;
+    for (size_t i = 0; i < json_array_size(list.items) && reads <= MOST_READS; i++) {
+        json_t *item = json_array_get(list.items, i), *id = hpt_listed_id(entry, item);
+        if (!id || !hides_names(entry, item) || was_listed_before(target, entry, item))
+            continue;
+        json_auto_t *its = hpt_entry_with_id(entry, id), *read = NULL;
+        hpt_look(target, its, &read);
+        json_object_update_missing(item, read);
+        reads++;
+    }
+    list.whole &= reads <= MOST_READS;
+    return reads > MOST_READS ? hpt_observation(list) : json_incref(listed);
+}
+
 static const json_t *listing_for(hpt_target *target, const json_t *entry, json_t *listings,
                                  bool anew)
 {
@@ -11,7 +48,7 @@ static const json_t *listing_for(hpt_target *target, const json_t *entry, json_t
     if (anew)
         json_object_del(listings, key);
     if (!json_object_get(listings, key))
-        json_object_set_new(listings, key, hpt_look_at_list(target, entry, HPT_LOOK_FOR_LEFTOVERS));
+        json_object_set_new(listings, key, list_in_full(target, entry));
     return json_object_get(listings, key);
 }
 
@@ -175,6 +212,9 @@ static char *doubt_of(hpt_target *target, const hpt_holding *search, const json_
         return g_strdup_printf("its id is not known, and its list answered %d", hpt_status(listed));
     if (!list.whole)
         return g_strdup("its id is not known, and its list could not be read to the end");
+    if (hpt_list_is_cut(target, search->entry, listed))
+        return g_strdup_printf("its id is not known, and its list stops at %zu items",
+                               json_array_size(list.items));
     if (hpt_json_at(search->entry, "/look/search") && !json_array_size(list.items) &&
         !search->failed)
         return g_strdup(
@@ -190,13 +230,25 @@ static char *doubt_of(hpt_target *target, const hpt_holding *search, const json_
                : g_strdup("its id is not known, and nothing tells it from the others in its list");
 }
 
+/* Whether the id that its create gave is reported already. */
+static bool is_reported_by_id(const hpt_holding *search, const GPtrArray *all)
+{
+    for (guint i = 0; i < all->len; i++) {
+        const hpt_holding *each = all->pdata[i];
+        if (each->search == search && search->accepted && each->trouble &&
+            each->hold != HPT_HOLD_GONE)
+            return true;
+    }
+    return false;
+}
+
 void hpt_search(hpt_target *target, hpt_holding *search, GPtrArray *all, json_t *listings)
 {
     const json_t *listed = await_listing(target, search, listings);
     search->was_searched = true;
     if (add_found(target, search, hpt_result_of(listed).items, all))
         g_clear_pointer(&search->trouble, g_free);
-    else if (!search->trouble)
+    else if (!search->trouble && !is_reported_by_id(search, all))
         search->trouble = doubt_of(target, search, listed);
     search->hold = search->trouble ? search->hold : HPT_HOLD_GONE;
 }

@@ -43,7 +43,7 @@ static const hpt_field *field_among(const hpt_shape *shape, const char *words)
 }
 
 /* The pointer (new) to the object that an envelope such as {"data": ...} holds, or NULL. */
-static json_t *envelope_of(const hpt_schema *schema, const char *path)
+static json_t *envelope_of(const hpt_schema *schema, const char *path, int depth)
 {
     const hpt_shape *shape = hpt_object_shape(schema);
     g_autofree char *folded_path = hpt_name_fold(path);
@@ -58,7 +58,9 @@ static json_t *envelope_of(const hpt_schema *schema, const char *path)
         else
             others += !hpt_name_among(name, HPT_WORDS_BESIDE_ITEM);
     }
-    return inner && !others ? pointer_to(inner->name, NULL) : NULL;
+    json_auto_t *deeper =
+        inner && !others && depth > 1 ? envelope_of(inner->schema, path, depth - 1) : NULL;
+    return inner && !others ? pointer_to(inner->name, deeper) : NULL;
 }
 
 /* The pointer (new) to the array of instances in a list's response, or NULL. */
@@ -87,12 +89,12 @@ void hpt_infer_envelopes(const hpt_document *document, json_t *description)
     const hpt_schema *sent =
         hpt_body_schema(write ? write : hpt_described(document, description, "replace"));
     json_object_set_new(description, "item_at",
-                        envelope_of(hpt_response_schema(read ? read : create), path));
+                        envelope_of(hpt_response_schema(read ? read : create), path, 2));
     if (create && hpt_schema_means(sent, HPT_TYPE_ARRAY))
         json_object_set_new(description, "sent_at", json_string("/0"));
     else if (hpt_object_shape(sent)->field_count == 1 &&
              (create || json_object_get(description, "item_at")))
-        json_object_set_new(description, "sent_at", envelope_of(sent, path));
+        json_object_set_new(description, "sent_at", envelope_of(sent, path, 1));
 
     const hpt_schema *list = hpt_response_schema(hpt_described(document, description, "list"));
     json_auto_t *items = items_of(list, 2);

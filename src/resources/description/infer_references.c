@@ -6,7 +6,9 @@
 
 #define LONGEST_REFERENCE 80 /* letters of a field's name */
 
-/* Whether a field holds the id of such an instance: author_id, orgID, or organization for an org.
+/*
+ * Whether a field holds the id of such an instance: author_id, orgID, a number called author, or
+ * organization for an org.
  */
 static bool refers_to(const hpt_field *field, const char *name, const json_t *other, bool is_parent)
 {
@@ -18,7 +20,9 @@ static bool refers_to(const hpt_field *field, const char *name, const json_t *ot
         hpt_shape_of(field->schema)->choices || hpt_shape_of(field->schema)->read_only)
         return false;
     rest += strlen(noun);
-    return hpt_name_among(rest, HPT_WORDS_ID) || (*id && g_str_equal(rest, id)) ||
+    bool is_bare_key = !*rest && hpt_name_among(id, HPT_WORDS_ID) && g_str_equal(folded, noun) &&
+                       !hpt_shape_as(field->schema, HPT_TYPE_STRING);
+    return is_bare_key || hpt_name_among(rest, HPT_WORDS_ID) || (*id && g_str_equal(rest, id)) ||
            (is_parent && g_str_has_prefix(folded, noun));
 }
 

@@ -37,6 +37,22 @@ static json_t *params_of(const hpt_operation *operation, const json_t *address)
     return json_incref(json_object_get(arguments, "path"));
 }
 
+/* The same, with each required query parameter whose schema offers a value, such as `force`. */
+static json_t *instance_params_of(const hpt_operation *operation, const json_t *address)
+{
+    json_t *params = params_of(operation, address);
+    for (size_t i = 0; i < operation->parameters.count; i++) {
+        const hpt_parameter *each = &operation->parameters.at[i];
+        if (each->in != HPT_IN_QUERY || !each->required || json_object_get(params, each->name))
+            continue;
+        json_t *value = hpt_schema_means(each->schema, HPT_TYPE_BOOLEAN)
+                            ? json_true()
+                            : json_array_get(hpt_shape_of(each->schema)->choices, 0);
+        json_object_set(params, each->name, value);
+    }
+    return params;
+}
+
 /* Settings or a trace may give a write as a read or a list. That is no way to look. */
 static const hpt_operation *safe_operation(const hpt_resource *resource, hpt_role role)
 {
@@ -55,8 +71,8 @@ json_t *hpt_entry_for_resource(hpt_target *target, hpt_service *service,
     if (read)
         json_object_update_new(look,
                                json_pack("{s:s, s:o, s:s, s:s}", "read", read->label, "params",
-                                         params_of(read, above), "id_param", hpt_id_parameter(read),
-                                         "item_at", resource->item_at));
+                                         instance_params_of(read, above), "id_param",
+                                         hpt_id_parameter(read), "item_at", resource->item_at));
     const char *key = list ? "list" : "search";
     list = list ? list : resource->search;
     if (list) {
@@ -69,10 +85,11 @@ json_t *hpt_entry_for_resource(hpt_target *target, hpt_service *service,
     }
     json_t *entry = entry_new(target, service);
     json_object_update_new(
-        entry, json_pack("{s:s, s:s*, s:o, s:O*, s:o, s:{s:s}}", "resource", resource->name,
-                         "operation", delete ? delete->label : NULL, "params",
-                         delete ? params_of(delete, above) : json_object(), "named", name, "look",
-                         look, "find", "id_param", delete ? hpt_id_parameter(delete) : "id"));
+        entry,
+        json_pack("{s:s, s:s*, s:o, s:O*, s:o, s:{s:s}}", "resource", resource->name, "operation",
+                  delete ? delete->label : NULL, "params",
+                  delete ? instance_params_of(delete, above) : json_object(), "named", name, "look",
+                  look, "find", "id_param", delete ? hpt_id_parameter(delete) : "id"));
     return entry;
 }
 
@@ -207,6 +224,9 @@ char *hpt_entry_describe(const json_t *entry)
     json_object_set(values, "body", json_object_get(entry, "body"));
     json_object_set(values, "named", hpt_json_at(entry, "/find/name"));
     json_object_set(values, "named", json_object_get(entry, "named"));
+    /* With no name, two lost creates would have the same line. */
+    if (!json_object_get(values, "named"))
+        json_object_set(values, "attempt", hpt_json_at(entry, "/find/attempt"));
     g_autofree char *shown = hpt_json_dump(values);
     return g_strdup_printf(
         "%s: %s %s", hpt_json_text(entry, "/service"),

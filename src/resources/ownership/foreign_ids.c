@@ -25,6 +25,18 @@ static bool is_noun(const scan *self, const char *word)
     return json_object_get(self->nouns, word) || hpt_name_among(word, HPT_WORDS_RELATION);
 }
 
+/* As `editor` and `duplicate_of` are. A key, unlike a measure, has no small maximum. */
+static bool is_named_as_role(const char *name, const char *last, const hpt_schema *schema)
+{
+    g_autofree char *snake = hpt_name_snake(name);
+    if (!hpt_schema_means(schema, HPT_TYPE_INTEGER) || hpt_shape_as(schema, HPT_TYPE_FRACTION))
+        return hpt_schema_means(schema, HPT_TYPE_STRING) &&
+               g_regex_match_simple(HPT_AGENT_PATTERN, snake, 0, 0);
+    return hpt_shape_of(schema)->maximum.value > FIRST_UNUSED &&
+           !hpt_name_among(last, HPT_WORDS_MEASURE) &&
+           g_regex_match_simple(HPT_ROLE_PATTERN, snake, 0, 0);
+}
+
 /* `inside` says that the name is a key of an object which stands for an instance. */
 static bool may_refer(const scan *self, const char *name, const hpt_schema *schema, bool inside)
 {
@@ -32,6 +44,7 @@ static bool may_refer(const scan *self, const char *name, const hpt_schema *sche
     const hpt_shape *array = hpt_shape_as(schema, HPT_TYPE_ARRAY);
     return hpt_name_among(last, HPT_WORDS_ID " ref") || is_noun(self, last) ||
            (hpt_name_among(last, HPT_WORDS_NAME " number") && (inside || is_noun(self, before))) ||
+           is_named_as_role(name, last, schema) ||
            (array && hpt_schema_means(array->items, HPT_TYPE_INTEGER)) ||
            (schema &&
             g_regex_match_simple(HPT_REFERENCE_PATTERN, hpt_json_text(schema->raw, "/description"),

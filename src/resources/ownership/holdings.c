@@ -239,8 +239,9 @@ bool hpt_may_create(hpt_target *target, const json_t *entry)
             target,
             hpt_skip("%s is excluded, and would have to delete what it creates", undo->name));
     HPT_HOLDINGS_LOCKED(target);
+    const hpt_habits *habits = hpt_habits_of(target, entry);
     if (!hpt_client_of(target)->settings.disposable &&
-        hpt_habits_of(target, entry)->leaks >= MOST_LEAKS)
+        MAX(habits->leaks, habits->unprovable) >= MOST_LEAKS)
         return hpt_give_up(target, hpt_skip("%s could not remove %d that were made, so no more are "
                                             "made; pass --disposable to go on",
                                             hpt_json_text(entry, "/operation"), MOST_LEAKS));

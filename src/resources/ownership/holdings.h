@@ -35,6 +35,8 @@ struct hpt_holding {
     bool is_new;            /* its id was not there just before the create */
     bool said_new;          /* no list can tell, and the create's status says that it is new */
     bool echoed;            /* the create's response carried the run's namespace */
+    bool id_in_body;        /* its id is the one that the instance in that response showed */
+    bool is_unprovable;     /* the latest look showed something, and not that it is ours */
     bool seen;              /* a read or a list has shown it to be ours */
     json_t *update;         /* the texts in its latest accepted update, or NULL */
     bool deleted;           /* a delete of it was accepted */
@@ -61,6 +63,7 @@ typedef struct hpt_habits {
     hpt_reuse reuse; /* of a deleted instance's id */
     int reuse_trials;
     int leaks;
+    int unprovable;       /* holdings, which are leaks once their run ends */
     int waits_in_vain;    /* for an instance to appear or to go */
     int searches_in_vain; /* likewise, for what a create may not have made */
     int attempts;         /* at a create */
@@ -69,6 +72,9 @@ typedef struct hpt_habits {
     bool hides_namespace; /* an instance does not show the names that it was sent */
     bool returns_existing;
     bool list_is_too_long;
+    bool list_may_be_cut; /* when it was last read before a create */
+    bool list_was_cut;    /* it then stayed as long, and lacked what was made */
+    size_t longest_list;
     json_t *foreign; /* the items that its list had before our first create, or NULL */
 } hpt_habits;
 

@@ -2,6 +2,7 @@
 
 #include "clients/http/route.h"
 #include "resources/description/infer_details.h"
+#include "resources/ownership/holdings.h"
 #include "resources/ownership/traits.h"
 #include "resources/requests/address.h"
 #include "resources/requests/paging.h"
@@ -44,7 +45,30 @@ json_t *hpt_look_at_list(hpt_target *target, const json_t *entry, hpt_purpose pu
                                             hpt_json_text(how, "/id_at"),
                                             .searches = purpose == HPT_LOOK_FOR_LEFTOVERS});
     hpt_target_clear(&aside);
+    HPT_HOLDINGS_LOCKED(target);
+    hpt_habits *habits = hpt_habits_of(target, entry);
+    habits->longest_list = MAX(habits->longest_list, json_array_size(hpt_result_of(listed).items));
     return listed;
+}
+
+bool hpt_list_may_be_cut(hpt_target *target, const json_t *entry, const json_t *listed)
+{
+    static const size_t usual_limits[] = {10, 15, 20, 25, 30, 40, 50, 100, 200, 250, 500, 1000};
+    hpt_result list = hpt_result_of(listed);
+    size_t length = json_array_size(list.items);
+    bool is_usual = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(usual_limits); i++)
+        is_usual |= length == usual_limits[i];
+    HPT_HOLDINGS_LOCKED(target);
+    return is_usual && !json_array_size(list.later) && !hpt_json_at(entry, "/look/pages/next") &&
+           length >= hpt_habits_of(target, entry)->longest_list;
+}
+
+bool hpt_list_is_cut(hpt_target *target, const json_t *entry, const json_t *listed)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    return (hpt_json_at(entry, "/find/cut") || hpt_habits_of(target, entry)->list_was_cut) &&
+           hpt_list_may_be_cut(target, entry, listed);
 }
 
 json_t *hpt_listed_id(const json_t *entry, const json_t *item)

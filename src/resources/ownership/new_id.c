@@ -76,16 +76,32 @@ static json_t *id_in_header(const hpt_part *part, const char *location)
     return id;
 }
 
+/* Whether the body of a 202 is the instance, and no task: it has our name, and no other fields. */
+static bool is_instance(const hpt_resource *resource, json_t *item)
+{
+    const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(resource));
+    bool is_named = false;
+    const char *name;
+    json_t *value;
+    json_object_foreach (item, name, value) {
+        if (!hpt_shape_field(shown, name))
+            return false;
+        is_named |= g_str_has_prefix(hpt_json_text(value, ""), "hpt-");
+    }
+    return is_named && !resource->task.read;
+}
+
 json_t *hpt_id_returned(const hpt_part *part, const json_t *observation)
 {
     const hpt_resource *resource = part->resource;
     if (hpt_result_of(observation).task)
         return id_in_task(resource, hpt_result_of(observation).task, false);
-    json_t *in_body =
-        json_object_get(hpt_item_returned(resource, observation), resource->id.shown_as);
+    json_t *item = hpt_item_returned(resource, observation),
+           *in_body = json_object_get(item, resource->id.shown_as);
     json_t *in_header = id_in_header(part, hpt_json_text(observation, "/headers/location"));
     /* The id in a 202 may be a task's. One that the Location contradicts is something else's. */
-    if (!hpt_json_is_id(in_body) || hpt_status(observation) == 202 ||
+    if (!hpt_json_is_id(in_body) ||
+        (hpt_status(observation) == 202 && !is_instance(resource, item)) ||
         (in_header && !hpt_same_id(in_header, in_body)))
         return in_header;
     json_decref(in_header);

@@ -26,6 +26,13 @@ void hpt_remember_as(hpt_target *target, hpt_holding *holding, const json_t *ite
         hpt_holding_set_entry(target, holding, hpt_entry_with(holding->entry, "shown", NULL));
 }
 
+/* A path may take another number than the one called the id, and so lead to another instance. */
+static bool shows_another_id(const hpt_holding *holding, const json_t *item)
+{
+    const json_t *id = json_is_object(item) ? hpt_listed_id(holding->entry, item) : NULL;
+    return holding->id_in_body && id && !hpt_same_id(id, hpt_address_id(holding->address));
+}
+
 /* Whose is something that has no namespace, at an address that was never shown to be ours. */
 static hpt_owner owner_of_unproven(const hpt_holding *holding, hpt_habits *habits, hpt_sight sight,
                                    const json_t *item)
@@ -36,6 +43,8 @@ static hpt_owner owner_of_unproven(const hpt_holding *holding, hpt_habits *habit
     if ((renamed && holding->echoed) || (hpt_is_tombstone(item) && !habits->ids_work))
         return HPT_OWNER_OTHER;
     bool was_named = hpt_carries_namespace(holding->sent, run_of(holding));
+    if (shows_another_id(holding, item))
+        return was_named ? HPT_OWNER_OTHER : HPT_OWNER_UNKNOWN;
     habits->hides_namespace |= was_named;
     /* A wrong id may lead to an instance that the list leaves out. */
     if (!was_named && !habits->ids_work && hpt_has_other_words(item, holding->last))
@@ -98,6 +107,10 @@ hpt_owner hpt_owner_by_sight(hpt_target *target, hpt_holding *holding, hpt_sight
         return HPT_OWNER_NOBODY;
     }
     hpt_owner owner = owner_of(holding, habits, sight, item);
+    bool is_unprovable =
+        owner == HPT_OWNER_UNKNOWN && holding->accepted && holding->hold == HPT_HOLD_UNPROVEN;
+    habits->unprovable += is_unprovable - holding->is_unprovable;
+    holding->is_unprovable = is_unprovable;
     if (owner == HPT_OWNER_OTHER && holding->seen)
         habits->reuse = HPT_REUSE_SEEN;
     if (owner != HPT_OWNER_US)
@@ -159,6 +172,28 @@ hpt_sight hpt_look_until(hpt_target *target, hpt_holding *holding, bool gone, js
     }
     hpt_target_clear(&aside);
     return sight;
+}
+
+void hpt_confirm_in_list(hpt_target *target, hpt_holding *holding)
+{
+    json_auto_t *entry = hpt_holding_entry(target, holding), *listed = NULL;
+    hpt_target aside = {target->scope};
+    hpt_wait wait = {"cleanup"};
+    /* One with a name has another proof, and is not waited for. */
+    double patience = json_object_get(entry, "named") ? 0 : hpt_patience_for(holding);
+    bool is_listed;
+    do {
+        json_decref(listed);
+        listed = hpt_look_at_list(target, entry, HPT_LOOK_FOR_PROOF);
+        is_listed =
+            hpt_listed_item(entry, hpt_result_of(listed).items, hpt_address_id(holding->address));
+    } while (!is_listed && hpt_wait_for_sight(&aside, holding, &wait, patience));
+    hpt_target_clear(&aside);
+    if (is_listed)
+        return;
+    HPT_HOLDINGS_LOCKED(target);
+    holding->is_new = holding->said_new = false;
+    hpt_habits_of(target, entry)->list_was_cut |= hpt_list_may_be_cut(target, entry, listed);
 }
 
 bool hpt_keeps_its_address(hpt_target *target, const hpt_holding *holding)

@@ -11,6 +11,17 @@ static char *key_text(const json_t *value)
     return text ? g_utf8_casefold(g_strstrip(text), -1) : NULL;
 }
 
+bool hpt_has_respelling(const json_t *keys, const json_t *key)
+{
+    g_autofree char *ours = key_text(key);
+    for (size_t i = 0; i < json_array_size(keys); i++) {
+        g_autofree char *theirs = key_text(json_array_get(keys, i));
+        if (g_strcmp0(ours, theirs) == 0 && !hpt_same_id(key, json_array_get(keys, i)))
+            return true;
+    }
+    return false;
+}
+
 /* How many items have a field's value. `repeats` says whether too many share one for it to be a
  * key. */
 static size_t count_holders(const json_t *items, const char *name, const json_t *value,

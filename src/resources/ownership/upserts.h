@@ -11,4 +11,7 @@
 const char *hpt_shared_key(const hpt_part *part, const json_t *sent, const json_t *foreign,
                            const char *run);
 
+/* Whether one of the keys is this one in another case, or with other spaces around it. */
+bool hpt_has_respelling(const json_t *keys, const json_t *key);
+
 #endif
