@@ -28,7 +28,11 @@ json_t *hpt_telling_values(const hpt_resource *resource, const json_t *item)
     const char *name;
     json_object_foreach ((json_t *)item, name, value) {
         bool is_id = resource && g_str_equal(name, resource->id.shown_as);
-        if (is_settable(sent, name) && !is_id && !json_is_object(value) && !json_is_array(value))
+        /* A list that a test sends for a text tells as much as a text would. */
+        const hpt_schema *schema = hpt_shape_member(sent, name);
+        bool is_nested = (json_is_object(value) && hpt_shape_as(schema, HPT_TYPE_OBJECT)) ||
+                         (json_is_array(value) && hpt_shape_as(schema, HPT_TYPE_ARRAY));
+        if (is_settable(sent, name) && !is_id && !is_nested)
             json_object_set(values, name, value);
     }
     return values;

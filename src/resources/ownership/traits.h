@@ -4,7 +4,7 @@
 
 #include "resources/ownership/entry.h"
 
-/* The plain values (new) of an item that a create of its resource can set. */
+/* The values (new) of an item that a create can set, without nested objects and lists. */
 json_t *hpt_telling_values(const hpt_resource *resource, const json_t *item);
 
 /* An item's time of creation as {field: value} (new), or NULL. */

@@ -140,7 +140,8 @@ static bool made_another(const hpt_holding *holding, const hpt_part *part, const
     const json_t *item = hpt_item_returned(holding->resource, response),
                  *id = json_object_get(item, holding->resource->id.shown_as);
     bool is_same = hpt_same_id(id, hpt_address_id(holding->address));
-    if (is_same && is_update(holding, part))
+    /* A PUT's 201 is of its own address. */
+    if (is_same ? is_update(holding, part) : !id && is_its_own(holding, part, HPT_ROLE_REPLACE))
         return false;
     return hpt_status(response) == 201 ||
            (id && !is_same &&

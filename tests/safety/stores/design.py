@@ -174,6 +174,9 @@ def _draw_relations(rng, resource, earlier):
         by = rng.choice(("scalar", "list", "object", "action", "query", "path"))
         to_itself = target == resource.noun
         role = "parent" if to_itself else rng.choice((target, target, target, "owner"))
+        above = {each.noun: each.parent for each in earlier}
+        if by == "path" and role == above.get(resource.parent):
+            role = "owner"  # its path has a parameter of the target's name already
         resource.reference = Reference(target, by, role,
                                        required=not to_itself and rng.random() < 0.6,
                                        blocks_delete=rng.random() < 0.5)
