@@ -31,7 +31,8 @@ void hpt_after_create_response(hpt_target *target, const json_t *entry, const js
     int status = hpt_status(response);
     /* These redirects ask for the request again elsewhere. Others may follow a create. */
     bool refused = status / 100 == 4 || status == 301 || status == 307 || status == 308;
-    /* After a lost response there may be a twin, which only a search by name will find. */
+    /* After a lost response there may be a second instance, which only a search by name will find.
+     */
     if ((known || refused) && certain)
         close_entry(target, entry);
 }

@@ -29,6 +29,7 @@
 #define HPT_WORDS_INCLUDING "include show with"
 #define HPT_WORDS_REMOVED "deleted removed trashed"
 #define HPT_WORDS_TASK "task tasks job jobs operation operations"
+#define HPT_WORDS_TASK_ID "taskid jobid operationid"
 #define HPT_WORDS_TASK_STATE "status state phase done"
 #define HPT_WORDS_TASK_FAILED "failed failure error errored canceled cancelled aborted rejected"
 #define HPT_WORDS_TASK_SUCCEEDED \

@@ -159,7 +159,7 @@ static guint count_removed(const GPtrArray *all)
     guint count = 0;
     for (guint i = 0; i < all->len; i++) {
         const hpt_holding *each = all->pdata[i];
-        count += each->status / 100 == 2 || (each->was_sent_delete && each->hold == HPT_HOLD_GONE);
+        count += hpt_is_2xx(each->status) || (each->was_sent_delete && each->hold == HPT_HOLD_GONE);
     }
     return count;
 }

@@ -5,7 +5,7 @@
 
 bool hpt_delete_was_carried_out(const hpt_holding *holding)
 {
-    return holding->status / 100 == 2 || holding->status == 404 || holding->status == 410;
+    return hpt_is_2xx(holding->status) || holding->status == 404 || holding->status == 410;
 }
 
 /* Whether a delete has changed a flag or a state of the instance, as a soft delete does. */

@@ -2,7 +2,9 @@
 
 #include "openapi/document/path.h"
 #include "resources/description/infer_details.h"
+#include "resources/description/infer_pages.h"
 #include "resources/description/infer_references.h"
+#include "resources/description/infer_tasks.h"
 #include "util/names.h"
 #include "util/words.h"
 
@@ -164,7 +166,7 @@ static void find_collections(survey *self,
 
 /* Those beneath something else whose instances have no path of their own, and are seen only in the
  * list. */
-static void find_logs(survey *self)
+static void find_list_only(survey *self)
 {
     for (guint i = 0; i < self->operations->len; i++) {
         const hpt_operation *post = self->operations->pdata[i];
@@ -310,7 +312,7 @@ json_t *hpt_infer_resources(const hpt_document *document, const GPtrArray *opera
     find_collections(&self, create_elsewhere);
     find_collections(&self, create_in_place);
     find_singletons(&self);
-    find_logs(&self);
+    find_list_only(&self);
     drop_unreachable(&self);
     find_actions(&self);
 

@@ -1,7 +1,7 @@
 #include "resources/ownership/look.h"
 
 #include "clients/http/route.h"
-#include "resources/description/infer_details.h"
+#include "resources/description/infer_pages.h"
 #include "resources/ownership/holdings.h"
 #include "resources/ownership/traits.h"
 #include "resources/requests/address.h"
