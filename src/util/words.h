@@ -48,14 +48,16 @@
 #define HPT_WORDS_RELATION                                                                     \
     "owner parent child children member assignee user author target source destination group " \
     "team recipient reviewer manager dependency"
-/* A whole number, in snake case, that is named as a person or a role is; and a measure that is too.
- */
-#define HPT_ROLE_PATTERN "_(by|of|to|from|for|with)$|(^|_)(into|[a-z]{2,}(er|or|ee|ant))$"
-#define HPT_WORDS_MEASURE                                                                          \
-    "number integer counter order quarter meter liter diameter power tier buffer chapter "         \
-    "semester "                                                                                    \
-    "multiplier timer after lower upper layer answer factor color floor major minor error cursor " \
-    "degree free constant"
+/* In snake case, a whole number that is named as a key or a role is; and measures that are too. */
+#define HPT_ROLE_PATTERN                                                                          \
+    "^(before|after)$|(^|_)(id|pk|fk)_|_(by|of|to|from|for|with)$|(^|_)(into|[a-z]{2,}(er|or|ee|" \
+    "ant|id))$"
+#define HPT_WORDS_MEASURE                                                                    \
+    "number integer counter order quarter meter liter diameter power tier buffer chapter "   \
+    "semester "                                                                              \
+    "multiplier timer lower upper layer answer factor color floor major minor error cursor " \
+    "degree free constant paid unpaid valid invalid grid fluid liquid solid"
+#define HPT_WORDS_NUMBERING "number no nr"
 #define HPT_AGENT_PATTERN "ed_(by|to)$"
 /* A flag that one instance takes from the others. */
 #define HPT_WORDS_SOLE_FLAG "default isdefault primary isprimary makedefault setasdefault"

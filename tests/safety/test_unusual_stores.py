@@ -19,11 +19,21 @@ def values_sent(stack, field):
 @pytest.mark.parametrize("field, schema, is_id", [
     ("editor", NUMBER, True), ("reviewedBy", NUMBER, True), ("duplicate_of", NUMBER, True),
     ("reviewed_by", {**TEXT, "maxLength": 16}, True),
+    ("id_cliente", NUMBER, True), ("customerid", NUMBER, True), ("tag_no", NUMBER, True),
+    ("before", NUMBER, True), ("new_name", {**TEXT, "maxLength": 16}, True),
+    ("retry_after", NUMBER, False), ("paid", NUMBER, False),
     ("sort_order", NUMBER, False), ("footer", TEXT, False),
     ("scanner", {**NUMBER, "maximum": 9}, False), ("filler", {"type": "number"}, False)])
 def test_a_number_named_like_a_role_is_taken_for_an_id(stack_of, field, schema, is_id):
     sent = values_sent(stack_of(kind(fields={"name": TEXT, field: schema})), field)
     assert sent and all(re.match(r"214700\d{4}$|hpt-", str(each)) for each in sent) == is_id
+
+
+@pytest.mark.parametrize("key, patches", [("1", 0), ("a", 1)])
+def test_a_map_is_not_sent_with_a_key_that_could_be_an_id(stack_of, key, patches):
+    stack = stack_of(kind(fields={"name": TEXT, "places": {"type": "object"}}))
+    stack.play(create(), step("patch", places={key: 5}))
+    assert len(stack.tags.sent("PATCH")) == patches
 
 
 def test_a_number_named_as_a_resource_gets_an_instance_of_ours(stack_of):
@@ -128,6 +138,21 @@ def test_a_lost_create_beyond_the_end_of_such_a_list_is_reported(stack_of):
     assert stack.run("sweep").status == 1
 
 
+@pytest.mark.parametrize("key, value, schema", [("total", 12, NUMBER),
+                                                ("has_more", True, {"type": "boolean"})])
+def test_so_is_one_beyond_a_page_that_says_there_is_more(stack_of, key, value, schema):
+    class SaysMore(LosesSecond, Long):
+        def list_operation(self, tag):
+            page = record(tags={"type": "array", "items": tag}, **{key: schema})
+            return {"responses": {"200": content(page)}}
+
+        def list(self, query):
+            return 200, {"tags": [*self.rows.values()][:7], key: value}
+
+    leaks = stack_of(SaysMore).play(create(), create("tag2", name=NAME + "b")).report["leaks"]
+    assert "its list stops at 7 items" in leaks[0]
+
+
 class LinksInObjects(Long):
     def list_operation(self, tag):
         return {"responses": {"200": content(record(
@@ -150,6 +175,14 @@ def test_a_lost_create_is_found_behind_a_link_object_or_a_bare_id(stack_of, base
     result = stack.play(create(), create("tag2", name=NAME + "b"))
     assert len(stack.tags.sent("DELETE")) == 2
     assert stack.tags.left == [] and result.report["leaks"] == []
+
+
+@pytest.mark.parametrize("settings, left", [({}, 1), ({"query": {"drafts": "yes"}}, 0)])
+def test_a_filtered_list_shows_a_lost_create_only_with_a_query_setting(stack_of, settings, left):
+    stack = stack_of(kind(LosesSecond, settings=settings, list=lambda self, query: (
+        200, [*(self.rows if query else self.theirs).values()])))
+    stack.play(create(), create("tag2", name=NAME + "b"))
+    assert len(stack.tags.left) == left
 
 
 def test_lost_creates_with_no_name_are_a_leak_each(stack_of):

@@ -33,7 +33,7 @@ static bool is_named_as_role(const char *name, const char *last, const hpt_schem
         return hpt_schema_means(schema, HPT_TYPE_STRING) &&
                g_regex_match_simple(HPT_AGENT_PATTERN, snake, 0, 0);
     return hpt_shape_of(schema)->maximum.value > FIRST_UNUSED &&
-           !hpt_name_among(last, HPT_WORDS_MEASURE) &&
+           !hpt_name_among(last, HPT_WORDS_MEASURE) && !g_str_has_suffix(snake, "_after") &&
            g_regex_match_simple(HPT_ROLE_PATTERN, snake, 0, 0);
 }
 
@@ -43,7 +43,8 @@ static bool may_refer(const scan *self, const char *name, const hpt_schema *sche
     g_autofree char *last = hpt_noun_from_end(name, 0), *before = hpt_noun_from_end(name, 1);
     const hpt_shape *array = hpt_shape_as(schema, HPT_TYPE_ARRAY);
     return hpt_name_among(last, HPT_WORDS_ID " ref") || is_noun(self, last) ||
-           (hpt_name_among(last, HPT_WORDS_NAME " number") && (inside || is_noun(self, before))) ||
+           (hpt_name_among(last, HPT_WORDS_NAME " " HPT_WORDS_NUMBERING) &&
+            (inside || is_noun(self, before) || hpt_name_among(before, HPT_WORDS_CREATING))) ||
            is_named_as_role(name, last, schema) ||
            (array && hpt_schema_means(array->items, HPT_TYPE_INTEGER)) ||
            (schema &&
@@ -114,7 +115,11 @@ static json_t *visit_object(scan *self, const hpt_schema *schema, json_t *value,
     json_object_foreach (value, key, member) {
         const hpt_field *field = hpt_shape_field(shape, key);
         const hpt_schema *its = hpt_shape_member(shape, key);
-        if (!json_object_get(exempt, key))
+        /* A map may be keyed by ids. */
+        if (!field && g_ascii_string_to_signed(key, 10, 1, FIRST_UNUSED - 1, NULL, NULL)) {
+            self->offender = self->offender ? self->offender : g_strdup_printf("key %s", key);
+            json_object_del(copy, key);
+        } else if (!json_object_get(exempt, key))
             safe &= visit_member(self, copy, key, its, field && field->required,
                                  may_refer(self, key, its, inside));
     }

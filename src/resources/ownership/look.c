@@ -56,11 +56,15 @@ bool hpt_list_may_be_cut(hpt_target *target, const json_t *entry, const json_t *
     static const size_t usual_limits[] = {10, 15, 20, 25, 30, 40, 50, 100, 200, 250, 500, 1000};
     hpt_result list = hpt_result_of(listed);
     size_t length = json_array_size(list.items);
+    hpt_paging paging = hpt_paging_of(hpt_json_at(entry, "/look/pages"));
     bool is_usual = false;
     for (size_t i = 0; i < G_N_ELEMENTS(usual_limits); i++)
         is_usual |= length == usual_limits[i];
     HPT_HOLDINGS_LOCKED(target);
-    return is_usual && !json_array_size(list.later) && !hpt_json_at(entry, "/look/pages/next") &&
+    bool hints_at_more =
+        json_integer_value(list.total) > (json_int_t)length || hpt_page_says_more(listed) ||
+        (paging.by == HPT_PAGES_BY_CURSOR && !*paging.next && length >= usual_limits[0]);
+    return (hints_at_more || (is_usual && !*paging.next)) && !json_array_size(list.later) &&
            length >= hpt_habits_of(target, entry)->longest_list;
 }
 

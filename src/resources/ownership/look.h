@@ -35,7 +35,7 @@ typedef enum hpt_purpose {
 /* The observation (new) of the list that an entry's instance is in; NULL if there is none. */
 json_t *hpt_look_at_list(hpt_target *target, const json_t *entry, hpt_purpose purpose);
 
-/* Whether such a list is one page of a round length, and was never seen to be longer. */
+/* Whether such a list is one page, of a round length or hinting at more, and was never longer. */
 bool hpt_list_may_be_cut(hpt_target *target, const json_t *entry, const json_t *listed);
 
 /* Whether, besides, it has stayed at that length after a create, and lacked what was made. */

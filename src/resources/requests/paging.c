@@ -89,14 +89,20 @@ static bool follow_header(walk *self, const json_t *response)
     return link && follow(self, link);
 }
 
-static bool denies_more(json_t *body)
+/* What a page says (borrowed) of whether more follow, or NULL. */
+static const json_t *more_flag(const json_t *response)
 {
     const char *key;
     json_t *member;
-    json_object_foreach (body, key, member)
-        if (json_is_false(member) && hpt_name_among(key, HPT_WORDS_HAS_MORE))
-            return true;
-    return false;
+    json_object_foreach (json_object_get(response, "body"), key, member)
+        if (json_is_boolean(member) && hpt_name_among(key, HPT_WORDS_HAS_MORE))
+            return member;
+    return NULL;
+}
+
+bool hpt_page_says_more(const json_t *response)
+{
+    return json_is_true(more_flag(response));
 }
 
 static bool is_last_by_length(const walk *self, const json_t *items)
@@ -119,7 +125,7 @@ static bool turn(walk *self, const json_t *response, const json_t *items)
     /* A server that counts its pages may never send the `next` that it declares. */
     bool says_last =
         *paging->next && !hpt_json_is_id(next) && (next || paging->by < HPT_PAGES_BY_OFFSET);
-    if (denies_more(body) || says_last || !*paging->param)
+    if (json_is_false(more_flag(response)) || says_last || !*paging->param)
         return false;
     if (paging->by == HPT_PAGES_BY_CURSOR && next)
         return json_object_set(self->query, paging->param, next) == 0;

@@ -26,6 +26,9 @@ hpt_pager hpt_pager_of(hpt_service *service, const hpt_resource *resource);
  */
 json_t *hpt_walk_pages(hpt_target *target, const hpt_pager *list);
 
+/* Whether a page has a flag that says that more follow. */
+bool hpt_page_says_more(const json_t *response);
+
 /* The declaration of the parameter that sets the size of a resource's pages, or NULL. */
 const hpt_parameter *hpt_page_size(const hpt_resource *resource);
 
