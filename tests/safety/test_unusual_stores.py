@@ -192,6 +192,20 @@ def test_lost_creates_with_no_name_are_a_leak_each(stack_of):
     assert len(result.report["leaks"]) == len(stack.tags.left) == 2
 
 
+def test_an_instance_that_an_update_renamed_is_removed_and_is_no_leak(stack_of):
+    class Renames(Tags):
+        id_schema = TEXT
+        fields = {"id": TEXT, "new_name": TEXT}
+
+        def patch(self, key, sent):
+            del self.rows[key]
+            return 200, self.add({"id": sent["new_name"]})
+
+    stack = stack_of(Renames)
+    result = stack.play(create(id=NAME), step("patch", new_name=NAME + "b"))
+    assert stack.tags.sent("PATCH") and stack.tags.left == [] and result.report["leaks"] == []
+
+
 class TwoEnvelopes(Tags):
     def document(self):
         document = super().document()

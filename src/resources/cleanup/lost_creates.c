@@ -242,11 +242,23 @@ static bool is_reported_by_id(const hpt_holding *search, const GPtrArray *all)
     return false;
 }
 
+/* Whether an item of ours has its id from the update after which an instance was missed. */
+static bool shows_renamed(const hpt_holding *search, const json_t *items)
+{
+    const char *field;
+    json_t *text;
+    json_object_foreach (json_object_get(search->entry, "body"), field, text)
+        if (has_our_name(search->entry, hpt_listed_item(search->entry, items, text)))
+            return true;
+    return false;
+}
+
 void hpt_search(hpt_target *target, hpt_holding *search, GPtrArray *all, json_t *listings)
 {
     const json_t *listed = await_listing(target, search, listings);
     search->was_searched = true;
-    if (add_found(target, search, hpt_result_of(listed).items, all))
+    const json_t *items = hpt_result_of(listed).items;
+    if (add_found(target, search, items, all) || shows_renamed(search, items))
         g_clear_pointer(&search->trouble, g_free);
     else if (!search->trouble && !is_reported_by_id(search, all))
         search->trouble = doubt_of(target, search, listed);
