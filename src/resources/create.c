@@ -400,7 +400,8 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
         return json_incref(response);
 
     *made = is_elsewhere ? hold_returned(&self, id, response) : named;
-    if (is_elsewhere && *made && self.list_may_be_cut)
+    bool seems_old = !self.name && hpt_lists_higher_id(self.entry, self.before, id);
+    if (is_elsewhere && *made && (self.list_may_be_cut || seems_old))
         hpt_confirm_in_list(target, *made);
     if (is_elsewhere && *made && needs_proof(&self, *made) &&
         hpt_owner_now(target, *made) == HPT_OWNER_OTHER)

@@ -124,6 +124,13 @@ def test_absence_from_a_list_that_is_cut_short_proves_nothing(stack_of):
     assert stack.tags.sent("POST") and stack.tags.sent("DELETE") == []
 
 
+def test_an_old_id_that_the_list_hides_is_not_taken_for_new(stack_of):
+    stack = stack_of(kind(fields={"level": NUMBER}, create=lambda self, sent: (201, self.rows["2"]),
+                          list=lambda self, query: (200, [self.rows["1"], self.rows["3"]])))
+    stack.play(create(level=12), step("delete"))
+    assert stack.tags.sent("POST") and stack.tags.sent("DELETE") == []
+
+
 def test_a_list_of_a_round_length_that_grows_is_whole(stack_of):
     stack = stack_of(kind(LosesSecond, Long, fields={"level": NUMBER}, count=10, limit=None,
                           writes=False))

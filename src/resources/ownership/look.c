@@ -91,6 +91,15 @@ json_t *hpt_listed_item(const json_t *entry, const json_t *items, const json_t *
     return NULL;
 }
 
+bool hpt_lists_higher_id(const json_t *entry, const json_t *items, const json_t *id)
+{
+    for (size_t i = 0; json_is_integer(id) && i < json_array_size(items); i++)
+        if (json_integer_value(hpt_listed_id(entry, json_array_get(items, i))) >
+            json_integer_value(id))
+            return true;
+    return false;
+}
+
 bool hpt_shows_gone(hpt_sight sight, const json_t *item)
 {
     return sight == HPT_SIGHT_ABSENT || sight == HPT_SIGHT_OTHER || hpt_is_tombstone(item);

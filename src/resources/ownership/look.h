@@ -45,6 +45,9 @@ bool hpt_list_is_cut(hpt_target *target, const json_t *entry, const json_t *list
 json_t *hpt_listed_id(const json_t *entry, const json_t *item);
 json_t *hpt_listed_item(const json_t *entry, const json_t *items, const json_t *id);
 
+/* Whether an id is a number below that of some item, as an old instance's would be. */
+bool hpt_lists_higher_id(const json_t *entry, const json_t *items, const json_t *id);
+
 /* Whether what a look showed is no live instance of ours. */
 bool hpt_shows_gone(hpt_sight sight, const json_t *item);
 

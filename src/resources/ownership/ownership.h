@@ -29,7 +29,8 @@ bool hpt_wait_for_sight(hpt_target *aside, const hpt_holding *holding, hpt_wait 
 /* How many seconds a write that was accepted may take to show. */
 double hpt_patience_for(const hpt_holding *holding);
 
-/* After a create: that a list which may be cut lacked its instance counts only if it has it now. */
+/* After a create: that a list which may be partial lacked its instance counts only if it has it
+ * now. */
 void hpt_confirm_in_list(hpt_target *target, hpt_holding *holding);
 
 /* Whether its address stays ours, or nobody's, after a delete. */
