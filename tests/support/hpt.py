@@ -13,6 +13,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -32,6 +33,9 @@ TIME_LIMIT = 180
 
 # The sanitizers exit with 1 by default, which a test would take for "there are findings".
 SANITIZER_STATUS = 99
+
+# Under nohup, the programs that the tests start would inherit an ignored SIGHUP.
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 _scratch = tempfile.mkdtemp(prefix="hpt-tests-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)

@@ -33,7 +33,9 @@ void hpt_before_update(hpt_target *target, hpt_holding *holding, const hpt_part 
                        const json_t *sent)
 {
     HPT_HOLDINGS_LOCKED(target);
+    /* A PUT that loses a race to a delete may make it anew. */
     json_t *rest = part->role == HPT_ROLE_PATCH ? json_copy(holding->last)
+                   : target->racing             ? NULL
                                                 : hpt_creation_time(holding->last),
            *value;
     rest = rest ? rest : json_object();
