@@ -39,8 +39,9 @@ struct hpt_holding {
     bool is_unprovable;     /* the latest look showed something, and not that it is ours */
     bool seen;              /* a read or a list has shown it to be ours */
     json_t *update;         /* the texts in its latest accepted update, or NULL */
-    bool deleted;           /* a delete of it was accepted */
-    bool may_have_gone;     /* a delete was sent for it, or for something that it needs */
+    int updates_under_way;
+    bool deleted;       /* a delete of it was accepted */
+    bool may_have_gone; /* a delete was sent for it, or for something that it needs */
 
     /* Cleanup's. */
     bool is_taken; /* by hpt_cleanup_one(), which changes it without the lock */

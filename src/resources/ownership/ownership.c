@@ -126,6 +126,9 @@ hpt_owner hpt_owner_by_sight(hpt_target *target, hpt_holding *holding, hpt_sight
     holding->seen = true;
     holding->may_have_gone = false;
     hpt_end_search(target, holding);
+    /* In a race, what it shows may be about to change. */
+    if (holding->updates_under_way)
+        return owner;
     /* It shows its update where it was, so that did not rename it. */
     if (hpt_item_match(item, holding->update) == HPT_MATCH_SAME)
         g_clear_pointer(&holding->update, hpt_json_free);

@@ -83,10 +83,13 @@ void hpt_before_write(hpt_target *target, hpt_holding *holding, const hpt_part *
     for (hpt_holding *each = holding; each; each = each->parent)
         if (each->hold == HPT_HOLD_GONE)
             doubt(each);
+    holding->updates_under_way += is_update(holding, part);
     if (is_update(holding, part) && holding->hold == HPT_HOLD_OURS)
         hpt_before_update(target, holding, part, hpt_part_body(part, arguments));
     else if (is_its_own(holding, part, HPT_ROLE_REPLACE) && holding->may_have_gone)
-        hpt_remember_as(target, holding, holding->deleted ? hpt_part_body(part, arguments) : NULL);
+        hpt_remember_as(target, holding,
+                        holding->deleted && !target->racing ? hpt_part_body(part, arguments)
+                                                            : NULL);
     bool deletes = is_its_own(holding, part, HPT_ROLE_DELETE);
     if (!deletes && part->role < HPT_ROLE_ACTION)
         return;
@@ -121,6 +124,7 @@ static bool note_outcome(hpt_target *target, hpt_holding *holding, const hpt_par
         holding->deleted |= hpt_succeeded(response);
     if (!is_update(holding, part))
         return false;
+    holding->updates_under_way--;
     if (hpt_not_found(response))
         doubt(holding);
     if (hpt_succeeded(response)) {
