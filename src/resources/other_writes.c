@@ -40,22 +40,25 @@ static void add_names(json_t *names, const json_t *value, const char *key, bool 
         add_names(names, member, inner, takes_names, depth - 1);
 }
 
+static bool only_asks(const hpt_operation *operation)
+{
+    g_autofree char *shape = hpt_path_shape(operation->path), *verb = g_path_get_basename(shape);
+    return hpt_name_has(verb, HPT_WORDS_ASKING);
+}
+
 /* What a response says that its request made (new): for each, an array of its ids and names. */
 static json_t *made_by(const hpt_call *call, const json_t *response)
 {
     json_t *made = json_array(), *body = json_object_get(response, "body");
-    g_autofree char *shape = hpt_path_shape(call->route->live.path),
-                    *verb = g_path_get_basename(shape);
     bool says_so = hpt_status(response) == 201;
-    if (!hpt_succeeded(response) || g_str_equal(call->route->live.method, "DELETE") ||
-        hpt_name_has(verb, HPT_WORDS_ASKING))
+    /* Without a 201, only a response that is little more than an id is taken for a create's. */
+    if (!(says_so || json_object_size(body) == 1) || !hpt_succeeded(response) ||
+        g_str_equal(call->route->live.method, "DELETE") || only_asks(&call->route->live))
         return made;
     for (size_t i = 0; i < (json_is_array(body) && says_so ? json_array_size(body) : 1); i++) {
         json_t *names = json_array(),
                *item = json_is_array(body) && says_so ? json_array_get(body, i) : body;
-        /* Without a 201, only a response that is little more than an id is taken for a create's. */
-        if (says_so || (json_is_object(item) && json_object_size(item) == 1))
-            add_names(names, item, "", says_so, 1);
+        add_names(names, item, "", says_so, 1);
         if (says_so && !json_array_size(names)) {
             json_auto_t *address = hpt_address_in(call->route->operation, call->arguments);
             json_array_extend(names, address);

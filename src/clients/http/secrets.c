@@ -12,6 +12,8 @@
 /* Of a longer text only the start is ever shown. */
 #define LONGEST_SCAN (1 << 17)
 
+#define HTTP_DATE "Sun, 06 Nov 1994 08:49:37 GMT"
+
 #define QUOTE "(?:\\\\?[\"']|&quot;|&#x27;|&#3[49];)"
 /* password=, "password": and <password> */
 #define LABEL "(?<![\\w-])([a-z][\\w-]{0,60}+)" QUOTE "?\\]?\\s{0,40}+(?:=>|[:=>])\\s{0,3}"
@@ -189,10 +191,13 @@ static void scan_text(const scanner *self, const char *text)
 /* Most strings are a word, an id or a time, and need no closer look. */
 static bool may_hold_a_secret(const char *text)
 {
+    if (!strpbrk(text, "=>JB-':"))
+        return false;
+    bool is_time = !text[strspn(text, HPT_DIGITS ":.+TZ -")] ||
+                   (strlen(text) == strlen(HTTP_DATE) && g_str_has_suffix(text, " GMT"));
     return strpbrk(text, "=>") || strstr(text, "eyJ") || strstr(text, "Bearer ") ||
            strstr(text, "Basic ") || strstr(text, "--") || strstr(text, "', ") ||
-           (strchr(text, ':') &&
-            !hpt_text_matches("^(\\w{3}, \\d\\d \\w{3} )?[\\d:.+TZ -]+(GMT)?$", text));
+           (strchr(text, ':') && !is_time);
 }
 
 /* An environment or a list of headers has its names as values: {"name": ..., "value": ...}. */
@@ -214,10 +219,13 @@ static void scan_json(const scanner *self, const json_t *value, hpt_secrecy secr
     size_t i;
     json_array_foreach (value, i, member)
         scan_json(self, member, secrecy);
-    json_object_foreach ((json_t *)value, key, member)
-        scan_json(self, member,
-                  MAX(hpt_secrecy_of(self->service, key, secrecy),
-                      hpt_secrecy_of(self->service, name_of_member(value, key), HPT_SECRECY_NONE)));
+    json_object_foreach ((json_t *)value, key, member) {
+        const char *name = name_of_member(value, key);
+        hpt_secrecy by_key = hpt_secrecy_of(self->service, key, secrecy),
+                    by_name = name == key ? HPT_SECRECY_NONE
+                                          : hpt_secrecy_of(self->service, name, HPT_SECRECY_NONE);
+        scan_json(self, member, MAX(by_key, by_name));
+    }
     if (secrecy == HPT_SECRECY_ALWAYS && json_integer_value(value) >= HPT_SMALLEST_SECRET_NUMBER) {
         g_autofree char *digits = hpt_json_dump(value);
         consider(self, digits, secrecy, false);

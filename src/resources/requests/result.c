@@ -33,7 +33,8 @@ hpt_result hpt_result_of(const json_t *observation)
 
 bool hpt_succeeded(const json_t *observation)
 {
-    return hpt_is_2xx(hpt_status(observation)) && !hpt_result_of(observation).task_failed;
+    return hpt_is_2xx(hpt_status(observation)) &&
+           !json_is_true(json_object_get(observation, "task_failed"));
 }
 
 bool hpt_not_found(const json_t *response)
