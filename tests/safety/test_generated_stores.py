@@ -14,8 +14,8 @@ from stores.design import Design, Reference, Resource, generate
 from stores.store import Store
 
 # 1278 has a PUT that answers 201 for an update. In 1290 a sweep meets a parent before its child.
-# In 1630 another client makes a row that is like a refused one.
-SEEDS = [*range(1, 9), 1278, 1290, 1630]
+# In 1630 another client makes a row that is like a refused one. In 273 a deleted id gets a PUT.
+SEEDS = [*range(1, 9), 273, 1278, 1290, 1630]
 FAKE_TESTER = Path(__file__).with_name("fake_tester.py")
 
 

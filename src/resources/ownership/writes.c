@@ -84,12 +84,12 @@ void hpt_before_write(hpt_target *target, hpt_holding *holding, const hpt_part *
         if (each->hold == HPT_HOLD_GONE)
             doubt(each);
     holding->updates_under_way += is_update(holding, part);
+    const json_t *sent = hpt_part_body(part, arguments);
     if (is_update(holding, part) && holding->hold == HPT_HOLD_OURS)
-        hpt_before_update(target, holding, part, hpt_part_body(part, arguments));
-    else if (is_its_own(holding, part, HPT_ROLE_REPLACE) && holding->may_have_gone)
-        hpt_remember_as(target, holding,
-                        holding->deleted && !target->racing ? hpt_part_body(part, arguments)
-                                                            : NULL);
+        hpt_before_update(target, holding, part, sent);
+    else if (is_its_own(holding, part, HPT_ROLE_REPLACE) && holding->may_have_gone &&
+             !hpt_carries_namespace(sent, run_of(holding)))
+        hpt_remember_as(target, holding, holding->deleted && !target->racing ? sent : NULL);
     bool deletes = is_its_own(holding, part, HPT_ROLE_DELETE);
     if (!deletes && part->role < HPT_ROLE_ACTION)
         return;
