@@ -1,10 +1,12 @@
 #include "resources/other_writes.h"
 
+#include "clients/http/route.h"
 #include "openapi/document/path.h"
 #include "resources/cleanup/census.h"
 #include "resources/ownership/holdings.h"
 #include "resources/ownership/look.h"
 #include "resources/requests/address.h"
+#include "resources/requests/paging.h"
 #include "resources/requests/result.h"
 #include "util/json_edit.h"
 #include "util/names.h"
@@ -93,6 +95,43 @@ static void report_leak(hpt_target *target, const hpt_route *route, json_t *name
     hpt_results_append(results, results->leaks, hpt_scope_redact(target->scope, leak));
 }
 
+/* The items (new) that a GET of a POST's own path lists, or NULL. */
+static json_t *items_at_path(hpt_target *target, const hpt_call *call)
+{
+    const hpt_operation *post = call->route->operation,
+                        *get = g_str_equal(post->method, "POST") && post->document
+                                   ? hpt_document_find_shape(post->document, "GET", post->path)
+                                   : NULL;
+    hpt_route *route = get && !get->skip ? hpt_route_of(call->route->service, get) : NULL;
+    if (!route || hpt_route_is_excluded(route) ||
+        !hpt_schema_means(hpt_response_schema(get), HPT_TYPE_ARRAY))
+        return NULL;
+    hpt_target aside = {target->scope};
+    json_auto_t *address = hpt_address_in(post, call->arguments),
+                *arguments = hpt_address_arguments(get, address),
+                *listed = hpt_walk_pages(&aside, &(hpt_pager){{route, arguments}});
+    hpt_target_clear(&aside);
+    return hpt_result_of(listed).whole ? json_incref(hpt_result_of(listed).items) : NULL;
+}
+
+/* Adds to `made` the texts of each item that a list has gained since it had these. */
+static void add_gains(json_t *made, hpt_target *target, const hpt_call *call, const json_t *before)
+{
+    json_auto_t *after = items_at_path(target, call);
+    size_t i;
+    json_t *item, *member;
+    const char *key;
+    json_array_foreach (after, i, item) {
+        if (json_array_size(before) + json_array_size(made) >= json_array_size(after) ||
+            hpt_json_contains(before, item))
+            continue;
+        json_t *texts = json_array();
+        json_object_foreach (item, key, member)
+            json_array_append(texts, hpt_json_is_id(member) ? member : NULL);
+        json_array_append_new(made, texts);
+    }
+}
+
 json_t *hpt_send_unplanned(hpt_target *target, const hpt_resources *resources, const hpt_call *call)
 {
     const hpt_operation *operation = call->route->operation;
@@ -108,8 +147,12 @@ json_t *hpt_send_unplanned(hpt_target *target, const hpt_resources *resources, c
             return NULL;
         hpt_holdings_add_search(target, entry, beside);
     }
+    json_auto_t *before = beside ? NULL : items_at_path(target, call);
     json_t *response = hpt_client_call(target, call);
     json_auto_t *made = made_by(call, response);
+    /* A batch may be refused, and carried out in part. */
+    if (before && !json_array_size(made))
+        add_gains(made, target, call, before);
     json_auto_t *listed = entry && json_array_size(made)
                               ? hpt_look_at_list(target, entry, HPT_LOOK_FOR_LEFTOVERS)
                               : NULL;

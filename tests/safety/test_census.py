@@ -153,3 +153,42 @@ def test_only_a_post_that_is_named_for_listing_may_be_a_search(stack_of):
     result = stack.explore("stateless")
     assert result.status == 2 and "search: POST /tags/purge must be" in result.stderr
     assert not stack.tags.log
+
+
+def test_a_new_row_whose_id_is_empty_is_warned_of(stack_of):
+    class Blanks(Echoes):
+        def echo_of(self, row):
+            return {"id": "", "name": row["name"]}
+
+    assert ['[""]' in each for each in gains(stack_of(Blanks).explore("stateless"))] == [True]
+
+
+def test_failed_creates_give_no_more_leaks_than_their_list_has_gained(stack_of):
+    class Fails(Unnamed):
+        def create(self, sent):
+            if not self.left:
+                super().create(sent)
+            return 500, {}
+
+    stack = stack_of(Fails)
+    result = stack.explore("stateless", "--include", " /tags$", "--disposable")
+    assert len(stack.tags.sent("POST")) > 4 and len(result.report["leaks"]) == 1
+
+
+def test_what_a_post_of_no_resource_adds_to_its_own_list_is_a_leak(stack_of):
+    class Alerts(Tags):
+        alerts = ()
+        more_paths = {"/alerts": {
+            "post": {**takes(record(text=TEXT)), "responses": {"200": {}}},
+            "get": {"responses": {"200": content({"type": "array"})}}}}
+
+        def other(self, method, path, sent):
+            if method == "GET":
+                return 200, self.alerts
+            self.alerts += ({"fingerprint": f"f{len(self.alerts)}"},)
+            return 200 if len(self.alerts) % 2 else 400, None
+
+    stack = stack_of(Alerts)
+    leaks = stack.explore("stateless", "--include", "/alerts", "--disposable").report["leaks"]
+    assert len(leaks) == len(stack.tags.alerts) > 1
+    assert all(each["fingerprint"] in leak for each, leak in zip(stack.tags.alerts, leaks))

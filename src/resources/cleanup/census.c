@@ -14,7 +14,7 @@ struct hpt_census {
     hpt_client *client;
     const hpt_selection *selection;
     GMutex lock;
-    json_t *lists;  /* by resource: {entry, known ids, settled}. NULL until it begins */
+    json_t *lists;  /* by resource: {entry, known ids, gained}. NULL until it begins */
     json_t *runs;   /* the namespaces of the runs that made something */
     json_t *unique; /* the resource of each instance of ours, by an id that is never given again */
 };
@@ -35,6 +35,13 @@ void hpt_census_free(hpt_census *census)
     json_decref(census->unique);
     g_mutex_clear(&census->lock);
     g_free(census);
+}
+
+/* An item's id (borrowed), even one that no path can hold, such as an empty text. */
+static json_t *id_of(const json_t *entry, const json_t *item)
+{
+    json_t *id = hpt_listed_id(entry, item);
+    return id ? id : hpt_json_at(item, hpt_json_text(entry, "/look/id_at"));
 }
 
 /* Adds an id to those known in a list, and returns whether it was new. */
@@ -61,7 +68,7 @@ static void count_resource(hpt_census *self, hpt_target *target, hpt_service *se
         return;
     json_t *list = json_pack("{s:O, s:{}}", "entry", entry, "known");
     for (size_t i = 0; i < json_array_size(before.items); i++)
-        add_id(list, hpt_listed_id(entry, json_array_get(before.items, i)));
+        add_id(list, id_of(entry, json_array_get(before.items, i)));
     json_object_set_new(self->lists, resource->name, list);
 }
 
@@ -173,9 +180,13 @@ static void count_again(hpt_census *self, hpt_scope *scope, json_t *list, json_t
     size_t i;
     json_t *item;
     json_array_foreach (after.items, i, item) {
-        json_t *id = hpt_listed_id(search, item);
+        json_t *id = id_of(search, item);
         if (!add_id(list, id) || hpt_is_tombstone(item))
             continue;
+        if (!hpt_json_is_id(id)) {
+            json_array_append(unexplained, id);
+            continue;
+        }
         json_auto_t *entry = hpt_entry_with_id(search, id);
         g_autofree char *text = hpt_json_dump(item);
         bool is_a_testers = strstr(text, "hpt");
@@ -188,11 +199,11 @@ static void count_again(hpt_census *self, hpt_scope *scope, json_t *list, json_t
         else if (!strstr(text, "hpt-"))
             json_array_append(unexplained, id);
     }
+    /* A search that shows nothing at all may need to be told what to look for. */
+    if (after.whole && (json_array_size(after.items) || hpt_json_at(search, "/look/list")))
+        json_object_set_new(list, "gained", json_integer((json_int_t)json_array_size(unexplained)));
     if (json_array_size(unexplained))
         warn_of_unexplained(scope, hpt_json_text(search, "/resource"), unexplained);
-    /* A search that shows nothing at all may need to be told what to look for. */
-    else if (after.whole && (json_array_size(after.items) || hpt_json_at(search, "/look/list")))
-        json_object_set_new(list, "settled", json_true());
 }
 
 json_t *hpt_census_end(hpt_scope *scope, hpt_client *client)
@@ -206,8 +217,11 @@ json_t *hpt_census_end(hpt_scope *scope, hpt_client *client)
     return ours;
 }
 
-bool hpt_census_found_nothing(hpt_client *client, const json_t *entry)
+bool hpt_census_rules_out(hpt_client *client, const json_t *entry)
 {
     const json_t *lists = client->census ? client->census->lists : NULL;
-    return json_object_get(json_object_get(lists, hpt_json_text(entry, "/resource")), "settled");
+    json_t *gained =
+        json_object_get(json_object_get(lists, hpt_json_text(entry, "/resource")), "gained");
+    json_integer_set(gained, json_integer_value(gained) - 1);
+    return json_integer_value(gained) < 0;
 }

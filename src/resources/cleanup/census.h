@@ -25,8 +25,10 @@ void hpt_census_account_for(hpt_client *client, const json_t *entry);
  */
 json_t *hpt_census_end(hpt_scope *scope, hpt_client *client);
 
-/* Afterwards: whether the list of an entry's resource has gained nothing that is unaccounted for.
+/*
+ * Afterwards: whether a create of an entry's resource cannot have made anything. Each call that
+ * returns false uses up one of the items that its list has gained without explanation.
  */
-bool hpt_census_found_nothing(hpt_client *client, const json_t *entry);
+bool hpt_census_rules_out(hpt_client *client, const json_t *entry);
 
 #endif

@@ -197,7 +197,7 @@ static void retry_leaks(hpt_scope *scope, hpt_client *client)
     json_array_foreach (hpt_leaked_entries(client), i, leak) {
         if (!hpt_entry_is_search(json_array_get(leak, 0)))
             json_array_append(leaked, leak);
-        else if (hpt_census_found_nothing(client, json_array_get(leak, 0)))
+        else if (hpt_census_rules_out(client, json_array_get(leak, 0)))
             withdraw_leak(client, leak);
     }
     json_array_clear(hpt_leaked_entries(client));
