@@ -88,11 +88,9 @@ static void report_leak(hpt_target *target, const hpt_route *route, json_t *name
 {
     json_auto_t *named = json_pack("{s:O}", "named", names);
     g_autofree char *shown = hpt_json_dump(named);
-    json_auto_t *leak =
-        json_sprintf("%s: %s %s: it belongs to no resource, so nothing deletes what it made",
-                     route->service->name, route->operation->label, shown);
-    hpt_results *results = target->scope->session->results;
-    hpt_results_append(results, results->leaks, hpt_scope_redact(target->scope, leak));
+    json_decref(hpt_report_leak(
+        target->scope, "%s: %s %s: it belongs to no resource, so nothing deletes what it made",
+        route->service->name, route->operation->label, shown));
 }
 
 /* The items (new) that a GET of a POST's own path lists, or NULL. */

@@ -10,6 +10,7 @@ import urllib.parse
 
 import yaml
 
+import bad_server
 import hpt
 from notes_service import content, record
 
@@ -127,13 +128,7 @@ class Tags:
         return {"openapi": "3.1.0", "paths": paths}
 
 
-class Handler(http.server.BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def log_message(self, *args):
-        pass
-
+class Handler(bad_server.Handler):
     def do_GET(self):
         url, tags = urllib.parse.urlsplit(self.path), self.server.tags
         sent = None

@@ -6,6 +6,7 @@ import json
 import threading
 import urllib.parse
 
+import bad_server
 import hpt
 
 
@@ -103,13 +104,7 @@ class Notes:
         return 200, rows[parts[0]]
 
 
-class Handler(http.server.BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def log_message(self, *args):
-        pass
-
+class Handler(bad_server.Handler):
     def do_GET(self):
         url, notes = urllib.parse.urlsplit(self.path), self.server.notes
         sent = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "{}")

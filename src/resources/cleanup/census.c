@@ -1,6 +1,7 @@
 #include "resources/cleanup/census.h"
 
 #include "clients/http/route.h"
+#include "resources/ownership/holdings.h"
 #include "resources/ownership/look.h"
 #include "util/names.h"
 #include "util/tombstone.h"
@@ -149,11 +150,10 @@ static const char *made_for(const hpt_census *self, json_t *item)
 static void report_side_effect(hpt_scope *scope, const json_t *entry, const char *cause)
 {
     g_autofree char *what = hpt_entry_describe(entry);
-    json_auto_t *line = json_sprintf("%s: it is new and refers to a %s of the run's, so the server "
-                                     "may have made it; it was left alone",
-                                     what, cause);
-    hpt_results *results = scope->session->results;
-    hpt_results_append(results, results->leaks, hpt_scope_redact(scope, line));
+    json_decref(hpt_report_leak(scope,
+                                "%s: it is new and refers to a %s of the run's, so the server "
+                                "may have made it; it was left alone",
+                                what, cause));
 }
 
 static void warn_of_unexplained(hpt_scope *scope, const char *resource, json_t *ids)

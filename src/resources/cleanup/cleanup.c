@@ -32,12 +32,10 @@ static void report_leak(hpt_scope *scope, const hpt_holding *holding)
     HPT_HOLDINGS_LOCKED(&target);
     hpt_habits_of(&target, holding->entry)->leaks += !holding->failed;
     g_autofree char *what = hpt_entry_describe(holding->entry);
-    json_auto_t *plain = json_sprintf("%s: %s", what, reason_for(holding));
-    json_t *line = hpt_scope_redact(scope, plain);
+    json_auto_t *line = hpt_report_leak(scope, "%s: %s", what, reason_for(holding));
     if (is_worth_another_try(holding) && json_object_get(holding->entry, "operation"))
         json_array_append_new(hpt_leaked_entries(hpt_client_of(&target)),
                               json_pack("[O, O]", holding->entry, line));
-    hpt_results_append(scope->session->results, scope->session->results->leaks, line);
 }
 
 static bool is_gone(const GPtrArray *all, size_t place)

@@ -1,6 +1,7 @@
 #include "resources/ownership/holdings.h"
 
 #include "resources/requests/address.h"
+#include "util/macros.h"
 
 /* After so many instances of a resource could not be removed, no more are made. */
 #define MOST_LEAKS 2
@@ -270,6 +271,20 @@ void hpt_holding_refers_to(hpt_target *target, hpt_holding *holding, const GPtrA
     HPT_HOLDINGS_LOCKED(target);
     for (guint i = 0; i < referents->len; i++)
         g_ptr_array_add(((hpt_holding *)referents->pdata[i])->dependents, holding);
+}
+
+const char *hpt_holding_run(const hpt_holding *holding)
+{
+    return hpt_json_text(holding->entry, "/run");
+}
+
+json_t *hpt_report_leak(hpt_scope *scope, const char *format, ...)
+{
+    HPT_FORMATTED(text, format);
+    json_auto_t *plain = json_string(text);
+    json_t *line = hpt_scope_redact(scope, plain);
+    hpt_results_append(scope->session->results, scope->session->results->leaks, json_incref(line));
+    return line;
 }
 
 bool hpt_is_nested(const hpt_holding *holding)

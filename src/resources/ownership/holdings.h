@@ -120,6 +120,12 @@ GPtrArray *hpt_holding_with_dependents(hpt_holding *holding);
 /* Notes that a write has made an instance refer to these hpt_holding. */
 void hpt_holding_refers_to(hpt_target *target, hpt_holding *holding, const GPtrArray *referents);
 
+/* The namespace of the run that made it. */
+const char *hpt_holding_run(const hpt_holding *holding);
+
+/* Adds a line to the session's leaks, without secrets, and returns it (new). */
+json_t *hpt_report_leak(hpt_scope *scope, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Whether it lies under the path of another holding. */
 bool hpt_is_nested(const hpt_holding *holding);
 

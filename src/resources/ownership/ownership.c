@@ -10,16 +10,11 @@
 #define PATIENCE_SECONDS 2.0
 #define MOST_WAITS_IN_VAIN 2
 
-static const char *run_of(const hpt_holding *holding)
-{
-    return hpt_json_text(holding->entry, "/run");
-}
-
 void hpt_remember_as(hpt_target *target, hpt_holding *holding, const json_t *item)
 {
     if (!holding->resource || hpt_entry_is_unique(holding->entry))
         return;
-    if (!hpt_carries_namespace(item, run_of(holding)))
+    if (!hpt_carries_namespace(item, hpt_holding_run(holding)))
         hpt_holding_set_entry(target, holding,
                               hpt_entry_showing(holding->entry, holding->resource, item));
     else if (json_object_get(holding->entry, "shown"))
@@ -39,10 +34,10 @@ static hpt_owner owner_of_unproven(const hpt_holding *holding, hpt_habits *habit
 {
     if (!holding->accepted)
         return sight == HPT_SIGHT_OTHER ? HPT_OWNER_OTHER : HPT_OWNER_UNKNOWN;
-    bool renamed = hpt_has_another_name(item, holding->sent, run_of(holding));
+    bool renamed = hpt_has_another_name(item, holding->sent, hpt_holding_run(holding));
     if ((renamed && holding->echoed) || (hpt_is_tombstone(item) && !habits->ids_work))
         return HPT_OWNER_OTHER;
-    bool was_named = hpt_carries_namespace(holding->sent, run_of(holding));
+    bool was_named = hpt_carries_namespace(holding->sent, hpt_holding_run(holding));
     if (shows_another_id(holding, item))
         return was_named ? HPT_OWNER_OTHER : HPT_OWNER_UNKNOWN;
     habits->hides_namespace |= was_named;

@@ -7,11 +7,6 @@
 
 #define LONGEST_NAME 64
 
-static const char *run_of(const hpt_holding *holding)
-{
-    return hpt_json_text(holding->entry, "/run");
-}
-
 static void doubt(hpt_holding *holding)
 {
     if (holding->hold == HPT_HOLD_OURS || holding->hold == HPT_HOLD_GONE)
@@ -40,11 +35,11 @@ void hpt_before_update(hpt_target *target, hpt_holding *holding, const hpt_part 
            *value;
     rest = rest ? rest : json_object();
     const char *name;
-    bool keeps_name = hpt_carries_namespace(holding->last, run_of(holding));
+    bool keeps_name = hpt_carries_namespace(holding->last, hpt_holding_run(holding));
     json_object_foreach ((json_t *)sent, name, value) {
         json_object_del(rest, name);
         if (keeps_name && json_object_get(holding->last, name) &&
-            hpt_carries_namespace(value, run_of(holding)))
+            hpt_carries_namespace(value, hpt_holding_run(holding)))
             json_object_set(rest, name, value);
     }
     json_decref(holding->last);
@@ -56,7 +51,7 @@ bool hpt_is_known_by_values(hpt_target *target, const hpt_holding *holding)
 {
     HPT_HOLDINGS_LOCKED(target);
     return holding->hold == HPT_HOLD_OURS && !hpt_entry_is_unique(holding->entry) &&
-           !hpt_carries_namespace(holding->last, run_of(holding));
+           !hpt_carries_namespace(holding->last, hpt_holding_run(holding));
 }
 
 /* Whether a write would destroy what only a first look at the instance can tell. */
@@ -88,7 +83,7 @@ void hpt_before_write(hpt_target *target, hpt_holding *holding, const hpt_part *
     if (is_update(holding, part) && holding->hold == HPT_HOLD_OURS)
         hpt_before_update(target, holding, part, sent);
     else if (is_its_own(holding, part, HPT_ROLE_REPLACE) && holding->may_have_gone &&
-             !hpt_carries_namespace(sent, run_of(holding)))
+             !hpt_carries_namespace(sent, hpt_holding_run(holding)))
         hpt_remember_as(target, holding, holding->deleted && !target->racing ? sent : NULL);
     bool deletes = is_its_own(holding, part, HPT_ROLE_DELETE);
     if (!deletes && part->role < HPT_ROLE_ACTION)
@@ -151,7 +146,7 @@ static bool made_another(const hpt_holding *holding, const hpt_part *part, const
         return false;
     return hpt_status(response) == 201 ||
            (id && !is_same &&
-            (is_update(holding, part) || hpt_carries_namespace(item, run_of(holding))));
+            (is_update(holding, part) || hpt_carries_namespace(item, hpt_holding_run(holding))));
 }
 
 /* Has cleanup look for it as for what the holding's own create may have made. */
