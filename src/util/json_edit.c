@@ -34,6 +34,23 @@ void hpt_add_once(json_t *array, json_t *value)
     json_decref(value);
 }
 
+void hpt_json_merge(json_t *into, const json_t *from)
+{
+    const char *key;
+    json_t *member;
+    size_t i;
+    json_array_foreach (from, i, member)
+        hpt_add_once(into, json_deep_copy(member));
+    json_object_foreach ((json_t *)from, key, member) {
+        json_t *old = json_object_get(into, key);
+        if ((json_is_object(old) && json_is_object(member)) ||
+            (json_is_array(old) && json_is_array(member)))
+            hpt_json_merge(old, member);
+        else
+            json_object_set_new(into, key, json_deep_copy(member));
+    }
+}
+
 bool hpt_remove_text(json_t *array, const char *text)
 {
     size_t before = json_array_size(array);

@@ -16,6 +16,12 @@ json_t *hpt_fields_of_each(const json_t *array, const char *names);
 /* Appends a value (taken) to an array that has no equal of it yet. */
 void hpt_add_once(json_t *array, json_t *value);
 
+/*
+ * Adds a copy of `from` (may be NULL) to `into`. Objects merge at every depth, arrays gain the
+ * elements that they lack, and any other member is replaced.
+ */
+void hpt_json_merge(json_t *into, const json_t *from);
+
 /* Removes each element that equals the text. Returns whether there was one. */
 bool hpt_remove_text(json_t *array, const char *text);
 

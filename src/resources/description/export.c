@@ -2,7 +2,7 @@
 
 #include "openapi/document/export.h"
 #include "resources/description/load.h"
-#include "util/names.h"
+#include "util/yaml_print.h"
 
 static void keep_operation(GPtrArray *kept, const hpt_operation *operation)
 {
@@ -50,32 +50,6 @@ json_t *hpt_resources_export(const hpt_resources *resources, const hpt_operation
                      hpt_operations_export((const hpt_operation *const *)kept->pdata, kept->len));
 }
 
-/* In braces, YAML takes fewer characters without quotes. */
-static void append_yaml(GString *out, const json_t *value, bool in_braces)
-{
-    const char *text = json_string_value(value), *key;
-    json_t *member;
-    size_t i = 0;
-    if (json_is_object(value) || json_is_array(value)) {
-        g_string_append_c(out, json_is_object(value) ? '{' : '[');
-        json_array_foreach (value, i, member)
-            append_yaml(g_string_append(out, i ? ", " : ""), member, true);
-        json_object_foreach ((json_t *)value, key, member) {
-            json_auto_t *name = json_string(key);
-            append_yaml(g_string_append(out, i++ ? ", " : ""), name, true);
-            append_yaml(g_string_append(out, ": "), member, true);
-        }
-        g_string_append_c(out, json_is_object(value) ? '}' : ']');
-        return;
-    }
-    bool plain =
-        text && !hpt_name_among(text, "true false null") &&
-        g_regex_match_simple(
-            in_braces ? "^[A-Za-z/][\\w/-]*\\z" : "^([A-Z]+ )?[A-Za-z/][\\w/{}.-]*\\z", text, 0, 0);
-    g_autofree char *shown = plain ? g_strdup(text) : hpt_json_dump(value);
-    g_string_append(out, shown);
-}
-
 /* Whether any operation is left of it, or of a resource beneath it. */
 static bool is_in_use(const hpt_resources *resources, const hpt_resource *resource)
 {
@@ -105,9 +79,9 @@ char *hpt_resources_print(const hpt_resources *resources)
             g_string_append_printf(out, "%s    %s:", origins[hpt_resource_layer(resource, key)],
                                    key);
             json_array_foreach (value, at, element)
-                append_yaml(g_string_append(out, "\n      - "), element, false);
+                hpt_yaml_append(g_string_append(out, "\n      - "), element, false);
             if (!json_array_size(value))
-                append_yaml(g_string_append_c(out, ' '), value, false);
+                hpt_yaml_append(g_string_append_c(out, ' '), value, false);
             g_string_append_c(out, '\n');
         }
     }
