@@ -93,6 +93,8 @@ static json_t *replay_one(hpt_cli *cli, const saved *trace)
                                            : "passed";
     if (result.diverged)
         hpt_say_status(&cli->terminal, status, "%s: it diverges", path);
+    else if (result.asked)
+        hpt_say_status(&cli->terminal, "question", "%s: it raises its question again", path);
     else if (reason)
         hpt_say_status(&cli->terminal, status, "%s: %s", path, reason);
     else

@@ -1,9 +1,11 @@
 #include "report/report.h"
 
 #include "engine/run/baseline.h"
+#include "engine/run/questions.h"
 #include "engine/run/signature.h"
 #include "util/json.h"
 #include "util/json_edit.h"
+#include "util/yaml_print.h"
 
 #include <math.h>
 
@@ -79,6 +81,36 @@ static json_t *findings_of(hpt_session *session)
         json_array_append_new(findings, with_symptoms(session->results, entry));
     }
     return findings;
+}
+
+/* Secrets go before it is text, in which a stand-in could break the syntax. */
+static json_t *settings_text(hpt_session *session, const json_t *settings)
+{
+    json_auto_t *clean = hpt_session_redact(session, settings);
+    g_autofree char *text = json_object_size(clean) ? hpt_yaml_block(clean) : g_strdup("");
+    return json_string(text);
+}
+
+static json_t *question_of(hpt_session *session, const hpt_asked *asked)
+{
+    json_auto_t *divergence = hpt_asked_divergence(asked);
+    hpt_finding stepless = {&(hpt_failure){NULL, divergence}};
+    json_t *entry = hpt_report_finding(session, asked->example ? asked->example : &stepless);
+    json_object_update_new(entry, json_pack("{s:I, s:o, s:o, s:o}", "count",
+                                            (json_int_t)MAX(asked->count, 1), "cases",
+                                            hpt_json_sorted(asked->cases), "accept",
+                                            settings_text(session, asked->accept), "reject",
+                                            settings_text(session, asked->reject)));
+    return entry;
+}
+
+static json_t *questions_of(hpt_session *session)
+{
+    json_t *questions = json_array();
+    for (guint i = 0; i < session->results->questions->len; i++)
+        json_array_append_new(questions,
+                              question_of(session, session->results->questions->pdata[i]));
+    return questions;
 }
 
 static json_t *baseline_of(const hpt_results *results)
@@ -265,11 +297,11 @@ json_t *hpt_report_new(hpt_session *session)
         json_array_append_new(warnings, with_count(results, json_copy(diagnostic)));
 
     json_auto_t *report = json_pack(
-        "{s:i, s:I, s:I, s:f, s:o, s:o, s:o, s:[], s:o, s:O, s:O}", "format", HPT_REPORT_FORMAT,
+        "{s:i, s:I, s:I, s:f, s:o, s:o, s:o, s:o, s:o, s:O, s:O}", "format", HPT_REPORT_FORMAT,
         "seed", (json_int_t)session->options.seed, "requests", (json_int_t)results->requests,
         "seconds", round(hpt_session_seconds(session) * 1000) / 1000, "operations", operations,
-        "machines", machines, "findings", findings, "questions", "warnings", warnings, "leaks",
-        results->leaks, "errors", results->errors);
+        "machines", machines, "findings", findings, "questions", questions_of(session), "warnings",
+        warnings, "leaks", results->leaks, "errors", results->errors);
     if (results->baseline)
         json_object_set_new(report, "baseline", baseline_of(results));
     return hpt_session_redact_ours(session, report);

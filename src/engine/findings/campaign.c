@@ -1,6 +1,7 @@
 #include "engine/findings/campaign.h"
 
 #include "engine/findings/finding.h"
+#include "engine/findings/question_traces.h"
 #include "engine/run/explore.h"
 #include "engine/run/side_faults.h"
 
@@ -143,6 +144,7 @@ void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count
     hpt_take_turns(session, (hpt_turns){count, MAX(options->runs, options->expensive_runs), workers,
                                         take_turn, &(campaign){session, books}});
     investigate_side_faults(session);
+    hpt_investigate_questions(session);
     for (size_t i = 0; i < count; i++)
         if (hpt_rulebook_is_starved(books[i]))
             hpt_session_warn(session,
@@ -150,4 +152,18 @@ void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count
                              "it needs instead of filtering for them",
                              books[i]->machine->name, books[i]->discards,
                              books[i]->discards + books[i]->draws);
+}
+
+void hpt_follow_lead(hpt_session *session, const hpt_sequence *sequence)
+{
+    if (hpt_session_stopped(session) || hpt_session_time_is_up(session, HPT_PHASE_SHRINKING))
+        return;
+    g_autoptr(hpt_run) run = hpt_run_new_shrinking(session, sequence->book);
+    run->gathers = true;
+    hpt_run_sequence(run, sequence);
+    hpt_run_end(run);
+    hpt_investigate(session, g_steal_pointer(&run->failure),
+                    run->scope.requests - run->requests_at_failure);
+    investigate_side_faults(session);
+    hpt_investigate_questions(session);
 }

@@ -24,4 +24,10 @@ void hpt_take_turns(hpt_session *session, hpt_turns turns);
  */
 void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count);
 
+/*
+ * Plays known steps once, in the time for shrinking; one without arguments draws the simplest. Its
+ * failure, side faults and questions are investigated. The rules' tallies do not count it.
+ */
+void hpt_follow_lead(hpt_session *session, const hpt_sequence *sequence);
+
 #endif

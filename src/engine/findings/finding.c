@@ -63,6 +63,11 @@ static void save(hpt_session *session, hpt_finding *finding, bool final)
     finding->trace = g_steal_pointer(&name);
 }
 
+void hpt_finding_save(hpt_session *session, hpt_finding *finding)
+{
+    save(session, finding, true);
+}
+
 static void improved(hpt_shrinker *shrinker)
 {
     const hpt_hooks *hooks = &shrinker->session->hooks;
@@ -284,7 +289,7 @@ static bool reduce(hpt_shrinker *shrinker)
 
 void hpt_finding_conclude(hpt_session *session, hpt_finding *finding)
 {
-    save(session, finding, true);
+    hpt_finding_save(session, finding);
     hpt_results_add_finding(session->results, finding);
     if (session->hooks.found)
         session->hooks.found(session->hooks.data, finding);

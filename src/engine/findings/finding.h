@@ -11,6 +11,9 @@
  */
 void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent);
 
+/* Saves a finding's trace under its final name, in place of the one that it had. */
+void hpt_finding_save(hpt_session *session, hpt_finding *finding);
+
 /* Saves the trace of a finding (taken), adds it to the results and tells the hooks. */
 void hpt_finding_conclude(hpt_session *session, hpt_finding *finding);
 

@@ -1,7 +1,9 @@
 #include "engine/findings/replay.h"
 
 #include "engine/findings/finding.h"
+#include "engine/findings/question_traces.h"
 #include "engine/run/baseline.h"
+#include "engine/run/questions.h"
 #include "engine/run/run.h"
 #include "engine/run/signature.h"
 
@@ -56,6 +58,21 @@ static void keep_signature(hpt_failure *failure, const json_t *trace)
         json_object_set(failure->divergence, "signature", saved);
 }
 
+/* A question in one run must not hide a divergence in the next. `first` may be NULL. */
+static bool outweighs(const hpt_failure *later, const hpt_failure *first)
+{
+    return !first || (hpt_failure_is_question(first) && !hpt_failure_is_question(later));
+}
+
+static void ask_again(hpt_session *session, const hpt_finding *finding, bool shrink)
+{
+    hpt_questions_put_by(session->results, finding->failure);
+    if (shrink)
+        hpt_investigate_questions(session);
+    else
+        hpt_record_questions(session, finding->reproduced, finding->attempts);
+}
+
 hpt_replayed hpt_replay(hpt_session *session, const json_t *trace, const hpt_sequence *sequence,
                         bool shrink)
 {
@@ -71,15 +88,22 @@ hpt_replayed hpt_replay(hpt_session *session, const json_t *trace, const hpt_seq
         result.shortfall = run->failure ? NULL : shortfall_of(run, sequence);
         finding->attempts += !run->undecided;
         finding->reproduced += run->failure != NULL;
-        if (!finding->failure)
+        if (run->failure && outweighs(run->failure, finding->failure)) {
+            hpt_failure_free(finding->failure);
             finding->failure = g_steal_pointer(&run->failure);
+        }
     }
     result.runs = finding->attempts;
-    result.diverged = finding->failure != NULL;
-    if (!result.diverged)
+    if (!finding->failure)
         return result;
 
     g_clear_pointer(&result.shortfall, g_free);
+    result.asked = hpt_failure_is_question(finding->failure);
+    result.diverged = !result.asked;
+    if (result.asked) {
+        ask_again(session, finding, shrink);
+        return result;
+    }
     finding->first_steps = finding->failure->sequence->count;
     result.muted = hpt_baseline_mutes(session->results, finding->failure->divergence);
     if (!shrink && !result.muted)

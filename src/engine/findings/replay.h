@@ -7,6 +7,7 @@
 typedef struct hpt_replayed {
     bool diverged; /* a finding was added, unless one with its signature was there already */
     bool muted;    /* or unless the baseline has it */
+    bool asked;    /* in place of that, the trace's question showed again */
     unsigned runs;
     char *shortfall; /* new: why some step never ran, so that nothing was shown; or NULL */
 } hpt_replayed;

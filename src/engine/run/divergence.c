@@ -104,6 +104,7 @@ json_t *hpt_divergence_new(hpt_target *target, const hpt_sequence *played, const
     json_object_set_new(divergence, "signature", hpt_signature_of(divergence, target->status));
     choose_fault(target, divergence);
     json_object_del(divergence, "variant");
+    json_object_del(divergence, "questions");
     if (verdict->check == HPT_CHECK_MODEL || verdict->check == HPT_CHECK_INVARIANT ||
         verdict->check == HPT_CHECK_RACE)
         blame_race(divergence, played);

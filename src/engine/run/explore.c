@@ -253,6 +253,7 @@ void hpt_explore(hpt_run *run, hpt_random *random, unsigned steps)
     explorer self = {run, random, book, in_swarm, .weights = weights};
     choose_swarm(&self);
     run->random = random;
+    run->gathers = true;
     bool races = !book->machine->stateless && !book->machine->never_races &&
                  hpt_random_chance(random, run->scope.session->options.race_share);
     unsigned race_count = races ? MIN(MOST_RACES, steps / 4 * 2) : 0;

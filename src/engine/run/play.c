@@ -4,6 +4,7 @@
 #include "engine/run/child.h"
 #include "engine/run/divergence.h"
 #include "engine/run/lag.h"
+#include "engine/run/questions.h"
 #include "engine/run/side_faults.h"
 #include "engine/run/worlds.h"
 #include "util/json.h"
@@ -121,8 +122,7 @@ static bool may_go_past(const hpt_run *run, const hpt_entry *entry)
     if (!results->baseline || run->scope.machine->stateless)
         return false;
     /* A muted read is left out of the run, so no trace has one to go past. */
-    return !entry ||
-           (entry->reads ? run->random != NULL : hpt_baseline_has(results, HPT_CHECK_SCHEMA));
+    return !entry || (entry->reads ? run->gathers : hpt_baseline_has(results, HPT_CHECK_SCHEMA));
 }
 
 /*
@@ -161,7 +161,7 @@ static void keep_refusal(hpt_record *record, hpt_target *target, const hpt_verdi
 {
     if (g_atomic_pointer_get(&record->entry->refusal))
         return;
-    if (verdict->detail)
+    if (*HPT_MESSAGE(verdict))
         hpt_target_explain(target, NULL, "%s", HPT_MESSAGE(verdict));
     else if (target->tally && hpt_json_int(record->seen, "/status"))
         hpt_target_explain(target, record->seen, "it");
@@ -221,8 +221,10 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
     else if (outcome == HPT_INCONCLUSIVE ||
              (outcome == HPT_SKIP && target.wrote && !step->rule->reads))
         hpt_run_abandon(run, HPT_MESSAGE(&verdict));
-    else if (outcome != HPT_SKIP && verdict.detail)
+    else if (outcome != HPT_SKIP && *HPT_MESSAGE(&verdict))
         hpt_session_warn(run->scope.session, "%s", HPT_MESSAGE(&verdict));
+    if (outcome == HPT_PASS || outcome == HPT_REFUSED)
+        hpt_questions_judge(run, &target, step->rule, &verdict);
     if (outcome == HPT_FAIL && before)
         outcome = go_past(run, entry, step, &target, before);
 

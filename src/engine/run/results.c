@@ -74,6 +74,19 @@ void hpt_finding_free(hpt_finding *finding)
     g_free(finding);
 }
 
+static void free_asked(void *data)
+{
+    hpt_asked *asked = data;
+    g_free(asked->cause);
+    g_free(asked->message);
+    json_decref(asked->cases);
+    json_decref(asked->accept);
+    json_decref(asked->reject);
+    hpt_failure_free(asked->waiting);
+    g_clear_pointer(&asked->example, hpt_finding_free);
+    g_free(asked);
+}
+
 static void free_tally(void *data)
 {
     hpt_tally *tally = data;
@@ -104,6 +117,7 @@ hpt_results *hpt_results_new(void)
     results->findings = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_finding_free);
     results->replaced = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_finding_free);
     results->side_faults = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_failure_free);
+    results->questions = g_ptr_array_new_with_free_func(free_asked);
     results->signatures = json_object();
     results->warnings = json_object();
     results->diagnostics = json_object();
@@ -120,6 +134,7 @@ void hpt_results_free(hpt_results *results)
     g_ptr_array_unref(results->findings);
     g_ptr_array_unref(results->replaced);
     g_ptr_array_unref(results->side_faults);
+    g_ptr_array_unref(results->questions);
     json_decref(results->signatures);
     json_decref(results->warnings);
     json_decref(results->diagnostics);

@@ -49,6 +49,17 @@ typedef struct hpt_finding {
 void hpt_finding_free(hpt_finding *finding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_finding, hpt_finding_free)
 
+/* The questions of one cause: see questions.h. */
+typedef struct hpt_asked {
+    char *cause, *message;
+    json_t *cases; /* subject to "subject: evidence" */
+    json_t *accept, *reject;
+    uint64_t count;       /* how often it was raised */
+    hpt_failure *waiting; /* the shortest steps that raised it, until they are shrunk; or NULL */
+    bool shrinking;
+    hpt_finding *example; /* NULL until some steps were */
+} hpt_asked;
+
 typedef struct hpt_tally {
     char *operation;                  /* "METHOD /path" */
     char *service, *family, *skipped; /* each may be NULL */
@@ -65,6 +76,7 @@ typedef struct hpt_results {
     GPtrArray *findings;    /* hpt_finding */
     GPtrArray *replaced;    /* the same: see hpt_results_withdraw(). Others may read them */
     GPtrArray *side_faults; /* hpt_failure: see side_faults.h */
+    GPtrArray *questions;   /* hpt_asked */
     json_t *signatures;     /* every one met: null, or the signature that it is a symptom of */
     json_t *warnings;       /* message to count */
     json_t *diagnostics;    /* signature to divergence: the warnings that have one */

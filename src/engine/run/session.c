@@ -160,8 +160,9 @@ static json_t *redact_theirs(hpt_session *session, const json_t *value)
 json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
 {
     static const char *const own_words[] = {
-        "status",    "check",   "command",   "trace",      "machine", "rule",  "uses", "makes",
-        "operation", "service", "signature", "definition", "law",     "field", NULL};
+        "status", "check", "command",   "trace",   "machine",   "rule",
+        "uses",   "makes", "operation", "service", "signature", "definition",
+        "law",    "field", "question",  "accept",  "reject",    NULL};
     static const char *const own_parts[] = {"operations",   "machines",     "rules", "findings",
                                             "warnings",     "baseline",     "muted", "traces",
                                             "checks",       "declarations", "steps", "divergence",

@@ -50,7 +50,7 @@ bool hpt_side_faults_judge(hpt_run *run, hpt_target *target, const hpt_rule *rul
         hpt_target_blame(&blamed, fault->tally, fault->status);
         json_auto_t *divergence = hpt_divergence_new(&blamed, run->sequence, rule, &fault->verdict);
         hpt_failure failure = {run->sequence, divergence};
-        if (run->random) {
+        if (run->gathers) {
             put_by(run->scope.session->results, &failure);
         } else if (!g_strcmp0(run->sought, hpt_failure_signature(&failure))) {
             run->over = true;

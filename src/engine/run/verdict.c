@@ -78,12 +78,29 @@ hpt_verdict hpt_as(hpt_check check, hpt_verdict verdict)
     return verdict;
 }
 
+/* A new array, or NULL if neither has any: see questions.h. */
+static json_t *questions_of_both(const hpt_verdict *first, const hpt_verdict *second)
+{
+    json_t *earlier = json_object_get(first->detail, "questions"),
+           *later = json_object_get(second->detail, "questions");
+    json_t *both = earlier || later ? json_array() : NULL;
+    json_array_extend(both, earlier);
+    json_array_extend(both, later);
+    return both;
+}
+
 hpt_verdict hpt_then(hpt_verdict first, hpt_verdict second)
 {
-    bool warning_only = first.detail && second.outcome == HPT_PASS;
+    bool warning_only = json_object_get(first.detail, "message") && second.outcome == HPT_PASS;
     bool keep_first = first.outcome != HPT_PASS || warning_only;
+    hpt_verdict kept = keep_first ? first : second;
+    json_auto_t *questions = questions_of_both(&first, &second);
+    if (questions && (kept.outcome == HPT_PASS || kept.outcome == HPT_REFUSED)) {
+        kept.detail = kept.detail ? kept.detail : json_object();
+        json_object_set(kept.detail, "questions", questions);
+    }
     hpt_verdict_clear(keep_first ? &second : &first);
-    return keep_first ? first : second;
+    return kept;
 }
 
 void hpt_verdict_clear(hpt_verdict *verdict)

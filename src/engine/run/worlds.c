@@ -1,5 +1,6 @@
 #include "engine/run/worlds.h"
 
+#include "engine/run/questions.h"
 #include "util/json_edit.h"
 
 void hpt_model_advance(json_t *model, const hpt_step *step, const json_t *seen)
@@ -18,6 +19,14 @@ bool hpt_worlds_split(json_t *worlds, const hpt_step *step)
     return json_array_size(worlds) <= HPT_MAX_WORLDS;
 }
 
+/* A world that explains a value leaves nothing to ask about it. */
+static bool is_milder(const hpt_verdict *a, const hpt_verdict *b)
+{
+    return a->outcome == b->outcome
+               ? json_array_size(HPT_QUESTIONS(a)) < json_array_size(HPT_QUESTIONS(b))
+               : a->outcome < b->outcome;
+}
+
 hpt_verdict hpt_worlds_check(json_t *worlds, const hpt_step *step, const json_t *seen)
 {
     hpt_verdict mildest = step->rule->check(json_array_get(worlds, 0), step, seen);
@@ -31,7 +40,7 @@ hpt_verdict hpt_worlds_check(json_t *worlds, const hpt_step *step, const json_t 
         hpt_verdict verdict = step->rule->check(json_array_get(worlds, i), step, seen);
         if (verdict.outcome != HPT_FAIL)
             hpt_add_once(possible, json_incref(json_array_get(worlds, i)));
-        bool milder = verdict.outcome < mildest.outcome;
+        bool milder = is_milder(&verdict, &mildest);
         hpt_verdict_clear(milder ? &mildest : &verdict);
         if (milder)
             mildest = verdict;

@@ -17,6 +17,8 @@ void hpt_shrinker_init(hpt_shrinker *shrinker)
 {
     double seconds = hpt_session_shrink_seconds(shrinker->session);
     shrinker->give_up = hpt_session_now(shrinker->session) + (int64_t)(seconds * G_USEC_PER_SEC);
+    shrinker->most_runs = MOST_RUNS;
+    shrinker->most_requests = G_MAXUINT64;
     shrinker->tries = 1;
     shrinker->claimed = json_copy(shrinker->finding->failure->divergence);
     shrinker->hurried = true;
@@ -52,7 +54,8 @@ const char *hpt_shrinker_obstacle(const hpt_shrinker *shrinker)
 bool hpt_shrinker_spent(const hpt_shrinker *shrinker)
 {
     return hpt_shrinking_has_ended(shrinker->session) || hpt_shrinker_obstacle(shrinker) ||
-           shrinker->finding->shrink_runs >= MOST_RUNS ||
+           shrinker->finding->shrink_runs >= shrinker->most_runs ||
+           shrinker->finding->shrink_requests >= shrinker->most_requests ||
            hpt_session_now(shrinker->session) > shrinker->give_up;
 }
 

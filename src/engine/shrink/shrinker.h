@@ -21,6 +21,7 @@ struct hpt_shrinker {
     bool settled;    /* the passes have been through once, so most of what is left is needed */
     unsigned gains;  /* how often the best has changed */
     int64_t give_up; /* the time at which it stops trying */
+    uint64_t most_runs, most_requests; /* or the cost at which it does */
 
     json_t *claimed; /* the divergence whose signature the finding has claimed */
     GHashTable *tried;
@@ -40,7 +41,7 @@ bool hpt_shrinking_has_ended(hpt_session *session);
 /* Why the best can no longer be run, now that one of its rules is skipped; or NULL. */
 const char *hpt_shrinker_obstacle(const hpt_shrinker *shrinker);
 
-/* Whether either is so, or this finding has had its time or its runs. */
+/* Whether either is so, or this finding has had its time, its runs or its requests. */
 bool hpt_shrinker_spent(const hpt_shrinker *shrinker);
 
 /* Makes `failure` (taken) the best, whatever it is. With another signature, starts afresh. */
