@@ -36,9 +36,9 @@ typedef struct hpt_fraction {
 } hpt_fraction;
 
 typedef struct hpt_flags {
-    char *out, *config, *url, *spec, *routes, *values, *profile, *dialect, *baseline;
+    char *out, *url, *spec, *routes, *values, *profile, *dialect, *baseline;
     char *ca_file, *certificate, *key;
-    char **headers, **include, **exclude, **machines, **services, **families;
+    char **config, **headers, **include, **exclude, **machines, **services, **families;
     char **bugs, **weather, **validation;
     int64_t seed, examples, steps, workers, lag;
     double races, max_time, timeout, rate, wait, older_than;

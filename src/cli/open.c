@@ -3,6 +3,7 @@
 #include "cli/loading_limit.h"
 #include "cli/signals.h"
 #include "clients/http/auth.h"
+#include "clients/http/settings_files.h"
 #include "resources/cleanup/cleanup.h"
 
 #define DEFAULT_TIMEOUT 30
@@ -187,7 +188,8 @@ static char *replay_command(const hpt_cli *cli)
     for (char **mode = flags->validation; mode && *mode; mode++)
         append_option(command, "validation", *mode);
     append_option(command, "dialect", flags->dialect);
-    append_option(command, "config", flags->config);
+    for (char **path = flags->config; path && *path; path++)
+        append_option(command, "config", *path);
     append_option(command, "url", flags->url);
     append_option(command, "cacert", flags->ca_file);
     append_option(command, "cert", flags->certificate);
@@ -226,7 +228,7 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
     if (!read_options(cli, stateless, &options, error) || !check_files(&cli->flags, error))
         return false;
     const hpt_stack *stack = cli->program->stack;
-    cli->file = hpt_settings_read(cli->flags.config, stack ? stack->kinds : NULL, error);
+    cli->file = hpt_settings_read_all(cli->flags.config, stack ? stack->kinds : NULL, error);
     if (!cli->file || !choose_target(cli, options.seed, error))
         return false;
 

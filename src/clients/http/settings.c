@@ -8,25 +8,13 @@
 
 /* One file may serve several programs, so each takes the keys that only the others read. */
 static const hpt_key top_fields[] = {
-    {"format", JSON_INTEGER},
-    {"environment", JSON_STRING},
-    {"account_id", JSON_STRING},
-    {"index_name", JSON_STRING},
-    {"status_url", JSON_STRING},
-    {"services", JSON_OBJECT},
-    {"operations", JSON_OBJECT},
-    {"login", JSON_OBJECT},
-    {"deadlines", JSON_OBJECT},
-    {"url", JSON_STRING},
-    {"spec", JSON_STRING},
-    {"routes", JSON_STRING},
-    {"values", JSON_STRING},
-    {"headers", JSON_OBJECT},
-    {"security", JSON_OBJECT},
-    {"include", JSON_ARRAY},
-    {"exclude", JSON_ARRAY},
-    {"resources", JSON_OBJECT},
-    {NULL},
+    {"format", JSON_INTEGER},    {"environment", JSON_STRING}, {"account_id", JSON_STRING},
+    {"index_name", JSON_STRING}, {"status_url", JSON_STRING},  {"services", JSON_OBJECT},
+    {"operations", JSON_OBJECT}, {"login", JSON_OBJECT},       {"deadlines", JSON_OBJECT},
+    {"url", JSON_STRING},        {"spec", JSON_STRING},        {"routes", JSON_STRING},
+    {"values", JSON_STRING},     {"headers", JSON_OBJECT},     {"security", JSON_OBJECT},
+    {"include", JSON_ARRAY},     {"exclude", JSON_ARRAY},      {"resources", JSON_OBJECT},
+    {"requests", JSON_OBJECT},   {"learn", JSON_TRUE},         {NULL},
 };
 
 static const hpt_key service_fields[] = {
