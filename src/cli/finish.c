@@ -3,6 +3,7 @@
 #include "cli/loading_limit.h"
 #include "cli/monitor.h"
 #include "cli/signals.h"
+#include "report/cases.h"
 #include "report/report.h"
 #include "report/signatures.h"
 #include "report/verdict.h"
@@ -64,6 +65,20 @@ static int exit_status(const json_t *report)
     return json_object_get(report, "untested") ? HPT_EXIT_UNTESTED : HPT_EXIT_CLEAN;
 }
 
+static void print_questions(const hpt_cli *cli, const json_t *report)
+{
+    hpt_style_sheet style = cli->terminal.style;
+    style.out = hpt_cli_out(cli);
+    if (json_object_get(report, "merged"))
+        style.replay = hpt_report_style(report).replay;
+    const json_t *question;
+    size_t i;
+    json_array_foreach (json_object_get(report, "questions"), i, question) {
+        g_autofree char *story = hpt_question_story(question, &style);
+        hpt_say("%s\n", story);
+    }
+}
+
 /* The totals follow what goes to stderr, so that they are the last line of a joint log too. */
 static void print_summary(const hpt_cli *cli, const json_t *report)
 {
@@ -105,6 +120,7 @@ int hpt_cli_publish(hpt_cli *cli, json_t *report)
     if (json_array_size(troubles) && !json_array_size(errors))
         write_views(cli, report);
 
+    print_questions(cli, report);
     print_summary(cli, report);
     return exit_status(report);
 }

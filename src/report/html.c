@@ -47,6 +47,10 @@ static void append_header(GString *out, const json_t *report, const json_t *kind
                report);
     size_t findings = json_array_size(json_object_get(report, "findings"));
     append_figure(out, findings == 1 ? "finding" : "findings", json_integer((json_int_t)findings));
+    size_t questions = json_array_size(json_object_get(report, "questions"));
+    if (questions)
+        append_figure(out, questions == 1 ? "question" : "questions",
+                      json_integer((json_int_t)questions));
     append_share(out, "operations passed", json_object_get(kinds, "operation"));
     append_share(out, "rules passed", json_object_get(kinds, "rule"));
     append_share(out, "traces passed", json_object_get(kinds, "trace"));
@@ -111,6 +115,7 @@ char *hpt_report_html(const json_t *report)
     g_string_append(out, "<main>\n");
     append_notices(out, report);
     hpt_html_findings(out, report);
+    hpt_html_questions(out, report);
     hpt_html_coverage(out, kinds);
     append_diagnostics(out, report);
     hpt_html_latency(out, kinds);

@@ -3,7 +3,7 @@
 #include "report/verdict.h"
 #include "util/text.h"
 
-#define OPEN_FINDINGS 5
+#define OPEN_FINDINGS 5 /* and as many questions */
 #define LANE_COLOURS 4
 
 static const char *lane_name(const json_t *step)
@@ -122,6 +122,7 @@ static void append_facts(GString *out, const json_t *finding)
         {"/signature", "signature <code>{/signature}</code>"},
         {"/location", "at <code>{/location}</code>"},
         {"/invariant", "invariant <code>{/invariant}</code>"},
+        {"/shows", "these steps show <code>{/shows}</code>"},
         {"/law", "law <code>{/law}</code>"},
         {"/story/0", "first seen at step {/first_steps}"},
         {"/story/0", "reproduced {/reproduced/0} of {/reproduced/1}"},
@@ -157,6 +158,49 @@ void hpt_html_findings(GString *out, const json_t *report)
         append_diff(out, finding);
         append_reproducers(out, finding, &style);
         append_facts(out, finding);
+        g_string_append(out, "</details>\n");
+    }
+    g_string_append(out, "</section>\n");
+}
+
+static bool stays_in_lines(gunichar character)
+{
+    return character == '\n' || hpt_is_printable(character);
+}
+
+static void append_settings(GString *out, const char *label, const char *text)
+{
+    if (*text)
+        append_command(out, label, hpt_escape_unless(text, 0, stays_in_lines));
+}
+
+void hpt_html_questions(GString *out, const json_t *report)
+{
+    hpt_style_sheet style = hpt_report_style(report);
+    const json_t *questions = json_object_get(report, "questions"), *question, *each;
+    size_t i, j;
+    if (!json_array_size(questions))
+        return;
+    g_string_append(out,
+                    "<section id=\"questions\"><h2>Questions</h2>\n<p class=\"why\">The service "
+                    "does this consistently, and does not declare it. Add settings to accept it, "
+                    "or to reject it as a finding.</p>\n");
+    json_array_foreach (questions, i, question) {
+        g_string_append_printf(out, "<details class=\"card finding\" id=\"question-%zu\"%s>", i + 1,
+                               i < OPEN_FINDINGS ? " open" : "");
+        hpt_markup(out,
+                   "<summary><b class=\"status\">{/question}</b><h3>{/message}</h3></summary>\n<ul "
+                   "class=\"cases\">",
+                   question);
+        json_array_foreach (json_object_get(question, "cases"), j, each)
+            hpt_markup(out, "<li><code>{}</code>", each);
+        g_string_append(out, "</ul>\n");
+        if (hpt_json_at(question, "/story/0"))
+            append_timeline(out, json_object_get(question, "story"));
+        append_settings(out, "accept", hpt_json_text(question, "/accept"));
+        append_settings(out, "reject", hpt_json_text(question, "/reject"));
+        append_reproducers(out, question, &style);
+        append_facts(out, question);
         g_string_append(out, "</details>\n");
     }
     g_string_append(out, "</section>\n");

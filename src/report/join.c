@@ -3,6 +3,7 @@
 #include "report/cases.h"
 #include "report/report.h"
 #include "util/json_edit.h"
+#include "util/yaml_print.h"
 
 #include <math.h>
 
@@ -142,19 +143,72 @@ static void join_declarations(json_t *whole, json_t *part)
     json_object_update_missing(whole, part);
 }
 
+static bool is_shorter(const json_t *a, const json_t *b)
+{
+    double steps = hpt_number(a, "steps") - hpt_number(b, "steps");
+    return steps < 0 || (steps == 0 && hpt_number(a, "trace_bytes") < hpt_number(b, "trace_bytes"));
+}
+
+/* Makes `whole` what `part` is, except for the fields that are joined already. */
+static void take_over(json_t *whole, json_t *part, const char *joined)
+{
+    json_auto_t *totals = hpt_fields(whole, joined);
+    json_object_clear(whole);
+    json_object_update(whole, part);
+    json_object_update(whole, totals);
+}
+
 static void join_finding(json_t *whole, json_t *part)
 {
     add_counts(whole, part, "count");
     join_set(whole, part, "symptoms");
-    double steps = hpt_number(part, "steps") - hpt_number(whole, "steps");
-    if (steps > 0 ||
-        (steps == 0 && hpt_number(part, "trace_bytes") >= hpt_number(whole, "trace_bytes")))
-        return;
-    json_auto_t *totals = json_pack("{s:O, s:O}", "count", json_object_get(whole, "count"),
-                                    "symptoms", json_object_get(whole, "symptoms"));
-    json_object_clear(whole);
-    json_object_update(whole, part);
-    json_object_update(whole, totals);
+    if (is_shorter(part, whole))
+        take_over(whole, part, "count symptoms");
+}
+
+/* A case is "subject: evidence", and the first of each subject stays. */
+static void join_cases(json_t *whole, const json_t *part)
+{
+    json_auto_t *all = json_array(), *by_subject = json_object();
+    json_array_extend(all, json_object_get(whole, "cases"));
+    json_array_extend(all, json_object_get(part, "cases"));
+    json_t *each;
+    size_t i;
+    json_array_foreach (all, i, each) {
+        g_auto(GStrv) halves = g_strsplit(json_string_value(each), ": ", 2);
+        json_object_update_missing_new(by_subject, json_pack("{s:O}", *halves, each));
+    }
+    json_object_set_new(whole, "cases", hpt_json_sorted(by_subject));
+}
+
+static void join_settings(json_t *whole, const json_t *part, const char *pointer)
+{
+    json_auto_t *settings = hpt_question_settings(hpt_json_text(whole, pointer)),
+                *more = hpt_question_settings(hpt_json_text(part, pointer));
+    hpt_json_merge(settings, more);
+    g_autofree char *text = json_object_size(settings) ? hpt_yaml_block(settings) : g_strdup("");
+    hpt_set_text(whole, pointer + 1, text);
+}
+
+/* A question without steps has no trace, so any steps are better. */
+static void join_question(json_t *whole, json_t *part)
+{
+    add_counts(whole, part, "count");
+    join_cases(whole, part);
+    join_settings(whole, part, "/accept");
+    join_settings(whole, part, "/reject");
+    if (hpt_json_int(part, "/steps") && (!hpt_json_int(whole, "/steps") || is_shorter(part, whole)))
+        take_over(whole, part, "count cases accept reject");
+}
+
+static void join_learning(json_t *whole, json_t *part)
+{
+    add_counts(whole, part, "requests");
+    double seconds = hpt_number(whole, "seconds") + hpt_number(part, "seconds");
+    json_object_set_new(whole, "seconds", json_real(round(seconds * 1000) / 1000));
+    if (json_is_false(json_object_get(part, "complete")))
+        json_object_set_new(whole, "complete", json_false());
+    json_object_update_missing(whole, part);
 }
 
 /* A signature is gone only if no part met it. */
@@ -176,7 +230,7 @@ void hpt_report_join(json_t *whole, json_t *part)
     join_list(whole, part, "operations", "/operation", "/service", join_operation);
     join_list(whole, part, "machines", "/machine", NULL, join_machine);
     join_list(whole, part, "findings", "/signature", NULL, join_finding);
-    join_list(whole, part, "questions", "/signature", NULL, join_finding);
+    join_list(whole, part, "questions", "/signature", NULL, join_question);
     join_list(whole, part, "warnings", "/message", "/signature", join_warning);
     join_set(whole, part, "leaks");
     join_set(whole, part, "errors");
@@ -188,6 +242,10 @@ void hpt_report_join(json_t *whole, json_t *part)
         join_list(whole, part, "traces", "/trace", NULL, join_trace);
     if (json_object_get(part, "declarations"))
         join_list(whole, part, "declarations", "/service", NULL, join_declarations);
+    if (json_is_object(json_object_get(part, "learning")))
+        join_learning(hpt_object_under(whole, "learning"), json_object_get(part, "learning"));
+    else
+        json_object_del(part, "learning");
     if (json_object_get(part, "baseline")) {
         json_object_update_missing_new(whole, json_pack("{s:{}}", "baseline"));
         join_baseline(json_object_get(whole, "baseline"), json_object_get(part, "baseline"));

@@ -4,7 +4,7 @@
 #include "report/views.h"
 
 /* Escaping makes text at most six times as long. */
-#define MOST_FINDINGS 20
+#define MOST_STORIES 20 /* of findings, and then of questions */
 #define LONGEST_STORY 4000
 #define LONGEST_SUMMARY 30000
 #define OPEN_FINDINGS 3
@@ -21,29 +21,42 @@ static void append_block(GString *out, char *text, size_t most)
     g_string_append(out, "</pre>\n\n</details>\n\n");
 }
 
+/* Shows the first `most` entries, of which `open` are unfolded. */
+static void append_stories(GString *out, const json_t *entries, size_t most, size_t open,
+                           char *(*tell)(const json_t *entry, const hpt_style_sheet *style),
+                           const hpt_style_sheet *style)
+{
+    for (size_t i = 0; i < MIN(json_array_size(entries), most); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        g_string_append(out, i < open ? "<details open>" : "<details>");
+        hpt_markup(out, "<summary><code>{/signature}</code></summary>", entry);
+        append_block(out, tell(entry, style), LONGEST_STORY);
+    }
+}
+
 char *hpt_summary_md(const json_t *report)
 {
     GString *out = g_string_new(NULL);
     hpt_style_sheet style = hpt_report_style(report);
-    const json_t *findings = json_object_get(report, "findings");
-    size_t count = json_array_size(findings);
+    const json_t *findings = json_object_get(report, "findings"),
+                 *questions = json_object_get(report, "questions");
+    size_t count = json_array_size(findings), asked = json_array_size(questions);
     hpt_markup(out, "<h3>Hippothesis {/command} on {/target}: {/verdict}</h3>\n\n", report);
-    g_string_append_printf(out, "**%zu finding%s**, %lld requests, seed %lld\n\n", count,
-                           hpt_plural((json_int_t)count), hpt_json_int(report, "/requests"),
+    g_string_append_printf(out, "**%zu finding%s**, ", count, hpt_plural((json_int_t)count));
+    if (asked)
+        g_string_append_printf(out, "%zu question%s, ", asked, hpt_plural((json_int_t)asked));
+    g_string_append_printf(out, "%lld requests, seed %lld\n\n", hpt_json_int(report, "/requests"),
                            hpt_json_int(report, "/seed"));
     if (*hpt_json_text(report, "/untested"))
         hpt_markup(out, "<p>Not tested: {/untested}</p>\n\n", report);
     if (hpt_json_at(report, "/errors/0"))
         hpt_markup(out, "<p>Error: {/errors/0}</p>\n\n", report);
 
-    for (size_t i = 0; i < MIN(count, MOST_FINDINGS); i++) {
-        const json_t *finding = json_array_get(findings, i);
-        g_string_append(out, i < OPEN_FINDINGS ? "<details open>" : "<details>");
-        hpt_markup(out, "<summary><code>{/signature}</code></summary>", finding);
-        append_block(out, hpt_story(finding, &style), LONGEST_STORY);
-    }
-    if (count > MOST_FINDINGS)
-        g_string_append_printf(out, "report.html has %zu more.\n\n", count - MOST_FINDINGS);
+    append_stories(out, findings, MOST_STORIES, OPEN_FINDINGS, hpt_story, &style);
+    append_stories(out, questions, MOST_STORIES - MIN(count, MOST_STORIES), 0, hpt_question_story,
+                   &style);
+    if (count + asked > MOST_STORIES)
+        g_string_append_printf(out, "report.html has %zu more.\n\n", count + asked - MOST_STORIES);
     g_string_append(out, count ? "<details>" : "<details open>");
     g_string_append(out, "<summary>Coverage and warnings</summary>");
     append_block(out, hpt_summary(report, &style), LONGEST_SUMMARY);

@@ -12,6 +12,8 @@
 
 #include <sys/stat.h>
 
+#define LARGEST_LEARNED ((size_t)16 << 20)
+
 static bool is_same_folder(const char *a, const char *b)
 {
     struct stat left, right;
@@ -82,6 +84,29 @@ static bool save_traces(json_t *report, const char *out, GError **error)
             return false;
     }
     return true;
+}
+
+/* Puts the file that was learned beside its name, as `text`. The name goes if there is no file. */
+static void load_learned(json_t *report, const char *folder)
+{
+    json_t *learning = json_object_get(report, "learning");
+    const char *name = hpt_json_text(learning, "/file");
+    bool is_beside = g_str_has_suffix(name, ".yaml") && !strchr(name, '/') && *name != '.';
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *text = is_beside ? hpt_file_read(path, LARGEST_LEARNED, NULL) : NULL;
+    json_object_del(learning, "text");
+    hpt_set_text(learning, "text", text);
+    if (!text)
+        json_object_del(learning, "file");
+}
+
+static bool save_learned(json_t *report, const char *out, GError **error)
+{
+    json_t *learning = json_object_get(report, "learning");
+    json_auto_t *text = json_incref(json_object_get(learning, "text"));
+    json_object_del(learning, "text");
+    g_autofree char *path = g_build_filename(out, hpt_json_text(learning, "/file"), NULL);
+    return !text || hpt_file_write(path, json_string_value(text), error);
 }
 
 /* The runs that a report stands for (new): itself, or those that it was merged from. */
@@ -174,6 +199,7 @@ static bool add_folder(json_t *whole, json_t *sources, const char *given, const 
     json_auto_t *part = hpt_report_read(path, error);
     if (!part || !load_traces(part, folder, error) || !add_sources(sources, part, folder, error))
         return false;
+    load_learned(part, folder);
     hpt_report_unjudge(part);
     hpt_report_join(whole, part);
     join_outcome(whole, part, folder);
@@ -216,5 +242,6 @@ json_t *hpt_reports_merge(char *const *folders, const char *out, GError **error)
         json_object_del(whole, "error_shapes");
     }
     hpt_report_judge(whole);
-    return save_traces(whole, out, error) ? json_incref(whole) : NULL;
+    return save_traces(whole, out, error) && save_learned(whole, out, error) ? json_incref(whole)
+                                                                             : NULL;
 }

@@ -21,6 +21,7 @@ static const struct metric {
     {"requests", "Requests sent.", "run", "", "{/requests}"},
     {"findings", "Signatures found, without the muted ones.", "run", "", "{/findings}"},
     {"muted_findings", "Signatures found that the baseline mutes.", "run", "", "{/muted}"},
+    {"questions", "Causes of questions.", "run", "", "{/questions}"},
     {"warnings", "Different warnings.", "run", "", "{/warnings}"},
     {"leaks", "Instances that were created and could not be deleted.", "run", "", "{/leaks}"},
     {"finding_steps", "Steps in a finding's trace.", "findings",
@@ -64,12 +65,13 @@ static json_t *run_row(const json_t *report)
 {
     g_autoptr(GDateTime) finished =
         g_date_time_new_from_iso8601(hpt_json_text(report, "/finished"), NULL);
-    return json_pack("{s:I, s:f, s:I, s:i, s:i, s:i, s:i}", "finished",
+    return json_pack("{s:I, s:f, s:I, s:i, s:i, s:i, s:i, s:i}", "finished",
                      (json_int_t)(finished ? g_date_time_to_unix(finished) : 0), "seconds",
                      hpt_number(report, "seconds"), "requests", hpt_json_int(report, "/requests"),
                      "findings", length_at(report, "/findings"), "muted",
-                     length_at(report, "/baseline/muted"), "warnings",
-                     length_at(report, "/warnings"), "leaks", length_at(report, "/leaks"));
+                     length_at(report, "/baseline/muted"), "questions",
+                     length_at(report, "/questions"), "warnings", length_at(report, "/warnings"),
+                     "leaks", length_at(report, "/leaks"));
 }
 
 static json_t *status_rows(const json_t *cases, const char *by)

@@ -1,6 +1,7 @@
 #include "report/read.h"
 
 #include "report/report.h"
+#include "report/story.h"
 #include "util/file.h"
 
 #define LARGEST_REPORT ((size_t)64 << 20)
@@ -13,10 +14,17 @@ typedef enum field_kind {
     AMOUNT,
     LIST,
     MAP,
+    FLAG,
+    SETTINGS,
 } field_kind;
 
-static const char *const kind_names[] = {"a string", "a whole number, not negative",
-                                         "a number, not negative", "an array", "an object"};
+static const char *const kind_names[] = {"a string",
+                                         "a whole number, not negative",
+                                         "a number, not negative",
+                                         "an array",
+                                         "an object",
+                                         "true or false",
+                                         "the YAML text of a mapping"};
 
 /* In a path, * is each member. Fields that are not listed may be anything. */
 static const struct field {
@@ -68,6 +76,18 @@ static const struct field {
     {"questions/*/steps", COUNT},
     {"questions/*/count", COUNT},
     {"questions/*/trace", TEXT},
+    {"questions/*/question", TEXT},
+    {"questions/*/cases", LIST},
+    {"questions/*/cases/*", TEXT, true},
+    {"questions/*/accept", SETTINGS},
+    {"questions/*/reject", SETTINGS},
+    {"questions/*/requests", LIST},
+    {"questions/*/requests/*", TEXT, true},
+    {"learning", MAP},
+    {"learning/requests", COUNT},
+    {"learning/seconds", AMOUNT},
+    {"learning/file", TEXT},
+    {"learning/complete", FLAG},
     {"error_shapes", LIST},
     {"error_shapes/*/signature", TEXT, true},
     {"error_shapes/*/shape", TEXT, true},
@@ -102,11 +122,16 @@ static bool is_of_kind(const json_t *value, field_kind wanted)
 {
     double number = json_number_value(value);
     bool amount = json_is_number(value) && number >= 0 && number <= LARGEST_COUNT;
+    json_auto_t *settings = wanted == SETTINGS && json_is_string(value)
+                                ? hpt_question_settings(json_string_value(value))
+                                : NULL;
     const bool fits[] = {[TEXT] = json_is_string(value),
                          [COUNT] = amount && json_is_integer(value),
                          [AMOUNT] = amount,
                          [LIST] = json_is_array(value),
-                         [MAP] = json_is_object(value)};
+                         [MAP] = json_is_object(value),
+                         [FLAG] = json_is_boolean(value),
+                         [SETTINGS] = settings != NULL};
     return fits[wanted];
 }
 

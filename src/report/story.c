@@ -2,12 +2,18 @@
 
 #include "util/json_edit.h"
 #include "util/text.h"
+#include "util/yaml.h"
+#include "util/yaml_print.h"
 
 #include <hippothesis/choices.h>
 
 /* The trace has the whole of each value. */
 #define LONGEST_VALUE 600
 #define LONGEST_CELL 90
+/* Of a question. report.json has the rest. */
+#define MOST_CASES 8
+#define MOST_SETTINGS_LINES 40
+#define LONGEST_REJECT 160
 
 const char *hpt_plural(json_int_t count)
 {
@@ -135,17 +141,8 @@ char *hpt_replay_line(const json_t *finding, const hpt_style_sheet *style)
     return g_strjoin(" ", style->replay, word, NULL);
 }
 
-char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
+static void append_steps(GString *out, const json_t *finding)
 {
-    GString *out = g_string_new(NULL);
-    hpt_append_status(out, "FAILED", 0, style);
-    const char *machine = hpt_json_text(finding, "/machine");
-    g_autofree char *title =
-        g_strconcat(machine, *machine ? ": " : "", hpt_json_text(finding, "/message"), NULL);
-    append_line(out, "  ", title, LONGEST_VALUE);
-    if (!*machine)
-        return g_string_free(out, FALSE);
-
     const json_t *story = json_object_get(finding, "story");
     for (size_t i = 0; i < json_array_size(story);) {
         g_string_append_printf(out, "%3zu", i + 1);
@@ -157,6 +154,27 @@ char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
             append_line(out, "  ", hpt_json_text(json_array_get(story, i++), "/text"),
                         LONGEST_VALUE);
     }
+}
+
+static void append_replay(GString *out, const json_t *finding, const hpt_style_sheet *style)
+{
+    g_autofree char *replay = hpt_replay_line(finding, style);
+    if (replay)
+        append_line(out, "  replay        ", replay, 0);
+}
+
+char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
+{
+    GString *out = g_string_new(NULL);
+    hpt_append_status(out, "FAILED", 0, style);
+    const char *machine = hpt_json_text(finding, "/machine");
+    g_autofree char *title =
+        g_strconcat(machine, *machine ? ": " : "", hpt_json_text(finding, "/message"), NULL);
+    append_line(out, "  ", title, LONGEST_VALUE);
+    if (!*machine)
+        return g_string_free(out, FALSE);
+
+    append_steps(out, finding);
     if (json_object_get(finding, "invariant"))
         append_line(out, "       invariant ", hpt_json_text(finding, "/invariant"), LONGEST_VALUE);
     if (json_object_get(finding, "law"))
@@ -167,8 +185,68 @@ char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
     }
     append_cost(out, finding);
     append_requests(out, finding);
-    g_autofree char *replay = hpt_replay_line(finding, style);
-    if (replay)
-        append_line(out, "  replay        ", replay, 0);
+    append_replay(out, finding, style);
+    return g_string_free(out, FALSE);
+}
+
+json_t *hpt_question_settings(const char *text)
+{
+    json_auto_t *parsed = hpt_yaml_parse(text, strlen(text), NULL, NULL);
+    /* A copy, because an alias shares its anchor's value. */
+    return json_is_null(parsed)     ? json_object()
+           : json_is_object(parsed) ? json_deep_copy(parsed)
+                                    : NULL;
+}
+
+static void append_cases(GString *out, const json_t *cases)
+{
+    size_t count = json_array_size(cases);
+    for (size_t i = 0; i < MIN(count, MOST_CASES); i++)
+        append_line(out, "     - ", hpt_json_text(json_array_get(cases, i), ""), LONGEST_VALUE);
+    if (count > MOST_CASES)
+        g_string_append_printf(out, "       and %zu more, in report.json\n", count - MOST_CASES);
+}
+
+/* It is there to be pasted, so it is shown whole or not at all. */
+static void append_accept(GString *out, const char *text)
+{
+    g_autofree char *trimmed = g_strchomp(g_strdup(text));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", 0);
+    if (g_strv_length(lines) > MOST_SETTINGS_LINES) {
+        g_string_append(out, "  to accept it, add its `accept` in report.json to the settings\n");
+        return;
+    }
+    g_string_append(out, *lines ? "  to accept it, add to the settings:\n" : "");
+    for (char **line = lines; *line; line++)
+        append_line(out, "      ", *line, 0);
+}
+
+static void append_reject(GString *out, const char *text)
+{
+    json_auto_t *settings = hpt_question_settings(text);
+    if (!json_object_size(settings))
+        return;
+    g_autoptr(GString) line = g_string_new(NULL);
+    hpt_yaml_append(line, settings, false);
+    g_string_append_printf(out, "  to make it a finding, add %s\n",
+                           line->len > LONGEST_REJECT ? "its `reject` in report.json" : line->str);
+}
+
+char *hpt_question_story(const json_t *question, const hpt_style_sheet *style)
+{
+    GString *out = g_string_new(NULL);
+    hpt_append_status(out, "question", 0, style);
+    g_autofree char *title = g_strconcat(hpt_json_text(question, "/question"), ": ",
+                                         hpt_json_text(question, "/message"), NULL);
+    append_line(out, "  ", title, LONGEST_VALUE);
+    append_cases(out, json_object_get(question, "cases"));
+    append_steps(out, question);
+    if (json_object_get(question, "shows"))
+        append_line(out, "       shows     ", hpt_json_text(question, "/shows"), LONGEST_VALUE);
+    if (hpt_json_int(question, "/reproduced/0") < hpt_json_int(question, "/reproduced/1"))
+        g_string_append(out, "  it did not show every time\n");
+    append_replay(out, question, style);
+    append_accept(out, hpt_json_text(question, "/accept"));
+    append_reject(out, hpt_json_text(question, "/reject"));
     return g_string_free(out, FALSE);
 }

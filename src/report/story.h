@@ -14,6 +14,13 @@ typedef struct hpt_style_sheet {
 /* One finding of a report as a short story (new). */
 char *hpt_story(const json_t *finding, const hpt_style_sheet *style);
 
+/* The same for a question: its cases, its steps, and the settings that settle it. */
+char *hpt_question_story(const json_t *question, const hpt_style_sheet *style);
+
+/* Settings (new) from their text in a question, which is a YAML mapping or empty; otherwise NULL.
+ */
+json_t *hpt_question_settings(const char *text);
+
 /*
  * The race that a story has from step `*at` on: a new array with the places of each branch's steps,
  * which is empty if that step ran alone. Moves `*at` past the race.

@@ -235,6 +235,23 @@ static void append_baseline(GString *out, const json_t *report, const hpt_style_
                  style);
 }
 
+static void append_learning(GString *out, const json_t *report, const hpt_style_sheet *style)
+{
+    const json_t *learning = json_object_get(report, "learning");
+    if (!json_is_object(learning))
+        return;
+    json_int_t requests = hpt_json_int(learning, "/requests");
+    hpt_append_status(out, "learning", 11, style);
+    append_safe(out, "%lld request%s, %.1f s%s", requests, hpt_plural(requests),
+                hpt_number(learning, "seconds"),
+                json_is_false(json_object_get(learning, "complete")) ? ", not complete" : "");
+    const char *file = hpt_json_text(learning, "/file");
+    g_autofree char *path = g_build_filename(hpt_json_text(report, "/out"), file, NULL);
+    if (*file)
+        append_safe(out, "; saved as %s", path);
+    g_string_append_c(out, '\n');
+}
+
 static void append_coverage(GString *out, hpt_share share, const char *noun, const char *verb)
 {
     if (share.of)
@@ -245,6 +262,7 @@ static void append_coverage(GString *out, hpt_share share, const char *noun, con
 static void append_totals(GString *out, const json_t *report, const hpt_style_sheet *style)
 {
     json_int_t findings = (json_int_t)json_array_size(json_object_get(report, "findings"));
+    json_int_t questions = (json_int_t)json_array_size(json_object_get(report, "questions"));
     json_int_t requests = hpt_json_int(report, "/requests");
     json_auto_t *objections = hpt_report_objections(report), *reasons = hpt_json_sorted(objections);
     hpt_coverage coverage = hpt_report_coverage(report);
@@ -259,6 +277,8 @@ static void append_totals(GString *out, const json_t *report, const hpt_style_sh
     g_string_append_printf(out, ": %lld finding%s", findings, hpt_plural(findings));
     if (findings && json_is_true(json_object_get(report, "warn_only")))
         g_string_append(out, " (--warn-only)");
+    if (questions)
+        g_string_append_printf(out, ", %lld question%s", questions, hpt_plural(questions));
     append_coverage(out, coverage.traces, "trace", "run");
     append_coverage(out, coverage.machines, "machine", "tested");
     append_coverage(out, coverage.rules, "rule", "succeeded");
@@ -291,6 +311,7 @@ char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
     }
     if (style->quiet)
         g_string_truncate(out, 0);
+    append_learning(out, report, style);
     append_gaps(out, gaps, style);
     append_lines(out, "warning", "{/message}", json_object_get(report, "warnings"), MOST_WARNINGS,
                  style);

@@ -18,6 +18,13 @@ def finding(signature="model GET /a 2xx", steps=1, **fields):
             "reproduced": [3, 3], "story": [{"text": "read()", "service": "api"}] * steps, **fields}
 
 
+def question(cause="rounds", steps=1, **fields):
+    return finding(f"question {cause}", steps, **{
+        "question": cause, "message": "it rounds numbers", "count": 1,
+        "cases": ["a.price: wrote 0.125, read 0.13"], "accept": "a:\n  rounds: [price]\n",
+        "reject": "a:\n  exact: [price]\n", **fields})
+
+
 def operation(name="GET /a", status="passed", **fields):
     return {"operation": name, "service": "api", "family": "things", "requests": 4, "succeeded": 4,
             "mean_ms": 2.5, "slowest_ms": 7, "status": status, **fields}
@@ -39,6 +46,9 @@ def hostile():
         machines=[{"machine": HOSTILE, "runs": 1, "steps": 1, "rules": rules}],
         findings=[finding(**names, **texts, story=story, requests=[HOSTILE],
                           expected={HOSTILE: [1]}, observed={HOSTILE: [HOSTILE]})],
+        questions=[question(HOSTILE, message=HOSTILE, cases=[HOSTILE], shows=HOSTILE, story=story,
+                            accept="a: '</pre><img src=x onerror=alert(1)>\u202e'\n",
+                            reject=json.dumps({HOSTILE: HOSTILE}))],
         warnings=[{"message": HOSTILE, "count": 1}], leaks=[HOSTILE], untested=HOSTILE)
 
 
