@@ -11,8 +11,9 @@ build_packages=(
 )
 test_packages=(
     curl g++ jq openssl libhttp-parser-dev libxml2-utils nodejs npm python3-django
-    python3-djangorestframework python3-djangorestframework-spectacular python3-fastapi
-    python3-jsonschema python3-pytest python3-pytest-xdist python3-uvicorn python3-yaml
+    python3-django-oauth-toolkit python3-djangorestframework
+    python3-djangorestframework-spectacular python3-fastapi python3-jsonschema python3-pytest
+    python3-pytest-xdist python3-uvicorn python3-yaml
 )
 # Tests that need one of these are skipped without it, unless CI=true.
 tool_packages=(chromium groff-base prometheus prometheus-pushgateway zsh)

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "clients/http/auth.h"
 #include "clients/http/exchange.h"
+#include "clients/http/renewal.h"
 #include "clients/http/response.h"
 #include "clients/http/route_check.h"
 #include "util/text.h"
@@ -43,6 +44,14 @@ static bool reach(greeting *self)
     else
         say(self, "ok", "it answers at %s", service->url);
     return !service->down;
+}
+
+static bool log_in(greeting *self)
+{
+    const char *failed = self->service->user ? hpt_renewal_start(self->service->user) : NULL;
+    if (self->service->user)
+        say(self, failed ? "refused" : "ok", "%s", failed ? failed : "the login works");
+    return !failed;
 }
 
 static void try_credentials(greeting *self)
@@ -157,7 +166,7 @@ static void count_operations(greeting *self)
 static void greet(greeting *self)
 {
     hpt_say("%s\n", self->service->name);
-    if (!reach(self) || !self->routes->len)
+    if (!reach(self) || !log_in(self) || !self->routes->len)
         return;
     if (hpt_service_is_api(self->service)) {
         try_given_credential(self);

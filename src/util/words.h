@@ -142,6 +142,12 @@
     "incorrect|blank|empty|expected)($|[ _.])"
 /* These say how to talk, and hiding their values would garble every message that holds "json". */
 #define HPT_PUBLIC_HEADER_PATTERN "^(accept.*|content-type|user-agent)$"
+/* The fields of a login that say who asks for what, and are no secret. */
+#define HPT_WORDS_LOGIN_PUBLIC                                                                    \
+    "user username userid name login email identity identifier account clientid granttype scope " \
+    "audience resource tenant"
+/* How the address of a login page ends. */
+#define HPT_LOGIN_PAGE_PATTERN "(^|/)((sign|log)[_-]?(in|on)|sso|authorize)(\\.\\w+|/)?$"
 /* HTTP schemes in which each request is signed, or answers a challenge. */
 #define HPT_WORDS_SIGNING_SCHEME                                                               \
     "digest negotiate ntlm hoba mutual oauth dpop gnap hawk signature concealed privatetoken " \

@@ -62,6 +62,28 @@ void script_describe(script *self, const char *members, const char *file)
                   error->message);
 }
 
+script *script_with_auth(const char *auth, const char *members, const char *responses)
+{
+    static char *environment[] = {"ID=robot", "SECRET=s3 cret/+", "PASSWORD=hunter2!", NULL};
+    hpt_settings settings = SCRIPT_API;
+    json_t *file = json_pack("{s:o}", "auth", test_json(auth));
+    settings.file = file;
+    settings.environment = environment;
+    script *self = script_new(settings, responses);
+    if (members)
+        script_describe(self, members, NULL);
+    hpt_client_api(self->client)->settings = self->client->settings.file = self->file = file;
+    return self;
+}
+
+char *script_headers(const script *self)
+{
+    GString *lines = g_string_new(NULL);
+    for (guint i = 0; i < self->last_headers->len; i++)
+        g_string_append_printf(lines, "%s%s", i ? "|" : "", (char *)self->last_headers->pdata[i]);
+    return g_string_free(lines, FALSE);
+}
+
 int script_call(script *self, const char *operation, const char *arguments)
 {
     hpt_target_clear(&self->target);

@@ -31,6 +31,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(script, script_free)
  */
 void script_describe(script *self, const char *members, const char *file);
 
+/* A script for SCRIPT_API with the settings' `auth`, and a document of these members (or NULL). */
+script *script_with_auth(const char *auth, const char *members, const char *responses);
+
+/* The header lines (new) of the latest request, with "|" between them. */
+char *script_headers(const script *self);
+
 /* The status of one call, or 0 if it gave up. The target is as new before it. */
 int script_call(script *self, const char *operation, const char *arguments);
 

@@ -25,3 +25,17 @@ def test_from_its_document_alone_it_makes_the_parents_of_a_nested_resource(djang
                      *django_app.header_args, "--include", "notes/.id", "--examples", 2)
     assert result.status == 0 and len(hpt.named(result, "passed")) == 4
     assert django_app.request("GET", "/api/teams/").text.count("hpt-") == 0
+
+
+def test_a_login_of_the_settings_passes_csrf_and_is_repeated_when_it_expires(django_app, tmp_path):
+    (tmp_path / "hippothesis.yaml").write_text(
+        "auth:\n  login:\n    operation: POST /api/account/signin\n"
+        "    csrf_from: GET /api/account/csrf\n"
+        "    body: {email: robot@acme.invalid, password: django-test-password}\n")
+    django_app.expire_sessions(after=25)
+    result = hpt.run("stateless", "--spec", django_app.spec, "--url", django_app.url,
+                     "--include", "teams/(.id./)?$", "--examples", 2, cwd=tmp_path)
+    assert (result.status, result.report["leaks"]) == (0, [])
+    assert len(hpt.named(result, "passed")) == 6
+    assert [entry["status"] for entry in django_app.log()
+            if entry["path"] == "/api/account/signin"] == [200, 200]

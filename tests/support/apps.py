@@ -27,11 +27,12 @@ class App:
 
     @classmethod
     @contextlib.contextmanager
-    def start(cls, folder):
+    def start(cls, folder, *args):
         """`folder` is an empty one, for the request log."""
         log = folder / "requests.jsonl"
         log.touch()
-        with hpt.server(*cls.command, "{port}", env={"REQUEST_LOG": log}, cwd=INTEROP) as url:
+        with hpt.server(*cls.command, "{port}", *args, env={"REQUEST_LOG": log},
+                        cwd=INTEROP) as url:
             yield cls(url, folder)
 
     @property
@@ -93,6 +94,11 @@ class Django(App):
     def expire_sessions(self, after=0):
         """Every session expires, once, when `after` more requests have been answered."""
         assert hpt.request("POST", f"{self.url}/test/expire-sessions?after={after}").status == 204
+
+
+class OAuth(App):
+    """Teams and notes behind django-oauth-toolkit. Start it with the seconds that a token lasts."""
+    command = [sys.executable, "oauth_app.py"]
 
 
 class Hono(App):

@@ -109,6 +109,13 @@ def named(result, status):
             if each["status"] == status}
 
 
+def shown(result, *secrets):
+    """Those of the secrets that a run printed, or wrote to any file of its --out."""
+    text = repr(result) + "".join(path.read_text() for path in result.out.rglob("*")
+                                  if path.is_file())
+    return [secret for secret in secrets if secret in text]
+
+
 def paste(story, env):
     """Runs the curl lines of the one finding in `story`, and returns what they print."""
     lines = re.findall(r"^  (?:first|last request) +(.*)", story, re.MULTILINE)

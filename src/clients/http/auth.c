@@ -1,80 +1,15 @@
 #include "clients/http/auth.h"
 
 #include "clients/http/captures.h"
-#include "clients/http/secrets.h"
+#include "clients/http/user_parts.h"
 #include "util/text.h"
-
-GPtrArray *hpt_auth_parts_new(void)
-{
-    return g_ptr_array_new_with_free_func(hpt_auth_part_free);
-}
-
-hpt_auth_part *hpt_auth_part_new(hpt_location in, const char *name, const char *value,
-                                 const char *shell)
-{
-    hpt_auth_part part = {in, g_strdup(name), g_strdup(value), g_strdup(shell)};
-    return g_memdup2(&part, sizeof part);
-}
-
-void hpt_auth_part_free(void *part)
-{
-    hpt_auth_part *self = part;
-    if (!self)
-        return;
-    g_free(self->name);
-    g_free(self->value);
-    g_free(self->shell);
-    g_free(self);
-}
-
-hpt_auth_part *hpt_auth_secret_part(hpt_service *service, hpt_location in, const char *name,
-                                    const char *prefix, const char *secret, const char *variable)
-{
-    g_autofree char *value = g_strconcat(prefix, secret, NULL),
-                    *shell = g_strconcat(prefix, "$", variable, NULL);
-    hpt_secrets_given(service->client->session, secret, shell + strlen(prefix));
-    return hpt_auth_part_new(in, name, value, shell);
-}
-
-hpt_auth_part *hpt_auth_header_from(hpt_service *service, const char *name, const char *prefix,
-                                    const char *variable)
-{
-    const char *secret = hpt_settings_variable(&service->client->settings, variable);
-    return hpt_auth_secret_part(service, HPT_IN_HEADER, name, prefix, secret ? secret : "",
-                                variable);
-}
-
-static bool has_cookie(const char *header, const char *name)
-{
-    g_autofree char *spaced = g_strdelimit(g_strconcat(" ", header, NULL), ";", ' '),
-                    *start = g_strconcat(" ", name, "=", NULL);
-    return strstr(spaced, start);
-}
-
-static bool is_cookie_header(const hpt_auth_part *part)
-{
-    return part->in == HPT_IN_HEADER && g_ascii_strcasecmp(part->name, "Cookie") == 0;
-}
-
-bool hpt_auth_has(const GPtrArray *parts, hpt_location in, const char *name)
-{
-    for (guint i = 0; i < parts->len; i++) {
-        const hpt_auth_part *part = parts->pdata[i];
-        if (part->in == in
-                ? (in == HPT_IN_HEADER ? g_ascii_strcasecmp : strcmp)(part->name, name) == 0
-                : in == HPT_IN_COOKIE && is_cookie_header(part) && has_cookie(part->value, name))
-            return true;
-    }
-    return false;
-}
 
 /* Appends a copy of a part, with `credential` for its secret unless that is NULL. "" adds none. */
 static void add_copy(GPtrArray *parts, const hpt_auth_part *part, const char *credential)
 {
     g_autofree char *prefix = g_strndup(part->shell, part->shell ? strcspn(part->shell, "$") : 0);
     g_autofree char *value = g_strconcat(prefix ? prefix : "", credential, NULL),
-                    *shell =
-                        g_strconcat(prefix ? prefix : "", "$HIPPOTHESIS_OTHER_CREDENTIAL", NULL);
+                    *shell = g_strconcat(prefix ? prefix : "", HPT_OTHER_CREDENTIAL, NULL);
     if (!credential || *credential)
         g_ptr_array_add(parts,
                         hpt_auth_part_new(part->in, part->name, credential ? value : part->value,
@@ -172,6 +107,8 @@ GPtrArray *hpt_auth_parts(const hpt_route *route, const char *credential)
         const hpt_auth_part *part = service->headers->pdata[i];
         add_copy(parts, part, is_credential(route->operation, part->name) ? credential : NULL);
     }
+    if (service->user)
+        hpt_user_add_parts(service->user, route->operation, credential, parts);
     g_autoptr(GPtrArray) usual = hpt_auth_parts_new();
     HPT_SERVICE_LOCKED(service);
     if (route->login)
@@ -225,7 +162,7 @@ static void add_cookie_line(GPtrArray *lines, const GPtrArray *parts, const char
     for (guint i = 0; i < parts->len; i++) {
         const hpt_auth_part *part = parts->pdata[i];
         g_autofree char *value = value_of(part, for_shell);
-        if (is_cookie_header(part))
+        if (hpt_auth_is_cookie_header(part))
             g_string_append_printf(cookies, "; %s", value);
         else if (part->in == HPT_IN_COOKIE)
             g_string_append_printf(cookies, "; %s=%s", part->name, value);
@@ -246,7 +183,7 @@ GPtrArray *hpt_auth_header_lines(const GPtrArray *parts, const hpt_wire *wire, b
     for (guint i = 0; i < parts->len; i++) {
         const hpt_auth_part *part = parts->pdata[i];
         g_autofree char *value = value_of(part, for_shell);
-        if (part->in == HPT_IN_HEADER && !is_cookie_header(part))
+        if (part->in == HPT_IN_HEADER && !hpt_auth_is_cookie_header(part))
             g_ptr_array_add(lines, g_strconcat(part->name, ": ", value, NULL));
     }
     const char *name;

@@ -4,6 +4,7 @@
 #include "clients/http/credentials.h"
 #include "clients/http/refusal.h"
 #include "clients/http/reproducer.h"
+#include "clients/http/user_parts.h"
 #include "clients/http/witness.h"
 #include "openapi/document/catalog.h"
 #include "openapi/document/route_table.h"
@@ -59,13 +60,31 @@ static bool fill_from_catalog(hpt_service *service, GError **error)
                           json_string_value(json_object_get(service->settings, "routes")), error);
 }
 
+static bool read_user(hpt_service *service, GError **error)
+{
+    const json_t *auth = json_object_get(service->settings, "auth");
+    if (!json_object_size(auth))
+        return true;
+    service->user = hpt_user_new(service, auth, error);
+    if (!service->user)
+        g_prefix_error(error, "settings: auth: ");
+    return service->user;
+}
+
 static bool fill_api(hpt_service *service, GError **error)
 {
     const hpt_settings *settings = &service->client->settings;
     service->settings = settings->file;
-    return set_url(service, settings->url, error) && hpt_auth_read_headers(service, error) &&
-           load_documents(service, settings->spec, settings->routes, error) &&
-           hpt_auth_read_security(service, service->document, error);
+    if (!set_url(service, settings->url, error) || !hpt_auth_read_headers(service, error) ||
+        !read_user(service, error) ||
+        !load_documents(service, settings->spec, settings->routes, error))
+        return false;
+    if (service->user && hpt_user_is_overridden(service->user)) {
+        hpt_session_warn(service->client->session,
+                         "the settings' auth is not used, since -H or headers gives its header");
+        g_clear_pointer(&service->user, hpt_user_free);
+    }
+    return hpt_auth_read_security(service, service->document, error);
 }
 
 static bool add_service(hpt_client *client, const hpt_service_kind *kind, GError **error)
@@ -99,6 +118,7 @@ static void free_service(hpt_service *service)
     g_hash_table_unref(service->routes);
     for (size_t i = 0; i < G_N_ELEMENTS(documents); i++)
         g_clear_pointer(&documents[i], hpt_document_free);
+    g_clear_pointer(&service->user, hpt_user_free);
     g_ptr_array_unref(service->headers);
     g_hash_table_unref(service->security);
     g_hash_table_unref(service->tried);

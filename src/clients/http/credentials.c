@@ -2,15 +2,13 @@
 
 #include "clients/http/auth.h"
 #include "clients/http/secrets.h"
+#include "clients/http/variables.h"
 #include "util/names.h"
 #include "util/text.h"
 #include "util/words.h"
 
 /* Shorter values are taken for ordinary ones that happen to be in a variable. */
 #define SHORTEST_VARIABLE 8
-
-/* ${NAME} anywhere, and $NAME or $$ where a word starts: "pa$word" is as it stands. */
-#define VARIABLE "(?|\\$\\{([a-z_]\\w*)\\}|(?<![a-z0-9$])\\$([a-z_]\\w*|\\$))"
 
 static bool is_variable_name(const char *name)
 {
@@ -28,28 +26,6 @@ static char *variable_for(const hpt_settings *settings, const char *value, const
     }
     g_autofree char *capitals = g_ascii_strup(name, -1);
     return g_strconcat("HIPPOTHESIS_HEADER_", g_strcanon(capitals, HPT_ALPHANUMERIC, '_'), NULL);
-}
-
-/* A value of the settings file (new), with the variables that it names put in. */
-static char *expand(hpt_client *client, const char *text, GError **error)
-{
-    g_autoptr(GString) out = g_string_new(NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    int done = 0, start, end;
-    for (g_regex_match(hpt_regex(VARIABLE), text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1), *shown = g_strconcat("$", name, NULL);
-        const char *value = *name == '$' ? "$" : hpt_settings_variable(&client->settings, name);
-        if (!value) {
-            hpt_refuse(error, "the settings name %s, which is not set", shown);
-            return NULL;
-        }
-        hpt_secrets_given(client->session, value, shown);
-        g_match_info_fetch_pos(match, 0, &start, &end);
-        g_string_append(g_string_append_len(out, text + done, start - done), value);
-        done = end;
-    }
-    return g_strconcat(out->str, text + done, NULL);
 }
 
 /* A server may show the pair, or the password alone. */
@@ -104,7 +80,8 @@ bool hpt_auth_read_headers(hpt_service *service, GError **error)
     json_object_foreach (json_object_get(service->settings, "headers"), name, text) {
         if (hpt_auth_has(service->headers, HPT_IN_HEADER, name))
             continue;
-        g_autofree char *value = expand(service->client, json_string_value(text), error);
+        g_autofree char *value =
+            hpt_variables_expand(service->client, json_string_value(text), true, error);
         if (!value || !add_header(service, name, value, error))
             return false;
     }
@@ -156,7 +133,8 @@ bool hpt_auth_read_security(hpt_service *service, const hpt_document *document, 
         if (!scheme)
             return hpt_refuse(error, "settings: security: %s has no security scheme \"%s\"",
                               document->source, name);
-        g_autofree char *secret = expand(service->client, json_string_value(text), error);
+        g_autofree char *secret =
+            hpt_variables_expand(service->client, json_string_value(text), true, error);
         if (!secret)
             return false;
         if (!hpt_is_one_line(secret))

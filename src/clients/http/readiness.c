@@ -3,27 +3,27 @@
 #include "clients/http/auth.h"
 #include "clients/http/credentials.h"
 #include "clients/http/exchange.h"
+#include "clients/http/renewal.h"
 #include "clients/http/response.h"
 #include "clients/http/secrets.h"
+#include "clients/http/user_parts.h"
 #include "clients/http/witness.h"
 #include "openapi/document/path.h"
-
-static bool same_origin(const char *a, const char *b)
-{
-    g_autoptr(GUri) left = g_uri_parse(a, G_URI_FLAGS_ENCODED | G_URI_FLAGS_SCHEME_NORMALIZE, NULL);
-    g_autoptr(GUri) right =
-        b ? g_uri_parse(b, G_URI_FLAGS_ENCODED | G_URI_FLAGS_SCHEME_NORMALIZE, NULL) : NULL;
-    return left && right && g_str_equal(g_uri_get_scheme(left), g_uri_get_scheme(right)) &&
-           g_strcmp0(g_uri_get_host(left), g_uri_get_host(right)) == 0 &&
-           g_uri_get_port(left) == g_uri_get_port(right);
-}
 
 char *hpt_service_fetch(const char *url, void *data, GError **error)
 {
     hpt_service *service = data;
     hpt_secrets_in_url(service, url);
+    bool is_own = hpt_service_is_at(service, url);
+    const char *failed = is_own && service->user && !hpt_user_is_overridden(service->user)
+                             ? hpt_renewal_start(service->user)
+                             : NULL;
+    if (failed) {
+        g_set_error_literal(error, HPT_ERROR, HPT_ERROR_UNREACHABLE, failed);
+        return NULL;
+    }
     g_autoptr(GPtrArray) parts =
-        !service->url || same_origin(url, service->url)
+        !service->url || is_own
             ? hpt_auth_parts(&(hpt_route){service, .login = hpt_service_login(service, NULL)}, NULL)
             : hpt_auth_parts_new();
     g_autoptr(GPtrArray) headers = hpt_auth_header_lines(parts, &(hpt_wire){0}, false);
@@ -125,6 +125,8 @@ char *hpt_route_unready(hpt_route *route)
     if (lack)
         return lack;
     const char *unready = hpt_service_unready(route->service, route->login);
+    if (!unready && service->user)
+        unready = hpt_renewal_start(service->user);
     if (unready || g_atomic_int_get(&route->proven))
         return g_strdup(unready);
     /* A documented route may be served by a gateway that the live document knows nothing of. */
@@ -159,10 +161,12 @@ char *hpt_client_untested(hpt_client *client)
     hpt_service *api = hpt_client_api(client);
     if (client->expired)
         return g_strdup(client->expired);
-    if (api && !api->down && hpt_witness_is_locked_out(api))
-        return g_strdup_printf("%s refused every request that needs a credential (401 or 403); "
-                               "give a valid one with -H",
-                               api->url);
+    if (api && !api->down && hpt_witness_is_locked_out(api)) {
+        g_autofree char *fix =
+            api->user ? hpt_user_advice(api->user) : g_strdup("give a valid one with -H");
+        return g_strdup_printf("%s refused every request that needs a credential (401 or 403); %s",
+                               api->url, fix);
+    }
     if (api)
         return g_strdup(api->down);
     return hpt_settings_fail_on_unreachable(&client->settings) ? hpt_client_absent(client) : NULL;

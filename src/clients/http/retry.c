@@ -2,7 +2,9 @@
 
 #include "clients/http/auth.h"
 #include "clients/http/exchange.h"
+#include "clients/http/expiry.h"
 #include "clients/http/outage.h"
+#include "clients/http/renewal.h"
 #include "clients/http/reproducer.h"
 #include "clients/http/response.h"
 #include "clients/http/secrets.h"
@@ -24,6 +26,7 @@ typedef struct attempts {
     hpt_target *target;
     const hpt_call *call;
     hpt_service *service;
+    hpt_user *user; /* NULL unless the call goes with what a user's login gave */
     const char *label;
     bool writes, may_have_happened;
     hpt_reply reply;  /* of the latest attempt, */
@@ -59,7 +62,9 @@ static bool attempt(attempts *self, const hpt_wire *wire)
     hpt_reply *reply = &self->reply;
     if (!hpt_exchange_pace(self->service->client, self->target))
         return false;
-    self->login = hpt_auth_login_count(self->service);
+    if (self->user)
+        hpt_renewal_if_due(self->user);
+    self->login = self->user ? hpt_user_logins(self->user) : hpt_auth_login_count(self->service);
     g_autoptr(GPtrArray) parts = hpt_auth_parts(call->route, call->credential);
     json_auto_t *request = hpt_reproducer_request(call, wire, parts);
     tell_of_request(self, request);
@@ -226,16 +231,12 @@ static void check_credential(attempts *self, int status)
 {
     hpt_client *client = self->service->client;
     if (!g_atomic_pointer_get(&client->expired)) {
-        char *expired = hpt_witness_of_expiry(self->target, self->call->route, status);
+        g_autofree char *expired = hpt_witness_of_expiry(self->target, self->call->route, status);
         if (!expired)
             return;
-        if (!g_atomic_pointer_compare_and_exchange(&client->expired, NULL, expired))
-            g_free(expired);
+        hpt_client_lose_credential(client, expired);
     }
-    hpt_session_stop(client->session);
-    give_up(self, self->target->cleaning_up
-                      ? hpt_skip("the credential has stopped working")
-                      : hpt_inconclusive("the credential has stopped working"));
+    hpt_expiry_give_up(self->target);
 }
 
 static bool retry_refusal(attempts *self, const hpt_reply *reply)
@@ -264,6 +265,10 @@ static bool retry(attempts *self, const hpt_reply *reply)
         return retry_5xx(self, reply);
     if (hpt_reply_is_throttled(reply))
         return retry_throttle(self, reply);
+    if (self->user)
+        return hpt_expiry_resends(&(hpt_user_exchange){self->user, self->target, self->call->route,
+                                                       reply, self->login, self->logins}) &&
+               ++self->logins;
     if (self->call->credential || reply->status < 300)
         return false;
     if (hpt_is_denial(reply->status))
@@ -304,7 +309,12 @@ static void conclude(const attempts *self, const hpt_wire *wire)
 
 json_t *hpt_send_until_it_counts(hpt_target *target, const hpt_call *call, const hpt_wire *wire)
 {
-    attempts self = {target, call, call->route->service, call->route->live.label,
+    hpt_service *service = call->route->service;
+    attempts self = {target,
+                     call,
+                     service,
+                     call->credential ? NULL : service->user,
+                     call->route->live.label,
                      !hpt_method_is_safe(wire->method)};
     while (attempt(&self, wire) && retry(&self, &self.reply) && may_resend(&self, &self.reply))
         continue;

@@ -25,6 +25,16 @@ bool hpt_service_is_api(const hpt_service *service)
     return !service->kind->has_catalog;
 }
 
+bool hpt_service_is_at(const hpt_service *service, const char *url)
+{
+    GUriFlags flags = G_URI_FLAGS_ENCODED | G_URI_FLAGS_SCHEME_NORMALIZE;
+    g_autoptr(GUri) left = g_uri_parse(url, flags, NULL);
+    g_autoptr(GUri) right = service->url ? g_uri_parse(service->url, flags, NULL) : NULL;
+    return left && right && g_str_equal(g_uri_get_scheme(left), g_uri_get_scheme(right)) &&
+           g_strcmp0(g_uri_get_host(left), g_uri_get_host(right)) == 0 &&
+           g_uri_get_port(left) == g_uri_get_port(right);
+}
+
 void hpt_service_mark_down(hpt_service *service, const char *format, ...)
 {
     HPT_FORMATTED(reason, format);
@@ -37,6 +47,14 @@ const char *hpt_service_down(hpt_service *service)
 {
     HPT_SERVICE_LOCKED(service);
     return service->down;
+}
+
+void hpt_client_lose_credential(hpt_client *client, const char *reason)
+{
+    char *copy = g_strdup(reason);
+    if (!g_atomic_pointer_compare_and_exchange(&client->expired, NULL, copy))
+        g_free(copy);
+    hpt_session_stop(client->session);
 }
 
 const hpt_login *hpt_service_login(const hpt_service *service, const char *scheme)

@@ -44,6 +44,7 @@ struct hpt_service {
     hpt_document *mounted;  /* its route table; may be NULL */
     GPtrArray *headers;     /* extra ones, as the parts of auth.h */
     GHashTable *security;   /* by scheme: the settings' part, or NULL if it cannot be sent */
+    struct hpt_user *user;  /* who logs in by the settings' `auth`: see user.h; may be NULL */
 
     /* Atomic flags: it has responded; it has accepted the usual credential; it has refused that. */
     int answered, accepted, refusals;
@@ -73,7 +74,8 @@ struct hpt_service {
 
 /*
  * Holds a service's lock to the end of the block. Take locks in this order: the census's, `outage`,
- * the holdings', this one, and last those of a scope, the session and its results.
+ * the holdings', a user's `renewing`, this one, and last those of a user, a scope, the session and
+ * its results.
  */
 #define HPT_SERVICE_LOCKED(service) \
     g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new(&(service)->lock)
@@ -85,11 +87,17 @@ hpt_service *hpt_client_service(const hpt_client *client, const char *name);
 hpt_service *hpt_client_api(const hpt_client *client);
 bool hpt_service_is_api(const hpt_service *service);
 
+/* Whether a URL has the scheme, host and port of the service's own. */
+bool hpt_service_is_at(const hpt_service *service, const char *url);
+
 /* Gives up on the whole service. The first reason stands. */
 void hpt_service_mark_down(hpt_service *service, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* That reason (borrowed), or NULL. */
 const char *hpt_service_down(hpt_service *service);
+
+/* Stops the session, since a credential has stopped working. The first reason stands. */
+void hpt_client_lose_credential(hpt_client *client, const char *reason);
 
 /* The login for a security scheme, or with NULL the usual one. NULL if the service has none. */
 const hpt_login *hpt_service_login(const hpt_service *service, const char *scheme);

@@ -1,5 +1,6 @@
 #include "clients/http/settings.h"
 
+#include "clients/http/login_keys.h"
 #include "util/file.h"
 #include "util/keys.h"
 #include "util/yaml.h"
@@ -8,13 +9,17 @@
 
 /* One file may serve several programs, so each takes the keys that only the others read. */
 static const hpt_key top_fields[] = {
-    {"format", JSON_INTEGER},    {"environment", JSON_STRING}, {"account_id", JSON_STRING},
-    {"index_name", JSON_STRING}, {"status_url", JSON_STRING},  {"services", JSON_OBJECT},
-    {"operations", JSON_OBJECT}, {"login", JSON_OBJECT},       {"deadlines", JSON_OBJECT},
-    {"url", JSON_STRING},        {"spec", JSON_STRING},        {"routes", JSON_STRING},
-    {"values", JSON_STRING},     {"headers", JSON_OBJECT},     {"security", JSON_OBJECT},
-    {"include", JSON_ARRAY},     {"exclude", JSON_ARRAY},      {"resources", JSON_OBJECT},
-    {"requests", JSON_OBJECT},   {"learn", JSON_TRUE},         {NULL},
+    {"format", JSON_INTEGER},    {"environment", JSON_STRING},
+    {"account_id", JSON_STRING}, {"index_name", JSON_STRING},
+    {"status_url", JSON_STRING}, {"services", JSON_OBJECT},
+    {"operations", JSON_OBJECT}, {"login", JSON_OBJECT},
+    {"deadlines", JSON_OBJECT},  {"url", JSON_STRING},
+    {"spec", JSON_STRING},       {"routes", JSON_STRING},
+    {"values", JSON_STRING},     {"headers", JSON_OBJECT},
+    {"security", JSON_OBJECT},   {"include", JSON_ARRAY},
+    {"exclude", JSON_ARRAY},     {"resources", JSON_OBJECT},
+    {"requests", JSON_OBJECT},   {"learn", JSON_TRUE},
+    {"auth", JSON_OBJECT},       {NULL},
 };
 
 static const hpt_key service_fields[] = {
@@ -145,6 +150,24 @@ static bool check_kinds(json_t *file, const hpt_service_kind *kinds, GError **er
     return check_part(file, "services", &g_array_index(names, hpt_key, 0), error);
 }
 
+static bool check_auth(json_t *auth, const char *folder, GError **error)
+{
+    drop_nulls(auth);
+    if (!json_object_size(auth))
+        return true;
+    drop_nulls(json_object_get(auth, "oauth2"));
+    drop_nulls(json_object_get(auth, "login"));
+    if (!hpt_login_keys_check(auth, error)) {
+        g_prefix_error(error, "auth: ");
+        return false;
+    }
+    const char *given = hpt_json_text(auth, "/folder");
+    g_autofree char *path = g_build_filename(folder, given, NULL);
+    if (json_object_get(auth, "command") && !g_path_is_absolute(given))
+        json_object_set_new(auth, "folder", json_string_nocheck(path));
+    return true;
+}
+
 static bool check_file(json_t *file, const hpt_service_kind *kinds, const char *folder,
                        GError **error)
 {
@@ -152,6 +175,7 @@ static bool check_file(json_t *file, const hpt_service_kind *kinds, const char *
         return hpt_refuse(error, "its format is newer than %d; use a newer hippothesis",
                           SETTINGS_FORMAT);
     return check_section(file, top_fields, folder, error) &&
+           check_auth(json_object_get(file, "auth"), folder, error) &&
            (!kinds || check_kinds(file, kinds, error)) &&
            check_each(file, "services", service_fields, folder, error) &&
            check_each(file, "operations", operation_fields, folder, error);

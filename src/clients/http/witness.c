@@ -3,6 +3,7 @@
 #include "clients/http/auth.h"
 #include "clients/http/exchange.h"
 #include "clients/http/response.h"
+#include "clients/http/user_parts.h"
 #include "openapi/document/path.h"
 
 /* One may fail for a reason of its own, or need no credential although no document says so. */
@@ -10,9 +11,12 @@
 /* So many refusals in a row are no longer taken to be about what each request held. */
 #define STREAK 5
 
+#define WRONG_TOKEN "hpt-wrong-token"
+
 typedef struct witness {
     hpt_route *route;
     hpt_wire wire;
+    int to_wrong_token; /* atomic: the status that it gets with one, or 0 before that is known */
 } witness;
 
 void hpt_witness_free(void *data)
@@ -50,12 +54,11 @@ void hpt_witness_note(const hpt_call *call, const hpt_wire *wire)
     g_ptr_array_insert(service->witnesses, is_poor ? -1 : 0, g_memdup2(&self, sizeof self));
 }
 
-static hpt_reply ask(hpt_target *target, const witness *self)
+static hpt_reply ask_with(hpt_target *target, const witness *self, const GPtrArray *parts)
 {
     hpt_service *service = self->route->service;
     if (!hpt_exchange_pace(service->client, target))
         return (hpt_reply){0};
-    g_autoptr(GPtrArray) parts = hpt_auth_parts(self->route, NULL);
     g_auto(hpt_signed) ready = hpt_exchange_sign(service, &self->wire, parts);
     ready.packet.expects_stream = g_atomic_int_get(&self->route->stays_open);
     int64_t took;
@@ -63,6 +66,12 @@ static hpt_reply ask(hpt_target *target, const witness *self)
     if (reply.sent)
         hpt_results_count(service->client->session->results, NULL, false, took);
     return reply;
+}
+
+static hpt_reply ask(hpt_target *target, const witness *self)
+{
+    g_autoptr(GPtrArray) parts = hpt_auth_parts(self->route, NULL);
+    return ask_with(target, self, parts);
 }
 
 /* The best ones (a new array), of all or of those that are sent with the same credential. */
@@ -118,7 +127,7 @@ static bool may_refuse_what_is_gone(const hpt_route *route, int status)
            (status == 403 || g_atomic_int_get(&route->service->deletes));
 }
 
-static bool has_served(const hpt_route *route)
+bool hpt_route_has_served(const hpt_route *route)
 {
     HPT_SERVICE_LOCKED(route->service);
     return g_hash_table_contains(route->service->served, route);
@@ -157,7 +166,7 @@ static char *expiry_by_streak(hpt_target *target, hpt_route *route, int status)
  */
 static bool is_denied_for_good(hpt_route *route, int status, bool reads_work)
 {
-    if (status / 100 != 4 || !has_served(route) || may_refuse_what_is_gone(route, status))
+    if (status / 100 != 4 || !hpt_route_has_served(route) || may_refuse_what_is_gone(route, status))
         return false;
     if (status == 401 && !reads_work && is_protected(route))
         return true;
@@ -173,7 +182,7 @@ char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status)
     if (!hpt_turns_away(status))
         return expiry_by_streak(target, route, status);
     g_atomic_int_set(&route->was_denied, true);
-    if (g_atomic_int_get(&route->refuses_with) == status && !has_served(route))
+    if (g_atomic_int_get(&route->refuses_with) == status && !hpt_route_has_served(route))
         return NULL;
     g_autoptr(GPtrArray) chosen = choose(route->service, route);
     bool is_accepted = false, is_sure = false;
@@ -193,6 +202,66 @@ char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status)
                                                                       : NULL;
 }
 
+/* Whether a witness that gets this status with a wrong token depends on the token. */
+static bool tells_tokens_apart(int status)
+{
+    return status >= 300 && status != 404;
+}
+
+/* The best ones (a new array) of those that may depend on the token. */
+static GPtrArray *choose_guarded(hpt_service *service)
+{
+    HPT_SERVICE_LOCKED(service);
+    GPtrArray *chosen = g_ptr_array_new();
+    for (guint i = 0; i < service->witnesses->len && chosen->len < MOST_ASKED; i++) {
+        witness *each = service->witnesses->pdata[i];
+        int status = g_atomic_int_get(&each->to_wrong_token);
+        if (!status || tells_tokens_apart(status))
+            g_ptr_array_add(chosen, each);
+    }
+    return chosen;
+}
+
+/* No document can be trusted on this. Any other credential stays right, so that it tells nothing.
+ */
+static bool is_guarded(hpt_target *target, hpt_user *user, witness *self)
+{
+    if (g_atomic_int_get(&self->to_wrong_token))
+        return tells_tokens_apart(g_atomic_int_get(&self->to_wrong_token));
+    g_autoptr(GPtrArray) usual = hpt_auth_parts(self->route, NULL), parts = hpt_auth_parts_new();
+    hpt_user_add_parts(user, self->route->operation, WRONG_TOKEN, parts);
+    for (guint i = 0; i < usual->len; i++) {
+        const hpt_auth_part *part = usual->pdata[i];
+        if (!hpt_auth_has(parts, part->in, part->name))
+            g_ptr_array_add(parts, hpt_auth_part_new(part->in, part->name, part->value, NULL));
+    }
+    g_auto(hpt_reply) reply = ask_with(target, self, parts);
+    if (hpt_reply_is_throttled(&reply) || hpt_reply_is_away(&reply))
+        return false;
+    hpt_user_note_login_page(user, &reply);
+    g_atomic_int_set(&self->to_wrong_token, reply.status);
+    return tells_tokens_apart(reply.status);
+}
+
+bool hpt_witness_vouches(hpt_target *target, hpt_user *user, char **expired)
+{
+    g_autoptr(GPtrArray) chosen = choose_guarded(user->service);
+    for (guint i = 0; i < chosen->len && !target->gave_up; i++) {
+        witness *each = chosen->pdata[i];
+        if (!is_guarded(target, user, each))
+            continue;
+        g_auto(hpt_reply) reply = ask(target, each);
+        if (hpt_is_2xx(reply.status) || reply.status == 404)
+            return true;
+        if (hpt_turns_away(reply.status) && !hpt_reply_is_throttled(&reply) &&
+            !may_refuse_what_is_gone(each->route, reply.status)) {
+            *expired = in_words(each->route, reply.status);
+            break;
+        }
+    }
+    return false;
+}
+
 void hpt_witness_weigh(hpt_route *route, int status)
 {
     hpt_service *service = route->service;
@@ -202,7 +271,7 @@ void hpt_witness_weigh(hpt_route *route, int status)
         bool wrote = hpt_is_2xx(status) && !hpt_method_is_safe(route->live.method);
         if (is_declared || !route->operation->document || (wrote && may_be_protected(route)))
             g_atomic_int_set(&service->accepted, true);
-    } else if (!has_served(route)) {
+    } else if (!hpt_route_has_served(route)) {
         g_hash_table_add(service->refused, route);
         if (status == 401 && is_declared && hpt_auth_has_secret(route))
             g_atomic_int_set(&service->refusals, true);

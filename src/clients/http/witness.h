@@ -6,6 +6,7 @@
 #define HPT_CLIENTS_HTTP_WITNESS_H
 
 #include "clients/http/route.h"
+#include "clients/http/user.h"
 
 /* Notes that a call has succeeded. The first read of each route is kept as a witness. */
 void hpt_witness_note(const hpt_call *call, const hpt_wire *wire);
@@ -18,6 +19,15 @@ hpt_reply hpt_witness_ask(hpt_target *target, hpt_service *service);
 
 /* After a 3xx or 4xx: how the credential has stopped working (new), or NULL. */
 char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status);
+
+/*
+ * Whether a witness that refuses a wrong token accepts the user's. If one refuses that too, sets
+ * `expired` to those words (new).
+ */
+bool hpt_witness_vouches(hpt_target *target, hpt_user *user, char **expired);
+
+/* Whether a route has ever succeeded with the usual credential. */
+bool hpt_route_has_served(const hpt_route *route);
 
 /* Notes what a status shows of the usual credential. */
 void hpt_witness_weigh(hpt_route *route, int status);
