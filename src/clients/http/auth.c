@@ -72,10 +72,12 @@ const char *hpt_auth_unsendable(const hpt_route *route)
     bool whole = true;
     if (g_hash_table_size(route->service->security) && route->operation->document)
         best_alternative(route, &whole);
+    if (whole)
+        return NULL;
     const char *name;
     json_t *needs, *scopes;
     size_t i;
-    json_array_foreach (whole ? NULL : route->operation->security, i, needs)
+    json_array_foreach (route->operation->security, i, needs)
         json_object_foreach (needs, name, scopes)
             if (g_hash_table_contains(route->service->security, name) && !is_filled(route, name))
                 return name;
