@@ -1,5 +1,6 @@
 """One command's result on one server, the table of them, and what fails --check."""
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -22,6 +23,7 @@ class Result:
     status: int
     report: Row  # report.json, or empty if none was written
     successes: dict[str, int]  # 2xx responses by operation
+    first_successes: dict[str, int]  # by operation: the requests that it took, after learning
     aftermath: Aftermath
     judgements: list[Judgement]
 
@@ -38,7 +40,14 @@ class Result:
                    for each in self.judged(section).values())
 
     def reached(self) -> int:
-        return sum(map(self.target.allows, self.successes))
+        return sum(map(self.target.allows, self.first_successes))
+
+    def requests_to_reach(self, share: float) -> int | None:
+        """After learning, until this share of the operations had succeeded."""
+        counts = sorted(count for operation, count in self.first_successes.items()
+                        if self.target.allows(operation))
+        needed = math.ceil(share * self.target.operations)
+        return counts[needed - 1] if needed <= len(counts) else None
 
     def created(self) -> int:
         return sum(count for operation, count in self.successes.items()
@@ -49,7 +58,7 @@ class Result:
         (folder / SAVED).write_text(json.dumps({
             "server": self.target.name, "command": self.command, "seed": self.seed,
             "status": self.status, "successes": self.successes,
-            "aftermath": asdict(self.aftermath)}, indent=1))
+            "first_successes": self.first_successes, "aftermath": asdict(self.aftermath)}, indent=1))
 
 
 def read_report(folder: Path) -> Row:
@@ -60,8 +69,8 @@ def read_report(folder: Path) -> Row:
 def load(folder: Path, judgements: list[Judgement]) -> Result:
     saved = json.loads((folder / SAVED).read_bytes())
     return Result(TARGETS[saved["server"]], saved["command"], saved["seed"], saved["status"],
-                  read_report(folder), saved["successes"], Aftermath(**saved["aftermath"]),
-                  judgements)
+                  read_report(folder), saved["successes"], saved["first_successes"],
+                  Aftermath(**saved["aftermath"]), judgements)
 
 
 COLUMNS: dict[str, Callable[[Result], object]] = {
@@ -71,6 +80,9 @@ COLUMNS: dict[str, Callable[[Result], object]] = {
     "exit": lambda r: r.status,
     "reached": lambda r: f"{r.reached()}/{r.target.operations}",
     "requests": lambda r: r.report.get("requests", "?"),
+    "learning": lambda r: r.report.get("learning", {}).get("requests", "?"),
+    "to 90%": lambda r: r.requests_to_reach(0.9) or "-",
+    "questions": lambda r: len(r.report.get("questions", [])),
     "real": lambda r: r.count("real"),
     "false": lambda r: r.count("false"),
     "unjudged": lambda r: r.count(None),

@@ -114,7 +114,7 @@ static int run(hpt_cli *cli, GError **error)
     g_autoptr(GPtrArray) books = g_ptr_array_new();
     if (!hpt_cli_open(cli, true, error) || !hpt_cli_begin(cli, error) ||
         !meet_targets(cli, error) || !hpt_cli_select(cli, false, error) ||
-        !add_books(cli, books, error))
+        !hpt_cli_learn(cli, HPT_LEARN_FOR_AUDIT, error) || !add_books(cli, books, error))
         return HPT_EXIT_USAGE;
     json_t *rows = json_array();
     for (guint i = 0; i < cli->client->services->len; i++) {
@@ -127,6 +127,7 @@ static int run(hpt_cli *cli, GError **error)
     }
     hpt_audited audited =
         hpt_audit_live(cli->session, (hpt_rulebook *const *)books->pdata, books->len);
+    hpt_cli_follow_faults(cli);
     json_auto_t *tested = audited.constraints, *shapes = audited.error_shapes;
     /* A shard leaves the comparison to `merge`. */
     json_auto_t *unusual = cli->flags.shard.of ? NULL : hpt_unusual_errors(shapes);

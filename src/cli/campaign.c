@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "engine/findings/saved_traces.h"
 #include "machines/laws/machines.h"
+#include "machines/learn/leads.h"
 
 static bool add_book(hpt_cli *cli, const hpt_machine *machine, GPtrArray *books, GError **error)
 {
@@ -64,8 +65,13 @@ static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
         if (!add_book(cli, machines->pdata[i], books, error))
             return false;
     /* Two deletes that fail in cleanup would stop all creates, and so hide that very fault. */
-    for (guint i = first; i < books->len; i++)
+    g_autoptr(GPtrArray) inferred = g_ptr_array_new();
+    for (guint i = first; i < books->len; i++) {
         ((hpt_rulebook *)books->pdata[i])->consumes_all = !cli->client->settings.disposable;
+        g_ptr_array_add(inferred, books->pdata[i]);
+    }
+    if (cli->lessons && hpt_cli_in_shard(cli, 0))
+        hpt_follow_leads(cli->session, cli->lessons, inferred);
     return books->len ||
            hpt_refuse(error,
                       "no resource of the document can be created and deleted again; see `list "
@@ -82,6 +88,7 @@ static int run(hpt_cli *cli, GError **error)
     for (guint i = 0; !cli->program->stack && i < books->len; i++)
         hpt_replay_saved(cli->session, books->pdata[i]);
     hpt_campaign(cli->session, (hpt_rulebook *const *)books->pdata, books->len);
+    hpt_cli_follow_faults(cli);
     hpt_cli_mention_flaws(cli);
     return hpt_cli_finish(cli, NULL);
 }

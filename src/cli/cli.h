@@ -76,6 +76,8 @@ typedef struct hpt_cli {
     const GPtrArray *routes; /* hpt_route */
     const json_t *values;    /* for hpt_draw_options; may be NULL */
     hpt_setups *setups;      /* see hpt_cli_setups() */
+
+    const struct hpt_lessons *lessons; /* set by hpt_cli_learn(); may be NULL */
 } hpt_cli;
 
 typedef struct hpt_command {
@@ -89,7 +91,7 @@ typedef struct hpt_command {
 
 extern const hpt_command hpt_audit_command, hpt_campaign_command, hpt_demo_command,
     hpt_list_command, hpt_merge_command, hpt_replay_command, hpt_sandbox_command, hpt_sweep_command,
-    hpt_hello_command, hpt_stateless_command;
+    hpt_hello_command, hpt_learn_command, hpt_stateless_command;
 
 /* Carries out `words`: a command and what follows it. Returns the exit status. */
 int hpt_cli_run(const hpt_program *program, char **words);
@@ -107,6 +109,22 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error);
  */
 bool hpt_cli_select(hpt_cli *cli, bool live, GError **error);
 
+typedef enum hpt_learn_for {
+    HPT_LEARN_FOR_OPERATIONS,
+    HPT_LEARN_FOR_AUDIT,
+    HPT_LEARN_FOR_LAWS,
+    HPT_LEARN_ALL,
+} hpt_learn_for;
+
+/* Learns what the command needs of an API that the user gave. Call it after hpt_cli_select(). */
+bool hpt_cli_learn(hpt_cli *cli, hpt_learn_for purpose, GError **error);
+
+/* Has exercisers judge the requests that failed while learning, unless a run has met the same. */
+void hpt_cli_follow_faults(hpt_cli *cli);
+
+/* Writes learned.yaml, and returns the report's `learning` (new); NULL if nothing learned. */
+json_t *hpt_cli_learning_report(hpt_cli *cli);
+
 /* Warns of the first flaw in each document that the user gave. */
 void hpt_cli_mention_flaws(hpt_cli *cli);
 
@@ -120,6 +138,9 @@ const hpt_machine *hpt_cli_saved_inferred(hpt_cli *cli, const char *name, const 
 
 /* The command's setups, made on first use. */
 hpt_setups *hpt_cli_setups(hpt_cli *cli);
+
+/* A new exerciser (borrowed) for a route, which may be NULL. */
+const hpt_machine *hpt_cli_exerciser(hpt_cli *cli, hpt_route *route, GError **error);
 
 /* The auditor or the exerciser of a trace, for `replay`. */
 const hpt_machine *hpt_cli_saved_auditor(hpt_cli *cli, const char *name, const json_t *definition,

@@ -151,6 +151,7 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
     hpt_set_text(facts, "untested", untested);
     hpt_set_text(facts, "absent", absent);
     hpt_set_text(facts, "replay", cli->replay_command);
+    json_object_set_new(facts, "learning", hpt_cli_learning_report(cli));
     json_object_update_new(facts, extra);
     json_auto_t *report = hpt_report_new(cli->session);
     json_object_update_new(report, hpt_session_redact_ours(cli->session, facts));

@@ -104,7 +104,7 @@ static bool add_machines(hpt_cli *cli, hpt_service *service, GPtrArray *machines
 GPtrArray *hpt_cli_inferred_machines(hpt_cli *cli, GError **error)
 {
     g_autoptr(GPtrArray) machines = g_ptr_array_new();
-    if (!hpt_cli_select(cli, true, error))
+    if (!hpt_cli_select(cli, true, error) || !hpt_cli_learn(cli, HPT_LEARN_FOR_LAWS, error))
         return NULL;
     for (guint i = 0; i < cli->client->services->len; i++) {
         hpt_service *service = cli->client->services->pdata[i];

@@ -85,6 +85,7 @@ static const struct field {
     {"questions/*/requests/*", TEXT, true},
     {"learning", MAP},
     {"learning/requests", COUNT},
+    {"learning/accepted", COUNT},
     {"learning/seconds", AMOUNT},
     {"learning/file", TEXT},
     {"learning/complete", FLAG},

@@ -242,6 +242,11 @@ static void append_learning(GString *out, const json_t *report, const hpt_style_
         return;
     json_int_t requests = hpt_json_int(learning, "/requests");
     hpt_append_status(out, "learning", 11, style);
+    if (json_object_get(learning, "accepted"))
+        append_safe(out, "%lld of %lld operations accepted a request; ",
+                    hpt_json_int(learning, "/accepted"),
+                    hpt_json_int(learning, "/accepted") +
+                        (json_int_t)json_array_size(json_object_get(learning, "refused")));
     append_safe(out, "%lld request%s, %.1f s%s", requests, hpt_plural(requests),
                 hpt_number(learning, "seconds"),
                 json_is_false(json_object_get(learning, "complete")) ? ", not complete" : "");
@@ -282,7 +287,8 @@ static void append_totals(GString *out, const json_t *report, const hpt_style_sh
     append_coverage(out, coverage.traces, "trace", "run");
     append_coverage(out, coverage.machines, "machine", "tested");
     append_coverage(out, coverage.rules, "rule", "succeeded");
-    append_coverage(out, coverage.operations, "operation", "reached");
+    if (!hpt_text_is(report, "/command", "learn"))
+        append_coverage(out, coverage.operations, "operation", "reached");
     if (requests)
         g_string_append_printf(out, ", %lld request%s", requests, hpt_plural(requests));
     g_string_append_printf(out, ", %.1f s, seed %lld\n", hpt_number(report, "seconds"),
@@ -305,6 +311,9 @@ char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
     if (json_array_size(machines)) {
         g_string_append_c(out, '\n');
         gather_unsent(gaps, operations);
+    } else if (hpt_text_is(report, "/command", "learn")) {
+        append_lines(out, "unreached", "{}", hpt_json_at(report, "/learning/refused"),
+                     MOST_WARNINGS, style);
     } else if (!traces) {
         append_families(out, operations);
         gather_gaps(gaps, operations, "/operation");

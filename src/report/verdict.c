@@ -13,6 +13,7 @@ enum {
     NO_CREATE,
     NO_WRITE,
     NO_TRACE,
+    NO_LESSON,
 };
 
 static const char *const shortfalls[] = {
@@ -21,6 +22,7 @@ static const char *const shortfalls[] = {
     [NO_CREATE] = NOTHING "no create succeeded",
     [NO_WRITE] = NOTHING "no write succeeded",
     [NO_TRACE] = NOTHING "no trace could be run to its end",
+    [NO_LESSON] = "nothing was learned: no request was accepted",
     NULL,
 };
 
@@ -108,8 +110,15 @@ static bool got_as_far_as_muted(const json_t *report)
     return succeeded && took_steps(hpt_json_at(report, "/baseline/muted"));
 }
 
+static bool only_learned(const json_t *report)
+{
+    return hpt_text_is(report, "/command", "learn");
+}
+
 const char *hpt_report_shortfall(const json_t *report)
 {
+    if (only_learned(report))
+        return hpt_json_int(report, "/learning/accepted") ? NULL : shortfalls[NO_LESSON];
     hpt_coverage coverage = hpt_report_coverage(report);
     if (took_steps(json_object_get(report, "findings")) || coverage.traces.part)
         return NULL;
@@ -165,5 +174,6 @@ const char *hpt_report_verdict(const json_t *report)
     if (json_is_true(json_object_get(report, "interrupted")))
         return "interrupted";
     return *hpt_json_text(report, "/untested") || hpt_report_shortfall(report) ? "untested"
+           : only_learned(report)                                              ? "learned"
                                                                                : "passed";
 }

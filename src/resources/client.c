@@ -2,14 +2,19 @@
 
 #include "clients/http/route.h"
 #include "openapi/document/path.h"
+#include "openapi/document/wire.h"
+#include "resources/description/inputs.h"
+#include "resources/follow_recipe.h"
 #include "resources/id_reuse.h"
 #include "resources/ownership/foreign_ids.h"
+#include "resources/ownership/new_id.h"
 #include "resources/ownership/ownership.h"
 #include "resources/ownership/writes.h"
 #include "resources/requests/address.h"
 #include "resources/requests/paging.h"
 #include "resources/requests/polling.h"
 #include "util/json_edit.h"
+#include "util/json_pointer.h"
 
 const json_t *hpt_instance_address(hpt_target *target, const char *label)
 {
@@ -24,7 +29,8 @@ static hpt_holding *holding_of(hpt_target *target, const char *label)
     return bound ? hpt_holdings_of(target)->pdata[hpt_json_int(bound, "/place")] : NULL;
 }
 
-static void bind_label(hpt_target *target, const char *label, const hpt_holding *holding)
+static void bind_label(hpt_target *target, const char *label, const hpt_holding *holding,
+                       const json_t *observation)
 {
     HPT_HOLDINGS_LOCKED(target);
     const GPtrArray *all = hpt_holdings_of(target);
@@ -32,7 +38,23 @@ static void bind_label(hpt_target *target, const char *label, const hpt_holding 
     while (all->pdata[place] != holding)
         place--;
     hpt_bind(target, label,
-             json_pack("{s:O, s:i}", "address", holding->address, "place", (int)place));
+             json_pack("{s:O, s:i, s:O*, s:O*}", "address", holding->address, "place", (int)place,
+                       "sent", holding->sent, "shown",
+                       hpt_item_returned(holding->resource, observation)));
+}
+
+guint hpt_instance_place(hpt_target *target, const char *label)
+{
+    return (guint)hpt_json_int(hpt_id(target, label), "/place");
+}
+
+const json_t *hpt_instance_value(hpt_target *target, const char *label, const char *field)
+{
+    const json_t *bound = hpt_id(target, label),
+                 *shown = json_object_get(json_object_get(bound, "shown"), field);
+    return !*field ? hpt_address_id(json_object_get(bound, "address"))
+           : shown ? shown
+                   : json_object_get(json_object_get(bound, "sent"), field);
 }
 
 static json_t *given_value(hpt_target *target, const hpt_resource_request *request,
@@ -70,6 +92,24 @@ static json_t *start_of(hpt_target *target, const hpt_resource_request *request)
     return address;
 }
 
+/* An id goes as the type that its place declares, and a list that it is in keeps no other. */
+static void put_id(const hpt_part *part, json_t *arguments, const char *place, const json_t *id)
+{
+    const hpt_schema *schema = hpt_part_at(part, place).schema;
+    g_autofree char *text = id ? hpt_json_scalar_text(id) : NULL;
+    bool is_other_type = json_is_string(id) ? !hpt_shape_as(schema, HPT_TYPE_STRING)
+                                            : !hpt_shape_as(schema, HPT_TYPE_NUMBER);
+    hpt_json_put(arguments, place,
+                 hpt_json_is_id(id) && is_other_type ? hpt_value_parse(schema, text)
+                                                     : json_deep_copy(id));
+    for (const char *at = place + strlen(hpt_part_input(part, place).place);
+         (at = strstr(at, "/0")); at++) {
+        g_autofree char *above = g_strndup(place, (size_t)(at - place));
+        while (json_array_remove(hpt_json_at(arguments, above), 1) == 0)
+            continue;
+    }
+}
+
 json_t *hpt_instance_arguments(hpt_target *target, const hpt_resource_request *request,
                                const json_t *drawn)
 {
@@ -78,18 +118,28 @@ json_t *hpt_instance_arguments(hpt_target *target, const hpt_resource_request *r
     json_auto_t *start = start_of(target, request);
     hpt_address_fill(arguments, part->operation, start);
 
+    json_auto_t *referents =
+        json_object_size(request->references) ? hpt_part_references(part) : NULL;
+    const char *place;
+    json_t *source;
+    json_object_foreach ((json_t *)request->references, place, label)
+        put_id(part, arguments, place,
+               hpt_instance_value(target, json_string_value(label),
+                                  hpt_referent_of(json_object_get(referents, place)).field));
+    json_object_foreach (hpt_recipe_get(part->recipe, HPT_RECIPE_SAME), place, source)
+        if (!hpt_json_at(arguments, place))
+            put_id(part, arguments, place, hpt_json_at(arguments, json_string_value(source)));
     json_t *body = hpt_part_body(part, arguments);
-    const char *name;
-    json_object_foreach ((json_t *)request->references, name, label)
-        json_object_set(body, name,
-                        hpt_address_id(hpt_instance_address(target, json_string_value(label))));
     const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
     if (!sent || (part->role != HPT_ROLE_PATCH && part->role != HPT_ROLE_REPLACE))
         return arguments;
+    /* A replace that leaves the id out would set it to nothing, which many servers refuse. */
     const char *ids[] = {hpt_part_id_field(part), part->resource->id.shown_as};
     for (size_t i = 0; i < G_N_ELEMENTS(ids); i++) {
         const hpt_field *field = hpt_shape_field(sent, ids[i]);
-        if (field && field->required && !hpt_shape_of(field->schema)->read_only)
+        bool is_wanted = field && (field->required || (part->role == HPT_ROLE_REPLACE &&
+                                                       !hpt_recipe_is_choosy(part, ids[i])));
+        if (is_wanted && !hpt_shape_of(field->schema)->read_only)
             json_object_set(body, ids[i], hpt_address_id(start));
     }
     return arguments;
@@ -136,11 +186,32 @@ static bool is_own_id(const char *key, const json_t *value, void *data)
     return false;
 }
 
+/* Another field than the id may have a value that other people's instances have too. */
+static bool refers_by_shared_value(const sending *self)
+{
+    json_auto_t *referents = hpt_part_references(self->request->part);
+    const char *place;
+    json_t *label;
+    json_object_foreach ((json_t *)self->request->references, place, label) {
+        const char *field = hpt_referent_of(json_object_get(referents, place)).field;
+        const json_t *value = hpt_instance_value(self->target, json_string_value(label), field);
+        g_autofree char *id =
+            hpt_json_scalar_text(hpt_instance_value(self->target, json_string_value(label), ""));
+        g_autofree char *end = g_path_get_basename(hpt_json_text(value, ""));
+        if (*field && !hpt_carries_namespace(value, self->target->scope->of_instances) &&
+            !hpt_id_is_unique(value) && !g_str_equal(end, id))
+            return true;
+    }
+    return false;
+}
+
 /* Why a write could reach somebody else's instance (new), or NULL. */
 static char *danger_of(sending *self)
 {
     hpt_target *target = self->target;
     const hpt_part *part = self->request->part;
+    if (self->referents->len && refers_by_shared_value(self))
+        return g_strdup("it names an instance by a value that may be somebody else's too");
     g_autofree char *name =
         hpt_foreign_id(part, self->call.arguments, target->scope->of_instances, is_own_id, self);
     if (name)
@@ -175,10 +246,11 @@ static json_t *make(const sending *self, json_t *start)
     bool copies = request->part->role == HPT_ROLE_COPY && self->holding;
     hpt_holding *parent = copies ? parent_of_copy(self) : self->holding, *made;
     json_t *home = !copies ? start : parent ? parent->address : self->holding->home;
-    hpt_creation creation = {request->part, self->call, home, parent, self->referents};
+    hpt_creation creation = {request->part, self->call,      home,
+                             parent,        self->referents, request->response};
     json_t *observation = hpt_create(self->target, &creation, &made);
     if (made)
-        bind_label(self->target, request->makes, made);
+        bind_label(self->target, request->makes, made, observation);
     if (made && request->tries_id_reuse)
         hpt_try_id_reuse(self->target, &creation, made);
     return observation;
@@ -203,13 +275,19 @@ static json_t *change(sending *self, const json_t *start)
     }
     if (self->holding)
         hpt_holding_refers_to(self->target, self->holding, self->referents);
-    json_auto_t *response = hpt_client_call(self->target, &self->call);
+    json_auto_t *plain = hpt_client_call(self->target, &self->call),
+                *response =
+                    hpt_noting_absence(plain, part->resource ? part->resource->absent : NULL, NULL);
     return hpt_await_task(self->target, self->request->service, part, start, response);
 }
 
 static json_t *send_read(hpt_target *target, const hpt_part *part, const hpt_call *call)
 {
-    json_t *response = hpt_client_call(target, call);
+    json_auto_t *plain = hpt_client_call(target, call);
+    json_t *response =
+        part->role == HPT_ROLE_READ
+            ? hpt_noting_absence(plain, part->resource->absent, part->resource->item_at)
+            : json_incref(plain);
     hpt_holding *holding = part->role == HPT_ROLE_READ && !part->resource->singleton
                                ? addressee(target, part->resource, part->operation, call->arguments)
                                : NULL;
@@ -228,7 +306,8 @@ json_t *hpt_instance_send(hpt_target *target, const hpt_resource_request *reques
     call.route = hpt_route_of(request->service, part->operation);
     bool has_fields = part->role != HPT_ROLE_NONE && part->operation->body;
     hpt_target_writes_to(target, has_fields ? part->resource->name : NULL);
-    if (target->gave_up || hpt_method_is_safe(part->operation->method))
+    call.only_reads = hpt_part_only_reads(part);
+    if (target->gave_up || call.only_reads)
         return send_read(target, part, &call);
 
     g_autoptr(GPtrArray) referents = g_ptr_array_new();
@@ -298,6 +377,7 @@ json_t *hpt_instance_list(hpt_target *target, const hpt_resource_request *reques
     json_auto_t *widest = json_deep_copy(arguments);
     json_object_update_missing_new(widest, json_pack("{s:{}}", "query"));
     json_object_update(json_object_get(widest, "query"), resource->query);
+    json_object_del(widest, "body");
     hpt_pager list = hpt_pager_of(request->service, resource);
     list.call.arguments = widest;
     list.size = size;

@@ -14,13 +14,20 @@ typedef struct hpt_resource_request {
     hpt_service *service;
     const hpt_part *part;
     const char *owner;        /* the label of the instance whose address starts the path, or NULL */
-    const json_t *references; /* labels by field, for hpt_part_references() */
+    const json_t *references; /* labels by place, for hpt_part_references() */
     const char *makes;        /* the label for what a create or a copy makes */
     bool tries_id_reuse;      /* later steps may want to write to what it makes after a delete */
+    const json_t *response;   /* see hpt_creation */
 } hpt_resource_request;
 
 /* An instance's address (borrowed). Without one, the step is left out. */
 const json_t *hpt_instance_address(hpt_target *target, const char *label);
+
+/* How many holdings the run had before that of an instance which it has made. */
+guint hpt_instance_place(hpt_target *target, const char *label);
+
+/* A field (borrowed) as the instance's create returned or sent it; for "", its id. Or NULL. */
+const json_t *hpt_instance_value(hpt_target *target, const char *label, const char *field);
 
 /* The drawn arguments (new) with the owner's address and the ids that they refer to put in. */
 json_t *hpt_instance_arguments(hpt_target *target, const hpt_resource_request *request,

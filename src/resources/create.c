@@ -346,9 +346,10 @@ static void look_after_refusal(const attempt *self, hpt_holding *named)
 /* Completes the entry of the search. False if the create may not be sent. */
 static bool plan(attempt *self)
 {
-    if (needs_listing(self))
+    bool was_sent = self->creation->response;
+    if (!was_sent && needs_listing(self))
         list_before(self);
-    g_autofree char *danger = danger_of(self);
+    g_autofree char *danger = was_sent ? NULL : danger_of(self);
     if (danger)
         return hpt_leave_unsent(self->target, self->creation->part->operation, danger);
     HPT_HOLDINGS_LOCKED(self->target);
@@ -387,9 +388,12 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
         hpt_before_update(target, named, part, self.body);
 
     unsigned uncertain = target->uncertain;
-    json_auto_t *first = hpt_client_call(target, &creation->call),
-                *response = hpt_await_task(target, service, part, creation->home, first);
-    json_auto_t *id = hpt_succeeded(response) ? hpt_id_returned(part, response) : NULL;
+    json_auto_t *first = creation->response ? NULL : hpt_client_call(target, &creation->call),
+                *response = first ? hpt_await_task(target, service, part, creation->home, first)
+                                  : hpt_json_ref(creation->response);
+    json_auto_t *id = !hpt_succeeded(response)    ? NULL
+                      : part->resource->id.listed ? hpt_id_listed(target, self.entry, self.name)
+                                                  : hpt_id_returned(part, response);
     bool is_elsewhere = id && !hpt_same_id(id, self.id);
     note_outcome(&self, is_elsewhere ? NULL : named, response, target->uncertain == uncertain);
     if (named && !may_overwrite && self.search->refused)

@@ -11,6 +11,9 @@ typedef struct hpt_creation {
     json_t *home;         /* the address of its parent, or the given values */
     hpt_holding *parent;  /* or NULL */
     GPtrArray *referents; /* hpt_holding */
+    /* Not NULL if it has been sent and answered so, before it was known how to read its response.
+     */
+    const json_t *response;
 } hpt_creation;
 
 /*

@@ -2,8 +2,11 @@
 
 #include "openapi/document/path.h"
 #include "openapi/generate/generate.h"
+#include "openapi/generate/sample.h"
+#include "resources/follow_recipe.h"
 #include "resources/ownership/entry.h"
 #include "resources/ownership/foreign_ids.h"
+#include "util/json_edit.h"
 #include "util/names.h"
 #include "util/words.h"
 
@@ -29,7 +32,8 @@ static void fix_fields(hpt_choices *choices, const hpt_part *part, json_t *fixed
     const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
     json_t *value;
     json_object_foreach (part->resource->references, name, value)
-        fix(fixed, "body", name, json_null());
+        if (!hpt_recipe_pins(part->recipe, hpt_part_place(part, name)))
+            fix(fixed, "body", name, json_null());
     json_object_foreach (part->resource->fixed, name, value)
         fix(fixed, "body", name, json_incref(value));
     const char *shown = part->resource->id.shown_as;
@@ -102,6 +106,7 @@ json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *
         json_object_set(body, id, json_object_get(fixed, place));
     if (body && *envelope)
         json_object_set_new(arguments, "body", wrapped(json_incref(body), envelope));
+    hpt_follow_recipe(choices, part, arguments, plain);
     return arguments;
 }
 
@@ -116,16 +121,18 @@ static void put_namespace(const hpt_part *part, json_t *body)
         for (const hpt_field *field = sent->fields;
              field && field < sent->fields + sent->field_count; field++) {
             json_t *value = json_object_get(body, field->name);
-            if ((adds ? value != NULL : !json_string_length(value)) ||
+            if ((adds ? value && !hpt_text_is(value, "", "") : !json_string_length(value)) ||
                 !hpt_schema_means(field->schema, HPT_TYPE_STRING) ||
                 hpt_shape_of(field->schema)->read_only ||
                 (shown->field_count && !hpt_shape_field(shown, field->name)) ||
                 json_object_get(resource->references, field->name) ||
                 json_object_get(resource->fixed, field->name) ||
+                hpt_recipe_is_choosy(part, field->name) ||
                 g_str_equal(field->name, resource->id.shown_as) ||
-                (adds && !hpt_name_among(field->name, HPT_WORDS_FREE_TEXT)))
+                (!value && !hpt_name_among(field->name, HPT_WORDS_FREE_TEXT)))
                 continue;
-            json_auto_t *marked = hpt_with_namespace(field->schema, value ? value : plain);
+            json_auto_t *marked =
+                hpt_with_namespace(field->schema, json_string_length(value) ? value : plain);
             if (hpt_carries_namespace(marked, HPT_NAMESPACE) &&
                 json_object_set(body, field->name, marked) == 0)
                 return;
@@ -134,22 +141,28 @@ static void put_namespace(const hpt_part *part, json_t *body)
 }
 
 /* To become the default, an instance of ours would take that from somebody else's. */
-static void lower_sole_flags(json_t *body)
+static void lower_sole_flags(const hpt_resource *resource, json_t *body)
 {
     const char *name;
     json_t *value;
     json_object_foreach (body, name, value)
-        if (json_is_true(value) && hpt_name_among(name, HPT_WORDS_SOLE_FLAG))
+        if (json_is_true(value) && (hpt_name_among(name, HPT_WORDS_SOLE_FLAG) ||
+                                    hpt_resource_behaviours(resource, name) & HPT_SOLE))
             json_object_set_new(body, name, json_false());
 }
 
 void hpt_part_make_safe(const hpt_part *part, json_t *arguments)
 {
     hpt_disarm_ids(part, arguments);
-    json_t *body = hpt_part_body(part, arguments);
     if (!part->resource || part->resource->nested)
         return;
-    lower_sole_flags(body);
+    lower_sole_flags(part->resource, hpt_part_body(part, arguments));
+    hpt_part_mark(part, arguments);
+}
+
+void hpt_part_mark(const hpt_part *part, json_t *arguments)
+{
+    json_t *body = hpt_part_body(part, arguments);
     if (part->role == HPT_ROLE_CREATE && json_is_object(body) &&
         !hpt_carries_namespace(body, HPT_NAMESPACE) &&
         !hpt_carries_namespace(json_object_get(arguments, "path"), HPT_NAMESPACE))

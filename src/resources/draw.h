@@ -20,4 +20,7 @@ json_t *hpt_part_draw(hpt_choices *choices, const hpt_part *part, const json_t *
  */
 void hpt_part_make_safe(const hpt_part *part, json_t *arguments);
 
+/* The second half of that, for any create. */
+void hpt_part_mark(const hpt_part *part, json_t *arguments);
+
 #endif

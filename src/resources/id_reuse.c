@@ -57,12 +57,6 @@ static bool moves_on(const json_t *deleted, const json_t *next)
     return second == first + 1 || MAX(first, second) - MIN(first, second) > FAR_APART;
 }
 
-static guint count_holdings(hpt_target *target)
-{
-    HPT_HOLDINGS_LOCKED(target);
-    return hpt_holdings_of(target)->len;
-}
-
 /* A create may answer with an instance that the run is using, which must stay. */
 static bool is_newer(hpt_target *target, const hpt_holding *holding, guint count_before)
 {
@@ -83,7 +77,7 @@ void hpt_try_id_reuse(hpt_target *target, const hpt_creation *creation, const hp
         hpt_creation again = *creation;
         again.call.arguments = arguments;
         hpt_holding *next;
-        guint count = count_holdings(target);
+        guint count = hpt_holdings_count(target);
         json_decref(hpt_create(&aside, &again, &next));
         if (!next || !is_newer(target, next, count)) {
             holds = false;

@@ -133,8 +133,10 @@ static void add_gains(json_t *made, hpt_target *target, const hpt_call *call, co
 json_t *hpt_send_unplanned(hpt_target *target, const hpt_resources *resources, const hpt_call *call)
 {
     const hpt_operation *operation = call->route->operation;
-    if (hpt_method_is_safe(operation->method) || !hpt_client_ready(target, call))
-        return hpt_client_call(target, call);
+    hpt_call read = *call;
+    read.only_reads = hpt_operation_only_reads(operation);
+    if (read.only_reads || !hpt_client_ready(target, call))
+        return hpt_client_call(target, &read);
     hpt_census_begin(target);
     const hpt_resource *beside = resource_beside(resources, operation);
     json_auto_t *nowhere = json_array();

@@ -25,7 +25,7 @@ bool hpt_json_check_keys(const json_t *object, const hpt_key *fields, GError **e
         if (!value && field->required)
             return hpt_refuse(error, "\"%s\" is missing", field->name);
         const char *kind = hpt_json_kind(&(json_t){.type = field->type});
-        if (value && !hpt_json_is_a(value, kind))
+        if (value && field->type != JSON_NULL && !hpt_json_is_a(value, kind))
             return hpt_refuse(error, "\"%s\" must be %s, and is %s", field->name, kind,
                               hpt_json_kind(value));
     }

@@ -4,7 +4,7 @@
 
 #include "util/json.h"
 
-/* JSON_REAL stands for any number, and JSON_TRUE for either boolean. */
+/* JSON_REAL stands for any number, JSON_TRUE for either boolean, and JSON_NULL for any value. */
 typedef struct hpt_key {
     const char *name;
     json_type type;

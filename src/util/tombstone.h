@@ -4,7 +4,10 @@
 
 #include <hippothesis/json.h>
 
-/* Whether an item says of itself that it is deleted, or on its way there. */
-bool hpt_is_tombstone(const json_t *item);
+/*
+ * Whether an item says of itself that it is deleted, or on its way there: in the usual words, or by
+ * the values in `marked` (may be NULL), where null stands for any value that is not empty.
+ */
+bool hpt_is_tombstone(const json_t *item, const json_t *marked);
 
 #endif

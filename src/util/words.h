@@ -37,11 +37,20 @@
 #define HPT_WORDS_COPYING "copy copies clone clones fork forks duplicate"
 /* A POST that only reads. */
 #define HPT_WORDS_ASKING "search query fetch count scroll validate preview"
+/* How the path ends of one that is sent as a read is, to a target that others use too. */
+#define HPT_QUERY_PATH_PATTERN                                                      \
+    "[/:]_?(filter|list|query|find|count|paginate|scroll|lookup|(\\w+[-_])?search|" \
+    "(batch)?get|(get|list|find|search)[-_][\\w-]+)(/|\\.json)?$"
 /* How the path ends of a POST that lists a collection, likeliest first. */
 #define HPT_WORDS_LISTING "filter list query search find"
 #define HPT_WORDS_CREATING "new create"
 /* Verbs after which an instance may be at another address, or another one beside it. */
 #define HPT_WORDS_MOVING "rename move transfer migrate generate swap merge"
+/* Verbs that take an action back, and flags that keep an instance from being deleted. */
+#define HPT_WORDS_UNDOING                                                                       \
+    "cancel void suspend deactivate disable stop unlock unpublish archive close revert reopen " \
+    "release abort"
+#define HPT_WORDS_LOCK "lock locked protect protected protection immutable"
 #define HPT_WORDS_DESTINATION "target destination to"
 #define HPT_WORDS_TITLE "name title"
 /* What a field is called that holds another instance's id, though not after its resource. */
@@ -70,8 +79,9 @@
 #define HPT_WORDS_CREATION_TIME                                                                 \
     "created createdat createdon createdtime createddate createtime creationtime creationdate " \
     "creationtimestamp datecreated timecreated insertedat"
+#define HPT_WORDS_ENDING "end ends to until due out expires expiry deadline finish before"
 #define HPT_WORDS_AFTER "after"
-#define HPT_WORDS_HAS_MORE "hasmore"
+#define HPT_WORDS_HAS_MORE "hasmore hasnext hasnextpage"
 #define HPT_WORDS_TASK_RESULT "resourceid resultid targetid"
 #define HPT_WORDS_ITEM_ID "id uid uuid"
 #define HPT_WORDS_ITEM_KEY HPT_WORDS_ITEM_ID " slug name number key login"
@@ -88,6 +98,8 @@
 /* Parts of the name of a field that names its instance, and of one that is made from a name. */
 #define HPT_WORDS_NAMING "name title label username"
 #define HPT_WORDS_SLUG "slug handle permalink normalized normalised"
+/* The formats of a text that is a number. */
+#define HPT_WORDS_DECIMAL_FORMAT "decimal number numeric money bigdecimal double float int64"
 /* Fields that the server keeps. */
 #define HPT_WORDS_COUNT "count num total number"
 #define HPT_WORDS_COUNTER "version views view hits reads downloads visits"
@@ -120,6 +132,37 @@
     "(?: required| query| body)*(?: field| property| parameter| key| argument)?"
 /* The keys under which an error names its field. */
 #define HPT_WORDS_ERROR_PLACE "loc path field param name"
+
+/* The members of an error that say what is wrong, where, and what would do; and the rest. */
+#define HPT_WORDS_ERROR_TEXT                                                                     \
+    "message msg detail details title error reason description defaultmessage errordescription " \
+    "hint"
+#define HPT_WORDS_ERROR_WHERE                                                                      \
+    HPT_WORDS_ERROR_PLACE " pointer property propertyname propertypath instancepath datapath key " \
+                          "parameter attribute target missingproperty fieldname"
+#define HPT_ERROR_OFFER_PATTERN \
+    "^(allowed|permitted|valid|accepted|expected|supported|enum|choices|options|pattern)"
+#define HPT_WORDS_ERROR_CONTEXT "ctx params info source meta context"
+#define HPT_WORDS_ERROR_ECHO                                                                   \
+    "input rejectedvalue value attemptedvalue timestamp trace traceid requestid instance url " \
+    "link stack status statuscode objectname type code codes arguments exception doc docsurl " \
+    "documentationurl path name"
+#define HPT_DANGLING_PATTERN                                                                     \
+    "(not|n't|must) exist|not (be )?found|no such|invalid pk|foreign.?key|non-?existent|cannot " \
+    "find|could ?n.t find|no \\w+ (with|matches|found)|unknown|invalid hyperlink"
+#define HPT_UNWANTED_PATTERN \
+    HPT_DISOWNS_PATTERN      \
+    "|read.?only|immutable|(cannot|may not|must not) be (set|changed|given|updated)"
+#define HPT_MISMATCH_PATTERN "match(es)?\\b|same|equal|differ|confirm"
+#define HPT_UPPER_BOUND_PATTERN "less|most|maximum|exceed|<|(not|no) (be )?(greater|more)"
+/* What comes before a list of the values that are allowed, and before a regular expression. */
+#define HPT_BEFORE_CHOICES_PATTERN                                                               \
+    "(one of( the following)?( \\w+(?=:))?|allowed|valid|accepted|expected|supported|permitted|" \
+    "possible|available|choices|options|enum|either|(must|should) be( in)?|in the list|"         \
+    "choose from|use)"
+#define HPT_BEFORE_PATTERN_PATTERN "match(es|ing)?|pattern|regexp?|regular expression"
+/* Nouns whose instances are people, whom a write that names them may reach. */
+#define HPT_WORDS_PERSON "user member person account customer employee contact owner author people"
 
 /* Credentials, and ids in curl lines. */
 

@@ -10,6 +10,8 @@ static json_t *read_both(const char *earlier, const char *later, GError **error)
 }
 
 static const char *const overlays[][3] = {
+    {"{auth: {command: [a]}}", "{auth: {oauth2: {token_url: /t, client_id: b}}}",
+     "{'auth': {'oauth2': {'token_url': '/t', 'client_id': 'b'}}}"},
     {"{url: a, learn: true, include: [a]}", "{url: b, learn: false, include: [b]}",
      "{'url': 'b', 'learn': false, 'include': ['b']}"},
     {"deadlines: {a: 1, b: 1}", "deadlines: {b: 2, c: 2}",

@@ -26,6 +26,8 @@ def test_from_its_document_alone_and_a_422_is_no_pass(fastapi_app, tmp_path):
     result = hpt.run("stateless", "--spec", fastapi_app.spec, *target, "--examples", 3)
     assert result.status == 0 and len(hpt.named(result, "passed")) == 10 and is_empty(fastapi_app)
 
-    drifted = hpt.run("stateless", "--spec", tmp_path / "drifted.json", *target, "--examples", 1)
+    (tmp_path / "plain.yaml").write_text("learn: false")
+    drifted = hpt.run("stateless", "--spec", tmp_path / "drifted.json", *target, "--examples", 1,
+                      "--config", tmp_path / "plain.yaml")
     reason = hpt.named(drifted, "unreached")["POST /api/v1/experiments/{experiment_id}/variants"]
     assert reason.startswith("it answered 422") and "label" in reason

@@ -59,6 +59,7 @@ static void begin(const char *fields)
 {
     json_decref((json_t *)item_fields[1].default_value);
     item_fields[1].default_value = json_integer(1);
+    item_fields[1].resets = true;
     json_decref(items.laws);
     items.laws = json_object();
     items.sent_at = boxes.sent_at = "";

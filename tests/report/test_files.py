@@ -52,11 +52,12 @@ def test_every_mode_writes_every_file_and_each_shows_the_findings(args):
 def test_so_does_a_campaign_on_a_document():
     with library.start("card-number-wraps") as url:
         check_every_file(hpt.run("campaign", "--url", url, "--spec", url + "/openapi.json",
-                                 "--examples", 10, "--races", 0, "--include", "/members"))
+                                 "--examples", 10, "--races", 0, "--include", "/members"),
+                         FILES | {"learned.yaml"})
 
 
-def check_every_file(result):
-    assert (result.status, result.report["verdict"], files(result.out)) == (1, "failed", FILES)
+def check_every_file(result, expected=FILES):
+    assert (result.status, result.report["verdict"], files(result.out)) == (1, "failed", expected)
     failures = [each.text or "" for each in junit(result.out).values()
                 if each is not None and each.tag == "failure"]
     for found in result.findings:

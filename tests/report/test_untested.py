@@ -172,7 +172,9 @@ def slow_reports(api, pause):
 @pytest.mark.parametrize("command, examples", [("stateless", 2), ("audit", 20)])
 def test_every_operation_has_its_first_turn_before_any_has_its_second(api, command, examples):
     log, target = slow_reports(api, 0)
-    assert hpt.run(command, *target, "--examples", examples).status == 0
+    result = hpt.run(command, *target, "--examples", examples)
+    assert result.status == 0
+    del log[:result.report["learning"]["requests"]]
     turns = [path for path, before in zip(log, [None, *log]) if path != before]
     assert turns == ["/a", "/b", "/c"] * 2
 

@@ -91,7 +91,8 @@ def test_a_row_of_another_testers_run_is_passed_over(stack_of):
 def test_a_run_that_creates_nothing_takes_no_census(stack_of):
     stack = stack_of(Tags)
     result = stack.explore("stateless", "--include", "^GET /tags$")
-    assert len(stack.tags.log) == result.report["operations"][0]["requests"] <= 4
+    assert result.report["learning"]["requests"] == 1
+    assert len(stack.tags.log) - 1 == result.report["operations"][0]["requests"] <= 4
 
 
 class Searched(Tags):

@@ -1,6 +1,7 @@
 """The parts of scripts/field that need no real server."""
 import json
 import sys
+from collections import Counter
 
 import pytest
 
@@ -37,7 +38,8 @@ def result(*signatures, status=1, verdicts=VERDICTS, successes=None, aftermath=N
            **report):
     report = {"findings": [{"signature": each} for each in signatures], "requests": 7, **report}
     return results.Result(TARGETS["jupyterhub"], "campaign", 1, status, report, successes or {},
-                          aftermath or compare(holding(), holding(), []), verdicts)
+                          successes or {}, aftermath or compare(holding(), holding(), []),
+                          verdicts)
 
 
 def failures(measured, disposable=False):
@@ -120,8 +122,15 @@ def test_only_a_2xx_reaches_an_operation_and_a_literal_path_beats_a_template():
         api GET http://h/v1/users/a%2Fb?next=/x: 204, 1.0 ms
         api GET http://h/v1/users/b: 200, 1.0 ms
         api POST http://h/v1/users: 403, 200.0 ms"""
-    assert traffic.successes(log, "http://h/v1", ["GET /users/{id}", "GET /users/me", "POST /users"]
-                             ) == {"GET /users/me": 1, "GET /users/{id}": 2}
+    requests = traffic.successes(log, "http://h/v1",
+                                 ["GET /users/{id}", "GET /users/me", "POST /users"])
+    assert Counter(filter(None, requests)) == {"GET /users/me": 1, "GET /users/{id}": 2}
+    assert traffic.first_successes([None, "a", "b", "a"]) == {"a": 2, "b": 3}
+
+
+def test_the_requests_to_reach_a_share_count_only_allowed_operations():
+    measured = result(successes={"GET /users": 9, "GET /info": 1, "GET /groups": 4})
+    assert [measured.requests_to_reach(count / 18) for count in (1, 2, 3)] == [4, 9, None]
 
 
 def test_a_kept_result_is_judged_again_by_the_list_of_the_day(tmp_path):
@@ -140,6 +149,7 @@ def test_the_table_counts_verdicts_operations_and_leftovers():
     head, _, row = ([cell.strip() for cell in line.strip("|").split("|")] for line in lines)
     assert dict(zip(head, row)) == dict(
         server="jupyterhub", command="campaign", seed="1", exit="1", reached="2/18", requests="7",
+        learning="?", **{"to 90%": "-"}, questions="0",
         real="1", false="1", unjudged="2", created="4", left="1+", unreported="1", stale="0",
         harmed="1")
     assert len({len(line) for line in lines}) == 1

@@ -86,7 +86,7 @@ static char *fix_credential(const hpt_service *api)
     GString *fix = g_string_new("give a credential that is allowed to do this");
     const char *name, *lead = ", or in the settings' security for ";
     json_t *scheme;
-    g_string_append(fix, api ? ", with -H" : "");
+    g_string_append(fix, api ? ", with -H or a login under auth" : "");
     json_object_foreach (api && api->document ? (json_t *)api->document->security_schemes : NULL,
                          name, scheme) {
         g_string_append_printf(fix, "%s%s%s", lead, name,

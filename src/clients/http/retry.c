@@ -315,7 +315,7 @@ json_t *hpt_send_until_it_counts(hpt_target *target, const hpt_call *call, const
                      service,
                      call->credential ? NULL : service->user,
                      call->route->live.label,
-                     !hpt_method_is_safe(wire->method)};
+                     !call->only_reads && !hpt_method_is_safe(wire->method)};
     while (attempt(&self, wire) && retry(&self, &self.reply) && may_resend(&self, &self.reply))
         continue;
     if (self.outages)

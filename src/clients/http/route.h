@@ -39,7 +39,8 @@ typedef struct hpt_call {
     bool (*may_resend)(hpt_target *target, void *data);
     void *data;
 
-    bool awaits; /* it polls for the end of what the run began, so --exclude does not stop it */
+    bool only_reads; /* whatever its method */
+    bool awaits;     /* it polls for the end of what the run began, so --exclude does not stop it */
 } hpt_call;
 
 /* The route for a catalog id, or for "METHOD /path" on the service of --url; or NULL. */

@@ -38,6 +38,7 @@ struct hpt_service {
     const hpt_service_kind *kind;
     const char *name;
     const json_t *settings;
+    const json_t *learned;  /* settings that this run has learned, which those overrule; or NULL */
     char *url;              /* without a trailing slash; NULL if there is none */
     hpt_document *document; /* the catalog's, or that of --spec; may be NULL */
     hpt_document *live;     /* the one that it serves or the settings name; may be NULL */

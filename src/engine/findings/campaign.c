@@ -89,6 +89,7 @@ static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
     g_autoptr(hpt_random) random = hpt_random_new(session->options.seed, stream);
     g_autoptr(hpt_run) run = hpt_run_new(session, book);
     run->scope.hurried_view = g_atomic_pointer_get(&book->lost_view);
+    run->draws_simplest = book->opens_simplest && !number;
     hpt_explore(run, random, book->machine->stateless ? 1 : session->options.steps);
     hpt_run_end(run);
 

@@ -42,7 +42,8 @@ typedef struct hpt_rulebook {
     GPtrArray *bundles; /* names */
 
     bool in_campaign;
-    bool consumes_all; /* each run ends by consuming its live instances, and reading them back */
+    bool opens_simplest; /* its first run draws the simplest arguments, which are known to work */
+    bool consumes_all;   /* each run ends by consuming its live instances, and reading them back */
     const char *lost_view; /* atomic: a finding has waited out this view's deadline */
 
     /* The tally. `states` (name to count) needs the results' lock, the rest atomic operations. */

@@ -103,8 +103,9 @@ static bool prepare(hpt_run *run)
         return false;
     if (!record->args || record->redraw) {
         g_autoptr(hpt_choice_sequence) script = hpt_choice_sequence_ref(record->chosen);
-        g_autoptr(hpt_choices) choices =
-            run->random ? hpt_choices_random(run->random) : hpt_choices_scripted(script);
+        g_autoptr(hpt_choices) choices = run->random && !run->draws_simplest
+                                             ? hpt_choices_random(run->random)
+                                             : hpt_choices_scripted(script);
         bool drawn = hpt_sequence_draw(run->sequence, at, choices, json_array_get(run->worlds, 0));
         if (run->random)
             g_atomic_pointer_add(

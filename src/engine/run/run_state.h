@@ -18,6 +18,7 @@ typedef struct hpt_run {
     json_t *worlds;
     hpt_random *random; /* borrowed. Set while exploring, which is when the rules are tallied */
     const char *sought; /* borrowed: the signature that a run of known steps is to show, or NULL */
+    bool draws_simplest;
     bool gathers; /* it puts its side faults and questions by: it explores, or follows a lead */
 
     bool unsure; /* some write had an unknown outcome */

@@ -1,11 +1,13 @@
 #include "engine/run/target.h"
 
 #include "util/json.h"
+#include "util/namespace.h"
 
 /* The namespace does not come from the seed: two people may run the same seed on one stack. */
 void hpt_scope_init(hpt_scope *scope, hpt_session *session, const hpt_machine *machine)
 {
-    static const char letters[] = HPT_LOWER HPT_DIGITS;
+    /* No digits, which some names may not have. */
+    static const char letters[] = HPT_LOWER;
     *scope = (hpt_scope){session, machine, .of_instances = HPT_NAMESPACE};
     char *last = strrchr(scope->of_instances, 'x');
     for (char *at = strchr(scope->of_instances, 'x'); at < last; at++)
@@ -34,7 +36,7 @@ void hpt_scope_clear(hpt_scope *scope)
 
 json_t *hpt_scope_outbound(hpt_scope *scope, const json_t *args)
 {
-    json_t *real = hpt_json_replace(args, HPT_NAMESPACE, scope->of_arguments);
+    json_t *real = hpt_namespace_replace(args, HPT_NAMESPACE, scope->of_arguments);
     HPT_LOCKED(scope);
     scope->named |= real != args;
     json_array_append(scope->drawn, real);
@@ -47,7 +49,7 @@ json_t *hpt_scope_inbound(hpt_scope *scope, const json_t *seen)
     if (!scope->named)
         return hpt_json_ref(seen);
     json_auto_t *labelled = hpt_json_replace(seen, scope->of_instances, "");
-    return hpt_json_replace(labelled, scope->of_arguments, HPT_NAMESPACE);
+    return hpt_namespace_replace(labelled, scope->of_arguments, HPT_NAMESPACE);
 }
 
 json_t *hpt_scope_hide_own(hpt_scope *scope, const json_t *value)
@@ -102,7 +104,8 @@ void hpt_target_clear(hpt_target *target)
 
 void hpt_target_note(hpt_target *target, const hpt_exchange *exchange)
 {
-    hpt_results_count(target->scope->session->results, exchange->tally, exchange->succeeded,
+    hpt_results_count(target->scope->session->results,
+                      target->scope->learning ? NULL : exchange->tally, exchange->succeeded,
                       exchange->microseconds);
     g_mutex_lock(&target->scope->lock);
     target->scope->requests++;

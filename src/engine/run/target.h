@@ -19,6 +19,7 @@ typedef struct hpt_scope {
     bool named; /* one of them was handed out */
 
     hpt_phase phase; /* of its calls, except those that clean up */
+    bool learning;   /* its requests test nothing, so they count for no operation */
 
     /* While shrinking, this view's deadline is cut to what its lag has been seen to need. */
     const char *hurried_view;

@@ -56,7 +56,7 @@ static hpt_verdict check_with(const hpt_step *step, const json_t *seen, const ch
                               const char *how)
 {
     int status = hpt_status(seen);
-    if (!status || status / 100 == 3 || (status >= 401 && status <= 405))
+    if (!status || status / 100 == 3 || (status >= 401 && status <= 405) || status == 419)
         return hpt_pass();
     bool invalid = json_object_get(step->args, "edit");
     json_auto_t *detail =

@@ -53,8 +53,22 @@ static hpt_verdict apply_make(const hpt_write_seen *seen, void (*apply)(const hp
     }
     json_t *instance = hpt_store_add(store, seen->kind, seen->label, seen->parent, &seen->write);
     hpt_put(instance, HPT_KEY_SENT, json_deep_copy(seen->write.fields));
+    for (size_t i = 0; i < json_array_size(seen->write.unknown); i++)
+        if (json_object_get(seen->write.fields,
+                            json_string_value(json_array_get(seen->write.unknown, i))))
+            hpt_set_flag(instance, HPT_KEY_INVALID, true);
     hpt_store_apply(store, instance, &seen->write, true);
     return hpt_pass();
+}
+
+/* An action may do as much to the instances that it names as to its own. */
+static void apply_action(const hpt_write_seen *seen, json_t *instance)
+{
+    json_t *label;
+    size_t i;
+    hpt_store_act(seen->store, instance);
+    json_array_foreach (seen->write.refers, i, label)
+        hpt_store_act(seen->store, hpt_store_instance(seen->store, json_string_value(label)));
 }
 
 hpt_verdict hpt_laws_check_write(hpt_write_seen seen, void (*apply)(const hpt_write_seen *seen))
@@ -79,7 +93,7 @@ hpt_verdict hpt_laws_check_write(hpt_write_seen seen, void (*apply)(const hpt_wr
     else if (seen.part->role == HPT_ROLE_DELETE)
         hpt_store_delete(store, seen.label);
     else if (seen.part->role == HPT_ROLE_ACTION)
-        hpt_store_act(store, instance);
+        apply_action(&seen, instance);
     else
         hpt_store_update(store, instance, &seen.write);
     return hpt_pass();
@@ -190,7 +204,8 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
     if (said.objected || !seen->item || hpt_store_state(instance) == HPT_GONE)
         return said.verdict;
 
-    if (hpt_store_state(instance) != HPT_LIVE_OR_GONE || !hpt_is_tombstone(seen->item))
+    if (hpt_store_state(instance) != HPT_LIVE_OR_GONE ||
+        !hpt_is_tombstone(seen->item, said.kind->marked))
         hpt_store_set_state(instance, HPT_LIVE);
     hpt_set_flag(instance, seen->items ? HPT_KEY_LISTED : HPT_KEY_READ, true);
     hpt_verdict verdict = check_fields(seen);

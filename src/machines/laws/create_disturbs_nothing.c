@@ -31,7 +31,9 @@ static void draw_collision(hpt_draft *draft)
                             hpt_json_ref(hpt_store_id(precedent)));
     else
         hpt_draft_borrow_text(draft, precedent);
-    if (part->role == HPT_ROLE_CREATE && hpt_draw_bool(draft->choices, SAME_REQUEST_CHANCE)) {
+    /* A server may have accepted an invalid request, and what it does with one is not checked. */
+    if (part->role == HPT_ROLE_CREATE && hpt_draw_bool(draft->choices, SAME_REQUEST_CHANCE) &&
+        !hpt_flag(precedent, HPT_KEY_INVALID)) {
         json_object_clear(draft->body);
         json_object_update_new(draft->body, json_deep_copy(hpt_get(precedent, HPT_KEY_SENT)));
     }
@@ -47,6 +49,27 @@ static bool claims_new(const hpt_write_seen *seen)
            (may_overwrite
                 ? hpt_declares_status(operation, 200) && hpt_declares_status(operation, 201)
                 : seen->kind->named || hpt_declares_status(operation, 409));
+}
+
+/* A create that overwrites by key has that key in common with what it overwrites. */
+static bool took_id_of_another(const hpt_write_seen *seen)
+{
+    const hpt_resource *resource = seen->part->resource;
+    const json_t *earlier = hpt_get(hpt_store_instance(seen->store, seen->holder), HPT_KEY_SENT);
+    json_auto_t *now = hpt_store_values(hpt_store_instance(seen->store, seen->holder));
+    bool is_new = (resource->asked || resource->is_learned) && !resource->upserts &&
+                  !resource->id.by_client && !json_array_size(seen->write.unknown) &&
+                  json_object_size(seen->write.fields) && earlier;
+    const char *name;
+    json_t *value;
+    json_object_foreach (seen->write.fields, name, value) {
+        const json_t *shown = json_object_get(seen->write.answer, name);
+        is_new &=
+            hpt_json_equal(value, shown) &&
+            !hpt_alike(value, json_object_get(earlier, name), &(hpt_comparison){.slug = true}) &&
+            !hpt_alike(value, json_object_get(now, name), &(hpt_comparison){.slug = true});
+    }
+    return is_new;
 }
 
 static bool is_refused_as_duplicate(const hpt_write_seen *seen)
@@ -101,10 +124,20 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
         HPT_EACH_INSTANCE (seen->store, label, instance)
             if (hpt_store_kind(seen->store, instance) == seen->kind)
                 hpt_law_mark(law, instance, HPT_UNTIL_READ);
-    if (seen->holder && claims_new(seen))
+    const hpt_resource *resource = seen->part->resource;
+    if (seen->holder && hpt_resource_behaviours(resource, resource->id.shown_as) & HPT_REUSED) {
+        instance = hpt_store_instance(seen->store, seen->holder);
+        if (!json_object_get(resource->fields, resource->id.shown_as))
+            hpt_store_ask(seen->store, instance, resource->id.shown_as, HPT_REUSED, NULL, NULL);
+        hpt_store_act(seen->store, instance);
+        return hpt_pass();
+    }
+    if (seen->holder && (claims_new(seen) || took_id_of_another(seen)))
         return hpt_fail("/taken",
                         "a create says that it made a new instance, with the id that %s has",
                         seen->holder);
+    if (seen->holder && resource->upserts && !seen->write.replaces)
+        hpt_store_act(seen->store, hpt_store_instance(seen->store, seen->holder));
     return is_refused_as_duplicate(seen) ? check_unique(seen) : hpt_pass();
 }
 

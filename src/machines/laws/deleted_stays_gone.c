@@ -20,12 +20,12 @@ static bool is_gone(hpt_store store, const char *label)
 static hpt_verdict check_write(const hpt_write_seen *seen)
 {
     hpt_role role = seen->part->role;
-    if (seen->refused || seen->write.deferred)
+    if (seen->refused || seen->write.deferred || seen->kind->marked)
         return hpt_pass();
     if (seen->write.address && !seen->holder && is_gone(seen->store, seen->source))
         return hpt_fail("/deleted", "%s was copied after its delete", seen->source);
     if ((role == HPT_ROLE_PATCH || role == HPT_ROLE_REPLACE) && !seen->write.replaces &&
-        !seen->kind->singleton && is_gone(seen->store, seen->label))
+        !seen->kind->singleton && !seen->kind->ignores_missing && is_gone(seen->store, seen->label))
         return hpt_fail("/deleted", "a write to %s was accepted after its delete", seen->label);
     return hpt_pass();
 }
@@ -38,19 +38,28 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
         return hpt_not_yet_if(
             true, hpt_wrong_item("/orphan", "a refusal of that write", NULL, seen->label,
                                  "is deleted, yet a write beneath it was accepted"));
+    const json_t *parent = hpt_store_parent(store, seen->instance);
+    if (seen->item && kind->asks_of_orphans && hpt_store_state(parent) == HPT_GONE &&
+        hpt_store_state(seen->instance) != HPT_GONE)
+        hpt_store_ask(store, seen->instance, hpt_store_kind(store, parent)->name, HPT_OUTLIVES,
+                      NULL, NULL);
     /* Its id may have gone to something else. */
     int needed = kind->singleton || hpt_flag(store.model, HPT_KEY_UNTRACKED);
     if (!is_gone(store, seen->label) ||
         hpt_store_resemblance(store, seen->instance, seen->item) < needed)
         return hpt_pass();
-    if (hpt_is_tombstone(seen->item)) {
+    /* A new parent may come with children of its own, at ids that have become free. */
+    if (seen->items && hpt_store_state(parent) == HPT_GONE &&
+        !hpt_store_is_unmistakable(seen->instance, seen->item))
+        return hpt_pass();
+    if (hpt_is_tombstone(seen->item, kind->marked)) {
         hpt_store_note(
             store,
             "%s: a deleted one stays in sight, marked as deleted, which is taken to be meant",
             kind->name);
         return hpt_pass();
     }
-    const char *complaint = hpt_store_state(hpt_store_parent(store, seen->instance)) == HPT_GONE
+    const char *complaint = hpt_store_state(parent) == HPT_GONE
                                 ? "has outlived the delete of its parent"
                             : seen->items ? "is in the list after its delete"
                                           : "can be read after its delete";

@@ -1,10 +1,14 @@
 #include "machines/laws/draws.h"
 
 #include "machines/laws/kinds.h"
+#include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
+#include "openapi/generate/sample.h"
 #include "openapi/jsonschema/validate.h"
 #include "resources/draw.h"
+#include "resources/follow_recipe.h"
 #include "util/names.h"
+#include "util/text.h"
 #include "util/words.h"
 
 #include <hippothesis/target.h>
@@ -14,6 +18,8 @@
 #define FULL_FIELDS 10
 #define PRECEDENT_CHANCE 0.25
 #define BORROW_CHANCE 0.6
+/* Of an awkward value for a field that refuses most values. */
+#define CHOOSY_CHANCE 0.25
 #define LONGEST_TEXT 5000
 
 static json_t *text_of_length(size_t length)
@@ -51,6 +57,24 @@ static bool is_name(const char *field)
     return hpt_name_among(field, HPT_WORDS_NAMESPACED);
 }
 
+static bool is_reserved(const hpt_part *part, const hpt_field *field)
+{
+    if (!json_object_size(part->recipe))
+        return false;
+    hpt_input input = hpt_part_at(part, hpt_part_place(part, field->name));
+    hpt_part with_it = *part;
+    with_it.with = NULL;
+    input.required = false;
+    return hpt_input_is_reserved(&with_it, &input) ||
+           hpt_recipe_at(part->recipe, HPT_RECIPE_ONLY, input.place);
+}
+
+static bool is_unique(const hpt_part *part, const char *field)
+{
+    return is_name(field) || (part->recipe && hpt_recipe_at(part->recipe, HPT_RECIPE_UNIQUE,
+                                                            hpt_part_place(part, field)));
+}
+
 /* Whether a field is ours to vary. A new instance's name stays short. */
 static bool is_free(const hpt_part *part, const hpt_field *field)
 {
@@ -58,7 +82,7 @@ static bool is_free(const hpt_part *part, const hpt_field *field)
     return !hpt_shape_of(field->schema)->read_only &&
            !g_str_equal(field->name, hpt_part_id_field(part)) &&
            !g_str_equal(field->name, resource->id.shown_as) &&
-           !json_object_get(resource->references, field->name) &&
+           !json_object_get(resource->references, field->name) && !is_reserved(part, field) &&
            !json_object_get(resource->fixed, field->name) &&
            !(hpt_part_makes(part) && hpt_name_among(field->name, HPT_WORDS_SHORT_NAME));
 }
@@ -69,11 +93,15 @@ const char *hpt_draft_edge(hpt_draft *draft, bool valid)
     if (!sent->field_count)
         return NULL;
     const hpt_field *field = &sent->fields[hpt_draw_index(draft->choices, sent->field_count)];
+    if (valid && hpt_recipe_is_choosy(draft->part, field->name) &&
+        !hpt_draw_bool(draft->choices, CHOOSY_CHANCE))
+        return NULL;
     json_auto_t *edges = edge_values(field->schema), *fitting = json_array();
     for (size_t i = 0; is_free(draft->part, field) && i < json_array_size(edges); i++) {
         const json_t *edge = json_array_get(edges, i);
-        json_auto_t *value = valid && is_name(field->name) ? hpt_with_namespace(field->schema, edge)
-                                                           : hpt_json_ref(edge);
+        json_auto_t *value = valid && is_unique(draft->part, field->name)
+                                 ? hpt_with_namespace(field->schema, edge)
+                                 : hpt_json_ref(edge);
         if (hpt_schema_accepts(field->schema, value, HPT_AS_REQUEST | HPT_ASSERT_FORMATS) == valid)
             json_array_append(fitting, value);
     }
@@ -123,21 +151,27 @@ static void fill_up(hpt_draft *draft, const json_t *values)
         const hpt_field *field = &sent->fields[i];
         hpt_span_begin(draft->choices, "optional");
         if (is_free(draft->part, field) && !json_object_get(draft->body, field->name) &&
-            hpt_draw_bool(draft->choices, MIN(0.8, FULL_FIELDS / (double)sent->field_count)))
-            json_object_set_new(draft->body, field->name,
-                                hpt_draw_value(draft->choices, field->schema, field->name,
-                                               &(hpt_draw_options){values}));
+            hpt_draw_bool(draft->choices, MIN(0.8, FULL_FIELDS / (double)sent->field_count))) {
+            hpt_input input = hpt_part_at(draft->part, hpt_part_place(draft->part, field->name));
+            json_auto_t *drawn = hpt_draw_value(draft->choices, field->schema, field->name,
+                                                &(hpt_draw_options){values});
+            json_object_set_new(
+                draft->body, field->name,
+                hpt_recipe_value(draft->choices, draft->part, &input, drawn, false));
+        }
         hpt_span_end(draft->choices);
     }
 }
 
 /* An optional parameter could mean anything: a dry run, a condition, a filter. */
-static void drop_optional_parameters(json_t *arguments, const hpt_operation *operation)
+static void drop_optional_parameters(json_t *arguments, const hpt_part *part)
 {
+    const hpt_operation *operation = part->operation;
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const hpt_parameter *parameter = &operation->parameters.at[i];
         json_t *group = json_object_get(arguments, hpt_location_names[parameter->in]);
-        if (!parameter->required)
+        g_autofree char *place = hpt_parameter_pointer(parameter);
+        if (!parameter->required && !hpt_recipe_at(part->recipe, HPT_RECIPE_REQUIRED, place))
             json_object_del(group, parameter->name);
         if (!json_object_size(group))
             json_object_del(arguments, hpt_location_names[parameter->in]);
@@ -150,7 +184,8 @@ static void name_in_namespace(const hpt_part *part, json_t *body)
     const char *name;
     json_t *value;
     json_object_foreach (body, name, value)
-        if (is_name(name))
+        if ((is_name(name) || hpt_text_matches("^[^@\\s]+@[^@\\s]+$", hpt_json_text(value, ""))) &&
+            !hpt_recipe_is_choosy(part, name))
             json_object_set_new(body, name,
                                 hpt_with_namespace(hpt_shape_member(sent, name), value));
 }
@@ -162,7 +197,7 @@ void hpt_draft_begin(hpt_draft *draft, const json_t *values)
     bool plain =
         !updates && !(hpt_part_makes(part) && hpt_draw_bool(draft->choices, RICH_CREATE_CHANCE));
     json_t *arguments = draft->arguments = hpt_part_draw(draft->choices, part, values, plain);
-    drop_optional_parameters(arguments, part->operation);
+    drop_optional_parameters(arguments, part);
     if ((!updates && !hpt_part_makes(part)) || hpt_resource_is_value(part->resource))
         return;
 

@@ -10,6 +10,7 @@
 
 /* Arguments that are not sent: the field whose value is invalid, and the size of a list's pages. */
 #define HPT_INVALID_FIELD "invalid"
+#define HPT_DANGLING_PLACE "dangling" /* of a reference that gets an id which nothing has */
 #define HPT_PAGE_SIZE "page_size"
 
 typedef struct hpt_draft {

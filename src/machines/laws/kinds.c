@@ -1,6 +1,7 @@
 #include "machines/laws/kinds.h"
 
 #include "openapi/document/path.h"
+#include "openapi/document/wire.h"
 #include "openapi/jsonschema/shape.h"
 #include "util/names.h"
 #include "util/words.h"
@@ -57,6 +58,9 @@ static bool may_hide(const hpt_resource *resource, const hpt_field *field)
     const hpt_operation *list = resource->operations[HPT_ROLE_LIST];
     const hpt_parameter *filter =
         list ? hpt_parameters_find(&list->parameters, HPT_IN_QUERY, field->name) : NULL;
+    g_autofree char *pointer = hpt_pointer_below("", field->name);
+    if (json_object_get(resource->marked, pointer))
+        return true;
     if (json_object_get(resource->query, field->name))
         return false;
     return (filter && hpt_shape_of(filter->schema)->default_value) ||
@@ -84,6 +88,14 @@ static bool same_form(const hpt_schema *sent, const hpt_schema *shown, int depth
            (!depth || !ours || !theirs || same_form(ours->items, theirs->items, depth - 1));
 }
 
+/* Whether a field takes any JSON, and is shown as a text. */
+static bool is_serialised(const hpt_resource *resource, const hpt_field *field)
+{
+    const hpt_schema *shown =
+        hpt_shape_member(hpt_object_shape(hpt_resource_shown(resource)), field->name);
+    return types_of(field->schema) == types_of(NULL) && types_of(shown) == HPT_TYPE_STRING;
+}
+
 /* Swagger 2.0 has no writeOnly, and many documents that could say it use words instead. */
 static bool sounds_write_only(const hpt_field *field)
 {
@@ -104,14 +116,17 @@ static const char *reason_against(const hpt_resource *resource, const hpt_field 
         return "set by the server";
     if (hpt_shape_of(field->schema)->write_only || (shown->field_count && !read))
         return "write-only";
-    return read && !same_form(field->schema, read->schema, 2) ? "read in another form" : NULL;
+    return read && !same_form(field->schema, read->schema, 2) && !is_serialised(resource, field)
+               ? "read in another form"
+               : NULL;
 }
 
 static hpt_traits traits_of(const hpt_resources *resources, const hpt_resource *resource,
                             const hpt_field *field)
 {
     const hpt_shape *shape = hpt_shape_of(field->schema);
-    const hpt_shape *created = hpt_object_shape(sent_by(resource, HPT_ROLE_CREATE));
+    const hpt_shape *created = hpt_object_shape(sent_by(resource, HPT_ROLE_CREATE)),
+                    *replaced = hpt_object_shape(sent_by(resource, HPT_ROLE_REPLACE));
     return (hpt_traits){
         field->name,
         shape->default_value,
@@ -123,7 +138,13 @@ static hpt_traits traits_of(const hpt_resources *resources, const hpt_resource *
         .is_name = hpt_name_has(field->name, HPT_WORDS_NAMING),
         .is_slug = hpt_name_has(field->name, HPT_WORDS_SLUG),
         .is_float = !g_strcmp0(shape->format, "float"),
+        .is_wide = !g_strcmp0(shape->format, "int64"),
+        .is_decimal = shape->format && hpt_name_among(shape->format, HPT_WORDS_DECIMAL_FORMAT),
+        .is_serialised = is_serialised(resource, field),
         .not_in_create = !hpt_shape_field(created, field->name),
+        .resets = hpt_shape_of(hpt_shape_member(replaced, field->name))->default_value,
+        .behaviours = hpt_resource_behaviours(resource, field->name),
+        .settled = hpt_behaviours_of(json_object_get(resource->fields, field->name)),
     };
 }
 
@@ -233,6 +254,8 @@ static void add_whole_value(const hpt_resource *resource, hpt_kind *kind)
                    !same_form(sent_by(resource, HPT_ROLE_REPLACE), hpt_resource_shown(resource), 2),
         .normalised = hpt_names_have(resource->normalised, WHOLE_VALUE),
         .not_in_create = true,
+        .behaviours = hpt_resource_behaviours(resource, WHOLE_VALUE),
+        .settled = hpt_behaviours_of(json_object_get(resource->fields, WHOLE_VALUE)),
     };
 }
 
@@ -264,15 +287,22 @@ GArray *hpt_kinds_of(const hpt_resources *resources)
     g_array_set_clear_func(kinds, clear_kind);
     for (const hpt_resource *each = resources->at; each < resources->at + resources->count;
          each++) {
-        hpt_kind kind = {each->name,
-                         each->id.shown_as,
-                         each,
-                         .overlaps = overlaps_of(resources, each),
-                         .singleton = each->singleton,
-                         .nested = each->nested,
-                         .named = each->id.by_client,
-                         .orphans = each->orphans,
-                         .lags = each->lag > 0};
+        const char *parent = each->parent ? each->parent->name : "";
+        bool outlives = hpt_resource_behaviours(each, parent) & HPT_OUTLIVES;
+        hpt_kind kind = {
+            each->name,
+            each->id.shown_as,
+            each,
+            .overlaps = overlaps_of(resources, each),
+            .singleton = each->singleton,
+            .nested = each->nested,
+            .named = each->id.by_client,
+            .orphans = each->orphans || outlives || (each->parent && each->parent->marked),
+            .asks = each->asked,
+            .asks_of_orphans = outlives && !each->orphans && !json_object_get(each->fields, parent),
+            .ignores_missing = each->ignores_missing,
+            .marked = each->marked,
+            .lags = each->lag > 0};
         if (hpt_resource_is_value(each))
             add_whole_value(each, &kind);
         else

@@ -20,7 +20,9 @@ bool hpt_aims_at_deleted(hpt_store store, const hpt_step *step)
 
 json_t *hpt_item_in(const hpt_resource *resource, const json_t *response)
 {
-    json_t *body = hpt_succeeded(response) ? json_object_get(response, "body") : NULL;
+    json_t *body = hpt_succeeded(response) && !hpt_not_found(response)
+                       ? json_object_get(response, "body")
+                       : NULL;
     return hpt_as_fields(resource, hpt_json_at(body, resource->item_at));
 }
 

@@ -1,5 +1,6 @@
 #include "machines/laws/law.h"
 #include "resources/requests/address.h"
+#include "util/tombstone.h"
 
 extern const hpt_law hpt_only_through_parent;
 static const hpt_law *const law = &hpt_only_through_parent;
@@ -45,17 +46,31 @@ static void expect_no_change(const hpt_write_seen *seen)
     hpt_law_mark(law, hpt_store_instance(seen->store, seen->label), HPT_UNTIL_READ_OR_LISTED);
 }
 
+/* A PUT may make an instance with that id under the other parent. */
+static void expect_no_change_or_another(const hpt_write_seen *seen)
+{
+    expect_no_change(seen);
+    hpt_set_flag(seen->store.model, HPT_KEY_UNTRACKED, true);
+}
+
+static const hpt_operation *replace_of(const hpt_resource *resource)
+{
+    return resource->id.by_client ? NULL : resource->operations[HPT_ROLE_REPLACE];
+}
+
 /* Ids may count from 1 under each parent, so an id alone does not tell whose an item is. */
 static bool is_surely(hpt_store store, const json_t *instance, const json_t *item)
 {
-    return hpt_store_resemblance(store, instance, item) > 0;
+    return hpt_store_resemblance(store, instance, item) > 0 &&
+           (hpt_store_state(instance) != HPT_GONE || hpt_store_is_unmistakable(instance, item));
 }
 
 static hpt_verdict check_read(hpt_store store, const hpt_step *step, const json_t *seen)
 {
     const hpt_rule_data *data = step->rule->data;
     json_auto_t *item = hpt_item_in(data->part.resource, seen);
-    if (!item || !is_surely(store, hpt_store_instance(store, step->uses[0]), item))
+    if (!item || hpt_is_tombstone(item, data->kind->marked) ||
+        !is_surely(store, hpt_store_instance(store, step->uses[0]), item))
         return hpt_refused_if(!item && !hpt_not_found(seen), hpt_pass());
     return hpt_with_variant(store, NULL, HPT_BY_LAW,
                             hpt_wrong_item("/parent", "not found", item, step->uses[0],
@@ -99,6 +114,8 @@ static hpt_verdict check_list(const hpt_list_seen *seen)
 
 static const hpt_law_step steps[] = {
     {"patch", HPT_ROLE_PATCH, 4, ELSEWHERE, .apply = expect_no_change},
+    {"replace", HPT_ROLE_REPLACE, 4, ELSEWHERE, .operation = replace_of,
+     .apply = expect_no_change_or_another},
     {"delete", HPT_ROLE_DELETE, 4, ELSEWHERE, .apply = expect_no_change},
     {"read", HPT_ROLE_READ, 8, ELSEWHERE, .check = check_read},
     {0},

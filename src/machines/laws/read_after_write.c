@@ -1,5 +1,5 @@
 #include "machines/laws/law.h"
-#include "models/store/compare.h"
+#include "models/store/changes.h"
 
 #define ID "read-after-write"
 #define AWKWARD_CHANCE 0.35
@@ -40,6 +40,18 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
                       "the read of %s returned an instance with another id", seen->label);
 }
 
+/* How to accept a change that could be meant (new), or NULL. */
+static char *advice_for(const hpt_field_seen *seen)
+{
+    hpt_comparison comparison = hpt_comparison_for(seen->traits);
+    hpt_behaviour change = hpt_change_of(seen->expected, seen->read, &comparison);
+    if (!change || seen->is_stale || hpt_belies_answer(seen))
+        return NULL;
+    return g_strdup_printf(". If that is meant, set resources.%s.fields.%s to %s",
+                           hpt_store_kind(seen->store, seen->instance)->name, seen->name,
+                           hpt_behaviour_name(change));
+}
+
 static hpt_verdict check_field(const hpt_field_seen *seen)
 {
     if (json_integer_value(hpt_get(seen->field, HPT_KEY_LOST_BY)) == HPT_LOST_BY_REPLACE)
@@ -54,10 +66,14 @@ static hpt_verdict check_field(const hpt_field_seen *seen)
     if (!hpt_flag(seen->field, HPT_KEY_FRESH) ||
         (is_another_laws && !json_is_false(json_object_get(resource->laws, ID))))
         return hpt_pass();
-    g_autofree char *path = g_strconcat("/", hpt_field_name(seen), NULL);
-    g_autofree char *complaint =
-        g_strconcat("does not read back as it was written: it was ",
-                    seen->is_stale ? "not stored" : hpt_damage(seen->expected, seen->read), NULL);
+    if (seen->expected != seen->value)
+        return hpt_wrong_field(seen, HPT_BY_WRITE, "/answer",
+                               "is not what the response to its write showed");
+    g_autofree char *path = g_strconcat("/", hpt_field_name(seen), NULL),
+                    *advice = advice_for(seen);
+    g_autofree char *complaint = g_strconcat(
+        "does not read back as it was written: it was ",
+        seen->is_stale ? "not stored" : hpt_damage(seen->expected, seen->read), advice, NULL);
     /* A write is at fault if it stored nothing. Damage is the field's, whichever write it was. */
     return hpt_wrong_field(seen, seen->is_stale ? HPT_BY_WRITE : HPT_BY_LAW, path, complaint);
 }

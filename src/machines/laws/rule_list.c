@@ -4,6 +4,7 @@
 #include "machines/laws/rules.h"
 #include "machines/laws/table.h"
 #include "openapi/document/path.h"
+#include "resources/description/inputs.h"
 #include "resources/ownership/safety.h"
 #include "resources/requests/polling.h"
 #include "util/names.h"
@@ -12,6 +13,8 @@
 #define PROMPT_DEADLINE 0.25
 #define PATIENT_DEADLINE 10.0
 #define TASK_DEADLINE 60.0
+/* A rule that sends an optional reference is so many times rarer than the plain one. */
+#define WITH_RARITY 6
 
 /* The steps that all laws share. */
 static const hpt_law_step shared_steps[] = {
@@ -37,6 +40,7 @@ static const struct {
 static void free_rule_data(void *data)
 {
     json_decref(((hpt_rule_data *)data)->references);
+    json_decref((json_t *)((hpt_rule_data *)data)->part.with);
     g_free(data);
 }
 
@@ -82,7 +86,7 @@ static char *uses_of(const hpt_rule_list *self, const hpt_rule_data *data)
     if (data->part.owner)
         g_ptr_array_add(names, (void *)data->part.owner->name);
     json_object_foreach (data->references, field, name)
-        g_ptr_array_add(names, (void *)json_string_value(name));
+        g_ptr_array_add(names, (void *)hpt_referent_of(name).resource);
     if (data->plan->uses_other_parent)
         g_ptr_array_add(names, (void *)data->part.resource->parent->name);
     for (guint i = 0; i < names->len; i++)
@@ -117,14 +121,6 @@ static void set_deadline(const hpt_rule_list *self, const char *view, double sec
         json_object_set_new(deadlines, view, json_real(seconds));
 }
 
-static bool defers(const hpt_resource *resource)
-{
-    for (hpt_role role = 0; resource && !resource->task.read && role < HPT_ROLE_COPY; role++)
-        if (resource->operations[role] && hpt_declares_status(resource->operations[role], 202))
-            return true;
-    return resource && defers(resource->parent);
-}
-
 static const char *view_of(const hpt_rule_list *self, const hpt_resource *resource)
 {
     /* Not the bare name, which may be that of another view, such as "task". */
@@ -132,7 +128,7 @@ static const char *view_of(const hpt_rule_list *self, const hpt_resource *resour
     const char *view = g_intern_string(name);
     if (resource->lag > 0)
         json_object_set_new(self->inference.deadlines, view, json_real(resource->lag));
-    else if (defers(resource))
+    else if (hpt_resource_defers(resource))
         set_deadline(self, view, PATIENT_DEADLINE);
     return json_object_get(self->inference.deadlines, view) ? view : "reads";
 }
@@ -173,8 +169,10 @@ static char *why_unsafe(const hpt_rule_list *self, const hpt_part *part)
                : hpt_part_unsafe(part);
 }
 
-static void add_rule(hpt_rule_list *self, const hpt_law *law, const hpt_law_step *plan,
-                     const hpt_resource *resource, const hpt_operation *operation)
+/* `with` is the place of the one optional reference that the rule sends, or NULL. */
+static void add_rule_with(hpt_rule_list *self, const hpt_law *law, const hpt_law_step *plan,
+                          const hpt_resource *resource, const hpt_operation *operation,
+                          const char *with)
 {
     hpt_role role = plan->role;
     const hpt_kind *kinds = (const hpt_kind *)(void *)self->kinds->data;
@@ -186,9 +184,12 @@ static void add_rule(hpt_rule_list *self, const hpt_law *law, const hpt_law_step
                             law,
                             plan,
                             hpt_resource_part(resource, role, operation)};
+    data->part.with = with ? json_pack("[s]", with) : NULL;
     data->references = hpt_part_references(&data->part);
     g_ptr_array_add(self->rule_data, data);
-    const char *name = keep(self, name_of(&data->part, plan));
+    g_autofree char *plain = name_of(&data->part, plan),
+                    *input = with ? hpt_name_snake(hpt_part_at(&data->part, with).name) : NULL;
+    const char *name = keep(self, g_strjoin("_with_", plain, input, NULL));
     g_autofree char *uses = uses_of(self, data), *unsafe = why_unsafe(self, &data->part);
     if (!uses || unsafe || has_rule(self, name, NULL))
         return;
@@ -207,16 +208,29 @@ static void add_rule(hpt_rule_list *self, const hpt_law *law, const hpt_law_step
         .suits = reads || plan->aimed ? NULL : hpt_inferred_suits,
         .uses = consumes ? NULL : used,
         .consumes = consumes ? used : NULL,
-        .weight = weight_of(self, plan, resource),
+        .weight = MAX(1, weight_of(self, plan, resource) / (with ? WITH_RARITY : 1)),
         .reads = reads,
         .probe = reads && !plan->aimed && !json_object_size(data->references),
         .touches = reads ? NULL : keep(self, touches_of(self, &data->part)),
-        .alone = plan->aimed || role == HPT_ROLE_ACTION || resource->task.read || defers(resource),
+        .alone = plan->aimed || role == HPT_ROLE_ACTION || resource->task.read ||
+                 hpt_resource_defers(resource),
         .expensive = is_expensive(self, &data->part),
         .view = view_of(self, resource),
         .data = data,
     };
     g_array_append_val(self->rules, rule);
+}
+
+static void add_rule(hpt_rule_list *self, const hpt_law *law, const hpt_law_step *plan,
+                     const hpt_resource *resource, const hpt_operation *operation)
+{
+    hpt_part part = hpt_resource_part(resource, plan->role, operation);
+    bool varies = !law && !hpt_part_only_reads(&part) && plan->role != HPT_ROLE_DELETE;
+    json_auto_t *optional = varies ? hpt_part_optional_references(&part) : NULL;
+    add_rule_with(self, law, plan, resource, operation, NULL);
+    for (size_t i = 0; i < json_array_size(optional); i++)
+        add_rule_with(self, law, plan, resource, operation,
+                      json_string_value(json_array_get(optional, i)));
 }
 
 bool hpt_inference_tries(const hpt_inference *inference, const hpt_law *law,
@@ -266,6 +280,19 @@ static void add_steps(hpt_rule_list *self, const hpt_law *law, size_t place, con
     }
 }
 
+static void mark_needed(const hpt_resources *resources, const hpt_resource *resource, bool *needed);
+
+static void mark_referents(const hpt_resources *resources, const hpt_operation *operation,
+                           bool *needed)
+{
+    const json_t *recipe = operation ? hpt_resources_part(resources, operation).recipe : NULL;
+    const char *place;
+    json_t *name;
+    json_object_foreach (hpt_recipe_get(recipe, HPT_RECIPE_IDS), place, name)
+        mark_needed(resources, hpt_resources_find(resources, hpt_referent_of(name).resource),
+                    needed);
+}
+
 static void mark_needed(const hpt_resources *resources, const hpt_resource *resource, bool *needed)
 {
     if (!resource || needed[resource - resources->at])
@@ -275,7 +302,12 @@ static void mark_needed(const hpt_resources *resources, const hpt_resource *reso
     const char *field;
     json_t *name;
     json_object_foreach (resource->references, field, name)
-        mark_needed(resources, hpt_resources_find(resources, json_string_value(name)), needed);
+        mark_needed(resources, hpt_resources_find(resources, hpt_referent_of(name).resource),
+                    needed);
+    for (hpt_role role = 0; role < HPT_ROLE_COPY; role++)
+        mark_referents(resources, resource->operations[role], needed);
+    for (guint i = 0; i < resource->actions->len; i++)
+        mark_referents(resources, resource->actions->pdata[i], needed);
 }
 
 /* Which resources a machine has (new): its focus, the children of that, and what they all need. */

@@ -3,10 +3,19 @@
 #include "machines/laws/checks.h"
 #include "machines/laws/declared.h"
 #include "machines/laws/kinds.h"
+#include "machines/laws/questions.h"
 #include "machines/laws/table.h"
+#include "resources/description/inputs.h"
 #include "resources/draw.h"
+#include "resources/ownership/foreign_ids.h"
+#include "resources/ownership/new_id.h"
 #include "resources/ownership/safety.h"
+#include "resources/requests/address.h"
+#include "util/json_pointer.h"
 #include "util/macros.h"
+
+/* A key of an observation. Such a response may show what another step has written since. */
+#define RACED "raced"
 
 static const char *owner_of(const hpt_step *step)
 {
@@ -14,7 +23,7 @@ static const char *owner_of(const hpt_step *step)
     return data->part.owner ? step->uses[0] : NULL;
 }
 
-/* The labels of the instances whose ids the step sends, by field (new). */
+/* The labels of the instances whose ids the step sends, by place (new). */
 static json_t *references_of(const hpt_step *step)
 {
     const hpt_rule_data *data = step->rule->data;
@@ -94,6 +103,14 @@ static json_t *send_step(hpt_target *target, const hpt_step *step)
     json_auto_t *arguments = hpt_instance_arguments(target, &request, step->args);
     hpt_call call = {NULL, arguments,
                      .aims_at_refusal = json_object_get(arguments, HPT_INVALID_FIELD)};
+    const char *dangling = hpt_json_text(step->args, "/" HPT_DANGLING_PLACE);
+    json_t *unused = json_object_get(references, dangling)
+                         ? hpt_unused_id(hpt_part_at(part, dangling).schema)
+                         : NULL;
+    if (unused)
+        hpt_json_put(arguments, dangling, unused);
+    call.aims_at_refusal |= unused != NULL;
+    json_object_del(arguments, HPT_DANGLING_PLACE);
     json_object_del(arguments, HPT_INVALID_FIELD);
     json_object_del(arguments, HPT_PAGE_SIZE);
     if (data->plan->call)
@@ -114,6 +131,8 @@ static json_t *send_step(hpt_target *target, const hpt_step *step)
 json_t *hpt_inferred_call(hpt_target *target, const hpt_step *step)
 {
     json_t *seen = send_step(target, step);
+    if (target->racing)
+        json_object_set(seen, RACED, json_true());
     hpt_check_declared(target, step, seen);
     return seen;
 }
@@ -156,6 +175,10 @@ static hpt_verdict check_list(hpt_store store, const hpt_step *step, hpt_result 
     const hpt_rule_data *data = step->rule->data;
     if (!result.items && !hpt_not_found(result.response))
         return hpt_refused();
+    /* A list goes with its parent, also where the instances in it do not. */
+    if (!result.items && data->kind->orphans && owner_of(step) &&
+        hpt_store_state(hpt_store_instance(store, owner_of(step))) != HPT_LIVE)
+        return hpt_pass();
     result.whole |= !result.items;
     hpt_verdict verdict = hpt_laws_check_list(store, data->kind, owner_of(step), result);
     if (verdict.outcome == HPT_REFUSED)
@@ -204,6 +227,20 @@ static bool replaces(const hpt_part *part, const json_t *seen)
             (says_updated || g_str_equal(hpt_part_envelope(part), "/0")));
 }
 
+/* The instance (borrowed) that a write's response shows, if it is surely the one written. */
+static const json_t *answer_to(const hpt_write_seen *seen)
+{
+    const hpt_resource *resource = seen->part->resource;
+    const json_t *item = hpt_item_returned(resource, seen->response),
+                 *id = seen->write.address
+                           ? hpt_address_id(seen->write.address)
+                           : hpt_store_id(hpt_store_instance(seen->store, seen->label));
+    return !seen->write.deferred && !json_object_get(seen->response, RACED) &&
+                   hpt_same_id(json_object_get(item, resource->id.shown_as), id)
+               ? item
+               : NULL;
+}
+
 static hpt_verdict check_write(hpt_store store, const hpt_step *step, const json_t *seen)
 {
     const hpt_rule_data *data = step->rule->data;
@@ -221,9 +258,11 @@ static hpt_verdict check_write(hpt_store store, const hpt_step *step, const json
     const char *field;
     json_array_append(unknown, json_object_get(step->args, HPT_INVALID_FIELD));
     json_object_foreach (references, field, label) {
-        json_array_append_new(unknown, json_string(field));
+        json_array_append_new(unknown, json_string(hpt_part_input(part, field).name));
         json_array_append(refers, label);
     }
+    json_object_foreach (hpt_recipe_get(part->recipe, HPT_RECIPE_SAME), field, label)
+        json_array_append_new(unknown, json_string(hpt_part_input(part, field).name));
     hpt_write_seen write = {
         store,
         data->kind,
@@ -236,8 +275,10 @@ static hpt_verdict check_write(hpt_store store, const hpt_step *step, const json
         .write = {fields, unknown, refers, hpt_result_of(seen).address,
                   .replaces = replaces(part, seen),
                   .merges = strstr(media, "merge-patch") && part->role == HPT_ROLE_PATCH,
-                  .deferred = !seen || hpt_status(seen) == 202},
+                  .deferred = !seen || hpt_status(seen) == 202,
+                  .ignored_as = hpt_ignored_as(part->role)},
     };
+    write.write.answer = answer_to(&write);
     hpt_verdict verdict = hpt_laws_check_write(write, data->plan->apply);
     if (data->plan->aimed && verdict.outcome == HPT_REFUSED)
         verdict.outcome = HPT_PASS;
@@ -261,5 +302,5 @@ hpt_verdict hpt_inferred_check(json_t *model, const hpt_step *step, const json_t
         return verdict;
     }
     const char *news = only_reads(data) ? hpt_store_news(store) : NULL;
-    return news ? hpt_warn("%s", news) : hpt_pass();
+    return hpt_ask_raised(news ? hpt_warn("%s", news) : hpt_pass(), store);
 }

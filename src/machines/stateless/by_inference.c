@@ -8,10 +8,15 @@
 #include "resources/description/export.h"
 #include "resources/draw.h"
 #include "resources/fixtures.h"
-#include "resources/other_writes.h"
+#include "resources/follow_recipe.h"
+#include "resources/ownership/foreign_ids.h"
 #include "resources/requests/address.h"
 #include "util/names.h"
 #include "util/words.h"
+
+/* How many optional references an example has, on average. */
+#define WITH_CHANCE 0.4
+#define MISSING_CHANCE 0.1
 
 static const hpt_resources *resources_of(const hpt_setup *setup)
 {
@@ -21,6 +26,14 @@ static const hpt_resources *resources_of(const hpt_setup *setup)
 static hpt_part part_of(const hpt_setup *setup)
 {
     return hpt_resources_part(resources_of(setup), setup->route->operation);
+}
+
+/* With the optional references that these arguments ask for. */
+static hpt_part part_for(const hpt_setup *setup, const json_t *arguments)
+{
+    hpt_part part = part_of(setup);
+    part.with = json_object_get(arguments, "with");
+    return part;
 }
 
 static const hpt_preset *preset_of(const hpt_setup *setup, const char *path_parameter)
@@ -63,7 +76,7 @@ static char *danger_of(const hpt_setup *setup, const hpt_part *part)
         if (preset && preset->is_instance && (part->owner || setup->writes))
             return g_strconcat("it writes to ", preset->noun, NULL);
     }
-    return hpt_fixtures_unsafe(resources_of(setup), operation);
+    return hpt_fixtures_unsafe(resources_of(setup), part);
 }
 
 /* With a plan, its path names instances that the run makes. Without, it names what it can find. */
@@ -71,10 +84,12 @@ static void plan(hpt_setup *setup)
 {
     hpt_part part = part_of(setup);
     bool disposable = setup->route->service->client->settings.disposable;
+    setup->writes = !hpt_part_only_reads(&part);
     g_autofree char *danger = danger_of(setup, &part);
     bool can_make =
         part.owner ? part.owner->operations[HPT_ROLE_CREATE] && can_be_placed(setup, part.owner)
-                   : part.resource && can_be_placed(setup, part.resource);
+        : part.resource ? can_be_placed(setup, part.resource)
+                        : hpt_recipe_get(part.recipe, HPT_RECIPE_IDS) != NULL;
     if (can_make && (!danger || disposable)) {
         setup->plan = resources_of(setup);
         setup->expensive = has_label(&part, "x-hpt-expensive");
@@ -88,11 +103,8 @@ static void plan(hpt_setup *setup)
 static const hpt_operation *listing_for(const hpt_setup *setup, size_t place)
 {
     const hpt_operation *operation = setup->route->operation;
-    g_autofree char *piece = g_strconcat("/{", operation->parameters.at[place].name, "}", NULL);
-    const char *at = strstr(operation->path, piece);
-    g_autofree char *path = at ? g_strndup(operation->path, (size_t)(at - operation->path)) : NULL;
     const hpt_operation *list =
-        path ? hpt_document_find_shape(operation->document, "GET", path) : NULL;
+        hpt_listing_of_parameter(operation, operation->parameters.at[place].name);
     if (!list || list->skip || setup->writes || setup->plan)
         return NULL;
     hpt_route *route = hpt_route_of(setup->route->service, list);
@@ -119,15 +131,36 @@ static json_t *draw_unplanned(const hpt_setup *setup, hpt_choices *choices)
         g_autofree char *place = g_strconcat("/path/", path_parameter, NULL);
         if (preset_of(setup, path_parameter))
             json_object_set_new(fixed, place, json_null());
-        else if (listing_for(setup, i) && !is_in_values(setup, path_parameter))
+        else if (listing_for(setup, i) && !is_in_values(setup, path_parameter) &&
+                 !hpt_recipe_pins(part_of(setup).recipe, place))
             listed = true;
     }
     json_t *args = hpt_draw_arguments(
         choices, operation,
         &(hpt_draw_options){setup->shared->values, fixed, setup->writes ? HPT_NAMESPACE : NULL});
+    hpt_part part = part_of(setup);
+    hpt_follow_recipe(choices, &part, args, false);
     if (listed && !hpt_draw_bool(choices, 0.2))
         json_object_set_new(args, "listed", json_true());
     return args;
+}
+
+/* The places (new) of the optional references to send this time. */
+static json_t *draw_with(const hpt_setup *setup, hpt_choices *choices)
+{
+    hpt_part part = part_of(setup);
+    json_auto_t *optional = hpt_part_optional_references(&part);
+    json_t *with = json_array();
+    for (size_t i = 0; i < json_array_size(optional); i++) {
+        json_auto_t *one = json_pack("[O]", json_array_get(optional, i));
+        part.with = one;
+        g_autofree char *unsafe = setup->route->service->client->settings.disposable
+                                      ? NULL
+                                      : hpt_fixtures_unsafe(setup->plan, &part);
+        if (!unsafe && hpt_draw_bool(choices, WITH_CHANCE / (double)json_array_size(optional)))
+            json_array_extend(with, one);
+    }
+    return with;
 }
 
 static json_t *draw(const hpt_setup *setup, hpt_choices *choices)
@@ -135,15 +168,21 @@ static json_t *draw(const hpt_setup *setup, hpt_choices *choices)
     if (!setup->plan)
         return draw_unplanned(setup, choices);
     hpt_part part = part_of(setup);
+    json_auto_t *with = draw_with(setup, choices);
+    part.with = with;
     const json_t *values = setup->shared->values;
     bool disposable = setup->route->service->client->settings.disposable;
-    json_auto_t *fixtures =
-        hpt_fixtures_draw(choices, setup->plan, part.operation, values, disposable);
+    json_auto_t *fixtures = hpt_fixtures_draw(choices, setup->plan, &part, values, disposable);
     json_t *args = hpt_part_draw(choices, &part, values, hpt_draw_bool(choices, 0.2));
     if (!disposable)
         hpt_part_make_safe(&part, args);
     if (json_object_size(fixtures))
         json_object_set(args, "fixtures", fixtures);
+    if (json_array_size(with))
+        json_object_set(args, "with", with);
+    json_auto_t *missing = hpt_missing_id(&part, disposable);
+    if (missing && hpt_draw_bool(choices, MISSING_CHANCE))
+        json_object_set(args, "missing", missing);
     return args;
 }
 
@@ -219,15 +258,32 @@ static json_t *prepare(hpt_target *target, const hpt_setup *setup, const json_t 
         hpt_target_explain(target, NULL, "%s", refusal);
         return hpt_give_up(target, hpt_refused());
     }
-    hpt_part part = part_of(setup);
-    return hpt_fixtures_arguments(target, service, &part, args);
+    hpt_part part = part_for(setup, args);
+    json_t *arguments = hpt_fixtures_arguments(target, service, &part, args),
+           *missing = json_object_get(args, "missing");
+    json_auto_t *unused = hpt_missing_id(&part, service->client->settings.disposable);
+    if (missing && unused)
+        json_object_set(json_object_get(arguments, "path"),
+                        part.operation->parameters.at[hpt_part_filled_parameters(&part) - 1].name,
+                        missing);
+    return arguments;
 }
 
 static json_t *send(hpt_target *target, const hpt_setup *setup, hpt_call call)
 {
-    hpt_part part = part_of(setup);
-    return setup->plan ? hpt_fixtures_send(target, setup->route->service, &part, call)
-                       : hpt_send_unplanned(target, resources_of(setup), &call);
+    hpt_part part = setup->plan ? part_for(setup, call.arguments)
+                                : (hpt_part){setup->route->operation, HPT_ROLE_NONE};
+    json_t *response = hpt_fixtures_send(target, resources_of(setup), &part, call, NULL);
+    /* The fixture is new, and a service that lags may not show it yet. */
+    double lag = part.owner && !json_object_get(call.arguments, "missing") ? part.owner->lag : 0;
+    for (double pause = HPT_FIRST_PAUSE; response && hpt_not_found(response) && pause < lag;
+         pause *= 2) {
+        if (!hpt_target_sleep(target, (int64_t)(pause * G_USEC_PER_SEC), "a new instance"))
+            break;
+        json_decref(response);
+        response = hpt_fixtures_send(target, resources_of(setup), &part, call, NULL);
+    }
+    return response;
 }
 
 static bool is_field(const hpt_part *part, const char *pointer, const char *name)
@@ -238,6 +294,19 @@ static bool is_field(const hpt_part *part, const char *pointer, const char *name
     return *name && hpt_json_pointer_within(pointer, field->str);
 }
 
+/* A field that the service never looks at cannot fail to check its value. */
+static bool is_ignored(const hpt_part *part, const char *pointer)
+{
+    const hpt_shape *sent =
+        hpt_object_shape(part->role < HPT_ROLE_DELETE ? hpt_part_sent(part) : NULL);
+    for (size_t i = 0; i < sent->field_count; i++)
+        if (hpt_resource_behaviours(part->resource, sent->fields[i].name) &
+                (HPT_OWNED | hpt_ignored_as(part->role)) &&
+            is_field(part, pointer, sent->fields[i].name))
+            return true;
+    return false;
+}
+
 /* The id that a create gives is judged when it is sent. */
 static bool guards(const hpt_setup *setup, const char *pointer, HPT_UNUSED bool removed)
 {
@@ -246,12 +315,21 @@ static bool guards(const hpt_setup *setup, const char *pointer, HPT_UNUSED bool 
     bool shows_id = part.resource && is_field(&part, pointer, part.resource->id.shown_as);
     if (!makes && part.role < HPT_ROLE_ACTION && (is_id || shows_id))
         return true;
+    if (is_ignored(&part, pointer))
+        return true;
     bool names_another = g_str_has_prefix(pointer, "/path/") || (shows_id && !is_id);
     json_auto_t *references = hpt_part_references(&part);
-    const char *field;
-    json_t *resource;
-    json_object_foreach (references, field, resource)
-        names_another |= is_field(&part, pointer, field);
+    json_object_update(references, hpt_recipe_get(part.recipe, HPT_RECIPE_IDS));
+    json_object_update(references, hpt_recipe_get(part.recipe, HPT_RECIPE_SAME));
+    const char *place;
+    json_t *referent;
+    json_object_foreach (references, place, referent) {
+        g_autoptr(GString) general = g_string_new(place);
+        g_string_replace(general, "/0", "/[]", 0);
+        bool is_whole = hpt_is_whole_input(&part, place) && g_str_has_suffix(place, "/0");
+        g_string_truncate(general, general->len - (is_whole ? strlen("/[]") : 0));
+        names_another |= hpt_json_pointer_within(pointer, general->str);
+    }
     return names_another && !setup->route->service->client->settings.disposable;
 }
 

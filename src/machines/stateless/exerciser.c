@@ -70,10 +70,11 @@ static bool is_sound(const hpt_setup *setup, const json_t *response)
 }
 
 /* A refusal shows nothing of the operation, unless its response is itself at fault. */
-static void weigh_refusal(hpt_target *target, const hpt_setup *setup, const json_t *response)
+static void weigh_refusal(hpt_target *target, const hpt_setup *setup, const json_t *response,
+                          bool was_meant)
 {
     hpt_verdict verdict = target->doubt ? hpt_pass() : judge(setup, response);
-    if (verdict.outcome == HPT_PASS && verdict.detail)
+    if (verdict.outcome == HPT_PASS && verdict.detail && !was_meant)
         hpt_session_warn(target->scope->session, "%s", hpt_json_text(verdict.detail, "/message"));
     if (verdict.outcome == HPT_PASS)
         hpt_give_up_refused(target, "it", response);
@@ -90,7 +91,7 @@ static json_t *call(hpt_target *target, const hpt_step *step)
     json_auto_t *response = hpt_example_observation(example), *followed = NULL;
 
     if (response && !reached(setup, response)) {
-        weigh_refusal(target, setup, response);
+        weigh_refusal(target, setup, response, json_object_get(step->args, "missing"));
     } else if (hpt_succeeded(response) && setup->strategy->follow && is_sound(setup, response)) {
         example.response = followed = setup->strategy->follow(target, setup, response);
         example.followed = true;
@@ -127,7 +128,7 @@ hpt_machine *hpt_exerciser_new(const hpt_setup *setup)
                    call,
                    check,
                    .takes = "path:object? query:object? header:object? cookie:object? body:any? "
-                            "fixtures:object? listed:boolean?",
+                            "fixtures:object? with:array? missing:any? listed:boolean?",
                    .reads = true,
                    .expensive = setup->expensive,
                    .data = self};
@@ -141,6 +142,11 @@ void hpt_exerciser_free(hpt_machine *machine)
     exerciser *self = (exerciser *)machine;
     g_free(self->name);
     g_free(self);
+}
+
+const hpt_setup *hpt_exerciser_setup(const hpt_machine *machine)
+{
+    return ((const exerciser *)machine->data)->setup;
 }
 
 static bool is_unreached(const hpt_rulebook *book)

@@ -13,6 +13,8 @@
 hpt_machine *hpt_exerciser_new(const hpt_setup *setup);
 void hpt_exerciser_free(hpt_machine *machine);
 
+const hpt_setup *hpt_exerciser_setup(const hpt_machine *machine);
+
 /* Runs the exercisers of these rulebooks, and makes each the judge of its operation's status. */
 void hpt_exercise(hpt_session *session, hpt_rulebook *const *books, size_t count);
 

@@ -1,6 +1,7 @@
 #include "models/store/compare.h"
 
 #include "util/json.h"
+#include "util/text.h"
 #include "util/words.h"
 
 #include <glib.h>
@@ -92,7 +93,7 @@ static char *skeleton(const char *text)
     return close_gaps(plain, is_foreign, "");
 }
 
-static GDateTime *time_of(const json_t *value)
+GDateTime *hpt_time_of(const json_t *value)
 {
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     const char *text = json_string_value(value);
@@ -104,14 +105,65 @@ static GDateTime *time_of(const json_t *value)
 
 bool hpt_is_time(const json_t *value)
 {
-    g_autoptr(GDateTime) time = time_of(value);
+    g_autoptr(GDateTime) time = hpt_time_of(value);
     return time;
 }
 
 static bool same_time(const json_t *a, const json_t *b)
 {
-    g_autoptr(GDateTime) left = time_of(a), right = time_of(b);
+    g_autoptr(GDateTime) left = hpt_time_of(a), right = hpt_time_of(b);
     return left && right && llabs(g_date_time_difference(left, right)) < G_TIME_SPAN_SECOND;
+}
+
+bool hpt_is_decimal_text(const json_t *value)
+{
+    return hpt_text_matches("^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?\\s*$",
+                            hpt_json_text(value, ""));
+}
+
+/* A text that merely went through a number does not come back with two decimals. */
+static bool same_decimal(const json_t *written, const json_t *read, bool is_declared)
+{
+    const char *theirs = json_string_value(read), *point = strchr(theirs, '.');
+    return (is_declared || (point && strlen(point) > 2)) && hpt_is_decimal_text(written) &&
+           hpt_is_decimal_text(read) &&
+           strtold(json_string_value(written), NULL) == strtold(theirs, NULL);
+}
+
+/* Of a duration as ISO 8601, Go or a clock spells it, or of a bare number; NAN for anything else.
+ */
+static double seconds_in(const json_t *value)
+{
+    static const char *const forms[] = {
+        "^P(?=.)(?:(\\d+)D)?(?:T(?:(\\d+)H)?(?:(\\d+)M)?(?:([\\d.]+)S)?)?$",
+        "^(?=.)(?:(\\d+)d)?(?:(\\d+)h)?(?:(\\d+)m)?(?:([\\d.]+)s)?$",
+        "^(?:(\\d+)(?: days?,?)?[ .])?(\\d+):(\\d\\d):([\\d.]+)$",
+        "^()()()(\\d+\\.?\\d*)$",
+    };
+    static const double units[] = {24 * 60 * 60, 60 * 60, 60, 1};
+    for (size_t i = 0; json_is_string(value) && i < G_N_ELEMENTS(forms); i++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        double seconds = 0;
+        if (!g_regex_match(hpt_regex(forms[i]), json_string_value(value), 0, &match))
+            continue;
+        for (int part = 0; part < (int)G_N_ELEMENTS(units); part++) {
+            g_autofree char *count = g_match_info_fetch(match, part + 1);
+            seconds += count ? g_ascii_strtod(count, NULL) * units[part] : 0;
+        }
+        return seconds;
+    }
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+static bool is_bare_number(const json_t *value)
+{
+    return json_is_number(value) || hpt_is_decimal_text(value);
+}
+
+static bool same_duration(const json_t *written, const json_t *read)
+{
+    return !(is_bare_number(written) && is_bare_number(read)) &&
+           fabs(seconds_in(written) - seconds_in(read)) < 1e-3;
 }
 
 /* "Two Words" as "two-words". Text that merely lost characters has no joint to show for it. */
@@ -146,6 +198,8 @@ static bool texts_alike(const json_t *written, const json_t *read, hpt_compariso
             return true;
     }
     return note(comparison, same_time(written, read), "as another spelling of the same time") ||
+           note(comparison, same_decimal(written, read, comparison->decimal),
+                "as another spelling of the same number") ||
            note(comparison,
                 is_slug_of(json_string_value(read), json_string_value(written), comparison->slug),
                 "as a slug");
@@ -188,10 +242,12 @@ static bool arrays_alike(const json_t *written, const json_t *read, hpt_comparis
         same = hpt_alike(json_array_get(written, i), json_array_get(read, i), &in_order);
     if (same)
         *comparison = in_order;
-    return same || note(comparison,
-                        json_array_size(read) <= json_array_size(written) &&
-                            each_has_its_like(written, read, comparison),
-                        "as a set, in another order or without repeats");
+    return same ||
+           note(comparison,
+                json_array_size(read) <= json_array_size(written) &&
+                    (!comparison->repeats || json_array_size(read) == json_array_size(written)) &&
+                    each_has_its_like(written, read, comparison),
+                "as a set, in another order or without repeats");
 }
 
 /* The member of `read` whose key is a normalised form of this one. */
@@ -226,12 +282,28 @@ static bool objects_alike(const json_t *written, const json_t *read, hpt_compari
     return true;
 }
 
+/* Some languages write their truth values with a capital. */
+static bool is_text_of(const json_t *written, const json_t *read)
+{
+    g_autofree char *text = json_is_boolean(written) ? g_ascii_strdown(json_string_value(read), -1)
+                                                     : g_strdup(json_string_value(read));
+    json_auto_t *parsed = json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    return parsed && hpt_alike(written, parsed, &(hpt_comparison){0});
+}
+
 bool hpt_alike(const json_t *written, const json_t *read, hpt_comparison *comparison)
 {
     if (hpt_json_equal(written, read))
         return true;
+    if (json_is_string(written) && json_is_string(read) && texts_alike(written, read, comparison))
+        return true;
+    if (note(comparison, same_duration(written, read), "as another spelling of the same duration"))
+        return true;
     if (json_is_string(written) && json_is_string(read))
-        return texts_alike(written, read, comparison);
+        return false;
+    if (comparison->serialised && json_is_string(read) &&
+        note(comparison, is_text_of(written, read), "as its JSON text"))
+        return true;
     if (json_is_number(written) && json_is_number(read))
         return numbers_alike(written, read, comparison);
     if (json_is_array(written) && json_is_array(read))
@@ -246,6 +318,13 @@ bool hpt_alike(const json_t *written, const json_t *read, hpt_comparison *compar
     bool has_zero = json_is_number(written) || json_is_boolean(written);
     return note(comparison, is_empty && (!read || (json_is_null(read) && !has_zero)),
                 "as null or not at all when it is empty");
+}
+
+bool hpt_agree(const json_t *answered, const json_t *read, hpt_comparison comparison)
+{
+    comparison.partial = comparison.repeats = true;
+    return hpt_alike(answered, read, &comparison) ||
+           hpt_alike(read ? read : json_null(), answered, &comparison);
 }
 
 const char *hpt_damage(const json_t *written, const json_t *read)

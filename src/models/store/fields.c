@@ -1,7 +1,8 @@
 #include "models/store/fields.h"
 
-#include "models/store/compare.h"
+#include "models/store/changes.h"
 #include "util/json.h"
+#include "util/namespace.h"
 #include "util/words.h"
 
 hpt_field_seen hpt_store_see_field(hpt_store store, const json_t *instance, const json_t *item,
@@ -52,9 +53,21 @@ static bool is_checked(const hpt_field_seen *self)
            (settled ? json_is_true(settled) : !self->traits->maybe_write_only);
 }
 
+hpt_comparison hpt_comparison_for(const hpt_traits *traits)
+{
+    return (hpt_comparison){false,
+                            traits->is_slug,
+                            traits->is_float,
+                            traits->is_wide,
+                            traits->is_decimal,
+                            traits->behaviours & HPT_EXACT,
+                            traits->is_serialised};
+}
+
 static bool shows_as(const hpt_field_seen *self, const json_t *value, const char **how)
 {
-    hpt_comparison comparison = {self->listed, self->traits->is_slug, self->traits->is_float};
+    hpt_comparison comparison = hpt_comparison_for(self->traits);
+    comparison.partial = self->listed;
     bool alike = value && hpt_alike(value, self->read, &comparison);
     *how = comparison.how;
     return alike;
@@ -111,6 +124,8 @@ static bool is_derived(const hpt_field_seen *self)
 static const char *why_not_ours(const hpt_field_seen *self)
 {
     bool is_ours = is(self, HPT_KEY_OURS);
+    if (is_ours && self->traits->settled & HPT_EXACT)
+        return NULL;
     if (self->traits->server_kept && self->read && !json_is_null(self->read))
         return "the server keeps it, as a timestamp or a counter";
     if (hpt_looks_generated(self->read) && (is(self, HPT_KEY_FRESH) || !is_ours) &&
@@ -124,7 +139,8 @@ static const char *why_not_ours(const hpt_field_seen *self)
 static const char *why_allowed(const hpt_field_seen *self)
 {
     bool is_fresh = is(self, HPT_KEY_FRESH);
-    if (is_fresh && self->traits->normalised)
+    if (is_fresh &&
+        (self->traits->normalised || (self->traits->is_serialised && json_is_null(self->value))))
         return "";
     if (is(self, HPT_KEY_LOOSE))
         return "changes when related fields or instances are written, so it is read anew after "
@@ -143,14 +159,85 @@ static const char *why_allowed(const hpt_field_seen *self)
                : NULL;
 }
 
-static bool is_stale(const hpt_field_seen *self)
+static bool shows_earlier(const hpt_field_seen *self)
 {
     const json_t *earlier = hpt_get(self->field, HPT_KEY_EARLIER);
-    bool once = is(self, HPT_KEY_WAS_UNKNOWN);
-    for (size_t i = 0; !once && i < json_array_size(earlier); i++)
-        once = shows(self, json_array_get(earlier, i));
+    for (size_t i = 0; i < json_array_size(earlier); i++)
+        if (shows(self, json_array_get(earlier, i)))
+            return true;
+    return false;
+}
+
+static bool is_stale(const hpt_field_seen *self)
+{
+    bool once = is(self, HPT_KEY_WAS_UNKNOWN) || shows_earlier(self);
     return once && (self->listed || is(self, HPT_KEY_FRESH) ||
                     hpt_store_kind(self->store, self->instance)->lags);
+}
+
+bool hpt_belies_answer(const hpt_field_seen *self)
+{
+    const json_t *answered = hpt_get(self->field, HPT_KEY_ANSWERED);
+    hpt_comparison comparison = hpt_comparison_for(self->traits);
+    return answered && is(self, HPT_KEY_FRESH) && !hpt_agree(answered, self->read, comparison);
+}
+
+/* The behaviours that a field may show without a finding. */
+static unsigned open_to(const hpt_field_seen *self)
+{
+    unsigned known = self->traits->behaviours;
+    bool asks = hpt_store_kind(self->store, self->instance)->asks && !(known & HPT_EXACT);
+    /* A list that was never seen may have been longer than the one that did not replace it. */
+    return known | (!asks || shows_earlier(self)
+                        ? 0
+                        : HPT_SEEN_IN_A_VALUE & ~(is_stale(self) ? (unsigned)HPT_EXTENDED : 0));
+}
+
+/* The behaviour that explains what a field shows in place of its value, or 0. */
+static hpt_behaviour explanation_of(const hpt_field_seen *self)
+{
+    unsigned known = self->traits->behaviours, fitting = HPT_CONDITIONAL;
+    hpt_comparison comparison = hpt_comparison_for(self->traits);
+    comparison.partial = self->listed;
+    if (hpt_is_blank(self->read))
+        fitting |= HPT_HIDDEN | (self->listed ? HPT_UNLISTED : 0);
+    if (json_is_true(self->value) && hpt_is_empty(self->read))
+        fitting |= HPT_SOLE;
+    if (json_is_integer(self->read))
+        fitting |= HPT_RANKED;
+    if (is(self, HPT_KEY_OURS))
+        fitting |= HPT_OWNED;
+    if (is(self, HPT_KEY_FRESH) && hpt_belies_answer(self))
+        fitting &= HPT_HIDDEN | HPT_UNLISTED | HPT_SOLE | HPT_RANKED;
+    else if (is(self, HPT_KEY_FRESH))
+        fitting |= HPT_REWRITTEN | hpt_change_of(self->value, self->read, &comparison) |
+                   (hpt_is_empty(self->read) && !json_is_number(self->read) ? 0 : HPT_CLAMPED) |
+                   (unsigned)json_integer_value(hpt_get(self->field, HPT_KEY_IGNORED_AS));
+    /* Where a text is known to get a form of its own, no rule tells that form for every text. */
+    if (is(self, HPT_KEY_FRESH) && !hpt_belies_answer(self) && !shows_earlier(self) &&
+        json_is_string(self->value) && g_str_equal(hpt_damage(self->value, self->read), "changed"))
+        fitting |= known & (HPT_REFORMATTED | HPT_SANITISED);
+    unsigned found = fitting & known ? fitting & known : fitting & open_to(self);
+    return found & -found;
+}
+
+static void ask(const hpt_field_seen *self, hpt_behaviour behaviour, const json_t *written)
+{
+    if (!(self->traits->settled & behaviour))
+        hpt_store_ask(self->store, self->instance, self->name, behaviour, written, self->read);
+}
+
+/* Whether a replace that left a field out may have left its value too. */
+static bool may_be_kept(const hpt_field_seen *self)
+{
+    unsigned known = self->traits->behaviours;
+    if (known & (HPT_OWNED | HPT_CONDITIONAL))
+        return true;
+    if (json_integer_value(hpt_get(self->field, HPT_KEY_LOST_BY)) != HPT_LOST_BY_REPLACE)
+        return false;
+    if (known & HPT_KEPT_BY_REPLACE)
+        ask(self, HPT_KEPT_BY_REPLACE, NULL);
+    return known & (HPT_KEPT_BY_REPLACE | HPT_IGNORED_BY_REPLACE);
 }
 
 /* What a field with no known value should show in place of a value that it has lost, or NULL. */
@@ -159,7 +246,7 @@ static const json_t *missed_default(const hpt_field_seen *self)
     const json_t *usual = self->traits->default_value;
     usual = usual ? usual : learnt(self, HPT_KEY_INITIAL);
     if (usual && shows(self, hpt_get(self->field, HPT_KEY_FORMER)) && !shows_default(self) &&
-        !why_not_ours(self))
+        !why_not_ours(self) && !may_be_kept(self))
         return usual;
     if (!self->listed)
         adopt(self);
@@ -174,6 +261,11 @@ static const json_t *missed_value(const hpt_field_seen *self)
     g_autofree char *key = key_of(self);
     const char *how;
     if (shows_as(self, self->value, &how)) {
+        /* A response may leave out what it does not load, or must not show. */
+        if (!self->listed && hpt_belies_answer(self) &&
+            !hpt_is_blank(hpt_get(self->field, HPT_KEY_ANSWERED)) &&
+            !(self->traits->behaviours & ~(unsigned)HPT_EXACT))
+            return hpt_get(self->field, HPT_KEY_ANSWERED);
         if (how && is(self, HPT_KEY_OURS))
             hpt_store_note(self->store, "%s comes back %s, which is taken to be meant", key, how);
         for (size_t i = 0; !self->listed && i < G_N_ELEMENTS(until_read); i++)
@@ -184,13 +276,22 @@ static const json_t *missed_value(const hpt_field_seen *self)
     if (self->listed && !is(self, HPT_KEY_OURS))
         return NULL;
     const char *reason = why_not_ours(self), *allowance = why_allowed(self);
-    if (reason)
-        stop_checking(self, reason);
-    else if (!allowance)
+    hpt_behaviour behaviour = allowance ? 0 : explanation_of(self);
+    if (behaviour)
+        ask(self, behaviour, self->value);
+    if (behaviour == HPT_UNLISTED)
+        return NULL;
+    if (!behaviour && !reason && !allowance)
         return self->value;
-    else if (*allowance)
+    if (reason && !behaviour)
+        stop_checking(self, reason);
+    else if (allowance && *allowance)
         hpt_store_note(self->store, "%s %s", key, allowance);
+    /* A value that was only adjusted is still ours. One that was rewritten may follow any field. */
+    bool stays_ours = behaviour & (HPT_SEEN_IN_A_VALUE | HPT_CLAMPED) && !self->listed;
     adopt(self);
+    if (stays_ours)
+        hpt_set_flag(hpt_store_field(self->instance, self->name), HPT_KEY_OURS, true);
     return NULL;
 }
 
@@ -218,6 +319,19 @@ void hpt_store_learn_volatile(hpt_store store, const json_t *instance, const jso
     }
 }
 
+bool hpt_store_is_unmistakable(const json_t *instance, const json_t *item)
+{
+    const char *name;
+    json_t *field;
+    json_object_foreach (hpt_get(instance, HPT_KEY_FIELDS), name, field) {
+        const json_t *value = hpt_get(field, HPT_KEY_VALUE);
+        if (hpt_json_equal(value, json_object_get(item, name)) &&
+            (hpt_looks_generated(value) || hpt_namespace_within(value, HPT_NAMESPACE)))
+            return true;
+    }
+    return json_is_string(hpt_store_id(instance));
+}
+
 int hpt_store_resemblance(hpt_store store, const json_t *instance, const json_t *item)
 {
     int telling = 0;
@@ -229,7 +343,7 @@ int hpt_store_resemblance(hpt_store store, const json_t *instance, const json_t 
             continue;
         if (shows(&self, self.value))
             telling += !shows_default(&self);
-        else if (!why_not_ours(&self) && !why_allowed(&self))
+        else if (!why_not_ours(&self) && !why_allowed(&self) && !explanation_of(&self))
             return -1;
     }
     return telling;

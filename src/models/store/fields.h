@@ -2,6 +2,7 @@
 #ifndef HPT_MODELS_STORE_FIELDS_H
 #define HPT_MODELS_STORE_FIELDS_H
 
+#include "models/store/compare.h"
 #include "models/store/store.h"
 
 /* One field of one instance, as the item of a read or of a list shows it. */
@@ -26,6 +27,12 @@ hpt_field_seen hpt_store_see_field(hpt_store store, const json_t *instance, cons
 /* Learns from it. True if it shows what it should not, for no reason that the model accepts. */
 bool hpt_store_differs(hpt_field_seen *self);
 
+/* Whether it is not what the response to its write showed. */
+bool hpt_belies_answer(const hpt_field_seen *self);
+
+/* How a field's values are compared. */
+hpt_comparison hpt_comparison_for(const hpt_traits *traits);
+
 /* Stops checking the fields that differ between two reads with no write between them. */
 void hpt_store_learn_volatile(hpt_store store, const json_t *instance, const json_t *first,
                               const json_t *second);
@@ -35,5 +42,8 @@ int hpt_store_resemblance(hpt_store store, const json_t *instance, const json_t 
 
 /* Whether an item has an instance's id. */
 bool hpt_store_has_id(hpt_store store, const json_t *instance, const json_t *item);
+
+/* Whether more than a counted id and common values tell that an item is this instance. */
+bool hpt_store_is_unmistakable(const json_t *instance, const json_t *item);
 
 #endif

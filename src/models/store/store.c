@@ -235,6 +235,22 @@ void hpt_store_note(hpt_store store, const char *format, ...)
         json_object_set_new(notes, text, json_false());
 }
 
+void hpt_store_ask(hpt_store store, const json_t *instance, const char *field,
+                   hpt_behaviour behaviour, const json_t *written, const json_t *read)
+{
+    g_autofree char *key = g_strjoin(".", hpt_store_kind(store, instance)->name, field, NULL);
+    json_object_set_new(hpt_get(store.model, HPT_KEY_QUESTIONS), key,
+                        json_pack("[O, s, i, O?, O?]", hpt_get(instance, HPT_KEY_KIND), field,
+                                  (int)behaviour, written, read));
+}
+
+hpt_store_question hpt_store_question_of(hpt_store store, const json_t *asked)
+{
+    return (hpt_store_question){&store.kinds[hpt_json_int(asked, "/0")], hpt_json_text(asked, "/1"),
+                                (hpt_behaviour)hpt_json_int(asked, "/2"), json_array_get(asked, 3),
+                                json_array_get(asked, 4)};
+}
+
 const char *hpt_store_news(hpt_store store)
 {
     json_t *notes = hpt_get(store.model, HPT_KEY_NOTES), *told;

@@ -8,7 +8,7 @@
 #ifndef HPT_MODELS_STORE_STORE_H
 #define HPT_MODELS_STORE_STORE_H
 
-#include <hippothesis/json.h>
+#include "util/behaviour.h"
 
 #include <glib.h>
 
@@ -25,7 +25,11 @@ typedef struct hpt_traits {
     bool countable;              /* a number, flag or enum, which writes to children may move */
     bool is_name, is_slug;       /* it names the instance; it is made from a name */
     bool is_float;               /* kept in 32 bits */
+    bool is_wide, is_decimal, is_serialised; /* see hpt_comparison */
     bool not_in_create;
+    bool resets;         /* a replace that leaves it out declares a default for it */
+    unsigned behaviours; /* hpt_behaviour: those that it is known to have */
+    unsigned settled;    /* those of them that raise no question */
 } hpt_traits;
 
 /* What is fixed about a resource. */
@@ -34,14 +38,18 @@ typedef struct hpt_kind {
     const struct hpt_resource *resource; /* for the laws; the model never looks into it */
     hpt_traits *fields;
     size_t field_count;
-    json_t *overlaps;  /* by name, the singletons that show some of the same state */
-    json_t *unchecked; /* notes for the user on the fields that are not checked */
-    bool singleton;    /* each parent has exactly one */
-    bool nested;       /* its address starts with its parent's */
-    bool named;        /* the client chooses the id */
-    bool orphans;      /* its instances may outlive their parent */
-    bool lags;         /* any read may return an earlier state */
-    bool open;         /* it may have any field; otherwise only `fields` are checked */
+    json_t *overlaps;     /* by name, the singletons that show some of the same state */
+    json_t *unchecked;    /* notes for the user on the fields that are not checked */
+    bool singleton;       /* each parent has exactly one */
+    bool nested;          /* its address starts with its parent's */
+    bool named;           /* the client chooses the id */
+    bool orphans;         /* its instances may outlive their parent */
+    bool lags;            /* any read may return an earlier state */
+    bool open;            /* it may have any field; otherwise only `fields` are checked */
+    bool asks;            /* a sane change that is not among a field's behaviours is a question */
+    bool asks_of_orphans; /* and so is an instance that outlives its parent */
+    bool ignores_missing; /* an update of a deleted instance may be accepted, if it does nothing */
+    const json_t *marked; /* see hpt_is_tombstone() */
 } hpt_kind;
 
 typedef struct hpt_store {
@@ -58,6 +66,7 @@ typedef enum hpt_store_key {
     HPT_KEY_SUSPECTS,  /* by law: the labels that the last write may have harmed, or true for all */
     HPT_KEY_INITIAL,   /* by field: what it has when nobody has set it */
     HPT_KEY_CHECKED,   /* by field: whether it is checked, where reads have settled that */
+    HPT_KEY_QUESTIONS, /* by field: an hpt_store_question that the latest read has raised */
     HPT_KEY_NOTES,     /* by text: whether the user has been told */
     HPT_KEY_LAST_WRITE, /* the name of its operation */
     HPT_KEY_UNTRACKED,  /* it may have instances that we know nothing of; an instance, children */
@@ -72,6 +81,7 @@ typedef enum hpt_store_key {
     HPT_KEY_REFERS,     /* the labels of the instances whose ids it holds */
     HPT_KEY_DEPENDENTS, /* a set of labels: its children, and those that refer to it */
     HPT_KEY_CLEARED,    /* of HPT_KEY_SUSPECTS: it has been made or shown since that write */
+    HPT_KEY_INVALID,    /* its create had an invalid field */
     HPT_KEY_SENT,       /* the fields of its create */
     HPT_KEY_FOLLOWS,    /* the ids of its kind that were deleted before it was made */
     HPT_KEY_UNLABELLED, /* by kind's name: children that it should have, though no step made them */
@@ -94,6 +104,8 @@ typedef enum hpt_store_key {
     HPT_KEY_WAS_UNKNOWN, /* it had one that was never seen */
     HPT_KEY_OVERWROTE,   /* the value of ours that it took the place of */
     HPT_KEY_FORMER,      /* a value of ours that it must no longer show */
+    HPT_KEY_ANSWERED,    /* what the response to its write showed, if it did */
+    HPT_KEY_IGNORED_AS,  /* the behaviour that would let that write ignore it */
     HPT_KEY_LOST_BY,     /* why not: an hpt_loss */
 } hpt_store_key;
 
@@ -177,6 +189,20 @@ bool hpt_store_may_be_hidden(hpt_store store, const json_t *instance);
 
 /* Leaves a note for the user, once a run. */
 void hpt_store_note(hpt_store store, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Notes that a field, or a parent by its name, has shown a behaviour that nobody has settled. */
+void hpt_store_ask(hpt_store store, const json_t *instance, const char *field,
+                   hpt_behaviour behaviour, const json_t *written, const json_t *read);
+
+typedef struct hpt_store_question {
+    const hpt_kind *kind;
+    const char *field;
+    hpt_behaviour behaviour;
+    const json_t *written, *read;
+} hpt_store_question;
+
+/* One of the values in HPT_KEY_QUESTIONS. */
+hpt_store_question hpt_store_question_of(hpt_store store, const json_t *asked);
 
 /* A note that has not been told yet, or NULL. */
 const char *hpt_store_news(hpt_store store);

@@ -151,12 +151,14 @@ void hpt_store_apply(hpt_store store, json_t *instance, const hpt_write *write, 
     /* Frameworks differ on what a PUT leaves out, unless the document gives it a default. */
     json_object_foreach (write->replaces && write->fields && !is_new ? before : NULL, name, field)
         if (!json_object_get(write->fields, name))
-            lose(instance, name,
-                 hpt_store_traits(store, instance, name)->default_value ? field : NULL,
+            lose(instance, name, hpt_store_traits(store, instance, name)->resets ? field : NULL,
                  HPT_LOST_BY_REPLACE);
     json_object_foreach (write->fields, name, value) {
         const hpt_traits *traits = hpt_store_traits(store, instance, name);
-        hpt_store_set_field(instance, name, value, is_new, write->merges);
+        field = hpt_store_set_field(instance, name, value, is_new, write->merges);
+        hpt_put(field, HPT_KEY_ANSWERED, json_deep_copy(json_object_get(write->answer, name)));
+        if (traits->behaviours & write->ignored_as)
+            hpt_put(field, HPT_KEY_IGNORED_AS, json_integer(write->ignored_as));
         if (traits->may_hide && !hpt_json_equal(traits->default_value, value))
             hpt_set_flag(instance, HPT_KEY_HIDDEN, true);
     }
@@ -177,7 +179,8 @@ static void imply_ancestors(hpt_store store, const json_t *instance, bool surely
     json_t *other;
     for (json_t *above = hpt_store_parent(store, instance); is_gone(above);
          above = hpt_store_parent(store, above)) {
-        start_over(above, surely ? HPT_IMPLIED : HPT_LIVE_OR_GONE);
+        start_over(above, surely && !hpt_store_kind(store, above)->marked ? HPT_IMPLIED
+                                                                          : HPT_LIVE_OR_GONE);
         HPT_EACH_DEPENDENT (store, above, label, other)
             if (hpt_store_parent(store, other) == above && is_singleton(store, other))
                 start_over(other, HPT_LIVE);
@@ -273,7 +276,14 @@ static void forget_overlaps(hpt_store store, const json_t *instance, json_t *sen
 
 void hpt_store_update(hpt_store store, json_t *instance, const hpt_write *write)
 {
-    if (is_gone(instance) && !write->replaces && !is_singleton(store, instance))
+    /* It may have taken the mark off, or left it on. */
+    if (hpt_store_kind(store, instance)->marked && hpt_store_state(instance) != HPT_LIVE) {
+        start_over(instance, HPT_LIVE_OR_GONE);
+        return;
+    }
+    if (is_gone(instance) &&
+        (!write->replaces || hpt_store_kind(store, instance)->ignores_missing) &&
+        !is_singleton(store, instance))
         return;
     if (is_gone(instance)) {
         imply_ancestors(store, instance, !write->deferred);

@@ -5,13 +5,15 @@
 #include "models/store/store.h"
 
 typedef struct hpt_write {
-    json_t *fields;  /* what was sent; NULL if it is not known how it will read */
-    json_t *unknown; /* an array of the names that were sent, but not as values to be read */
-    json_t *refers;  /* an array of the labels of instances whose ids were sent */
-    json_t *address; /* of what a create or a copy made */
-    bool replaces;   /* it stands for the whole instance, and may create or overwrite it */
-    bool merges;     /* nested objects keep the members that it does not name */
-    bool deferred;   /* it was only taken on, and may yet come to nothing */
+    json_t *fields;       /* what was sent; NULL if it is not known how it will read */
+    json_t *unknown;      /* an array of the names that were sent, but not as values to be read */
+    json_t *refers;       /* an array of the labels of instances whose ids were sent */
+    json_t *address;      /* of what a create or a copy made */
+    bool replaces;        /* it stands for the whole instance, and may create or overwrite it */
+    bool merges;          /* nested objects keep the members that it does not name */
+    bool deferred;        /* it was only taken on, and may yet come to nothing */
+    const json_t *answer; /* the instance as its response showed it, or NULL */
+    hpt_behaviour ignored_as; /* the behaviour of a field that this kind of write ignores */
 } hpt_write;
 
 /* Comes before each write, accepted or not. */

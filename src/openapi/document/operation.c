@@ -1,5 +1,8 @@
 #include "openapi/document/operation.h"
 
+#include "util/text.h"
+#include "util/words.h"
+
 const char *const hpt_method_names[] = {"get",  "put",   "post",    "delete", "patch",
                                         "head", "trace", "options", "query",  NULL};
 const char *const hpt_location_names[HPT_LOCATIONS] = {"path", "query", "header", "cookie"};
@@ -72,4 +75,15 @@ const hpt_content *hpt_contents_find(const hpt_contents *contents, const char *c
 bool hpt_method_is_safe(const char *method)
 {
     return g_strv_contains((const char *const[]){"GET", "HEAD", "OPTIONS", "QUERY", NULL}, method);
+}
+
+bool hpt_operation_only_reads(const hpt_operation *operation)
+{
+    if (!g_str_equal(operation->method, "POST"))
+        return hpt_method_is_safe(operation->method);
+    for (size_t i = 0; i < operation->response_count; i++)
+        if (*operation->responses[i].status == '2' &&
+            strchr("124", operation->responses[i].status[2]))
+            return false;
+    return hpt_text_matches(HPT_QUERY_PATH_PATTERN, operation->path);
 }

@@ -133,6 +133,12 @@ const hpt_response *hpt_operation_response(const hpt_operation *operation, int s
  */
 bool hpt_operation_aims_at_redirect(const hpt_operation *operation, int status);
 
+/*
+ * Whether it only reads: by its method, or as a POST whose path ends in a word for a query, such as
+ * /books/filter, and that declares no status for having made or begun something.
+ */
+bool hpt_operation_only_reads(const hpt_operation *operation);
+
 /* Whether an extension such as "x-hpt-expensive" is there, and neither false nor null. */
 bool hpt_operation_is_marked(const hpt_operation *operation, const char *extension);
 

@@ -79,9 +79,17 @@ char *hpt_path_shape(const char *path)
     return shape;
 }
 
+char *hpt_path_stem(const char *path)
+{
+    char *shape = hpt_path_shape(path);
+    if (g_str_has_suffix(shape, ".json"))
+        *strrchr(shape, '.') = '\0';
+    return shape;
+}
+
 GStrv hpt_path_instance_shapes(const char *path)
 {
-    g_autofree char *shape = hpt_path_shape(path);
+    g_autofree char *shape = hpt_path_stem(path);
     g_autoptr(GStrvBuilder) starts = g_strv_builder_new();
     for (char *end = strchr(shape, '\0'); end > shape; end--) {
         if (end[-1] == '}' && strchr("/:", *end)) {
@@ -168,7 +176,7 @@ size_t hpt_path_parameter_count(const char *path)
 
 bool hpt_path_starts_with(const char *path, const char *start)
 {
-    g_autofree char *whole = hpt_path_shape(path), *head = hpt_path_shape(start);
+    g_autofree char *whole = hpt_path_stem(path), *head = hpt_path_stem(start);
     return g_str_has_prefix(whole, head) && strchr("/:", whole[strlen(head)]);
 }
 

@@ -25,6 +25,9 @@ GStrv hpt_path_instance_shapes(const char *path);
 char *hpt_path_shape(const char *path);
 bool hpt_path_same_shape(const char *a, const char *b);
 
+/* The shape (new) without a ".json" at its end, which is no part of where a path leads. */
+char *hpt_path_stem(const char *path);
+
 /*
  * Matches an escaped request target to a normalised template. Returns a new object of the path
  * parameters' values, as unescaped strings, or NULL. A path parameter takes at least one character,

@@ -6,6 +6,7 @@
 #include "openapi/generate/draw_pattern.h"
 #include "openapi/jsonschema/validate.h"
 #include "util/names.h"
+#include "util/namespace.h"
 
 /* A maxLength above this is not reached for. */
 #define LONGEST 70000
@@ -175,10 +176,9 @@ static json_t *with_prefix(const char *prefix, json_t *taken)
     return rest ? json_sprintf("%s%s", prefix, json_string_value(rest)) : NULL;
 }
 
-static json_t *draw_prefixed(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot,
-                             hpt_range length)
+static json_t *draw_with(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot,
+                         hpt_range length, const char *prefix)
 {
-    const char *prefix = drawer->options.prefix;
     size_t used = strlen(prefix), max = MIN(length.max, MAX(HPT_NAME_MAX, length.min));
     if (max <= used)
         return NULL;
@@ -193,6 +193,33 @@ static json_t *draw_prefixed(hpt_drawer *drawer, const hpt_schema *schema, hpt_s
     if (json_string_length(name) > max)
         g_clear_pointer(&name, hpt_json_free);
     return name;
+}
+
+/* A pattern may forbid hyphens or small letters, and a short name has no room for hyphens. */
+static json_t *draw_prefixed(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot,
+                             hpt_range length)
+{
+    json_t *name = draw_with(drawer, schema, slot, length, drawer->options.prefix);
+    for (int spelling = 1; !name && spelling < HPT_SPELLINGS; spelling++) {
+        g_autofree char *prefix = hpt_spelled(drawer->options.prefix, spelling);
+        json_auto_t *trial = json_sprintf("%s%c", prefix, spelling < 3 ? 'a' : 'A');
+        if (hpt_schema_accepts(schema, trial, HPT_ASSERT_FORMATS))
+            name = draw_with(drawer, schema, slot, length, prefix);
+    }
+    return name;
+}
+
+/* Takes an address. One that is left behind must not be the next run's too. */
+static json_t *own_address(const hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot,
+                           json_t *address)
+{
+    json_t *own =
+        drawer->options.prefix && strchr(hpt_json_text(address, ""), '@')
+            ? vetted(schema, slot, with_prefix(drawer->options.prefix, json_incref(address)))
+            : NULL;
+    if (own)
+        json_decref(address);
+    return own ? own : address;
 }
 
 static json_t *draw_matching(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot slot,
@@ -230,7 +257,8 @@ json_t *hpt_draw_string(hpt_drawer *drawer, const hpt_schema *schema, hpt_slot s
         string = draw_prefixed(drawer, schema, slot, length);
     length.min = MIN(length.min + slot.nudge, length.max);
     for (int tries = 0; !string && format && tries < 3; tries++)
-        string = vetted(schema, slot, hpt_format_draw(choices, format, length));
+        string = own_address(drawer, schema, slot,
+                             vetted(schema, slot, hpt_format_draw(choices, format, length)));
     if (!string && shape->pattern && meaning->draw && hpt_draw_bool(choices, 0.4))
         string = vetted(schema, slot, meaning->draw(choices));
     if (!string && shape->pattern)

@@ -16,8 +16,9 @@ typedef struct hpt_draw_options {
      */
     const json_t *fixed;
     /*
-     * For a create: starts each string that is named like a name or an id, wherever its schema
-     * allows. The body's own `name` and `title` are then sent even if they are optional.
+     * For a create: starts each e-mail address, and each string that is named like a name or an id,
+     * in whichever spelling of util/namespace.h its schema allows. The body's own `name` and
+     * `title` are then sent even if they are optional.
      */
     const char *prefix;
 } hpt_draw_options;

@@ -4,7 +4,6 @@
 #include "resources/ownership/holdings.h"
 #include "resources/ownership/look.h"
 #include "util/names.h"
-#include "util/tombstone.h"
 #include "util/words.h"
 
 /* No further list is begun after this, so that a document with a thousand costs little. */
@@ -15,7 +14,7 @@ struct hpt_census {
     hpt_client *client;
     const hpt_selection *selection;
     GMutex lock;
-    json_t *lists;  /* by resource: {entry, known ids, gained}. NULL until it begins */
+    json_t *lists;  /* by resource: {items before, known ids, gained}. NULL until it begins */
     json_t *runs;   /* the namespaces of the runs that made something */
     json_t *unique; /* the resource of each instance of ours, by an id that is never given again */
 };
@@ -67,10 +66,8 @@ static void count_resource(hpt_census *self, hpt_target *target, hpt_service *se
     hpt_result before = hpt_result_of(listed);
     if (!before.whole)
         return;
-    json_t *list = json_pack("{s:O, s:{}}", "entry", entry, "known");
-    for (size_t i = 0; i < json_array_size(before.items); i++)
-        add_id(list, id_of(entry, json_array_get(before.items, i)));
-    json_object_set_new(self->lists, resource->name, list);
+    json_object_set_new(self->lists, resource->name,
+                        json_pack("{s:O, s:{}}", "before", before.items, "known"));
 }
 
 void hpt_census_begin(hpt_target *target)
@@ -168,10 +165,17 @@ static void warn_of_unexplained(hpt_scope *scope, const char *resource, json_t *
                      resource, count, shown, count > MOST_IDS_SHOWN ? " and more" : "");
 }
 
-static void count_again(hpt_census *self, hpt_scope *scope, json_t *list, json_t *ours)
+/* Which field is the id may have been learned since the list was first read. */
+static void count_again(hpt_census *self, hpt_scope *scope, const hpt_resource *resource,
+                        json_t *list, json_t *ours)
 {
-    const json_t *search = json_object_get(list, "entry");
     hpt_target target = {scope, .cleaning_up = true};
+    json_auto_t *nowhere = json_array(),
+                *search = hpt_entry_for_resource(&target, hpt_client_api(self->client), resource,
+                                                 nowhere, NULL);
+    const json_t *before = json_object_get(list, "before");
+    for (size_t i = 0; i < json_array_size(before); i++)
+        add_id(list, id_of(search, json_array_get(before, i)));
     json_auto_t *listed = hpt_look_at_list(&target, search, HPT_LOOK_FOR_NEW),
                 *unexplained = json_array();
     hpt_result after = hpt_result_of(listed);
@@ -181,7 +185,7 @@ static void count_again(hpt_census *self, hpt_scope *scope, json_t *list, json_t
     json_t *item;
     json_array_foreach (after.items, i, item) {
         json_t *id = id_of(search, item);
-        if (!add_id(list, id) || hpt_is_tombstone(item))
+        if (!add_id(list, id) || hpt_shows_mark(search, item))
             continue;
         if (!hpt_json_is_id(id)) {
             json_array_append(unexplained, id);
@@ -209,11 +213,15 @@ static void count_again(hpt_census *self, hpt_scope *scope, json_t *list, json_t
 json_t *hpt_census_end(hpt_scope *scope, hpt_client *client)
 {
     json_t *ours = json_array(), *list;
-    const char *resource;
-    if (!client->census)
-        return ours;
-    json_object_foreach (client->census->lists, resource, list)
-        count_again(client->census, scope, list, ours);
+    const char *name;
+    hpt_census *self = client->census;
+    hpt_service *api = hpt_client_api(client);
+    g_autoptr(hpt_resources) resources =
+        self && json_object_size(self->lists)
+            ? hpt_selection_resources(self->selection, api, api->document, false, NULL)
+            : NULL;
+    json_object_foreach (resources ? self->lists : NULL, name, list)
+        count_again(self, scope, hpt_resources_find(resources, name), list, ours);
     return ours;
 }
 

@@ -64,7 +64,7 @@ void hpt_cleanup_run(void *client, hpt_target *target)
     for (size_t i = 0; i < json_array_size(entries); i++)
         if (!hpt_entry_is_described(json_array_get(entries, i)))
             g_ptr_array_add(all, hpt_holding_new(json_array_get(entries, i), HPT_HOLD_OURS));
-    hpt_remove_holdings(target->scope, all);
+    hpt_remove_holdings(target->scope, all, NULL);
     for (guint i = 0; i < all->len; i++) {
         const hpt_holding *each = all->pdata[i];
         hpt_census_account_for(client, each->entry);
@@ -88,8 +88,25 @@ bool hpt_cleanup_one(hpt_scope *scope, hpt_holding *holding)
     }
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_ptr_array_add(all, holding);
-    hpt_remove_holdings(scope, all);
+    hpt_remove_holdings(scope, all, NULL);
     return holding->hold == HPT_HOLD_GONE && holding->deleted;
+}
+
+guint hpt_cleanup_latest(hpt_scope *scope, guint kept)
+{
+    hpt_target target = {scope};
+    GPtrArray *held = hpt_holdings_of(&target);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (guint i = held->len; i-- > kept;)
+        g_ptr_array_add(all, held->pdata[i]);
+    guint known = all->len, left = 0;
+    hpt_remove_holdings(scope, all, held);
+    for (guint i = 0; i < all->len; i++) {
+        left += !is_gone(all, i) && !((hpt_holding *)all->pdata[i])->failed;
+        if (i >= known)
+            g_ptr_array_add(held, all->pdata[i]);
+    }
+    return left;
 }
 
 /* The path (new) that an entry's delete goes to, with "/" after it; NULL if it has no operation. */
@@ -157,7 +174,7 @@ static GPtrArray *remove_entries(hpt_scope *scope, const json_t *entries)
     g_autoptr(GPtrArray) ordered = g_ptr_array_new();
     g_ptr_array_extend(ordered, all, NULL, NULL);
     g_ptr_array_sort(ordered, deepest_first);
-    hpt_remove_holdings(scope, ordered);
+    hpt_remove_holdings(scope, ordered, NULL);
     while (all->len < ordered->len)
         g_ptr_array_add(all, ordered->pdata[all->len]);
     return all;

@@ -11,6 +11,12 @@ void hpt_cleanup_run(void *client, hpt_target *target);
 bool hpt_cleanup_one(hpt_scope *scope, hpt_holding *holding);
 
 /*
+ * The same for all that a run on one thread has gained since it had `kept` holdings. Returns how
+ * many instances are left of those; the run's own cleanup reports them.
+ */
+guint hpt_cleanup_latest(hpt_scope *scope, guint kept);
+
+/*
  * After the last run: ends the census, and deletes what that shows to be ours. It also tries the
  * leaks once more, and takes those that are gone by now out of the results.
  */

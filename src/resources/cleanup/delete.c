@@ -1,13 +1,17 @@
 #include "resources/cleanup/delete.h"
 
+#include "openapi/document/path.h"
 #include "resources/cleanup/gone.h"
 #include "resources/cleanup/lost_creates.h"
 #include "resources/ownership/ownership.h"
 #include "resources/requests/address.h"
 #include "resources/requests/polling.h"
+#include "util/json_pointer.h"
 
 /* Rounds of requests, each with its own retries, before a failing delete is called a leak. */
 #define ROUNDS 4
+/* How long a delete that is refused as busy is repeated, where nothing says that it will pass. */
+#define PROMPT_SECONDS 1.0
 
 static bool may_have_moved(const hpt_holding *holding)
 {
@@ -88,17 +92,56 @@ static bool is_busy(int status)
     return status == 409 || status == 423;
 }
 
-static bool is_not_busy(const json_t *response, HPT_UNUSED void *data)
-{
-    return !is_busy(hpt_status(response));
-}
-
 static bool may_resend(hpt_target *target, void *data)
 {
     hpt_holding *holding = data;
     holding->hold = HPT_HOLD_DOUBTED;
     holding->may_have_gone = true;
     return hpt_entry_is_unique(holding->entry) || is_to_delete(target, holding);
+}
+
+static bool is_refusal(const json_t *response)
+{
+    return hpt_status(response) / 100 == 4 && !hpt_not_found(response);
+}
+
+/* Whether one of an entry's steps, which may bring its instance into another state, was accepted.
+ */
+static bool send_step(hpt_target *target, const json_t *step, const hpt_call *delete)
+{
+    const hpt_operation *own = delete->route->operation;
+    hpt_route *route = hpt_route_named(delete->route->service, hpt_json_text(step, "/send"));
+    if (!route || !hpt_path_starts_with(route->operation->path, own->path))
+        return false;
+    json_auto_t *address = hpt_address_in(own, delete->arguments),
+                *arguments = hpt_address_arguments(route->operation, address);
+    const char *place;
+    json_t *value;
+    json_object_foreach (json_object_get(step, "values"), place, value)
+        if (!g_str_has_prefix(place, "/path"))
+            hpt_json_put(arguments, place, json_deep_copy(value));
+    json_auto_t *response = hpt_client_call(target, &(hpt_call){route, arguments});
+    return hpt_succeeded(response);
+}
+
+/* Whether a service that does nothing in the background is to be believed when it says "in use". */
+static bool is_prompt(hpt_target *target, const hpt_holding *holding)
+{
+    const hpt_resource *resource = holding->resource;
+    return resource && !resource->task.read && !resource->lag && !hpt_resource_defers(resource) &&
+           !json_object_get(target->scope->session->options.deadlines, "cleanup");
+}
+
+typedef struct patience {
+    hpt_session *session;
+    double until; /* or 0 for the view's deadline */
+} patience;
+
+static bool is_not_busy(const json_t *response, void *data)
+{
+    const patience *self = data;
+    return !is_busy(hpt_status(response)) ||
+           (self->until && hpt_session_seconds(self->session) > self->until);
 }
 
 /* Returns whether it is worth another round. */
@@ -114,8 +157,18 @@ static bool send_delete(hpt_target *target, hpt_holding *holding, bool waits)
     json_auto_t *arguments = hpt_flat_arguments(target, route, json_object_get(entry, "params"),
                                                 json_object_get(entry, "body"));
     hpt_call call = {route, arguments, .may_resend = may_resend, .data = holding};
-    json_auto_t *response = waits ? hpt_await(target, "cleanup", &call, is_not_busy, NULL)
+    hpt_session *session = target->scope->session;
+    patience wait = {
+        session, is_prompt(target, holding) ? hpt_session_seconds(session) + PROMPT_SECONDS : 0};
+    json_auto_t *response = waits ? hpt_await(target, "cleanup", &call, is_not_busy, &wait)
                                   : hpt_client_call(target, &call);
+    const json_t *steps = waits ? NULL : json_object_get(entry, "after");
+    for (size_t i = 0; i < json_array_size(steps) && is_refusal(response); i++) {
+        if (!send_step(target, json_array_get(steps, i), &call))
+            continue;
+        json_decref(response);
+        response = hpt_client_call(target, &call);
+    }
     holding->was_sent_delete = true;
     holding->status = hpt_status(response);
     holding->deleted |= hpt_succeeded(response);
@@ -164,6 +217,18 @@ static guint count_removed(const GPtrArray *all)
     return count;
 }
 
+/* What is in use by another instance that stays is not merely busy. */
+static bool has_lasting_dependent(hpt_holding *holding)
+{
+    for (guint i = 0; holding->dependents && i < holding->dependents->len; i++) {
+        const hpt_holding *each = holding->dependents->pdata[i];
+        if (each->resource && each->resource != holding->resource && each->hold != HPT_HOLD_GONE &&
+            !each->deleted && each->status / 100 == 4)
+            return true;
+    }
+    return false;
+}
+
 static bool was_refused(const hpt_holding *holding)
 {
     return holding->hold != HPT_HOLD_GONE && holding->trouble &&
@@ -181,9 +246,12 @@ static void delete_refused(hpt_scope *scope, const GPtrArray *all)
             if (!was_refused(each))
                 continue;
             hpt_habits *habits = hpt_habits_of(&(hpt_target){scope}, each->entry);
-            bool may_go_now = waits
-                                  ? is_busy(each->status) && !g_atomic_int_get(&habits->stays_busy)
-                                  : each->others_gone != count_removed(all);
+            bool may_go_now = waits ? is_busy(each->status) &&
+                                          !g_atomic_int_get(&habits->stays_busy) &&
+                                          !has_lasting_dependent(each)
+                                    : each->others_gone != count_removed(all);
+            if (waits && is_prompt(&(hpt_target){scope}, each) && has_lasting_dependent(each))
+                g_atomic_int_set(&habits->stays_busy, true);
             if (!may_go_now)
                 continue;
             each->others_gone = count_removed(all);
@@ -204,12 +272,18 @@ static bool is_open_search(const hpt_holding *holding)
 }
 
 static void search_and_delete(hpt_target *target, hpt_holding *search, GPtrArray *all,
-                              json_t *listings)
+                              GPtrArray *staying, json_t *listings)
 {
-    guint first_found = all->len;
-    hpt_search(target, search, all, listings);
-    for (guint found = first_found; found < all->len; found++)
-        try_delete(target->scope, all->pdata[found], all, false);
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    g_ptr_array_extend(known, all, NULL, NULL);
+    if (staying)
+        g_ptr_array_extend(known, staying, NULL, NULL);
+    guint first_found = known->len;
+    hpt_search(target, search, known, listings);
+    for (guint found = first_found; found < known->len; found++)
+        g_ptr_array_add(all, known->pdata[found]);
+    for (guint found = first_found; found < known->len; found++)
+        try_delete(target->scope, known->pdata[found], all, false);
 }
 
 /* Parents first. What has no delete of its own comes last, since it follows its parent. */
@@ -226,7 +300,7 @@ static void see_what_is_gone(hpt_target *target, const GPtrArray *all)
     }
 }
 
-void hpt_remove_holdings(hpt_scope *scope, GPtrArray *all)
+void hpt_remove_holdings(hpt_scope *scope, GPtrArray *all, GPtrArray *staying)
 {
     hpt_target target = {scope, .cleaning_up = true};
     json_auto_t *listings = json_object();
@@ -234,7 +308,7 @@ void hpt_remove_holdings(hpt_scope *scope, GPtrArray *all)
     for (guint i = 0; i < count; i++) {
         hpt_holding *each = all->pdata[i];
         if (is_open_search(each))
-            search_and_delete(&target, each, all, listings);
+            search_and_delete(&target, each, all, staying, listings);
         else
             try_delete(scope, each, all, false);
         each->others_gone = was_refused(each) ? count_removed(all) : 0;
@@ -243,7 +317,7 @@ void hpt_remove_holdings(hpt_scope *scope, GPtrArray *all)
     /* An instance that was not at its address has opened its search again. */
     for (guint i = 0; i < count; i++)
         if (is_open_search(all->pdata[i]))
-            search_and_delete(&target, all->pdata[i], all, listings);
+            search_and_delete(&target, all->pdata[i], all, staying, listings);
     see_what_is_gone(&target, all);
     hpt_target_clear(&target);
 }

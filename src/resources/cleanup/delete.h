@@ -6,8 +6,9 @@
 
 /*
  * `all` holds hpt_holding that no other thread uses, newest first, and gains what searches find.
- * Afterwards each is HPT_HOLD_GONE, or is left; then its `trouble` may say why.
+ * Afterwards each is HPT_HOLD_GONE, or is left; then its `trouble` may say why. A search passes
+ * over those in `staying` (may be NULL).
  */
-void hpt_remove_holdings(hpt_scope *scope, GPtrArray *all);
+void hpt_remove_holdings(hpt_scope *scope, GPtrArray *all, GPtrArray *staying);
 
 #endif

@@ -1,7 +1,6 @@
 #include "resources/cleanup/gone.h"
 
 #include "resources/ownership/ownership.h"
-#include "util/tombstone.h"
 
 bool hpt_delete_was_carried_out(const hpt_holding *holding)
 {
@@ -21,7 +20,7 @@ static bool is_marked_as_deleted(const hpt_holding *holding, const json_t *item)
             !hpt_json_equal(before, now))
             return true;
     }
-    return hpt_is_tombstone(item);
+    return hpt_shows_mark(holding->entry, item);
 }
 
 static bool is_off_its_list(hpt_target *target, const hpt_holding *holding)
@@ -60,7 +59,7 @@ static bool is_gone_in_spite_of(hpt_target *target, hpt_holding *holding, hpt_si
                                     holding->deleted ? "was accepted" : "did not find it"));
     json_auto_t *later = NULL;
     sight = hpt_look_until(target, holding, true, &later);
-    return hpt_shows_gone(sight, later);
+    return hpt_shows_gone(holding->entry, sight, later);
 }
 
 bool hpt_is_gone(hpt_target *target, hpt_holding *holding)
@@ -81,10 +80,10 @@ bool hpt_is_gone(hpt_target *target, hpt_holding *holding)
     if (sight == HPT_SIGHT_UNCLEAR && went_with_parent(holding))
         return true;
     if (holding->hold == HPT_HOLD_SUSPECTED)
-        return hpt_shows_gone(sight, item);
+        return hpt_shows_gone(holding->entry, sight, item);
     if (deleted)
         return is_gone_in_spite_of(target, holding, sight, item);
-    if (hpt_is_tombstone(item))
+    if (hpt_shows_mark(holding->entry, item))
         return true;
     /* This also leaves in its entry what a sweep is to know it by. */
     return hpt_owner_by_sight(target, holding, sight, item) == HPT_OWNER_OTHER;

@@ -147,7 +147,8 @@ static bool add_found(hpt_target *target, const hpt_holding *search, const json_
         bool is_ours =
             has_our_name(search->entry, item) ||
             (hpt_is_nested(search) && fits(search, item) && hpt_may_write(target, search->parent));
-        if (!id || !(is_ours || is_suspect(search, item, id)))
+        if (!id || !(is_ours || is_suspect(search, item, id)) ||
+            (hpt_json_at(search->entry, "/look/marked") && hpt_shows_mark(search->entry, item)))
             continue;
         hpt_holding *holding = holding_for(search, item, id, is_ours);
         if (has_holding(all, holding->entry, item, false) ||

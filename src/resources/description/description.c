@@ -28,13 +28,14 @@ void hpt_resources_free(hpt_resources *resources)
         g_ptr_array_unref(resources->at[i].copies);
         g_ptr_array_unref(resources->at[i].actions);
         json_decref(resources->at[i].layers);
-        g_free(resources->at[i].id_at);
     }
     g_hash_table_unref(resources->by_name);
     g_hash_table_unref(resources->by_operation);
     g_hash_table_unref(resources->by_shape);
     json_decref(resources->descriptions);
     json_decref(resources->nouns);
+    json_decref(resources->requests);
+    json_decref(resources->retired);
     g_clear_pointer(&resources->own_document, hpt_document_free);
     g_free(resources->at);
     g_free(resources);
@@ -48,6 +49,16 @@ const hpt_resource *hpt_resources_find(const hpt_resources *resources, const cha
 hpt_layer hpt_resource_layer(const hpt_resource *resource, const char *key)
 {
     return (hpt_layer)json_integer_value(json_object_get(resource->layers, key));
+}
+
+unsigned hpt_resource_behaviours(const hpt_resource *resource, const char *field)
+{
+    const json_t *settled = json_object_get(resource->fields, field);
+    unsigned behaviours = hpt_behaviours_of(settled);
+    return behaviours & HPT_EXACT
+               ? behaviours
+               : behaviours | (hpt_behaviours_of(json_object_get(resource->asked, field)) &
+                               (settled ? ~(unsigned)HPT_EXACT : ~0U));
 }
 
 const hpt_schema *hpt_resource_shown(const hpt_resource *resource)
@@ -67,15 +78,17 @@ hpt_part hpt_resource_part(const hpt_resource *resource, hpt_role role,
                            const hpt_operation *operation)
 {
     bool beside = resource->singleton || role == HPT_ROLE_CREATE || role == HPT_ROLE_LIST;
-    return (hpt_part){operation, role, resource, beside ? resource->parent : resource};
+    return (hpt_part){operation, role, resource, beside ? resource->parent : resource,
+                      json_object_get(resource->requests, operation ? operation->label : "")};
 }
 
 hpt_part hpt_resources_part(const hpt_resources *resources, const hpt_operation *operation)
 {
     const hpt_part *known = g_hash_table_lookup(resources->by_operation, operation);
     if (known)
-        return *known;
-    hpt_part part = {operation, HPT_ROLE_NONE};
+        return hpt_resource_part(known->resource, known->role, operation);
+    hpt_part part = {operation, HPT_ROLE_NONE,
+                     .recipe = json_object_get(resources->requests, operation->label)};
     g_auto(GStrv) starts = hpt_path_instance_shapes(operation->path);
     for (char **shape = starts; !part.owner && *shape; shape++)
         part.owner = g_hash_table_lookup(resources->by_shape, *shape);
@@ -108,24 +121,6 @@ const hpt_schema *hpt_part_sent(const hpt_part *part)
     return hpt_schema_at(hpt_body_schema(part->operation), hpt_part_envelope(part));
 }
 
-json_t *hpt_part_references(const hpt_part *part)
-{
-    const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
-    json_t *needed = json_object(), *name;
-    const char *key;
-    if (!sent || !part->resource)
-        return needed;
-    json_object_foreach (part->resource->references, key, name) {
-        const hpt_field *field = hpt_shape_field(sent, key);
-        /* A copy that is not told where to go may end up where cleanup does not look. */
-        if (field && (field->required ||
-                      (part->role == HPT_ROLE_COPY && part->resource->parent &&
-                       g_str_equal(json_string_value(name), part->resource->parent->name))))
-            json_object_set(needed, key, name);
-    }
-    return needed;
-}
-
 bool hpt_resources_poll(const hpt_resources *resources, const hpt_operation *operation)
 {
     for (size_t i = 0; i < resources->count; i++)
@@ -154,4 +149,28 @@ const char *hpt_part_id_field(const hpt_part *part)
             hpt_name_has(sent->fields[i].name, HPT_WORDS_DESTINATION))
             return sent->fields[i].name;
     return "";
+}
+
+bool hpt_part_only_reads(const hpt_part *part)
+{
+    const hpt_operation *operation = part->operation;
+    bool may_read =
+        part->role == HPT_ROLE_READ || part->role == HPT_ROLE_LIST || part->role == HPT_ROLE_NONE;
+    return may_read ? hpt_operation_only_reads(operation) : hpt_method_is_safe(operation->method);
+}
+
+bool hpt_resource_defers(const hpt_resource *resource)
+{
+    for (hpt_role role = 0; resource && !resource->task.read && role < HPT_ROLE_COPY; role++)
+        if (resource->operations[role] && hpt_declares_status(resource->operations[role], 202))
+            return true;
+    return resource && hpt_resource_defers(resource->parent);
+}
+
+hpt_behaviour hpt_ignored_as(hpt_role role)
+{
+    return role == HPT_ROLE_CREATE    ? HPT_IGNORED_BY_CREATE
+           : role == HPT_ROLE_PATCH   ? HPT_IGNORED_BY_PATCH
+           : role == HPT_ROLE_REPLACE ? HPT_IGNORED_BY_REPLACE
+                                      : 0;
 }

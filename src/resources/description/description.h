@@ -1,7 +1,7 @@
 /*
  * What is known of an API's resources. docs/inference.md gives the YAML form of each key.
- * Everything is borrowed from the hpt_resources and never changes, so threads may share it. A
- * string that is not set is "", and a JSON value NULL.
+ * Everything is borrowed from the hpt_resources, and changes only while it is being learned, so
+ * threads may share it. A string that is not set is "", and a JSON value NULL.
  *
  * An instance's address is the values of its path parameters, in order. An operation whose path
  * starts with a resource's path takes its first values from such an address, whatever their names.
@@ -10,6 +10,7 @@
 #define HPT_RESOURCES_DESCRIPTION_DESCRIPTION_H
 
 #include "resources/description/schemas.h"
+#include "util/behaviour.h"
 
 typedef enum hpt_role {
     HPT_ROLE_CREATE,
@@ -75,17 +76,28 @@ struct hpt_resource {
     struct {
         bool by_client;
         const char *sent_as, *shown_as;
+        const char *returned_at; /* a pointer into a create's response, if that has it elsewhere */
+        bool listed;             /* only the list gives it */
     } id;
     const char *sent_at, *item_at, *items_at; /* JSON pointers into envelopes */
-    char *id_at;                              /* and to the id in an instance */
+    const char *id_at;                        /* and to the id in an instance */
     hpt_paging pages;
     hpt_task task;
     double lag;
 
-    json_t *query, *references, *given, *fixed, *laws; /* objects */
-    json_t *ignore, *normalised, *not_copied;          /* arrays of names */
+    json_t *query, *given, *fixed, *laws; /* objects */
+    json_t *references;                   /* by field, with those in the recipes of its writes */
+    json_t *ignore, *normalised, *not_copied; /* arrays of names */
 
-    const json_t *nouns; /* of its whole document: see hpt_nouns_of() */
+    const json_t *absent; /* what a read of a missing instance gets: a status, or "empty" */
+    const json_t *marked; /* by pointer, the values that a delete leaves in place of removing */
+    bool ignores_missing; /* an update of a missing instance is accepted, and does nothing */
+    json_t *fields;       /* by field, the behaviours that are settled: see util/behaviour.h */
+    json_t *asked;        /* those that this run has learned; NULL if it learned none of them */
+    bool is_learned;      /* its settings come from an earlier run's learning */
+
+    const json_t *nouns;    /* of its whole document: see hpt_nouns_of() */
+    const json_t *requests; /* the recipes of its whole document, by operation */
 
     const json_t *description; /* the YAML form, to print and to save */
     json_t *layers;            /* see hpt_resource_layer() */
@@ -96,6 +108,8 @@ typedef struct hpt_resources {
     size_t count;
     hpt_resource *at; /* each after its parent */
     json_t *descriptions, *nouns;
+    json_t *requests; /* recipes by the label of their operation: see recipe.h */
+    json_t *retired;  /* values that a revision has replaced, which may still be borrowed */
     GHashTable *by_name, *by_operation, *by_shape;
     hpt_document *own_document;
 } hpt_resources;
@@ -111,6 +125,15 @@ bool hpt_resources_poll(const hpt_resources *resources, const hpt_operation *ope
 /* The layer that set a key of the YAML form, or took it away. */
 hpt_layer hpt_resource_layer(const hpt_resource *resource, const char *key);
 
+/* The hpt_behaviour bits of a field: those that are settled, and those that this run learned. */
+unsigned hpt_resource_behaviours(const hpt_resource *resource, const char *field);
+
+/* The behaviour of a field that the writes of a role ignore, or 0. */
+hpt_behaviour hpt_ignored_as(hpt_role role);
+
+/* Whether its writes, or its parent's, may answer 202 with no task to poll. */
+bool hpt_resource_defers(const hpt_resource *resource);
+
 /* The schema of an instance as it is read, or else listed, without its envelope; or NULL. */
 const hpt_schema *hpt_resource_shown(const hpt_resource *resource);
 
@@ -124,6 +147,8 @@ typedef struct hpt_part {
     hpt_role role;
     const hpt_resource *resource; /* that it has this role for; NULL with HPT_ROLE_NONE */
     const hpt_resource *owner;    /* whose address its path starts with; or NULL */
+    const json_t *recipe;         /* or NULL */
+    const json_t *with;           /* the places of the optional references to send; or NULL */
 } hpt_part;
 
 hpt_part hpt_resources_part(const hpt_resources *resources, const hpt_operation *operation);
@@ -146,7 +171,7 @@ json_t *hpt_part_body(const hpt_part *part, const json_t *arguments);
 /* The field of its body that takes the instance's id, or "". */
 const char *hpt_part_id_field(const hpt_part *part);
 
-/* The fields of its body that must hold another instance's id, as {field: resource name} (new). */
-json_t *hpt_part_references(const hpt_part *part);
+/* Whether it changes nothing: see hpt_operation_only_reads(). A role that writes overrules that. */
+bool hpt_part_only_reads(const hpt_part *part);
 
 #endif

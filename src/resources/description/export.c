@@ -2,6 +2,7 @@
 
 #include "openapi/document/export.h"
 #include "resources/description/load.h"
+#include "resources/description/recipe.h"
 #include "util/yaml_print.h"
 
 static void keep_operation(GPtrArray *kept, const hpt_operation *operation)
@@ -25,8 +26,32 @@ static void keep_resource(const hpt_resources *resources, const hpt_resource *re
     const char *field;
     json_t *other;
     json_object_foreach (resource->references, field, other)
-        keep_resource(resources, hpt_resources_find(resources, json_string_value(other)),
+        keep_resource(resources, hpt_resources_find(resources, hpt_referent_of(other).resource),
                       descriptions, kept);
+}
+
+/* The recipes (new) of the kept operations. What they need is kept too. */
+static json_t *keep_recipes(const hpt_resources *resources, json_t *descriptions, GPtrArray *kept)
+{
+    json_t *requests = json_object(), *each;
+    const char *place;
+    size_t at;
+    for (guint i = 0; i < kept->len; i++) {
+        hpt_part part = hpt_resources_part(resources, kept->pdata[i]);
+        keep_resource(resources, part.resource, descriptions, kept);
+        keep_resource(resources, part.owner, descriptions, kept);
+        if (json_object_size(part.recipe))
+            json_object_set_new(requests, part.operation->label, json_deep_copy(part.recipe));
+        json_object_foreach (hpt_recipe_get(part.recipe, HPT_RECIPE_IDS), place, each)
+            keep_resource(resources, hpt_resources_find(resources, hpt_referent_of(each).resource),
+                          descriptions, kept);
+        for (hpt_recipe_key key = HPT_RECIPE_AFTER; key <= HPT_RECIPE_UNDO; key++)
+            json_array_foreach (hpt_recipe_get(part.recipe, key), at, each)
+                keep_operation(kept, hpt_described(resources->document, each, "send"));
+    }
+    if (!json_object_size(requests))
+        g_clear_pointer(&requests, hpt_json_free);
+    return requests;
 }
 
 json_t *hpt_resources_export(const hpt_resources *resources, const hpt_operation *const *operations,
@@ -34,19 +59,16 @@ json_t *hpt_resources_export(const hpt_resources *resources, const hpt_operation
 {
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
     json_t *descriptions = json_object(), *description;
-    for (size_t i = 0; i < count; i++) {
-        hpt_part part = hpt_resources_part(resources, operations[i]);
+    for (size_t i = 0; i < count; i++)
         keep_operation(kept, operations[i]);
-        keep_resource(resources, part.resource, descriptions, kept);
-        keep_resource(resources, part.owner, descriptions, kept);
-    }
+    json_t *requests = keep_recipes(resources, descriptions, kept);
     g_autoptr(GHashTable) usable = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < kept->len; i++)
         g_hash_table_add(usable, kept->pdata[i]);
     const char *name;
     json_object_foreach (descriptions, name, description)
         hpt_description_resolve(resources->document, usable, description, NULL);
-    return json_pack("{s:o, s:o}", "resources", descriptions, "openapi",
+    return json_pack("{s:o, s:o*, s:o}", "resources", descriptions, "requests", requests, "openapi",
                      hpt_operations_export((const hpt_operation *const *)kept->pdata, kept->len));
 }
 

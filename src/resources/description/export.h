@@ -4,7 +4,8 @@
 
 #include "resources/description/description.h"
 
-/* {"openapi": ..., "resources": ...} (new) with these operations and the resources they need. */
+/* {"openapi": ..., "resources": ..., "requests": ...} (new): these operations and what they need.
+ */
 json_t *hpt_resources_export(const hpt_resources *resources, const hpt_operation *const *operations,
                              size_t count);
 

@@ -17,6 +17,7 @@ typedef struct survey {
     json_t *namesakes;    /* how many resources have each plain name */
     GArray *posts;        /* the places of the operations that could create something elsewhere */
     json_t *found;        /* descriptions by the shape of their path */
+    json_t *surest;       /* the same, as they were before the weaker signs were looked at */
 } survey;
 
 static const hpt_operation *unclaimed(const survey *self, const char *method, const char *shape)
@@ -50,7 +51,7 @@ static void add_resource(survey *self, const char *shape, json_t *description)
 /* The last piece of a path that has a name (new): "books" for /books/{id}. */
 static char *last_word(const char *path)
 {
-    g_autofree char *shape = hpt_path_shape(path);
+    g_autofree char *shape = hpt_path_stem(path);
     g_auto(GStrv) pieces = g_strsplit_set(shape, "/:", -1);
     for (guint i = g_strv_length(pieces); i-- > 0;)
         if (*pieces[i] && !strchr(pieces[i], '{'))
@@ -126,6 +127,56 @@ static const hpt_operation *create_in_place(const survey *self, const char *shap
     return could_create(create) && create->body ? create : NULL;
 }
 
+/* Weaker signs. */
+
+/* /silences beside /silence/{id}, and /books/create beside /books/{id}. */
+static const hpt_operation *create_nearby(const survey *self, const char *shape)
+{
+    g_autofree char *collection = g_path_get_dirname(shape),
+                    *above = g_path_get_dirname(collection), *word = last_word(shape),
+                    *noun = hpt_name_singular(word);
+    for (guint n = 0; !is_item(collection) && n < self->posts->len; n++) {
+        const char *its_shape = self->shapes->pdata[g_array_index(self->posts, guint, n)];
+        if (!g_str_has_prefix(its_shape, above) || is_item(its_shape))
+            continue;
+        g_autofree char *its_above = g_path_get_dirname(its_shape),
+                        *its_word = last_word(its_shape), *its_noun = hpt_name_singular(its_word);
+        if (could_create(unclaimed(self, "POST", its_shape)) &&
+            (g_str_equal(its_above, above) ? g_str_equal(its_noun, noun)
+                                           : g_str_equal(its_above, collection) &&
+                                                 hpt_name_among(its_word, HPT_WORDS_CREATING)))
+            return unclaimed(self, "POST", its_shape);
+    }
+    return NULL;
+}
+
+static const hpt_operation *create_by_batch(const survey *self, const char *shape)
+{
+    g_autofree char *collection = g_path_get_dirname(shape);
+    const hpt_operation *post = unclaimed(self, "POST", collection);
+    return !is_item(collection) && hpt_schema_means(hpt_body_schema(post), HPT_TYPE_ARRAY) ? post
+                                                                                           : NULL;
+}
+
+/* PUT /searches, which answers with what GET /searches/{id} shows. */
+static const hpt_operation *create_by_put(const survey *self, const char *shape)
+{
+    g_autofree char *collection = g_path_get_dirname(shape);
+    const hpt_operation *put = unclaimed(self, "PUT", collection);
+    const hpt_schema *made = named_schema(hpt_response_schema(put));
+    return !is_item(collection) && could_create(put) && made &&
+                   made == named_schema(hpt_response_schema(unclaimed(self, "GET", shape)))
+               ? put
+               : NULL;
+}
+
+static const hpt_operation *create_without_body(const survey *self, const char *shape)
+{
+    const hpt_operation *post = unclaimed(self, "POST", shape),
+                        *create = post ? post : unclaimed(self, "PUT", shape);
+    return could_create(create) && unclaimed(self, "DELETE", shape) ? create : NULL;
+}
+
 static void assign_own(const survey *self, json_t *description, const char *shape)
 {
     const hpt_operation *patch = unclaimed(self, "PATCH", shape),
@@ -138,10 +189,13 @@ static void assign_own(const survey *self, json_t *description, const char *shap
 
 static void add_collection(survey *self, const char *path, const hpt_operation *create)
 {
-    g_autofree char *shape = hpt_path_shape(path), *where = hpt_path_shape(create->path);
+    g_autofree char *shape = hpt_path_stem(path), *where = hpt_path_stem(create->path);
     g_autofree char *collection = g_path_get_dirname(shape), *word = last_word(path),
                     *name = hpt_name_singular(word);
     const hpt_operation *list = unclaimed(self, "GET", is_item(where) ? collection : where);
+    if (!list && self->surest &&
+        hpt_path_parameter_count(where) == hpt_path_parameter_count(collection))
+        list = unclaimed(self, "GET", collection);
     json_auto_t *description = json_pack("{s:s, s:s}", "path", path, "create", create->label);
     assign(description, HPT_ROLE_LIST, list);
     assign_own(self, description, shape);
@@ -164,17 +218,16 @@ static void find_collections(survey *self,
     }
 }
 
-/* Those beneath something else whose instances have no path of their own, and are seen only in the
- * list. */
-static void find_list_only(survey *self)
+/* Those whose instances have no path of their own, and are seen only in the list. */
+static void find_list_only(survey *self, bool at_the_top)
 {
     for (guint i = 0; i < self->operations->len; i++) {
         const hpt_operation *post = self->operations->pdata[i];
         const char *shape = self->shapes->pdata[i];
         g_autofree char *word = last_word(shape),
                         *path = g_build_path("/", post->path, "{id}", NULL),
-                        *item = hpt_path_shape(path);
-        if (post == create_beside(self, item) && strchr(shape, '{') &&
+                        *item = hpt_path_stem(path);
+        if (post == create_beside(self, item) && !strchr(shape, '{') == at_the_top &&
             unclaimed(self, "GET", shape) && !unclaimed(self, "DELETE", shape) &&
             !hpt_name_has(word, HPT_WORDS_COPYING " " HPT_WORDS_ASKING) &&
             !json_object_get(self->found, item))
@@ -250,7 +303,7 @@ static void find_actions(survey *self)
         g_autofree char *word = last_word(operation->path);
         if (!owner || g_hash_table_contains(self->claimed, operation) ||
             hpt_name_among(operation->method, "get head options trace") ||
-            hpt_name_has(word, HPT_WORDS_ASKING) ||
+            hpt_name_has(word, HPT_WORDS_ASKING) || hpt_operation_only_reads(operation) ||
             hpt_path_parameter_count(operation->path) != hpt_path_parameter_count(owner))
             continue;
         bool copies =
@@ -267,7 +320,10 @@ static char *plain_name(const char *shape)
     return g_strdup(g_ascii_isalpha(*name) ? name : "item");
 }
 
-/* Gives a resource its name, after its parent. Namesakes are told apart by their parents. */
+/*
+ * Gives a resource its name, after its parent. Namesakes are told apart by their parents. Settings
+ * rely on names, so a resource that only the weaker signs show changes no other's.
+ */
 static const char *give_name(const survey *self, const char *shape, json_t *names, json_t *named)
 {
     if (json_object_get(names, shape))
@@ -276,10 +332,13 @@ static const char *give_name(const survey *self, const char *shape, json_t *name
     const char *owner = owner_of(self, home_of(self, description), shape);
     const char *parent = owner ? give_name(self, owner, names, named) : NULL;
     g_autofree char *plain = plain_name(shape);
-    bool shared = json_integer_value(json_object_get(self->namesakes, plain)) > 1;
+    bool is_sure = json_object_get(self->surest, shape),
+         shared = json_integer_value(json_object_get(self->namesakes, plain)) > is_sure;
     g_autoptr(GString) name = g_string_new(plain);
-    if (shared && parent)
+    if (shared && parent && (!is_sure || json_object_get(self->surest, owner)))
         g_string_printf(name, "%s_%s", parent, plain);
+    else if (shared && !is_sure)
+        g_string_prepend(name, "another_");
     while (json_object_get(named, name->str))
         g_string_prepend(name, "other_");
 
@@ -300,7 +359,7 @@ json_t *hpt_infer_resources(const hpt_document *document, const GPtrArray *opera
     survey self = {document, operations, shapes, by_route, claimed, namesakes, posts, found};
     for (guint i = 0; i < operations->len; i++) {
         const hpt_operation *operation = operations->pdata[i];
-        g_ptr_array_add(shapes, hpt_path_shape(operation->path));
+        g_ptr_array_add(shapes, hpt_path_stem(operation->path));
         g_hash_table_insert(by_route, g_strjoin(" ", operation->method, shapes->pdata[i], NULL),
                             (void *)operation);
     }
@@ -312,13 +371,20 @@ json_t *hpt_infer_resources(const hpt_document *document, const GPtrArray *opera
     find_collections(&self, create_elsewhere);
     find_collections(&self, create_in_place);
     find_singletons(&self);
-    find_list_only(&self);
+    find_list_only(&self, false);
+    drop_unreachable(&self);
+    json_auto_t *surest = self.surest = json_copy(found);
+    find_collections(&self, create_by_batch);
+    find_collections(&self, create_nearby);
+    find_collections(&self, create_by_put);
+    find_collections(&self, create_without_body);
+    find_list_only(&self, true);
     drop_unreachable(&self);
     find_actions(&self);
 
     json_t *named = json_object(), *description;
     const char *key;
-    json_object_foreach (found, key, description) {
+    json_object_foreach (surest, key, description) {
         g_autofree char *plain = plain_name(key);
         json_object_set_new(
             namesakes, plain,

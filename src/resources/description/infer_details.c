@@ -36,7 +36,9 @@ static json_t *envelope_of(const hpt_schema *schema, const char *path, int depth
         const hpt_field *field = &shape->fields[i];
         g_autofree char *name = hpt_name_fold(field->name);
         if (!inner && hpt_object_shape(field->schema)->field_count &&
-            (hpt_name_among(name, HPT_WORDS_ENVELOPE) || strstr(folded_path, name)))
+            (hpt_name_among(name, HPT_WORDS_ENVELOPE) || strstr(folded_path, name) ||
+             (shape->field_count == 1 &&
+              hpt_field_among(hpt_object_shape(field->schema), HPT_WORDS_ID))))
             inner = field;
         else
             others += !hpt_name_among(name, HPT_WORDS_BESIDE_ITEM);
@@ -136,7 +138,8 @@ bool hpt_infer_id(const hpt_document *document, const char *name, json_t *descri
                                   : given  ? given->name
                                            : field,
                                   "shown_as", field));
-    return (in_body || !batch) && (own || json_object_get(description, "list")) &&
+    bool returns_ids = hpt_schema_means(hpt_response_schema(create), HPT_TYPE_ARRAY);
+    return (in_body || !batch || returns_ids) && (own || json_object_get(description, "list")) &&
            (own || (field && hpt_object_shape(shown)->field_count));
 }
 

@@ -1,79 +1,11 @@
 #include "resources/description/load.h"
 
 #include "openapi/document/path.h"
+#include "resources/description/check.h"
 #include "resources/description/infer.h"
 #include "resources/description/infer_details.h"
+#include "resources/description/inputs.h"
 #include "resources/description/nouns.h"
-#include "util/keys.h"
-#include "util/names.h"
-#include "util/words.h"
-
-#include <hippothesis/choices.h>
-
-static const hpt_key resource_keys[] = {
-    {"parent", JSON_STRING},    {"path", JSON_STRING, true}, {"singleton", JSON_TRUE},
-    {"create", JSON_STRING},    {"read", JSON_STRING},       {"list", JSON_STRING},
-    {"search", JSON_STRING},    {"patch", JSON_STRING},      {"replace", JSON_STRING},
-    {"delete", JSON_STRING},    {"copies", JSON_ARRAY},      {"actions", JSON_ARRAY},
-    {"id", JSON_OBJECT},        {"sent_at", JSON_STRING},    {"item_at", JSON_STRING},
-    {"items_at", JSON_STRING},  {"pages", JSON_OBJECT},      {"query", JSON_OBJECT},
-    {"task", JSON_OBJECT},      {"references", JSON_OBJECT}, {"given", JSON_OBJECT},
-    {"fixed", JSON_OBJECT},     {"ignore", JSON_ARRAY},      {"normalised", JSON_ARRAY},
-    {"not_copied", JSON_ARRAY}, {"lag", JSON_REAL},          {"cascade", JSON_TRUE},
-    {"laws", JSON_OBJECT},      {"upsert", JSON_TRUE},       {NULL},
-};
-
-static const struct {
-    const char *key;
-    hpt_key keys[7];
-    const char *choices; /* for the first of them */
-} sections[] = {
-    {"id",
-     {{"chosen_by", JSON_STRING, true}, {"sent_as", JSON_STRING}, {"shown_as", JSON_STRING}},
-     "client server"},
-    {"pages",
-     {{"by", JSON_STRING, true},
-      {"param", JSON_STRING},
-      {"size", JSON_STRING},
-      {"next", JSON_STRING},
-      {"total", JSON_STRING},
-      {"first", JSON_INTEGER}},
-     "cursor offset page link"},
-    {"task",
-     {{"read", JSON_STRING, true},
-      {"id_at", JSON_STRING, true},
-      {"state_at", JSON_STRING, true},
-      {"succeeded", JSON_ARRAY, true},
-      {"failed", JSON_ARRAY}}},
-};
-
-static bool check_keys(const json_t *description, GError **error)
-{
-    static const char *const pointers[] = {"/sent_at",      "/item_at",     "/items_at",
-                                           "/pages/next",   "/pages/total", "/task/id_at",
-                                           "/task/state_at"};
-    if (!hpt_json_check_keys(description, resource_keys, error))
-        return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-        const json_t *section = json_object_get(description, sections[i].key);
-        const char *first = sections[i].keys[0].name;
-        if (section && !hpt_json_check_keys(section, sections[i].keys, error)) {
-            g_prefix_error(error, "%s: ", sections[i].key);
-            return false;
-        }
-        g_auto(GStrv) choices = g_strsplit(sections[i].choices ? sections[i].choices : "", " ", -1);
-        if (section && *choices &&
-            !g_strv_contains((const char *const *)choices,
-                             json_string_value(json_object_get(section, first))))
-            return hpt_refuse(error, "%s: %s must be one of: %s", sections[i].key, first,
-                              sections[i].choices);
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(pointers); i++)
-        if (!strchr("/", *hpt_json_text(description, pointers[i])))
-            return hpt_refuse(error, "%s must be a JSON pointer, such as /data", pointers[i] + 1);
-    return json_number_value(json_object_get(description, "lag")) >= 0 ||
-           hpt_refuse(error, "lag must be a number of seconds");
-}
 
 /* Respells the name of an operation as its label. One that is not to be used becomes "". */
 static bool resolve(const hpt_document *document, GHashTable *usable, json_t *name, const char *key,
@@ -109,46 +41,6 @@ bool hpt_description_resolve(const hpt_document *document, GHashTable *usable, j
     return !task || resolve(document, NULL, task, "task: read", error);
 }
 
-static bool check_path_parameters(const hpt_resource *resource, GError **error)
-{
-    const hpt_operation *create = resource->operations[HPT_ROLE_CREATE];
-    size_t own = hpt_path_parameter_count(resource->path);
-    size_t above = resource->parent ? hpt_path_parameter_count(resource->parent->path)
-                                    : json_object_size(resource->given);
-    if (resource->singleton ? own != above : !own || own > above + 1)
-        return hpt_refuse(error,
-                          "path: its parent or `given` fills %zu path parameters, and %s has %zu",
-                          above, resource->path, own);
-    for (hpt_role role = 0; role < HPT_ROLE_COPY; role++) {
-        const hpt_operation *operation = resource->operations[role];
-        bool beside = role == HPT_ROLE_LIST ||
-                      (role == HPT_ROLE_CREATE &&
-                       !(create && hpt_path_same_shape(create->path, resource->path)));
-        if (operation && hpt_path_parameter_count(operation->path) != (beside ? above : own))
-            return hpt_refuse(error, "%s: %s must have %zu path parameters", hpt_role_names[role],
-                              operation->label, beside ? above : own);
-    }
-    return true;
-}
-
-static bool check_roles(const hpt_resource *resource, GError **error)
-{
-    const hpt_operation *task = resource->task.read;
-    if (task && (!g_str_equal(task->method, "GET") || !hpt_path_parameter_count(task->path)))
-        return hpt_refuse(error,
-                          "task: read: %s must be a GET with a path parameter for the task's id",
-                          task->label);
-    const hpt_operation *search = resource->search;
-    g_autofree char *verb = search ? g_path_get_basename(search->path) : NULL;
-    /* A trace may come from anybody, and this is sent where no other write may be. */
-    if (search && !(g_str_equal(search->method, "POST") && hpt_name_among(verb, HPT_WORDS_LISTING)))
-        return hpt_refuse(error, "search: %s must be a POST whose path ends in one of: %s",
-                          search->label, HPT_WORDS_LISTING);
-    bool makes = resource->operations[HPT_ROLE_CREATE] || resource->copies->len;
-    return !(resource->singleton && makes) ||
-           hpt_refuse(error, "a singleton has no create and no copies");
-}
-
 /* Gives an operation (may be NULL) its role, unless it has one already. */
 static const hpt_operation *assign(hpt_resources *self, const hpt_resource *resource, hpt_role role,
                                    const json_t *label)
@@ -179,7 +71,7 @@ static hpt_resource resource_of(const hpt_resources *self, const char *name)
     const json_t *form = json_object_get(self->descriptions, name),
                  *task = json_object_get(form, "task");
     const hpt_resource *parent = hpt_resources_find(self, hpt_json_text(form, "/parent"));
-    GString *id_at = g_string_new(NULL);
+    g_autoptr(GString) id_at = g_string_new(NULL);
     hpt_json_pointer_append(id_at, hpt_json_text(form, "/id/shown_as"));
     return (hpt_resource){
         json_object_iter_key(json_object_iter_at(self->descriptions, name)),
@@ -193,11 +85,13 @@ static hpt_resource resource_of(const hpt_resources *self, const char *name)
         .copies = g_ptr_array_new(),
         .actions = g_ptr_array_new(),
         .id = {g_str_equal(hpt_json_text(form, "/id/chosen_by"), "client"),
-               hpt_json_text(form, "/id/sent_as"), hpt_json_text(form, "/id/shown_as")},
+               hpt_json_text(form, "/id/sent_as"), hpt_json_text(form, "/id/shown_as"),
+               hpt_json_text(form, "/id/returned_at"),
+               json_is_true(hpt_json_at(form, "/id/listed"))},
         .sent_at = hpt_json_text(form, "/sent_at"),
         .item_at = hpt_json_text(form, "/item_at"),
         .items_at = hpt_json_text(form, "/items_at"),
-        .id_at = g_string_free(id_at, FALSE),
+        .id_at = g_intern_string(id_at->str),
         .pages = hpt_paging_of(json_object_get(form, "pages")),
         .task = {hpt_described(self->document, task, "read"), hpt_json_text(task, "/id_at"),
                  hpt_json_text(task, "/state_at"), json_object_get(task, "succeeded"),
@@ -211,7 +105,14 @@ static hpt_resource resource_of(const hpt_resources *self, const char *name)
         .ignore = json_object_get(form, "ignore"),
         .normalised = json_object_get(form, "normalised"),
         .not_copied = json_object_get(form, "not_copied"),
+        .absent = json_object_get(form, "absent"),
+        .marked = json_object_get(form, "marked"),
+        .ignores_missing = json_is_true(json_object_get(form, "ignores_missing")),
+        .fields = json_object_get(form, "fields"),
+        .asked = json_object_get(form, "asked"),
+        .is_learned = json_is_true(json_object_get(form, "learned")),
         .nouns = self->nouns,
+        .requests = self->requests,
         .description = form,
     };
 }
@@ -229,7 +130,7 @@ static bool add_needed(hpt_resources *self, const json_t *description, json_t *o
     if (parent && hpt_resources_find(self, parent)->singleton)
         return hpt_refuse(error, "parent: %s is a singleton", parent);
     json_object_foreach (json_object_get(description, "references"), field, other)
-        if (!json_object_get(self->descriptions, hpt_json_text(other, "")))
+        if (!json_object_get(self->descriptions, hpt_referent_of(other).resource))
             return hpt_refuse(error, "references: %s must name a resource", field);
     return true;
 }
@@ -248,17 +149,9 @@ static bool add(hpt_resources *self, const char *name, json_t *open, GError **er
     *resource = resource_of(self, name);
     g_hash_table_insert(self->by_name, (char *)resource->name, resource);
     if (!resource->singleton)
-        g_hash_table_insert(self->by_shape, hpt_path_shape(resource->path), resource);
+        g_hash_table_insert(self->by_shape, hpt_path_stem(resource->path), resource);
     assign_operations(self, resource);
-    if (!resource->singleton && !json_object_get(description, "id"))
-        return hpt_refuse(error, "it needs an id, or `singleton: true`");
-    return check_path_parameters(resource, error) && check_roles(resource, error);
-}
-
-static bool check_name(const char *name, GError **error)
-{
-    return (g_ascii_isalpha(*name) && !name[strspn(name, HPT_ALPHANUMERIC "_")]) ||
-           hpt_refuse(error, "a name has only letters, digits and _, and starts with a letter");
+    return hpt_resource_check(resource, error);
 }
 
 /* Takes the descriptions. */
@@ -271,6 +164,8 @@ static hpt_resources *compile(const hpt_document *document, GHashTable *usable,
                             g_new(hpt_resource, json_object_size(descriptions)),
                             descriptions,
                             hpt_nouns_of(document),
+                            json_object(),
+                            json_array(),
                             g_hash_table_new(g_str_hash, g_str_equal),
                             g_hash_table_new_full(NULL, NULL, NULL, g_free),
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
@@ -280,7 +175,7 @@ static hpt_resources *compile(const hpt_document *document, GHashTable *usable,
     for (int pass = 0; pass < 2; pass++) {
         json_object_foreach (descriptions, name, description) {
             if (pass ? add(self, name, open, error)
-                     : check_name(name, error) && check_keys(description, error) &&
+                     : hpt_description_check(name, description, error) &&
                            hpt_description_resolve(document, usable, description, error))
                 continue;
             g_prefix_error(error, "resources: %s: ", name);
@@ -300,7 +195,7 @@ static void drop_resource(json_t *descriptions, const char *name)
     json_object_foreach (all, other, description) {
         json_t *references = json_object_get(description, "references");
         json_object_foreach_safe (references, next, field, target)
-            if (g_str_equal(hpt_json_text(target, ""), name))
+            if (g_str_equal(hpt_referent_of(target).resource, name))
                 json_object_del(references, field);
         if (g_str_equal(hpt_json_text(description, "/parent"), name) &&
             json_object_get(descriptions, other))
@@ -319,6 +214,9 @@ static void apply_overrides(json_t *descriptions, const json_t *overrides)
         else if (!json_object_get(descriptions, name) && json_object_size(override))
             json_object_set_new(descriptions, name, json_object());
         json_t *description = json_object_get(descriptions, name);
+        /* A parent that is given is not created. */
+        if (json_object_size(json_object_get(override, "given")))
+            json_object_del(description, "parent");
         json_object_foreach (override, key, value) {
             if (json_is_false(value) && !g_str_equal(key, "cascade"))
                 json_object_del(description, key);
@@ -395,5 +293,101 @@ hpt_resources *hpt_resources_import(const json_t *definition, GError **error)
                  : NULL;
     if (resources)
         resources->own_document = g_steal_pointer(&document);
+    if (resources &&
+        !hpt_resources_add_recipes(resources, json_object_get(definition, "requests"), error))
+        g_clear_pointer(&resources, hpt_resources_free);
     return resources;
+}
+
+static bool is_required_by_create(const hpt_resource *resource, const char *field)
+{
+    hpt_part create =
+        hpt_resource_part(resource, HPT_ROLE_CREATE, resource->operations[HPT_ROLE_CREATE]);
+    return create.operation && hpt_part_at(&create, hpt_part_place(&create, field)).required;
+}
+
+/* A field that one write of a resource sends an id in is a reference in all that can do without it.
+ */
+static void share_references(hpt_resources *self, hpt_resource *resource)
+{
+    json_t *all = json_object(), *referent;
+    const char *place;
+    json_object_update(all, json_object_get(resource->description, "references"));
+    for (hpt_role role = 0; role < HPT_ROLE_DELETE; role++) {
+        hpt_part part = hpt_resource_part(resource, role, resource->operations[role]);
+        bool writes = role != HPT_ROLE_READ && role != HPT_ROLE_LIST;
+        json_object_foreach (writes ? hpt_recipe_get(part.recipe, HPT_RECIPE_IDS) : NULL, place,
+                             referent) {
+            hpt_input input = hpt_part_input(&part, place);
+            if (input.is_field && hpt_is_whole_input(&part, place) &&
+                (role == HPT_ROLE_CREATE || !is_required_by_create(resource, input.name)))
+                json_object_set(all, input.name, referent);
+        }
+    }
+    json_array_append_new(self->retired, resource->references = all);
+}
+
+static void set_recipe(hpt_resources *resources, const hpt_operation *operation, json_t *recipe)
+{
+    json_array_append(resources->retired, json_object_get(resources->requests, operation->label));
+    json_object_set_new(resources->requests, operation->label, recipe);
+    const hpt_resource *resource = hpt_resources_part(resources, operation).resource;
+    if (resource)
+        share_references(resources, &resources->at[resource - resources->at]);
+}
+
+bool hpt_resources_add_recipes(hpt_resources *resources, const json_t *requests, GError **error)
+{
+    const char *name;
+    json_t *given;
+    json_object_foreach ((json_t *)requests, name, given) {
+        const hpt_operation *operation = hpt_document_find(resources->document, name);
+        if (!operation)
+            return hpt_refuse(
+                error, "requests: the document has no operation \"%s\"; give METHOD /path", name);
+        if (!json_is_null(given) && !hpt_recipe_check(resources, given, error)) {
+            g_prefix_error(error, "requests: %s: ", name);
+            return false;
+        }
+        json_t *recipe = json_object();
+        json_object_update_new(
+            recipe, json_deep_copy(json_object_get(resources->requests, operation->label)));
+        hpt_recipe_lay_over(recipe, given);
+        set_recipe(resources, operation, recipe);
+    }
+    return true;
+}
+
+void hpt_resources_revise_recipe(hpt_resources *resources, const hpt_operation *operation,
+                                 const json_t *recipe)
+{
+    set_recipe(resources, operation, json_deep_copy(recipe));
+}
+
+static gboolean is_part_of(G_GNUC_UNUSED void *operation, void *part, void *resource)
+{
+    return ((hpt_part *)part)->resource == resource;
+}
+
+bool hpt_resources_revise(hpt_resources *resources, const hpt_resource *which, const char *key,
+                          const json_t *value)
+{
+    hpt_resource *resource = &resources->at[which - resources->at];
+    json_t *description = json_object_get(resources->descriptions, resource->name),
+           *layers = resource->layers;
+    if (hpt_resource_layer(resource, key) == HPT_LAYER_WRITTEN)
+        return false;
+    json_array_append(resources->retired, json_object_get(description, key));
+    if (json_is_false(value))
+        json_object_del(description, key);
+    else
+        json_object_set_new(description, key, json_deep_copy(value));
+    g_ptr_array_unref(resource->copies);
+    g_ptr_array_unref(resource->actions);
+    g_hash_table_foreach_remove(resources->by_operation, is_part_of, resource);
+    *resource = resource_of(resources, resource->name);
+    resource->layers = layers;
+    assign_operations(resources, resource);
+    share_references(resources, resource);
+    return true;
 }

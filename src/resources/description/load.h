@@ -22,4 +22,16 @@ hpt_resources *hpt_resources_import(const json_t *definition, GError **error);
 bool hpt_description_resolve(const hpt_document *document, GHashTable *usable, json_t *description,
                              GError **error);
 
+/* Lays a `requests` section (may be NULL) over the recipes, place by place. */
+bool hpt_resources_add_recipes(hpt_resources *resources, const json_t *requests, GError **error);
+
+/*
+ * For learning, while no other thread runs: sets one key of a resource, or with false removes it.
+ * Returns false, and changes nothing, if the user has set that key.
+ */
+bool hpt_resources_revise(hpt_resources *resources, const hpt_resource *which, const char *key,
+                          const json_t *value);
+void hpt_resources_revise_recipe(hpt_resources *resources, const hpt_operation *operation,
+                                 const json_t *recipe);
+
 #endif

@@ -1,7 +1,4 @@
 #include "resources/description/schemas.h"
-#include "openapi/jsonschema/validate.h"
-
-#include <hippothesis/target.h>
 
 const hpt_schema *hpt_response_schema(const hpt_operation *operation)
 {
@@ -68,18 +65,10 @@ bool hpt_declares_status(const hpt_operation *operation, int status)
     return response && g_ascii_isdigit(response->status[2]);
 }
 
-json_t *hpt_with_namespace(const hpt_schema *schema, const json_t *value)
+const hpt_operation *hpt_listing_of_parameter(const hpt_operation *operation, const char *name)
 {
-    const hpt_shape *text = hpt_shape_as(schema, HPT_TYPE_STRING);
-    if (!json_is_string(value) || !text ||
-        g_str_has_prefix(json_string_value(value), HPT_NAMESPACE))
-        return hpt_json_ref(value);
-    g_autofree char *whole = g_strconcat(HPT_NAMESPACE, json_string_value(value), NULL);
-    g_autofree char *cut =
-        g_utf8_substring(whole, 0, (glong)MIN((size_t)g_utf8_strlen(whole, -1), text->length.max));
-    json_auto_t *named = json_string(cut);
-    return hpt_json_ref(g_str_has_prefix(cut, HPT_NAMESPACE) &&
-                                hpt_schema_accepts(schema, named, HPT_ASSERT_FORMATS)
-                            ? named
-                            : value);
+    g_autofree char *piece = g_strconcat("/{", name, "}", NULL);
+    const char *at = strstr(operation->path, piece);
+    g_autofree char *path = at ? g_strndup(operation->path, (size_t)(at - operation->path)) : NULL;
+    return path ? hpt_document_find_shape(operation->document, "GET", path) : NULL;
 }

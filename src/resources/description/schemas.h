@@ -28,7 +28,7 @@ bool hpt_schema_means(const hpt_schema *schema, unsigned types);
 /* A schema's shape as an object. One that has none, or NULL, gives a shape with no fields. */
 const hpt_shape *hpt_object_shape(const hpt_schema *schema);
 
-/* A text (new) that starts with HPT_NAMESPACE, cut to length; as it is if the schema forbids it. */
-json_t *hpt_with_namespace(const hpt_schema *schema, const json_t *value);
+/* The GET that lists what a path parameter can name, or NULL. */
+const hpt_operation *hpt_listing_of_parameter(const hpt_operation *operation, const char *name);
 
 #endif

@@ -133,10 +133,16 @@ hpt_resources *hpt_selection_resources(const hpt_selection *selection, hpt_servi
     }
     /* The overrides are for the route table only where there is no document. */
     const hpt_document *declared = hpt_service_is_api(service) ? service->document : service->live;
-    const json_t *overrides =
-        !declared || document == declared ? json_object_get(service->settings, "resources") : NULL;
-    hpt_resources *resources = hpt_resources_new(document, operations, NULL, overrides, error);
-    if (!resources)
-        g_prefix_error(error, "settings: ");
-    return resources;
+    bool applies = !declared || document == declared;
+    const json_t *written = applies ? service->settings : NULL,
+                 *learned = applies ? service->learned : NULL;
+    g_autoptr(hpt_resources) resources =
+        hpt_resources_new(document, operations, json_object_get(learned, "resources"),
+                          json_object_get(written, "resources"), error);
+    if (resources &&
+        hpt_resources_add_recipes(resources, json_object_get(learned, "requests"), error) &&
+        hpt_resources_add_recipes(resources, json_object_get(written, "requests"), error))
+        return g_steal_pointer(&resources);
+    g_prefix_error(error, "settings: ");
+    return NULL;
 }

@@ -1,6 +1,7 @@
 #include "resources/ownership/entry.h"
 
 #include "clients/http/route.h"
+#include "resources/description/inputs.h"
 #include "resources/requests/address.h"
 #include "util/names.h"
 #include "util/words.h"
@@ -37,17 +38,22 @@ static json_t *params_of(const hpt_operation *operation, const json_t *address)
     return json_incref(json_object_get(arguments, "path"));
 }
 
-/* The same, with each required query parameter whose schema offers a value, such as `force`. */
-static json_t *instance_params_of(const hpt_operation *operation, const json_t *address)
+/* The same, with each required query parameter that has a value on offer, such as `force`. */
+static json_t *instance_params_of(const hpt_resource *resource, hpt_role role,
+                                  const json_t *address)
 {
-    json_t *params = params_of(operation, address);
-    for (size_t i = 0; i < operation->parameters.count; i++) {
-        const hpt_parameter *each = &operation->parameters.at[i];
-        if (each->in != HPT_IN_QUERY || !each->required || json_object_get(params, each->name))
+    hpt_part part = hpt_resource_part(resource, role, resource->operations[role]);
+    json_t *params = params_of(part.operation, address);
+    g_autoptr(GArray) inputs = hpt_part_inputs(&part);
+    HPT_EACH_INPUT (inputs, each) {
+        if (!g_str_has_prefix(each->place, "/query/") || !each->required ||
+            json_object_get(params, each->name))
             continue;
-        json_t *value = hpt_schema_means(each->schema, HPT_TYPE_BOOLEAN)
-                            ? json_true()
-                            : json_array_get(hpt_shape_of(each->schema)->choices, 0);
+        const json_t *known = hpt_recipe_at(part.recipe, HPT_RECIPE_VALUES, each->place);
+        json_t *value =
+            !known && hpt_schema_means(each->schema, HPT_TYPE_BOOLEAN)
+                ? json_true()
+                : json_array_get(known ? known : hpt_shape_of(each->schema)->choices, 0);
         json_object_set(params, each->name, value);
     }
     return params;
@@ -57,7 +63,7 @@ static json_t *instance_params_of(const hpt_operation *operation, const json_t *
 static const hpt_operation *safe_operation(const hpt_resource *resource, hpt_role role)
 {
     const hpt_operation *operation = resource->operations[role];
-    return operation && hpt_method_is_safe(operation->method) ? operation : NULL;
+    return operation && hpt_operation_only_reads(operation) ? operation : NULL;
 }
 
 json_t *hpt_entry_for_resource(hpt_target *target, hpt_service *service,
@@ -67,12 +73,13 @@ json_t *hpt_entry_for_resource(hpt_target *target, hpt_service *service,
                         *list = safe_operation(resource, HPT_ROLE_LIST),
                         *delete = resource->operations[HPT_ROLE_DELETE];
     json_auto_t *above = hpt_address_under(resource, home, NULL);
-    json_t *look = json_pack("{s:s}", "id_at", resource->id_at);
+    json_t *look = json_pack("{s:s, s:O*, s:O*}", "id_at", resource->id_at, "absent",
+                             resource->absent, "marked", resource->marked);
     if (read)
-        json_object_update_new(look,
-                               json_pack("{s:s, s:o, s:s, s:s}", "read", read->label, "params",
-                                         instance_params_of(read, above), "id_param",
-                                         hpt_id_parameter(read), "item_at", resource->item_at));
+        json_object_update_new(
+            look, json_pack("{s:s, s:o, s:s, s:s}", "read", read->label, "params",
+                            instance_params_of(resource, HPT_ROLE_READ, above), "id_param",
+                            hpt_id_parameter(read), "item_at", resource->item_at));
     const char *key = list ? "list" : "search";
     list = list ? list : resource->search;
     if (list) {
@@ -88,8 +95,13 @@ json_t *hpt_entry_for_resource(hpt_target *target, hpt_service *service,
         entry,
         json_pack("{s:s, s:s*, s:o, s:O*, s:o, s:{s:s}}", "resource", resource->name, "operation",
                   delete ? delete->label : NULL, "params",
-                  delete ? instance_params_of(delete, above) : json_object(), "named", name, "look",
-                  look, "find", "id_param", delete ? hpt_id_parameter(delete) : "id"));
+                  delete ? instance_params_of(resource, HPT_ROLE_DELETE, above) : json_object(),
+                  "named", name, "look", look, "find", "id_param",
+                  delete ? hpt_id_parameter(delete) : "id"));
+    const json_t *recipe = hpt_resource_part(resource, HPT_ROLE_DELETE, delete).recipe;
+    for (hpt_recipe_key steps = HPT_RECIPE_AFTER; steps <= HPT_RECIPE_UNDO; steps++)
+        if (hpt_recipe_get(recipe, steps))
+            json_array_extend(hpt_array_under(entry, "after"), hpt_recipe_get(recipe, steps));
     return entry;
 }
 

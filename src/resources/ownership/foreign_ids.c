@@ -1,9 +1,12 @@
 #include "resources/ownership/foreign_ids.h"
 
 #include "openapi/document/path.h"
+#include "openapi/generate/sample.h"
 #include "openapi/jsonschema/validate.h"
+#include "resources/description/inputs.h"
 #include "resources/description/nouns.h"
 #include "resources/ownership/entry.h"
+#include "util/json_pointer.h"
 #include "util/names.h"
 #include "util/words.h"
 
@@ -165,10 +168,10 @@ static bool id_is_borrowed(const hpt_resource *resource, const char *name)
                                  json_is_true(json_object_get(resource->nouns, own))));
 }
 
-/* The keys (new) of a body that the resource client fills or checks, or that the user has set. */
+/* The keys (new) of a body that the resource client checks, or that the user has set. */
 static json_t *exempt_keys(const hpt_part *part)
 {
-    json_t *keys = hpt_part_references(part);
+    json_t *keys = json_object();
     if (part->resource)
         json_object_update(keys, part->resource->fixed);
     if (part->resource && hpt_part_makes(part) &&
@@ -189,6 +192,25 @@ static void visit_parameters(scan *self, const hpt_part *part, json_t *arguments
         visit_member(self, json_object_get(arguments, hpt_location_names[each->in]), each->name,
                      each->schema, each->required,
                      each->in == HPT_IN_PATH || may_refer(self, each->name, each->schema, false));
+}
+
+/* Takes out, and returns by place (new), what the client fills in and what a recipe vouches for. */
+static json_t *set_aside(const hpt_part *part, json_t *arguments)
+{
+    json_t *aside = hpt_part_references(part), *value;
+    const char *place;
+    void *next;
+    json_object_update(aside, hpt_recipe_get(part->recipe, HPT_RECIPE_SAME));
+    json_object_foreach (hpt_recipe_get(part->recipe, HPT_RECIPE_VALUES), place, value)
+        if (hpt_json_contains(value, hpt_json_at(arguments, place)))
+            json_object_set(aside, place, value);
+    json_object_foreach_safe (aside, next, place, value) {
+        if (json_object_set(aside, place, hpt_json_at(arguments, place)) == 0)
+            hpt_json_put(arguments, place, json_null());
+        else
+            json_object_del(aside, place);
+    }
+    return aside;
 }
 
 static void visit_arguments(scan *self, const hpt_part *part, json_t *arguments,
@@ -213,14 +235,44 @@ static void visit_arguments(scan *self, const hpt_part *part, json_t *arguments,
 
 void hpt_disarm_ids(const hpt_part *part, json_t *arguments)
 {
-    if (hpt_method_is_safe(part->operation->method))
+    if (hpt_part_only_reads(part))
         return;
     scan self = {.run = HPT_NAMESPACE, .rewrites = true};
     json_auto_t *exempt = exempt_keys(part);
     /* A drawn value may be shared with the document or another draw. */
     json_object_update_new(arguments, json_deep_copy(arguments));
+    json_auto_t *aside = set_aside(part, arguments);
     visit_arguments(&self, part, arguments, exempt);
     g_free(self.offender);
+    const char *place;
+    json_t *value;
+    json_object_foreach (aside, place, value)
+        hpt_json_put(arguments, place, json_incref(value));
+}
+
+json_t *hpt_unused_id(const hpt_schema *schema)
+{
+    scan self = {.run = HPT_NAMESPACE};
+    json_auto_t *any =
+        hpt_schema_means(schema, HPT_TYPE_INTEGER) ? json_integer(1) : json_string("z");
+    return stand_in(&self, schema, any);
+}
+
+json_t *hpt_missing_id(const hpt_part *part, bool disposable)
+{
+    bool may_miss =
+        part->owner &&
+        (part->role == HPT_ROLE_READ || part->role == HPT_ROLE_LIST ||
+         (part->role == HPT_ROLE_DELETE && disposable && part->owner == part->resource));
+    return may_miss
+               ? hpt_unused_id(
+                     part->operation->parameters.at[hpt_part_filled_parameters(part) - 1].schema)
+               : NULL;
+}
+
+bool hpt_may_be_an_id(const hpt_resources *resources, const char *name, const hpt_schema *schema)
+{
+    return may_refer(&(scan){resources->nouns}, name, schema, false);
 }
 
 char *hpt_foreign_id(const hpt_part *part, const json_t *arguments, const char *run,
@@ -233,6 +285,7 @@ char *hpt_foreign_id(const hpt_part *part, const json_t *arguments, const char *
     json_object_foreach (hpt_part_body(part, arguments), key, value)
         if (is_own(key, value, data))
             json_object_set(exempt, key, value);
+    json_decref(set_aside(part, copy));
     visit_arguments(&self, part, copy, exempt);
     return self.offender;
 }

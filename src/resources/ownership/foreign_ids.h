@@ -21,4 +21,13 @@ typedef bool hpt_is_own_id(const char *key, const json_t *value, void *data);
 char *hpt_foreign_id(const hpt_part *part, const json_t *arguments, const char *run,
                      hpt_is_own_id *is_own, void *data);
 
+/* An id (new) that the schema accepts and that no instance has, or NULL. */
+json_t *hpt_unused_id(const hpt_schema *schema);
+
+/* Such an id (new) for the path of a read, or on a disposable target of a delete; or NULL. */
+json_t *hpt_missing_id(const hpt_part *part, bool disposable);
+
+/* Whether an input's name, description or type suggests that it holds an id. */
+bool hpt_may_be_an_id(const hpt_resources *resources, const char *name, const hpt_schema *schema);
+
 #endif

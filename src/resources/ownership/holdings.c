@@ -317,3 +317,40 @@ void hpt_end_search(hpt_target *target, const hpt_holding *holding)
     if (holding->search && holding->search->accepted && holding->search->hold != HPT_HOLD_GONE)
         hpt_close_holding(target, holding->search);
 }
+
+guint hpt_holdings_count(hpt_target *target)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    return hpt_holdings_of(target)->len;
+}
+
+void hpt_holdings_give_up(hpt_target *target, guint kept)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    const GPtrArray *all = hpt_holdings_of(target);
+    for (guint i = kept; i < all->len; i++) {
+        hpt_holding *each = all->pdata[i];
+        hpt_habits *habits = hpt_habits_of(target, each->entry);
+        habits->unprovable -= each->is_unprovable;
+        habits->hides_namespace = habits->returns_existing = habits->list_was_cut = false;
+        each->accepted = each->is_unprovable = false;
+        hpt_close_holding(target, each);
+    }
+}
+
+void hpt_holdings_refresh(hpt_target *target, hpt_service *service, const hpt_resource *resource)
+{
+    HPT_HOLDINGS_LOCKED(target);
+    const GPtrArray *all = hpt_holdings_of(target);
+    for (guint i = 0; i < all->len; i++) {
+        hpt_holding *each = all->pdata[i];
+        if (each->resource != resource || !each->home || each->hold == HPT_HOLD_GONE)
+            continue;
+        json_auto_t *now = hpt_entry_for_resource(target, service, resource, each->home, NULL);
+        json_t *entry = json_deep_copy(each->entry);
+        json_object_update(json_object_get(entry, "look"), json_object_get(now, "look"));
+        json_object_update(json_object_get(entry, "params"), json_object_get(now, "params"));
+        json_object_set(entry, "after", json_object_get(now, "after"));
+        hpt_holding_set_entry(target, each, entry);
+    }
+}

@@ -156,4 +156,14 @@ bool hpt_write_down(hpt_target *target, const json_t *entry);
 /* Before a create: writes its entry down. If it may not be sent, the target gives up. */
 bool hpt_may_create(hpt_target *target, const json_t *entry);
 
+/* How many holdings the run has. */
+guint hpt_holdings_count(hpt_target *target);
+
+/*
+ * For learning, once a resource's description has changed. The first gives up the holdings after so
+ * many, which a create made under the old one. The second brings its instances' entries up to date.
+ */
+void hpt_holdings_give_up(hpt_target *target, guint kept);
+void hpt_holdings_refresh(hpt_target *target, hpt_service *service, const hpt_resource *resource);
+
 #endif

@@ -100,9 +100,14 @@ bool hpt_lists_higher_id(const json_t *entry, const json_t *items, const json_t 
     return false;
 }
 
-bool hpt_shows_gone(hpt_sight sight, const json_t *item)
+bool hpt_shows_mark(const json_t *entry, const json_t *item)
 {
-    return sight == HPT_SIGHT_ABSENT || sight == HPT_SIGHT_OTHER || hpt_is_tombstone(item);
+    return hpt_is_tombstone(item, hpt_json_at(entry, "/look/marked"));
+}
+
+bool hpt_shows_gone(const json_t *entry, hpt_sight sight, const json_t *item)
+{
+    return sight == HPT_SIGHT_ABSENT || sight == HPT_SIGHT_OTHER || hpt_shows_mark(entry, item);
 }
 
 hpt_sight hpt_sight_of(const json_t *entry, const json_t *found)
@@ -123,8 +128,10 @@ hpt_sight hpt_sight_in(const json_t *entry, const json_t *response, json_t **ite
 {
     json_t *body = json_object_get(response, "body"),
            *found = hpt_json_at(body, hpt_json_text(entry, "/look/item_at"));
+    json_auto_t *noted = hpt_noting_absence(response, hpt_json_at(entry, "/look/absent"),
+                                            hpt_json_text(entry, "/look/item_at"));
     *item = NULL;
-    if (hpt_not_found(response) || (hpt_succeeded(response) && json_is_null(found)))
+    if (hpt_not_found(noted) || (hpt_succeeded(response) && json_is_null(found)))
         return HPT_SIGHT_ABSENT;
     if (!hpt_succeeded(response))
         return HPT_SIGHT_NONE;

@@ -48,7 +48,10 @@ json_t *hpt_listed_item(const json_t *entry, const json_t *items, const json_t *
 /* Whether an id is a number below that of some item, as an old instance's would be. */
 bool hpt_lists_higher_id(const json_t *entry, const json_t *items, const json_t *id);
 
+/* Whether an item is marked as deleted. */
+bool hpt_shows_mark(const json_t *entry, const json_t *item);
+
 /* Whether what a look showed is no live instance of ours. */
-bool hpt_shows_gone(hpt_sight sight, const json_t *item);
+bool hpt_shows_gone(const json_t *entry, hpt_sight sight, const json_t *item);
 
 #endif

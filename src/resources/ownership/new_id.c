@@ -2,6 +2,7 @@
 
 #include "openapi/document/path.h"
 #include "resources/ownership/entry.h"
+#include "resources/ownership/look.h"
 #include "resources/requests/address.h"
 #include "resources/requests/result.h"
 #include "util/names.h"
@@ -52,10 +53,13 @@ static size_t fit_of(const hpt_resource *resource, const json_t *object)
 json_t *hpt_item_returned(const hpt_resource *resource, const json_t *response)
 {
     json_t *body = json_object_get(response, "body");
-    json_t *places[] = {
-        hpt_json_at(body, resource->item_at),  body,
-        json_object_get(body, resource->name), json_object_get(body, "data"),
-        json_object_get(body, "result"),       hpt_json_at(body, resource->sent_at)};
+    json_t *places[] = {hpt_json_at(body, resource->item_at),
+                        body,
+                        json_object_get(body, resource->name),
+                        json_object_get(body, "data"),
+                        json_object_get(body, "result"),
+                        hpt_json_at(body, resource->sent_at),
+                        json_array_get(body, 0)};
     json_t *best = places[0] ? places[0] : body;
     for (size_t i = 1; i < G_N_ELEMENTS(places); i++)
         best = fit_of(resource, places[i]) > fit_of(resource, best) ? places[i] : best;
@@ -94,6 +98,10 @@ static bool is_instance(const hpt_resource *resource, json_t *item)
 json_t *hpt_id_returned(const hpt_part *part, const json_t *observation)
 {
     const hpt_resource *resource = part->resource;
+    if (*resource->id.returned_at) {
+        json_t *id = hpt_json_at(json_object_get(observation, "body"), resource->id.returned_at);
+        return hpt_json_is_id(id) ? json_incref(id) : NULL;
+    }
     if (hpt_result_of(observation).task)
         return id_in_task(resource, hpt_result_of(observation).task, false);
     json_t *item = hpt_item_returned(resource, observation),
@@ -106,4 +114,22 @@ json_t *hpt_id_returned(const hpt_part *part, const json_t *observation)
         return in_header;
     json_decref(in_header);
     return json_incref(in_body);
+}
+
+json_t *hpt_id_listed(hpt_target *target, const json_t *entry, const json_t *name)
+{
+    json_auto_t *listed = name ? hpt_look_at_list(target, entry, HPT_LOOK_FOR_PROOF) : NULL;
+    json_t *id = NULL, *item, *value;
+    const char *field;
+    size_t i, count = 0;
+    json_array_foreach (hpt_result_of(listed).items, i, item) {
+        json_object_foreach (item, field, value) {
+            if (!json_equal(value, name))
+                continue;
+            id = hpt_listed_id(entry, item);
+            count++;
+            break;
+        }
+    }
+    return count == 1 ? json_incref(id) : NULL;
 }

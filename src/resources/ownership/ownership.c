@@ -2,7 +2,6 @@
 
 #include "resources/ownership/traits.h"
 #include "resources/requests/address.h"
-#include "util/tombstone.h"
 
 #include <math.h>
 
@@ -35,7 +34,7 @@ static hpt_owner owner_of_unproven(const hpt_holding *holding, hpt_habits *habit
     if (!holding->accepted)
         return sight == HPT_SIGHT_OTHER ? HPT_OWNER_OTHER : HPT_OWNER_UNKNOWN;
     bool renamed = hpt_has_another_name(item, holding->sent, hpt_holding_run(holding));
-    if ((renamed && holding->echoed) || (hpt_is_tombstone(item) && !habits->ids_work))
+    if ((renamed && holding->echoed) || (hpt_shows_mark(holding->entry, item) && !habits->ids_work))
         return HPT_OWNER_OTHER;
     bool was_named = hpt_carries_namespace(holding->sent, hpt_holding_run(holding));
     if (shows_another_id(holding, item))
@@ -112,7 +111,7 @@ hpt_owner hpt_owner_by_sight(hpt_target *target, hpt_holding *holding, hpt_sight
         return owner;
     /* What a read shows after a delete, or beside one, is no reason to trust the id again. */
     if (holding->deleted ||
-        (holding->may_have_gone && (target->racing || hpt_is_tombstone(item)))) {
+        (holding->may_have_gone && (target->racing || hpt_shows_mark(holding->entry, item)))) {
         holding->hold = HPT_HOLD_DOUBTED;
         return owner;
     }
@@ -163,7 +162,7 @@ hpt_sight hpt_look_until(hpt_target *target, hpt_holding *holding, bool gone, js
     hpt_wait wait = {"cleanup"};
     hpt_sight sight = hpt_look(target, entry, item);
     while (sight != HPT_SIGHT_NONE &&
-           (gone ? !hpt_shows_gone(sight, *item) : sight == HPT_SIGHT_ABSENT) &&
+           (gone ? !hpt_shows_gone(entry, sight, *item) : sight == HPT_SIGHT_ABSENT) &&
            hpt_wait_for_sight(&aside, holding, &wait, hpt_patience_for(holding))) {
         json_decref(*item);
         sight = hpt_look(target, entry, item);
@@ -265,8 +264,9 @@ bool hpt_may_delete_in_race(hpt_target *target, hpt_holding *holding)
 
 json_t *hpt_leave_unsent(hpt_target *target, const hpt_operation *operation, const char *danger)
 {
-    hpt_session_warn(target->scope->session, "%s was not sent where %s; --disposable allows it",
-                     operation->label, danger);
+    if (!target->scope->learning)
+        hpt_session_warn(target->scope->session, "%s was not sent where %s; --disposable allows it",
+                         operation->label, danger);
     hpt_target_explain(target, NULL, "%s; pass --disposable to allow it", danger);
     target->left_out |= !target->gave_up;
     target->gave_up = true;

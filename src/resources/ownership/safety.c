@@ -1,6 +1,7 @@
 #include "resources/ownership/safety.h"
 
 #include "openapi/document/path.h"
+#include "resources/description/recipe.h"
 #include "util/names.h"
 #include "util/words.h"
 
@@ -26,8 +27,12 @@ char *hpt_part_unsafe(const hpt_part *part)
         return g_strdup("it has effects outside the service");
     if (hpt_operation_is_auth_sensitive(operation))
         return g_strdup("it is auth-sensitive");
-    if (hpt_method_is_safe(operation->method))
+    if (hpt_part_only_reads(part))
         return NULL;
+    if (json_is_true(hpt_recipe_get(part->recipe, HPT_RECIPE_STRANDS)))
+        return g_strdup("its instance cannot be deleted afterwards");
+    if (json_is_true(hpt_recipe_get(part->recipe, HPT_RECIPE_DISPOSABLE)))
+        return g_strdup("it needs the id of something that the run did not create");
     if (hpt_part_makes(part) && !is_deletable(part->resource))
         return g_strdup_printf("nothing deletes the %s that it creates", part->resource->name);
     if (!part->owner && !hpt_part_makes(part))

@@ -39,13 +39,12 @@ hpt_pager hpt_pager_of(hpt_service *service, const hpt_resource *resource)
                        resource->id_at};
 }
 
-/* The first array at any depth, or better the first that holds objects. */
-static json_t *first_array(json_t *value)
+json_t *hpt_first_array(json_t *value)
 {
     const char *key;
     json_t *member, *best = json_is_object(value) ? NULL : value;
     json_object_foreach (value, key, member) {
-        json_t *inner = first_array(member);
+        json_t *inner = hpt_first_array(member);
         if (json_is_object(json_array_get(inner, 0)))
             return inner;
         best = !best && json_is_array(inner) ? inner : best;
@@ -56,7 +55,7 @@ static json_t *first_array(json_t *value)
 static json_t *items_in(const walk *self, const json_t *response)
 {
     const char *at = self->list->items_at;
-    return first_array(hpt_json_at(json_object_get(response, "body"), at ? at : ""));
+    return hpt_first_array(hpt_json_at(json_object_get(response, "body"), at ? at : ""));
 }
 
 /* Only the query of a link is used: the host and the path stay those that the user gave. */
@@ -90,14 +89,23 @@ static bool follow_header(walk *self, const json_t *response)
 }
 
 /* What a page says (borrowed) of whether more follow, or NULL. */
-static const json_t *more_flag(const json_t *response)
+static const json_t *flag_in(json_t *object)
 {
     const char *key;
     json_t *member;
-    json_object_foreach (json_object_get(response, "body"), key, member)
-        if (json_is_boolean(member) && hpt_name_among(key, HPT_WORDS_HAS_MORE))
-            return member;
+    json_object_foreach (object, key, member) {
+        const json_t *flag = json_is_boolean(member) && hpt_name_among(key, HPT_WORDS_HAS_MORE)
+                                 ? member
+                                 : flag_in(member);
+        if (flag)
+            return flag;
+    }
     return NULL;
+}
+
+static const json_t *more_flag(const json_t *response)
+{
+    return flag_in(json_object_get(response, "body"));
 }
 
 bool hpt_page_says_more(const json_t *response)
@@ -151,8 +159,8 @@ static bool may_have_more(const walk *self, const json_t *items)
 /* Borrowed from `later`. */
 static const json_t *next_page(hpt_target *target, walk *self)
 {
-    json_t *response =
-        hpt_client_call(target, &(hpt_call){self->list->call.route, self->arguments});
+    json_t *response = hpt_client_call(
+        target, &(hpt_call){self->list->call.route, self->arguments, .only_reads = true});
     json_array_append_new(self->later, response);
     return response;
 }
@@ -235,7 +243,8 @@ json_t *hpt_walk_pages(hpt_target *target, const hpt_pager *list)
     if (self.paging.by == HPT_PAGES_BY_NUMBER)
         json_object_set_new(self.query, self.paging.param, json_integer(self.first));
 
-    json_auto_t *first = hpt_client_call(target, &(hpt_call){list->call.route, arguments});
+    json_auto_t *first =
+        hpt_client_call(target, &(hpt_call){list->call.route, arguments, .only_reads = true});
     if (!hpt_succeeded(first))
         return json_incref(first);
     hpt_result result = {first, later, .items = items, .whole = walk_on(target, &self, first)};

@@ -32,4 +32,7 @@ bool hpt_page_says_more(const json_t *response);
 /* The declaration of the parameter that sets the size of a resource's pages, or NULL. */
 const hpt_parameter *hpt_page_size(const hpt_resource *resource);
 
+/* The first array (borrowed) at any depth of a page, or better the first that holds objects. */
+json_t *hpt_first_array(json_t *value);
+
 #endif

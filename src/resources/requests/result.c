@@ -39,5 +39,24 @@ bool hpt_succeeded(const json_t *observation)
 
 bool hpt_not_found(const json_t *response)
 {
-    return hpt_status(response) == 404 || hpt_status(response) == 410;
+    return hpt_status(response) == 404 || hpt_status(response) == 410 ||
+           json_object_get(response, "absent");
+}
+
+bool hpt_shows_nothing(const json_t *response, const char *item_at)
+{
+    const json_t *item = hpt_json_at(json_object_get(response, "body"), item_at);
+    return hpt_succeeded(response) && !json_object_get(response, "text") &&
+           (!item || json_is_null(item) || (json_is_object(item) && !json_object_size(item)) ||
+            (json_is_array(item) && !json_array_size(item)));
+}
+
+json_t *hpt_noting_absence(const json_t *response, const json_t *absent, const char *item_at)
+{
+    bool is_absent = json_is_string(absent)
+                         ? item_at && hpt_shows_nothing(response, item_at)
+                         : absent && json_integer_value(absent) == hpt_status(response);
+    json_t *noted = is_absent ? json_copy((json_t *)response) : hpt_json_ref(response);
+    json_object_set(noted, "absent", is_absent ? json_true() : NULL);
+    return noted;
 }

@@ -33,4 +33,13 @@ bool hpt_succeeded(const json_t *observation);
 /* Whether the response says that there is no such instance. */
 bool hpt_not_found(const json_t *response);
 
+/* Whether it is a success with nothing at `item_at`. */
+bool hpt_shows_nothing(const json_t *response, const char *item_at);
+
+/*
+ * The response (new), which hpt_not_found() accepts if it is what a resource's `absent` (may be
+ * NULL) describes. `item_at` is NULL for a write.
+ */
+json_t *hpt_noting_absence(const json_t *response, const json_t *absent, const char *item_at);
+
 #endif

@@ -110,10 +110,13 @@ def test_each_operation_gets_its_own_status_and_nothing_else_is_touched(api):
     assert {entry[2:] for entry in api.log if entry[1] == "/signup"} == {(None, b"{}")}
 
 
-def test_a_5xx_that_outlasts_its_retry_and_never_comes_back_is_a_warning(api):
-    api.hiccups = [500, 502]
-    result = hpt.run("stateless", *api.args, *AUTH, "--include", "GET /branches$")
-    assert result.status == 0 and "it then worked 20 times" in result.stdout
+def test_a_5xx_that_outlasts_its_retry_and_never_comes_back_is_a_warning(api, tmp_path):
+    (tmp_path / "plain.yaml").write_text("learn: false")
+    for settings, words in (["--config", tmp_path / "plain.yaml"], "it then worked 20 times"), (
+            [], "while learning, GET /branches answered 502"):
+        api.hiccups = [500, 502]
+        result = hpt.run("stateless", *api.args, *AUTH, "--include", "GET /branches$", *settings)
+        assert result.status == 0 and words in result.stdout
 
 
 def test_disposable_allows_the_other_writes(api):

@@ -1,0 +1,28 @@
+/* The `learn` command. */
+#include "cli/cli.h"
+
+static int run(hpt_cli *cli, GError **error)
+{
+    if (!hpt_cli_open(cli, false, error) || !hpt_cli_needs_url(cli, error))
+        return HPT_EXIT_USAGE;
+    const hpt_service *api = hpt_client_api(cli->client);
+    if (!api || !api->document) {
+        hpt_refuse(
+            error,
+            "learn needs an API; give its document with --spec, and its base URL with --url");
+        return HPT_EXIT_USAGE;
+    }
+    if (!hpt_cli_begin(cli, error) || !hpt_cli_select(cli, true, error) ||
+        !hpt_cli_learn(cli, HPT_LEARN_ALL, error))
+        return HPT_EXIT_USAGE;
+    return hpt_cli_finish(cli, NULL);
+}
+
+const hpt_command hpt_learn_command = {
+    "learn",
+    NULL,
+    "find out how an API works by trying it, and write learned.yaml",
+    HPT_FLAGS_SENDING | HPT_FLAGS_EXPLORE | HPT_FLAGS_WRITE | HPT_FLAGS_SERVICES,
+    true,
+    run,
+};

@@ -1,0 +1,14 @@
+/* From a request that is refused to one that is accepted, by what each refusal says. */
+#ifndef HPT_MACHINES_LEARN_REPAIR_H
+#define HPT_MACHINES_LEARN_REPAIR_H
+
+#include "machines/learn/learner.h"
+
+/*
+ * Starts from an attempt and its trial, and sends at most `budget` more. If one is accepted, both
+ * are replaced and it returns true. With `within`, only that input is changed, and it stays.
+ */
+bool hpt_repair(hpt_learner *self, hpt_attempt **attempt, hpt_trial *trial, int budget,
+                const char *within);
+
+#endif
