@@ -41,6 +41,8 @@
 #define HPT_QUERY_PATH_PATTERN                                                      \
     "[/:]_?(filter|list|query|find|count|paginate|scroll|lookup|(\\w+[-_])?search|" \
     "(batch)?get|(get|list|find|search)[-_][\\w-]+)(/|\\.json)?$"
+/* How a name ends that only gives another form of the field before it. */
+#define HPT_CONTAINER_PATTERN "s?_(map|list)$"
 /* How the path ends of a POST that lists a collection, likeliest first. */
 #define HPT_WORDS_LISTING "filter list query search find"
 #define HPT_WORDS_CREATING "new create"

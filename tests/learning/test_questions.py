@@ -243,3 +243,32 @@ def test_any_value_that_is_shown_as_text_must_be_its_json(serialise, status):
     table = Table(fields={"value": {}}, read_only={"value": {"type": "string"}}, stores=changing(
         "value", lambda value: value if isinstance(value, str) else serialise(value)))
     assert Shop(table).campaign(examples=5).status == status
+
+
+def needs_steps(call):
+    if call.kind == "patch" and call.sent.get("steps") != []:
+        return 422, {"message": "No."}
+
+
+def counts_writes(call):
+    return {**call.sent, "edition": call.row.get("edition", 50) + 1}
+
+
+KIND = {"type": "string", "enum": ["inner", "outer", "both"]}
+MEANT = {
+    "an update that was never accepted while learning": [Table(
+        fields={"colour": TEXT, "steps": array(TEXT)}, refuses=needs_steps,
+        stores=lambda call: {} if call.kind == "patch" else call.sent)],
+    "a number that moves at each write": one_field("edition", COUNT, counts_writes),
+    "a choice in place of another": one_field(
+        "side", KIND, changing("side", lambda _: "both")),
+    "a member that no read declares": one_field(
+        "plan", {**record(hour=COUNT, replaces=TEXT), "required": ["hour", "replaces"]},
+        changing("plan", lambda plan: {"hour": plan["hour"]}),
+        read_only={"plan": record(hour=COUNT)}),
+}
+
+
+@pytest.mark.parametrize("tables", MEANT.values(), ids=MEANT)
+def test_what_a_designer_could_mean_is_no_finding(tables):
+    assert Shop(*tables).campaign(examples=15).status == 0

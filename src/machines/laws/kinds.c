@@ -4,6 +4,7 @@
 #include "openapi/document/wire.h"
 #include "openapi/jsonschema/shape.h"
 #include "util/names.h"
+#include "util/text.h"
 #include "util/words.h"
 
 /* The field that the model knows a resource that is one value as. */
@@ -27,6 +28,45 @@ json_t *hpt_as_fields(const hpt_resource *resource, json_t *instance)
     if (hpt_resource_is_value(resource))
         return instance ? json_pack("{s:O}", WHOLE_VALUE, instance) : NULL;
     return json_is_object(instance) ? json_incref(instance) : NULL;
+}
+
+static size_t count_objects(const hpt_schema *schema)
+{
+    const hpt_members *alternatives = &hpt_shape_of(schema)->alternatives;
+    size_t count = !alternatives->count && hpt_shape_as(schema, HPT_TYPE_OBJECT);
+    for (size_t i = 0; i < alternatives->count; i++)
+        count += count_objects(alternatives->at[i].schema);
+    return count;
+}
+
+/* Takes out of a value, in place, the members that its schema in a response has no place for. */
+static void drop_unshown(json_t *value, const hpt_schema *shown)
+{
+    const hpt_shape *object = hpt_shape_as(shown, HPT_TYPE_OBJECT),
+                    *list = hpt_shape_as(shown, HPT_TYPE_ARRAY);
+    const char *key;
+    json_t *member;
+    void *next;
+    for (size_t i = 0; list && i < json_array_size(value); i++)
+        drop_unshown(json_array_get(value, i), hpt_shape_element(list, i));
+    json_object_foreach_safe (object && object->field_count ? value : NULL, next, key, member) {
+        const hpt_schema *its = hpt_shape_member(object, key);
+        bool is_closed = !its || !hpt_shape_of(its)->types;
+        if (hpt_shape_field(object, key))
+            drop_unshown(member, its);
+        else if (is_closed && count_objects(shown) == 1)
+            json_object_del(value, key);
+    }
+}
+
+json_t *hpt_as_written(const hpt_resource *resource, json_t *body)
+{
+    json_auto_t *whole = hpt_as_fields(resource, body);
+    json_t *fields = json_deep_copy(whole), *value;
+    const char *name;
+    json_object_foreach (hpt_resource_is_value(resource) ? NULL : fields, name, value)
+        drop_unshown(value, hpt_shape_member(hpt_object_shape(hpt_resource_shown(resource)), name));
+    return fields;
 }
 
 bool hpt_names_have(const json_t *names, const char *name)
@@ -148,7 +188,16 @@ static hpt_traits traits_of(const hpt_resources *resources, const hpt_resource *
     };
 }
 
-/* assignee and assignees; due_date and unset_due_date, which no read shows. */
+static bool is_same_noun(const char *a, const char *b)
+{
+    g_autofree char *one = g_regex_replace_literal(hpt_regex(HPT_CONTAINER_PATTERN), a, -1, 0, "",
+                                                   0, NULL),
+                    *other = g_regex_replace_literal(hpt_regex(HPT_CONTAINER_PATTERN), b, -1, 0, "",
+                                                     0, NULL);
+    return g_str_equal(one, other);
+}
+
+/* assignee and assignees; units and units_map; due_date and unset_due_date, which no read shows. */
 static void add_couplings(hpt_kind *kind)
 {
     g_autoptr(GPtrArray) nouns = g_ptr_array_new_with_free_func(g_free);
@@ -159,7 +208,7 @@ static void add_couplings(hpt_kind *kind)
         kind->fields[i].coupled = json_array();
         for (size_t j = 0; j < kind->field_count; j++) {
             const hpt_traits *other = &kind->fields[j];
-            if (i != j && (g_str_equal(nouns->pdata[i], nouns->pdata[j]) ||
+            if (i != j && (is_same_noun(nouns->pdata[i], nouns->pdata[j]) ||
                            ((other->ignored || other->maybe_write_only) &&
                             g_str_has_suffix(nouns->pdata[j], suffix))))
                 json_array_append_new(kind->fields[i].coupled, json_string(other->name));

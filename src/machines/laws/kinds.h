@@ -14,6 +14,9 @@ bool hpt_resource_is_value(const hpt_resource *resource);
 /* An instance as the model has its fields (new), or NULL. */
 json_t *hpt_as_fields(const hpt_resource *resource, json_t *instance);
 
+/* The same of what a write sent. Members inside a field that no read declares are left out. */
+json_t *hpt_as_written(const hpt_resource *resource, json_t *body);
+
 /* Whether an array of names has this one. */
 bool hpt_names_have(const json_t *names, const char *name);
 

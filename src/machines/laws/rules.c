@@ -252,7 +252,7 @@ static hpt_verdict check_write(hpt_store store, const hpt_step *step, const json
     json_t *body = hpt_part_body(part, step->args), *label;
     /* A form turns every value into text, and a JSON Patch is no set of fields. */
     json_auto_t *fields = hpt_media_of(media) != HPT_MEDIA_JSON ? NULL
-                          : body ? hpt_as_fields(part->resource, body)
+                          : body ? hpt_as_written(part->resource, body)
                                  : json_object();
     json_auto_t *references = references_of(step), *unknown = json_array(), *refers = json_array();
     const char *field;

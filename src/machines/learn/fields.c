@@ -248,7 +248,7 @@ bool hpt_field_study_add(hpt_field_study *self, const hpt_attempt *attempt, cons
     const char *last = self->label;
     json_t *item = hpt_item_returned(resource, trial->response);
     json_auto_t *earlier = json_incref(self->instance),
-                *sent = hpt_as_fields(resource, hpt_part_body(&attempt->part, trial->sent)),
+                *sent = hpt_as_written(resource, hpt_part_body(&attempt->part, trial->sent)),
                 *answer = hpt_status(trial->response) == 202 ? NULL : hpt_as_fields(resource, item);
     read_back back = {self, trial, role, sent, answer, creates ? self->plain : earlier};
     hpt_eventually(self->learner, resource, creates ? HPT_FOR_CREATE : HPT_FOR_UPDATE, has_shown,

@@ -217,9 +217,10 @@ static void doubt_the_untried(hpt_field_study *self, const hpt_traits *traits, u
             hpt_schema_means(hpt_part_at(&part, place).schema, HPT_TYPE_OBJECT))
             hpt_learn_behaviours(self->learner->lessons, self->resource, traits->name,
                                  HPT_CONDITIONAL);
-        bool is_told = !(shared >> role & 1) || role == HPT_ROLE_CREATE ||
-                       !hpt_recipe_is_choosy(&part, traits->name) ||
-                       hpt_recipe_at(part.recipe, HPT_RECIPE_NEVER, place);
+        bool is_told =
+            !(shared >> role & 1) || role == HPT_ROLE_CREATE ||
+            (json_array_size(self->fullest[role]) && !hpt_recipe_is_choosy(&part, traits->name)) ||
+            hpt_recipe_at(part.recipe, HPT_RECIPE_NEVER, place);
         for (guint i = 0; !is_told && i < self->readings->len; i++) {
             const hpt_reading *each = &g_array_index(self->readings, hpt_reading, i);
             is_told = each->role == role && g_str_equal(each->field, traits->name) &&

@@ -234,6 +234,13 @@ static bool repeats_adjustment(const study *self, const hpt_reading *each)
     return false;
 }
 
+/* The response itself gives one of an enumeration in place of another, which it never keeps. */
+static bool is_other_choice(const study *self, const hpt_reading *each)
+{
+    return self->traits->countable && json_is_string(each->read) && each->answered &&
+           !is_stored_by(self, HPT_ROLE_NONE, each->sent);
+}
+
 static void conclude_mostly_stored(study *self)
 {
     hpt_comparison comparison = hpt_comparison_for(self->traits);
@@ -252,6 +259,7 @@ static void conclude_mostly_stored(study *self)
         conclude(self,
                  is_stored_by(self, each->role, each->sent) ? HPT_CONDITIONAL
                  : clamps                                   ? HPT_CLAMPED
+                 : is_other_choice(self, each)              ? HPT_REWRITTEN
                                                             : 0,
                  each);
     }

@@ -163,6 +163,24 @@ static hpt_behaviour change_inside(const json_t *written, const json_t *read,
     return first;
 }
 
+/* A list of texts may be sorted once they have their new form. */
+static hpt_behaviour change_in_set(const json_t *written, const json_t *read,
+                                   const hpt_comparison *comparison)
+{
+    hpt_behaviour first = 0;
+    for (size_t i = 0; i < json_array_size(written); i++) {
+        json_auto_t *one = json_pack("[O]", json_array_get(written, i));
+        bool found = has_all_of(read, one, comparison);
+        for (size_t j = 0; !found && j < json_array_size(read); j++)
+            found =
+                json_is_string(json_array_get(read, j)) &&
+                add_member(&first, json_array_get(written, i), json_array_get(read, j), comparison);
+        if (!found)
+            return 0;
+    }
+    return json_array_size(read) == json_array_size(written) ? first : 0;
+}
+
 hpt_behaviour hpt_change_of(const json_t *written, const json_t *read,
                             const hpt_comparison *comparison)
 {
@@ -178,9 +196,13 @@ hpt_behaviour hpt_change_of(const json_t *written, const json_t *read,
         return 0;
     if (json_is_string(written))
         return change_of_text(written, read);
+    if (json_is_array(written) && has_all_of(read, written, comparison))
+        return has_all_of(written, read, comparison) ? 0 : HPT_EXTENDED;
     if (json_array_size(read) > json_array_size(written))
-        return has_all_of(read, written, comparison) ? HPT_EXTENDED : 0;
-    return change_inside(written, read, comparison);
+        return 0;
+    hpt_behaviour in_order = change_inside(written, read, comparison);
+    return in_order || !json_is_array(written) ? in_order
+                                               : change_in_set(written, read, comparison);
 }
 
 bool hpt_is_blank(const json_t *value)

@@ -64,7 +64,8 @@ void hpt_store_loosen(hpt_store store, json_t *instance, bool counters)
     json_t *field;
     HPT_EACH_FIELD (instance, name, field)
         if (!hpt_flag(field, HPT_KEY_OURS) ||
-            (counters && hpt_store_traits(store, instance, name)->countable))
+            (counters && (hpt_store_traits(store, instance, name)->countable ||
+                          hpt_store_traits(store, instance, name)->may_hide)))
             hpt_set_flag(field, HPT_KEY_LOOSE, true);
 }
 
@@ -166,6 +167,11 @@ void hpt_store_apply(hpt_store store, json_t *instance, const hpt_write *write, 
         json_array_foreach (hpt_store_traits(store, instance, name)->coupled, i, value)
             if (json_object_get(write->fields, json_string_value(value)))
                 hpt_set_flag(field, HPT_KEY_LOOSE, true);
+    /* What the server sets may move at any write, so an earlier response no longer holds it. */
+    HPT_EACH_FIELD (instance, name, field)
+        if (hpt_store_traits(store, instance, name)->behaviours & (HPT_OWNED | HPT_CONDITIONAL) &&
+            !json_object_get(write->fields, name))
+            hpt_put(field, HPT_KEY_ANSWERED, NULL);
     json_array_foreach (write->unknown, i, value)
         forget_field(instance, json_string_value(value));
     if (!is_new)

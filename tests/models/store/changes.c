@@ -22,6 +22,8 @@ static const struct {
     {"'café'", "'cafe'", HPT_REFORMATTED},
     {"['a']", "['all', 'a']", HPT_EXTENDED},
     {"{'uid': " UUID("1") ", 'n': 1}", "{'uid': " UUID("2") ", 'n': 1}", HPT_COMPLETED},
+    {"['a', 'a']", "['b', 'a']", HPT_EXTENDED},
+    {"['é', 'b']", "['b', 'e']", HPT_REFORMATTED},
     {"{'prices': [1.234]}", "{'prices': [1.23]}", HPT_ROUNDED},
 
     /* Nobody means these. */
@@ -41,6 +43,7 @@ static const struct {
     {"false", "true", 0},
     {"['a', 'b']", "['a']", 0},
     {"['a']", "['b', 'c']", 0},
+    {"['é', 'b']", "['c', 'e']", 0},
     {"{'a': 1.234, 'b': 'kept'}", "{'a': 1.23}", 0},
     {UUID("1"), UUID("2"), 0},
 };
