@@ -21,7 +21,8 @@ typedef enum hpt_exit {
 
 /* Services that a program knows by itself, with the sandbox that stands in for them. */
 typedef struct hpt_stack {
-    const char *title; /* as in "it is for ..." */
+    const char *title;  /* as in "it is for ..." */
+    const char *billed; /* what --max-creates counts, in the plural */
     const hpt_service_kind *kinds;
     json_t *(*deadlines)(void);
     const struct hpt_strategy *strategy; /* for the catalog's operations in stateless mode */
@@ -124,6 +125,19 @@ void hpt_cli_follow_faults(hpt_cli *cli);
 
 /* Writes learned.yaml, and returns the report's `learning` (new); NULL if nothing learned. */
 json_t *hpt_cli_learning_report(hpt_cli *cli);
+
+/* What a command is about to create that is billed. */
+typedef struct hpt_forecast {
+    unsigned creations; /* at most */
+    unsigned in_a_row;  /* of those and their deletes, how many are waited for one after another */
+    double seconds;     /* of all else */
+} hpt_forecast;
+
+/*
+ * Says so, and how long it will take, unless there is nothing to say. Call it before the first
+ * write. Returns false if the command is to end there, for --dry-run.
+ */
+bool hpt_cli_forecast(hpt_cli *cli, hpt_forecast forecast);
 
 /* Warns of the first flaw in each document that the user gave. */
 void hpt_cli_mention_flaws(hpt_cli *cli);

@@ -42,7 +42,8 @@ static const option options[] = {
      "only this family's operations; repeatable"},
     {"shrink", NULL, HPT_FLAGS_REPLAY, SWITCH, AT(shrink), "shrink a trace that still diverges"},
     {"curl", NULL, HPT_FLAGS_REPLAY, SWITCH, AT(curl), "print each request as a curl line"},
-    {"dry-run", NULL, HPT_FLAGS_SWEEP, SWITCH, AT(dry_run), "list what would be deleted"},
+    {"dry-run", NULL, HPT_FLAGS_SWEEP | HPT_FLAGS_EXPLORE, SWITCH, AT(dry_run),
+     "only say what would be created, or in a sweep deleted"},
     {"older-than", "HOURS", HPT_FLAGS_SWEEP, NUMBER, AT(older_than),
      "the age of a leftover that no ledger here lists; default 24", 0, YEAR},
 
@@ -73,7 +74,9 @@ static const option options[] = {
     {"disposable", NULL, HPT_FLAGS_WRITE, SWITCH, AT(disposable),
      "allow writes to what the run did not create"},
     {"allow-expensive", NULL, HPT_FLAGS_WRITE, SWITCH, AT(allow_expensive),
-     "create billed resources outside `local`"},
+     "create billed resources outside `local`, and larger ones anywhere"},
+    {"max-creates", "N", TESTING, WHOLE, AT(max_creates),
+     "billed creations to explore, and as many to shrink; default 30", 0, 1e9},
 
     {"profile", "ci|thorough", HPT_FLAGS_EXPLORE, TEXT, AT(profile),
      "how much to explore; default ci"},

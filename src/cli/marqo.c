@@ -9,6 +9,7 @@
 
 static const hpt_stack marqo = {
     .title = "the Marqo services",
+    .billed = "indexes",
     .kinds = hpt_marqo_services,
     .deadlines = hpt_marqo_deadlines,
     .strategy = &hpt_recipe_strategy,

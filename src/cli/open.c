@@ -7,6 +7,7 @@
 #include "resources/cleanup/cleanup.h"
 
 #define DEFAULT_TIMEOUT 30
+#define DEFAULT_MAX_CREATES 30
 #define DEFAULT_RACE_SHARE 0.25
 /* A sandbox knows its own longest lag. The margin keeps a deadline from being met by a hair. */
 #define SANDBOX_MARGIN_SECONDS 0.05
@@ -57,6 +58,9 @@ static bool read_options(const hpt_cli *cli, bool stateless, hpt_options *option
         .out = hpt_cli_out(cli),
         .shard = flags->shard.part,
         .shards = stateless ? 0 : flags->shard.of,
+        .limits_creates = flags->max_creates != HPT_UNSET || !flags->sandbox,
+        .max_creates =
+            flags->max_creates != HPT_UNSET ? (unsigned)flags->max_creates : DEFAULT_MAX_CREATES,
     };
     options->expensive_runs = MIN(options->runs, chosen->expensive_examples);
     if (flags->seed == HPT_UNSET && !chosen->fixed_seed)

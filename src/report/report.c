@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "engine/run/baseline.h"
+#include "engine/run/budget.h"
 #include "engine/run/questions.h"
 #include "engine/run/signature.h"
 #include "util/json.h"
@@ -302,6 +303,11 @@ json_t *hpt_report_new(hpt_session *session)
         "seconds", round(hpt_session_seconds(session) * 1000) / 1000, "operations", operations,
         "machines", machines, "findings", findings, "questions", questions_of(session), "warnings",
         warnings, "leaks", results->leaks, "errors", results->errors);
+    unsigned exploring = hpt_budget_spent(session, HPT_PHASE_EXPLORING),
+             shrinking = hpt_budget_spent(session, HPT_PHASE_SHRINKING);
+    if (exploring + shrinking)
+        json_object_update_new(
+            report, json_pack("{s:i, s:i}", "creations", exploring, "shrink_creations", shrinking));
     if (results->baseline)
         json_object_set_new(report, "baseline", baseline_of(results));
     return hpt_session_redact_ours(session, report);

@@ -84,3 +84,9 @@ json_t *hpt_marqo_deadlines(void)
     return json_pack("{s:i, s:i, s:i, s:i, s:i, s:i}", "default", 120, "lifecycle", 1800, "fork",
                      1800, "cleanup", 1800, "merchandising", 660, "stream", 120);
 }
+
+const char *hpt_image_url(const hpt_client *client)
+{
+    const char *url = hpt_settings_text(&client->settings, "HIPPOTHESIS_IMAGE_URL", "/image_url");
+    return url ? url : HPT_NO_IMAGE;
+}

@@ -14,4 +14,10 @@ json_t *hpt_marqo_deadlines(void);
 const char *hpt_account_id(hpt_target *target);
 const char *hpt_existing_index(hpt_target *target);
 
+/* What is drawn for an image. It is sent only where the settings give no other. */
+#define HPT_NO_IMAGE "https://img.invalid/a.png"
+
+/* The image (borrowed) that documents point at. A real stack must be able to fetch it. */
+const char *hpt_image_url(const hpt_client *client);
+
 #endif

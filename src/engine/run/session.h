@@ -18,6 +18,8 @@ typedef struct hpt_options {
     const char *out;          /* the folder for traces; NULL saves none */
     const char *trace_folder; /* inside it; NULL is "traces" */
     const json_t *deadlines;  /* seconds by view; "default" is for the views that it lacks */
+    bool limits_creates;      /* see budget.h */
+    unsigned max_creates;
 } hpt_options;
 
 /* Microseconds. */
@@ -58,9 +60,10 @@ typedef struct hpt_session {
     int stopped;      /* see hpt_session_stop() */
     int loaded;       /* atomic: something may have been sent that needs cleaning up */
     int told_time_up; /* atomic */
-    GMutex lock;      /* for the two below */
+    GMutex lock;      /* for the rest */
     hpt_redactor *secrets;
-    GHashTable *lags; /* view to hpt_lag */
+    GHashTable *lags;      /* view to hpt_lag */
+    unsigned creations[2]; /* while exploring, and while shrinking: see budget.h */
 } hpt_session;
 
 /* A session on the real clock. What the options point to is borrowed. */
