@@ -36,6 +36,7 @@ typedef struct hpt_stack {
         void (*stop)(hpt_sandbox *sandbox);
         GStrv (*environment)(const hpt_sandbox *sandbox);
         double (*longest_lag_seconds)(const hpt_sandbox *sandbox);
+        char *(*dialect)(const hpt_sandbox *sandbox);
         const hpt_sandbox_bug *(*bug_at)(size_t index);
         const char *url_variable; /* of the server that has its route tables */
     } sandbox;

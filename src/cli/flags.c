@@ -102,8 +102,8 @@ static const option options[] = {
      "switch on a kind of its weather, or `all`; repeatable"},
     {"lag", "MS", HPT_FLAGS_SANDBOX, WHOLE, AT(lag), "how long its background work takes", 1,
      600000},
-    {"dialect", "catalog|second", HPT_FLAGS_SANDBOX, TEXT, AT(dialect),
-     "how it spells its routes and fields"},
+    {"dialect", "WORDS", HPT_FLAGS_SANDBOX, TEXT, AT(dialect),
+     "how it differs: any of second,random[=N],NAME=VALUE"},
     {"validation", "[ID=]MODE", HPT_FLAGS_SANDBOX, LIST, AT(validation),
      "enforce, warn or off: how it treats invalid requests"},
 

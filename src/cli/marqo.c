@@ -23,7 +23,8 @@ static const hpt_stack marqo = {
             {NULL},
         },
     .sandbox = {hpt_sandbox_start, hpt_sandbox_stop, hpt_sandbox_environment,
-                hpt_sandbox_longest_lag_seconds, hpt_sandbox_bug_at, HPT_HIPPODROME_VARIABLE},
+                hpt_sandbox_longest_lag_seconds, hpt_sandbox_dialect, hpt_sandbox_bug_at,
+                HPT_HIPPODROME_VARIABLE},
     .demo = {"The sandbox stands in for Marqo Cloud. Plant a bug in it, and go looking.",
              "fork-shares-configs", "forks"},
 };

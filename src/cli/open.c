@@ -191,7 +191,9 @@ static char *replay_command(const hpt_cli *cli)
         append_option(command, "bug", *bug);
     for (char **mode = flags->validation; mode && *mode; mode++)
         append_option(command, "validation", *mode);
-    append_option(command, "dialect", flags->dialect);
+    g_autofree char *dialect =
+        flags->dialect && cli->sandbox ? cli->program->stack->sandbox.dialect(cli->sandbox) : NULL;
+    append_option(command, "dialect", dialect);
     for (char **path = flags->config; path && *path; path++)
         append_option(command, "config", *path);
     append_option(command, "url", flags->url);

@@ -20,7 +20,8 @@ static int run(hpt_cli *cli, GError **error)
         g_autofree char *value = hpt_shell_word(halves[1]);
         g_string_append_printf(lines, "export %s=%s\n", halves[0], value);
     }
-    hpt_say("%s# ready\n", lines->str);
+    g_autofree char *dialect = cli->program->stack->sandbox.dialect(cli->sandbox);
+    hpt_say("%s# dialect %s\n# ready\n", lines->str, dialect);
     int number;
     sigwait(&ending, &number);
     return HPT_EXIT_CLEAN;

@@ -12,11 +12,13 @@
 typedef struct hpt_sb_call {
     hpt_sb_stack *stack;
     hpt_db *db;
+    const hpt_sb_dialect *dialect;
     const char *operation; /* its id */
     const json_t *headers;
     json_t *path, *query, *body; /* the body is NULL when none was sent */
     json_t *index;               /* the row of the index that the handler needs, if it needs one */
     const char *name;            /* that index's name, or else the one in the path */
+    bool got_larger;             /* it made or changed an index that is above the smallest size */
     hpt_sb_reply *reply;
 } hpt_sb_call;
 

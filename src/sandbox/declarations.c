@@ -2,6 +2,7 @@
 
 #include "openapi/document/catalog.h"
 #include "openapi/jsonschema/shape.h"
+#include "sandbox/vocabulary.h"
 #include "util/yaml.h"
 
 enum {
@@ -137,33 +138,32 @@ static void mount(json_t *paths, json_t *operation)
     json_object_del(operation, "method");
 }
 
-static json_t *derive(const hpt_sb_stack *stack, const hpt_sb_dialect *dialect, const char *service,
-                      unsigned document)
+static json_t *derive(const hpt_sb_stack *stack, const char *service, unsigned document)
 {
+    const hpt_sb_dialect *dialect = &stack->dialect;
     json_t *root = parse(hpt_catalog_text(service)), *paths = json_object(), *operation;
     json_auto_t *operations = take_apart(root);
     size_t i;
     json_array_foreach (operations, i, operation) {
-        hpt_sb_dialect_move(dialect, operation);
+        hpt_sb_move_operation(dialect, service, operation);
         for (const edit *change = edits; change < edits + G_N_ELEMENTS(edits); change++)
             if (change->documents & document && hpt_sb_bug(stack, change->bug) &&
                 g_str_equal(change->operation, hpt_json_text(operation, "/operationId")))
                 apply(change, operation);
-        if (dialect && document == PUBLISHED) {
+        if (document == PUBLISHED && !hpt_sb_dialect_is_plain(dialect)) {
             json_object_del(operation, "operationId");
             json_object_del(operation, "description");
         }
         mount(paths, operation);
     }
     json_object_set_new(root, "paths", paths);
-    hpt_sb_dialect_respell(dialect, service, root);
+    hpt_sb_reword_document(dialect, service, root);
     return root;
 }
 
-hpt_document *hpt_sb_enforced_document(const hpt_sb_stack *stack, const hpt_sb_dialect *dialect,
-                                       const char *service)
+hpt_document *hpt_sb_enforced_document(const hpt_sb_stack *stack, const char *service)
 {
-    json_auto_t *root = derive(stack, dialect, service, ENFORCED);
+    json_auto_t *root = derive(stack, service, ENFORCED);
     return hpt_document_new(root, service, NULL);
 }
 
@@ -183,10 +183,9 @@ static void drop_extensions(json_t *part)
     }
 }
 
-json_t *hpt_sb_published_document(const hpt_sb_stack *stack, const hpt_sb_dialect *dialect,
-                                  const char *service)
+json_t *hpt_sb_published_document(const hpt_sb_stack *stack, const char *service)
 {
-    json_t *root = derive(stack, dialect, service, PUBLISHED);
+    json_t *root = derive(stack, service, PUBLISHED);
     json_object_del(json_object_get(root, "info"), "description");
     drop_extensions(root);
     return root;

@@ -1,185 +1,163 @@
 #include "sandbox/dialect.h"
 
-enum side {
-    CATALOG,
-    DIALECT,
+#include "util/error.h"
+
+#define MOST_SECONDS 3600
+
+typedef struct toggle {
+    const char *name;
+    size_t offset;
+    const char *alternatives[4]; /* none if the value is a number of seconds */
+    double random_seconds;
+    bool never_random;
+} toggle;
+
+#define FIELD(name) offsetof(hpt_sb_dialect, name)
+
+static const toggle toggles[] = {
+    {"routes", FIELD(moved_routes), {"catalog", "moved"}},
+    {"fork-words", FIELD(other_fork_words), {"catalog", "other"}},
+    {"creation-seconds", FIELD(creation_seconds), .never_random = true},
 };
 
-/* One difference, in a list that ends with a NULL `where`. */
-typedef struct change {
-    const char *where;
-    const char *spelling[2]; /* by side */
-} change;
+static const toggle *const toggles_end = toggles + G_N_ELEMENTS(toggles);
 
-struct hpt_sb_dialect {
-    const change *paths;    /* a piece of every path, unless the route is documented */
-    const change *methods;  /* where: an operation */
-    const change *statuses; /* where: an operation */
-    const change *fields;   /* where: a service */
-    const change *states;   /* where: a service; values of `status` in its forks and jobs */
-};
-
-/* examples/second-dialect.yaml says the same to the tester. */
-static const hpt_sb_dialect second = {
-    .paths =
-        (const change[]){
-            {"", {"/api/v1/collections/", "/api/v1/collection-records/"}},
-            {"", {"/webhooks/metrics", "/webhooks/subscriptions"}},
-            {"", {"/api/account/csrf", "/api/auth/csrf-token"}},
-            {"", {"/api/account/signin", "/api/auth/login"}},
-            {"", {"/api/account/sso", "/api/auth/sso"}},
-            {"", {"/api/account/reset_password", "/api/auth/forgot-password"}},
-            {"", {"/api/api_keys", "/api/account/keys"}},
-            {"", {"/api/search/", "/api/console/search/"}},
-            {"", {"/api/merchandising/", "/api/merchandise/"}},
-            {"", {"/query-configs", "/query-overrides"}},
-            {"", {"}/forks", "}/index-forks"}},
-            {"", {"/api/v1/forks/", "/api/v1/admin/forks/"}},
-            {"", {"/admin/onboarding", "/admin/onboardings"}},
-            {"", {"}/setup", "}/onboard"}},
-            {"", {"/read-target", "/reads"}},
-            {"", {"}/profiles", "}/search-profiles"}},
-            {"", {"}/jobs", "}/sync-jobs"}},
-            {"", {"}/alarms", "}/monitoring/alarms"}},
-            {"", {"}/analytics", "}/analytics/summary"}},
-            {"", {"}/pixel", "}/pixel-mapping"}},
-            {NULL},
-        },
-    .methods =
-        (const change[]){
-            {"save_view", {"post", "put"}},
-            {"update_query_config", {"put", "patch"}},
-            {NULL},
-        },
-    .statuses =
-        (const change[]){
-            {"create_api_key", {"201", "200"}},
-            {"create_query_config", {"201", "200"}},
-            {"delete_query_config", {"204", "200"}},
-            {"create_fork", {"202", "201"}},
-            {NULL},
-        },
-    .fields =
-        (const change[]){
-            {"search_proxy", {"jobId", "taskId"}},
-            {"search_proxy", {"totalItems", "itemCount"}},
-            {"controller", {"exclusions", "hidden_products"}},
-            {"controller", {"document_id", "product_id"}},
-            {"admin_lambda", {"source_index_name", "sourceName"}},
-            {"admin_lambda", {"target_index_name", "targetName"}},
-            {"admin_lambda", {"quote_mode", "quoteMode"}},
-            {"admin_lambda", {"next_cursor", "nextToken"}},
-            {NULL},
-        },
-    .states =
-        (const change[]){
-            {"search_proxy", {"PENDING", "WAITING"}},
-            {"search_proxy", {"IN_PROGRESS", "WORKING"}},
-            {"search_proxy", {"COMPLETED", "SUCCEEDED"}},
-            {"admin_lambda", {"PENDING", "preparing"}},
-            {"admin_lambda", {"READY", "mirroring"}},
-            {"admin_lambda", {"CUT_OVER", "serving"}},
-            {"admin_lambda", {"COMPLETED", "finalized"}},
-            {"admin_lambda", {"ABORTED", "cancelled"}},
-            {NULL},
-        },
-};
-
-bool hpt_sb_dialect_find(const char *name, const hpt_sb_dialect **dialect, GError **error)
+static bool takes_seconds(const toggle *which)
 {
-    *dialect = g_strcmp0(name, "second") == 0 ? &second : NULL;
-    return *dialect || !name || g_str_equal(name, "catalog") ||
-           hpt_refuse(error, "unknown dialect \"%s\"; the choices are catalog, second", name);
+    return !which->alternatives[0];
 }
 
-/* How side `to` spells a word of the other side, or NULL if both spell it alike. */
-static const char *look_up(const change *list, const char *where, const char *word, enum side to)
+static double get(const hpt_sb_dialect *dialect, const toggle *which)
 {
-    for (; list && list->where; list++)
-        if (g_strcmp0(list->spelling[!to], word) == 0 && g_str_equal(list->where, where))
-            return list->spelling[to];
-    return NULL;
+    return takes_seconds(which) ? G_STRUCT_MEMBER(double, dialect, which->offset)
+                                : G_STRUCT_MEMBER(unsigned, dialect, which->offset);
 }
 
-static void respell_text(const change *list, const char *where, json_t *text, enum side to)
+static void set(hpt_sb_dialect *dialect, const toggle *which, double value)
 {
-    const char *other = look_up(list, where, json_string_value(text), to);
-    if (other)
-        json_string_set(text, other);
+    if (takes_seconds(which))
+        G_STRUCT_MEMBER(double, dialect, which->offset) = value;
+    else
+        G_STRUCT_MEMBER(unsigned, dialect, which->offset) = (unsigned)value;
 }
 
-static void respell_keys(const change *list, const char *where, json_t *object, enum side to)
+static void speak_second(hpt_sb_dialect *dialect)
 {
-    for (; list->where; list++) {
-        json_t *member = json_object_get(object, list->spelling[!to]);
-        if (member && g_str_equal(list->where, where)) {
-            json_object_set(object, list->spelling[to], member);
-            json_object_del(object, list->spelling[!to]);
-        }
+    dialect->second = dialect->moved_routes = dialect->other_fork_words = 1;
+}
+
+/* Each switch has a generator of its own, so that a new switch leaves the others' draws alone. */
+static void draw(hpt_sb_dialect *dialect, guint32 seed)
+{
+    dialect->second = 0;
+    for (const toggle *each = toggles; each < toggles_end; each++) {
+        if (each->never_random)
+            continue;
+        g_autoptr(GRand) random =
+            g_rand_new_with_seed_array((const guint32[]){seed, g_str_hash(each->name)}, 2);
+        int roll = g_rand_int_range(random, 0, 3);
+        if (takes_seconds(each))
+            set(dialect, each, roll == 1 ? each->random_seconds : 0);
+        else
+            set(dialect, each, each->alternatives[roll] ? roll : 0);
     }
 }
 
-void hpt_sb_dialect_move(const hpt_sb_dialect *dialect, json_t *operation)
+static bool parse_random(hpt_sb_dialect *dialect, const char *text, guint32 seed, GError **error)
 {
-    if (!dialect || g_str_equal(hpt_json_text(operation, "/x-hpt-evidence"), "documented"))
-        return;
-    g_autoptr(GString) path = g_string_new(hpt_json_text(operation, "/path"));
-    for (const change *piece = dialect->paths; piece->where; piece++)
-        g_string_replace(path, piece->spelling[CATALOG], piece->spelling[DIALECT], 1);
-    json_object_set_new(operation, "path", json_string(path->str));
-    const char *id = hpt_json_text(operation, "/operationId");
-    respell_text(dialect->methods, id, json_object_get(operation, "method"), DIALECT);
-    respell_keys(dialect->statuses, id, json_object_get(operation, "responses"), DIALECT);
+    guint64 number = seed;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, &number, NULL))
+        return hpt_refuse(error, "dialect random=%s: the value is a whole number, from 0 to %u",
+                          text, G_MAXUINT32);
+    draw(dialect, (guint32)number);
+    return true;
 }
 
-void hpt_sb_dialect_respell(const hpt_sb_dialect *dialect, const char *service, json_t *part)
+static bool parse_seconds(hpt_sb_dialect *dialect, const toggle *which, const char *text,
+                          GError **error)
 {
-    if (!dialect)
-        return;
-    respell_text(dialect->fields, service, part, DIALECT);
-    respell_text(dialect->states, service, part, DIALECT);
-    respell_keys(dialect->fields, service, part, DIALECT);
-    const char *key;
-    size_t i;
-    json_t *member;
-    json_array_foreach (part, i, member)
-        hpt_sb_dialect_respell(dialect, service, member);
-    json_object_foreach (part, key, member)
-        hpt_sb_dialect_respell(dialect, service, member);
+    char *end;
+    double seconds = g_ascii_strtod(text, &end);
+    if (end == text || *end || !(seconds >= 0 && seconds <= MOST_SECONDS))
+        return hpt_refuse(error, "dialect %s=%s: the value is seconds, from 0 to %d", which->name,
+                          text, MOST_SECONDS);
+    set(dialect, which, seconds);
+    return true;
 }
 
-static void translate(const hpt_sb_dialect *dialect, const hpt_operation *operation, json_t *value,
-                      enum side to)
+static bool parse_value(hpt_sb_dialect *dialect, const toggle *which, const char *text,
+                        GError **error)
 {
-    const char *service = operation->document->source, *key;
-    respell_keys(dialect->fields, service, value, to);
-    if (g_str_equal(operation->family, "forks") || g_str_equal(operation->family, "jobs"))
-        respell_text(dialect->states, service, json_object_get(value, "status"), to);
-    size_t i;
-    json_t *member;
-    json_array_foreach (value, i, member)
-        translate(dialect, operation, member, to);
-    json_object_foreach (value, key, member)
-        translate(dialect, operation, member, to);
+    if (takes_seconds(which))
+        return parse_seconds(dialect, which, text, error);
+    for (int i = 0; which->alternatives[i]; i++) {
+        if (g_str_equal(which->alternatives[i], text)) {
+            set(dialect, which, i);
+            return true;
+        }
+    }
+    g_autofree char *choices = g_strjoinv(", ", (char **)which->alternatives);
+    return hpt_refuse(error, "dialect %s=%s: the choices are %s", which->name, text, choices);
 }
 
-void hpt_sb_dialect_hear(const hpt_sb_dialect *dialect, const hpt_operation *operation,
-                         hpt_sb_call *call)
+static bool parse_one(hpt_sb_dialect *dialect, const char *word, guint32 seed, GError **error)
 {
-    if (!dialect)
-        return;
-    translate(dialect, operation, call->query, CATALOG);
-    translate(dialect, operation, call->body, CATALOG);
+    if (g_str_equal(word, "catalog")) {
+        *dialect = (hpt_sb_dialect){0};
+        return true;
+    }
+    if (g_str_equal(word, "second")) {
+        speak_second(dialect);
+        return true;
+    }
+    g_auto(GStrv) parts = g_strsplit(word, "=", 2);
+    if (g_strcmp0(parts[0], "random") == 0)
+        return parse_random(dialect, parts[1], seed, error);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const toggle *each = toggles; each < toggles_end; each++) {
+        if (g_strcmp0(parts[0], each->name) == 0)
+            return parse_value(dialect, each, parts[1] ? parts[1] : "", error);
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", each->name);
+    }
+    return hpt_refuse(error,
+                      "unknown dialect \"%s\"; the choices are catalog, second, random, random=N, "
+                      "and NAME=VALUE for %s",
+                      word, names->str);
 }
 
-void hpt_sb_dialect_say(const hpt_sb_dialect *dialect, const hpt_operation *operation,
-                        hpt_sb_reply *reply)
+bool hpt_sb_dialect_parse(hpt_sb_dialect *dialect, const char *text, guint32 seed, GError **error)
 {
-    if (!dialect)
-        return;
-    translate(dialect, operation, reply->json, DIALECT);
-    g_autofree char *status = g_strdup_printf("%u", reply->status);
-    const char *other = look_up(dialect->statuses, operation->id, status, DIALECT);
-    if (other)
-        reply->status = (unsigned)g_ascii_strtoull(other, NULL, 10);
+    *dialect = (hpt_sb_dialect){0};
+    g_auto(GStrv) words = g_strsplit(text ? text : "", ",", -1);
+    for (char **word = words; *word; word++)
+        if (!parse_one(dialect, g_strstrip(*word), seed, error))
+            return false;
+    return true;
+}
+
+char *hpt_sb_dialect_text(const hpt_sb_dialect *dialect)
+{
+    hpt_sb_dialect base = {0};
+    if (dialect->second)
+        speak_second(&base);
+    GString *text = g_string_new(dialect->second ? "second" : NULL);
+    for (const toggle *each = toggles; each < toggles_end; each++) {
+        double value = get(dialect, each);
+        if (value == get(&base, each))
+            continue;
+        char number[G_ASCII_DTOSTR_BUF_SIZE];
+        g_string_append_printf(text, "%s%s=%s", text->len ? "," : "", each->name,
+                               takes_seconds(each)
+                                   ? g_ascii_formatd(number, sizeof number, "%.10g", value)
+                                   : each->alternatives[(int)value]);
+    }
+    return g_string_free(text->len ? text : g_string_append(text, "catalog"), FALSE);
+}
+
+bool hpt_sb_dialect_is_plain(const hpt_sb_dialect *dialect)
+{
+    for (const toggle *each = toggles; each < toggles_end; each++)
+        if (each->offset != FIELD(creation_seconds) && get(dialect, each) != 0)
+            return false;
+    return !dialect->second;
 }

@@ -1,28 +1,27 @@
-/*
- * A dialect is the same services with other routes and spellings, as a real stack will have them.
- * Handlers speak only the catalog's. Wherever a dialect is taken, NULL is the catalog's.
- */
+/* A dialect is the sane ways in which a stack differs from the catalog: one switch for each. */
 #ifndef HPT_SANDBOX_DIALECT_H
 #define HPT_SANDBOX_DIALECT_H
 
-#include "openapi/document/document.h"
-#include "sandbox/call.h"
+#include <glib.h>
+#include <stdbool.h>
 
-typedef struct hpt_sb_dialect hpt_sb_dialect;
+/* Each field is the number of its switch's alternative, and 0 is the catalog's. */
+typedef struct hpt_sb_dialect {
+    /* Shapes and words. */
+    unsigned second; /* the second dialect's own fields, statuses and search_proxy routes */
+    unsigned moved_routes, other_fork_words;
 
-/* Sets `dialect` (borrowed) to the one with this name, which may be NULL. */
-bool hpt_sb_dialect_find(const char *name, const hpt_sb_dialect **dialect, GError **error);
+    /* Timing. */
+    double creation_seconds;
+} hpt_sb_dialect;
 
-/* Changes the `path`, `method` and `responses` of an operation object. */
-void hpt_sb_dialect_move(const hpt_sb_dialect *dialect, json_t *operation);
+/* Reads the value of --dialect, which may be NULL. A plain "random" is drawn from `seed`. */
+bool hpt_sb_dialect_parse(hpt_sb_dialect *dialect, const char *text, guint32 seed, GError **error);
 
-/* Respells the fields and states in all or part of a service's document, in place. */
-void hpt_sb_dialect_respell(const hpt_sb_dialect *dialect, const char *service, json_t *part);
+/* Text (new) that parses to the same dialect with any seed. */
+char *hpt_sb_dialect_text(const hpt_sb_dialect *dialect);
 
-/* Puts a call's query and body into the catalog's words, and its reply into the dialect's. */
-void hpt_sb_dialect_hear(const hpt_sb_dialect *dialect, const hpt_operation *operation,
-                         hpt_sb_call *call);
-void hpt_sb_dialect_say(const hpt_sb_dialect *dialect, const hpt_operation *operation,
-                        hpt_sb_reply *reply);
+/* Whether it is the catalog's, however slow. */
+bool hpt_sb_dialect_is_plain(const hpt_sb_dialect *dialect);
 
 #endif

@@ -114,7 +114,7 @@ static bool start_jobs(hpt_sb_call *call, json_t *items)
         if (i == 0)
             hpt_sb_answer(call, 202, json_pack("{sO}", "jobId", id));
     }
-    hpt_sb_later(stack, run_jobs_up_to, json_integer(stack->serial));
+    hpt_sb_later(stack, stack->pace.job, run_jobs_up_to, json_integer(stack->serial));
     return true;
 }
 

@@ -67,7 +67,8 @@ static bool create_fork(hpt_sb_call *call)
     json_t *id = hpt_sb_new_id();
     hpt_db_write(call->db, "INSERT INTO forks VALUES (?, ?, 'PENDING', ?, ?, ?)", "IOsso",
                  ++call->stack->serial, id, call->name, target, hpt_sb_timestamp(call->stack));
-    hpt_sb_later(call->stack, become_ready, id);
+    hpt_sb_later(call->stack, call->stack->pace.creation, become_ready, id);
+    call->stack->bill.forks++;
     return answer_fork(call, 202, id);
 }
 

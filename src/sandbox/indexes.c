@@ -45,7 +45,12 @@ bool hpt_sb_add_index(hpt_sb_call *call, const char *name, json_t *fields)
                       "IsOoo", ++stack->serial, name, fields, hpt_sb_timestamp(stack),
                       hpt_sb_default_settings()))
         return hpt_sb_refuse(call, 409, "index %s already exists", name);
-    hpt_sb_later(stack, become_ready, json_string(name));
+    hpt_sb_later(stack, stack->pace.creation, become_ready, json_string(name));
+    json_int_t creating =
+        hpt_db_int(call->db, "SELECT count(*) FROM indexes WHERE status = 'CREATING'", "");
+    stack->bill.indexes++;
+    stack->bill.most_at_once = MAX(stack->bill.most_at_once, creating);
+    call->got_larger = hpt_sb_is_larger(fields);
     return true;
 }
 
@@ -67,6 +72,7 @@ static void store_fields(hpt_sb_call *call, json_t *fields)
 {
     hpt_db_write(call->db, "UPDATE indexes SET fields = ? WHERE name = ?", "Os", fields,
                  call->name);
+    call->got_larger = hpt_sb_is_larger(fields);
 }
 
 static bool create(hpt_sb_call *call, json_t *sent)
@@ -158,7 +164,8 @@ static bool modify_index(hpt_sb_call *call)
         return false;
     store_fields(call, after);
     set_status(call->db, call->name, "MODIFYING");
-    hpt_sb_later(call->stack, become_ready, json_string(call->name));
+    hpt_sb_later(call->stack, call->stack->pace.modification, become_ready,
+                 json_string(call->name));
     return hpt_sb_answer(call, 200, json_pack("{sb}", "acknowledged", true));
 }
 
@@ -185,7 +192,7 @@ static bool delete_index(hpt_sb_call *call)
     hpt_sb_leave_copy(call->stack, "deleted-index-stays-searchable",
                       hpt_sb_get(call->index, "name"), call->index);
     set_status(call->db, call->name, "DELETING");
-    hpt_sb_later(call->stack, become_deleted, json_string(call->name));
+    hpt_sb_later(call->stack, call->stack->pace.deletion, become_deleted, json_string(call->name));
     return hpt_sb_answer(call, 200, json_pack("{sb}", "acknowledged", true));
 }
 

@@ -44,6 +44,8 @@ static void respond_about_sandbox(const hpt_sandbox *sandbox, const char *target
         reply->json = hpt_sb_seeded_rows(sandbox->stack);
     else if (g_str_equal(target, "/_sandbox/leftovers"))
         reply->json = hpt_sb_leftovers(sandbox->stack);
+    else if (g_str_equal(target, "/_sandbox/creations"))
+        reply->json = hpt_sb_bill_page(&sandbox->stack->bill);
     reply->status = reply->json ? 200 : 404;
     for (size_t i = 0; i < HPT_SB_SERVICES; i++) {
         const hpt_document *document = hpt_sb_service_document(sandbox->services[i]);
@@ -93,11 +95,11 @@ static hpt_sandbox *assemble(const hpt_sandbox_options *options, const hpt_sb_we
     gint64 now = g_get_real_time();
     sandbox->epoch = now - sandbox->clock(sandbox->clock_data);
     gint64 lag = (options->lag_ms ? options->lag_ms : DEFAULT_LAG_MS) * G_TIME_SPAN_MILLISECOND;
-    sandbox->stack = hpt_sb_stack_new(weather, lag, options->seed, now);
+    sandbox->stack = hpt_sb_stack_new(weather, dialect, lag, options->seed, now);
     hpt_sb_seed(sandbox->stack);
     sandbox->stack->bugs = g_strdupv((char **)options->bugs);
     for (size_t i = 0; i < HPT_SB_SERVICES; i++) {
-        sandbox->services[i] = hpt_sb_service_new(i, sandbox->stack, dialect);
+        sandbox->services[i] = hpt_sb_service_new(i, sandbox->stack);
         sandbox->ports[i].service = sandbox->services[i];
     }
     return sandbox;
@@ -106,14 +108,14 @@ static hpt_sandbox *assemble(const hpt_sandbox_options *options, const hpt_sb_we
 hpt_sandbox *hpt_sandbox_start(const hpt_sandbox_options *options, GError **error)
 {
     hpt_sb_weather weather = {0};
-    const hpt_sb_dialect *dialect;
+    hpt_sb_dialect dialect;
     if (!hpt_sb_weather_parse(&weather, options->weather, error) ||
-        !hpt_sb_dialect_find(options->dialect, &dialect, error))
+        !hpt_sb_dialect_parse(&dialect, options->dialect, options->seed, error))
         return NULL;
     for (const char *const *name = options->bugs; name && *name; name++)
         if (!check_bug(*name, error))
             return NULL;
-    g_autoptr(hpt_sandbox) sandbox = assemble(options, &weather, dialect);
+    g_autoptr(hpt_sandbox) sandbox = assemble(options, &weather, &dialect);
     for (const char *const *setting = options->validation; setting && *setting; setting++)
         if (!hpt_sb_set_validation(sandbox->services, *setting, error))
             return NULL;
@@ -162,5 +164,12 @@ GStrv hpt_sandbox_environment(const hpt_sandbox *sandbox)
 
 double hpt_sandbox_longest_lag_seconds(const hpt_sandbox *sandbox)
 {
-    return (double)sandbox->stack->lag / G_USEC_PER_SEC + sandbox->stack->weather.lag_ms / 1000;
+    const hpt_sb_stack *stack = sandbox->stack;
+    return (double)hpt_sb_pace_longest(&stack->pace) / G_USEC_PER_SEC +
+           stack->weather.lag_ms / 1000;
+}
+
+char *hpt_sandbox_dialect(const hpt_sandbox *sandbox)
+{
+    return hpt_sb_dialect_text(&sandbox->stack->dialect);
 }

@@ -10,9 +10,9 @@ typedef struct hpt_sandbox hpt_sandbox;
 typedef struct hpt_sandbox_options {
     const char *const *bugs;    /* names of planted bugs to switch on */
     const char *const *weather; /* "NAME" or "NAME=VALUE" for each kind of weather, or "all" */
-    const char *dialect;        /* "catalog" (the default) or "second" */
+    const char *dialect;        /* as --dialect takes it; default "catalog" */
     unsigned lag_ms;            /* how long index changes, forks and jobs take; default a few */
-    guint32 seed;               /* for the weather, and for bugs that show only sometimes */
+    guint32 seed;               /* for the weather, a random dialect, and flaky bugs */
 
     /* "enforce" (the default), "warn" or "off" for every operation; "OPERATION=MODE" for one. */
     const char *const *validation;
@@ -30,7 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_sandbox, hpt_sandbox_stop)
 /* The "HIPPOTHESIS_NAME=value" strings that point a client at this sandbox (new). */
 GStrv hpt_sandbox_environment(const hpt_sandbox *sandbox);
 
-/* The longest that any write takes to show in any read, with this sandbox's lag and weather. */
+/* The longest that any write takes to show in any read, with its lag, weather and dialect. */
 double hpt_sandbox_longest_lag_seconds(const hpt_sandbox *sandbox);
+
+/* The switches in force (new), as --dialect takes them and with none left to the seed. */
+char *hpt_sandbox_dialect(const hpt_sandbox *sandbox);
 
 #endif

@@ -7,8 +7,12 @@
 static json_t *perform(hpt_sb_stack *stack, const char *id, const char *index, json_t *body)
 {
     g_auto(hpt_sb_reply) reply = {0};
-    g_auto(hpt_sb_call)
-        call = {.stack = stack, .db = stack->db, .operation = id, .body = body, .reply = &reply};
+    g_auto(hpt_sb_call) call = {.stack = stack,
+                                .db = stack->db,
+                                .dialect = &stack->dialect,
+                                .operation = id,
+                                .body = body,
+                                .reply = &reply};
     call.path = json_pack("{ss*}", "index_name", index);
     if (!hpt_sb_handle(&call, hpt_sb_handler_of(id)))
         g_error("sandbox: seeding with %s: %s", id, hpt_json_text(reply.json, "/error"));
@@ -63,8 +67,8 @@ static void seed_tenant(hpt_sb_stack *stack, const char *name)
 
 void hpt_sb_seed(hpt_sb_stack *stack)
 {
-    gint64 lag = stack->lag;
-    stack->lag = 0;
+    hpt_sb_pace pace = stack->pace;
+    stack->pace = (hpt_sb_pace){0};
     json_auto_t *key = perform(stack, "create_api_key", NULL,
                                json_pack("{ssss}", "name", "default", "scope", "admin"));
     stack->api_key = g_strdup(hpt_json_text(key, "/key"));
@@ -76,7 +80,8 @@ void hpt_sb_seed(hpt_sb_stack *stack)
     }
     hpt_db_replica(stack->db, G_MAXINT64);
     stack->seeded = stack->serial;
-    stack->lag = lag;
+    stack->pace = pace;
+    stack->bill = (hpt_sb_bill){0};
 }
 
 json_t *hpt_sb_seeded_rows(hpt_sb_stack *stack)

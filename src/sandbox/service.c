@@ -4,6 +4,7 @@
 #include "sandbox/declarations.h"
 #include "sandbox/dispatch.h"
 #include "sandbox/input.h"
+#include "sandbox/vocabulary.h"
 
 /* The share of 429s that ask for a second's wait; the rest ask for none, to keep runs quick. */
 #define SHARE_OF_REAL_WAITS 0.002
@@ -34,20 +35,18 @@ typedef struct route {
 struct hpt_sb_service {
     const framework *framework;
     hpt_sb_stack *stack;
-    const hpt_sb_dialect *dialect;
     hpt_document *document;
     char *published; /* its live document, made when first asked for */
     route *routes;   /* one for each of the document's operations */
     guint64 requests;
 };
 
-hpt_sb_service *hpt_sb_service_new(size_t which, hpt_sb_stack *stack, const hpt_sb_dialect *dialect)
+hpt_sb_service *hpt_sb_service_new(size_t which, hpt_sb_stack *stack)
 {
     hpt_sb_service *service = g_new0(hpt_sb_service, 1);
     service->framework = &frameworks[which];
     service->stack = stack;
-    service->dialect = dialect;
-    service->document = hpt_sb_enforced_document(stack, dialect, service->framework->service);
+    service->document = hpt_sb_enforced_document(stack, service->framework->service);
     service->routes = g_new0(route, service->document->operation_count);
     for (size_t i = 0; i < service->document->operation_count; i++) {
         const hpt_operation *operation = &service->document->operations[i];
@@ -110,8 +109,7 @@ bool hpt_sb_set_validation(hpt_sb_service *const services[HPT_SB_SERVICES], cons
 static const char *published(hpt_sb_service *service)
 {
     if (!service->published) {
-        json_auto_t *root = hpt_sb_published_document(service->stack, service->dialect,
-                                                      service->framework->service);
+        json_auto_t *root = hpt_sb_published_document(service->stack, service->framework->service);
         service->published = hpt_json_dump(root);
     }
     return service->published;
@@ -157,8 +155,7 @@ static bool admit(hpt_sb_call *call, const hpt_sb_request *request, const route 
            hpt_sb_input_read(&to->input, request, call);
 }
 
-static void answer_routed(const hpt_sb_dialect *dialect, hpt_sb_call *call,
-                          const hpt_sb_request *request, const route *to)
+static void answer_routed(hpt_sb_call *call, const hpt_sb_request *request, const route *to)
 {
     call->operation = to->handler->id;
     bool writes = !g_str_equal(request->method, "GET") && !(to->handler->needs & HPT_SB_READS);
@@ -166,9 +163,9 @@ static void answer_routed(const hpt_sb_dialect *dialect, hpt_sb_call *call,
     bool arrives =
         mishap == HPT_SB_NO_MISHAP || mishap == HPT_SB_FAIL_AFTER || mishap == HPT_SB_DROP_AFTER;
     if (arrives && admit(call, request, to)) {
-        hpt_sb_dialect_hear(dialect, to->input.operation, call);
+        hpt_sb_reword_request(call, to->input.operation);
         hpt_sb_handle(call, to->handler);
-        hpt_sb_dialect_say(dialect, to->input.operation, call->reply);
+        hpt_sb_reword_reply(call, to->input.operation);
     }
     if (mishap != HPT_SB_NO_MISHAP)
         suffer(call, mishap);
@@ -180,6 +177,7 @@ void hpt_sb_service_respond(hpt_sb_service *service, const hpt_sb_request *reque
     g_auto(hpt_sb_call) call = {
         .stack = service->stack,
         .db = service->stack->db,
+        .dialect = &service->stack->dialect,
         .headers = request->headers,
         .reply = reply,
     };
@@ -188,9 +186,10 @@ void hpt_sb_service_respond(hpt_sb_service *service, const hpt_sb_request *reque
     const route *to =
         operation ? &service->routes[operation - service->document->operations] : NULL;
     if (to && to->handler)
-        answer_routed(service->dialect, &call, request, to);
+        answer_routed(&call, request, to);
     else
         answer_unrouted(service, &call, request);
+    hpt_sb_bill_request(&service->stack->bill, call.operation, request, call.got_larger);
     g_autofree char *id =
         g_strdup_printf("%s-%" G_GUINT64_FORMAT, service->framework->service, ++service->requests);
     hpt_sb_reply_add_header(reply, "X-Request-Id", id);

@@ -2,15 +2,15 @@
 #ifndef HPT_SANDBOX_SERVICE_H
 #define HPT_SANDBOX_SERVICE_H
 
-#include "sandbox/dialect.h"
+#include "openapi/document/document.h"
+#include "sandbox/call.h"
 
 #define HPT_SB_SERVICES 3
 
 typedef struct hpt_sb_service hpt_sb_service;
 
 /* Service number `which`, compiled from the catalog. It borrows the stack. */
-hpt_sb_service *hpt_sb_service_new(size_t which, hpt_sb_stack *stack,
-                                   const hpt_sb_dialect *dialect);
+hpt_sb_service *hpt_sb_service_new(size_t which, hpt_sb_stack *stack);
 void hpt_sb_service_free(hpt_sb_service *service);
 
 /* The document that it routes by (borrowed). Its `source` is the service's name. */

@@ -46,13 +46,15 @@ static void free_task(void *data)
     g_free(data);
 }
 
-hpt_sb_stack *hpt_sb_stack_new(const hpt_sb_weather *weather, gint64 lag, guint32 seed, gint64 now)
+hpt_sb_stack *hpt_sb_stack_new(const hpt_sb_weather *weather, const hpt_sb_dialect *dialect,
+                               gint64 lag, guint32 seed, gint64 now)
 {
     hpt_sb_stack stack = {
         .db = hpt_db_open(tables, weather->lag_ms > 0),
         .weather = *weather,
+        .dialect = *dialect,
+        .pace = hpt_sb_pace_of(dialect, lag),
         .random = g_rand_new_with_seed(seed),
-        .lag = lag,
         .now = now,
         .edge = json_object(),
         .admin_token = hpt_sb_new_secret("token"),
@@ -96,10 +98,13 @@ void hpt_sb_advance(hpt_sb_stack *stack, gint64 now)
     set_clock(stack, now);
 }
 
-void hpt_sb_later(hpt_sb_stack *stack, hpt_sb_work *work, json_t *subject)
+void hpt_sb_later(hpt_sb_stack *stack, hpt_sb_span span, hpt_sb_work *work, json_t *subject)
 {
-    task later = {stack->now + stack->lag, work, subject};
-    g_queue_push_tail(&stack->tasks, g_memdup2(&later, sizeof later));
+    task later = {stack->now + span.total, work, subject};
+    GList *before = stack->tasks.tail;
+    while (before && ((task *)before->data)->due > later.due)
+        before = before->prev;
+    g_queue_insert_after(&stack->tasks, before, g_memdup2(&later, sizeof later));
 }
 
 hpt_db *hpt_sb_lagging(hpt_sb_stack *stack)

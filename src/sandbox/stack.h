@@ -2,7 +2,9 @@
 #ifndef HPT_SANDBOX_STACK_H
 #define HPT_SANDBOX_STACK_H
 
+#include "sandbox/bill.h"
 #include "sandbox/db.h"
+#include "sandbox/pace.h"
 #include "sandbox/weather.h"
 #include "util/json.h"
 
@@ -13,9 +15,11 @@
 typedef struct hpt_sb_stack {
     hpt_db *db;
     hpt_sb_weather weather;
+    hpt_sb_dialect dialect;
+    hpt_sb_pace pace;
+    hpt_sb_bill bill;
     GStrv bugs; /* the planted bugs that are on, or NULL */
     GRand *random;
-    gint64 lag;        /* how long background work takes, in microseconds */
     gint64 now;        /* microseconds since 1970; it stands still during a request */
     GQueue tasks;      /* background work, soonest first */
     json_int_t serial; /* the last `seq` given to a row */
@@ -24,15 +28,17 @@ typedef struct hpt_sb_stack {
     char *api_key, *admin_token, *password;
 } hpt_sb_stack;
 
-hpt_sb_stack *hpt_sb_stack_new(const hpt_sb_weather *weather, gint64 lag, guint32 seed, gint64 now);
+/* `lag` is how long background work takes, in microseconds. */
+hpt_sb_stack *hpt_sb_stack_new(const hpt_sb_weather *weather, const hpt_sb_dialect *dialect,
+                               gint64 lag, guint32 seed, gint64 now);
 void hpt_sb_stack_free(hpt_sb_stack *stack);
 
 /* Moves the clock on to `now`, doing the work that falls due on the way. */
 void hpt_sb_advance(hpt_sb_stack *stack, gint64 now);
 
-/* Has `work` done once the lag has passed. Takes `subject`. */
+/* Has `work` done at the end of a span that starts now. Takes `subject`. */
 typedef void hpt_sb_work(hpt_sb_stack *stack, const json_t *subject);
-void hpt_sb_later(hpt_sb_stack *stack, hpt_sb_work *work, json_t *subject);
+void hpt_sb_later(hpt_sb_stack *stack, hpt_sb_span span, hpt_sb_work *work, json_t *subject);
 
 /* The database as the views that lag see it (borrowed). */
 hpt_db *hpt_sb_lagging(hpt_sb_stack *stack);
