@@ -61,6 +61,7 @@ static bool create_api_key(hpt_sb_call *call)
     hpt_sb_stack *stack = call->stack;
     json_t *name = hpt_sb_get(call->body, "name");
     if (hpt_db_int(call->db, "SELECT 1 FROM api_keys WHERE name = ?", "O", name) &&
+        !call->dialect->duplicate_key_name_allowed &&
         !hpt_sb_bug(stack, "duplicate-key-name-accepted"))
         return hpt_sb_refuse(call, 409, "a key with this name already exists");
     g_autofree char *key = hpt_sb_new_secret("key");
@@ -80,7 +81,7 @@ static bool delete_api_key(hpt_sb_call *call)
     json_t *id = hpt_sb_get(call->path, "key_id");
     json_auto_t *key = hpt_db_row(call->db, SELECT_KEYS "WHERE id = ?", "O", id);
     if (!key)
-        return hpt_sb_refuse(call, 404, "API key not found");
+        return hpt_sb_answer_deleted(call, call->dialect->missing_delete_succeeds.key, "API key");
     hpt_db_write(call->db,
                  hpt_sb_bug(call->stack, "key-delete-takes-the-newest")
                      ? "DELETE FROM api_keys WHERE seq = (SELECT max(seq) FROM api_keys) OR id = ?"

@@ -1,40 +1,51 @@
 /* Aliases, and where aliases and forks send a read or a write. */
 #include "sandbox/handlers.h"
 
+#include "util/json_edit.h"
+
 /* The two kinds, spelled as in `index_aliases` and in the columns that switch them on. */
 static const char *const kinds[] = {"doc_reads", "doc_writes"};
 
-static json_t *targets(hpt_db *db, const json_t *index, const char *kind)
+static json_t *targets(const hpt_sb_stack *stack, hpt_db *db, const json_t *index, const char *kind)
 {
     if (!json_is_true(hpt_sb_get(index, kind)))
         return json_array();
-    return hpt_db_rows(db, "SELECT target FROM aliases WHERE index_name = ? AND kind = ?", "Os",
-                       hpt_sb_get(index, "name"), kind);
+    return hpt_db_rows(db,
+                       "SELECT target FROM aliases WHERE index_name = ? AND kind = ?"
+                       " AND (NOT ? OR target IN (SELECT name FROM live_indexes))",
+                       "Osb", hpt_sb_get(index, "name"), kind,
+                       stack->dialect.deleted_alias_target_kept);
 }
 
 static json_t *cutover_target(hpt_sb_stack *stack, hpt_db *db, json_t *source)
 {
     return hpt_db_row(db,
-                      "SELECT target_index_name FROM forks"
+                      "SELECT target_index_name FROM live_forks"
                       " WHERE source_index_name = ? AND status IN (?, ?)",
                       "Oss", source, hpt_sb_bug(stack, "cutover-leaves-reads") ? "" : "CUT_OVER",
                       hpt_sb_bug(stack, "cleanup-undoes-cutover") ? "" : "COMPLETED");
 }
 
-static json_t *follow_reads(hpt_sb_stack *stack, hpt_db *db, const char *name)
+/* The name (new) from which a read follows cutovers, or NULL if it gets 404. */
+static json_t *first_stop(hpt_sb_stack *stack, hpt_db *db, const char *name)
 {
-    json_auto_t *at = json_string(name);
     json_auto_t *named = hpt_sb_live_index(db, name);
+    if (!named)
+        return hpt_db_row(db, "SELECT target FROM successors WHERE name = ?", "s", name);
     if (!json_is_true(hpt_sb_get(named, "set_up")))
         return NULL;
-    json_auto_t *read_targets = targets(db, named, "doc_reads");
-    json_t *next = json_incref(json_array_get(read_targets, 0));
-    if (!next && !(next = cutover_target(stack, db, at)))
-        return json_incref(named);
-    for (; next; next = cutover_target(stack, db, at)) {
+    json_auto_t *read_targets = targets(stack, db, named, "doc_reads");
+    json_t *target = json_array_get(read_targets, 0);
+    return target ? json_incref(target) : json_string(name);
+}
+
+static json_t *follow_reads(hpt_sb_stack *stack, hpt_db *db, const char *name)
+{
+    json_auto_t *at = first_stop(stack, db, name);
+    if (!at)
+        return NULL;
+    for (json_t *next; (next = cutover_target(stack, db, at)); at = next)
         json_decref(at);
-        at = next;
-    }
     return hpt_sb_live_index(db, json_string_value(at));
 }
 
@@ -64,28 +75,82 @@ json_t *hpt_sb_receiving_indexes(hpt_sb_call *call)
     json_t *names = json_pack("[s]", call->name);
     if (hpt_sb_bug_in(call, "mirror-skips-deletes", "delete_documents"))
         return names;
-    add_new_names(names, targets(call->db, call->index, "doc_writes"));
+    add_new_names(names, targets(call->stack, call->db, call->index, "doc_writes"));
     size_t reach = hpt_sb_bug(call->stack, "mirror-stops-at-first-fork") ? 1 : G_MAXSIZE;
     const char *ended = hpt_sb_bug(call->stack, "abort-keeps-mirroring") ? "" : "ABORTED";
     for (size_t i = 0; i < MIN(json_array_size(names), reach); i++)
         add_new_names(names, hpt_db_rows(call->db,
-                                         "SELECT target_index_name FROM forks"
+                                         "SELECT target_index_name FROM live_forks"
                                          " WHERE source_index_name = ? AND status != ?",
                                          "Os", json_array_get(names, i), ended));
     return names;
 }
 
-/* The name (new) of the live index with this id, or NULL. */
-static json_t *live_name(hpt_db *db, json_t *id)
+static json_t *entries(hpt_db *db, const json_t *index, const char *kind)
 {
-    return hpt_db_row(db, "SELECT name FROM live_indexes WHERE ? || name = ?", "sO",
-                      HPT_SB_ACCOUNT "-", id);
+    return hpt_db_rows(db,
+                       "SELECT entry FROM aliases WHERE index_name = ? AND kind = ? ORDER BY seq",
+                       "Os", hpt_sb_get(index, "name"), kind);
+}
+
+static bool lists(const json_t *listed, const json_t *id)
+{
+    json_auto_t *ids = hpt_json_pluck(listed, "/index_id");
+    return hpt_json_contains(ids, id);
+}
+
+static void show_write_target(json_t *listed, size_t place, const char *name)
+{
+    json_auto_t *id = hpt_sb_index_id(name);
+    if (!lists(listed, id))
+        json_array_insert_new(listed, place, json_pack("{sO}", "index_id", id));
+}
+
+/* They are only shown: the stored aliases stay as they are, and come back when the fork ends. */
+static void show_forks(hpt_db *db, const char *source, json_t *aliases)
+{
+    json_auto_t *forks = hpt_db_rows(db,
+                                     "SELECT target_index_name AS target, status FROM live_forks"
+                                     " WHERE source_index_name = ? AND status != 'ABORTED'"
+                                     " ORDER BY seq",
+                                     "s", source);
+    json_t *writes = hpt_json_at(aliases, "/doc_writes/targets"), *fork;
+    size_t i;
+    json_array_foreach (forks, i, fork) {
+        const char *target = hpt_json_text(fork, "/target");
+        show_write_target(writes, 0, source);
+        show_write_target(writes, json_array_size(writes), target);
+        if (hpt_text_is(fork, "/status", "CUT_OVER") || hpt_text_is(fork, "/status", "COMPLETED"))
+            json_object_set_new(aliases, "doc_reads",
+                                json_pack("{sb s[{sosi}]}", "enabled", true, "targets", "index_id",
+                                          hpt_sb_index_id(target), "weight", 1));
+    }
+}
+
+json_t *hpt_sb_aliases(hpt_sb_stack *stack, const json_t *index)
+{
+    json_t *aliases = json_object();
+    for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)
+        json_object_set_new(aliases, kinds[k],
+                            json_pack("{sOso}", "enabled", hpt_sb_get(index, kinds[k]), "targets",
+                                      entries(stack->db, index, kinds[k])));
+    if (stack->dialect.fork_aliases_listed)
+        show_forks(stack->db, hpt_json_text(index, "/name"), aliases);
+    return aliases;
+}
+
+/* The name (new) of the live index that has this id and a settings record, or NULL. */
+static json_t *live_name(hpt_sb_call *call, json_t *id)
+{
+    return hpt_db_row(call->db,
+                      "SELECT name FROM live_indexes WHERE ? || name = ? AND (set_up OR NOT ?)",
+                      "sOb", HPT_SB_ACCOUNT "-", id, call->dialect->only_stores_have_records);
 }
 
 /* Appends a target, unless it is listed or not live. Takes `entry`. */
 static void append(hpt_sb_call *call, const char *kind, json_t *entry)
 {
-    json_auto_t *target = live_name(call->db, hpt_sb_get(entry, "index_id"));
+    json_auto_t *target = live_name(call, hpt_sb_get(entry, "index_id"));
     if (target)
         hpt_db_write(call->db, "INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?, ?)", "IssOO",
                      ++call->stack->serial, call->name, kind, target, entry);
@@ -128,7 +193,7 @@ void hpt_sb_import_aliases(hpt_sb_call *call, const json_t *aliases, const json_
 static json_t *find_target(hpt_sb_call *call)
 {
     json_t *id = hpt_sb_get(call->body, "targetIndexId");
-    json_auto_t *name = live_name(call->db, id);
+    json_auto_t *name = live_name(call, id);
     if (!name)
         hpt_sb_refuse(call, 404, "target index not found");
     return name ? id : NULL;
@@ -139,8 +204,10 @@ static bool add_write_target(hpt_sb_call *call)
     json_t *id = find_target(call);
     if (!id)
         return false;
-    if (!hpt_db_int(call->db, "SELECT 1 FROM aliases WHERE index_name = ? AND kind = 'doc_writes'",
-                    "s", call->name))
+    json_auto_t *listed = entries(call->db, call->index, "doc_writes");
+    if (call->dialect->duplicate_write_target_refused && lists(listed, id))
+        return hpt_sb_refuse(call, 409, "the index is a write target already");
+    if (json_array_size(listed) == 0)
         append(call, "doc_writes", json_pack("{so}", "index_id", hpt_sb_index_id(call->name)));
     append(call, "doc_writes", json_pack("{sO}", "index_id", id));
     return hpt_sb_answer_record(call);
@@ -152,7 +219,8 @@ static bool remove_write_target(hpt_sb_call *call)
                       "DELETE FROM aliases"
                       " WHERE index_name = ? AND kind = 'doc_writes' AND ? || target = ?",
                       "ssO", call->name, HPT_SB_ACCOUNT "-",
-                      hpt_sb_get(call->path, "target_index_id")))
+                      hpt_sb_get(call->path, "target_index_id")) &&
+        !call->dialect->missing_delete_succeeds.write_target)
         return hpt_sb_refuse(call, 404, "write target not found");
     return hpt_sb_answer_record(call);
 }
@@ -180,9 +248,9 @@ static bool set_read_target(hpt_sb_call *call)
 }
 
 const hpt_sb_handler hpt_sb_alias_handlers[] = {
-    {"add_write_target", add_write_target, HPT_SB_LIVE},
-    {"remove_write_target", remove_write_target, HPT_SB_LIVE},
-    {"set_write_enabled", set_write_enabled, HPT_SB_LIVE},
-    {"set_read_target", set_read_target, HPT_SB_LIVE},
+    {"add_write_target", add_write_target, HPT_SB_RECORD},
+    {"remove_write_target", remove_write_target, HPT_SB_RECORD},
+    {"set_write_enabled", set_write_enabled, HPT_SB_RECORD},
+    {"set_read_target", set_read_target, HPT_SB_RECORD},
     {NULL},
 };

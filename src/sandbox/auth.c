@@ -68,6 +68,8 @@ void hpt_sb_start_session(hpt_sb_call *call)
 
 static bool check_session(hpt_sb_call *call, const char *method)
 {
+    if (g_str_equal(bearer_token(call), call->stack->admin_token))
+        return true;
     json_auto_t *session = find_session(call);
     if (!session)
         return hpt_sb_refuse(call, 401, "Authentication credentials were not provided.");

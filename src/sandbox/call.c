@@ -21,10 +21,10 @@ bool hpt_sb_answer_list(hpt_sb_call *call, const char *key, json_t *list)
     return hpt_sb_answer(call, 200, json_pack("{so}", key, list));
 }
 
-bool hpt_sb_answer_deleted(hpt_sb_call *call, int rows, const char *instance)
+bool hpt_sb_answer_deleted(hpt_sb_call *call, bool succeeded, const char *instance)
 {
-    return rows ? hpt_sb_answer(call, 204, NULL)
-                : hpt_sb_refuse(call, 404, "%s not found", instance);
+    return succeeded ? hpt_sb_answer(call, 204, NULL)
+                     : hpt_sb_refuse(call, 404, "%s not found", instance);
 }
 
 bool hpt_sb_refuse(hpt_sb_call *call, unsigned status, const char *format, ...)

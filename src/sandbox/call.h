@@ -29,10 +29,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hpt_sb_call, hpt_sb_call_clear)
 enum {
     HPT_SB_WRITE_SCOPE = 1, /* an API key needs read_write or admin scope */
     HPT_SB_ADMIN_SCOPE = 2,
-    HPT_SB_LIVE = 4,    /* the path's index is live */
-    HPT_SB_SET_UP = 8,  /* and set up */
-    HPT_SB_SERVED = 16, /* and so in the proxy view; `index` is the one that serves its reads */
-    HPT_SB_READS = 32,  /* no check: the operation changes nothing, whatever its method */
+    HPT_SB_LIVE = 4,     /* the path's index is live */
+    HPT_SB_SET_UP = 8,   /* and set up */
+    HPT_SB_SERVED = 16,  /* and so in the proxy view; `index` is the one that serves its reads */
+    HPT_SB_RECORD = 32,  /* the path's index is live and has a settings record */
+    HPT_SB_READS = 64,   /* no check: the operation changes nothing, whatever its method */
+    HPT_SB_CACHED = 128, /* no check: a dialect with a cache repeats its answers */
 };
 
 /* `handle` returns what hpt_sb_answer() or hpt_sb_refuse() does. A table ends with a NULL id. */
@@ -48,8 +50,8 @@ bool hpt_sb_answer(hpt_sb_call *call, unsigned status, json_t *body);
 /* Answers 200 with an object whose only member is `list`, which it takes. */
 bool hpt_sb_answer_list(hpt_sb_call *call, const char *key, json_t *list);
 
-/* Answers 204 if `rows` were deleted, and otherwise 404 about the `instance`. */
-bool hpt_sb_answer_deleted(hpt_sb_call *call, int rows, const char *instance);
+/* Answers 204 if the delete `succeeded`, and otherwise 404 about the `instance`. */
+bool hpt_sb_answer_deleted(hpt_sb_call *call, bool succeeded, const char *instance);
 
 /* Sets the reply to {"error": ..., "status": ...} and returns false. */
 bool hpt_sb_refuse(hpt_sb_call *call, unsigned status, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -2,7 +2,9 @@
 
 #include "openapi/document/catalog.h"
 #include "openapi/jsonschema/shape.h"
+#include "sandbox/reshape.h"
 #include "sandbox/vocabulary.h"
+#include "util/json_edit.h"
 #include "util/yaml.h"
 
 enum {
@@ -81,14 +83,14 @@ static json_t *parse(const char *yaml)
     return hpt_yaml_parse(yaml, strlen(yaml), NULL, NULL);
 }
 
-static void apply(const edit *change, json_t *operation)
+static void apply(const edit *change, json_t *part)
 {
     const char *key = strrchr(change->pointer, '/') + 1;
     g_autofree char *above = g_strndup(change->pointer, (size_t)(key - 1 - change->pointer));
     if (change->value)
-        json_object_set_new(hpt_json_at(operation, above), key, parse(change->value));
+        json_object_set_new(hpt_json_at(part, above), key, parse(change->value));
     else
-        json_object_del(hpt_json_at(operation, above), key);
+        json_object_del(hpt_json_at(part, above), key);
 }
 
 static void add_by_name(json_t *by_name, const json_t *root, const json_t *parameters)
@@ -138,26 +140,65 @@ static void mount(json_t *paths, json_t *operation)
     json_object_del(operation, "method");
 }
 
+static void adapt_schemas(const hpt_sb_dialect *dialect, const char *service, json_t *root)
+{
+    const struct {
+        bool applies;
+        const char *service, *pointer, *value;
+    } changes[] = {
+        {dialect->larger_default_size, "controller", "/InferenceType/default", "marqo.CPU.large"},
+        {dialect->larger_default_size, "controller", "/StorageClass/default", "marqo.balanced"},
+        {dialect->modify_needs_all_fields, "controller", "/CloudFields/required",
+         "[inferenceType, storageClass, numberOfShards, numberOfReplicas, numberOfInferences]"},
+        {dialect->index_phases, "controller", "/IndexStatus/enum",
+         "[CREATING, PROVISIONING, WARMING_UP, READY, MODIFYING, DELETING, RELEASING, DELETED,"
+         " FAILED]"},
+        {dialect->fork_phases, "admin_lambda", "/Fork/properties/status/enum",
+         "[PENDING, COPYING, VERIFYING, READY, CUT_OVER, COMPLETED, ABORTED, FAILED]"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++)
+        if (changes[i].applies && g_str_equal(changes[i].service, service))
+            apply(&(edit){.pointer = changes[i].pointer, .value = changes[i].value},
+                  hpt_json_at(root, "/components/schemas"));
+}
+
+static void adapt_operation(const hpt_sb_stack *stack, const char *service, unsigned document,
+                            json_t *operation)
+{
+    json_t *responses = json_object_get(operation, "responses");
+    if (stack->dialect.duplicate_config_replaces &&
+        hpt_text_is(operation, "/operationId", "create_query_config"))
+        json_object_set(responses, "200", json_object_get(responses, "201"));
+    hpt_sb_move_operation(&stack->dialect, service, operation);
+    for (const edit *change = edits; change < edits + G_N_ELEMENTS(edits); change++)
+        if (change->documents & document && hpt_sb_bug(stack, change->bug) &&
+            hpt_text_is(operation, "/operationId", change->operation))
+            apply(change, operation);
+}
+
 static json_t *derive(const hpt_sb_stack *stack, const char *service, unsigned document)
 {
     const hpt_sb_dialect *dialect = &stack->dialect;
     json_t *root = parse(hpt_catalog_text(service)), *paths = json_object(), *operation;
+    adapt_schemas(dialect, service, root);
     json_auto_t *operations = take_apart(root);
     size_t i;
     json_array_foreach (operations, i, operation) {
-        hpt_sb_move_operation(dialect, service, operation);
-        for (const edit *change = edits; change < edits + G_N_ELEMENTS(edits); change++)
-            if (change->documents & document && hpt_sb_bug(stack, change->bug) &&
-                g_str_equal(change->operation, hpt_json_text(operation, "/operationId")))
-                apply(change, operation);
-        if (document == PUBLISHED && !hpt_sb_dialect_is_plain(dialect)) {
-            json_object_del(operation, "operationId");
-            json_object_del(operation, "description");
-        }
+        adapt_operation(stack, service, document, operation);
         mount(paths, operation);
     }
     json_object_set_new(root, "paths", paths);
+    if (hpt_sb_dialect_is_plain(dialect))
+        return root;
     hpt_sb_reword_document(dialect, service, root);
+    json_array_foreach (operations, i, operation) {
+        hpt_sb_reshape_operation(dialect, root, operation);
+        /* Another stack has neither the catalog's ids nor what its descriptions promise. */
+        if (document == PUBLISHED) {
+            json_object_del(operation, "operationId");
+            json_object_del(operation, "description");
+        }
+    }
     return root;
 }
 

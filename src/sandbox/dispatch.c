@@ -1,5 +1,6 @@
 #include "sandbox/dispatch.h"
 
+#include "sandbox/cache.h"
 #include "sandbox/handlers.h"
 
 static const hpt_sb_handler *const families[] = {
@@ -7,6 +8,7 @@ static const hpt_sb_handler *const families[] = {
     hpt_sb_config_handlers,  hpt_sb_document_handlers, hpt_sb_export_handlers,
     hpt_sb_fork_handlers,    hpt_sb_index_handlers,    hpt_sb_merchandising_handlers,
     hpt_sb_search_handlers,  hpt_sb_settings_handlers, hpt_sb_store_handlers,
+    hpt_sb_listing_handlers,
 };
 
 const hpt_sb_handler *hpt_sb_handler_of(const char *id)
@@ -25,7 +27,9 @@ static bool find_index(hpt_sb_call *call, unsigned needs)
         return hpt_sb_refuse(call, 404, "account not found");
     call->index = needs & HPT_SB_SERVED ? hpt_sb_serving_index(call->stack, call->name)
                                         : hpt_sb_live_index(call->db, call->name);
-    if (!call->index || (needs & HPT_SB_SET_UP && !json_is_true(hpt_sb_get(call->index, "set_up"))))
+    bool needs_store =
+        needs & HPT_SB_SET_UP || (needs & HPT_SB_RECORD && call->dialect->only_stores_have_records);
+    if (!call->index || (needs_store && !json_is_true(hpt_sb_get(call->index, "set_up"))))
         return hpt_sb_refuse(call, 404, "index not found");
     call->name = hpt_json_text(call->index, "/name");
     return true;
@@ -36,6 +40,15 @@ bool hpt_sb_handle(hpt_sb_call *call, const hpt_sb_handler *handler)
     if (hpt_sb_bug_in(call, "body-redirects-the-request", "update_index_settings"))
         json_object_update_existing(call->path, call->body);
     call->name = hpt_json_text(call->path, "/index_name");
-    bool needs_index = handler->needs & (HPT_SB_LIVE | HPT_SB_SET_UP | HPT_SB_SERVED);
-    return (!needs_index || find_index(call, handler->needs)) && handler->handle(call);
+    bool needs_index =
+        handler->needs & (HPT_SB_LIVE | HPT_SB_SET_UP | HPT_SB_SERVED | HPT_SB_RECORD);
+    bool cached = handler->needs & HPT_SB_CACHED && call->dialect->cache_seconds > 0;
+    g_autofree char *key = cached ? hpt_sb_cache_key(call) : NULL;
+    if (key && hpt_sb_answer_from_cache(call, key))
+        return true;
+    if ((needs_index && !find_index(call, handler->needs)) || !handler->handle(call))
+        return false;
+    if (key)
+        hpt_sb_cache_answer(call, key);
+    return true;
 }

@@ -32,23 +32,51 @@ void hpt_sb_put_document(hpt_sb_stack *stack, const char *name, json_t *document
                  "IsOO", ++stack->serial, name, hpt_sb_get(document, "_id"), document);
 }
 
+/* The sandbox contacts nobody. It knows only that no host under .invalid can answer. */
+static bool image_is_out_of_reach(const hpt_sb_stack *stack, const json_t *item)
+{
+    g_autofree char *host = NULL;
+    if (stack->dialect.images_fetched)
+        g_uri_split_network(hpt_json_text(item, "/variantImageUrl"), G_URI_FLAGS_PARSE_RELAXED,
+                            NULL, &host, NULL, NULL);
+    return host && g_regex_match_simple("(^|\\.)invalid\\.?$", host, G_REGEX_CASELESS, 0);
+}
+
+static bool lacks_collapse_field(hpt_sb_stack *stack, const char *name, const json_t *document)
+{
+    return stack->dialect.stores_collapse && !json_object_get(document, HPT_SB_COLLAPSE_FIELD) &&
+           hpt_db_int(stack->db, "SELECT 1 FROM indexes WHERE name = ? AND set_up", "s", name);
+}
+
 /* Each of the three applies one item of a job, and returns false if the item fails. */
+
+static bool add_item(hpt_sb_stack *stack, const char *name, json_t *item)
+{
+    if (image_is_out_of_reach(stack, item) || lacks_collapse_field(stack, name, item))
+        return false;
+    json_auto_t *old = hpt_sb_bug(stack, "replace-keeps-old-fields")
+                           ? hpt_sb_document(stack->db, name, hpt_sb_get(item, "_id"))
+                           : NULL;
+    json_object_update(old, item);
+    hpt_sb_put_document(stack, name, old ? old : item);
+    return true;
+}
 
 static bool patch_item(hpt_sb_stack *stack, const char *name, json_t *item)
 {
     json_auto_t *document = hpt_sb_document(stack->db, name, hpt_sb_get(item, "_id"));
-    if (!document && !hpt_sb_bug(stack, "patch-creates-missing-document"))
+    unsigned if_missing = hpt_sb_bug(stack, "patch-creates-missing-document")
+                              ? HPT_SB_PATCH_CREATES
+                              : stack->dialect.patch_of_missing;
+    if (!document && if_missing == HPT_SB_PATCH_CREATES)
+        return add_item(stack, name, item);
+    if (!document)
+        return if_missing == HPT_SB_PATCH_IGNORED;
+    if (image_is_out_of_reach(stack, item))
         return false;
-    bool merges = document && !hpt_sb_bug(stack, "patch-drops-other-fields");
     json_object_update(document, item);
-    hpt_sb_put_document(stack, name, merges ? document : item);
-    return true;
-}
-
-static bool add_item(hpt_sb_stack *stack, const char *name, json_t *item)
-{
-    if (!hpt_sb_bug(stack, "replace-keeps-old-fields") || !patch_item(stack, name, item))
-        hpt_sb_put_document(stack, name, item);
+    hpt_sb_put_document(stack, name,
+                        hpt_sb_bug(stack, "patch-drops-other-fields") ? item : document);
     return true;
 }
 
@@ -107,10 +135,11 @@ static bool start_jobs(hpt_sb_call *call, json_t *items)
         json_auto_t *id = hpt_sb_new_id();
         hpt_db_write(
             call->db,
-            "INSERT INTO jobs (seq, index_name, id, type, status, items, total, created_at)"
-            " VALUES (?, ?, ?, ?, 'PENDING', ?, ?, ?)",
-            "IOOsOIo", ++stack->serial, json_array_get(receivers, i), id, call->operation, items,
-            (json_int_t)json_array_size(items), hpt_sb_timestamp(stack));
+            "INSERT INTO jobs (seq, index_name, id, type, status, items, total, created_at,"
+            " shown_at) VALUES (?, ?, ?, ?, 'PENDING', ?, ?, ?, ?)",
+            "IOOsOIoI", ++stack->serial, json_array_get(receivers, i), id, call->operation, items,
+            (json_int_t)json_array_size(items), hpt_sb_timestamp(stack),
+            (json_int_t)stack->now + stack->pace.job.hidden);
         if (i == 0)
             hpt_sb_answer(call, 202, json_pack("{sO}", "jobId", id));
     }
@@ -168,8 +197,9 @@ static bool get_job(hpt_sb_call *call)
     if (hpt_sb_bug(call->stack, "bad-uuid-crashes") &&
         !g_uuid_string_is_valid(hpt_json_text(call->path, "/job_id")))
         return hpt_sb_crash(call);
-    json_t *job = hpt_db_row(call->db, SELECT_JOBS "WHERE index_name = ? AND id = ?", "sO",
-                             call->name, hpt_sb_get(call->path, "job_id"));
+    json_t *job =
+        hpt_db_row(call->db, SELECT_JOBS "WHERE index_name = ? AND id = ? AND shown_at <= ?", "sOI",
+                   call->name, hpt_sb_get(call->path, "job_id"), (json_int_t)call->stack->now);
     return job ? hpt_sb_answer(call, 200, job) : hpt_sb_refuse(call, 404, "job not found");
 }
 
@@ -189,9 +219,9 @@ const hpt_sb_handler hpt_sb_document_handlers[] = {
     {"add_documents", write_documents, HPT_SB_SET_UP | HPT_SB_WRITE_SCOPE},
     {"patch_documents", write_documents, HPT_SB_SET_UP | HPT_SB_WRITE_SCOPE},
     {"delete_documents", delete_documents, HPT_SB_SET_UP | HPT_SB_WRITE_SCOPE},
-    {"get_documents", get_documents, HPT_SB_SERVED | HPT_SB_READS},
+    {"get_documents", get_documents, HPT_SB_SERVED | HPT_SB_READS | HPT_SB_CACHED},
     {"list_jobs", list_jobs, HPT_SB_SET_UP},
     {"get_job", get_job, HPT_SB_SET_UP},
-    {"list_sync_jobs", list_sync_jobs, HPT_SB_LIVE},
+    {"list_sync_jobs", list_sync_jobs, HPT_SB_RECORD},
     {NULL},
 };

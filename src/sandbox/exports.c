@@ -3,13 +3,14 @@
 
 static json_t *record_data(hpt_sb_call *call)
 {
-    return json_pack("{so}", "index_settings_record", hpt_sb_settings_record(call->db, call->name));
+    return json_pack("{so}", "index_settings_record",
+                     hpt_sb_settings_record(call->stack, call->name));
 }
 
 static json_t *infra_data(hpt_sb_call *call)
 {
     return json_pack("{so}", "control_plane_index_record",
-                     hpt_sb_index_entry(call->db, call->index));
+                     hpt_sb_index_entry(call->stack, call->index));
 }
 
 static json_t *queries_data(hpt_sb_call *call)
@@ -70,7 +71,8 @@ static bool export_all(hpt_sb_call *call)
 static void import_configs(hpt_sb_call *call, const json_t *configs)
 {
     const char *set = hpt_json_text(call->index, "/config_set");
-    if (!hpt_sb_bug(call->stack, "import-keeps-old-configs"))
+    if (call->dialect->import_configs == HPT_SB_CONFIGS_REPLACED &&
+        !hpt_sb_bug(call->stack, "import-keeps-old-configs"))
         hpt_db_write(call->db, "DELETE FROM configs WHERE index_name = ?", "s", set);
     for (size_t i = 0; i < json_array_size(configs); i++)
         json_decref(hpt_sb_add_config(call->stack, set, json_array_get(configs, i)));
@@ -83,26 +85,26 @@ static bool import_all(hpt_sb_call *call)
     json_object_del(blocks, "cache_config");
     if (hpt_sb_bug(call->stack, "import-skips-search-config"))
         json_object_del(blocks, "search_config");
-    hpt_sb_change_settings(call, blocks,
-                           hpt_json_at(data, "/feature_flags/index_settings_record/feature_flags"));
+    const json_t *flags = hpt_json_at(data, "/feature_flags/index_settings_record/feature_flags");
+    hpt_sb_change_settings(call, blocks, call->dialect->import_ignores_flags ? NULL : flags);
     const json_t *aliases = hpt_json_at(data, "/aliases/index_settings_record/index_aliases");
     if (aliases)
         hpt_sb_import_aliases(call, aliases, hpt_json_at(call->body, "/metadata/index_id"));
     const json_t *configs = hpt_json_at(data, "/queries/query_configs");
-    if (configs)
+    if (configs && call->dialect->import_configs != HPT_SB_CONFIGS_IGNORED)
         import_configs(call, configs);
     return hpt_sb_answer_record(call);
 }
 
 const hpt_sb_handler hpt_sb_export_handlers[] = {
-    {"export_configs", export_category, HPT_SB_LIVE},
-    {"export_aliases", export_category, HPT_SB_LIVE},
-    {"export_infra", export_category, HPT_SB_LIVE},
-    {"export_queries", export_category, HPT_SB_LIVE},
-    {"export_merchandising", export_category, HPT_SB_LIVE},
-    {"export_feature_flags", export_category, HPT_SB_LIVE},
-    {"export_pixel", export_category, HPT_SB_LIVE},
-    {"export_all", export_all, HPT_SB_LIVE},
-    {"import_all", import_all, HPT_SB_LIVE},
+    {"export_configs", export_category, HPT_SB_RECORD},
+    {"export_aliases", export_category, HPT_SB_RECORD},
+    {"export_infra", export_category, HPT_SB_RECORD},
+    {"export_queries", export_category, HPT_SB_RECORD},
+    {"export_merchandising", export_category, HPT_SB_RECORD},
+    {"export_feature_flags", export_category, HPT_SB_RECORD},
+    {"export_pixel", export_category, HPT_SB_RECORD},
+    {"export_all", export_all, HPT_SB_RECORD},
+    {"import_all", import_all, HPT_SB_RECORD},
     {NULL},
 };

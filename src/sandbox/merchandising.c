@@ -14,10 +14,15 @@ static json_t *find_view(hpt_db *db, const char *name, const char *context, json
                       name, context, key);
 }
 
+static json_t *key_of(const hpt_sb_call *call, const json_t *trigger)
+{
+    return call->dialect->exact_triggers ? hpt_json_ref(trigger) : hpt_sb_normalise(trigger);
+}
+
 /* Where the edge keeps a view: by the index's own number, since names come back. */
 static json_t *edge_place(const hpt_sb_call *call, const char *context, const json_t *trigger)
 {
-    return json_pack("[Oso]", hpt_sb_get(call->index, "seq"), context, hpt_sb_normalise(trigger));
+    return json_pack("[Oso]", hpt_sb_get(call->index, "seq"), context, key_of(call, trigger));
 }
 
 /* Removes the document with this id from a list and returns it (new), or NULL. */
@@ -35,7 +40,7 @@ static json_t *take(json_t *documents, const json_t *id)
     return NULL;
 }
 
-/* Takes the pinned documents out of a list, as [position, document] pairs in rising order. */
+/* Takes the pinned documents out of a list, as [position, which pin, document] in rising order. */
 static json_t *take_pinned(json_t *documents, const json_t *pins)
 {
     json_auto_t *pinned = json_array();
@@ -44,8 +49,9 @@ static json_t *take_pinned(json_t *documents, const json_t *pins)
     json_array_foreach (pins, i, pin) {
         json_t *document = take(documents, hpt_sb_get(pin, "document_id"));
         if (document)
-            json_array_append_new(
-                pinned, json_pack("[Io]", (json_int_t)hpt_sb_count(pin, "position", 1), document));
+            json_array_append_new(pinned,
+                                  json_pack("[IIo]", (json_int_t)hpt_sb_count(pin, "position", 1),
+                                            (json_int_t)i, document));
     }
     return hpt_json_sorted(pinned);
 }
@@ -59,15 +65,15 @@ void hpt_sb_merchandise(hpt_sb_call *call, const char *context, const json_t *tr
     if (!view)
         view = hpt_sb_left_copy(call->stack, "deleted-view-still-applies", place);
     size_t i;
-    json_t *id, *pair;
+    json_t *id, *taken;
     if (!hpt_sb_bug(call->stack, "exclusions-never-reach-search"))
         json_array_foreach (hpt_sb_get(view, "exclusions"), i, id)
             json_decref(take(documents, id));
     json_auto_t *pinned = take_pinned(documents, hpt_sb_get(view, "pins"));
     size_t first = hpt_sb_bug(call->stack, "pins-count-from-zero") ? 0 : 1;
-    json_array_foreach (pinned, i, pair) {
-        size_t at = (size_t)json_integer_value(json_array_get(pair, 0)) - first;
-        json_array_insert(documents, MIN(at, json_array_size(documents)), json_array_get(pair, 1));
+    json_array_foreach (pinned, i, taken) {
+        size_t at = (size_t)json_integer_value(json_array_get(taken, 0)) - first;
+        json_array_insert(documents, MIN(at, json_array_size(documents)), json_array_get(taken, 2));
     }
 }
 
@@ -92,11 +98,12 @@ static bool save_view(hpt_sb_call *call)
     json_object_update(view, call->body);
     json_t *trigger = hpt_sb_get(view, "trigger"), *pins = hpt_sb_get(view, "pins");
     const char *context = hpt_json_text(view, "/context");
-    if (repeats(pins, "/document_id") || repeats(pins, "/position"))
+    if (!call->dialect->clashing_pins_accepted &&
+        (repeats(pins, "/document_id") || repeats(pins, "/position")))
         return hpt_sb_refuse(call, 400, "pins: two share a document or a position");
     json_auto_t *key = hpt_sb_bug(call->stack, "view-trigger-not-normalised")
                            ? json_incref(trigger)
-                           : hpt_sb_normalise(trigger);
+                           : key_of(call, trigger);
     hpt_db_write(call->db,
                  "INSERT INTO views VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
                  " ON CONFLICT (index_name, context, key) DO UPDATE SET trigger = excluded.trigger,"
@@ -113,7 +120,7 @@ static bool delete_view(hpt_sb_call *call)
     json_auto_t *view =
         hpt_db_row(call->db, SELECT_VIEWS "WHERE index_name = ? AND id = ?", "sO", call->name, id);
     if (!view)
-        return hpt_sb_refuse(call, 404, "view not found");
+        return hpt_sb_answer_deleted(call, call->dialect->missing_delete_succeeds.view, "view");
     hpt_db_write(call->db, "DELETE FROM views WHERE id = ?", "O", id);
     json_auto_t *place =
         edge_place(call, hpt_json_text(view, "/context"), hpt_sb_get(view, "trigger"));

@@ -5,6 +5,7 @@
 #include "sandbox/dialect.h"
 
 typedef struct hpt_sb_span {
+    gint64 hidden; /* the first part, during which a status does not show the work */
     gint64 total;
 } hpt_sb_span;
 

@@ -166,7 +166,7 @@ double hpt_sandbox_longest_lag_seconds(const hpt_sandbox *sandbox)
 {
     const hpt_sb_stack *stack = sandbox->stack;
     return (double)hpt_sb_pace_longest(&stack->pace) / G_USEC_PER_SEC +
-           stack->weather.lag_ms / 1000;
+           stack->weather.lag_ms / 1000 + stack->dialect.cache_seconds;
 }
 
 char *hpt_sandbox_dialect(const hpt_sandbox *sandbox)

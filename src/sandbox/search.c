@@ -202,11 +202,11 @@ static bool console_search(hpt_sb_call *call)
 #define PROXY_READ (HPT_SB_SERVED | HPT_SB_READS)
 
 const hpt_sb_handler hpt_sb_search_handlers[] = {
-    {"search", search, PROXY_READ},
+    {"search", search, PROXY_READ | HPT_SB_CACHED},
     {"composite_search", composite_search, PROXY_READ},
     {"reverse_image_search", recommend, PROXY_READ},
-    {"browse_collection", browse_collection, PROXY_READ},
-    {"browse_collection_by_get", browse_collection_by_get, PROXY_READ},
+    {"browse_collection", browse_collection, PROXY_READ | HPT_SB_CACHED},
+    {"browse_collection_by_get", browse_collection_by_get, PROXY_READ | HPT_SB_CACHED},
     {"recommend_similar", recommend, PROXY_READ},
     {"recommend_complementary", recommend, PROXY_READ},
     {"recommend_for_you", recommend_for_you, PROXY_READ},

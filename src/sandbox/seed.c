@@ -33,11 +33,12 @@ static json_t *products(void)
         size_t kind = i / G_N_ELEMENTS(colors);
         json_array_append_new(
             documents,
-            json_pack("{so so so si ss s[s]}", "_id", json_sprintf("product-%02d", i + 1),
+            json_pack("{so so so si ss s[s] so}", "_id", json_sprintf("product-%02d", i + 1),
                       "productTitle", json_sprintf("%s %s", color, goods[kind].name),
                       "variantImageUrl", json_sprintf("https://images.invalid/%d.jpg", i + 1),
                       "price", 10 + 5 * i, "color", color, "productCollections",
-                      goods[kind].collection));
+                      goods[kind].collection, HPT_SB_COLLAPSE_FIELD,
+                      json_sprintf("parent-%02d", i + 1)));
     }
     return json_pack("{so}", "documents", documents);
 }
@@ -69,6 +70,9 @@ void hpt_sb_seed(hpt_sb_stack *stack)
 {
     hpt_sb_pace pace = stack->pace;
     stack->pace = (hpt_sb_pace){0};
+    /* The seeded products have no real images. */
+    unsigned images_fetched = stack->dialect.images_fetched;
+    stack->dialect.images_fetched = false;
     json_auto_t *key = perform(stack, "create_api_key", NULL,
                                json_pack("{ssss}", "name", "default", "scope", "admin"));
     stack->api_key = g_strdup(hpt_json_text(key, "/key"));
@@ -81,6 +85,7 @@ void hpt_sb_seed(hpt_sb_stack *stack)
     hpt_db_replica(stack->db, G_MAXINT64);
     stack->seeded = stack->serial;
     stack->pace = pace;
+    stack->dialect.images_fetched = images_fetched;
     stack->bill = (hpt_sb_bill){0};
 }
 

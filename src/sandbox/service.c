@@ -4,6 +4,7 @@
 #include "sandbox/declarations.h"
 #include "sandbox/dispatch.h"
 #include "sandbox/input.h"
+#include "sandbox/reshape.h"
 #include "sandbox/vocabulary.h"
 
 /* The share of 429s that ask for a second's wait; the rest ask for none, to keep runs quick. */
@@ -163,9 +164,11 @@ static void answer_routed(hpt_sb_call *call, const hpt_sb_request *request, cons
     bool arrives =
         mishap == HPT_SB_NO_MISHAP || mishap == HPT_SB_FAIL_AFTER || mishap == HPT_SB_DROP_AFTER;
     if (arrives && admit(call, request, to)) {
+        hpt_sb_reshape_request(call, to->input.operation);
         hpt_sb_reword_request(call, to->input.operation);
         hpt_sb_handle(call, to->handler);
         hpt_sb_reword_reply(call, to->input.operation);
+        hpt_sb_reshape_reply(call, to->input.operation);
     }
     if (mishap != HPT_SB_NO_MISHAP)
         suffer(call, mishap);

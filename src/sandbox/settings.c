@@ -1,6 +1,9 @@
 /* The settings record, profiles, and what admin_lambda reports about an index. */
 #include "sandbox/handlers.h"
 
+#include "util/json_edit.h"
+#include "util/yaml.h"
+
 #define SELECT_PROFILES "SELECT profile_id, search_config, created_at FROM profiles "
 
 static const char *const block_names[] = {
@@ -14,29 +17,49 @@ static json_t *default_flags(void)
                      false, "agentic_customer_support", false);
 }
 
-json_t *hpt_sb_default_settings(void)
+json_t *hpt_sb_default_settings(const hpt_sb_dialect *dialect)
 {
+    static const char defaults[] =
+        "{search_config: {paginationConfig: {strongStablePageSize: 1, weakStablePageSize: 5}},"
+        " collections_config: {default: {limit: 24}}, add_docs_config: {batch_size: 100},"
+        " agentic_config: {language: en}, feature_flags: {agentic_chat: true}}";
     json_t *settings = json_pack("{so}", "feature_flags", default_flags());
     for (size_t i = 0; i < G_N_ELEMENTS(block_names); i++)
         json_object_set_new(settings, block_names[i], json_object());
+    if (dialect->first_settings_have_defaults) {
+        json_auto_t *more = hpt_yaml_parse(defaults, strlen(defaults), NULL, NULL);
+        hpt_json_merge(settings, more);
+    }
     return settings;
 }
 
-void hpt_sb_set_up(hpt_db *db, const char *name)
+void hpt_sb_set_up(hpt_sb_stack *stack, const char *name)
 {
-    hpt_db_write(db,
-                 "UPDATE indexes SET set_up = 1, pixel_id = ?, settings = json_set(settings,"
-                 " '$.feature_flags.qcfg_overrides', json('true'),"
-                 " '$.feature_flags.agentic_search', json('true')) WHERE name = ? AND NOT set_up",
-                 "os", hpt_sb_new_id(), name);
+    static const char *const turned_on[][5] = {
+        [HPT_SB_TWO_FLAGS] = {"qcfg_overrides", "agentic_search"},
+        [HPT_SB_NO_FLAGS] = {NULL},
+        [HPT_SB_ALL_FLAGS] = {"qcfg_overrides", "agentic_search", "agentic_chat",
+                              "agentic_customer_support"},
+    };
+    json_t *settings =
+        hpt_db_row(stack->db, "SELECT settings FROM indexes WHERE name = ?", "s", name);
+    for (const char *const *flag = turned_on[stack->dialect.set_up_flags]; *flag; flag++)
+        json_object_set_new(json_object_get(settings, "feature_flags"), *flag, json_true());
+    hpt_db_write(stack->db,
+                 "UPDATE indexes SET set_up = 1, pixel_id = ?, settings = ?"
+                 " WHERE name = ? AND NOT set_up",
+                 "oos", hpt_sb_new_id(), settings, name);
 }
 
 void hpt_sb_change_settings(hpt_sb_call *call, const json_t *blocks, const json_t *flags)
 {
     json_t *settings = hpt_sb_get(call->index, "settings");
+    bool merges = hpt_sb_bug(call->stack, "settings-update-merges-blocks") ||
+                  (call->dialect->settings_update_merges &&
+                   g_str_equal(call->operation, "update_index_settings"));
     for (size_t i = 0; i < G_N_ELEMENTS(block_names); i++) {
         json_t *block = json_object_get(blocks, block_names[i]);
-        if (hpt_sb_bug(call->stack, "settings-update-merges-blocks"))
+        if (merges)
             json_object_update(json_object_get(settings, block_names[i]), block);
         else if (block)
             json_object_set(settings, block_names[i], block);
@@ -48,37 +71,30 @@ void hpt_sb_change_settings(hpt_sb_call *call, const json_t *blocks, const json_
                  call->name);
 }
 
-static json_t *alias_of(hpt_db *db, const json_t *index, const char *kind)
+json_t *hpt_sb_settings_record(hpt_sb_stack *stack, const char *name)
 {
-    return json_pack(
-        "{sOso}", "enabled", hpt_sb_get(index, kind), "targets",
-        hpt_db_rows(db, "SELECT entry FROM aliases WHERE index_name = ? AND kind = ? ORDER BY seq",
-                    "Os", hpt_sb_get(index, "name"), kind));
-}
-
-json_t *hpt_sb_settings_record(hpt_db *db, const char *name)
-{
-    json_auto_t *index = hpt_sb_live_index(db, name);
+    json_auto_t *index = hpt_sb_live_index(stack->db, name);
     json_t *record = json_pack(
-        "{ss ss so sO sO s{soso}}", "system_account_id", HPT_SB_ACCOUNT, "index_name", name,
-        "index_id", hpt_sb_index_id(name), "set_up", hpt_sb_get(index, "set_up"), "pixel_id",
-        hpt_sb_get(index, "pixel_id"), "index_aliases", "doc_reads",
-        alias_of(db, index, "doc_reads"), "doc_writes", alias_of(db, index, "doc_writes"));
+        "{ss ss so sO sO so}", "system_account_id", HPT_SB_ACCOUNT, "index_name", name, "index_id",
+        hpt_sb_index_id(name), "set_up", hpt_sb_get(index, "set_up"), "pixel_id",
+        hpt_sb_get(index, "pixel_id"), "index_aliases", hpt_sb_aliases(stack, index));
     json_object_update(record, hpt_sb_get(index, "settings"));
     return record;
 }
 
 bool hpt_sb_answer_record(hpt_sb_call *call)
 {
-    return hpt_sb_answer(call, 200, hpt_sb_settings_record(call->db, call->name));
+    return hpt_sb_answer(call, 200, hpt_sb_settings_record(call->stack, call->name));
 }
 
 static bool list_admin_indexes(hpt_sb_call *call)
 {
-    json_t *items = hpt_db_rows(call->db, "SELECT name FROM live_indexes", ""), *name;
+    json_t *items = hpt_db_rows(call->db, "SELECT name FROM live_indexes WHERE set_up OR NOT ?",
+                                "b", call->dialect->only_stores_have_records);
     size_t i;
+    json_t *name;
     json_array_foreach (items, i, name)
-        json_array_set_new(items, i, hpt_sb_settings_record(call->db, json_string_value(name)));
+        json_array_set_new(items, i, hpt_sb_settings_record(call->stack, json_string_value(name)));
     return hpt_sb_answer_list(call, "items", items);
 }
 
@@ -90,7 +106,9 @@ static bool update_index_settings(hpt_sb_call *call)
 
 static bool set_up_index(hpt_sb_call *call)
 {
-    hpt_sb_set_up(call->db, call->name);
+    if (call->dialect->repeated_set_up_refused && json_is_true(hpt_sb_get(call->index, "set_up")))
+        return hpt_sb_refuse(call, 409, "the index is set up already");
+    hpt_sb_set_up(call->stack, call->name);
     return hpt_sb_answer_record(call);
 }
 
@@ -121,7 +139,8 @@ static bool delete_profile(hpt_sb_call *call)
     int rows =
         hpt_db_write(call->db, "DELETE FROM profiles WHERE index_name = ? AND profile_id = ?", "sO",
                      call->name, hpt_sb_get(call->path, "profile_id"));
-    return hpt_sb_answer_deleted(call, rows, "profile");
+    return hpt_sb_answer_deleted(call, rows || call->dialect->missing_delete_succeeds.profile,
+                                 "profile");
 }
 
 /* The account was onboarded when its first index was made. */
@@ -165,15 +184,15 @@ static bool get_pixel(hpt_sb_call *call)
 
 const hpt_sb_handler hpt_sb_settings_handlers[] = {
     {"list_admin_indexes", list_admin_indexes},
-    {"get_index_details", hpt_sb_answer_record, HPT_SB_LIVE},
-    {"update_index_settings", update_index_settings, HPT_SB_LIVE},
+    {"get_index_details", hpt_sb_answer_record, HPT_SB_RECORD},
+    {"update_index_settings", update_index_settings, HPT_SB_RECORD},
     {"set_up_index", set_up_index, HPT_SB_LIVE},
-    {"list_profiles", list_profiles, HPT_SB_LIVE},
-    {"save_profile", save_profile, HPT_SB_LIVE},
-    {"delete_profile", delete_profile, HPT_SB_LIVE},
+    {"list_profiles", list_profiles, HPT_SB_RECORD},
+    {"save_profile", save_profile, HPT_SB_RECORD},
+    {"delete_profile", delete_profile, HPT_SB_RECORD},
     {"list_onboardings", list_onboardings},
-    {"list_alarms", list_alarms, HPT_SB_LIVE},
-    {"get_index_analytics", get_index_analytics, HPT_SB_LIVE},
-    {"get_pixel", get_pixel, HPT_SB_LIVE},
+    {"list_alarms", list_alarms, HPT_SB_RECORD},
+    {"get_index_analytics", get_index_analytics, HPT_SB_RECORD},
+    {"get_pixel", get_pixel, HPT_SB_RECORD},
     {NULL},
 };

@@ -4,7 +4,8 @@
 static const char tables[] =
     "CREATE TABLE indexes (seq INTEGER PRIMARY KEY, name TEXT UNIQUE, status TEXT, fields JSON,"
     "  created_at TEXT, settings JSON, set_up BOOLEAN DEFAULT 0, pixel_id TEXT, config_set TEXT,"
-    "  doc_reads BOOLEAN DEFAULT 0, doc_writes BOOLEAN DEFAULT 1, synonyms JSON DEFAULT '[]');"
+    "  doc_reads BOOLEAN DEFAULT 0, doc_writes BOOLEAN DEFAULT 1, synonyms JSON DEFAULT '[]',"
+    "  shown_at INTEGER, due INTEGER, old_fields JSON);"
     "CREATE VIEW live_indexes AS SELECT * FROM indexes WHERE status IN ('READY', 'MODIFYING');"
     "CREATE TABLE deleted_names (seq INTEGER PRIMARY KEY, name TEXT UNIQUE);"
     "CREATE TABLE aliases (seq INTEGER PRIMARY KEY, index_name TEXT, kind TEXT, target TEXT,"
@@ -15,13 +16,18 @@ static const char tables[] =
     "CREATE TABLE configs (seq INTEGER PRIMARY KEY, index_name TEXT, id TEXT UNIQUE, query TEXT,"
     "  normalized_query TEXT, quote_mode TEXT, search_config JSON, created_at TEXT,"
     "  UNIQUE (index_name, normalized_query));"
+    "CREATE TABLE cursors (seq INTEGER PRIMARY KEY, after_query TEXT UNIQUE);"
     "CREATE TABLE forks (seq INTEGER PRIMARY KEY, id TEXT UNIQUE, status TEXT,"
-    "  source_index_name TEXT, target_index_name TEXT UNIQUE, created_at TEXT);"
+    "  source_index_name TEXT, target_index_name TEXT, created_at TEXT, shown_at INTEGER,"
+    "  due INTEGER, lost_an_end BOOLEAN DEFAULT 0);"
+    "CREATE VIEW live_forks AS SELECT * FROM forks WHERE NOT lost_an_end;"
+    "CREATE TABLE successors (name TEXT PRIMARY KEY, target TEXT);"
     "CREATE INDEX forks_by_source ON forks (source_index_name);"
     "CREATE TABLE documents (seq INTEGER PRIMARY KEY, index_name TEXT, id TEXT, body JSON,"
     "  UNIQUE (index_name, id));"
     "CREATE TABLE jobs (seq INTEGER PRIMARY KEY, index_name TEXT, id TEXT UNIQUE, type TEXT,"
-    "  status TEXT, items JSON, total INTEGER, failed JSON DEFAULT '[]', created_at TEXT);"
+    "  status TEXT, items JSON, total INTEGER, failed JSON DEFAULT '[]', created_at TEXT,"
+    "  shown_at INTEGER);"
     "CREATE INDEX jobs_by_index ON jobs (index_name);"
     "CREATE INDEX pending_jobs ON jobs (seq) WHERE status = 'PENDING';"
     "CREATE TABLE views (seq INTEGER PRIMARY KEY, index_name TEXT, id TEXT UNIQUE, context TEXT,"
@@ -57,6 +63,7 @@ hpt_sb_stack *hpt_sb_stack_new(const hpt_sb_weather *weather, const hpt_sb_diale
         .random = g_rand_new_with_seed(seed),
         .now = now,
         .edge = json_object(),
+        .cache = json_object(),
         .admin_token = hpt_sb_new_secret("token"),
         .password = hpt_sb_new_secret("password"),
     };
@@ -70,6 +77,7 @@ void hpt_sb_stack_free(hpt_sb_stack *stack)
     g_rand_free(stack->random);
     g_queue_clear_full(&stack->tasks, free_task);
     json_decref(stack->edge);
+    json_decref(stack->cache);
     g_free(stack->api_key);
     g_free(stack->admin_token);
     g_free(stack->password);
@@ -105,6 +113,18 @@ void hpt_sb_later(hpt_sb_stack *stack, hpt_sb_span span, hpt_sb_work *work, json
     while (before && ((task *)before->data)->due > later.due)
         before = before->prev;
     g_queue_insert_after(&stack->tasks, before, g_memdup2(&later, sizeof later));
+}
+
+bool hpt_sb_is_hidden(const hpt_sb_stack *stack, const json_t *row)
+{
+    return stack->now < hpt_json_int(row, "/shown_at");
+}
+
+size_t hpt_sb_phase(const hpt_sb_stack *stack, const json_t *row)
+{
+    gint64 start = hpt_json_int(row, "/shown_at"), length = hpt_json_int(row, "/due") - start;
+    gint64 phase = 3 * (stack->now - start) / MAX(length, 1);
+    return (size_t)CLAMP(phase, 0, 2);
 }
 
 hpt_db *hpt_sb_lagging(hpt_sb_stack *stack)

@@ -10,6 +10,7 @@
 
 #define HPT_SB_ACCOUNT "sbx7k2q9"
 #define HPT_SB_INDEX "sandbox-products"
+#define HPT_SB_COLLAPSE_FIELD "parentProductId"
 #define HPT_SB_EMAIL "tester@sandbox.invalid"
 
 typedef struct hpt_sb_stack {
@@ -25,6 +26,7 @@ typedef struct hpt_sb_stack {
     json_int_t serial; /* the last `seq` given to a row */
     json_int_t seeded; /* rows up to this `seq` were there before the first request */
     json_t *edge;      /* copies that a planted bug failed to withdraw from search_proxy */
+    json_t *cache;     /* answers by request, oldest first */
     char *api_key, *admin_token, *password;
 } hpt_sb_stack;
 
@@ -39,6 +41,13 @@ void hpt_sb_advance(hpt_sb_stack *stack, gint64 now);
 /* Has `work` done at the end of a span that starts now. Takes `subject`. */
 typedef void hpt_sb_work(hpt_sb_stack *stack, const json_t *subject);
 void hpt_sb_later(hpt_sb_stack *stack, hpt_sb_span span, hpt_sb_work *work, json_t *subject);
+
+/* Whether a row's work has yet to show: the clock is short of its `shown_at`. */
+bool hpt_sb_is_hidden(const hpt_sb_stack *stack, const json_t *row);
+
+/* Which of three phases, from 0, a row's work is in. They share the time from `shown_at` to `due`.
+ */
+size_t hpt_sb_phase(const hpt_sb_stack *stack, const json_t *row);
 
 /* The database as the views that lag see it (borrowed). */
 hpt_db *hpt_sb_lagging(hpt_sb_stack *stack);

@@ -77,9 +77,10 @@ static const change job_states[] = {
 };
 
 static const change fork_states[] = {
-    {"admin_lambda", {"PENDING", "preparing"}}, {"admin_lambda", {"READY", "mirroring"}},
-    {"admin_lambda", {"CUT_OVER", "serving"}},  {"admin_lambda", {"COMPLETED", "finalized"}},
-    {"admin_lambda", {"ABORTED", "cancelled"}}, {NULL},
+    {"admin_lambda", {"PENDING", "preparing"}},   {"admin_lambda", {"COPYING", "copying"}},
+    {"admin_lambda", {"VERIFYING", "verifying"}}, {"admin_lambda", {"READY", "mirroring"}},
+    {"admin_lambda", {"CUT_OVER", "serving"}},    {"admin_lambda", {"COMPLETED", "finalized"}},
+    {"admin_lambda", {"ABORTED", "cancelled"}},   {NULL},
 };
 
 static const change *fields_of(const hpt_sb_dialect *dialect)

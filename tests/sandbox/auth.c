@@ -13,19 +13,28 @@ TEST(secrets_differ_between_starts_with_one_seed)
 TEST(each_service_takes_only_its_own_kind_of_credential)
 {
     g_autoptr(rig) r = rig_start((hpt_sandbox_options){0});
-    expect_status(r, 401, "controller GET /api/account");
     rig_set_header(r, "X-API-Key", NULL);
     expect_status(r, 401, "proxy GET /api/v1/account");
     g_autofree char *bearer = g_strconcat("Bearer ", rig_variable(r, "API_KEY"), NULL);
     rig_set_header(r, "Authorization", bearer);
     expect_status(r, 200, "proxy GET /api/v1/account");
+    expect_status(r, 401, "controller GET /api/account");
     expect_status(r, 401, "controller GET /api/v2/indexes");
     expect_status(r, 401, "admin GET /api/v1/admin/indexes");
+}
+
+TEST(the_admin_token_stands_for_a_session_and_needs_no_csrf_token)
+{
+    g_autoptr(rig) r = rig_start((hpt_sandbox_options){0});
+    expect_status(r, 201, "controller POST /api/api_keys {'name': 'a', 'scope': 'read'}");
+    rig_set_header(r, "Authorization", "Bearer wrong");
+    expect_status(r, 401, "controller GET /api/api_keys");
 }
 
 TEST(signing_in_needs_a_csrf_token_and_replaces_it)
 {
     g_autoptr(rig) r = rig_start((hpt_sandbox_options){0});
+    rig_set_header(r, "Authorization", NULL);
     const char *wrong =
         "controller POST /api/account/signin {'email': 'a@b.invalid', 'password': 'x'}";
     expect_status(r, 403, "%s", wrong);

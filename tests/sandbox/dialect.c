@@ -1,6 +1,60 @@
-/* The second dialect, and the documents that the services publish. */
+/* How a dialect is named, the second one, and the documents that the services publish. */
+#include "sandbox/dialect.h"
 #include "openapi/document/catalog.h"
 #include "sandbox/rig.h"
+
+static char *in_force(const char *text, guint32 seed)
+{
+    hpt_sb_dialect dialect;
+    ck_assert(hpt_sb_dialect_parse(&dialect, text, seed, NULL));
+    return hpt_sb_dialect_text(&dialect);
+}
+
+static const char *const namings[][2] = {
+    {NULL, "catalog"},
+    {"second", "second"},
+    {"lists=bare,lists=renamed", "lists=renamed"},
+    {"random,catalog,envelope=data", "envelope=data"},
+    {"creation-seconds=1.5,second,routes=catalog", "second,routes=catalog,creation-seconds=1.5"},
+};
+
+TEST_EACH(a_later_word_of_a_dialect_wins, G_N_ELEMENTS(namings))
+{
+    g_autofree char *text = in_force(namings[_i][0], 1);
+    ck_assert_str_eq(text, namings[_i][1]);
+}
+
+TEST(a_random_dialect_follows_from_its_seed_and_its_text_names_it)
+{
+    int bare = 0, cached = 0;
+    for (guint32 seed = 0; seed < 150; seed++) {
+        g_autofree char *numbered = g_strdup_printf("random=%u", seed);
+        g_autofree char *text = in_force("random", seed);
+        g_autofree char *by_number = in_force(numbered, seed + 1);
+        g_autofree char *by_text = in_force(text, seed + 1);
+        ck_assert_str_eq(by_number, text);
+        ck_assert_str_eq(by_text, text);
+        ck_assert(!strstr(text, "creation-seconds") && !strstr(text, "images"));
+        bare += strstr(text, "lists=bare") != NULL;
+        cached += strstr(text, "cache-seconds=2") != NULL;
+    }
+    ck_assert(bare > 30 && bare < 70 && cached > 30 && cached < 70);
+}
+
+static const struct {
+    const char *dialect;
+    double seconds;
+} lags[] = {
+    {"catalog", 0.002},
+    {"after-create=missing-at-first", 0.06},
+    {"creation-seconds=20,after-modify=stale-at-first,cache-seconds=2", 22},
+};
+
+TEST_EACH(the_longest_lag_covers_the_dialect, G_N_ELEMENTS(lags))
+{
+    g_autoptr(rig) r = rig_start((hpt_sandbox_options){.dialect = lags[_i].dialect});
+    ck_assert_double_eq_tol(hpt_sandbox_longest_lag_seconds(r->sandbox), lags[_i].seconds, 1e-6);
+}
 
 TEST(the_second_dialect_moves_routes_and_respells_fields_statuses_and_states)
 {

@@ -4,9 +4,11 @@
 #include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
 #include "openapi/jsonschema/validate.h"
+#include "sandbox/declarations.h"
 #include "sandbox/rig.h"
 
 #define ROUNDS 6
+#define RANDOM_DIALECTS 8
 
 static const char *const services[][2] = {
     {"search_proxy", "proxy"}, {"controller", "controller"}, {"admin_lambda", "admin"}};
@@ -92,4 +94,25 @@ TEST(valid_requests_get_answers_that_the_catalog_declares)
 TEST(handlers_survive_any_input_when_validation_is_off)
 {
     exercise_all(true);
+}
+
+TEST_EACH(a_random_dialect_answers_as_its_own_documents_declare, RANDOM_DIALECTS)
+{
+    g_autoptr(rig) r = rig_start((hpt_sandbox_options){.dialect = "random", .seed = _i});
+    g_autoptr(hpt_random) random = hpt_random_new(_i, 0);
+    hpt_sb_stack stack = {0};
+    ck_assert(hpt_sb_dialect_parse(&stack.dialect, "random", _i, NULL));
+    for (size_t s = 0; s < G_N_ELEMENTS(services); s++) {
+        json_auto_t *root = hpt_sb_published_document(&stack, services[s][0]);
+        g_autoptr(hpt_document) document = hpt_document_new(root, services[s][0], NULL);
+        g_autoptr(hpt_document) catalog = hpt_catalog_load(services[s][0]);
+        ck_assert_uint_eq(document->warnings->len, catalog->warnings->len);
+        size_t accepted = 0;
+        for (size_t i = 0; i < document->operation_count; i++) {
+            exercise(r, services[s][1], &document->operations[i], random, false);
+            expect_declared_answer(r, &document->operations[i]);
+            accepted += r->status < 300;
+        }
+        ck_assert_uint_gt(accepted, document->operation_count / 2);
+    }
 }

@@ -76,7 +76,11 @@ static const struct {
     {{.weather = LIST("drop=5")}, "from 0 to 1"},
     {{.weather = LIST("lag=nan")}, "milliseconds"},
     {{.weather = LIST("lag=")}, "milliseconds"},
-    {{.dialect = "third"}, "catalog, second"},
+    {{.dialect = "third"}, "catalog, second, random, random=N, and NAME=VALUE for settings-record"},
+    {{.dialect = "second,,random"}, "unknown dialect"},
+    {{.dialect = "lists"}, "the choices are wrapped, bare, renamed"},
+    {{.dialect = "random=-1"}, "a whole number"},
+    {{.dialect = "cache-seconds=nan"}, "seconds, from 0"},
     {{.validation = LIST("maybe")}, "enforce, warn, off"},
     {{.validation = LIST("nothing=off")}, "no operation \"nothing\""},
 };

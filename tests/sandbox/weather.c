@@ -80,6 +80,7 @@ TEST(a_throttled_request_does_nothing_and_says_when_to_retry)
 TEST(a_session_expires_and_a_new_one_works)
 {
     g_autoptr(rig) r = rig_start((hpt_sandbox_options){.weather = LIST("expire=1")});
+    rig_set_header(r, "Authorization", NULL);
     for (int round = 0; round < 2; round++) {
         rig_sign_in(r);
         expect_status(r, 200, "controller GET /api/account");
