@@ -5,6 +5,9 @@
 #include "openapi/lint/lint.h"
 #include "report/error_shapes.h"
 
+/* A round of negative tests stands for ten examples, and has about twenty requests. */
+#define REQUESTS_PER_EXAMPLE 2
+
 /* A default URL is no target: someone must have said where to send requests. */
 static bool is_target(const hpt_service *service)
 {
@@ -94,13 +97,21 @@ const hpt_machine *hpt_cli_saved_auditor(hpt_cli *cli, const char *name, const j
 }
 
 /* A route that only the route table has declares nothing to enforce. */
-static bool add_books(hpt_cli *cli, GPtrArray *books, GError **error)
+static GPtrArray *audited_routes(const hpt_cli *cli)
 {
+    GPtrArray *routes = g_ptr_array_new();
     for (guint i = 0; i < cli->routes->len; i++) {
         hpt_route *route = cli->routes->pdata[i];
-        if (!is_target(route->service) || route->operation->document == route->service->mounted)
-            continue;
-        const hpt_machine *machine = auditor_of(cli, route, error);
+        if (is_target(route->service) && route->operation->document != route->service->mounted)
+            g_ptr_array_add(routes, route);
+    }
+    return routes;
+}
+
+static bool add_books(hpt_cli *cli, const GPtrArray *routes, GPtrArray *books, GError **error)
+{
+    for (guint i = 0; i < routes->len; i++) {
+        const hpt_machine *machine = auditor_of(cli, routes->pdata[i], error);
         hpt_rulebook *book = machine ? hpt_cli_book(cli, machine, error) : NULL;
         if (!book)
             return false;
@@ -113,8 +124,12 @@ static int run(hpt_cli *cli, GError **error)
 {
     g_autoptr(GPtrArray) books = g_ptr_array_new();
     if (!hpt_cli_open(cli, true, error) || !hpt_cli_begin(cli, error) ||
-        !meet_targets(cli, error) || !hpt_cli_select(cli, false, error) ||
-        !hpt_cli_learn(cli, HPT_LEARN_FOR_AUDIT, error) || !add_books(cli, books, error))
+        !meet_targets(cli, error) || !hpt_cli_select(cli, false, error))
+        return HPT_EXIT_USAGE;
+    g_autoptr(GPtrArray) routes = audited_routes(cli);
+    if (!hpt_cli_forecast_operations(cli, routes, REQUESTS_PER_EXAMPLE))
+        return HPT_EXIT_CLEAN;
+    if (!hpt_cli_learn(cli, HPT_LEARN_FOR_AUDIT, error) || !add_books(cli, routes, books, error))
         return HPT_EXIT_USAGE;
     json_t *rows = json_array();
     for (guint i = 0; i < cli->client->services->len; i++) {

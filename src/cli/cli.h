@@ -154,6 +154,12 @@ const hpt_machine *hpt_cli_saved_inferred(hpt_cli *cli, const char *name, const 
 /* The command's setups, made on first use. */
 hpt_setups *hpt_cli_setups(hpt_cli *cli);
 
+/*
+ * hpt_cli_forecast() for exercisers or auditors of these routes, at so many requests an example. It
+ * also holds their shared instances to what it said. Call it before learning.
+ */
+bool hpt_cli_forecast_operations(hpt_cli *cli, const GPtrArray *routes, double requests);
+
 /* A new exerciser (borrowed) for a route, which may be NULL. */
 const hpt_machine *hpt_cli_exerciser(hpt_cli *cli, hpt_route *route, GError **error);
 

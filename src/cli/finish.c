@@ -140,6 +140,8 @@ static char *target_name(const hpt_cli *cli)
 
 int hpt_cli_finish(hpt_cli *cli, json_t *extra)
 {
+    if (cli->setups)
+        hpt_pool_clean_up(cli->setups->pool);
     hpt_cleanup_session(cli->client);
     const hpt_fraction *shard = &cli->flags.shard;
     json_auto_t *facts = json_pack("{s:s, s:b, s:b, s:o*}", "command", cli->command->name,

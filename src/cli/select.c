@@ -8,7 +8,11 @@ static void warn_of_idle_columns(hpt_cli *cli, const char *path)
     g_autoptr(GPtrArray) operations = g_ptr_array_new();
     for (guint i = 0; i < cli->routes->len; i++)
         g_ptr_array_add(operations, (void *)((hpt_route *)cli->routes->pdata[i])->operation);
-    g_autoptr(GPtrArray) reasons = hpt_values_unused(cli->values, operations);
+    const hpt_stack *stack = hpt_client_api(cli->client) ? NULL : cli->program->stack;
+    json_auto_t *values = json_copy((json_t *)cli->values);
+    if (stack && cli->stateless)
+        json_object_del(values, stack->strategy->column);
+    g_autoptr(GPtrArray) reasons = hpt_values_unused(values, operations);
     for (guint i = 0; i < reasons->len; i++)
         hpt_session_warn(cli->session, "%s: %s", path, (char *)reasons->pdata[i]);
 }

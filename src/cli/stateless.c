@@ -1,11 +1,17 @@
 #include "cli/cli.h"
 #include "machines/stateless/exerciser.h"
 
+/* With its fixtures and their cleanup, on average. */
+#define REQUESTS_PER_EXAMPLE 2
+
 static int run(hpt_cli *cli, GError **error)
 {
     if (!hpt_cli_open(cli, true, error) || !hpt_cli_needs_url(cli, error) ||
-        !hpt_cli_begin(cli, error) || !hpt_cli_select(cli, true, error) ||
-        !hpt_cli_learn(cli, HPT_LEARN_FOR_OPERATIONS, error))
+        !hpt_cli_begin(cli, error) || !hpt_cli_select(cli, true, error))
+        return HPT_EXIT_USAGE;
+    if (!hpt_cli_forecast_operations(cli, cli->routes, REQUESTS_PER_EXAMPLE))
+        return HPT_EXIT_CLEAN;
+    if (!hpt_cli_learn(cli, HPT_LEARN_FOR_OPERATIONS, error))
         return HPT_EXIT_USAGE;
     g_autoptr(GPtrArray) books = g_ptr_array_new();
     for (guint i = 0; i < cli->routes->len; i++) {

@@ -1,6 +1,7 @@
 #include "resources/fixtures.h"
 
 #include "openapi/generate/sample.h"
+#include "resources/billing.h"
 #include "resources/description/inputs.h"
 #include "resources/draw.h"
 #include "resources/other_writes.h"
@@ -143,8 +144,8 @@ json_t *hpt_fixtures_arguments(hpt_target *target, hpt_service *service, const h
     return hpt_instance_arguments(target, &request, drawn);
 }
 
-json_t *hpt_fixtures_send(hpt_target *target, const hpt_resources *resources, const hpt_part *part,
-                          hpt_call call, const char *makes)
+static json_t *send_part(hpt_target *target, const hpt_resources *resources, const hpt_part *part,
+                         hpt_call call, const char *makes)
 {
     if (!part->owner && !part->resource)
         return hpt_send_unplanned(target, resources, &call);
@@ -153,6 +154,19 @@ json_t *hpt_fixtures_send(hpt_target *target, const hpt_resources *resources, co
                                     part->owner ? part->owner->name : NULL, references,
                                     makes ? makes : "the result"};
     return hpt_instance_send(target, &request, call);
+}
+
+json_t *hpt_fixtures_send(hpt_target *target, const hpt_resources *resources, const hpt_part *part,
+                          hpt_call call, const char *makes)
+{
+    if (!hpt_is_billed(part->operation))
+        return send_part(target, resources, part, call, makes);
+    if (!hpt_charge(target))
+        return NULL;
+    unsigned uncertain = target->uncertain;
+    json_t *response = send_part(target, resources, part, call, makes);
+    hpt_refund_if_unmade(target, response, uncertain);
+    return response;
 }
 
 static const hpt_operation *operation_for(const hpt_resources *resources, const char *key)

@@ -30,7 +30,7 @@ char *hpt_fixtures_create(hpt_target *target, hpt_service *service, const hpt_re
 
 /*
  * hpt_instance_arguments() and hpt_instance_send(), for the fixtures that were created. The call
- * has its route. `makes` is the label for what it makes, or NULL.
+ * has its route. `makes` is the label for what it makes, or NULL. A billed one is counted.
  */
 json_t *hpt_fixtures_arguments(hpt_target *target, hpt_service *service, const hpt_part *part,
                                const json_t *drawn);

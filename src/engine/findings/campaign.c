@@ -117,6 +117,12 @@ static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
         session->hooks.ran(session->hooks.data, book);
 }
 
+void hpt_campaign_run(hpt_session *session, hpt_rulebook *book, unsigned number)
+{
+    if (can_start(book))
+        play_run(session, book, number);
+}
+
 /* Each machine starts at another shard, so that a few runs of many machines spread evenly too. */
 static bool in_shard(const hpt_options *options, gsize machine, gsize number)
 {

@@ -24,6 +24,9 @@ void hpt_take_turns(hpt_session *session, hpt_turns turns);
  */
 void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count);
 
+/* Plays run n of one machine, for a caller that hands out the turns itself. */
+void hpt_campaign_run(hpt_session *session, hpt_rulebook *book, unsigned number);
+
 /*
  * Plays known steps once, in the time for shrinking; one without arguments draws the simplest. Its
  * failure, side faults and questions are investigated. The rules' tallies do not count it.

@@ -419,6 +419,10 @@ void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent)
 {
     GQueue queue = G_QUEUE_INIT;
     for (; failure; failure = g_queue_pop_head(&queue), spent = 0) {
+        const hpt_rulebook *book = failure->sequence->book;
+        failure = book->confirm ? book->confirm(session, failure) : failure;
+        if (!failure)
+            continue;
         challenge_unsteady(session, failure);
         g_autofree char *known_as = hpt_signature_with_field(failure->divergence);
         if (hpt_baseline_meet(session->results, failure->divergence) &&

@@ -35,6 +35,9 @@ typedef struct hpt_entry {
     int only_looked;      /* it passed with no request that writes, whatever its rule says */
 } hpt_entry;
 
+struct hpt_failure;
+struct hpt_session;
+
 typedef struct hpt_rulebook {
     const hpt_machine *machine;
     hpt_entry *entries;
@@ -45,6 +48,9 @@ typedef struct hpt_rulebook {
     bool opens_simplest; /* its first run draws the simplest arguments, which are known to work */
     bool consumes_all;   /* each run ends by consuming its live instances, and reading them back */
     const char *lost_view; /* atomic: a finding has waited out this view's deadline */
+
+    /* Takes a failure, and returns the one to investigate in its place, or none. May be NULL. */
+    struct hpt_failure *(*confirm)(struct hpt_session *session, struct hpt_failure *failure);
 
     /* The tally. `states` (name to count) needs the results' lock, the rest atomic operations. */
     gsize runs, steps, races, inconclusive, draws, discards;

@@ -20,6 +20,11 @@ static json_t *definition(const hpt_machine *machine, HPT_UNUSED const json_t *r
     return hpt_setup_definition(((const hpt_auditor *)machine)->setup);
 }
 
+static void *set_up(hpt_target *target)
+{
+    return ((const hpt_auditor *)target->scope->machine)->setup->shared->pool;
+}
+
 hpt_machine *hpt_auditor_new(const hpt_setup *setup)
 {
     static const hpt_rule *const tests[HPT_NEGATIVE_TESTS] = {
@@ -37,8 +42,9 @@ hpt_machine *hpt_auditor_new(const hpt_setup *setup)
         auditor->rules[i].expensive = setup->expensive;
         auditor->rules[i].data = auditor;
     }
-    auditor->machine = (hpt_machine){auditor->name, HPT_RULES(auditor->rules), .stateless = true,
-                                     .definition = definition};
+    auditor->machine = (hpt_machine){auditor->name,     HPT_RULES(auditor->rules),
+                                     .set_up = set_up,  .tear_down = hpt_pool_give_back,
+                                     .stateless = true, .definition = definition};
     return &auditor->machine;
 }
 

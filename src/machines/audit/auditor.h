@@ -86,6 +86,10 @@ json_t *hpt_auditor_send(hpt_target *target, hpt_auditor *auditor, const json_t 
 json_t *hpt_auditor_send_broken(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
                                 const json_t *edit, const char *credential);
 
+/* Waits for the work that a valid request began on a shared instance, which others then get. */
+void hpt_auditor_settle(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
+                        const json_t *response);
+
 bool hpt_is_failure(const json_t *response); /* a 5xx */
 
 /* A response's body or text (new). */

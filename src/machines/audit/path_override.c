@@ -12,6 +12,9 @@
 bool hpt_auditor_may_override_path(hpt_auditor *auditor)
 {
     const hpt_operation *operation = hpt_auditor_operation(auditor);
+    /* It takes two successes, and each would cost a creation or a wait as long. */
+    if (auditor->setup->stage && !auditor->setup->is_repeatable)
+        return false;
     return auditor->setup->writes && hpt_path_parameter_count(operation->path) && operation->body &&
            hpt_shape_as(operation->body->schema, HPT_TYPE_OBJECT);
 }
@@ -122,6 +125,8 @@ static json_t *try_with(hpt_target *target, const hpt_step *step, const json_t *
 static json_t *call(hpt_target *target, const hpt_step *step)
 {
     hpt_target *second = hpt_scratch_new(target);
+    second->scope->system = target->scope->system;
+    second->scope->phase = target->scope->phase;
     json_auto_t *drawn = hpt_scope_inbound(target->scope, step->args),
                 *args = hpt_scope_outbound(second->scope, drawn);
     json_auto_t *other = hpt_auditor_prepare(second, &(hpt_step){step->rule, args});
@@ -130,6 +135,7 @@ static json_t *call(hpt_target *target, const hpt_step *step)
     if (!exists)
         json_decref(hpt_auditor_send(second, hpt_auditor_of(step), other, NULL));
     json_t *seen = other && !second->gave_up ? try_with(target, step, other) : NULL;
+    hpt_pool_give_back(second);
     hpt_scratch_free(second, target);
     return seen;
 }

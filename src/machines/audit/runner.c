@@ -7,6 +7,7 @@
 #include "engine/findings/finding.h"
 #include "engine/run/baseline.h"
 #include "engine/run/explore.h"
+#include "machines/stateless/stages.h"
 #include "openapi/lint/lint.h"
 
 /* Each so many examples buy one more round of negative tests, from another valid request. */
@@ -24,6 +25,7 @@ typedef struct runner {
     hpt_choice_sequence *valid; /* of the request that succeeded; NULL is the simplest */
     json_t *args, *seen;        /* of the latest step */
     json_t *shapes;             /* of its errors, each once */
+    json_t *denials;            /* the responses to unauthenticated callers */
     GHashTable *tested;         /* the hpt_violation that were sent */
     uint64_t draws;
     unsigned round;
@@ -134,6 +136,9 @@ static bool find_valid(runner *self, unsigned tries)
 static bool may_try(const runner *self, const hpt_violation *violation)
 {
     const hpt_setup *setup = self->auditor->setup;
+    /* Frameworks let these through, and a warning is not worth a creation. */
+    if (setup->is_billed && violation->lenient)
+        return false;
     if (!setup->shape_only)
         return !hpt_setup_guards(setup, violation->pointer,
                                  g_str_equal(violation->reason, "missing"));
@@ -148,6 +153,7 @@ static bool is_ignored(runner *self, const hpt_failure *failure)
     const hpt_violation *violation = self->auditor->violation;
     return failure && hpt_succeeded(self->seen) && g_str_equal(violation->reason, "wrong-type") &&
            (violation->parameter || violation->depth) && !self->auditor->setup->shape_only &&
+           !self->auditor->setup->is_billed &&
            investigate(self, run_test(self, HPT_NEGATIVE_IGNORED));
 }
 
@@ -189,7 +195,7 @@ static const hpt_violation *plainest_violation(const runner *self)
 }
 
 /* Each of these assumes that the one before it held. */
-static void call_unauthenticated(runner *self, bool reached)
+static void call_unauthenticated(runner *self)
 {
     static const hpt_negative_test tests[] = {HPT_NEGATIVE_NO_CREDENTIAL,
                                               HPT_NEGATIVE_WRONG_CREDENTIAL};
@@ -198,8 +204,7 @@ static void call_unauthenticated(runner *self, bool reached)
         self->auditor->violation = i < 2 ? NULL : violation;
         if (investigate(self, run_test(self, tests[i % 2])))
             return;
-        if (reached)
-            hpt_warn_of_unauthenticated(self->session, self->auditor, self->seen);
+        json_array_append(self->denials, self->seen);
     }
 }
 
@@ -221,7 +226,7 @@ static void test_precedence(runner *self)
 static void override_path(runner *self)
 {
     if (investigate(self, run_test(self, HPT_NEGATIVE_PATH_OVERRIDE)) ||
-        self->auditor->setup->expensive)
+        (self->auditor->setup->expensive && !self->auditor->setup->is_repeatable))
         return;
     for (int i = 0; i < RICHER_OVERRIDES && hpt_status(self->seen) && !is_over(self); i++) {
         g_autoptr(hpt_choice_sequence) chosen = draw_at_random(self);
@@ -233,18 +238,36 @@ static void override_path(runner *self)
     }
 }
 
-static void audit_round(runner *self)
+static void send_negative_tests(runner *self, bool reached, bool is_first)
 {
-    bool reached = find_valid(self, CLAMP(self->session->options.runs, 1, EXAMPLES_PER_ROUND));
     if (reached)
         break_constraints(self);
-    if (!self->round && !self->book->entries[HPT_NEGATIVE_VALID].skipped)
-        call_unauthenticated(self, reached);
+    if (is_first && !self->book->entries[HPT_NEGATIVE_VALID].skipped)
+        call_unauthenticated(self);
     if (reached)
         test_precedence(self);
     if (reached && hpt_auditor_may_override_path(self->auditor))
         override_path(self);
+}
+
+/* A create that is wrongly accepted must not take the creation that a later stage needs. */
+static bool tests_last(const hpt_setup *setup)
+{
+    return setup->stage && setup->is_billed;
+}
+
+/* Where a success uses its fixture up, the negative tests have that fixture first. */
+static void audit_round(runner *self)
+{
+    const hpt_setup *setup = self->auditor->setup;
+    if (setup->uses_up)
+        send_negative_tests(self, true, !self->round);
+    bool reached = find_valid(self, CLAMP(self->session->options.runs, 1, EXAMPLES_PER_ROUND));
+    if (!setup->uses_up && !tests_last(setup))
+        send_negative_tests(self, reached, !self->round);
     self->reached |= reached;
+    if (!self->reached)
+        g_hash_table_remove_all(self->tested);
 }
 
 static void audit_shape(runner *self)
@@ -259,17 +282,15 @@ static void audit_shape(runner *self)
 
 static unsigned rounds_of(const runner *self)
 {
-    const hpt_options *options = &self->session->options;
     const hpt_setup *setup = self->auditor->setup;
     unsigned rounds =
-        setup->expensive ? options->expensive_runs : options->runs / EXAMPLES_PER_ROUND;
+        hpt_setup_rounds(setup, self->session, self->session->options.runs / EXAMPLES_PER_ROUND);
     return setup->shape_only ? 1 : MAX(rounds, 1);
 }
 
 /* One thread has an auditor at a time, so a turn that finds it busy is left to that thread. */
-static void take_turn(void *runners, size_t place, unsigned round)
+static void take_turn(runner *self, unsigned round)
 {
-    runner *self = (runner *)runners + place;
     const hpt_setup *setup = self->auditor->setup;
     hpt_entry *status = self->book->entries;
     if (round >= rounds_of(self) || g_atomic_int_add(&self->turns, 1))
@@ -286,6 +307,44 @@ static void take_turn(void *runners, size_t place, unsigned round)
     } while (!g_atomic_int_dec_and_test(&self->turns));
 }
 
+static void take_turn_alone(void *runners, size_t place, unsigned round)
+{
+    runner *self = (runner *)runners + place;
+    if (!self->auditor->setup->stage)
+        take_turn(self, round);
+}
+
+static void take_turn_in_stage(HPT_UNUSED hpt_session *session, const hpt_player *player,
+                               unsigned round)
+{
+    take_turn(player->data, round);
+}
+
+static void take_last_turn(void *runners, size_t place, HPT_UNUSED unsigned round)
+{
+    runner *self = (runner *)runners + place;
+    if (self->tried && tests_last(self->auditor->setup))
+        send_negative_tests(self, self->reached, true);
+    end_run(self);
+}
+
+static void take_all_turns(hpt_session *session, runner *runners, size_t count)
+{
+    GArray *players = g_array_new(FALSE, FALSE, sizeof(hpt_player));
+    unsigned rounds = 0;
+    for (runner *each = runners; each < runners + count; each++) {
+        hpt_player player = {each->auditor->setup, each->book, rounds_of(each), each};
+        if (player.setup->stage)
+            g_array_append_val(players, player);
+        rounds = MAX(rounds, player.rounds);
+    }
+    hpt_stages *stages = hpt_stages_begin(session, players, take_turn_in_stage);
+    hpt_take_turns(session,
+                   (hpt_turns){count, rounds, session->options.workers, take_turn_alone, runners});
+    hpt_stages_end(stages);
+    hpt_take_turns(session, (hpt_turns){count, 1, 1, take_last_turn, runners});
+}
+
 static void count_constraints(json_t *counts, const runner *self)
 {
     const hpt_route *route = self->auditor->setup->route;
@@ -300,26 +359,30 @@ static void count_constraints(json_t *counts, const runner *self)
 hpt_audited hpt_audit_live(hpt_session *session, hpt_rulebook *const *books, size_t count)
 {
     g_autofree runner *runners = g_new0(runner, count);
-    unsigned rounds = 0;
     for (size_t i = 0; i < count; i++) {
-        runners[i] = (runner){session, books[i], (hpt_auditor *)books[i]->machine,
-                              .shapes = json_array(), .tested = g_hash_table_new(NULL, NULL)};
+        runners[i] = (runner){session,
+                              books[i],
+                              (hpt_auditor *)books[i]->machine,
+                              .shapes = json_array(),
+                              .denials = json_array(),
+                              .tested = g_hash_table_new(NULL, NULL)};
         hpt_setup_report_as(runners[i].auditor->setup, books[i]->entries);
-        rounds = MAX(rounds, rounds_of(&runners[i]));
     }
-    hpt_take_turns(session,
-                   (hpt_turns){count, rounds, session->options.workers, take_turn, runners});
+    take_all_turns(session, runners, count);
 
     hpt_audited audited = {json_object(), json_array()};
     for (runner *each = runners; each < runners + count; each++) {
         count_constraints(audited.constraints, each);
         json_array_extend(audited.error_shapes, each->shapes);
+        for (size_t i = 0; each->reached && i < json_array_size(each->denials); i++)
+            hpt_warn_of_unauthenticated(session, each->auditor, json_array_get(each->denials, i));
         if (each->tried)
             hpt_entry_count(each->book->entries, each->reached);
         hpt_choice_sequence_unref(each->valid);
         json_decref(each->args);
         json_decref(each->seen);
         json_decref(each->shapes);
+        json_decref(each->denials);
         g_hash_table_unref(each->tested);
     }
     return audited;

@@ -79,6 +79,19 @@ json_t *hpt_auditor_send(hpt_target *target, hpt_auditor *auditor, const json_t 
     return seen;
 }
 
+/* What the polls show is for stateless mode to judge. */
+void hpt_auditor_settle(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
+                        const json_t *response)
+{
+    const hpt_setup *setup = auditor->setup;
+    if (!setup->stage || !setup->strategy->follow || !hpt_succeeded(response))
+        return;
+    hpt_target aside = {target->scope};
+    json_auto_t *example = hpt_example_observation((hpt_example){response, arguments});
+    json_decref(setup->strategy->follow(&aside, setup, example));
+    hpt_target_clear(&aside);
+}
+
 /*
  * After a lost response, what a request would create stays in the ledger. If it is then refused as
  * invalid it was never made, and its address may be one that a delete refuses too.

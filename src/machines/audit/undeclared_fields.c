@@ -161,6 +161,7 @@ static json_t *call(hpt_target *target, const hpt_step *step)
     hpt_auditor *auditor = hpt_auditor_of(step);
     json_auto_t *arguments = hpt_auditor_prepare(target, step);
     json_auto_t *response = hpt_auditor_send(target, auditor, arguments, NULL);
+    hpt_auditor_settle(target, auditor, arguments, response);
     if (response && !hpt_succeeded(response))
         hpt_note_refusal(target, "it", response);
     if (hpt_status(response) != 400 && hpt_status(response) != 422)

@@ -5,6 +5,7 @@
 #include "openapi/document/path.h"
 #include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
+#include "resources/billing.h"
 #include "resources/description/export.h"
 #include "resources/draw.h"
 #include "resources/fixtures.h"
@@ -85,6 +86,7 @@ static void plan(hpt_setup *setup)
     hpt_part part = part_of(setup);
     bool disposable = setup->route->service->client->settings.disposable;
     setup->writes = !hpt_part_only_reads(&part);
+    setup->expensive = setup->is_billed = hpt_is_billed(part.operation);
     g_autofree char *danger = danger_of(setup, &part);
     bool can_make =
         part.owner ? part.owner->operations[HPT_ROLE_CREATE] && can_be_placed(setup, part.owner)

@@ -3,6 +3,7 @@
 #include "clients/http/route.h"
 #include "engine/findings/campaign.h"
 #include "machines/check_response.h"
+#include "machines/stateless/stages.h"
 
 /* Further rounds for an exerciser that got nowhere, and had to retry a write. */
 #define SECOND_CHANCES 3
@@ -116,6 +117,11 @@ static json_t *definition(const hpt_machine *machine, HPT_UNUSED const json_t *r
     return hpt_setup_definition(((const exerciser *)machine->data)->setup);
 }
 
+static void *set_up(hpt_target *target)
+{
+    return hpt_exerciser_setup(target->scope->machine)->shared->pool;
+}
+
 hpt_machine *hpt_exerciser_new(const hpt_setup *setup)
 {
     exerciser *self = g_new0(exerciser, 1);
@@ -132,8 +138,14 @@ hpt_machine *hpt_exerciser_new(const hpt_setup *setup)
                    .reads = true,
                    .expensive = setup->expensive,
                    .data = self};
-    self->machine = (hpt_machine){self->name,        .rules = &self->rule,     .rule_count = 1,
-                                  .stateless = true, .definition = definition, .data = self};
+    self->machine = (hpt_machine){self->name,
+                                  .rules = &self->rule,
+                                  .rule_count = 1,
+                                  .set_up = set_up,
+                                  .tear_down = hpt_pool_give_back,
+                                  .stateless = true,
+                                  .definition = definition,
+                                  .data = self};
     return &self->machine;
 }
 
@@ -149,30 +161,52 @@ const hpt_setup *hpt_exerciser_setup(const hpt_machine *machine)
     return ((const exerciser *)machine->data)->setup;
 }
 
-static bool is_unreached(const hpt_rulebook *book)
+static bool earns_second_chance(hpt_session *session, const hpt_rulebook *book)
 {
-    return book->entries->ran && !book->entries->succeeded && !book->entries->skipped;
+    hpt_entry *entry = book->entries;
+    bool unlucky = g_atomic_int_compare_and_exchange(&((exerciser *)book->machine)->unlucky, 1, 0);
+    return unlucky && g_atomic_pointer_get(&entry->ran) &&
+           !g_atomic_pointer_get(&entry->succeeded) && !g_atomic_pointer_get(&entry->skipped) &&
+           !hpt_results_have_findings(session->results);
 }
 
-static void give_second_chances(hpt_session *session, hpt_rulebook *const *books, size_t count)
+/* A later stage may use up what it needs, so its second chances come at once. */
+static void play_in_stage(hpt_session *session, const hpt_player *player, unsigned round)
 {
-    g_autoptr(GPtrArray) again = g_ptr_array_new();
-    for (size_t i = 0; i < count; i++) {
-        exerciser *self = (exerciser *)books[i]->machine;
-        if (is_unreached(books[i]) && self->unlucky)
-            g_ptr_array_add(again, books[i]);
-        self->unlucky = false;
+    hpt_campaign_run(session, player->book, round);
+    for (int i = 0; i < SECOND_CHANCES && round + 1 == player->rounds &&
+                    earns_second_chance(session, player->book);
+         i++)
+        hpt_campaign_run(session, player->book, round);
+}
+
+static void play_unshared(hpt_session *session, GPtrArray *books)
+{
+    for (int round = 0; round <= SECOND_CHANCES; round++) {
+        hpt_campaign(session, (hpt_rulebook *const *)books->pdata, books->len);
+        for (guint i = books->len; i-- > 0;)
+            if (!earns_second_chance(session, books->pdata[i]))
+                g_ptr_array_remove_index(books, i);
     }
-    hpt_campaign(session, (hpt_rulebook *const *)again->pdata, again->len);
 }
 
 void hpt_exercise(hpt_session *session, hpt_rulebook *const *books, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        hpt_setup_report_as(((const exerciser *)books[i]->machine)->setup, books[i]->entries);
-    hpt_campaign(session, books, count);
-    for (int round = 0; round < SECOND_CHANCES && !session->results->findings->len; round++)
-        give_second_chances(session, books, count);
+    g_autoptr(GPtrArray) unshared = g_ptr_array_new();
+    GArray *players = g_array_new(FALSE, FALSE, sizeof(hpt_player));
+    for (size_t i = 0; i < count; i++) {
+        const hpt_setup *setup = hpt_exerciser_setup(books[i]->machine);
+        hpt_player player = {setup, books[i],
+                             hpt_setup_rounds(setup, session, session->options.runs)};
+        hpt_setup_report_as(setup, books[i]->entries);
+        if (setup->stage)
+            g_array_append_val(players, player);
+        else
+            g_ptr_array_add(unshared, books[i]);
+    }
+    hpt_stages *stages = hpt_stages_begin(session, players, play_in_stage);
+    play_unshared(session, unshared);
+    hpt_stages_end(stages);
 
     for (size_t i = 0; i < count; i++)
         if (books[i]->discards && !books[i]->draws)

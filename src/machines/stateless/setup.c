@@ -14,8 +14,12 @@ hpt_setups *hpt_setups_new(const hpt_selection *selection, const json_t *values,
 {
     hpt_setups *setups = g_new(hpt_setups, 1);
     *setups =
-        (hpt_setups){selection, values, catalog, g_ptr_array_new_with_free_func(free_setup),
-                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)hpt_resources_free)};
+        (hpt_setups){selection,
+                     values,
+                     catalog,
+                     g_ptr_array_new_with_free_func(free_setup),
+                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)hpt_resources_free),
+                     hpt_pool_new()};
     return setups;
 }
 
@@ -23,7 +27,13 @@ void hpt_setups_free(hpt_setups *setups)
 {
     g_ptr_array_unref(setups->setups);
     g_hash_table_unref(setups->resources);
+    hpt_pool_free(setups->pool);
     g_free(setups);
+}
+
+unsigned hpt_setup_rounds(const hpt_setup *setup, const hpt_session *session, unsigned usual)
+{
+    return setup->expensive && !setup->is_repeatable ? session->options.expensive_runs : usual;
 }
 
 bool hpt_setup_guards(const hpt_setup *setup, const char *pointer, bool removed)

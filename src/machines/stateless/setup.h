@@ -22,6 +22,9 @@ const hpt_setup *hpt_setup_of(hpt_setups *setups, hpt_route *route, GError **err
 /* Makes a rule's entry decide the status of the operation, and skips it if the setup says so. */
 void hpt_setup_report_as(const hpt_setup *setup, hpt_entry *entry);
 
+/* How many examples or rounds it gets, where an operation that costs nothing gets `usual`. */
+unsigned hpt_setup_rounds(const hpt_setup *setup, const hpt_session *session, unsigned usual);
+
 /*
  * Pure. New arguments in the form of openapi/document/wire.h, fit for a trace: the path parameters
  * that name a fixture are left out, and elsewhere a fixture stands as "<its name>".

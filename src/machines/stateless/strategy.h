@@ -2,6 +2,7 @@
 #ifndef HPT_MACHINES_STATELESS_STRATEGY_H
 #define HPT_MACHINES_STATELESS_STRATEGY_H
 
+#include "machines/stateless/pool.h"
 #include "resources/description/selection.h"
 #include "resources/requests/result.h"
 
@@ -14,14 +15,25 @@ typedef struct hpt_setups {
     const struct hpt_strategy *catalog;
     GPtrArray *setups;
     GHashTable *resources; /* hpt_resources by document: inferred, or from a trace */
+    hpt_pool *pool;
 } hpt_setups;
 
 typedef struct hpt_setup {
     hpt_route *route;
     char *skip; /* why it may not or cannot be sent here, or NULL */
     bool writes;
-    bool expensive;  /* it creates something that is billed */
+    bool expensive;  /* it or a fixture creates something that is billed */
+    bool is_billed;  /* its own request does */
     bool shape_only; /* auth-sensitive: its arguments cannot succeed, and go with no credential */
+
+    /* Where it adds to the pool or borrows from it. Stage 0 does neither. See stages.h. */
+    unsigned stage;
+    unsigned stage_if_short; /* a later one, for when the budget may not reach; or 0 */
+    unsigned creations;      /* that an example makes if there is nothing to borrow */
+    bool borrows;
+    bool is_repeatable; /* further examples cost no creation and no wait */
+    bool uses_up;       /* a success leaves its fixture unfit for another example */
+    bool is_slow;       /* besides its creations, it waits as long as one takes */
 
     /* For the strategies alone. */
     hpt_setups *shared;
@@ -54,6 +66,11 @@ typedef struct hpt_strategy {
     hpt_verdict (*check)(const hpt_setup *setup, const json_t *response);
     /* hpt_setup_guards(), for a write. */
     bool (*guards)(const hpt_setup *setup, const char *pointer, bool removed);
+
+    /* What one example of each of its operations costs at most, by sharing. */
+    unsigned most_creations, most_waits;
+    const char
+        *column; /* of --values, folded, which it takes although generators do not; or NULL */
 } hpt_strategy;
 
 /* From a document's inferred resources; for auth-sensitive routes. */

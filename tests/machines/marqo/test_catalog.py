@@ -32,7 +32,8 @@ def test_every_operation_of_the_catalog_passes():
     assert {operation["status"] for operation in operations} == {"passed"}
     examples = {operation["operation"]: operation["examples"] for operation in operations}
     assert examples["POST /api/v1/indexes/{index_name}/search"] == 10
-    assert examples["POST /api/v1/forks/{fork_id}/cutover"] == 1
+    assert examples["POST /api/v1/forks/{fork_id}/cutover"] == 10
+    assert examples["POST /api/v1/forks/{fork_id}/cleanup"] == 1
 
 
 def test_every_planted_stateless_bug_has_a_trace():

@@ -4,14 +4,11 @@
 #include "clients/http/route.h"
 #include "clients/marqo/services.h"
 #include "machines/marqo/rules.h"
-#include "models/marqo/filter.h"
+#include "machines/marqo/stateless/draw.h"
+#include "machines/marqo/stateless/requests.h"
 #include "openapi/document/wire.h"
-#include "openapi/generate/generate.h"
+#include "resources/billing.h"
 #include "resources/requests/address.h"
-#include "util/yaml.h"
-
-/* How often a drawn value gives way to one that gets past the service's first checks. */
-#define USUALLY 0.85
 
 static void need_operations(hpt_setup *setup, const char *ids)
 {
@@ -26,6 +23,22 @@ static void need_operations(hpt_setup *setup, const char *ids)
     }
 }
 
+static void plan_sharing(hpt_setup *setup, const hpt_recipe *recipe)
+{
+    for (const hpt_fixture *fixture = recipe->needs; fixture; fixture = fixture->after)
+        setup->creations += fixture->creations;
+    setup->borrows = setup->creations;
+    setup->creations += setup->is_billed;
+    if (!setup->creations)
+        return;
+    setup->stage = recipe->stage ? recipe->stage : HPT_STAGE_USE_INDEX;
+    setup->stage_if_short = recipe->stage_if_short;
+    setup->uses_up = recipe->uses_up;
+    setup->is_repeatable =
+        setup->stage == HPT_STAGE_USE_INDEX || setup->stage == HPT_STAGE_USE_FORK;
+    setup->is_slow = setup->stage == HPT_STAGE_END;
+}
+
 static void plan(hpt_setup *setup)
 {
     const hpt_operation *operation = setup->route->operation;
@@ -36,94 +49,10 @@ static void plan(hpt_setup *setup)
     for (const hpt_fixture *fixture = recipe->needs; fixture; fixture = fixture->after)
         need_operations(setup, fixture->sends);
     setup->writes &= !recipe->reads;
+    setup->is_billed = undo && hpt_is_billed(operation);
+    plan_sharing(setup, recipe);
     if (setup->writes && !recipe->needs && !undo)
         hpt_setup_needs_disposable(setup, "it cannot be undone");
-}
-
-/* The schema of the JSON that a parameter holds as base64, or NULL. */
-static const hpt_schema *encoded_schema(const hpt_parameter *parameter)
-{
-    return parameter->schema ? parameter->schema->content : NULL;
-}
-
-static json_t *fixed_values(const hpt_recipe *recipe, const hpt_operation *operation)
-{
-    json_t *fixed = recipe->fixed ? hpt_yaml_parse(recipe->fixed, strlen(recipe->fixed), NULL, NULL)
-                                  : json_object();
-    for (size_t i = 0; i < operation->parameters.count; i++) {
-        const hpt_parameter *parameter = &operation->parameters.at[i];
-        g_autofree char *place =
-            g_strconcat("/", hpt_location_names[parameter->in], "/", parameter->name, NULL);
-        if (parameter->in == HPT_IN_PATH &&
-            g_strcmp0(place, hpt_catalog_write_of(operation->id).names) != 0)
-            json_object_set_new(fixed, place, json_null());
-        else if (encoded_schema(parameter))
-            json_object_set_new(fixed, place, json_object());
-    }
-    return fixed;
-}
-
-/* A schema cannot say what a filter is, which collections exist, or how few documents there are. */
-static void make_likely(hpt_choices *choices, json_t *value)
-{
-    static const char *const filters[] = {"price:[0 TO *]", "NOT color:(navy blue)",
-                                          "color:red OR price:[10 TO 500]"};
-    const char *key;
-    json_t *member;
-    size_t i;
-    json_array_foreach (value, i, member)
-        make_likely(choices, member);
-    json_object_foreach (value, key, member) {
-        const char *text = json_string_value(member);
-        if (g_str_equal(key, "filter") && text && !hpt_filter_parses(text) &&
-            hpt_draw_bool(choices, USUALLY))
-            json_string_set(member, HPT_ONE_OF(choices, filters));
-        else if (g_str_equal(key, "collectionName") && hpt_draw_bool(choices, USUALLY))
-            json_string_set(member, "<collection>");
-        else if (g_str_equal(key, "offset") && hpt_draw_bool(choices, USUALLY))
-            json_integer_set(member, json_integer_value(member) % 3);
-        else
-            make_likely(choices, member);
-    }
-}
-
-static void put_in_namespace(json_t *name)
-{
-    const char *text = json_string_value(name);
-    if (strstr(text, HPT_NAMESPACE) || g_regex_match_simple("^<\\w+_id>$", text, 0, 0))
-        return;
-    g_autofree char *whole = g_strconcat(HPT_NAMESPACE, text, NULL);
-    g_autofree char *cut = g_utf8_substring(whole, 0, MIN(g_utf8_strlen(whole, -1), HPT_NAME_MAX));
-    json_string_set(name, cut);
-}
-
-static json_t *draw(const hpt_setup *setup, hpt_choices *choices)
-{
-    static const char *const known[] = {"<product1>", "<product2>", "<product3>"};
-    const hpt_operation *operation = setup->route->operation;
-    const hpt_recipe *recipe = setup->plan;
-    json_auto_t *fixed = fixed_values(recipe, operation);
-    hpt_draw_options options = {setup->shared->values, fixed};
-    json_auto_t *drawn = hpt_draw_arguments(choices, operation, &options);
-    for (size_t i = 0; i < operation->parameters.count; i++) {
-        const hpt_parameter *parameter = &operation->parameters.at[i];
-        if (encoded_schema(parameter))
-            json_object_set_new(json_object_get(drawn, "query"), parameter->name,
-                                hpt_draw_value(choices, encoded_schema(parameter), NULL, &options));
-    }
-
-    /* A copy, since a drawn string may be shared with other draws and these are edited. */
-    json_t *args = json_deep_copy(drawn), *each;
-    json_auto_t *names = hpt_values_at(args, hpt_catalog_write_of(operation->id).names, NULL),
-                *products = hpt_values_at(args, recipe->products, NULL);
-    size_t i;
-    make_likely(choices, args);
-    json_array_foreach (names, i, each)
-        put_in_namespace(each);
-    json_array_foreach (products, i, each)
-        if (hpt_draw_bool(choices, 0.6))
-            json_string_set(each, HPT_ONE_OF(choices, known));
-    return args;
 }
 
 static void make(hpt_target *target, const hpt_fixture *fixture, json_t *given)
@@ -139,7 +68,8 @@ static json_t *make_fixtures(hpt_target *target, const hpt_setup *setup)
     const hpt_recipe *recipe = setup->plan;
     const char *path = setup->route->live.path;
     const char *account = strstr(path, "{system_account_id}") ? hpt_account_id(target) : NULL;
-    json_t *given = json_pack("{s:s*}", "system_account_id", account);
+    json_t *image = json_array_get(json_object_get(setup->shared->values, HPT_IMAGE_COLUMN), 0),
+           *given = json_pack("{s:s*, s:O*}", "system_account_id", account, "image", image);
     if (!setup->expensive && strstr(path, "{index_name}"))
         json_object_set_new(given, "index_name", json_string(hpt_existing_index(target)));
     make(target, recipe->needs, given);
@@ -147,13 +77,6 @@ static json_t *make_fixtures(hpt_target *target, const hpt_setup *setup)
         json_object_set_new(given, "index_id",
                             json_sprintf("%s-%s", account, hpt_json_text(given, "/index_name")));
     return given;
-}
-
-static json_t *base64_of(const json_t *value)
-{
-    g_autofree char *text = hpt_json_dump(value);
-    g_autofree char *encoded = g_base64_encode((const guchar *)text, strlen(text));
-    return json_string(encoded);
 }
 
 static json_t *prepare(hpt_target *target, const hpt_setup *setup, const json_t *args)
@@ -171,25 +94,38 @@ static json_t *prepare(hpt_target *target, const hpt_setup *setup, const json_t 
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const hpt_parameter *parameter = &operation->parameters.at[i];
         value = json_object_get(json_object_get(filled, "query"), parameter->name);
-        if (encoded_schema(parameter) && json_is_object(value)) {
+        if (hpt_encoded_schema(parameter) && json_is_object(value)) {
             json_object_set(given, "decoded", value);
-            hpt_arguments_put(arguments, parameter, base64_of(value));
+            hpt_arguments_put(arguments, parameter, hpt_base64_of(value));
         }
     }
+    hpt_complete_request(hpt_client_of(target), operation->id, arguments);
     hpt_path_fill(target, setup->route, arguments, given, false);
     json_object_set(arguments, "given", given);
     return arguments;
 }
 
-static json_t *send(hpt_target *target, HPT_UNUSED const hpt_setup *setup, hpt_call call)
+static json_t *send(hpt_target *target, const hpt_setup *setup, hpt_call call)
 {
-    return hpt_recipe_send(target, call);
+    unsigned uncertain = target->uncertain;
+    json_t *response = hpt_recipe_send(target, call);
+    hpt_note_index_write(target, setup->route->name, response, target->uncertain == uncertain);
+    return response;
 }
 
 static json_t *follow(hpt_target *target, const hpt_setup *setup, const json_t *response)
 {
     const hpt_postcondition *postcondition = ((const hpt_recipe *)setup->plan)->postcondition;
-    return postcondition ? postcondition->follow(target, response) : hpt_json_ref(response);
+    if (!postcondition)
+        return hpt_json_ref(response);
+    json_t *seen = postcondition->follow(target, response);
+    if (!setup->stage || target->gave_up)
+        return seen;
+    hpt_verdict verdict = postcondition->check(seen);
+    if (verdict.outcome == HPT_PASS)
+        hpt_share_result(target, setup->route->name, hpt_sent_index(response), response);
+    hpt_verdict_clear(&verdict);
+    return seen;
 }
 
 static hpt_verdict check(const hpt_setup *setup, const json_t *response)
@@ -204,8 +140,10 @@ static hpt_verdict check(const hpt_setup *setup, const json_t *response)
 /* A changed name is judged when it is sent. What the recipe leaves out may be billed. */
 static bool guards(const hpt_setup *setup, const char *pointer, bool removed)
 {
-    const hpt_recipe *recipe = setup->plan;
-    json_auto_t *fixed = fixed_values(recipe, setup->route->operation);
+    const hpt_settings *settings = &setup->route->service->client->settings;
+    if (hpt_bears_on_size(setup->route->name, pointer))
+        return !settings->allow_expensive || !settings->disposable;
+    json_auto_t *fixed = hpt_recipe_fixed(setup);
     g_autoptr(GString) place = g_string_new(pointer);
     g_string_replace(place, "[]", "*", 0);
     const char *names = hpt_catalog_write_of(setup->route->operation->id).names;
@@ -214,8 +152,17 @@ static bool guards(const hpt_setup *setup, const char *pointer, bool removed)
     bool left_out = json_is_null(json_object_get(fixed, pointer));
     g_auto(GStrv) keys = g_strsplit(pointer + 1, "/", 0);
     for (char **key = keys + 1; *key; key++)
-        left_out |= json_is_null(json_object_get(fixed, *key));
-    return (holds_names || left_out) && !setup->route->service->client->settings.disposable;
+        left_out |= setup->is_billed && json_is_null(json_object_get(fixed, *key));
+    return (holds_names || left_out) && !settings->disposable;
 }
 
-const hpt_strategy hpt_recipe_strategy = {plan, draw, prepare, send, follow, check, guards};
+const hpt_strategy hpt_recipe_strategy = {plan,
+                                          hpt_recipe_draw,
+                                          prepare,
+                                          send,
+                                          follow,
+                                          check,
+                                          guards,
+                                          HPT_MOST_INDEXES,
+                                          HPT_MOST_INDEX_WAITS,
+                                          HPT_IMAGE_COLUMN};

@@ -16,6 +16,12 @@ json_t *hpt_sent(const json_t *response, const char *name)
     return value;
 }
 
+const char *hpt_sent_index(const json_t *response)
+{
+    const json_t *name = hpt_sent(response, "indexName");
+    return hpt_json_text(name ? name : hpt_sent(response, "index_name"), "");
+}
+
 static hpt_verdict check_limit(const json_t *items, const json_t *limit, const char *path)
 {
     size_t count = json_array_size(items);
@@ -56,7 +62,7 @@ hpt_verdict hpt_check_listing(const hpt_listing *listing, const json_t *response
     return hpt_then(verdict, check_unique(keys, key_path));
 }
 
-/* Whether a field must be there at all is for the schema to say. */
+/* Whether a field must be there is for the schema to say. For a null, a default may be stored. */
 static hpt_verdict check_shown(const char *shows, const json_t *response)
 {
     json_auto_t *fields = hpt_yaml_parse(shows, strlen(shows), NULL, NULL);
@@ -69,7 +75,7 @@ static hpt_verdict check_shown(const char *shows, const json_t *response)
         g_autofree char *path = g_strconcat("/body/", field, NULL);
         json_t *expected = source ? hpt_sent(response, source) : wanted;
         json_t *observed = hpt_json_at(response, path);
-        if (expected && observed)
+        if (expected && !json_is_null(expected) && observed)
             verdict =
                 hpt_then(verdict, hpt_expect(path, json_incref(expected), json_incref(observed),
                                              "the response's %s should be %s%s", field,
@@ -95,7 +101,7 @@ static hpt_verdict check_one_each(const json_t *asked, const json_t *results, co
                       "there should be one result for each %s", what);
 }
 
-hpt_verdict hpt_check_search(const json_t *response)
+static hpt_verdict check_search(const json_t *response)
 {
     return hpt_then(hpt_check_listing(&(hpt_listing){"/hits", "/_id"}, response),
                     check_shown("{query: <q>, limit: <limit>, offset: <offset>}", response));
@@ -110,7 +116,7 @@ hpt_verdict hpt_check_each_search(const json_t *response)
         json_auto_t *result = json_pack("{s:O}", "body", json_array_get(results, i)),
                     *sent = json_pack("{s:O}", "body", json_array_get(queries, i)),
                     *one = hpt_example_observation((hpt_example){result, sent});
-        verdict = hpt_check_search(one);
+        verdict = check_search(one);
     }
     return verdict;
 }
@@ -170,11 +176,60 @@ hpt_verdict hpt_check_job_filter(const json_t *response)
     return hpt_pass();
 }
 
-static bool repeats_an_earlier_query(const json_t *items, size_t at)
+/* A service may lay a block over the stored one, so other keys than those sent prove nothing. */
+hpt_verdict hpt_check_blocks(const json_t *response)
 {
-    for (size_t i = 0; i < at; i++)
-        if (hpt_same_query(hpt_json_text(json_array_get(items, i), "/query"),
-                           hpt_json_text(json_array_get(items, at), "/query")))
+    hpt_verdict verdict = hpt_pass();
+    const char *name, *key;
+    json_t *sent, *value;
+    json_object_foreach (hpt_json_at(hpt_example_of(response).sent, "/body"), name, sent) {
+        json_t *stored = json_object_get(json_object_get(response, "body"), name);
+        if (!stored || !g_str_has_suffix(name, "_config"))
+            continue;
+        json_auto_t *expected = json_object(), *shown = json_object();
+        json_object_foreach (sent, key, value) {
+            json_object_set(expected, key, value);
+            json_object_set(shown, key, json_object_get(stored, key));
+        }
+        g_autofree char *path = g_strconcat("/body/", name, NULL);
+        verdict =
+            hpt_then(verdict, hpt_expect(path, json_incref(expected), json_incref(shown),
+                                         "the response's %s should have what was sent", name));
+    }
+    return verdict;
+}
+
+/* The first item with the same query as this one, which may be itself. */
+static size_t first_like(const json_t *items, size_t at)
+{
+    size_t first = 0;
+    while (first < at && !hpt_same_query(hpt_json_text(json_array_get(items, first), "/query"),
+                                         hpt_json_text(json_array_get(items, at), "/query")))
+        first++;
+    return first;
+}
+
+/* An item whose query is taken is refused, or replaces that config. It makes no second one. */
+static hpt_verdict check_item_status(const json_t *items, const json_t *results, size_t at)
+{
+    size_t first = first_like(items, at);
+    const json_t *result = json_array_get(results, at), *id = hpt_json_at(result, "/item/id");
+    int status = hpt_status(result);
+    bool replaced = id ? hpt_json_equal(id, hpt_json_at(json_array_get(results, first), "/item/id"))
+                       : status != 201;
+    if (first == at ? status / 100 == 2 : status / 100 == 4 || (status / 100 == 2 && replaced))
+        return hpt_pass();
+    return hpt_expect("/body/results/*/status",
+                      json_string(first == at ? "a 2xx" : "a 4xx, or the earlier config"),
+                      json_integer(status),
+                      "item %zu should make a config exactly if its query is free", at + 1);
+}
+
+static bool was_replaced(const json_t *items, const json_t *results, size_t at)
+{
+    for (size_t later = at + 1; later < json_array_size(items); later++)
+        if (first_like(items, later) == first_like(items, at) &&
+            hpt_status(json_array_get(results, later)) / 100 == 2)
             return true;
     return false;
 }
@@ -185,15 +240,11 @@ hpt_verdict hpt_check_batch(const json_t *response)
                  *results = hpt_json_at(response, "/body/results");
     hpt_verdict verdict = check_one_each(items, results, "item of a batch");
     for (size_t i = 0; verdict.outcome == HPT_PASS && i < json_array_size(results); i++) {
-        const json_t *result = json_array_get(results, i);
-        json_t *query = hpt_json_at(result, "/item/query");
+        json_t *query = hpt_json_at(json_array_get(results, i), "/item/query");
         /* A retry collides with what its first attempt made. */
         if (!hpt_example_of(response).retried)
-            verdict = hpt_expect("/body/results/*/status",
-                                 json_integer(repeats_an_earlier_query(items, i) ? 409 : 201),
-                                 json_integer(hpt_status(result)),
-                                 "item %zu should be refused exactly if its query is taken", i + 1);
-        if (query)
+            verdict = check_item_status(items, results, i);
+        if (query && !was_replaced(items, results, i))
             verdict = hpt_then(
                 verdict, hpt_expect("/body/results/*/item/query",
                                     json_incref(hpt_json_at(json_array_get(items, i), "/query")),

@@ -5,24 +5,21 @@
 #include "clients/marqo/search_proxy.h"
 #include "machines/marqo/background.h"
 #include "machines/marqo/rules.h"
+#include "machines/marqo/stateless/requests.h"
 #include "models/marqo/indexes.h"
 #include "resources/send.h"
 
-static const char *index_of(const json_t *response)
-{
-    const json_t *name = hpt_sent(response, "indexName");
-    return hpt_json_text(name ? name : hpt_sent(response, "index_name"), "");
-}
+#define MOST_ATTRIBUTES 50
 
-#define INDEX_POSTCONDITION(name, stages)                                                   \
-    static json_t *follow_##stages(hpt_target *target, const json_t *response)              \
-    {                                                                                       \
-        return hpt_await_index(target, index_of(response), stages, hpt_json_ref(response)); \
-    }                                                                                       \
-    static hpt_verdict check_##stages(const json_t *response)                               \
-    {                                                                                       \
-        return hpt_check_index_settled(response, stages);                                   \
-    }                                                                                       \
+#define INDEX_POSTCONDITION(name, stages)                                                         \
+    static json_t *follow_##stages(hpt_target *target, const json_t *response)                    \
+    {                                                                                             \
+        return hpt_await_index(target, hpt_sent_index(response), stages, hpt_json_ref(response)); \
+    }                                                                                             \
+    static hpt_verdict check_##stages(const json_t *response)                                     \
+    {                                                                                             \
+        return hpt_check_index_settled(response, stages);                                         \
+    }                                                                                             \
     const hpt_postcondition name = {follow_##stages, check_##stages}
 
 INDEX_POSTCONDITION(hpt_index_gets_ready, hpt_after_create);
@@ -31,13 +28,13 @@ INDEX_POSTCONDITION(hpt_index_goes, hpt_after_delete);
 
 static json_t *await_fork(hpt_target *target, const json_t *response)
 {
-    return hpt_await_fork(target, index_of(response), "fork", hpt_json_ref(response));
+    return hpt_await_fork(target, hpt_sent_index(response), "fork", hpt_json_ref(response));
 }
 const hpt_postcondition hpt_fork_gets_ready = {await_fork, hpt_check_fork_settled};
 
 static json_t *await_job(hpt_target *target, const json_t *response)
 {
-    return hpt_await_job(target, index_of(response), hpt_json_ref(response));
+    return hpt_await_job(target, hpt_sent_index(response), hpt_json_ref(response));
 }
 
 static hpt_verdict check_job(const json_t *response)
@@ -56,6 +53,7 @@ const hpt_postcondition hpt_job_completes = {await_job, check_job};
 typedef struct sought {
     const char *id;
     bool wanted;
+    json_t *request; /* of the next search, or NULL */
 } sought;
 
 static sought sought_after(const json_t *response)
@@ -74,6 +72,15 @@ static bool search_has_settled(const json_t *search, void *data)
     return !hpt_succeeded(search) || found == document->wanted;
 }
 
+/* A cache may repeat its answer to the same request, so no two have the same `q`. */
+static bool search_again_unless_settled(const json_t *search, void *data)
+{
+    const sought *document = data;
+    json_object_set_new(document->request, "q",
+                        json_sprintf("%s %08x", document->id, g_random_int()));
+    return search_has_settled(search, data);
+}
+
 /* `later` has the last search. */
 static json_t *await_search(hpt_target *target, const json_t *response)
 {
@@ -81,11 +88,12 @@ static json_t *await_search(hpt_target *target, const json_t *response)
     sought document = sought_after(response);
     g_autoptr(GRegex) special = g_regex_new("[\\\\()\\[\\]:\" ]", 0, 0, NULL);
     g_autofree char *escaped = g_regex_replace(special, document.id, -1, 0, "\\\\\\0", 0, NULL);
-    hpt_request search = {
-        "search", hpt_index_params(index_of(response)),
-        json_pack("{s:s, s:s++}", "q", document.id, "filter", "_id:(", escaped, ")")};
+    json_auto_t *request = document.request =
+        json_pack("{s:s, s:s++}", "q", document.id, "filter", "_id:(", escaped, ")");
+    hpt_request search = {"search", hpt_index_params(hpt_sent_index(response)),
+                          json_incref(request)};
     json_auto_t *later = json_pack(
-        "[o*]", hpt_await_request(target, "proxy", search, search_has_settled, &document));
+        "[o*]", hpt_await_request(target, "proxy", search, search_again_unless_settled, &document));
     return hpt_observation((hpt_result){done, later});
 }
 
@@ -106,22 +114,39 @@ static json_t *ids_of(const json_t *response)
     return hpt_json_pluck(hpt_json_at(response, "/body/hits"), "/_id");
 }
 
-/* Others may write meanwhile, so `later` gets the POST only if both sides repeat a difference. */
+/* A request (new) for the same hits that no cache has seen: it asks for a field that none has. */
+static json_t *uncached(const json_t *request)
+{
+    json_t *varied = json_deep_copy(request),
+           *fields = hpt_array_under(varied, "attributesToRetrieve");
+    json_array_remove(fields, MOST_ATTRIBUTES - 1);
+    json_array_append_new(fields, json_sprintf("hpt_%08x", g_random_int()));
+    return varied;
+}
+
+static json_t *browse_by_get(hpt_target *target, const char *index, const json_t *request)
+{
+    json_t *params = json_pack("{s:s, s:o}", "index_name", index, "body", hpt_base64_of(request));
+    return hpt_http(target, "browse_collection_by_get", params, NULL);
+}
+
+/*
+ * Others may write meanwhile, and either answer may be a cached one. So `later` gets the POST only
+ * if both sides repeat a difference to requests that are new.
+ */
 static json_t *browse_by_post(hpt_target *target, const json_t *response)
 {
-    const char *index = index_of(response);
+    const char *index = hpt_sent_index(response);
     json_auto_t *by_get = ids_of(response), *later = json_array();
     for (int round = 0; round < 2; round++) {
-        json_auto_t *post = hpt_proxy_browse(target, index, hpt_sent(response, "decoded"));
+        json_auto_t *request = uncached(hpt_sent(response, "decoded")),
+                    *post = hpt_proxy_browse(target, index, request);
         json_array_append(later, post);
         json_auto_t *posted = ids_of(post), *first = ids_of(json_array_get(later, 0));
         if (!hpt_succeeded(post) || hpt_json_equal(posted, by_get) ||
             !hpt_json_equal(posted, first))
             return hpt_json_ref(response);
-        json_t *params =
-            json_pack("{s:s, s:O}", "index_name", index, "body", hpt_sent(response, "body"));
-        json_auto_t *get = hpt_http(target, "browse_collection_by_get", params, NULL),
-                    *got = ids_of(get);
+        json_auto_t *get = browse_by_get(target, index, request), *got = ids_of(get);
         if (!hpt_json_equal(got, by_get))
             return hpt_json_ref(response);
     }
@@ -141,10 +166,10 @@ const hpt_postcondition hpt_post_agrees = {browse_by_post, check_agreement};
 static json_t *turn_pages(hpt_target *target, const json_t *response)
 {
     json_t *cursor = hpt_json_at(response, "/body/next_cursor");
-    json_auto_t *rest =
-        json_is_string(cursor)
-            ? hpt_walk_configs(target, index_of(response), hpt_sent(response, "limit"), cursor)
-            : NULL;
+    json_auto_t *rest = json_is_string(cursor)
+                            ? hpt_walk_configs(target, hpt_sent_index(response),
+                                               hpt_sent(response, "limit"), cursor)
+                            : NULL;
     json_auto_t *later = json_pack("[O*]", rest);
     json_array_extend(later, hpt_result_of(rest).later);
     return hpt_observation(

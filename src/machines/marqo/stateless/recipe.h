@@ -2,15 +2,8 @@
 #ifndef HPT_MACHINES_MARQO_STATELESS_RECIPE_H
 #define HPT_MACHINES_MARQO_STATELESS_RECIPE_H
 
-#include "machines/marqo/stateless/writes.h"
+#include "machines/marqo/stateless/shared_indexes.h"
 #include "machines/stateless/strategy.h"
-
-/* Something that an operation needs. `make` adds to `given` the values that stand for it. */
-typedef struct hpt_fixture {
-    void (*make)(hpt_target *target, json_t *given);
-    const struct hpt_fixture *after; /* made first */
-    const char *sends;               /* the ids of the writes that make and delete it */
-} hpt_fixture;
 
 /* What later requests should show of a success. `follow` makes the observation (new). */
 typedef struct hpt_postcondition {
@@ -32,23 +25,25 @@ typedef struct hpt_recipe {
     bool reads;               /* although it is not a GET */
 
     const char *fixed;    /* YAML: hpt_draw_options.fixed */
+    const char *larger;   /* YAML: the same, to lay over it with --allow-expensive */
     const char *products; /* a place for the ids of documents that exist */
+    const char *searches; /* a place for the objects that must have a `q` */
+    const char *patches;  /* a place for an array of changes, each to another document */
 
     hpt_listing lists;
     const char *shows; /* YAML: field of the response -> its value, or <an argument or a given> */
     hpt_verdict (*check)(const json_t *response);
     const hpt_postcondition *postcondition;
+
+    /* Where it makes or needs an index. With none, it is HPT_STAGE_USE_INDEX. See hpt_setup. */
+    hpt_index_stage stage, stage_if_short;
+    bool uses_up;
 } hpt_recipe;
 
 extern const hpt_strategy hpt_recipe_strategy;
 
 /* Never NULL: an operation with no recipe has an empty one. */
 const hpt_recipe *hpt_recipe_of(const char *id);
-
-/* The fixtures. Each index but the existing one is the run's own. */
-extern const hpt_fixture hpt_some_products, hpt_a_document, hpt_a_job, hpt_a_config,
-    hpt_two_configs, hpt_a_collection, hpt_a_webhook, hpt_a_key, hpt_an_index, hpt_a_fork,
-    hpt_a_cutover, hpt_a_write_target, hpt_a_profile, hpt_a_view;
 
 extern const hpt_postcondition hpt_index_gets_ready, hpt_index_is_modified, hpt_index_goes,
     hpt_fork_gets_ready, hpt_job_completes, hpt_search_shows_it, hpt_post_agrees, hpt_pages_end;
@@ -57,14 +52,17 @@ extern const hpt_postcondition hpt_index_gets_ready, hpt_index_is_modified, hpt_
 hpt_verdict hpt_check_recipe(const hpt_recipe *recipe, const json_t *response);
 
 hpt_verdict hpt_check_listing(const hpt_listing *listing, const json_t *response);
-hpt_verdict hpt_check_search(const json_t *response);
 hpt_verdict hpt_check_each_search(const json_t *response);
 hpt_verdict hpt_check_seed_absent(const json_t *response);
 hpt_verdict hpt_check_events(const json_t *response);
 hpt_verdict hpt_check_ids_asked_for(const json_t *response);
 hpt_verdict hpt_check_job_filter(const json_t *response);
+hpt_verdict hpt_check_blocks(const json_t *response);
 hpt_verdict hpt_check_batch(const json_t *response);
 hpt_verdict hpt_check_page(const json_t *response);
+
+/* The name of the index (borrowed) that an example is about. */
+const char *hpt_sent_index(const json_t *response);
 
 /* The value (borrowed) called `name` in the body, the query or the path that was sent, or given. */
 json_t *hpt_sent(const json_t *response, const char *name);

@@ -13,14 +13,24 @@
 #define EXPORT(category)                                            \
     "{" METADATA ", metadata/included_categories: [" category "], " \
     "data/index_settings_record/index_name: <index_name>}"
+#define ECHO "{query: <q>, " PAGE "}"
 
-/* Every unit of an index is billed, so it keeps the service's defaults. */
-#define SMALLEST \
-    "inferenceType: null, storageClass: null, numberOfShards: null, numberOfReplicas: null"
+/* Marqo takes only the field that an index was created to collapse on. */
+#define NO_COLLAPSE .fixed = "{collapseFields: null}"
+
+/* The size is not drawn: requests.c states the smallest. */
+#define NO_SIZE                                                                               \
+    "inferenceType: null, storageClass: null, numberOfShards: null, numberOfReplicas: null, " \
+    "numberOfInferences: null"
+
+/* No other operation depends on what it makes. */
+#define A_FURTHER_CREATE .stage = HPT_STAGE_CREATE, .stage_if_short = HPT_STAGE_END
+#define A_DELETE .postcondition = &hpt_index_goes, .stage = HPT_STAGE_END, .uses_up = true
 
 static const hpt_recipe search_proxy[] = {
-    {"search", .reads = true, .check = hpt_check_search},
-    {"composite_search", .reads = true, .check = hpt_check_each_search},
+    {"search", HITS, NO_COLLAPSE, .searches = "/body", .shows = ECHO},
+    {"composite_search", .reads = true, NO_COLLAPSE, .searches = "/body/queries/*",
+     .check = hpt_check_each_search},
     {"reverse_image_search", HITS},
     {"browse_collection", &hpt_some_products, HITS, .shows = "{" PAGE "}"},
     {"browse_collection_by_get", &hpt_some_products, HITS, .shows = "{" PAGE "}",
@@ -36,8 +46,9 @@ static const hpt_recipe search_proxy[] = {
     {"suggest_chat_prompts", &hpt_some_products, .reads = true, .products = "/body/documentId",
      .lists = {"/suggestions", .limit = "maxSuggestions"}},
 
-    {"add_documents", .postcondition = &hpt_search_shows_it},
-    {"patch_documents", &hpt_a_document, .fixed = "{_id: <document_id>}",
+    {"add_documents", .fixed = "{parentProductId: null}", .postcondition = &hpt_search_shows_it},
+    {"patch_documents", &hpt_three_documents,
+     .fixed = "{_id: <document_id>, parentProductId: null}", .patches = "/body/documents",
      .postcondition = &hpt_job_completes},
     {"delete_documents", &hpt_a_document, .fixed = "{ids: [<document_id>]}",
      .postcondition = &hpt_search_shows_it},
@@ -53,7 +64,7 @@ static const hpt_recipe search_proxy[] = {
 
     {"list_store_indexes", .lists = {"/indexes", "/indexName"}},
     {"create_store_index", .shows = "{indexName: <indexName>}",
-     .postcondition = &hpt_index_gets_ready},
+     .postcondition = &hpt_index_gets_ready, A_FURTHER_CREATE},
 
     {"create_webhook", .fixed = "{webhookUrl: 'https://hooks.invalid/" HPT_NAMESPACE "webhook'}",
      .shows = "{webhookUrl: <webhookUrl>, cadence: <cadence>, timeRange: <timeRange>}"},
@@ -65,26 +76,28 @@ static const hpt_recipe search_proxy[] = {
 static const hpt_recipe controller[] = {
     {"list_indexes", .lists = {"/results", "/indexName"}},
     {"create_index",
-     .fixed = "{" SMALLEST ", numberOfInferences: null, model: null, type: null, allFields: null, "
+     .fixed = "{" NO_SIZE ", model: null, type: null, allFields: null, "
               "textPreprocessing: null}",
-     .shows = "{index: <index_name>}", .postcondition = &hpt_index_gets_ready},
-    {"modify_index", &hpt_an_index, .fixed = "{" SMALLEST ", numberOfInferences: 2}",
-     .postcondition = &hpt_index_is_modified},
-    {"delete_index", &hpt_an_index, .postcondition = &hpt_index_goes},
+     .shows = "{index: <index_name>}", .postcondition = &hpt_index_gets_ready,
+     .stage = HPT_STAGE_CREATE},
+    {"modify_index", &hpt_a_smallest_index, .fixed = "{" NO_SIZE "}",
+     .larger = "{numberOfInferences: 2}", .postcondition = &hpt_index_is_modified,
+     .stage = HPT_STAGE_END},
+    {"delete_index", &hpt_an_index_to_delete, A_DELETE},
     {"get_index_settings", .shows = "{indexName: <index_name>}"},
 
     {"list_legacy_indexes", .lists = {"/results", "/index_name"}},
     {"create_legacy_index",
      .fixed = "{inference_type: null, storage_class: null, number_of_shards: null, "
               "number_of_replicas: null, number_of_inferences: null, model: null}",
-     .shows = "{index: <index_name>}", .postcondition = &hpt_index_gets_ready},
-    {"delete_legacy_index", &hpt_an_index, .postcondition = &hpt_index_goes},
+     .shows = "{index: <index_name>}", .postcondition = &hpt_index_gets_ready, A_FURTHER_CREATE},
+    {"delete_legacy_index", &hpt_a_legacy_index_to_delete, A_DELETE},
 
     {"list_api_keys", &hpt_a_key, .lists = {"/results", "/id", "key_id"}},
     {"create_api_key", .shows = "{name: <name>, scope: <scope>}"},
     {"delete_api_key", &hpt_a_key},
 
-    {"console_search", HITS},
+    {"console_search", HITS, .searches = "/body"},
 
     {"list_views", .lists = {"/results", "/id"}},
     {"save_view", &hpt_an_index, .fixed = "{pins: [{document_id: a, position: 1}]}",
@@ -103,39 +116,38 @@ static const hpt_recipe admin_lambda[] = {
     {"update_query_config", &hpt_a_config, .shows = "{id: <config_id>, " CONFIG "}"},
     {"delete_query_config", &hpt_a_config},
 
-    {"create_fork", &hpt_an_index,
+    {"create_fork", &hpt_a_source,
      .shows = "{source_index_name: <index_name>, target_index_name: <target_index_name>}",
-     .postcondition = &hpt_fork_gets_ready},
+     .postcondition = &hpt_fork_gets_ready, .stage = HPT_STAGE_FORK},
     {"list_forks", .lists = {"/items", "/id"}},
-    {"get_fork", &hpt_a_fork, .shows = FORK("READY")},
-    {"cutover_fork", &hpt_a_fork, .shows = FORK("CUT_OVER")},
-    {"rollback_fork", &hpt_a_cutover, .shows = FORK("READY")},
-    {"abort_fork", &hpt_a_fork, .shows = FORK("ABORTED")},
-    {"cleanup_fork", &hpt_a_cutover, .shows = FORK("COMPLETED")},
+    {"get_fork", &hpt_a_fork, .shows = FORK("READY"), .stage = HPT_STAGE_USE_FORK},
+    {"cutover_fork", &hpt_a_fork, .shows = FORK("CUT_OVER"), .stage = HPT_STAGE_USE_FORK},
+    {"rollback_fork", &hpt_a_cutover, .shows = FORK("READY"), .stage = HPT_STAGE_USE_FORK},
+    {"abort_fork", &hpt_a_fork, .shows = FORK("ABORTED"), .stage = HPT_STAGE_ABORT,
+     .uses_up = true},
+    {"cleanup_fork", &hpt_a_cutover, .shows = FORK("COMPLETED"), .stage = HPT_STAGE_COMPLETE,
+     .uses_up = true},
 
     {"list_admin_indexes", .lists = {"/items", "/index_id"}},
     {"get_index_details", .shows = "{" RECORD "}"},
-    {"update_index_settings", &hpt_an_index,
-     .shows = "{" RECORD ", create_index_config: <create_index_config>, "
-              "search_config: <search_config>, collections_config: <collections_config>, "
-              "add_docs_config: <add_docs_config>, agentic_config: <agentic_config>, "
-              "cache_config: <cache_config>}"},
-    {"set_up_index", &hpt_an_index, .shows = "{" RECORD ", set_up: true}"},
+    {"update_index_settings", &hpt_a_record, .shows = "{" RECORD "}", .check = hpt_check_blocks},
+    {"set_up_index", &hpt_a_classic_index, .shows = "{" RECORD ", set_up: true}",
+     .stage = HPT_STAGE_SET_UP, .uses_up = true},
     {"list_onboardings", .lists = {"/items", "/onboarding_id"}},
 
     /* An index may be its own target, which saves making a second. */
-    {"add_write_target", &hpt_an_index, .fixed = "{targetIndexId: <index_id>}",
+    {"add_write_target", &hpt_no_write_target, .fixed = "{targetIndexId: <index_id>}",
      .shows = "{" RECORD ", index_aliases/doc_writes/targets/0/index_id: <index_id>}"},
     {"remove_write_target", &hpt_a_write_target,
      .shows = "{" RECORD ", index_aliases/doc_writes/targets: []}"},
-    {"set_write_enabled", &hpt_an_index,
+    {"set_write_enabled", &hpt_a_record,
      .shows = "{" RECORD ", index_aliases/doc_writes/enabled: <enabled>}"},
-    {"set_read_target", &hpt_an_index, .fixed = "{targetIndexId: <index_id>}",
+    {"set_read_target", &hpt_a_record, .fixed = "{targetIndexId: <index_id>}",
      .shows = "{" RECORD ", index_aliases/doc_reads/enabled: <enabled>, "
               "index_aliases/doc_reads/targets/0/index_id: <index_id>}"},
 
     {"list_profiles", .lists = {"/items", "/profile_id"}},
-    {"save_profile", &hpt_an_index,
+    {"save_profile", &hpt_a_record,
      .shows = "{profile_id: <profile_id>, search_config: <search_config>}"},
     {"delete_profile", &hpt_a_profile},
 
@@ -147,7 +159,7 @@ static const hpt_recipe admin_lambda[] = {
     {"export_feature_flags", .shows = EXPORT("feature_flags")},
     {"export_pixel", .shows = EXPORT("pixel")},
     {"export_all", .shows = "{" METADATA "}"},
-    {"import_all", &hpt_an_index, .fixed = "{index_id: <index_id>}", .shows = "{" RECORD "}"},
+    {"import_all", &hpt_a_record, .fixed = "{index_id: <index_id>}", .shows = "{" RECORD "}"},
 
     {"list_sync_jobs", .lists = {"/items", "/job_id"}, .shows = "{items/0/shop_id: <index_id>}"},
     {"list_alarms", .lists = {"/items", "/name"}},

@@ -2,6 +2,10 @@
 
 #include "clients/http/route.h"
 #include "clients/http/route_check.h"
+#include "clients/marqo/services.h"
+#include "machines/marqo/stateless/requests.h"
+#include "machines/stateless/pool.h"
+#include "resources/billing.h"
 #include "resources/requests/result.h"
 #include "resources/send.h"
 
@@ -41,31 +45,6 @@ hpt_catalog_write hpt_catalog_write_of(const char *id)
         if (g_str_equal(writes[i].id, id))
             return writes[i];
     return (hpt_catalog_write){0};
-}
-
-/* Returns whether each spot that the pieces lead to has a value. */
-static bool collect(json_t *value, char **pieces, json_t *found)
-{
-    if (!*pieces)
-        return json_array_append(found, value) == 0;
-    if (!g_str_equal(*pieces, "*"))
-        return collect(json_object_get(value, *pieces), pieces + 1, found);
-    if (!json_is_array(value)) /* a service may take one value for a list of it */
-        return collect(value, pieces + 1, found);
-    bool whole = true;
-    for (size_t i = 0; i < json_array_size(value); i++)
-        whole &= collect(json_array_get(value, i), pieces + 1, found);
-    return whole;
-}
-
-json_t *hpt_values_at(const json_t *arguments, const char *place, bool *whole)
-{
-    json_t *found = json_array();
-    g_auto(GStrv) pieces = place ? g_strsplit(place + 1, "/", 0) : NULL;
-    bool none_missing = !pieces || collect((json_t *)arguments, pieces, found);
-    if (whole)
-        *whole = none_missing;
-    return found;
 }
 
 static hpt_undo undo_of(const hpt_recipe_undo *how, const json_t *arguments, json_t *names,
@@ -120,16 +99,45 @@ static bool can_undo(hpt_target *target, const hpt_recipe_undo *how)
                                         route->service->name, route->live.label));
 }
 
+static bool is_id_of_shared_index(hpt_target *target, const json_t *name)
+{
+    const hpt_shared *held = hpt_pool_held(target);
+    json_auto_t *id = held ? json_sprintf("%s-%s", hpt_account_id(target),
+                                          hpt_json_text(held->given, "/index_name"))
+                           : NULL;
+    return json_equal(id, name);
+}
+
 static bool are_own(hpt_target *target, const json_t *names)
 {
     for (size_t i = 0; i < json_array_size(names); i++)
-        if (!hpt_carries_namespace(json_array_get(names, i), target->scope->of_instances))
+        if (!hpt_carries_namespace(json_array_get(names, i), target->scope->of_instances) &&
+            !is_id_of_shared_index(target, json_array_get(names, i)))
             return false;
     return true;
 }
 
+/* However often it is sent, one name is one index. */
+static json_t *send_billed(hpt_target *target, const hpt_call *call, const json_t *entry)
+{
+    if (entry && hpt_ledger_has(hpt_client_of(target)->ledger, entry))
+        return hpt_send_call(target, call, entry);
+    if (!hpt_pool_charge(target))
+        return NULL;
+    unsigned uncertain = target->uncertain;
+    json_t *response = hpt_send_call(target, call, entry);
+    hpt_refund_if_unmade(target, response, uncertain);
+    return response;
+}
+
 json_t *hpt_recipe_send(hpt_target *target, hpt_call call)
 {
+    if (!hpt_client_of(target)->settings.allow_expensive &&
+        !hpt_states_smallest(call.route->name, call.arguments)) {
+        hpt_target_explain(target, NULL, "%s was not sent: it must state the smallest size",
+                           call.route->name);
+        return hpt_give_up(target, hpt_refused());
+    }
     hpt_catalog_write write = hpt_catalog_write_of(call.route->name);
     bool all_named;
     json_auto_t *names = hpt_values_at(call.arguments, write.names, &all_named);
@@ -140,13 +148,14 @@ json_t *hpt_recipe_send(hpt_target *target, hpt_call call)
                            call.route->name, write.names);
         return hpt_give_up(target, hpt_refused());
     }
+    bool is_billed = write.undo && hpt_is_billed(call.route->operation);
     if (!write.undo || (!json_array_size(names) && !write.undo->id_at))
-        return hpt_send_call(target, &call, NULL);
+        return (is_billed ? send_billed : hpt_send_call)(target, &call, NULL);
     if (!can_undo(target, write.undo))
         return NULL;
     if (write.undo->id_at && strchr(write.names, '*'))
         return send_batch(target, call, write.undo, names);
     json_auto_t *entry =
         hpt_entry_for_undo(target, call.route, undo_of(write.undo, call.arguments, names, 0));
-    return hpt_send_call(target, &call, entry);
+    return (is_billed ? send_billed : hpt_send_call)(target, &call, entry);
 }

@@ -1,11 +1,9 @@
-/*
- * What the catalog's writes name, and how each is undone. A *place* is a JSON pointer into the
- * arguments, in which * stands for every element of an array.
- */
+/* What the catalog's writes name, and how each is undone. */
 #ifndef HPT_MACHINES_MARQO_STATELESS_WRITES_H
 #define HPT_MACHINES_MARQO_STATELESS_WRITES_H
 
 #include "clients/http/client.h"
+#include "machines/marqo/stateless/places.h"
 
 /* How to delete what an operation creates: see hpt_undo. With no `param`, by a list of ids. */
 typedef struct hpt_recipe_undo {
@@ -21,10 +19,7 @@ typedef struct hpt_catalog_write {
 /* All NULL for an operation that names nothing. */
 hpt_catalog_write hpt_catalog_write_of(const char *id);
 
-/* A new array of the values themselves at a place, which may be NULL. So may `whole`. */
-json_t *hpt_values_at(const json_t *arguments, const char *place, bool *whole);
-
-/* Sends a catalog operation, with what it creates in the ledger first. */
+/* Sends a catalog operation, with what it creates in the ledger and the budget first. */
 json_t *hpt_recipe_send(hpt_target *target, hpt_call call);
 
 #endif
