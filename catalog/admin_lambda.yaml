@@ -7,11 +7,12 @@ info:
     all three services share. No status of this service is public except 207, so every other one here
     is assumed, and so is this:
     - A path that names an index gets 404 unless the account is the token's and the index is live. Any
-      live index will do, with no set-up. Nothing here lags except a fork's status and sync jobs.
+      live index will do, with no set-up [settings-record]. Nothing here lags except a fork's status and
+      sync jobs.
     - An index's *id* is its account, a hyphen and its name.
     - Each index has a *settings record*. At first its config blocks are {}, its flags are false, it has
       no pixel id, it is not set up, and its aliases have no targets, with doc_reads disabled and
-      doc_writes enabled.
+      doc_writes enabled [first-settings].
     - A document write sent to an index is applied to that index, to its write targets if doc_writes is
       enabled (their own targets do not count), and then to the target of every fork that is not ABORTED
       and whose source has received it, down any chain of forks. Each gets it once. They are chosen when
@@ -33,8 +34,8 @@ paths:
       x-hpt-evidence: partial
       description: >
         An index has one config for each normalised query. `query` is kept as sent. Assumed: the end of
-        the path; 409 if the normalised query is taken; a field that was not sent comes back null.
-        search_proxy's `search` says what a config does there (proxy view).
+        the path; 409 if the normalised query is taken [duplicate-config]; a field that was not sent comes
+        back null [default-quote-mode]. search_proxy's `search` says what a config does there (proxy view).
       requestBody: &config {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewQueryConfig'}}}}
       responses:
         '201': &a-config {$ref: '#/components/responses/QueryConfig'}
@@ -44,9 +45,9 @@ paths:
       tags: [query_configs]
       x-hpt-evidence: assumed
       description: >
-        A page of the index's configs, oldest first; an update keeps a config's place. Every page but the
-        last is full, and `next_cursor` is null exactly when no config follows. 400 for a cursor that
-        this operation could not have given out.
+        A page of the index's configs, oldest first [config-order]; an update keeps a config's place.
+        Every page but the last is full, and `next_cursor` is null exactly when no config follows
+        [last-page]. 400 for a cursor that this operation could not have given out.
       parameters:
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 50}}
         - {name: cursor, in: query, schema: {type: string, minLength: 1, maxLength: 256}}
@@ -91,14 +92,15 @@ paths:
       x-hpt-evidence: assumed
       description: >
         404 unless this index has the config; 409 if another of its configs has the normalised query.
-        Replaces all three fields, so one left out becomes null. The id stays.
+        Replaces all three fields, so one left out becomes null [config-update]. The id stays.
       requestBody: *config
       responses: {'200': *a-config, 4XX: *refused}
     delete:
       operationId: delete_query_config
       tags: [query_configs]
       x-hpt-evidence: assumed
-      description: 404 unless this index has the config. Its query is free again at once.
+      description: >
+        404 unless this index has the config [delete-missing-config]. Its query is free again at once.
       responses: {'204': {description: Deleted.}, 4XX: *refused}
 
   /api/v1/accounts/{system_account_id}/indexes/{index_name}/forks:
@@ -113,11 +115,13 @@ paths:
         409 while the target name has any status but DELETED. The copy is of the moment of acceptance:
         the fields of create_index; the settings record (set-up included) except its aliases; profiles;
         query configs, in order and under new ids; and the documents, with every write accepted so far.
-        Merchandising, jobs and forks are not copied. From then on the two are configured independently,
+        Merchandising, jobs and forks are not copied [fork-copies-settings, -profiles, -configs, -documents,
+        -merchandising]. From then on the two are configured independently,
         and document writes to the source reach the target too, never the other way. The fork is PENDING
         and the target CREATING; both become READY together (fork view). A source may have many forks,
         and a target may be forked. The target is an ordinary index, which delete_index removes; deleting
         either end erases the fork. If that is the source of a PENDING fork, the target still gets READY.
+        The fork is found at once [after-create], and has no other statuses [fork-phases, fork-words].
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [target_index_name], properties: {
@@ -140,7 +144,9 @@ paths:
       operationId: get_fork
       tags: [forks]
       x-hpt-evidence: assumed
-      description: 404 for a fork that is unknown or erased, here and in the four operations that move one.
+      description: >
+        404 for a fork that is unknown or erased [forks-of-deleted], here and in the four operations that
+        move one. Those refuse a move to the status that the fork has already [repeated-move].
       responses: &fork-answers {'200': *a-fork, 4XX: *refused}
   /api/v1/forks/{fork_id}/cutover:
     parameters: *fork
@@ -170,7 +176,7 @@ paths:
       x-hpt-evidence: assumed
       description: >
         READY becomes ABORTED, for good. Writes accepted from now on do not reach the target, which keeps
-        all that it has. 409 from any other status.
+        all that it has. 409 from any other status [abort-after-cutover].
       responses: *fork-answers
   /api/v1/forks/{fork_id}/cleanup:
     parameters: *fork
@@ -210,8 +216,8 @@ paths:
       tags: [index_settings]
       x-hpt-evidence: assumed
       description: >
-        Each config block that is sent replaces the stored one whole, and is kept exactly as sent. Each
-        flag that is sent is set. All else stays as it was.
+        Each config block that is sent replaces the stored one whole, and is kept exactly as sent
+        [settings-update]. Each flag that is sent is set. All else stays as it was.
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Settings'}}}}
       responses: *record-answers
   /api/v1/admin/accounts/{system_account_id}/indexes/{index_name}/setup:
@@ -222,8 +228,9 @@ paths:
       x-hpt-evidence: assumed
       description: >
         Makes a classic index an e-commerce one, which search_proxy accepts document writes for at once
-        and reads for later (proxy view). It sets `set_up`, turns on qcfg_overrides and agentic_search,
-        and gives the index a pixel id. On an index that is set up already it changes nothing.
+        and reads for later (proxy view). It sets `set_up`, turns on qcfg_overrides and agentic_search
+        [set-up-flags], and gives the index a pixel id. On an index that is set up already it changes
+        nothing [repeated-set-up].
       responses: *record-answers
   /api/v1/admin/onboarding:
     get:
@@ -251,7 +258,8 @@ paths:
       x-hpt-evidence: documented
       description: >
         Appends a target to doc_writes. If the list is empty, the index's own id goes in first. Assumed:
-        404 unless the target is a live index of this account; an id that is listed is not added again.
+        404 unless the target is a live index of this account; an id that is listed is not added again
+        [duplicate-write-target].
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [targetIndexId], properties: {targetIndexId: *id}}}}
@@ -262,7 +270,9 @@ paths:
       operationId: remove_write_target
       tags: [aliases]
       x-hpt-evidence: assumed
-      description: 404 unless the id is listed. An index receives its own writes whether it is listed or not.
+      description: >
+        404 unless the id is listed [delete-missing-write-target]. An index receives its own writes whether
+        it is listed or not.
       responses: *record-answers
   /api/v1/admin/accounts/{system_account_id}/indexes/{index_name}/aliases/write-enabled:
     parameters: *index
@@ -322,7 +332,7 @@ paths:
       operationId: delete_profile
       tags: [profiles]
       x-hpt-evidence: assumed
-      description: 404 unless this index has the profile.
+      description: 404 unless this index has the profile [delete-missing-profile].
       responses: {'204': {description: Deleted.}, 4XX: *refused}
 
   /api/v1/admin/accounts/{system_account_id}/indexes/{index_name}/export/configs:
@@ -408,8 +418,9 @@ paths:
         synchronous. What is sent replaces what was there; a category or block left out changes nothing.
         An alias target equal to `metadata.index_id` becomes this index's id; then repeated targets, and
         those that are not live indexes of this account, are dropped. `feature_flags` sets the flags that
-        it has. `queries` replaces all query configs, in order and under new ids; of two with one
-        normalised query the first is kept. Nothing else changes, set-up, pixel id and profiles included.
+        it has [import-flags]. `queries` replaces all query configs [import-configs], in order and under new
+        ids; of two with one normalised query the first is kept. Nothing else changes,
+        set-up, pixel id and profiles included.
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [data], properties: {
@@ -544,7 +555,7 @@ components:
         feature_flags: {type: object, properties: {qcfg_overrides: {type: boolean}, agentic_search: {type: boolean},
           agentic_chat: {type: boolean}, agentic_customer_support: {type: boolean}}}
     Aliases:
-      description: The shape is assumed. Forks do not show here.
+      description: The shape is assumed. Forks do not show here [fork-aliases].
       type: object
       required: [doc_reads, doc_writes]
       properties:

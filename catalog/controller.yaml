@@ -6,7 +6,9 @@ info:
     Marqo Cloud's control plane (Django REST framework). Written from public pages and clients, and
     never checked against a running service. `x-hpt-evidence` says what is known of a route: its method
     and path (documented), its path (partial), or only that the capability exists (assumed). In a
-    description, what follows "Assumed:" is our choice; all of an assumed operation is.
+    description, what follows "Assumed:" is our choice; all of an assumed operation is. A name in square
+    brackets, such as [default-size], is an assumption that has sane alternatives: the description gives
+    the first, and docs/sandbox.md lists the others.
 
     These rules hold in all three documents, and are assumed.
     - Refusals come in this order: 401 (no valid credential), 403 (scope or CSRF), 400 (the request
@@ -60,7 +62,9 @@ paths:
         a name that starts with `marqo__`, for replicas with marqo.basic, and for a structured index
         without allFields. 409 with the words "already exists" (a real service may say 400) while the
         name has any status but DELETED. Assumed: the defaults; a deleted name can be created again, and
-        nothing of the earlier index comes back.
+        nothing of the earlier index comes back. The defaults may be larger [default-size], so a client
+        should state all five cloud fields. annParameters and textPreprocessing are sent whole or not at
+        all.
       requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/NewIndex'}}}}
       responses: {'200': {$ref: '#/components/responses/Created'}, 4XX: *refused}
     put:
@@ -72,8 +76,9 @@ paths:
       description: >
         Needs admin scope. The index is MODIFYING at once, then READY (lifecycle view). Assumed: 404 for
         a name that is unknown or DELETED; 409 unless READY; 400 for another storage class, or for fewer
-        shards or replicas than it has. Replicas with marqo.basic are accepted here. A field left out
-        keeps its value, the new values are listed at once, and nothing else about the index changes.
+        shards or replicas than it has. Replicas with marqo.basic are accepted here. A client should
+        send all five fields; one that is left out keeps its value [modify]. The new values are listed at
+        once [after-modify], and nothing else about the index changes.
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/CloudFields'}}}}
       responses: {'200': &acknowledged {$ref: '#/components/responses/Acknowledged'}, 4XX: *refused}
     delete:
@@ -83,11 +88,12 @@ paths:
       security: [{apiKey: []}]
       description: >
         Needs admin scope. The index is DELETING at once, then DELETED (lifecycle view). 404 for a name
-        that is unknown or DELETED. Assumed: 409 while it is CREATING, MODIFYING or DELETING (a real
-        service may accept); always accepted when READY or FAILED, whatever refers to it. On acceptance
-        it loses its documents, jobs, settings, profiles, query configs and merchandising; every fork
-        from it or into it is erased, which ends that fork's mirroring and cutover; and it is struck
-        from the aliases of other indexes. The index at a fork's other end keeps all that it has.
+        that is unknown or DELETED [delete-missing-index]. Assumed: 409 while it is CREATING, MODIFYING or
+        DELETING [delete-while-busy], so a client should wait for READY; always accepted when READY or
+        FAILED, whatever refers to it. On acceptance it loses its documents, jobs, settings, profiles,
+        query configs and merchandising; every fork from it or into it is erased [forks-of-deleted], which
+        ends that fork's mirroring and cutover [deleted-source]; and it is struck from the aliases of other
+        indexes [deleted-alias-target]. The index at a fork's other end keeps all that it has.
       responses: {'200': *acknowledged, 4XX: *refused}
   /api/v2/indexes/{index_name}/status:
     parameters: *index
@@ -98,7 +104,8 @@ paths:
       security: [{apiKey: []}]
       description: >
         The status. A poll can miss a passing one. A name that was deleted answers DELETED. Assumed: a
-        name that never existed gets 404 (a real service may answer DELETED).
+        name that never existed gets 404 (a real service may answer DELETED); a new index has a status
+        at once [after-create]; there are no other statuses [index-phases].
       responses:
         '200':
           description: The status.
@@ -309,8 +316,8 @@ paths:
       tags: [api_keys]
       x-hpt-evidence: assumed
       description: >
-        409 if a key has exactly this name. The key is listed at once, and starts to work on the index
-        API and on search_proxy later (keys view); until then it gets 401.
+        409 if a key has exactly this name [duplicate-key-name]. The key is listed at once, and starts to
+        work on the index API and on search_proxy later (keys view); until then it gets 401.
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [name, scope], properties: {
@@ -325,8 +332,8 @@ paths:
       tags: [api_keys]
       x-hpt-evidence: assumed
       description: >
-        404 for an unknown or deleted key. It leaves the list and frees its name at once, and gets 401
-        everywhere later (keys view). Other keys are untouched.
+        404 for an unknown or deleted key [delete-missing-key]. It leaves the list and frees its name at
+        once, and gets 401 everywhere later (keys view). Other keys are untouched.
       responses: {'204': {description: Deleted.}, 4XX: *refused}
 
   /api/search/{index_name}:
@@ -367,10 +374,10 @@ paths:
       tags: [merchandising]
       x-hpt-evidence: assumed
       description: >
-        404 unless live; 400 if two pins share a document or a position. An index has one view for each
-        context and normalised trigger: saving again replaces its trigger's spelling, its pins and its
-        exclusions, and keeps its id. The documents need not exist. search_proxy's `search` says what a
-        view does there (merchandising view).
+        404 unless live; 400 if two pins share a document or a position [clashing-pins]. An index has one
+        view for each context and normalised trigger [trigger-spelling]: saving again replaces its
+        trigger's spelling, its pins and its exclusions, and keeps its id. The documents need not exist.
+        search_proxy's `search` says what a view does there (merchandising view).
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewView'}}}}
       responses:
         '200': {description: The view., content: {application/json: {schema: {$ref: '#/components/schemas/View'}}}}
@@ -381,7 +388,7 @@ paths:
       operationId: delete_view
       tags: [merchandising]
       x-hpt-evidence: assumed
-      description: 404 unless the index is live and has this view.
+      description: 404 unless the index is live and has this view [delete-missing-view].
       responses: {'204': {description: Deleted.}, 4XX: *refused}
   /api/merchandising/{index_name}/synonyms:
     parameters: *index
@@ -415,7 +422,9 @@ components:
       description: >
         Assumed, from Django's defaults: call get_csrf_token, then sign_in. Every method but GET also
         needs the session's `csrftoken` cookie repeated in X-CSRFToken, or gets 403. A missing or
-        expired session gets 401 (a real service may say 403).
+        expired session gets 401 (a real service may say 403). `Authorization: Bearer` with an access token
+        can stand for the session, and needs no CSRF token; the gateway takes such tokens, and the header
+        is assumed.
   parameters:
     IndexName:
       {name: index_name, in: path, required: true,
@@ -462,12 +471,12 @@ components:
         normalizeEmbeddings: {type: boolean, default: true}
         treatUrlsAndPointersAsImages: {type: boolean, default: false}
         vectorNumericType: {type: string, enum: [float, bfloat16], default: float}
-        textPreprocessing: {type: object, properties: {
+        textPreprocessing: {type: object, required: [splitLength, splitOverlap, splitMethod], properties: {
           splitLength: {type: integer, minimum: 1, maximum: 1000}, splitOverlap: {type: integer, minimum: 0, maximum: 1000},
           splitMethod: {type: string, enum: [character, word, sentence, passage]}}}
-        annParameters: {type: object, properties: {
+        annParameters: {type: object, required: [spaceType, parameters], properties: {
           spaceType: {type: string, enum: [euclidean, angular, dotproduct, prenormalized-angular, geodegrees, hamming]},
-          parameters: {type: object, properties: {
+          parameters: {type: object, required: [efConstruction, m], properties: {
             efConstruction: {type: integer, minimum: 1, maximum: 4096}, m: {type: integer, minimum: 1, maximum: 100}}}}}
         allFields: {type: array, minItems: 1, maxItems: 100, items: {type: object, required: [name, type], properties: {
           name: {type: string, maxLength: 64, pattern: '^[a-zA-Z_][a-zA-Z0-9_]*$'},

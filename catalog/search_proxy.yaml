@@ -11,16 +11,16 @@ info:
       They see the serving index, and lag in the proxy view, their 404 included. All other operations are
       passed to an admin server (tag admin_proxy), are about the index named, and see set-up and deletion
       at once.
-    - No answer is cached, and no ranking is promised.
+    - No answer is cached [cache-seconds], and no ranking is promised.
     - A *hit* is a document cut down to `attributesToRetrieve`, with `_id` and `_score` always. The default
       attributes are productTitle, variantTitle, price, variantImageUrl and collections.
 
     A *filter* is made of `field:value`, `field:(value with spaces)` and `field:[low TO high]` (numbers,
     both ends included, `*` for an open end), joined by NOT, AND and OR, which bind in that order, and by
-    parentheses. A backslash escapes the next character. Assumed: text matches exactly, case included;
-    numbers and booleans match by value; an array matches if an element does; `_id` is a field; a term
-    about a field that the document lacks is false. A request whose filter does not parse gets 400, after
-    the 404. A stored filter that does not parse is ignored.
+    parentheses. A backslash escapes the next character. Assumed: text matches whole, ignoring letter case
+    [filter-case] but not accents; numbers and booleans match by value; an array matches if an element
+    does; `_id` is a field; a term about a field that the document lacks is false. A request whose filter
+    does not parse gets 400, after the 404. A stored filter that does not parse is ignored.
 security: [{apiKey: []}]
 paths:
   /api/v1/indexes/{index_name}/search:
@@ -31,7 +31,7 @@ paths:
       x-hpt-evidence: documented
       description: |
         Hybrid search. `q` ranks but does not select, so every document is found unless one of these
-        steps removes it. The steps are assumed; a missing `q` matches no config and no view.
+        steps removes it. The steps are assumed.
         1. A document must pass each of: the request's filter; the filter of the profile that `profileId`
            names or, if there is no such profile, of the index's search_config; and, while qcfg_overrides
            is on, the filter of the query config whose normalised query is the normalised `q`.
@@ -41,8 +41,10 @@ paths:
            position: each at its position, counted from 1, or last if the list is too short for that. A
            pin never brings in a document that is missing or was removed.
         4. `offset` and `limit` cut out the page. No id appears twice in it.
-        `query` echoes `q`. sortBy, facets, collapseFields, userId and sessionId are accepted, and the
-        catalog promises nothing about their effect.
+        `query` echoes `q`. sortBy, facets, userId and sessionId are accepted, and the catalog promises
+        nothing about their effect.
+        Assumed: 400 for `collapseFields`, unless it names the one field that the index collapses on
+        [collapses].
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Search'}}}}
       responses: &hits
         '200': {$ref: '#/components/responses/Hits'}
@@ -230,7 +232,8 @@ paths:
         Needs read_write scope. Starts a job that inserts each document, or replaces the one with its `_id`.
         Assumed: 202 and `jobId`; a replace drops the fields left out. Assumed of all three writes: they
         are applied in the order accepted, and their items in the order sent (job view); every receiving
-        index applies the write to its own documents, and gets a job of its own.
+        index applies the write to its own documents, and gets a job of its own. No item fails here,
+        but a client should send a parentProductId [collapses] and an image that can be fetched [images].
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [documents], properties: {
@@ -246,7 +249,9 @@ paths:
       x-hpt-evidence: documented
       description: >
         Needs read_write scope. Starts a job that sets the fields sent, each whole, and keeps the others.
-        Assumed: 202 and `jobId`; an id that does not exist creates nothing and goes into `failedItems`.
+        Assumed: 202 and `jobId`; an id that does not exist creates nothing and goes into `failedItems`
+        [patch-of-missing]; of several items with one id only the last is applied, as in Marqo's engine, and
+        the others do not count as failed [repeated-patch-id].
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [documents], properties: {
@@ -309,7 +314,8 @@ paths:
         PENDING, perhaps IN_PROGRESS, then COMPLETED (job view), or FAILED on a system error; an older page
         says QUEUED and RUNNING. Items can fail in a COMPLETED job. Assumed: 404 unless this index has the
         job; `status`; `totalItems` counts the items sent; `failedItems` lists the id of each that failed on
-        this index; once a job is COMPLETED, every receiving index shows its write.
+        this index; once a job is COMPLETED, every receiving index shows its write; a new job is found at
+        once [after-create].
       responses:
         '200': {description: The job., content: {application/json: {schema: {$ref: '#/components/schemas/Job'}}}}
         4XX: *refused
@@ -505,6 +511,9 @@ components:
         maxDepth: *depth
         maxResults: *depth
     Search:
+      description: >
+        `context` and `collapseFields` are left out on purpose, since what they may hold depends on how the
+        index was made.
       type: object
       properties:
         q: *query
@@ -514,7 +523,6 @@ components:
         attributesToRetrieve: *fields
         facets: {$ref: '#/components/schemas/Facets'}
         sortBy: {$ref: '#/components/schemas/SortBy'}
-        collapseFields: {type: array, maxItems: 1, items: {type: object, required: [name], properties: {name: *field}}}
         profileId: *id
         userId: *id
         sessionId: *id

@@ -1,8 +1,6 @@
 /* Aliases, and where aliases and forks send a read or a write. */
 #include "sandbox/handlers.h"
 
-#include "util/json_edit.h"
-
 /* The two kinds, spelled as in `index_aliases` and in the columns that switch them on. */
 static const char *const kinds[] = {"doc_reads", "doc_writes"};
 
@@ -86,59 +84,6 @@ json_t *hpt_sb_receiving_indexes(hpt_sb_call *call)
     return names;
 }
 
-static json_t *entries(hpt_db *db, const json_t *index, const char *kind)
-{
-    return hpt_db_rows(db,
-                       "SELECT entry FROM aliases WHERE index_name = ? AND kind = ? ORDER BY seq",
-                       "Os", hpt_sb_get(index, "name"), kind);
-}
-
-static bool lists(const json_t *listed, const json_t *id)
-{
-    json_auto_t *ids = hpt_json_pluck(listed, "/index_id");
-    return hpt_json_contains(ids, id);
-}
-
-static void show_write_target(json_t *listed, size_t place, const char *name)
-{
-    json_auto_t *id = hpt_sb_index_id(name);
-    if (!lists(listed, id))
-        json_array_insert_new(listed, place, json_pack("{sO}", "index_id", id));
-}
-
-/* They are only shown: the stored aliases stay as they are, and come back when the fork ends. */
-static void show_forks(hpt_db *db, const char *source, json_t *aliases)
-{
-    json_auto_t *forks = hpt_db_rows(db,
-                                     "SELECT target_index_name AS target, status FROM live_forks"
-                                     " WHERE source_index_name = ? AND status != 'ABORTED'"
-                                     " ORDER BY seq",
-                                     "s", source);
-    json_t *writes = hpt_json_at(aliases, "/doc_writes/targets"), *fork;
-    size_t i;
-    json_array_foreach (forks, i, fork) {
-        const char *target = hpt_json_text(fork, "/target");
-        show_write_target(writes, 0, source);
-        show_write_target(writes, json_array_size(writes), target);
-        if (hpt_text_is(fork, "/status", "CUT_OVER") || hpt_text_is(fork, "/status", "COMPLETED"))
-            json_object_set_new(aliases, "doc_reads",
-                                json_pack("{sb s[{sosi}]}", "enabled", true, "targets", "index_id",
-                                          hpt_sb_index_id(target), "weight", 1));
-    }
-}
-
-json_t *hpt_sb_aliases(hpt_sb_stack *stack, const json_t *index)
-{
-    json_t *aliases = json_object();
-    for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)
-        json_object_set_new(aliases, kinds[k],
-                            json_pack("{sOso}", "enabled", hpt_sb_get(index, kinds[k]), "targets",
-                                      entries(stack->db, index, kinds[k])));
-    if (stack->dialect.fork_aliases_listed)
-        show_forks(stack->db, hpt_json_text(index, "/name"), aliases);
-    return aliases;
-}
-
 /* The name (new) of the live index that has this id and a settings record, or NULL. */
 static json_t *live_name(hpt_sb_call *call, json_t *id)
 {
@@ -204,8 +149,10 @@ static bool add_write_target(hpt_sb_call *call)
     json_t *id = find_target(call);
     if (!id)
         return false;
-    json_auto_t *listed = entries(call->db, call->index, "doc_writes");
-    if (call->dialect->duplicate_write_target_refused && lists(listed, id))
+    json_auto_t *listed = hpt_db_rows(
+        call->db, "SELECT ? || target FROM aliases WHERE index_name = ? AND kind = 'doc_writes'",
+        "ss", HPT_SB_ACCOUNT "-", call->name);
+    if (call->dialect->duplicate_write_target_refused && hpt_json_contains(listed, id))
         return hpt_sb_refuse(call, 409, "the index is a write target already");
     if (json_array_size(listed) == 0)
         append(call, "doc_writes", json_pack("{so}", "index_id", hpt_sb_index_id(call->name)));

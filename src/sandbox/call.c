@@ -54,6 +54,11 @@ json_t *hpt_sb_get(const json_t *object, const char *key)
     return member ? member : json_null();
 }
 
+bool hpt_sb_is(const json_t *object, const char *key, const char *text)
+{
+    return g_strcmp0(json_string_value(json_object_get(object, key)), text) == 0;
+}
+
 size_t hpt_sb_count(const json_t *object, const char *key, size_t otherwise)
 {
     const json_t *member = json_object_get(object, key);

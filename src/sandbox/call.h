@@ -65,6 +65,9 @@ bool hpt_sb_crash(hpt_sb_call *call);
 /* An object's member (borrowed), or JSON null: always fit for json_pack()'s "O". */
 json_t *hpt_sb_get(const json_t *object, const char *key);
 
+/* Whether an object's member is this text. */
+bool hpt_sb_is(const json_t *object, const char *key, const char *text);
+
 /* An object's member as a count, or `otherwise` if it is missing or no count. */
 size_t hpt_sb_count(const json_t *object, const char *key, size_t otherwise);
 

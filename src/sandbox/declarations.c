@@ -2,9 +2,9 @@
 
 #include "openapi/document/catalog.h"
 #include "openapi/jsonschema/shape.h"
+#include "sandbox/call.h"
 #include "sandbox/reshape.h"
 #include "sandbox/vocabulary.h"
-#include "util/json_edit.h"
 #include "util/yaml.h"
 
 enum {
@@ -167,12 +167,12 @@ static void adapt_operation(const hpt_sb_stack *stack, const char *service, unsi
 {
     json_t *responses = json_object_get(operation, "responses");
     if (stack->dialect.duplicate_config_replaces &&
-        hpt_text_is(operation, "/operationId", "create_query_config"))
+        hpt_sb_is(operation, "operationId", "create_query_config"))
         json_object_set(responses, "200", json_object_get(responses, "201"));
     hpt_sb_move_operation(&stack->dialect, service, operation);
     for (const edit *change = edits; change < edits + G_N_ELEMENTS(edits); change++)
         if (change->documents & document && hpt_sb_bug(stack, change->bug) &&
-            hpt_text_is(operation, "/operationId", change->operation))
+            hpt_sb_is(operation, "operationId", change->operation))
             apply(change, operation);
 }
 

@@ -59,8 +59,8 @@ typedef struct hpt_sb_dialect {
     unsigned abort_after_cutover, deleted_source_keeps_serving, forks_of_deleted_kept;
 
     /* Documents and search. */
-    unsigned patch_of_missing, stores_collapse, images_fetched;
-    unsigned exact_triggers, clashing_pins_accepted;
+    unsigned patch_of_missing, repeated_patch_in_order, stores_collapse, images_fetched;
+    unsigned exact_filter_case, exact_triggers, clashing_pins_accepted;
     double cache_seconds;
 
     /* Shapes and words. */

@@ -87,6 +87,18 @@ static bool delete_item(hpt_sb_stack *stack, const char *name, json_t *id)
     return true;
 }
 
+static void keep_last_of_each_id(json_t *items)
+{
+    json_auto_t *seen = json_array();
+    for (size_t i = json_array_size(items); i-- > 0;) {
+        json_t *id = hpt_sb_get(json_array_get(items, i), "_id");
+        if (hpt_json_contains(seen, id))
+            json_array_remove(items, i);
+        else
+            json_array_append(seen, id);
+    }
+}
+
 static void run_job(hpt_sb_stack *stack, const json_t *job)
 {
     const char *type = hpt_json_text(job, "/type"), *name = hpt_json_text(job, "/index_name");
@@ -97,6 +109,8 @@ static void run_job(hpt_sb_stack *stack, const json_t *job)
     json_t *items = hpt_sb_get(job, "items"), *failed = json_array(), *item;
     if (apply == delete_item && hpt_sb_bug(stack, "delete-takes-only-first-id"))
         hpt_sb_truncate(items, 1);
+    if (apply == patch_item && !stack->dialect.repeated_patch_in_order)
+        keep_last_of_each_id(items);
     size_t i;
     json_array_foreach (items, i, item)
         if (!apply(stack, name, item))

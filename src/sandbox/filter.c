@@ -82,6 +82,19 @@ static double read_bound(reader *in, double open)
     return bound;
 }
 
+/* A character at a time, since either text may hold a NUL. */
+static bool same_text(const reader *in, const GString *word, const char *text, size_t length)
+{
+    const char *a = word->str, *a_end = a + word->len, *b = text, *b_end = text + length;
+    for (; a < a_end && b < b_end; a = g_utf8_next_char(a), b = g_utf8_next_char(b)) {
+        gunichar x = g_utf8_get_char(a), y = g_utf8_get_char(b);
+        if (x != y &&
+            (in->stack->dialect.exact_filter_case || g_unichar_tolower(x) != g_unichar_tolower(y)))
+            return false;
+    }
+    return a == a_end && b == b_end;
+}
+
 static bool matches(const reader *in, const term *wanted, const json_t *value)
 {
     for (size_t i = 0; i < json_array_size(value); i++)
@@ -97,10 +110,12 @@ static bool matches(const reader *in, const term *wanted, const json_t *value)
     }
     if (!wanted->value)
         return false;
-    if (json_is_boolean(value))
-        return g_str_equal(wanted->value->str, json_is_true(value) ? "true" : "false");
-    return json_is_string(value) && json_string_length(value) == wanted->value->len &&
-           memcmp(json_string_value(value), wanted->value->str, wanted->value->len) == 0;
+    if (json_is_boolean(value)) {
+        const char *word = json_is_true(value) ? "true" : "false";
+        return same_text(in, wanted->value, word, strlen(word));
+    }
+    return json_is_string(value) &&
+           same_text(in, wanted->value, json_string_value(value), json_string_length(value));
 }
 
 static bool read_term(reader *in)

@@ -1,11 +1,6 @@
 /* Forks: the copy, and the moves between statuses. aliases.c sends reads and writes along them. */
 #include "sandbox/handlers.h"
 
-#include "util/json_edit.h"
-
-/* How many forks outlive an index of theirs. Older ones are forgotten, to bound memory. */
-#define ENDED_FORKS_KEPT 10000
-
 static void copy_settings(hpt_sb_call *call, const char *target)
 {
     if (json_is_true(hpt_sb_get(call->index, "set_up")))
@@ -80,26 +75,6 @@ static void copy(hpt_sb_call *call, const char *target)
         copy_merchandising(call, target);
 }
 
-void hpt_sb_end_forks(hpt_sb_call *call)
-{
-    if (call->dialect->deleted_source_keeps_serving &&
-        json_is_true(hpt_sb_get(call->index, "set_up")))
-        hpt_db_write(call->db,
-                     "REPLACE INTO successors SELECT source_index_name, target_index_name"
-                     " FROM live_forks WHERE source_index_name = ?"
-                     " AND status IN ('CUT_OVER', 'COMPLETED')",
-                     "s", call->name);
-    hpt_db_write(call->db, "DELETE FROM successors WHERE target = ?", "s", call->name);
-    hpt_db_write(call->db,
-                 "UPDATE forks SET lost_an_end = 1"
-                 " WHERE source_index_name = ?1 OR target_index_name = ?1",
-                 "s", call->name);
-    hpt_db_write(call->db,
-                 "DELETE FROM forks WHERE seq IN (SELECT seq FROM forks WHERE lost_an_end"
-                 " ORDER BY seq DESC LIMIT -1 OFFSET ?)",
-                 "i", call->dialect->forks_of_deleted_kept ? ENDED_FORKS_KEPT : 0);
-}
-
 static void become_ready(hpt_sb_stack *stack, const json_t *id)
 {
     hpt_db_write(stack->db, "UPDATE forks SET status = 'READY' WHERE id = ? AND NOT lost_an_end",
@@ -110,10 +85,12 @@ static void become_ready(hpt_sb_stack *stack, const json_t *id)
 static json_t *shown(const hpt_sb_stack *stack, const json_t *row)
 {
     static const char *const phases[] = {"PENDING", "COPYING", "VERIFYING"};
-    json_t *fork = hpt_fields(row, "id status source_index_name target_index_name created_at");
-    if (stack->dialect.fork_phases && hpt_text_is(row, "/status", "PENDING") &&
+    json_t *fork = json_pack("{sn sn sn sn sn}", "id", "status", "source_index_name",
+                             "target_index_name", "created_at");
+    json_object_update_existing(fork, (json_t *)row);
+    if (stack->dialect.fork_phases && hpt_sb_is(row, "status", "PENDING") &&
         !json_is_true(hpt_sb_get(row, "lost_an_end")))
-        hpt_set_text(fork, "status", phases[hpt_sb_phase(stack, row)]);
+        json_object_set_new(fork, "status", json_string(phases[hpt_sb_phase(stack, row)]));
     return fork;
 }
 
@@ -164,8 +141,8 @@ static bool move(hpt_sb_call *call, const char *from, const char *to)
         return hpt_sb_refuse(call, 404, "fork not found");
     if (json_is_true(hpt_sb_get(fork, "lost_an_end")))
         return hpt_sb_refuse(call, 409, "an index of the fork was deleted");
-    bool repeated = call->dialect->repeated_move_succeeds && hpt_text_is(fork, "/status", to);
-    if (!repeated && !hpt_text_is(fork, "/status", from))
+    bool repeated = call->dialect->repeated_move_succeeds && hpt_sb_is(fork, "status", to);
+    if (!repeated && !hpt_sb_is(fork, "status", from))
         return hpt_sb_refuse(call, 409, "the fork is not %s", from);
     hpt_db_write(call->db, "UPDATE forks SET status = ? WHERE id = ?", "sO", to,
                  hpt_sb_get(fork, "id"));

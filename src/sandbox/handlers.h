@@ -27,18 +27,14 @@ json_t *hpt_sb_default_settings(const hpt_sb_dialect *dialect);
 void hpt_sb_set_up(hpt_sb_stack *stack, const char *name);
 /* Stores the blocks of `blocks` and the flags of `flags` in the call's index. */
 void hpt_sb_change_settings(hpt_sb_call *call, const json_t *blocks, const json_t *flags);
+
+/* record.c */
+
 json_t *hpt_sb_settings_record(hpt_sb_stack *stack, const char *name);
 bool hpt_sb_answer_record(hpt_sb_call *call);
 
-/* forks.c */
-
-/* Does to the forks from and into the call's index what its deletion does. */
-void hpt_sb_end_forks(hpt_sb_call *call);
-
 /* aliases.c */
 
-/* The `index_aliases` of an index row's settings record. */
-json_t *hpt_sb_aliases(hpt_sb_stack *stack, const json_t *index);
 /* Replaces the call's aliases with those exported from the index whose id is `origin`. */
 void hpt_sb_import_aliases(hpt_sb_call *call, const json_t *aliases, const json_t *origin);
 /* The row, in the proxy view, of the index that serves the reads sent to `name`; or NULL. */

@@ -1,10 +1,10 @@
 /* The lifecycle of indexes: create, modify and delete. */
 #include "sandbox/handlers.h"
 
-#include "util/json_edit.h"
-
 /* How many deleted names go on answering DELETED. Older ones are forgotten, to bound memory. */
 #define DELETED_NAMES_KEPT 10000
+/* How many forks outlive an index of theirs. Older ones are forgotten, to bound memory. */
+#define ENDED_FORKS_KEPT 10000
 
 /* Gives an index a status that lasts for `span`, after which `work` is done. */
 static void begin(hpt_sb_stack *stack, const char *name, const char *status, hpt_sb_span span,
@@ -85,10 +85,10 @@ static void store_fields(hpt_sb_call *call, json_t *fields)
 static bool create(hpt_sb_call *call, json_t *sent)
 {
     json_auto_t *fields = with_defaults(call, sent);
-    if (hpt_text_is(fields, "/storageClass", "marqo.basic") &&
+    if (hpt_sb_is(fields, "storageClass", "marqo.basic") &&
         hpt_sb_count(fields, "numberOfReplicas", 0))
         return hpt_sb_refuse(call, 400, "numberOfReplicas: marqo.basic has no replicas");
-    if (hpt_text_is(fields, "/type", "structured") && !json_object_get(fields, "allFields"))
+    if (hpt_sb_is(fields, "type", "structured") && !json_object_get(fields, "allFields"))
         return hpt_sb_refuse(call, 400, "allFields: a structured index needs them");
     if (!hpt_sb_add_index(call, call->name, fields)) {
         if (call->reply->status != 409 || !hpt_sb_bug(call->stack, "duplicate-create-overwrites"))
@@ -143,7 +143,7 @@ static bool find_ready_index(hpt_sb_call *call, unsigned status_if_busy)
     call->index = hpt_db_row(call->db, "SELECT * FROM indexes WHERE name = ?", "s", call->name);
     if (!call->index)
         return hpt_sb_refuse(call, 404, "index not found");
-    return hpt_text_is(call->index, "/status", "READY") ||
+    return hpt_sb_is(call->index, "status", "READY") ||
            hpt_sb_refuse(call, status_if_busy, "the index is %s",
                          hpt_json_text(call->index, "/status"));
 }
@@ -183,6 +183,26 @@ static bool modify_index(hpt_sb_call *call)
     return acknowledge(call);
 }
 
+static void end_forks(hpt_sb_call *call)
+{
+    if (call->dialect->deleted_source_keeps_serving &&
+        json_is_true(hpt_sb_get(call->index, "set_up")))
+        hpt_db_write(call->db,
+                     "REPLACE INTO successors SELECT source_index_name, target_index_name"
+                     " FROM live_forks WHERE source_index_name = ?"
+                     " AND status IN ('CUT_OVER', 'COMPLETED')",
+                     "s", call->name);
+    hpt_db_write(call->db, "DELETE FROM successors WHERE target = ?", "s", call->name);
+    hpt_db_write(call->db,
+                 "UPDATE forks SET lost_an_end = 1"
+                 " WHERE source_index_name = ?1 OR target_index_name = ?1",
+                 "s", call->name);
+    hpt_db_write(call->db,
+                 "DELETE FROM forks WHERE seq IN (SELECT seq FROM forks WHERE lost_an_end"
+                 " ORDER BY seq DESC LIMIT -1 OFFSET ?)",
+                 "i", call->dialect->forks_of_deleted_kept ? ENDED_FORKS_KEPT : 0);
+}
+
 static bool delete_index(hpt_sb_call *call)
 {
     /* Each of these has a planted bug that forgets it, or none. */
@@ -198,7 +218,7 @@ static bool delete_index(hpt_sb_call *call)
     };
     if (!find_ready_index(call, call->dialect->busy_delete_gets_400 ? 400 : 409))
         return !call->index && call->dialect->missing_delete_succeeds.index && acknowledge(call);
-    hpt_sb_end_forks(call);
+    end_forks(call);
     if (!call->dialect->deleted_alias_target_kept &&
         !hpt_sb_bug(call->stack, "deleted-index-stays-in-aliases"))
         hpt_db_write(call->db, "DELETE FROM aliases WHERE target = ?", "s", call->name);

@@ -1,11 +1,9 @@
 /* What is shown of indexes: statuses, lists, fields and counts. */
 #include "sandbox/handlers.h"
 
-#include "util/json_edit.h"
-
 static bool is_stale(const hpt_sb_stack *stack, const json_t *index)
 {
-    return hpt_text_is(index, "/status", "MODIFYING") && hpt_sb_is_hidden(stack, index);
+    return hpt_sb_is(index, "status", "MODIFYING") && hpt_sb_is_hidden(stack, index);
 }
 
 static const char *shown_status(const hpt_sb_stack *stack, const json_t *index)
@@ -18,7 +16,7 @@ static const char *shown_status(const hpt_sb_stack *stack, const json_t *index)
     if (is_stale(stack, index))
         return "READY";
     for (size_t i = 0; stack->dialect.index_phases && i < G_N_ELEMENTS(phases); i++)
-        if (hpt_text_is(index, "/status", phases[i][0]))
+        if (hpt_sb_is(index, "status", phases[i][0]))
             return phases[i][hpt_sb_phase(stack, index)];
     return hpt_json_text(index, "/status");
 }
@@ -34,8 +32,7 @@ static bool answer_status(hpt_sb_call *call, const char *key)
         call->db, "SELECT status, shown_at, due FROM indexes WHERE name = ?", "s", call->name);
     if (!index && hpt_sb_was_deleted(call->db, call->name))
         return hpt_sb_answer(call, 200, json_pack("{ss}", key, "DELETED"));
-    if (!index ||
-        (hpt_text_is(index, "/status", "CREATING") && hpt_sb_is_hidden(call->stack, index)))
+    if (!index || (hpt_sb_is(index, "status", "CREATING") && hpt_sb_is_hidden(call->stack, index)))
         return hpt_sb_refuse(call, 404, "index not found");
     return hpt_sb_answer(call, 200, json_pack("{ss}", key, shown_status(call->stack, index)));
 }

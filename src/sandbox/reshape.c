@@ -1,8 +1,6 @@
 /* Each change is made twice: to a value on the wire, and to the schema that declares it. */
 #include "sandbox/reshape.h"
 
-#include "util/json_edit.h"
-
 #define OTHER_LIST_KEY "entries"
 #define JSON_CONTENT "/content/application~1json"
 
@@ -15,10 +13,10 @@ typedef struct changes {
 static changes changes_to(const hpt_sb_dialect *dialect, const json_t *operation)
 {
     const char *id = hpt_json_text(operation, "/operationId");
-    bool assumed = hpt_text_is(operation, "/x-hpt-evidence", "assumed");
+    bool assumed = hpt_sb_is(operation, "x-hpt-evidence", "assumed");
     return (changes){
         .list = assumed && g_str_has_prefix(id, "list_") ? dialect->lists : HPT_SB_WRAPPED_LISTS,
-        .envelope = dialect->envelope && !hpt_text_is(operation, "/x-hpt-evidence", "documented"),
+        .envelope = dialect->envelope && !hpt_sb_is(operation, "x-hpt-evidence", "documented"),
         .flipped = dialect->flipped_spelling && assumed,
         /* Marqo's pages give no other 201, 202, 204 or 409 for certain. */
         .plain_statuses = dialect->plain_statuses && !g_str_equal(id, "create_webhook"),

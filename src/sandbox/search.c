@@ -93,8 +93,20 @@ static json_t *paged(const json_t *request, const json_t *documents, size_t extr
                      (json_int_t)limit, "offset", (json_int_t)offset);
 }
 
+/* A search can collapse only on the field that its index was made to collapse on. */
+static bool check_collapse_fields(hpt_sb_call *call, const json_t *request)
+{
+    const json_t *fields = json_object_get(request, "collapseFields");
+    return !fields ||
+           (call->dialect->stores_collapse && json_array_size(fields) == 1 &&
+            g_str_equal(hpt_json_text(fields, "/0/name"), HPT_SB_COLLAPSE_FIELD)) ||
+           hpt_sb_refuse(call, 400, "collapseFields: the index does not collapse on that field");
+}
+
 json_t *hpt_sb_search(hpt_sb_call *call, const json_t *request)
 {
+    if (!check_collapse_fields(call, request))
+        return NULL;
     json_t *query = hpt_sb_get(request, "q");
     json_auto_t *documents = ranked(call, hpt_json_text(request, "/q"));
     if (!apply_request_filter(call, request, documents))

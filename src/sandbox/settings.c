@@ -1,7 +1,6 @@
 /* The settings record, profiles, and what admin_lambda reports about an index. */
 #include "sandbox/handlers.h"
 
-#include "util/json_edit.h"
 #include "util/yaml.h"
 
 #define SELECT_PROFILES "SELECT profile_id, search_config, created_at FROM profiles "
@@ -28,7 +27,7 @@ json_t *hpt_sb_default_settings(const hpt_sb_dialect *dialect)
         json_object_set_new(settings, block_names[i], json_object());
     if (dialect->first_settings_have_defaults) {
         json_auto_t *more = hpt_yaml_parse(defaults, strlen(defaults), NULL, NULL);
-        hpt_json_merge(settings, more);
+        json_object_update_recursive(settings, more);
     }
     return settings;
 }
@@ -69,22 +68,6 @@ void hpt_sb_change_settings(hpt_sb_call *call, const json_t *blocks, const json_
     json_object_update(json_object_get(settings, "feature_flags"), (json_t *)flags);
     hpt_db_write(call->db, "UPDATE indexes SET settings = ? WHERE name = ?", "Os", settings,
                  call->name);
-}
-
-json_t *hpt_sb_settings_record(hpt_sb_stack *stack, const char *name)
-{
-    json_auto_t *index = hpt_sb_live_index(stack->db, name);
-    json_t *record = json_pack(
-        "{ss ss so sO sO so}", "system_account_id", HPT_SB_ACCOUNT, "index_name", name, "index_id",
-        hpt_sb_index_id(name), "set_up", hpt_sb_get(index, "set_up"), "pixel_id",
-        hpt_sb_get(index, "pixel_id"), "index_aliases", hpt_sb_aliases(stack, index));
-    json_object_update(record, hpt_sb_get(index, "settings"));
-    return record;
-}
-
-bool hpt_sb_answer_record(hpt_sb_call *call)
-{
-    return hpt_sb_answer(call, 200, hpt_sb_settings_record(call->stack, call->name));
 }
 
 static bool list_admin_indexes(hpt_sb_call *call)

@@ -65,20 +65,20 @@ TEST_EACH(a_key_does_what_its_scope_allows_until_it_is_deleted, G_N_ELEMENTS(sco
                   scopes[_i].scope);
     rig_save(r, "id", "/id");
     rig_set_header(r, "X-API-Key", hpt_json_text(r->json, "/key"));
-    expect_status(r, 200, "proxy POST " PROXY_INDEX "$seeded/search {}");
+    expect_status(r, 200, "proxy POST " PROXY_INDEX "$seeded/search {'q': ''}");
     expect_status(r, scopes[_i].write,
                   "proxy DELETE " PROXY_INDEX "$seeded/documents {'ids': ['a']}");
     expect_status(r, scopes[_i].manage, "controller POST /api/v2/indexes/a");
     expect_status(r, 204, "controller DELETE /api/api_keys/$id");
-    expect_status(r, 401, "proxy POST " PROXY_INDEX "$seeded/search {}");
+    expect_status(r, 401, "proxy POST " PROXY_INDEX "$seeded/search {'q': ''}");
     expect_status(r, 401, "controller GET /api/v2/indexes");
 }
 
 TEST(auth_comes_before_validation_and_validation_before_the_handler)
 {
     g_autoptr(rig) r = rig_start((hpt_sandbox_options){0});
-    expect_status(r, 404, "proxy POST " PROXY_INDEX "missing/search {'limit': 1}");
-    expect_status(r, 400, "proxy POST " PROXY_INDEX "missing/search {'limit': 0}");
+    expect_status(r, 404, "proxy POST " PROXY_INDEX "missing/search {'q': '', 'limit': 1}");
+    expect_status(r, 400, "proxy POST " PROXY_INDEX "missing/search {'q': '', 'limit': 0}");
     rig_set_header(r, "X-API-Key", "wrong");
-    expect_status(r, 401, "proxy POST " PROXY_INDEX "missing/search {'limit': 0}");
+    expect_status(r, 401, "proxy POST " PROXY_INDEX "missing/search {'q': '', 'limit': 0}");
 }

@@ -72,7 +72,7 @@ static void fork_index(rig *r, const char *source, const char *target)
 static void expect_documents(rig *r, const char *index, const char *ids)
 {
     rig_wait(r);
-    expect_status(r, 200, "proxy POST " PROXY_INDEX "%s/search {}", index);
+    expect_status(r, 200, "proxy POST " PROXY_INDEX "%s/search {'q': ''}", index);
     expect_each(r, "/hits", "/_id", ids);
 }
 

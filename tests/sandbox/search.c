@@ -6,7 +6,10 @@ static const struct {
     const char *filter, *passing; /* NULL if it does not parse */
 } filters[] = {
     {"color:red", "['a']"},
-    {"color:Red", "[]"},
+    {"color:Red", "['a']"},
+    {"Color:red", "[]"},
+    {"color:réd", "[]"},
+    {"color:re", "[]"},
     {"color:(navy blue)", "['b']"},
     {"color:navy\\ blue", "['b']"},
     {"price:10.0", "['a']"},
@@ -111,4 +114,10 @@ TEST(an_import_points_the_sources_aliases_to_itself_at_the_target)
     expect_status(r, 200, "controller DELETE /api/v2/indexes/c");
     expect_status(r, 200, "admin GET " ADMIN_INDEX "b");
     expect_each(r, "/index_aliases/doc_writes/targets", "/index_id", "['sbx7k2q9-b']");
+}
+
+TEST(a_context_can_stand_for_a_query)
+{
+    g_autoptr(rig) r = rig_start((hpt_sandbox_options){0});
+    expect_status(r, 200, "proxy POST " PROXY_INDEX "$seeded/search {'context': {}}");
 }

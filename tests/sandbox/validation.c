@@ -6,10 +6,12 @@
 static const struct {
     const char *request, *parameter;
 } faults[] = {
-    {"proxy POST " PROXY_INDEX "$seeded/search {'limit': '1'}", "limit: "},
-    {"proxy POST " PROXY_INDEX "$seeded/search {'limit':", "body: "},
+    {"controller POST /api/v2/indexes/a {'annParameters': {'spaceType': 'angular'}}",
+     "annParameters.parameters: "},
+    {"proxy POST " PROXY_INDEX "$seeded/search {'q': '', 'limit': '1'}", "limit: "},
+    {"proxy POST " PROXY_INDEX "$seeded/search {'q': '', 'limit':", "body: "},
     {"proxy POST " PROXY_INDEX "$seeded/search", "body: "},
-    {"proxy POST " PROXY_INDEX "a%2Fb/search {}", "index_name: "},
+    {"proxy POST " PROXY_INDEX "a%2Fb/search {'q': ''}", "index_name: "},
     {"proxy POST " PROXY_INDEX "$seeded/documents {'documents': [{'_id': 'a'}]}",
      "documents.0.productTitle: "},
     {"proxy GET " PROXY_INDEX "$seeded/jobs/1", "job_id: "},
@@ -36,7 +38,7 @@ TEST(an_operations_own_validation_mode_beats_the_general_one)
     expect_status(r, 400, "proxy GET " PROXY_INDEX "$seeded/jobs?status=x");
     expect_status(r, 200, "admin GET " ADMIN_INDEX "$seeded/jobs?limit=101");
     assert_contains(r->head->str, "X-Validation-Warning: limit: ");
-    expect_status(r, 200, "proxy POST " PROXY_INDEX "$seeded/search {'limit': 1001}");
+    expect_status(r, 200, "proxy POST " PROXY_INDEX "$seeded/search {'q': '', 'limit': 1001}");
     ck_assert_ptr_null(strstr(r->head->str, "X-Validation-Warning"));
 }
 

@@ -12,7 +12,7 @@ TEST_EACH(a_lagging_view_never_goes_back_and_catches_up_in_time, 3)
         /* The seeded prices are 10, 15, 20 and so on. */
         expect_status(r, 200, SET_FILTER, 5 + 5 * (int)left);
         r->now += 20000;
-        expect_status(r, 200, "proxy POST " PROXY_INDEX "$seeded/search {'limit': 20}");
+        expect_status(r, 200, "proxy POST " PROXY_INDEX "$seeded/search {'q': '', 'limit': 20}");
         size_t hits = json_array_size(hpt_json_at(r->json, "/hits"));
         ck_assert(hits >= left && hits <= shown);
         stale += hits > left;
@@ -20,7 +20,7 @@ TEST_EACH(a_lagging_view_never_goes_back_and_catches_up_in_time, 3)
     }
     ck_assert_uint_gt(stale, 0);
     rig_wait(r);
-    expect_status(r, 200, "proxy POST " PROXY_INDEX "$seeded/search {}");
+    expect_status(r, 200, "proxy POST " PROXY_INDEX "$seeded/search {'q': ''}");
     expect_each(r, "/hits", "/_id", "['product-01']");
 }
 
@@ -40,7 +40,7 @@ TEST(a_lagging_proxy_never_shows_a_deleted_index_as_empty)
 {
     g_autoptr(rig) r = rig_start((hpt_sandbox_options){.weather = LIST("lag=1000")});
     expect_status(r, 200, "controller DELETE /api/v2/indexes/$seeded");
-    expect_status(r, 404, "proxy POST " PROXY_INDEX "$seeded/search {}");
+    expect_status(r, 404, "proxy POST " PROXY_INDEX "$seeded/search {'q': ''}");
 }
 
 #define WRITES 20
@@ -62,7 +62,7 @@ TEST_EACH(a_failed_write_has_happened_or_not_as_its_weather_says, G_N_ELEMENTS(s
         rig_send(r, "proxy POST /api/v1/collections {'id': 'c%d', 'displayName': 'c'}", i);
         ck_assert(r->status >= storms[_i].least_status && r->status <= storms[_i].most_status);
     }
-    expect_status(r, 200, "proxy POST " PROXY_INDEX "$seeded/search {}");
+    expect_status(r, 200, "proxy POST " PROXY_INDEX "$seeded/search {'q': ''}");
     expect_status(r, 200, "proxy GET /api/v1/collections");
     size_t done = json_array_size(hpt_json_at(r->json, "/collections"));
     ck_assert(done >= storms[_i].least_done && done <= storms[_i].most_done);
