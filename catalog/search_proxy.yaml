@@ -42,7 +42,7 @@ paths:
            pin never brings in a document that is missing or was removed.
         4. `offset` and `limit` cut out the page. No id appears twice in it.
         `query` echoes `q`. sortBy, facets, userId and sessionId are accepted, and the catalog promises
-        nothing about their effect.
+        nothing about their effect. 400 for a search with neither `q` nor `context`, as in Marqo's engine.
         Assumed: 400 for `collapseFields`, unless it names the one field that the index collapses on
         [collapses].
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Search'}}}}
@@ -513,8 +513,9 @@ components:
     Search:
       description: >
         `context` and `collapseFields` are left out on purpose, since what they may hold depends on how the
-        index was made.
+        index was made. So `q` is required.
       type: object
+      required: [q]
       properties:
         q: *query
         limit: *limit

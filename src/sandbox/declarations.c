@@ -140,12 +140,18 @@ static void mount(json_t *paths, json_t *operation)
     json_object_del(operation, "method");
 }
 
-static void adapt_schemas(const hpt_sb_dialect *dialect, const char *service, json_t *root)
+static void adapt_schemas(const hpt_sb_dialect *dialect, const char *service, unsigned document,
+                          json_t *root)
 {
     const struct {
         bool applies;
         const char *service, *pointer, *value;
     } changes[] = {
+        /* The catalog leaves out `context`, which can stand for `q`. */
+        {document == ENFORCED, "search_proxy", "/Search/required", NULL},
+        {document == ENFORCED, "search_proxy", "/Search/if", "{not: {required: [context]}}"},
+        {document == ENFORCED, "search_proxy", "/Search/then", "{required: [q]}"},
+
         {dialect->larger_default_size, "controller", "/InferenceType/default", "marqo.CPU.large"},
         {dialect->larger_default_size, "controller", "/StorageClass/default", "marqo.balanced"},
         {dialect->modify_needs_all_fields, "controller", "/CloudFields/required",
@@ -180,7 +186,7 @@ static json_t *derive(const hpt_sb_stack *stack, const char *service, unsigned d
 {
     const hpt_sb_dialect *dialect = &stack->dialect;
     json_t *root = parse(hpt_catalog_text(service)), *paths = json_object(), *operation;
-    adapt_schemas(dialect, service, root);
+    adapt_schemas(dialect, service, document, root);
     json_auto_t *operations = take_apart(root);
     size_t i;
     json_array_foreach (operations, i, operation) {

@@ -6,6 +6,8 @@
 static const struct {
     const char *request, *parameter;
 } faults[] = {
+    {"proxy POST " PROXY_INDEX "$seeded/search {}", "q: "},
+    {"proxy POST " PROXY_INDEX "$seeded/search/composite {'queries': [{}]}", "queries.0.q: "},
     {"controller POST /api/v2/indexes/a {'annParameters': {'spaceType': 'angular'}}",
      "annParameters.parameters: "},
     {"proxy POST " PROXY_INDEX "$seeded/search {'q': '', 'limit': '1'}", "limit: "},
