@@ -73,11 +73,18 @@ static unsigned stage_of(const hpt_stages *self, const hpt_setup *setup)
 static void take_turn(void *data, size_t place, unsigned round)
 {
     const hpt_stages *self = data;
-    const hpt_player *player = self->in_one->pdata[place];
-    double limit = self->session->options.max_seconds;
-    bool is_late = limit > 0 && hpt_session_seconds(self->session) > limit * TIME_SHARE;
-    if (round < player->rounds && !(round && is_late))
-        self->turn(self->session, player, round);
+    hpt_session *session = self->session;
+    hpt_player *player = self->in_one->pdata[place];
+    double limit = session->options.max_seconds;
+    bool is_late = limit > 0 && hpt_session_seconds(session) > limit * TIME_SHARE;
+    if (round >= player->rounds || (round && is_late))
+        return;
+    unsigned spent = hpt_budget_spent(session, HPT_PHASE_EXPLORING);
+    self->turn(session, player, round);
+    /* It has many rounds because they are free, which they are not if its fixture does not last. */
+    if (round && player->setup->is_repeatable &&
+        hpt_budget_spent(session, HPT_PHASE_EXPLORING) > spent)
+        player->rounds = round;
 }
 
 /* Creations wait side by side, unless they would race for the last of the budget. */

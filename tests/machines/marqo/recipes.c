@@ -22,11 +22,13 @@ TEST_EACH(every_write_that_can_be_undone_has_a_sound_recipe, 3)
         hpt_catalog_write write = hpt_catalog_write_of(operation->id);
         ck_assert_msg(!write.undo || write.names, "%s names nothing", operation->id);
         assert_parses(recipe->fixed);
+        assert_parses(recipe->larger);
         assert_parses(recipe->shows);
     }
 }
 
 #define EVENTS "'headers': {'content-type': 'text/event-stream'}, 'text': "
+#define BLOCK "'sent': {'body': {'search_config': {'filter': 'a'}}}"
 #define BATCH "'sent': {'body': {'items': [{'query': 'Café'}, {'query': 'cafe'}]}}"
 
 /* What no planted bug of the sandbox breaks. A NULL path passes. */
@@ -61,6 +63,16 @@ static const struct {
      "{" BATCH
      ", 'body': {'results': [{'status': 201, 'item': {'query': 'cafe'}}, {'status': 409}]}}",
      "/body/results/*/item/query"},
+    {"batch_create_query_configs",
+     "{" BATCH ", 'body': {'results': [{'status': 201, 'item': {'id': 'a', 'query': 'cafe'}},"
+     " {'status': 200, 'item': {'id': 'a', 'query': 'cafe'}}]}}"},
+    {"batch_create_query_configs",
+     "{" BATCH ", 'body': {'results': [{'status': 200, 'item': {'id': 'a'}},"
+     " {'status': 200, 'item': {'id': 'b'}}]}}",
+     "/body/results/*/status"},
+    {"update_index_settings", "{" BLOCK ", 'body': {'search_config': {'filter': 'a', 'b': 1}}}"},
+    {"update_index_settings", "{" BLOCK ", 'body': {'search_config': {'b': 1}}}",
+     "/body/search_config"},
     {"list_query_configs",
      "{'sent': {'query': {'limit': 2}}, 'body': {'items': [{}], 'next_cursor': 'c'}}",
      "/body/next_cursor"},

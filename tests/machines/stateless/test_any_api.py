@@ -140,3 +140,24 @@ def test_a_target_that_refuses_or_is_down_exits_3(api, command):
     assert hpt.run(command, *api.args, *AUTH, "--include", "GET /branches$").status == 0
     assert hpt.run(command, *api.args[:2], "--url", hpt.CLOSED_URL).status == 3
     assert hpt.run(command, *api.args[:2]).status == 2
+
+
+def with_billed_shelves(api):
+    document = json.loads(json.dumps(DOCUMENT))
+    document["paths"]["/shelves"]["post"].update(
+        {"x-hpt-expensive": True, **operation(201, THING, NAMED)})
+    api.args[1].write_text(json.dumps(document))
+    return [*api.args, *AUTH, "--include", "^(POST /shelves|(GET|DELETE) /shelves/{shelf})$"]
+
+
+def test_billed_creates_and_fixtures_stay_within_the_budget(api):
+    result = hpt.run("stateless", *with_billed_shelves(api), "--max-creates", 2)
+    assert [line[:2] for line in api.log].count(("POST", "/shelves")) == 2
+    assert list(hpt.named(result, "skipped").values()) == ["--max-creates left no creation for it"]
+    assert result.report["creations"] == 2 and "at most 2 billed instances" in result.stdout
+
+
+@pytest.mark.parametrize("command", ["stateless", "audit"])
+def test_a_dry_run_ends_before_learning(api, command):
+    result = hpt.run(command, *api.args, *AUTH, "--dry-run")
+    assert (result.status, api.log) == (0, []) and "nothing that is billed" in result.stdout
