@@ -59,7 +59,8 @@ static hpt_failure *confirm(hpt_session *session, hpt_failure *failure)
                          hpt_failure_signature(first));
         return g_steal_pointer(&first);
     }
-    hpt_session_warn(session, "%s: %s, but only on an instance that earlier examples had used",
+    hpt_session_warn(session,
+                     "%s: %s. That was on a shared instance, and did not show on a fresh one",
                      run->scope.machine->name, hpt_json_text(first->divergence, "/message"));
     hpt_pool_promote(pool);
     return NULL;

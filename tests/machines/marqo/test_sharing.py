@@ -33,7 +33,7 @@ class Relay(bad_server.Handler):
             peer.request(self.command, self.path, sent or None, dict(self.headers))
             answer = peer.getresponse()
             body = answer.read()
-        if sent and answer.status < 300:
+        if sent:
             shown = json.loads(body)
             self.server.edit(self.path, json.loads(sent), shown)
             body = json.dumps(shown).encode()
@@ -133,7 +133,7 @@ def test_a_failure_that_needs_a_used_index_is_a_warning():
         result = hpt.run("stateless", "--include", "^save_profile$", "--examples", 2, env=env)
         assert page(env, "leftovers") == []
     assert (result.status, result.report["shrink_creations"]) == (0, 1)
-    assert "earlier examples had used" in result.report["warnings"][0]["message"]
+    assert "did not show on a fresh one" in result.report["warnings"][0]["message"]
 
 
 def test_a_finding_on_a_shared_index_shrinks_on_one_fresh_index_and_stands_alone():
@@ -180,17 +180,18 @@ def test_a_cached_miss_does_not_hide_a_document_that_search_comes_to_find(tmp_pa
 
 
 def bodies_sent(*args, **variables):
-    """The JSON bodies that search_proxy accepted, by the last segment of their path."""
+    """The JSON bodies that search_proxy got, by the last segment of their path."""
     bodies = collections.defaultdict(list)
     with hpt.sandbox() as stack, relayed(
             stack, "SEARCH_PROXY",
             lambda path, sent, _: bodies[path.split("/")[-1]].append(sent)) as env:
-        assert hpt.run("stateless", *args, env={**env, **variables}).report["warnings"] == []
+        assert hpt.run(*args, env={**env, **variables}).report["warnings"] == []
     return bodies
 
 
 def test_searches_and_documents_keep_to_what_marqo_demands():
-    bodies = bodies_sent("--include", "^((composite_)?search|(add|patch)_documents)$")
+    bodies = bodies_sent("stateless",
+                         "--include", "^((composite_)?search|(add|patch)_documents)$")
     searches = bodies["search"] + [each for body in bodies["composite"] for each in body["queries"]]
     assert len(searches) > 20
     assert all("q" in each and "collapseFields" not in each for each in searches)
@@ -205,13 +206,23 @@ def test_searches_and_documents_keep_to_what_marqo_demands():
 @pytest.mark.parametrize("source", ["setting", "values"])
 def test_every_image_is_the_users(tmp_path, source):
     (tmp_path / "values.csv").write_text("variantImageUrl\nhttps://values.test/a.png\n")
-    bodies = bodies_sent("--include", "^(reverse_image_search|(add|patch)_documents)$",
+    bodies = bodies_sent("stateless",
+                         "--include", "^(reverse_image_search|(add|patch)_documents)$",
                          *(["--values", tmp_path / "values.csv"] if source == "values" else []),
                          HIPPOTHESIS_IMAGE_URL="https://setting.test/a.png")
     images = [body["q"] for body in bodies["reverse-image-search"]] + [
         each["variantImageUrl"] for body in bodies["documents"]
         for each in body.get("documents", []) if "variantImageUrl" in each]
     assert len(images) > 20 and set(images) == {f"https://{source}.test/a.png"}
+
+
+def test_documents_that_a_negative_test_adds_have_the_users_image_too():
+    bodies = bodies_sent("audit", "--disposable", "--include", "^add_documents$",
+                         HIPPOTHESIS_IMAGE_URL="https://setting.test/a.png")
+    (too_many,) = [body["documents"] for body in bodies["documents"]
+                   if isinstance(body, dict) and isinstance(body.get("documents"), list)
+                   and len(body["documents"]) > 128]
+    assert {each["variantImageUrl"] for each in too_many} == {"https://setting.test/a.png"}
 
 
 @pytest.mark.parametrize("seed", range(1, 6))

@@ -107,6 +107,9 @@ static json_t *prepare(hpt_target *target, const hpt_setup *setup, const json_t 
 
 static json_t *send(hpt_target *target, const hpt_setup *setup, hpt_call call)
 {
+    json_auto_t *arguments =
+        hpt_with_images(hpt_client_of(target), setup->route->name, call.arguments);
+    call.arguments = arguments;
     unsigned uncertain = target->uncertain;
     json_t *response = hpt_recipe_send(target, call);
     hpt_note_index_write(target, setup->route->name, response, target->uncertain == uncertain);

@@ -23,6 +23,7 @@ typedef struct hpt_recipe {
     const char *id;
     const hpt_fixture *needs; /* without one of its own, an index is the existing one */
     bool reads;               /* although it is not a GET */
+    bool uses_up;             /* see hpt_setup */
 
     const char *fixed;    /* YAML: hpt_draw_options.fixed */
     const char *larger;   /* YAML: the same, to lay over it with --allow-expensive */
@@ -37,7 +38,6 @@ typedef struct hpt_recipe {
 
     /* Where it makes or needs an index. With none, it is HPT_STAGE_USE_INDEX. See hpt_setup. */
     hpt_index_stage stage, stage_if_short;
-    bool uses_up;
 } hpt_recipe;
 
 extern const hpt_strategy hpt_recipe_strategy;

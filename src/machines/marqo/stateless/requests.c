@@ -105,6 +105,18 @@ void hpt_complete_request(const hpt_client *client, const char *id, json_t *argu
         state_size(client, wanted, arguments);
 }
 
+/* Any other made-up address is what the test is about. */
+json_t *hpt_with_images(const hpt_client *client, const char *id, const json_t *arguments)
+{
+    json_t *copy = json_deep_copy(arguments), *each;
+    json_auto_t *images = hpt_values_at(copy, hpt_image_place(id), NULL);
+    size_t i;
+    json_array_foreach (images, i, each)
+        if (g_str_equal(hpt_json_text(each, ""), HPT_NO_IMAGE))
+            json_string_set(each, hpt_image_url(client));
+    return copy;
+}
+
 bool hpt_bears_on_size(const char *id, const char *pointer)
 {
     json_auto_t *smallest = parsed(demands_of(id).size);

@@ -16,6 +16,9 @@ const char *hpt_image_place(const char *id);
 /* Completes an operation's arguments. `hpt_image_url()` replaces each image that is made up. */
 void hpt_complete_request(const hpt_client *client, const char *id, json_t *arguments);
 
+/* The arguments (new) with that image in the documents that a negative test has added since. */
+json_t *hpt_with_images(const hpt_client *client, const char *id, const json_t *arguments);
+
 /* Whether a change at this pointer could make the operation ask for more than the smallest size. */
 bool hpt_bears_on_size(const char *id, const char *pointer);
 
