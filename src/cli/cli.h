@@ -27,7 +27,6 @@ typedef struct hpt_stack {
     json_t *(*deadlines)(void);
     const struct hpt_strategy *strategy; /* for the catalog's operations in stateless mode */
     const hpt_named_list *leftovers;
-    json_t *(*nearest_routes)(hpt_service *service, const GPtrArray *lost); /* for `hello` */
     bool (*wait)(hpt_client *client, double seconds, GError **error);
     const hpt_flag_help *help; /* for the flags that have none of their own */
 

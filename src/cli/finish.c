@@ -3,6 +3,7 @@
 #include "cli/loading_limit.h"
 #include "cli/monitor.h"
 #include "cli/signals.h"
+#include "clients/http/shapes.h"
 #include "report/cases.h"
 #include "report/report.h"
 #include "report/signatures.h"
@@ -143,6 +144,7 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
     if (cli->setups)
         hpt_pool_clean_up(cli->setups->pool);
     hpt_cleanup_session(cli->client);
+    hpt_shapes_tell(cli->client);
     const hpt_fraction *shard = &cli->flags.shard;
     json_auto_t *facts = json_pack("{s:s, s:b, s:b, s:o*}", "command", cli->command->name,
                                    "interrupted", hpt_signal_caught(), "warn_only", false, "shard",

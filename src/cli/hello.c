@@ -141,7 +141,15 @@ static void resolve(greeting *self)
     if (unknown->len)
         say(self, "unknown", "no harmless request tells of %s", unknown->str);
 
-    json_auto_t *nearest = self->cli->program->stack->nearest_routes(self->service, lost);
+    for (guint i = 0; i < self->routes->len; i++) {
+        const hpt_route *route = self->routes->pdata[i];
+        if (route->was_moved)
+            say(self, "rebound", "%s (%s) is taken to be %s", route->name,
+                hpt_route_evidence(route), route->live.label);
+    }
+    json_auto_t *nearest = service->kind->nearest_routes
+                               ? service->kind->nearest_routes(self->service, lost, false)
+                               : NULL;
     for (guint i = 0; i < lost->len; i++) {
         const hpt_route *route = lost->pdata[i];
         json_t *rebinding = json_object_get(nearest, route->name);
@@ -190,7 +198,8 @@ static void print_rebindings(json_t *rebindings)
     const char *id, *key;
     json_t *rebinding, *value;
     if (json_object_size(rebindings))
-        hpt_say("\n# The nearest live routes. Check each, and put it in " HPT_SETTINGS_FILE ".\n"
+        hpt_say("\n# The nearest live routes, which are not clear enough to be used unasked.\n"
+                "# Check each, and put it in " HPT_SETTINGS_FILE ".\n"
                 "operations:\n");
     json_object_foreach (rebindings, id, rebinding) {
         hpt_say(json_is_null(rebinding) ? "  # %s: no live route is known to be like it\n"

@@ -4,7 +4,6 @@
 #include "clients/marqo/leftovers.h"
 #include "clients/marqo/services.h"
 #include "machines/marqo/machines.h"
-#include "machines/marqo/nearest_route.h"
 #include "machines/marqo/stateless/recipe.h"
 
 static const hpt_stack marqo = {
@@ -14,7 +13,6 @@ static const hpt_stack marqo = {
     .deadlines = hpt_marqo_deadlines,
     .strategy = &hpt_recipe_strategy,
     .leftovers = hpt_marqo_leftovers,
-    .nearest_routes = hpt_nearest_routes,
     .wait = hpt_hippodrome_wait,
     .help =
         (const hpt_flag_help[]){

@@ -1,6 +1,7 @@
 #include "resources/cleanup/sweep.h"
 #include "cli/cli.h"
 #include "cli/signals.h"
+#include "clients/http/shapes.h"
 
 #define DEFAULT_HOURS 24
 
@@ -33,6 +34,7 @@ static int run(hpt_cli *cli, GError **error)
             error))
         return HPT_EXIT_USAGE;
 
+    hpt_shapes_tell(cli->client);
     const hpt_results *results = cli->session->results;
     const char *warning;
     json_t *each;

@@ -120,6 +120,11 @@
 #define HPT_WRITE_ONLY_PATTERN \
     "\\b(write|input)[ -]only\\b|\\b(never|not)( be)? (returned|shown)\\b"
 
+/* Parts of names that mean the same, and those that mean nothing. */
+#define HPT_WORDS_PHASE "status state phase stage"
+#define HPT_WORDS_ORIGIN "source origin from src"
+#define HPT_WORDS_FILLER "is has of the"
+
 /* What a refusal says. */
 
 #define HPT_DUPLICATE_PATTERN "exists|duplicate|unique|taken|already"

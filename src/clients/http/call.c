@@ -1,5 +1,7 @@
 #include "clients/http/call.h"
 
+#include "clients/http/answers.h"
+#include "clients/http/forms.h"
 #include "clients/http/readiness.h"
 #include "clients/http/reproducer.h"
 #include "clients/http/response.h"
@@ -14,7 +16,7 @@ static void add_kinds_headers(const hpt_call *call, hpt_wire *wire)
         return;
     if (!wire->headers)
         wire->headers = json_object();
-    json_object_update_new(wire->headers, service->kind->headers(service, call->arguments));
+    json_object_update_new(wire->headers, service->kind->headers(call->route, call->arguments));
 }
 
 /* Notes what a response shows of the route and the credential, and whether a check can trust it. */
@@ -54,20 +56,105 @@ bool hpt_client_ready(hpt_target *target, const hpt_call *call)
     return !target->gave_up;
 }
 
-json_t *hpt_client_call(hpt_target *target, const hpt_call *call)
+/* The response (new) as the service spells it, or NULL. */
+static json_t *send_in_form(hpt_target *target, const hpt_call *call, const hpt_form *form)
 {
-    if (!hpt_client_ready(target, call))
-        return NULL;
     g_autoptr(GError) error = NULL;
-    json_auto_t *arguments = hpt_route_arguments(call->route, call->arguments);
+    json_auto_t *arguments = hpt_form_apply(call->route, form, call->arguments);
     g_autoptr(hpt_wire) wire = hpt_wire_new(&call->route->live, arguments, &error);
     if (!wire)
         return hpt_give_up(target, hpt_inconclusive("%s", error->message));
     add_kinds_headers(call, wire);
-    json_auto_t *theirs = hpt_send_until_it_counts(target, call, wire);
+    json_t *response = hpt_send_until_it_counts(target, call, wire);
+    if (!response)
+        return NULL;
+    hpt_reproducer_note_response(target, json_object_get(response, "body"));
+    learn(target, call, hpt_status(response));
+    return response;
+}
+
+static bool got_past_validation(const json_t *response)
+{
+    int status = hpt_status(response);
+    return hpt_is_2xx(status) || status == 404 || status == 409;
+}
+
+/*
+ * Sends a refused request again in other forms. Returns the response (new) to the one that is not
+ * refused, which replaces `form`. If there is none, it is as if only the first had been sent.
+ */
+static json_t *try_other_forms(hpt_target *target, const hpt_call *call, hpt_form *form,
+                               const json_t *first)
+{
+    hpt_aside before = {target->tally, target->status, json_copy(target->requests),
+                        target->last_was_write};
+    g_auto(hpt_form) refused = hpt_form_copy(form);
+    json_auto_t *refusal = hpt_json_ref(first);
+    bool has_tried = false;
+    for (hpt_ground ground = 0; ground < HPT_GROUNDS && !target->gave_up; ground++) {
+        g_auto(hpt_form) other = {0};
+        if (!hpt_form_propose(call, ground, &refused, refusal, &other))
+            continue;
+        json_auto_t *response = send_in_form(target, call, &other);
+        has_tried = true;
+        if (got_past_validation(response)) {
+            hpt_form_conclude(call->route, &other);
+            hpt_form_clear(form);
+            *form = hpt_form_copy(&other);
+            json_decref(before.requests);
+            return json_incref(response);
+        }
+        /* With its names mended, a request may be refused for its words. */
+        if (ground == HPT_GROUND_NAMES &&
+            !hpt_json_equal(json_object_get(response, "body"), json_object_get(refusal, "body"))) {
+            hpt_form_clear(&refused);
+            refused = hpt_form_copy(&other);
+            json_decref(refusal);
+            refusal = json_incref(response);
+        }
+    }
+    if (has_tried)
+        hpt_form_conclude(call->route, NULL);
+    hpt_aside_end(target, before);
+    return target->gave_up ? NULL : hpt_json_ref(first);
+}
+
+static bool can_be_repeated(const hpt_call *call)
+{
+    const char *method = call->route->live.method;
+    return call->only_reads || hpt_method_is_safe(method) || g_str_equal(method, "PUT") ||
+           g_str_equal(method, "PATCH");
+}
+
+/* Where it gives up after a success it still returns the response, so that the ledger learns of it.
+ */
+json_t *hpt_client_call(hpt_target *target, const hpt_call *call)
+{
+    if (!hpt_client_ready(target, call))
+        return NULL;
+    g_auto(hpt_form) form = hpt_form_of(call->route);
+    json_auto_t *first = send_in_form(target, call, &form),
+                *theirs = hpt_form_is_in_doubt(call, first)
+                              ? try_other_forms(target, call, &form, first)
+                              : json_incref(first);
     if (!theirs)
         return NULL;
-    hpt_reproducer_note_response(target, json_object_get(theirs, "body"));
-    learn(target, call, hpt_status(theirs));
-    return hpt_route_response(call->route, theirs);
+    g_autofree char *stray = NULL;
+    json_auto_t *ours = hpt_route_response(call->route, theirs, &stray);
+    const char *label = call->route->live.label;
+    if (stray && !target->cleaning_up)
+        hpt_give_up(
+            target,
+            hpt_as(HPT_CHECK_SCHEMA,
+                   hpt_expect("/body", json_string("one shape"), hpt_response_summary(theirs),
+                              "%s has %s elsewhere than its earlier answers or the settings", label,
+                              stray)));
+    if (stray || !hpt_form_was_misunderstood(call, &form, ours))
+        return json_incref(ours);
+    if (can_be_repeated(call))
+        return hpt_client_call(target, call);
+    hpt_give_up(target, hpt_inconclusive("%s passed over fields that it spells in another way; "
+                                         "they are respelled from now on",
+                                         label));
+    return json_incref(ours);
 }

@@ -105,6 +105,7 @@ static bool add_service(hpt_client *client, const hpt_service_kind *kind, GError
         .served = g_hash_table_new(NULL, NULL),
         .refused = g_hash_table_new(NULL, NULL),
         .tokens = json_object(),
+        .usage = {json_object(), json_object(), json_object(), json_object()},
     };
     g_rec_mutex_init(&service->lock);
     g_rec_mutex_init(&service->outage);
@@ -125,6 +126,10 @@ static void free_service(hpt_service *service)
     g_hash_table_unref(service->secrecy);
     g_hash_table_unref(service->surveyed);
     json_decref(service->tokens);
+    json_decref(service->usage.words);
+    json_decref(service->usage.guesses);
+    json_decref(service->usage.names);
+    json_decref(service->usage.styles);
     g_ptr_array_unref(service->witnesses);
     g_hash_table_unref(service->served);
     g_hash_table_unref(service->refused);

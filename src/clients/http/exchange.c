@@ -1,6 +1,7 @@
 #include "clients/http/exchange.h"
 
 #include "clients/http/auth.h"
+#include "clients/http/forms.h"
 #include "clients/http/response.h"
 
 #define RETRIES_ASIDE 3

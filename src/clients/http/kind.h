@@ -5,6 +5,8 @@
 #include "util/keys.h"
 
 typedef struct hpt_service hpt_service;
+struct hpt_route;
+struct hpt_target;
 
 /* One way to come by a credential and to send it. All but `add_parts` may be NULL. */
 typedef struct hpt_login {
@@ -35,6 +37,22 @@ typedef struct hpt_preset {
     const char *noun; /* what to call that instance */
 } hpt_preset;
 
+/* A text in an answer, where the catalog has choices. */
+typedef struct hpt_word {
+    const struct hpt_route *route;
+    const char *field, *text;
+    const char *like; /* the choice that it is but for letter case and punctuation, or NULL */
+} hpt_word;
+
+/* What an instance that cleanup is to delete is doing. */
+typedef enum hpt_activity {
+    HPT_ACTIVITY_UNKNOWN,
+    HPT_ACTIVITY_IDLE,
+    HPT_ACTIVITY_BUSY,   /* it is being made or changed */
+    HPT_ACTIVITY_ABSENT, /* which a new one may seem to be */
+    HPT_ACTIVITY_GOING,  /* it is being deleted, or has been */
+} hpt_activity;
+
 typedef struct hpt_service_kind {
     const char *name, *url_variable, *local_url;
     const char *live_path; /* where its framework serves a document */
@@ -47,7 +65,23 @@ typedef struct hpt_service_kind {
     const char *billed;        /* words in the names of the resources that cost money, or NULL */
 
     /* The headers (new, or NULL) that go with the usual credential. May be NULL. */
-    json_t *(*headers)(const hpt_service *service, const json_t *arguments);
+    json_t *(*headers)(const struct hpt_route *route, const json_t *arguments);
+
+    /* The rest may be NULL too. */
+    const char *user_data; /* the names, as for names.h, of the fields whose keys are the user's */
+
+    /*
+     * Pairs `lost` routes with operations of the live document or the route table that no id leads
+     * to, each at most once. Returns a new object of id -> its settings under `operations`. With
+     * `only_clear`, it has only those that are safe to use unasked.
+     */
+    json_t *(*nearest_routes)(hpt_service *service, const GPtrArray *lost, bool only_clear);
+
+    /* The choice that a new word stands for, or NULL. Unless it `is_sure`, that is only for now. */
+    const char *(*meaning)(const hpt_word *word, bool *is_sure);
+
+    /* Asks about the instance of a ledger's entry. It sends nothing where it cannot tell. */
+    hpt_activity (*activity)(struct hpt_target *target, const json_t *entry);
 } hpt_service_kind;
 
 #endif

@@ -6,6 +6,7 @@
 #include "clients/http/renewal.h"
 #include "clients/http/response.h"
 #include "clients/http/secrets.h"
+#include "clients/http/translation.h"
 #include "clients/http/user_parts.h"
 #include "clients/http/witness.h"
 #include "openapi/document/path.h"
@@ -55,6 +56,27 @@ static void meet(hpt_service *service)
                               error->message);
 }
 
+/* A documented route may be served by a gateway that the live document knows nothing of. */
+static void rebind_moved_routes(hpt_service *service)
+{
+    if (!service->kind->nearest_routes || !(service->live || service->mounted))
+        return;
+    g_autoptr(GPtrArray) lost = g_ptr_array_new();
+    for (size_t i = 0; i < service->document->operation_count; i++) {
+        hpt_route *route = hpt_route_of(service, &service->document->operations[i]);
+        const json_t *given = route->translation->given;
+        if (hpt_route_is_guess(route) && !hpt_route_mounted(route) &&
+            !json_object_get(given, "path") && !json_object_get(given, "method"))
+            g_ptr_array_add(lost, route);
+    }
+    json_auto_t *rebindings = lost->len ? service->kind->nearest_routes(service, lost, true) : NULL;
+    const char *id;
+    json_t *rebinding;
+    json_object_foreach (rebindings, id, rebinding)
+        hpt_route_move(hpt_route_named(service, id), hpt_json_text(rebinding, "/method"),
+                       hpt_json_text(rebinding, "/path"));
+}
+
 static hpt_route *hello_route(hpt_service *service, const hpt_login *login)
 {
     for (size_t i = 0; service->document && i < service->document->operation_count; i++) {
@@ -78,8 +100,10 @@ static char *try_login(hpt_service *service, const hpt_login *login)
     /* A session that was made a moment ago and has expired already is no fault of the password. */
     if (!hpt_is_denial(reply.status) || (login->can_restart && login->can_restart(service)))
         return NULL;
-    return g_strdup_printf("%s refuses %s: %s answered %d", service->name, login->variable,
-                           hello->live.label, reply.status);
+    bool is_set = hpt_settings_variable(&service->client->settings, login->variable);
+    return g_strdup_printf("%s refuses %s: %s answered %d", service->name,
+                           is_set ? login->variable : "the bearer token", hello->live.label,
+                           reply.status);
 }
 
 const char *hpt_service_unready(hpt_service *service, const hpt_login *login)
@@ -88,6 +112,7 @@ const char *hpt_service_unready(hpt_service *service, const hpt_login *login)
     if (!service->met) {
         service->met = true;
         meet(service);
+        rebind_moved_routes(service);
     }
     if (!service->down && login && !g_hash_table_contains(service->tried, login))
         g_hash_table_insert(service->tried, (void *)login, try_login(service, login));
@@ -112,8 +137,10 @@ static char *lack_of_credential(const hpt_route *route)
 
 char *hpt_route_unusable(hpt_route *route)
 {
+    /* Meeting its service may rebind it to a path that is excluded. */
+    g_autofree char *unready = hpt_route_is_excluded(route) ? NULL : hpt_route_unready(route);
     return hpt_route_is_excluded(route) ? g_strdup_printf("%s is excluded", route->name)
-                                        : hpt_route_unready(route);
+                                        : g_steal_pointer(&unready);
 }
 
 char *hpt_route_unready(hpt_route *route)

@@ -9,7 +9,8 @@ char *hpt_service_fetch(const char *url, void *data, GError **error);
 
 /*
  * Why requests with this login (may be NULL) cannot be sent (borrowed), or NULL. The first time, it
- * reads the live document and tries the credential on a harmless read.
+ * reads the live document, rebinds the routes that have clearly moved, and tries the credential on
+ * a harmless read.
  */
 const char *hpt_service_unready(hpt_service *service, const hpt_login *login);
 

@@ -1,9 +1,7 @@
 #include "clients/http/route.h"
 
-#include "clients/http/response.h"
+#include "clients/http/translation.h"
 #include "openapi/document/path.h"
-#include "util/text.h"
-#include "util/words.h"
 
 static const char *const methods[] = {"GET",    "HEAD",    "POST",  "PUT", "PATCH",
                                       "DELETE", "OPTIONS", "QUERY", NULL};
@@ -22,22 +20,6 @@ static const hpt_login *login_of(const hpt_service *service, const hpt_operation
     return scheme ? hpt_service_login(service, scheme) : NULL;
 }
 
-/* Adds one map of the settings, such as "fields", to the route in both directions. */
-static void add_respelling(hpt_route *route, const json_t *settings, const char *kind)
-{
-    const char *ours;
-    json_t *theirs;
-    json_object_foreach (json_object_get(settings, kind), ours, theirs) {
-        if (!route->to_live) {
-            route->to_live = json_pack("{s:{}, s:{}, s:{}}", "fields", "states", "statuses");
-            route->from_live = json_deep_copy(route->to_live);
-        }
-        g_autofree char *text = hpt_json_scalar_text(theirs);
-        json_object_set(json_object_get(route->to_live, kind), ours, theirs);
-        json_object_set_new(json_object_get(route->from_live, kind), text, json_string(ours));
-    }
-}
-
 static void set_address(hpt_route *route, const char *method, const char *path)
 {
     g_autofree char *capitals = g_ascii_strup(method, -1), *template = hpt_path_normalise(path);
@@ -54,11 +36,13 @@ static void rebind(hpt_route *route)
     const json_t *own = json_object_get(all, operation->id);
     const char *method = hpt_json_text(own, "/method"), *path = hpt_json_text(own, "/path");
     set_address(route, *method ? method : operation->method, *path ? path : operation->path);
-    add_respelling(route, route->service->settings, "fields");
-    add_respelling(route, route->service->settings, "states");
-    add_respelling(route, own, "fields");
-    add_respelling(route, own, "states");
-    add_respelling(route, own, "statuses");
+    route->translation = hpt_translation_new(route->service->settings, own);
+}
+
+void hpt_route_move(hpt_route *route, const char *method, const char *path)
+{
+    set_address(route, method, path);
+    route->was_moved = true;
 }
 
 /* With the service's lock held. `key` is what the route is kept under. */
@@ -134,8 +118,7 @@ hpt_route *hpt_route_at(hpt_service *service, const hpt_operation *mounted)
 
 void hpt_route_free(hpt_route *route)
 {
-    json_decref(route->to_live);
-    json_decref(route->from_live);
+    hpt_translation_free(route->translation);
     g_string_chunk_free(route->strings);
     g_free(route);
 }
@@ -172,68 +155,6 @@ bool hpt_routes_check(hpt_client *client, GError **error)
     return true;
 }
 
-static bool names_a_state(const char *key)
-{
-    return hpt_text_matches(HPT_STATE_NAME_PATTERN, key);
-}
-
-static json_t *respell(const json_t *value, const json_t *maps, bool is_state)
-{
-    const json_t *states = json_object_get(maps, "states"),
-                 *fields = json_object_get(maps, "fields");
-    const json_t *state = is_state ? json_object_get(states, hpt_json_text(value, "")) : NULL;
-    if (!json_is_array(value) && !json_is_object(value))
-        return hpt_json_ref(state ? state : value);
-
-    json_t *copy = json_is_array(value) ? json_array() : json_object(), *member;
-    const char *key;
-    size_t i;
-    json_array_foreach (value, i, member)
-        json_array_append_new(copy, respell(member, maps, is_state));
-    json_object_foreach ((json_t *)value, key, member) {
-        const char *other = json_string_value(json_object_get(fields, key));
-        bool holds_state = names_a_state(key) || (other && names_a_state(other));
-        json_object_set_new(copy, other ? other : key, respell(member, maps, holds_state));
-    }
-    return copy;
-}
-
-static json_t *respell_members(const json_t *object, const json_t *maps)
-{
-    static const char *const members[] = {"query", "body"};
-    if (!maps)
-        return hpt_json_ref(object);
-    json_t *copy = json_copy((json_t *)object);
-    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-        json_object_set_new(copy, members[i],
-                            respell(json_object_get(object, members[i]), maps, false));
-    return copy;
-}
-
-json_t *hpt_route_arguments(const hpt_route *route, const json_t *arguments)
-{
-    return respell_members(arguments, route->to_live);
-}
-
-json_t *hpt_route_response(const hpt_route *route, const json_t *response)
-{
-    json_t *ours = respell_members(response, route->from_live);
-    if (!route->from_live)
-        return ours;
-    json_object_set(ours, "live", (json_t *)response);
-    g_autofree char *pointer = g_strdup_printf("/statuses/%d", hpt_status(response));
-    gint64 status = g_ascii_strtoll(hpt_json_text(route->from_live, pointer), NULL, 10);
-    if (status)
-        json_object_set_new(ours, "status", json_integer(status));
-    return ours;
-}
-
-const json_t *hpt_route_original(const json_t *response)
-{
-    const json_t *original = json_object_get(response, "live");
-    return original ? original : response;
-}
-
 bool hpt_route_matches(const hpt_route *route, const GPtrArray *regexes)
 {
     const char *names[] = {route->operation->id, route->operation->label, route->live.label};
@@ -250,6 +171,7 @@ bool hpt_route_is_excluded(const hpt_route *route)
     const GPtrArray *excluded = route->service->client->excluded;
     if (!excluded->len)
         return false;
+    HPT_SERVICE_LOCKED(route->service);
     const hpt_route *own = hpt_route_at(route->service, route->operation);
     return hpt_route_matches(route, excluded) || (own && hpt_route_matches(own, excluded));
 }

@@ -1,4 +1,4 @@
-/* From an operation as machines know it to the live service's spelling of it, and back. */
+/* From an operation as machines know it to its address on the live service. */
 #ifndef HPT_CLIENTS_HTTP_ROUTE_H
 #define HPT_CLIENTS_HTTP_ROUTE_H
 
@@ -8,12 +8,13 @@
 /* An operation, and how it is reached on the live service. */
 typedef struct hpt_route {
     hpt_service *service;
-    const hpt_operation *operation; /* as machines know it */
-    hpt_operation live;             /* the same, with the method and path that the settings give */
-    const char *name;               /* what hpt_client_route() finds it by */
-    const hpt_login *login;         /* NULL if it gets only what -H and the settings give */
-    json_t *to_live, *from_live;    /* {fields, states, statuses}; NULL if nothing is respelled */
-    int proven;                     /* atomic: it is known to exist */
+    const hpt_operation *operation;      /* as machines know it */
+    hpt_operation live;                  /* the same, with its method and path there */
+    const char *name;                    /* what hpt_client_route() finds it by */
+    const hpt_login *login;              /* NULL if it gets only what -H and the settings give */
+    struct hpt_translation *translation; /* NULL unless it is the catalog's */
+    bool was_moved;                      /* it has been rebound, and not by the settings */
+    int proven;                          /* atomic: it is known to exist */
     GStringChunk *strings;
 
     /* Atomic, for retry.c and witness.c. */
@@ -60,12 +61,8 @@ void hpt_route_free(hpt_route *route);
 /* Refuses a rebinding of an unknown id, or to a path whose path parameters cannot be filled. */
 bool hpt_routes_check(hpt_client *client, GError **error);
 
-/* Arguments as the live service wants them, and its response as the catalog has it (both new). */
-json_t *hpt_route_arguments(const hpt_route *route, const json_t *arguments);
-json_t *hpt_route_response(const hpt_route *route, const json_t *response);
-
-/* Such a response (borrowed) as the live service gave it. */
-const json_t *hpt_route_original(const json_t *response);
+/* Rebinds a route that the settings have not. The service's lock must be held. */
+void hpt_route_move(hpt_route *route, const char *method, const char *path);
 
 /* Whether --exclude names it: by its id, or its method and path in either spelling. */
 bool hpt_route_is_excluded(const hpt_route *route);

@@ -53,7 +53,8 @@ static json_t *arguments_for(const hpt_route *route)
 static json_t *response_at(const hpt_route *route, const char *path, const json_t *arguments)
 {
     /* Not a whole copy: another worker may be marking the route as proven. */
-    hpt_route other = {route->service, route->operation, route->live, .to_live = route->to_live};
+    hpt_route other = {route->service, route->operation, route->live,
+                       .translation = route->translation};
     other.live.path = path;
     const char *credential =
         hpt_operation_is_marked(route->operation, "x-hpt-auth-sensitive") ? "" : NULL;

@@ -1,6 +1,7 @@
 #include "clients/http/settings.h"
 
 #include "clients/http/login_keys.h"
+#include "clients/http/places.h"
 #include "util/file.h"
 #include "util/keys.h"
 #include "util/yaml.h"
@@ -37,15 +38,17 @@ static const hpt_key top_fields[] = {
 };
 
 static const hpt_key service_fields[] = {
-    {"url", JSON_STRING},       {"spec", JSON_STRING},
-    {"routes", JSON_STRING},    {"headers", JSON_OBJECT},
-    {"fields", JSON_OBJECT},    {"states", JSON_OBJECT},
-    {"resources", JSON_OBJECT}, {NULL},
+    {"url", JSON_STRING},       {"spec", JSON_STRING},   {"routes", JSON_STRING},
+    {"headers", JSON_OBJECT},   {"fields", JSON_OBJECT}, {"states", JSON_OBJECT},
+    {"resources", JSON_OBJECT}, {"words", JSON_OBJECT},  {NULL},
 };
 
 static const hpt_key operation_fields[] = {
-    {"method", JSON_STRING}, {"path", JSON_STRING},     {"fields", JSON_OBJECT},
-    {"states", JSON_OBJECT}, {"statuses", JSON_OBJECT}, {NULL},
+    {"method", JSON_STRING},   {"path", JSON_STRING},
+    {"fields", JSON_OBJECT},   {"states", JSON_OBJECT},
+    {"statuses", JSON_OBJECT}, {"words", JSON_OBJECT},
+    {"request", JSON_OBJECT},  {"request_words", JSON_OBJECT},
+    {"response", JSON_OBJECT}, {NULL},
 };
 
 static bool is_text(G_GNUC_UNUSED const char *key, const json_t *value)
@@ -64,6 +67,46 @@ static bool is_status(const char *key, const json_t *value)
            json_integer_value(value) >= 100 && json_integer_value(value) <= 599;
 }
 
+/* Whether a value is acceptable, or is a list of values that are. */
+static bool is_one_or_more(const char *key, const json_t *value,
+                           bool (*accepts)(const char *key, const json_t *value))
+{
+    json_auto_t *all = hpt_as_list(value);
+    bool accepted = json_array_size(all);
+    for (size_t i = 0; i < json_array_size(all); i++)
+        accepted &= accepts(key, json_array_get(all, i));
+    return accepted;
+}
+
+static bool is_texts(const char *key, const json_t *value)
+{
+    return is_one_or_more(key, value, is_text);
+}
+
+static bool is_statuses(const char *key, const json_t *value)
+{
+    return is_one_or_more(key, value, is_status);
+}
+
+static bool is_words(G_GNUC_UNUSED const char *key, const json_t *value)
+{
+    bool accepted = json_is_object(value);
+    const char *ours;
+    json_t *theirs;
+    json_object_foreach ((json_t *)value, ours, theirs)
+        accepted &= is_texts(ours, theirs);
+    return accepted;
+}
+
+static bool is_place(const char *key, const json_t *value)
+{
+    return hpt_places_match(key, hpt_json_text(value, ""));
+}
+
+#define WORDS "a map from the catalog's words to the live ones, as in {read: READ}"
+#define PLACE \
+    "a pointer for a pointer, as in /body/items: /body/data, with * for each array's elements"
+
 /* The keys whose value is a map or list of plain values, wherever they stand. */
 static const struct {
     const char *key;
@@ -73,11 +116,15 @@ static const struct {
     {"headers", is_text, "text; put it in quotes"},
     {"security", is_text, "text; put it in quotes"},
     {"fields", is_text, "the live field's name"},
-    {"states", is_text, "the live state's name"},
+    {"states", is_texts, "the live state's name, or a list of them"},
+    {"words", is_words, WORDS},
+    {"request_words", is_words, WORDS},
+    {"request", is_place, PLACE},
+    {"response", is_place, PLACE},
     {"include", is_text, "a regular expression"},
     {"exclude", is_text, "a regular expression"},
     {"deadlines", is_seconds, "a number of seconds, above 0 and up to a day"},
-    {"statuses", is_status, "a status for a status, as in 202: 201"},
+    {"statuses", is_statuses, "a status for a status, as in 202: 201"},
 };
 
 static bool check_collections(const json_t *section, GError **error)

@@ -11,4 +11,7 @@
  */
 json_t *hpt_shapes_learned(hpt_client *client);
 
+/* Says the same as warnings, one for each service and kind of difference. Call it at the end. */
+void hpt_shapes_tell(hpt_client *client);
+
 #endif

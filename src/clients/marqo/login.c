@@ -2,10 +2,13 @@
 
 #include "clients/http/auth.h"
 #include "clients/http/exchange.h"
+#include "clients/http/forms.h"
+#include "util/text.h"
 
 #define EMAIL "HIPPOTHESIS_CONTROLLER_EMAIL"
 #define PASSWORD "HIPPOTHESIS_CONTROLLER_PASSWORD"
 #define COOKIE "HIPPOTHESIS_CONTROLLER_COOKIE"
+#define TOKEN "HIPPOTHESIS_CONTROLLER_TOKEN"
 
 const hpt_key hpt_django_login_keys[] = {
     {"session_cookie", JSON_STRING},
@@ -40,10 +43,12 @@ static const char *session_cookie(const hpt_service *service)
     return setting(service, "/login/session_cookie", "sessionid");
 }
 
-/* Whether there is an e-mail address and a password, and no ready session to use instead. */
+/* Whether there is an e-mail address and a password, and no ready session or token to use instead.
+ */
 static bool has_password(const hpt_service *service)
 {
-    return variable(service, EMAIL) && variable(service, PASSWORD) && !variable(service, COOKIE);
+    return variable(service, EMAIL) && variable(service, PASSWORD) && !variable(service, COOKIE) &&
+           !variable(service, TOKEN);
 }
 
 static void keep_cookies(hpt_service *service, json_t *cookies)
@@ -84,6 +89,8 @@ static void add_parts(hpt_service *service, GPtrArray *parts)
             g_ptr_array_add(parts,
                             hpt_auth_part_new(HPT_IN_HEADER, csrf_header(service), value, shell));
     }
+    if (variable(service, TOKEN))
+        g_ptr_array_add(parts, hpt_auth_header_from(service, "Authorization", "Bearer ", TOKEN));
     /* Over HTTPS, Django refuses a write that does not say where it comes from. */
     g_autofree char *origin = g_strconcat(service->url, "/", NULL);
     if (g_str_has_prefix(service->url, "https"))
@@ -107,12 +114,19 @@ static json_t *sign_in_arguments(const char *email, const char *password)
 
 static char *log_in(hpt_service *service)
 {
+    if (variable(service, TOKEN) && !hpt_is_one_line(variable(service, TOKEN)))
+        return g_strdup(TOKEN " holds a line break");
     if (variable(service, COOKIE)) {
         keep_ready_session(service, variable(service, COOKIE));
         return NULL;
     }
+    bool has_token =
+        variable(service, TOKEN) || hpt_auth_has(service->headers, HPT_IN_HEADER, "Authorization");
     if (!has_password(service))
-        return g_strdup_printf("%s needs " EMAIL " and " PASSWORD ", or " COOKIE, service->name);
+        return has_token ? NULL
+                         : g_strdup_printf("%s needs " EMAIL " and " PASSWORD ", or " COOKIE
+                                           ", or " TOKEN,
+                                           service->name);
 
     if (hpt_route_is_excluded(hpt_route_named(service, "get_csrf_token")) ||
         hpt_route_is_excluded(hpt_route_named(service, "sign_in")))
@@ -140,6 +154,8 @@ static char *quoted_url(hpt_service *service, const char *id)
 
 static char *commands(hpt_service *service)
 {
+    if (!has_password(service) && !variable(service, COOKIE))
+        return g_strdup("");
     g_autofree char *csrf = g_shell_quote(csrf_cookie(service)),
                     *session = g_shell_quote(session_cookie(service));
     GString *out =

@@ -2,11 +2,17 @@
 
 #include "clients/http/auth.h"
 #include "clients/marqo/login.h"
+#include "clients/marqo/nearest_route.h"
+#include "clients/marqo/phases.h"
+#include "util/likeness.h"
 #include "util/names.h"
 
 #define KEY "HIPPOTHESIS_API_KEY"
 #define TOKEN "HIPPOTHESIS_ADMIN_TOKEN"
-#define BILLED "index fork"
+#define IN_COMMON                                                                    \
+    .billed = "index fork", .user_data = "documents searchconfig collectionsconfig", \
+    .nearest_routes = hpt_nearest_routes, .meaning = hpt_phase_meaning,              \
+    .activity = hpt_index_activity
 
 static bool names_an_account(const char *name)
 {
@@ -56,12 +62,20 @@ static const hpt_login proxy_key = {"apiKey", KEY, .add_parts = add_key_twice},
                        controller_key = {"apiKey", KEY, .add_parts = add_key},
                        admin_token = {"bearer", TOKEN, .add_parts = add_token};
 
-/* search_proxy's requests name their index in a header too. */
-static json_t *index_id_header(const hpt_service *service, const json_t *arguments)
+/* What search_proxy does not answer itself, it passes to an admin server. */
+static bool is_a_read(const hpt_route *route)
 {
-    const char *account = hpt_preset_value(service->client, &presets[0]);
+    if (!hpt_route_in_catalog(route))
+        return hpt_operation_only_reads(route->operation);
+    return !hpt_agreeing_name(json_object_get(route->operation->raw, "tags"), "admin_proxy");
+}
+
+/* search_proxy's reads name their index in a header too. */
+static json_t *index_id_header(const hpt_route *route, const json_t *arguments)
+{
+    const char *account = hpt_preset_value(route->service->client, &presets[0]);
     const char *index = hpt_json_text(arguments, "/path/index_name");
-    if (!account || !*index)
+    if (!account || !*index || !is_a_read(route))
         return NULL;
     g_autofree char *id = g_strjoin("-", account, index, NULL),
                     *escaped = g_uri_escape_string(id, NULL, FALSE);
@@ -70,19 +84,20 @@ static json_t *index_id_header(const hpt_service *service, const json_t *argumen
 
 const hpt_service_kind hpt_marqo_services[] = {
     {"search_proxy", "HIPPOTHESIS_SEARCH_PROXY_URL", "http://localhost:9005", .has_catalog = true,
-     (const hpt_login *const[]){&proxy_key, NULL}, presets, .billed = BILLED, index_id_header},
+     (const hpt_login *const[]){&proxy_key, NULL}, presets, .headers = index_id_header, IN_COMMON},
     {"controller", "HIPPOTHESIS_CONTROLLER_URL", "http://localhost:9002", "/api/schema/",
      .has_catalog = true, (const hpt_login *const[]){&hpt_django_login, &controller_key, NULL},
-     presets, hpt_django_login_keys, BILLED},
+     presets, hpt_django_login_keys, IN_COMMON},
     {"admin_lambda", "HIPPOTHESIS_ADMIN_LAMBDA_URL", NULL, "/openapi.json", .has_catalog = true,
-     (const hpt_login *const[]){&admin_token, NULL}, presets, .billed = BILLED},
+     (const hpt_login *const[]){&admin_token, NULL}, presets, IN_COMMON},
     {NULL},
 };
 
 json_t *hpt_marqo_deadlines(void)
 {
-    return json_pack("{s:i, s:i, s:i, s:i, s:i, s:i}", "default", 120, "lifecycle", 1800, "fork",
-                     1800, "cleanup", 1800, "merchandising", 660, "stream", 120);
+    return json_pack("{s:i, s:i, s:i, s:i, s:i, s:i, s:i}", "default", 120, "lifecycle", 1800,
+                     "fork", 1800, "cleanup", 1800, "merchandising", 660, "stream", 120, "modify",
+                     30);
 }
 
 const char *hpt_image_url(const hpt_client *client)

@@ -4,8 +4,14 @@
 
 #include "engine/run/target.h"
 
-/* The view's deadline in this run, in microseconds. */
+/*
+ * The view's deadline in this run, in microseconds. A view such as "lifecycle: create" has that of
+ * "lifecycle", and is timed by itself.
+ */
 int64_t hpt_lag_deadline(const hpt_scope *scope, const char *view);
+
+/* That deadline, cut to what the view's lag has been seen to need. */
+int64_t hpt_lag_hurried_deadline(const hpt_scope *scope, const char *view);
 
 /* hpt_poll(), going on for `patience` times the deadline. */
 bool hpt_lag_poll(hpt_target *target, hpt_wait *wait, int patience);

@@ -112,14 +112,26 @@ hpt_lag hpt_session_lag(hpt_session *session, const char *view)
     return known ? *known : (hpt_lag){0};
 }
 
-/* Each first poll that succeeds brings the next one forward a little, until one comes too soon. */
-void hpt_session_note_lag(hpt_session *session, const char *view, int64_t waited, unsigned polls)
+/*
+ * Each first poll that succeeds brings the next one forward, by a sixteenth at first and by up to a
+ * half, until one comes too soon. Waits that began side by side count as one, and one slow wait
+ * among long ones at most doubles the next.
+ */
+void hpt_session_note_lag(hpt_session *session, const char *view, int64_t first, int64_t waited,
+                          unsigned polls)
 {
-    hpt_lag lag = hpt_session_lag(session, view);
-    lag.longest = MAX(lag.longest, waited);
-    lag.usual = polls == 1 ? lag.usual - lag.usual / 8 : (lag.usual + waited) / 2;
     HPT_LOCKED(session);
-    g_hash_table_insert(session->lags, g_strdup(view), g_memdup2(&lag, sizeof lag));
+    hpt_lag *lag = g_hash_table_lookup(session->lags, view);
+    if (!lag)
+        g_hash_table_insert(session->lags, g_strdup(view), lag = g_new0(hpt_lag, 1));
+    lag->longest = MAX(lag->longest, waited);
+    if (polls > 1) {
+        lag->usual = first >= G_TIME_SPAN_SECOND ? MIN(waited, 2 * first) : waited;
+        lag->hits = 0;
+    } else if (first <= lag->usual) {
+        lag->usual = first - first / (16 >> MIN(lag->hits, 3));
+        lag->hits++;
+    }
 }
 
 void hpt_session_hide(hpt_session *session, const char *secret, const char *stand_in)

@@ -102,9 +102,13 @@ bool hpt_session_sleep_in(hpt_session *session, int64_t duration, hpt_phase phas
 typedef struct hpt_lag {
     int64_t usual; /* when a first poll is likely to be the only one */
     int64_t longest;
+    unsigned hits; /* the latest waits in a row whose first poll was the only one */
 } hpt_lag;
 hpt_lag hpt_session_lag(hpt_session *session, const char *view);
-void hpt_session_note_lag(hpt_session *session, const char *view, int64_t waited, unsigned polls);
+
+/* Tells of a wait that has ended. Its first poll was due after `first`. */
+void hpt_session_note_lag(hpt_session *session, const char *view, int64_t first, int64_t waited,
+                          unsigned polls);
 
 /* From now on a secret of the user's is shown as `stand_in`. */
 void hpt_session_hide(hpt_session *session, const char *secret, const char *stand_in);

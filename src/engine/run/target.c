@@ -89,7 +89,8 @@ void hpt_target_end_wait(hpt_target *target)
 {
     const char *view = g_steal_pointer(&target->waiting_view);
     if (view && !target->gave_up)
-        hpt_session_note_lag(target->scope->session, view, target->waited, target->polls);
+        hpt_session_note_lag(target->scope->session, view, target->first_pause, target->waited,
+                             target->polls);
 }
 
 void hpt_target_clear(hpt_target *target)

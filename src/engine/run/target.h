@@ -66,7 +66,7 @@ struct hpt_target {
     bool last_was_write;
 
     const char *waiting_view, *expired_view;
-    int64_t waited;
+    int64_t first_pause, waited;
     unsigned polls;
 };
 

@@ -2,7 +2,7 @@
 #include "machines/audit/auditor.h"
 
 #include "clients/http/auth.h"
-#include "clients/http/route.h"
+#include "clients/http/declarations.h"
 #include "engine/choices/choices.h"
 #include "openapi/document/wire.h"
 #include "openapi/generate/generate.h"
@@ -66,7 +66,7 @@ static void add_parameters(GArray *parameters, const hpt_operation *operation, b
 
 /*
  * Arguments are spelled as the catalog has them. So the path stays the catalog's, and so does all
- * of an operation whose fields the settings respell.
+ * of an operation whose fields are respelled.
  */
 const hpt_operation *hpt_auditor_operation(hpt_auditor *auditor)
 {
@@ -74,8 +74,8 @@ const hpt_operation *hpt_auditor_operation(hpt_auditor *auditor)
     if (auditor->parameters)
         return &auditor->declared;
     const hpt_operation *own = route->operation, *live = hpt_route_mounted(route);
-    if (!live || live->document != route->service->live || live->skip || route->to_live ||
-        !hpt_route_in_catalog(route))
+    if (!live || live->document != route->service->live || live->skip ||
+        hpt_route_is_respelled(route) || !hpt_route_in_catalog(route))
         live = own;
     auditor->parameters = g_array_new(FALSE, FALSE, sizeof(hpt_parameter));
     add_parameters(auditor->parameters, own, true);

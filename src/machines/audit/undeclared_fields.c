@@ -1,6 +1,7 @@
 /* The valid request, and what its refusal gives away: the handler may want other names. */
 #include "machines/audit/auditor.h"
 
+#include "clients/http/declarations.h"
 #include "openapi/jsonschema/shape.h"
 #include "util/names.h"
 #include "util/spelling.h"
@@ -151,6 +152,20 @@ static json_t *find_demand(hpt_target *target, hpt_auditor *auditor, const json_
     return hpt_json_ref(response);
 }
 
+/* The client may have got its success only by departing from the live document. */
+static json_t *send_as_declared(hpt_target *target, hpt_auditor *auditor, const json_t *arguments,
+                                const json_t *success)
+{
+    const char *declared, *wanted = hpt_route_misdeclared(auditor->setup->route, &declared);
+    if (!wanted)
+        return hpt_json_ref(success);
+    json_auto_t *respelled = hpt_route_declared_arguments(auditor->setup->route, arguments),
+                *response = hpt_auditor_send(target, auditor, respelled, NULL);
+    bool refused = hpt_status(response) == 400 || hpt_status(response) == 422;
+    return refused ? demand_observation((demand){response, wanted, declared})
+                   : hpt_json_ref(success);
+}
+
 static json_t *draw(hpt_choices *choices, HPT_UNUSED const json_t *model, const hpt_step *step)
 {
     return hpt_auditor_draw(choices, hpt_auditor_of(step), NULL);
@@ -162,7 +177,9 @@ static json_t *call(hpt_target *target, const hpt_step *step)
     json_auto_t *arguments = hpt_auditor_prepare(target, step);
     json_auto_t *response = hpt_auditor_send(target, auditor, arguments, NULL);
     hpt_auditor_settle(target, auditor, arguments, response);
-    if (response && !hpt_succeeded(response))
+    if (hpt_succeeded(response))
+        return send_as_declared(target, auditor, arguments, response);
+    if (response)
         hpt_note_refusal(target, "it", response);
     if (hpt_status(response) != 400 && hpt_status(response) != 422)
         return json_incref(response);

@@ -1,6 +1,6 @@
 #include "machines/stateless/exerciser.h"
 
-#include "clients/http/route.h"
+#include "clients/http/answers.h"
 #include "engine/findings/campaign.h"
 #include "machines/check_response.h"
 #include "machines/stateless/stages.h"
@@ -50,7 +50,8 @@ static hpt_verdict check_declarations(const hpt_route *route, const json_t *resp
         ours = hpt_warn("%s differs from the catalog's guess, so rebind it: %s", route->name,
                         hpt_json_text(detail, "/message"));
     }
-    return hpt_then(hpt_check_response(live, hpt_route_original(response)), ours);
+    json_auto_t *theirs = hpt_route_declared_response(route, response);
+    return hpt_then(hpt_check_response(live, theirs), ours);
 }
 
 static hpt_verdict judge(const hpt_setup *setup, const json_t *response)

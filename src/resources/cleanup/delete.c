@@ -1,5 +1,6 @@
 #include "resources/cleanup/delete.h"
 
+#include "engine/run/lag.h"
 #include "openapi/document/path.h"
 #include "resources/cleanup/gone.h"
 #include "resources/cleanup/lost_creates.h"
@@ -156,6 +157,15 @@ static bool send_delete(hpt_target *target, hpt_holding *holding, bool waits)
     }
     json_auto_t *arguments = hpt_flat_arguments(target, route, json_object_get(entry, "params"),
                                                 json_object_get(entry, "body"));
+    /* The 404 of a route that is not there would pass for the instance's. */
+    const char *rebound = hpt_json_text(entry, "/rebound");
+    if (*rebound && !g_str_equal(rebound, route->live.label) && !hpt_route_mounted(route) &&
+        g_str_equal(route->live.label, route->operation->label)) {
+        hpt_set_trouble(holding, g_strdup_printf("its delete was %s, which no document has now; "
+                                                 "rebind %s",
+                                                 rebound, route->name));
+        return false;
+    }
     hpt_call call = {route, arguments, .may_resend = may_resend, .data = holding};
     hpt_session *session = target->scope->session;
     patience wait = {
@@ -265,6 +275,84 @@ static void delete_refused(hpt_scope *scope, const GPtrArray *all)
     }
 }
 
+/* What the service says that an undo's instance is doing, if it has a way to ask. */
+static hpt_activity activity_of(hpt_scope *scope, const hpt_holding *holding)
+{
+    hpt_target target = {scope, .cleaning_up = true};
+    const hpt_route *route = hpt_entry_route(hpt_client_of(&target), holding->entry, "/operation");
+    bool can_tell = route && route->service->kind->activity && !hpt_entry_is_search(holding->entry);
+    hpt_activity activity =
+        can_tell ? route->service->kind->activity(&target, holding->entry) : HPT_ACTIVITY_UNKNOWN;
+    hpt_target_clear(&target);
+    return activity;
+}
+
+/* A run waits for the work that it starts, unless it is cut short. */
+static bool may_be_busy(const hpt_scope *scope, const hpt_holding *holding)
+{
+    return holding->is_from_sweep || scope->in_flight || hpt_session_stopped(scope->session) ||
+           hpt_session_time_is_up(scope->session, scope->phase);
+}
+
+/*
+ * Deletes an instance unless it is busy. Returns whether to go on waiting for it. A status may lag,
+ * so a refusal that it does not explain is believed only from `trusted_from` on.
+ */
+static bool delete_unless_busy(hpt_scope *scope, hpt_holding *holding, const GPtrArray *all,
+                               int64_t trusted_from)
+{
+    hpt_activity activity = activity_of(scope, holding);
+    if (activity == HPT_ACTIVITY_GOING)
+        holding->hold = HPT_HOLD_GONE;
+    if (activity != HPT_ACTIVITY_IDLE && activity != HPT_ACTIVITY_ABSENT && holding->status)
+        return activity == HPT_ACTIVITY_BUSY;
+    if (activity == HPT_ACTIVITY_BUSY)
+        return true;
+    try_delete(scope, holding, all, false);
+    if (!was_refused(holding) || holding->status / 100 != 4 || hpt_is_denial(holding->status))
+        return false;
+    if (hpt_session_now(scope->session) < trusted_from)
+        return true;
+    if (activity == HPT_ACTIVITY_ABSENT && !is_busy(holding->status))
+        holding->hold = HPT_HOLD_GONE;
+    return is_busy(holding->status);
+}
+
+/* All of `waiting` share one wait. What is still busy at its end is sent a last delete. */
+static void delete_when_idle(hpt_scope *scope, GPtrArray *waiting, const GPtrArray *all)
+{
+    hpt_target target = {scope, .cleaning_up = true};
+    int64_t trusted_from = hpt_session_now(scope->session) + hpt_lag_deadline(scope, "modify");
+    for (hpt_wait wait = {"cleanup"}; waiting->len && hpt_poll(&target, &wait);)
+        for (guint i = 0; i < waiting->len;)
+            if (delete_unless_busy(scope, waiting->pdata[i], all, trusted_from))
+                i++;
+            else
+                g_ptr_array_remove_index(waiting, i);
+    for (guint i = 0; i < waiting->len; i++) {
+        hpt_holding *each = waiting->pdata[i];
+        try_delete(scope, each, all, false);
+        if (was_refused(each))
+            g_atomic_int_set(&hpt_habits_of(&target, each->entry)->stays_busy, true);
+    }
+    /* How much of its work an instance had left says nothing of the next. */
+    target.waiting_view = NULL;
+    hpt_target_clear(&target);
+}
+
+/* Sends the first delete, unless it is known to be too soon. Returns whether to wait for it. */
+static bool begin_delete(hpt_scope *scope, hpt_holding *holding, const GPtrArray *all)
+{
+    bool may_wait =
+        !hpt_entry_is_described(holding->entry) &&
+        !g_atomic_int_get(&hpt_habits_of(&(hpt_target){scope}, holding->entry)->stays_busy);
+    if (may_wait && may_be_busy(scope, holding) && activity_of(scope, holding) == HPT_ACTIVITY_BUSY)
+        return true;
+    try_delete(scope, holding, all, false);
+    return may_wait && was_refused(holding) && holding->status / 100 == 4 &&
+           activity_of(scope, holding) != HPT_ACTIVITY_UNKNOWN;
+}
+
 static bool is_open_search(const hpt_holding *holding)
 {
     return hpt_entry_is_search(holding->entry) && holding->hold != HPT_HOLD_GONE &&
@@ -304,15 +392,17 @@ void hpt_remove_holdings(hpt_scope *scope, GPtrArray *all, GPtrArray *staying)
 {
     hpt_target target = {scope, .cleaning_up = true};
     json_auto_t *listings = json_object();
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     guint count = all->len;
     for (guint i = 0; i < count; i++) {
         hpt_holding *each = all->pdata[i];
         if (is_open_search(each))
             search_and_delete(&target, each, all, staying, listings);
-        else
-            try_delete(scope, each, all, false);
+        else if (begin_delete(scope, each, all))
+            g_ptr_array_add(waiting, each);
         each->others_gone = was_refused(each) ? count_removed(all) : 0;
     }
+    delete_when_idle(scope, waiting, all);
     delete_refused(scope, all);
     /* An instance that was not at its address has opened its search again. */
     for (guint i = 0; i < count; i++)

@@ -29,6 +29,8 @@ json_t *hpt_entry_for_undo(hpt_target *target, const hpt_route *route, hpt_undo 
                                  : NULL;
     json_object_update_new(entry, json_pack("{s:s, s:O, s:O*, s:o*}", "operation", undo.operation,
                                             "params", params, "body", body, "find", find));
+    if (delete &&delete->was_moved)
+        json_object_set_new(entry, "rebound", json_string(delete->live.label));
     return entry;
 }
 

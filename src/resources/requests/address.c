@@ -1,5 +1,6 @@
 #include "resources/requests/address.h"
 
+#include "clients/http/readiness.h"
 #include "openapi/document/path.h"
 #include "openapi/document/wire.h"
 
@@ -66,7 +67,9 @@ void hpt_path_fill(hpt_target *target, const hpt_route *route, json_t *arguments
                               &(hpt_parameter){name, in_path ? HPT_IN_PATH : HPT_IN_QUERY},
                               json_incref(value));
     }
-    /* The live path, since a rebinding may add one. */
+    /* The live path, since a rebinding may add one, and meeting the service may rebind it. */
+    if (hpt_route_is_guess(route) && !hpt_route_is_excluded(route))
+        hpt_service_unready(route->service, NULL);
     for (const hpt_preset *preset = route->service->kind->presets; preset && preset->parameter;
          preset++)
         if (!preset->is_instance && has_path_parameter(&route->live, preset->parameter) &&

@@ -1,8 +1,11 @@
-#include "machines/marqo/nearest_route.h"
+#include "clients/marqo/nearest_route.h"
 
+#include "clients/http/outline.h"
+#include "clients/marqo/route_evidence.h"
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
 #include "resources/description/selection.h"
+#include "util/macros.h"
 #include "util/names.h"
 
 /* Similarity is a weighted sum of three shares. Below this, a suggestion would mislead. */
@@ -10,6 +13,11 @@
 #define OF_PATH 0.5
 #define OF_FIELDS 0.35
 #define OF_METHOD 0.15
+/* On top of that comes the evidence. A clear match has so much in all, and this lead over the rest.
+ */
+#define OF_EVIDENCE 0.3
+#define LEAST_FOR_CLEAR 0.6
+#define LEAST_LEAD 0.08
 
 /* Sets of strings, as the keys of objects. */
 typedef struct features {
@@ -100,40 +108,38 @@ static double similarity(const features *ours, const features *theirs)
            OF_FIELDS * overlap(ours->fields, theirs->fields) + OF_METHOD * g_str_equal(a, b);
 }
 
-static const char *first_success(const hpt_operation *operation)
-{
-    for (size_t i = 0; i < operation->response_count; i++)
-        if (g_ascii_string_to_unsigned(operation->responses[i].status, 10, 200, 299, NULL, NULL))
-            return operation->responses[i].status;
-    return NULL;
-}
-
 static json_t *rebinding(const hpt_route *ours, const hpt_route *theirs)
 {
     g_autofree char *path = in_our_words(ours, theirs);
-    const char *own = first_success(ours->operation), *other = first_success(&theirs->live);
-    int status = other ? (int)g_ascii_strtoll(other, NULL, 10) : 0;
-    bool differs = own && other && !hpt_operation_response(ours->operation, status);
+    int own = hpt_first_success(ours->operation), other = hpt_first_success(&theirs->live);
+    bool differs = own && other && !hpt_operation_response(ours->operation, other);
+    g_autofree char *key = g_strdup_printf("%d", own);
     return json_pack("{s:s, s:s, s:o*}", "method", theirs->live.method, "path", path, "statuses",
-                     differs ? json_pack("{s:i}", own, status) : NULL);
+                     differs ? json_pack("{s:i}", key, other) : NULL);
 }
 
 typedef struct pairing {
+    hpt_candidate candidate;
     double similarity;
-    const hpt_route *ours, *theirs;
+    double evidence; /* as things stand */
 } pairing;
+
+static double score(const pairing *pair)
+{
+    return pair->similarity + OF_EVIDENCE * pair->evidence;
+}
 
 static int closest_first(const void *left, const void *right)
 {
-    const pairing *a = left, *b = right;
-    return (a->similarity < b->similarity) - (a->similarity > b->similarity);
+    return HPT_COMPARE(score(right), score(left));
 }
 
-json_t *hpt_nearest_routes(hpt_service *service, const GPtrArray *lost)
+/* Each lost route with each spare one that is similar at all (a new array of pairing). */
+static GArray *pairings_of(hpt_service *service, const GPtrArray *lost)
 {
     g_autoptr(GPtrArray) routes = hpt_service_routes(service);
-    g_autoptr(GArray) spare = g_array_new(FALSE, FALSE, sizeof(features)),
-                      pairs = g_array_new(FALSE, FALSE, sizeof(pairing));
+    g_autoptr(GArray) spare = g_array_new(FALSE, FALSE, sizeof(features));
+    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(pairing));
     g_array_set_clear_func(spare, clear_features);
     for (guint i = 0; i < routes->len; i++) {
         const hpt_route *route = routes->pdata[i];
@@ -144,21 +150,62 @@ json_t *hpt_nearest_routes(hpt_service *service, const GPtrArray *lost)
         features ours = features_of(lost->pdata[i]);
         for (guint j = 0; j < spare->len; j++) {
             const features *theirs = &g_array_index(spare, features, j);
-            g_array_append_vals(
-                pairs, &(pairing){similarity(&ours, theirs), ours.route, theirs->route}, 1);
+            double each = similarity(&ours, theirs);
+            if (each >= LEAST_SIMILARITY)
+                g_array_append_vals(
+                    pairs, &(pairing){hpt_candidate_of(ours.route, theirs->route), each}, 1);
         }
         clear_features(&ours);
     }
-    g_array_sort(pairs, closest_first);
+    return pairs;
+}
 
-    json_t *rebindings = json_object();
-    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+static bool compete(const pairing *a, const pairing *b)
+{
+    return a->candidate.ours == b->candidate.ours || a->candidate.theirs == b->candidate.theirs;
+}
+
+static bool is_clear(const GArray *pairs, const pairing *pair, const json_t *rebindings)
+{
+    if (pair->evidence <= 0 || score(pair) < LEAST_FOR_CLEAR)
+        return false;
     for (guint i = 0; i < pairs->len; i++) {
-        const pairing *best = &g_array_index(pairs, pairing, i);
-        if (best->similarity >= LEAST_SIMILARITY &&
-            !json_object_get(rebindings, best->ours->name) &&
-            g_hash_table_add(taken, (void *)best->theirs))
-            json_object_set_new(rebindings, best->ours->name, rebinding(best->ours, best->theirs));
+        const pairing *rival = &g_array_index(pairs, pairing, i);
+        if (rival != pair && compete(rival, pair) && !rival->candidate.conflicts &&
+            score(rival) > score(pair) - LEAST_LEAD)
+            return false;
     }
+    return hpt_candidate_is_safe(&pair->candidate, rebindings);
+}
+
+/* Adds the best pairing that is left, and drops its rivals. False if there is none. */
+static bool take_best(GArray *pairs, json_t *rebindings, bool only_clear)
+{
+    for (guint i = 0; i < pairs->len; i++) {
+        pairing *pair = &g_array_index(pairs, pairing, i);
+        pair->evidence = hpt_candidate_evidence(&pair->candidate, rebindings);
+    }
+    g_array_sort(pairs, closest_first);
+    guint place = 0;
+    while (only_clear && place < pairs->len &&
+           !is_clear(pairs, &g_array_index(pairs, pairing, place), rebindings))
+        place++;
+    if (place == pairs->len)
+        return false;
+    pairing best = g_array_index(pairs, pairing, place);
+    json_object_set_new(rebindings, best.candidate.ours->name,
+                        rebinding(best.candidate.ours, best.candidate.theirs));
+    for (guint i = pairs->len; i-- > 0;)
+        if (compete(&g_array_index(pairs, pairing, i), &best))
+            g_array_remove_index(pairs, i);
+    return true;
+}
+
+json_t *hpt_nearest_routes(hpt_service *service, const GPtrArray *lost, bool only_clear)
+{
+    g_autoptr(GArray) pairs = pairings_of(service, lost);
+    json_t *rebindings = json_object();
+    while (take_best(pairs, rebindings, only_clear))
+        continue;
     return rebindings;
 }
