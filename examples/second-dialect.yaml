@@ -3,6 +3,9 @@
 #
 #     hippothesis campaign --sandbox --dialect second --config examples/second-dialect.yaml
 #
+# Only search_proxy's three paths are needed, since it serves no document. The rest is found without
+# settings, and stating it saves the learning and its warnings.
+#
 # In every map the catalog's word is on the left and the live service's on the right.
 format: 1
 

@@ -100,8 +100,9 @@ def test_the_second_dialect_passes_with_its_settings_alone():
     assert "skipped" not in {each["status"] for each in result.report["operations"]}
 
 
-def test_a_missing_route_skips_only_its_rules():
-    result = hpt.run(*FORKS, "--dialect", "second", "--examples", 3)
+def test_a_missing_route_skips_only_its_rules(tmp_path):
+    (tmp_path / "hippothesis.yaml").write_text("operations: {create_fork: {path: /nowhere}}")
+    result = hpt.run(*FORKS, "--examples", 3, cwd=tmp_path)
     rules = {each["rule"]: each for each in result.report["machines"][0]["rules"]}
     assert result.status == 0 and rules["create_index"]["status"] == "passed"
     assert "has no route" in rules["fork"]["reason"]

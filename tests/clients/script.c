@@ -1,6 +1,7 @@
 #include "script.h"
 
 #include "clients/http/credentials.h"
+#include "clients/marqo/services.h"
 
 static hpt_reply respond(void *data, const hpt_packet *packet)
 {
@@ -73,6 +74,32 @@ script *script_with_auth(const char *auth, const char *members, const char *resp
     if (members)
         script_describe(self, members, NULL);
     hpt_client_api(self->client)->settings = self->client->settings.file = self->file = file;
+    return self;
+}
+
+script *script_for_marqo(const char *file, const char *paths, const char *responses)
+{
+    static char *environment[] = {"HIPPOTHESIS_SEARCH_PROXY_URL=" SCRIPT_URL,
+                                  "HIPPOTHESIS_CONTROLLER_URL=" SCRIPT_URL,
+                                  "HIPPOTHESIS_ADMIN_LAMBDA_URL=" SCRIPT_URL,
+                                  "HIPPOTHESIS_API_KEY=key-one",
+                                  "HIPPOTHESIS_ADMIN_TOKEN=token-one",
+                                  "HIPPOTHESIS_SYSTEM_ACCOUNT_ID=acct",
+                                  NULL};
+    json_t *settings = test_json(file ? file : "{}");
+    script *self = script_new((hpt_settings){settings, environment, hpt_marqo_services}, responses);
+    self->file = settings;
+    for (guint i = 0; i < self->client->services->len; i++) {
+        hpt_service *service = self->client->services->pdata[i];
+        for (const hpt_login *const *login = service->kind->logins; *login; login++)
+            g_hash_table_insert(service->tried, (void *)*login, NULL);
+        json_auto_t *root =
+            paths && g_str_equal(service->name, "admin_lambda")
+                ? json_pack("{s:s, s:o}", "openapi", "3.1.0", "paths", test_json(paths))
+                : NULL;
+        service->live = root ? hpt_document_new(root, "live.json", NULL) : NULL;
+        service->met = !root;
+    }
     return self;
 }
 

@@ -34,6 +34,12 @@ void script_describe(script *self, const char *members, const char *file);
 /* A script for SCRIPT_API with the settings' `auth`, and a document of these members (or NULL). */
 script *script_with_auth(const char *auth, const char *members, const char *responses);
 
+/*
+ * A script for the Marqo services, all at SCRIPT_URL, that needs no response for meeting them.
+ * `file` is the settings, and `paths` those of admin_lambda's live document; either may be NULL.
+ */
+script *script_for_marqo(const char *file, const char *paths, const char *responses);
+
 /* The header lines (new) of the latest request, with "|" between them. */
 char *script_headers(const script *self);
 

@@ -169,3 +169,66 @@ TEST_EACH(a_ledger_cut_anywhere_opens_with_its_open_entries, 5)
     }
     ck_assert(g_unlink(path) == 0 && g_unlink(copy) == 0 && g_rmdir(folder) == 0);
 }
+
+#define INDEX(name) SCRIPT_URL "/api/v2/indexes/" #name
+#define DROP(name) "'DELETE " INDEX(name) "'"
+#define ASK(name) "'GET " INDEX(name) "/status'"
+#define IS(status) "[200, {'indexStatus': '" #status "'}]"
+
+static void note_index(script *net, const char *name)
+{
+    hpt_undo undo = {"delete_index", json_pack("{s:s}", "index_name", name)};
+    json_auto_t *entry =
+        hpt_entry_for_undo(&net->target, hpt_client_route(net->client, "create_index"), undo);
+    ck_assert(hpt_write_down(&net->target, entry));
+}
+
+static const struct {
+    const char *answers, *sent;
+    int leaks;
+} busy_indexes[] = {
+    {"[200]", "[" DROP(a) "]"},
+    {"[400, " IS(CREATING) ", " IS(WARMING) ", " IS(READY) ", 200]",
+     "[" DROP(a) ", " ASK(a) ", " ASK(a) ", " ASK(a) ", " DROP(a) "]"},
+    {"[422, " IS(READY) ", " IS(READY) ", 422, " IS(MODIFYING) ", " IS(READY) ", 200]",
+     "[" DROP(a) ", " ASK(a) ", " ASK(a) ", " DROP(a) ", " ASK(a) ", " ASK(a) ", " DROP(a) "]"},
+    {"[409, " IS(DELETING) "]", "[" DROP(a) ", " ASK(a) ", " ASK(a) "]"},
+    {"[403, " IS(READY) ", " IS(READY) ", 403]",
+     "[" DROP(a) ", " ASK(a) ", " ASK(a) ", " DROP(a) ", " ASK(a) "]",
+     1} /* the last asks whether the key still works */,
+};
+
+TEST_EACH(a_busy_index_is_deleted_once_it_is_ready_whatever_refused_it, G_N_ELEMENTS(busy_indexes))
+{
+    g_autoptr(script) net = script_for_marqo(NULL, NULL, busy_indexes[_i].answers);
+    note_index(net, "a");
+    hpt_cleanup_run(net->client, &net->target);
+    assert_json(net->sent, busy_indexes[_i].sent);
+    ck_assert_int_eq(json_array_size(net->session->results->leaks), busy_indexes[_i].leaks);
+}
+
+TEST(after_an_interruption_indexes_are_waited_for_together_and_none_is_deleted_too_soon)
+{
+    g_autoptr(script) net =
+        script_for_marqo(NULL, NULL,
+                         "[" IS(CREATING) ", " IS(CREATING) ", " IS(CREATING) ", " IS(
+                             READY) ", 200, " IS(READY) ", 200]");
+    note_index(net, "a");
+    note_index(net, "b");
+    hpt_session_stop(net->session);
+    hpt_cleanup_run(net->client, &net->target);
+    assert_json(net->sent, "[" ASK(b) ", " ASK(a) ", " ASK(b) ", " ASK(a) ", " DROP(a) ", " ASK(
+                               b) ", " DROP(b) "]");
+    assert_json(net->session->results->leaks, "[]");
+}
+
+TEST(a_rebound_delete_whose_route_is_no_longer_known_is_a_leak_and_not_gone)
+{
+    g_autoptr(script) net = script_for_marqo(NULL, NULL, "[404]");
+    json_auto_t *entries =
+        test_json("[{'service': 'controller', 'operation': 'delete_api_key', 'unique': true,"
+                  " 'params': {'key_id': 'k'}, 'rebound': 'DELETE /keys/{key_id}'}]");
+    g_ptr_array_unref(hpt_cleanup_entries(&net->scope, entries));
+    assert_json(net->sent, "[]");
+    assert_contains(hpt_json_text(net->session->results->leaks, "/0"), "rebind delete_api_key");
+}

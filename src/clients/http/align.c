@@ -151,6 +151,9 @@ static double score(const pairing *self, const hpt_outline *field, const spare *
     /* The underscore is what keeps such a name apart from the user's. */
     if (member->is_taken || (*field->name == '_' && !field->required))
         return 0;
+    /* A list that lies further in is in an envelope. */
+    if (member->is_far && field == list_of(self->ours))
+        return 0;
     if (hpt_names_agree(field->name, member->key))
         return 1;
     if (!has_type_of(field, member->value))
@@ -239,13 +242,16 @@ static double pair_missing(pairing *self, json_t *pairs)
             member->is_taken = true;
             json_object_set_new(pairs, field->place, json_string(member->place));
             g_ptr_array_remove_index(self->missing, i);
-            sum += sureness;
+            sum += member->is_far ? 0 : sureness;
         }
     }
     return sum;
 }
 
-/* How well an object fits ours: 1 for each field that is there, and the score of each pairing. */
+/*
+ * How well an object fits ours: 1 for each field that is there, and the score of each pairing. A
+ * page without its list does not fit at all.
+ */
 static double fit(const aligner *self, const hpt_outline *ours, const json_t *object,
                   const char *at, json_t *pairs)
 {
@@ -265,7 +271,8 @@ static double fit(const aligner *self, const hpt_outline *ours, const json_t *ob
     add_spares(&pair, object, at, false, is_page ? 2 : 1);
     if (is_page && known_place(self, ours))
         add_spares(&pair, json_object_get(self->message, "body"), "/body", true, 2);
-    return pair.found + pair_missing(&pair, pairs);
+    double sum = pair.found + pair_missing(&pair, pairs);
+    return is_page && g_ptr_array_find(missing, list_of(ours), NULL) ? 0 : sum;
 }
 
 /* Sets `inside` (new) to the place of the object in `value` that fits best, if it beats `best`. */

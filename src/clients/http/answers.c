@@ -6,7 +6,6 @@
 #include "clients/http/response.h"
 #include "clients/http/vocabulary.h"
 #include "openapi/jsonschema/validate.h"
-#include "util/likeness.h"
 
 static bool declares_success(const hpt_operation *operation, int status)
 {
@@ -33,35 +32,23 @@ static int translate_status(const hpt_route *route, int status, bool may_learn)
     return usual;
 }
 
-/* How the answers spell a field is a first guess at how requests do. */
-static void note_names(hpt_usage *usage, const hpt_translation *translation)
+static size_t count_known(const hpt_translation *translation)
 {
-    const char *place;
-    json_t *live;
-    json_object_foreach (translation->response, place, live) {
-        const hpt_outline *part = hpt_outline_at(translation->answer_outline, place);
-        const char *theirs = hpt_place_key(json_string_value(live));
-        if (!part || g_str_equal(part->name, theirs))
-            continue;
-        if (hpt_names_agree(part->name, theirs))
-            json_object_set_new(usage->styles, hpt_name_style(part->name),
-                                json_string(hpt_name_style(theirs)));
-        if (!part->fields->len && !(part->element && part->element->fields->len))
-            json_object_set_new(usage->names, part->name, json_string(theirs));
-    }
+    return json_object_size(translation->response) +
+           json_object_size(translation->settled_in_answers);
 }
 
 static json_t *translate_success(hpt_route *route, const json_t *response, const json_t *fields,
                                  char **stray)
 {
     hpt_translation *self = route->translation;
-    size_t known = json_object_size(self->response);
+    size_t known = count_known(self);
     hpt_alignment alignment = {self->response, self->settled_in_answers,
                                self->fields,   self->hints,
                                route->name,    .only_borrowed = !hpt_answer_is_guess(route)};
     *stray = g_strdup(hpt_align(&alignment, self->answer_outline, response));
-    if (json_object_size(self->response) > known)
-        note_names(&route->service->usage, self);
+    if (count_known(self) > known)
+        hpt_note_spellings(route);
     json_auto_t *places = hpt_map_reversed(self->response),
                 *moved = hpt_places_move(response, places, fields, stray);
     return hpt_vocabulary_translate(route, moved);

@@ -98,7 +98,7 @@ static json_t *try_other_forms(hpt_target *target, const hpt_call *call, hpt_for
         json_auto_t *response = send_in_form(target, call, &other);
         has_tried = true;
         if (got_past_validation(response)) {
-            hpt_form_conclude(call->route, &other);
+            hpt_form_conclude(call->route, &other, ground);
             hpt_form_clear(form);
             *form = hpt_form_copy(&other);
             json_decref(before.requests);
@@ -114,7 +114,7 @@ static json_t *try_other_forms(hpt_target *target, const hpt_call *call, hpt_for
         }
     }
     if (has_tried)
-        hpt_form_conclude(call->route, NULL);
+        hpt_form_conclude(call->route, NULL, HPT_GROUNDS);
     hpt_aside_end(target, before);
     return target->gave_up ? NULL : hpt_json_ref(first);
 }

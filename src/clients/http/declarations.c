@@ -59,6 +59,30 @@ static void read_request(const hpt_route *route, const hpt_operation *live)
         json_object_update(self->form.words, self->declared.words);
 }
 
+void hpt_note_spellings(const hpt_route *route)
+{
+    const hpt_translation *translation = route->translation;
+    hpt_usage *usage = &route->service->usage;
+    const char *place;
+    json_t *live;
+    json_object_foreach (translation->settled_in_answers, place, live)
+        json_object_update_missing_new(
+            usage->names, json_pack("{s:s}", hpt_place_key(place), hpt_place_key(place)));
+    json_object_foreach (translation->response, place, live) {
+        const hpt_outline *part = hpt_outline_at(translation->answer_outline, place);
+        const char *theirs = hpt_place_key(json_string_value(live));
+        if (!part || g_str_equal(part->name, theirs))
+            continue;
+        if (hpt_names_agree(part->name, theirs))
+            json_object_set_new(usage->styles, hpt_name_style(part->name),
+                                json_string(hpt_name_style(theirs)));
+        /* The name of an envelope or of a list says nothing of requests. */
+        if (hpt_names_agree(part->name, theirs) ||
+            !(part->fields->len || (part->element && part->element->fields->len)))
+            json_object_set_new(usage->names, part->name, json_string(theirs));
+    }
+}
+
 static void read_live_document(const hpt_route *route)
 {
     hpt_translation *self = route->translation;
@@ -81,6 +105,7 @@ hpt_translation *hpt_translation_of(const hpt_route *route)
     if (self && !self->request_outline) {
         self->request_outline = hpt_outline_of_request(route->operation, user_data);
         self->answer_outline = hpt_outline_of_answer(route->operation, user_data);
+        hpt_note_spellings(route);
     }
     if (self && !self->has_read_live && route->service->met) {
         self->has_read_live = true;
@@ -94,10 +119,10 @@ bool hpt_answer_is_guess(const hpt_route *route)
     if (hpt_route_is_guess(route))
         return true;
     const hpt_outline *body = hpt_outline_field(hpt_translation_of(route)->answer_outline, "body");
-    bool requires = !body;
+    bool is_documented = !body;
     for (guint i = 0; body && i < body->fields->len; i++)
-    requires |= ((hpt_outline *)body->fields->pdata[i])->required;
-    return !requires;
+        is_documented |= ((hpt_outline *)body->fields->pdata[i])->required;
+    return !is_documented;
 }
 
 static bool moves_body(const json_t *places)

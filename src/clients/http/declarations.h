@@ -13,6 +13,12 @@
 hpt_translation *hpt_translation_of(const hpt_route *route);
 
 /*
+ * Keeps how the route's answers spell fields, as a first guess at how the service's requests do.
+ * The service's lock must be held.
+ */
+void hpt_note_spellings(const hpt_route *route);
+
+/*
  * Whether the shape of its answers is open to learning. What is documented of a documented route's
  * answer is what the catalog requires of it.
  */

@@ -5,7 +5,7 @@
 #include "clients/http/respeller.h"
 #include "clients/http/response.h"
 #include "openapi/jsonschema/validator.h"
-#include "util/json_edit.h"
+#include "util/json_pointer.h"
 #include "util/likeness.h"
 
 /* A route that is refused for other reasons should not cost further requests for ever. */
@@ -18,12 +18,17 @@ static void adopt(hpt_translation *translation, hpt_form form)
     translation->form = form;
 }
 
-static void follow_answers(const hpt_route *route)
+/* The places (new) of the optional fields in the answers' spelling; NULL if that is no other. */
+static json_t *twins_of(const hpt_route *route)
 {
+    const hpt_translation *self = route->translation;
+    const hpt_usage *usage = &route->service->usage;
+    if (self->refuses_twins || !hpt_route_is_guess(route) || !json_object_size(usage->styles))
+        return NULL;
     bool is_testable;
-    hpt_clues clues = {route, &route->translation->form, .refusal = ""};
-    adopt(route->translation, hpt_respell_names(&clues, &is_testable));
-    route->translation->follows_answers = true;
+    hpt_clues clues = {route, &self->form, .refusal = "", .keeps_required = true};
+    g_auto(hpt_form) other = hpt_respell_names(&clues, &is_testable);
+    return json_equal(other.places, self->form.places) ? NULL : json_incref(other.places);
 }
 
 hpt_form hpt_form_of(const hpt_route *route)
@@ -32,10 +37,9 @@ hpt_form hpt_form_of(const hpt_route *route)
         return (hpt_form){0};
     hpt_translation *self = hpt_translation_of(route);
     HPT_SERVICE_LOCKED(route->service);
-    if (route->service->usage.reads == HPT_READS_AS_IT_ANSWERS && !self->follows_answers &&
-        hpt_route_is_guess(route))
-        follow_answers(route);
-    return hpt_form_copy(&self->form);
+    hpt_form form = hpt_form_copy(&self->form);
+    form.also = twins_of(route);
+    return form;
 }
 
 json_t *hpt_form_apply(const hpt_route *route, const hpt_form *form, const json_t *arguments)
@@ -61,15 +65,19 @@ bool hpt_form_is_in_doubt(const hpt_call *call, const json_t *response)
     return !json_array_size(violations);
 }
 
+static bool differ(const hpt_call *call, const hpt_form *a, const hpt_form *b)
+{
+    json_auto_t *left = hpt_form_apply(call->route, a, call->arguments),
+                *right = hpt_form_apply(call->route, b, call->arguments);
+    return !hpt_json_equal(left, right);
+}
+
 /* Whether the call would be spelled in another way by now. */
 static bool is_outdated(const hpt_call *call, const hpt_form *sent)
 {
     const hpt_form *now = &call->route->translation->form;
-    if (now->places == sent->places && now->words == sent->words)
-        return false;
-    json_auto_t *before = hpt_form_apply(call->route, sent, call->arguments),
-                *after = hpt_form_apply(call->route, now, call->arguments);
-    return !hpt_json_equal(before, after);
+    return (now->places != sent->places || now->words != sent->words) &&
+           differ(call, &(hpt_form){sent->places, sent->words}, now);
 }
 
 bool hpt_form_propose(const hpt_call *call, hpt_ground ground, const hpt_form *refused,
@@ -80,6 +88,10 @@ bool hpt_form_propose(const hpt_call *call, hpt_ground ground, const hpt_form *r
     if (ground == HPT_GROUND_NEWER) {
         *other = hpt_form_copy(&route->translation->form);
         return is_outdated(call, refused);
+    }
+    if (ground == HPT_GROUND_TWINS) {
+        *other = hpt_form_copy(&(hpt_form){refused->places, refused->words});
+        return refused->also && differ(call, refused, other);
     }
     /* A billed create whose name is passed over could make something that no ledger knows. */
     if (route->translation->trials_in_vain >= MOST_TRIALS_IN_VAIN ||
@@ -95,7 +107,7 @@ bool hpt_form_propose(const hpt_call *call, hpt_ground ground, const hpt_form *r
     return is_testable;
 }
 
-/* The next route is likely to be written in the style that this one turned out to want. */
+/* The next route may be written in the style that this one turned out to want. */
 static void note_styles(hpt_usage *usage, const json_t *before, const json_t *after)
 {
     const char *place;
@@ -107,15 +119,15 @@ static void note_styles(hpt_usage *usage, const json_t *before, const json_t *af
             continue;
         json_object_set_new(usage->styles, hpt_name_style(ours),
                             json_string(hpt_name_style(theirs)));
-        usage->reads = HPT_READS_AS_IT_ANSWERS;
     }
 }
 
-void hpt_form_conclude(const hpt_route *route, const hpt_form *accepted)
+void hpt_form_conclude(const hpt_route *route, const hpt_form *accepted, hpt_ground ground)
 {
     hpt_translation *self = route->translation;
     HPT_SERVICE_LOCKED(route->service);
     self->trials_in_vain += !accepted;
+    self->refuses_twins |= ground == HPT_GROUND_TWINS;
     if (!accepted)
         return;
     note_styles(&route->service->usage, self->form.places, accepted->places);
@@ -133,6 +145,18 @@ static bool is_echoed(const json_t *sent, const json_t *shown)
     return json_is_object(sent) ? json_is_object(shown) : hpt_json_equal(sent, shown);
 }
 
+/* Any other value may be what the service had anyway. */
+static bool holds_text(const json_t *value)
+{
+    json_auto_t *leaves = hpt_json_leaves(value, "");
+    const char *pointer;
+    json_t *leaf;
+    json_object_foreach (leaves, pointer, leaf)
+        if (json_string_length(leaf))
+            return true;
+    return false;
+}
+
 typedef enum echo {
     ECHO_NONE, /* the answer says nothing of it */
     ECHO_HEARD,
@@ -144,9 +168,8 @@ static bool is_in_array(const hpt_outline *part)
     return strstr(part->place, "/*");
 }
 
-/* `is_respelled` is set to whether the answer has another key for the part than the request had. */
 static echo echo_of(const hpt_translation *self, const hpt_form *form, const hpt_outline *part,
-                    const json_t *values, const json_t *answer, bool *is_respelled)
+                    const json_t *values, const json_t *answer)
 {
     g_autoptr(GPtrArray) parts = hpt_outline_parts(self->answer_outline);
     echo found = ECHO_NONE;
@@ -154,16 +177,18 @@ static echo echo_of(const hpt_translation *self, const hpt_form *form, const hpt
         const hpt_outline *same = parts->pdata[p];
         if (!g_str_equal(same->name, part->name) || is_in_array(same) != is_in_array(part))
             continue;
-        *is_respelled = !g_str_equal(hpt_live_key(self, self->response, same),
-                                     hpt_live_key(self, form->places, part));
+        bool is_respelled = !g_str_equal(hpt_live_key(self, self->response, same),
+                                         hpt_live_key(self, form->places, part));
         json_auto_t *shown = hpt_places_find(answer, same->place);
         for (size_t v = 0; v < json_array_size(values); v++) {
             const json_t *value = json_array_get(values, v);
-            for (size_t s = 0; !hpt_is_empty(value) && s < json_array_size(shown); s++) {
-                if (is_echoed(value, json_array_get(shown, s)))
-                    return ECHO_HEARD;
-                found = *is_respelled ? ECHO_LOST : found;
-            }
+            bool is_shown = false;
+            for (size_t s = 0; s < json_array_size(shown); s++)
+                is_shown |= is_echoed(value, json_array_get(shown, s));
+            if (is_shown && holds_text(value))
+                return ECHO_HEARD;
+            if (!is_shown && is_respelled && json_array_size(shown) && !json_is_null(value))
+                found = ECHO_LOST;
         }
     }
     return found;
@@ -196,7 +221,7 @@ static bool is_needed(const hpt_translation *self, const hpt_outline *part)
 static bool weigh_success(const hpt_call *call, const hpt_form *form, const json_t *answer)
 {
     hpt_translation *self = call->route->translation;
-    hpt_usage *usage = &call->route->service->usage;
+
     g_autoptr(GPtrArray) parts = hpt_outline_parts(self->request_outline);
     bool is_lost = false;
     for (guint i = 1; i < parts->len; i++) {
@@ -207,14 +232,13 @@ static bool weigh_success(const hpt_call *call, const hpt_form *form, const json
         settle_words(self, part, values);
         if (is_settled || !json_array_size(values))
             continue;
-        bool is_respelled = false;
-        echo heard = is_needed(self, part)
+
+        echo heard = is_needed(self, part) || form->also
                          ? ECHO_NONE
-                         : echo_of(self, form, part, values, answer, &is_respelled);
+                         : echo_of(self, form, part, values, answer);
         if (heard == ECHO_HEARD || is_needed(self, part))
             settle(self, part);
-        if (heard == ECHO_HEARD && is_respelled && usage->reads == HPT_READS_UNKNOWN)
-            usage->reads = HPT_READS_AS_CATALOG;
+
         is_lost |= heard == ECHO_LOST;
     }
     return is_lost;
@@ -227,13 +251,12 @@ bool hpt_form_was_misunderstood(const hpt_call *call, const hpt_form *sent, cons
     if (!self || !hpt_is_2xx(hpt_status(answer)) || !hpt_answer_is_guess(route))
         return false;
     HPT_SERVICE_LOCKED(route->service);
-    if (is_outdated(call, sent))
+    if (!sent->also && is_outdated(call, sent))
         return true;
-    if (!weigh_success(call, sent, answer) || self->was_misunderstood ||
-        !hpt_route_is_guess(route) || route->service->usage.reads == HPT_READS_AS_CATALOG)
+    if (!weigh_success(call, sent, answer) || self->was_misunderstood || !hpt_route_is_guess(route))
         return false;
     self->was_misunderstood = true;
-    follow_answers(route);
-    note_styles(&route->service->usage, sent->places, self->form.places);
+    bool is_testable;
+    adopt(self, hpt_respell_names(&(hpt_clues){route, &self->form, .refusal = ""}, &is_testable));
     return is_outdated(call, sent);
 }

@@ -5,7 +5,11 @@
 #include "clients/http/route.h"
 #include "clients/http/translation.h"
 
-/* The form (new) for a route's next request; all NULL unless the route is the catalog's. */
+/*
+ * The form (new) for a route's next request; all NULL unless the route is the catalog's. A service
+ * may pass over an optional field that it does not know. So where its answers spell one in another
+ * way, and nothing has shown which it reads, that field is sent in both spellings.
+ */
 hpt_form hpt_form_of(const hpt_route *route);
 
 /* Arguments (new) as the live service wants them, in a form or in that for the next request. */
@@ -21,6 +25,7 @@ typedef enum hpt_ground {
     HPT_GROUND_NEWER, /* another call has found one meanwhile */
     HPT_GROUND_NAMES, /* the refusal or the service's answers spell a field in another way */
     HPT_GROUND_WORDS, /* they spell a choice in another way */
+    HPT_GROUND_TWINS, /* it had a field in both spellings */
     HPT_GROUND_NONE,  /* snake_case for camelCase, and the reverse */
     HPT_GROUNDS,
 } hpt_ground;
@@ -33,8 +38,8 @@ typedef enum hpt_ground {
 bool hpt_form_propose(const hpt_call *call, hpt_ground ground, const hpt_form *refused,
                       const json_t *refusal, hpt_form *other);
 
-/* Says which of those got past the service's validation; NULL if none did. */
-void hpt_form_conclude(const hpt_route *route, const hpt_form *accepted);
+/* Says which of those got past the service's validation, and its ground; NULL if none did. */
+void hpt_form_conclude(const hpt_route *route, const hpt_form *accepted, hpt_ground ground);
 
 /*
  * Learns from a success, whose `answer` is in the catalog's shape. Returns whether it shows that

@@ -120,7 +120,8 @@ static char *new_name(respeller *self, const site *holder, const hpt_outline *pa
     const hpt_translation *translation = self->translation;
     if (!*holder->part->place || *part->name == '*' ||
         json_object_get(translation->settled_in_requests, part->place) ||
-        json_object_get(translation->fields, part->name))
+        json_object_get(translation->fields, part->name) ||
+        (self->clues->keeps_required && part->required && !holder->may_go_unread))
         return NULL;
     const char *sent = hpt_live_key(translation, self->clues->form->places, part),
                *asked = name_asked_for(self, holder->part, part, sent);

@@ -12,6 +12,7 @@ typedef struct hpt_clues {
     const json_t *arguments; /* that were sent in it, or NULL */
     const char *refusal;     /* the text that they got, or "" */
     bool is_blind;           /* change the style of each name, for no reason but the refusal */
+    bool keeps_required;     /* leave the names whose being wrong a refusal would show */
 } hpt_clues;
 
 /*

@@ -33,18 +33,10 @@ typedef struct hpt_client {
     int64_t next_slot;         /* when --rate lets the next request go */
 } hpt_client;
 
-/* How a service that answers in a spelling of its own has been seen to read requests. */
-typedef enum hpt_reads {
-    HPT_READS_UNKNOWN,
-    HPT_READS_AS_CATALOG,
-    HPT_READS_AS_IT_ANSWERS,
-} hpt_reads;
-
 /* What one route's messages have shown that holds for the service's others too. */
 typedef struct hpt_usage {
     json_t *words, *guesses; /* by field: the live word to ours; see vocabulary.h */
     json_t *names, *styles;  /* ours to the live one; see util/likeness.h */
-    hpt_reads reads;
 } hpt_usage;
 
 struct hpt_service {

@@ -6,13 +6,14 @@
 
 hpt_form hpt_form_copy(const hpt_form *form)
 {
-    return (hpt_form){json_incref(form->places), json_incref(form->words)};
+    return (hpt_form){json_incref(form->places), json_incref(form->words), json_incref(form->also)};
 }
 
 void hpt_form_clear(hpt_form *form)
 {
     g_clear_pointer(&form->places, hpt_json_free);
     g_clear_pointer(&form->words, hpt_json_free);
+    g_clear_pointer(&form->also, hpt_json_free);
 }
 
 static json_t *merged(const json_t *earlier, const json_t *later, const char *key)
@@ -113,6 +114,22 @@ static const char *word_to_send(const hpt_outline *part, const char *word, void 
     return json_string_value(json_is_array(theirs) ? json_array_get(theirs, 0) : theirs);
 }
 
+/* Adds to a value the members that only its twin has, at any depth. */
+static void add_twins(json_t *value, json_t *twin)
+{
+    const char *key;
+    json_t *member;
+    size_t i;
+    json_array_foreach (twin, i, member)
+        add_twins(json_array_get(value, i), member);
+    json_object_foreach (twin, key, member) {
+        if (json_object_get(value, key))
+            add_twins(json_object_get(value, key), member);
+        else
+            json_object_set(value, key, member);
+    }
+}
+
 json_t *hpt_translate_request(const hpt_translation *self, const hpt_form *form,
                               const json_t *arguments)
 {
@@ -121,5 +138,10 @@ json_t *hpt_translate_request(const hpt_translation *self, const hpt_form *form,
                                                      form->words)
                                 : hpt_json_ref(arguments),
                 *restated = hpt_translate_states(self, reworded, true);
-    return hpt_places_move(restated, form->places, self->fields, NULL);
+    json_auto_t *moved = hpt_places_move(restated, form->places, self->fields, NULL),
+                *twin =
+                    form->also ? hpt_places_move(restated, form->also, self->fields, NULL) : NULL;
+    json_t *both = twin ? json_deep_copy(moved) : json_incref(moved);
+    add_twins(both, twin);
+    return both;
 }

@@ -8,6 +8,7 @@
 typedef struct hpt_form {
     json_t *places; /* as the settings' `request` */
     json_t *words;  /* as their `request_words` */
+    json_t *also;   /* places at which optional fields are sent a second time, or NULL */
 } hpt_form;
 
 hpt_form hpt_form_copy(const hpt_form *form);
@@ -31,20 +32,19 @@ typedef struct hpt_translation {
     /* Sets of places, and in requests also of "place=word", that are known to be spelled right. */
     json_t *settled_in_answers, *settled_in_requests;
     int trials_in_vain;     /* calls that were sent again in other forms, and still refused */
-    bool follows_answers;   /* its form has been brought in line with the service's answers */
+    bool refuses_twins;     /* it does not take a field in two spellings */
     bool was_misunderstood; /* an answer has shown that its fields were passed over */
 } hpt_translation;
 
 /* Both settings may be NULL, and are borrowed. */
 hpt_translation *hpt_translation_new(const json_t *of_service, const json_t *of_operation);
-void hpt_translation_free(hpt_translation *translation); /* accepts NULL */
+void hpt_translation_free(hpt_translation *self); /* accepts NULL */
 
 /* Arguments (new) as the live service wants them. */
-json_t *hpt_translate_request(const hpt_translation *translation, const hpt_form *form,
+json_t *hpt_translate_request(const hpt_translation *self, const hpt_form *form,
                               const json_t *arguments);
 
 /* A message (new) with the settings' `states` applied, in either direction. */
-json_t *hpt_translate_states(const hpt_translation *translation, const json_t *message,
-                             bool to_live);
+json_t *hpt_translate_states(const hpt_translation *self, const json_t *message, bool to_live);
 
 #endif

@@ -16,7 +16,7 @@
 /* On top of that comes the evidence. A clear match has so much in all, and this lead over the rest.
  */
 #define OF_EVIDENCE 0.3
-#define LEAST_FOR_CLEAR 0.6
+#define LEAST_FOR_CLEAR 0.5
 #define LEAST_LEAD 0.08
 
 /* Sets of strings, as the keys of objects. */
@@ -151,7 +151,7 @@ static GArray *pairings_of(hpt_service *service, const GPtrArray *lost)
         for (guint j = 0; j < spare->len; j++) {
             const features *theirs = &g_array_index(spare, features, j);
             double each = similarity(&ours, theirs);
-            if (each >= LEAST_SIMILARITY)
+            if (each >= LEAST_SIMILARITY / 2)
                 g_array_append_vals(
                     pairs, &(pairing){hpt_candidate_of(ours.route, theirs->route), each}, 1);
         }
@@ -190,7 +190,7 @@ static bool take_best(GArray *pairs, json_t *rebindings, bool only_clear)
     while (only_clear && place < pairs->len &&
            !is_clear(pairs, &g_array_index(pairs, pairing, place), rebindings))
         place++;
-    if (place == pairs->len)
+    if (place == pairs->len || score(&g_array_index(pairs, pairing, place)) < LEAST_SIMILARITY)
         return false;
     pairing best = g_array_index(pairs, pairing, place);
     json_object_set_new(rebindings, best.candidate.ours->name,

@@ -77,19 +77,29 @@ static bool name_the_same(const hpt_route *ours, const hpt_route *theirs, int se
     return false;
 }
 
-/* The share of our parts that have a namesake among theirs; -1 if either side has none. */
-static double share_named(const GPtrArray *ours, const GPtrArray *theirs)
+static bool has_namesake(const hpt_outline *ours, const GPtrArray *theirs)
 {
-    guint found = 0;
-    for (guint i = 0; i < ours->len; i++) {
-        bool has_one = false;
-        for (guint k = 0; !has_one && k < theirs->len; k++)
-            has_one =
-                hpt_name_likeness(((hpt_outline *)ours->pdata[i])->name,
-                                  ((hpt_outline *)theirs->pdata[k])->name, NULL) >= LEAST_LIKENESS;
-        found += has_one;
+    for (guint i = 0; i < theirs->len; i++) {
+        const hpt_outline *other = theirs->pdata[i];
+        if (ours->types & other->types &&
+            hpt_name_likeness(ours->name, other->name, NULL) >= LEAST_LIKENESS)
+            return true;
     }
-    return ours->len && theirs->len ? (double)found / ours->len : -1;
+    return false;
+}
+
+/* Whether their body has each of our required fields, and one of ours at least. */
+static bool takes_our_body(const hpt_outline *ours, const hpt_outline *theirs)
+{
+    bool has_any = false;
+    for (guint i = 0; ours && theirs && i < ours->fields->len; i++) {
+        const hpt_outline *field = ours->fields->pdata[i];
+        if (has_namesake(field, theirs->fields))
+            has_any = true;
+        else if (field->required)
+            return false;
+    }
+    return has_any;
 }
 
 /* A new array of the fields that hold no others, at any depth of a body. */
@@ -106,10 +116,14 @@ static GPtrArray *leaves_of(const hpt_outline *message)
     return parts;
 }
 
+/* The share of our leaves that have a namesake among theirs; -1 if either side has none. */
 static double share_of_leaves(const hpt_outline *ours, const hpt_outline *theirs)
 {
     g_autoptr(GPtrArray) own = leaves_of(ours), other = leaves_of(theirs);
-    return share_named(own, other);
+    guint found = 0;
+    for (guint i = 0; i < own->len; i++)
+        found += has_namesake(own->pdata[i], other);
+    return own->len && other->len ? (double)found / own->len : -1;
 }
 
 static bool ends_in_parameter(const char *path)
@@ -159,8 +173,7 @@ hpt_candidate hpt_candidate_of(const hpt_route *ours, const hpt_route *theirs)
                       *their_body = hpt_outline_field(other, "body");
     double leaves = share_of_leaves(own, other);
     hpt_candidate self = {ours, theirs, name_the_same(ours, theirs, 1)};
-    self.shares_body = !is_read(ours) && our_body && their_body &&
-                       share_named(our_body->fields, their_body->fields) > 0;
+    self.shares_body = !is_read(ours) && takes_our_body(our_body, their_body);
     if (is_read(ours) && self.by_itself == 0)
         self.by_itself = name_the_same(ours, theirs, 2) || leaves >= MOST_FIELDS ? WEAK : 0;
     self.conflicts = (leaves == 0 && !self.shares_body) ||

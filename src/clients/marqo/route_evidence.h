@@ -8,7 +8,7 @@
 typedef struct hpt_candidate {
     const hpt_route *ours, *theirs;
     double by_itself; /* its evidence, whatever becomes of other routes */
-    bool shares_body; /* both declare one, with a field in common */
+    bool shares_body; /* theirs has the fields that ours needs */
     bool conflicts;   /* their parameters, bodies, answers or verbs rule it out */
 } hpt_candidate;
 
@@ -19,12 +19,12 @@ hpt_candidate hpt_candidate_of(const hpt_route *ours, const hpt_route *theirs);
  * From 0 to 1: its path names the same thing, or it has moved as a route above it has. For a read,
  * answers of one shape count too. `rebindings` has those that are decided, as the settings do.
  */
-double hpt_candidate_evidence(const hpt_candidate *candidate, const json_t *rebindings);
+double hpt_candidate_evidence(const hpt_candidate *self, const json_t *rebindings);
 
 /*
  * Whether its requests could do no harm to other people's data if the match were wrong. A write
  * must lie in the collection that its ids are read from, or else name no id and take our body.
  */
-bool hpt_candidate_is_safe(const hpt_candidate *candidate, const json_t *rebindings);
+bool hpt_candidate_is_safe(const hpt_candidate *self, const json_t *rebindings);
 
 #endif

@@ -177,9 +177,11 @@ static void sweep_by_name(sweeper *self, const hpt_named_list *which)
         json_object_set(json_object_get(entry, "params"), which->id_param,
                         hpt_json_at(item, which->id_at));
         const char *reason = reason_to_keep(self, name, hpt_json_text(item, which->created_at));
+        if (!is_news(self, entry))
+            continue;
         if (reason)
             tell(self, "kept", entry, reason);
-        else if (is_news(self, entry))
+        else
             json_array_append(found, entry);
     }
     remove_leftovers(self, found, NULL);

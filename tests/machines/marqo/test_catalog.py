@@ -188,21 +188,34 @@ def test_operations_are_listed_name_first():
         "list_api_keys", "create_api_key", "delete_api_key"]
 
 
-def test_hello_names_each_moved_operation_and_prints_its_rebinding(tmp_path):
+def test_hello_says_which_operations_it_rebinds_and_which_are_missing():
     moved = yaml.safe_load(DIALECT.read_text())["operations"]
     with hpt.sandbox("--dialect", "second") as env:
         before = page(env, "tenant").text
         result = hpt.run("hello", env=env)
         assert page(env, "leftovers").json == [] and page(env, "tenant").text == before
-        settings = tmp_path / "pasted.yaml"
-        settings.write_text(result.stdout[result.stdout.index("# The nearest"):])
-        again = hpt.run("hello", "--config", settings, env=env)
-    assert set(re.findall(r"missing +(\w+)", result.stdout)) == set(moved)
-    for name, rebinding in yaml.safe_load(settings.read_text())["operations"].items():
-        assert rebinding["path"] == moved[name]["path"]
-    # search_proxy has no document to take a suggestion from.
-    assert set(again.report["rebindings"]) == {
-        "delete_collection", "list_webhooks", "delete_webhook"}
+    # search_proxy has no document to take a route from.
+    missing = {"delete_collection", "list_webhooks", "delete_webhook"}
+    assert set(re.findall(r"missing +(\w+)", result.stdout)) == missing
+    assert set(result.report["rebindings"]) == missing
+    assert dict(re.findall(r"rebound +(\w+) .* (/\S+)", result.stdout)) == {
+        name: rebinding["path"] for name, rebinding in moved.items() if name not in missing}
+
+
+def test_hello_prints_an_unclear_match_as_settings_and_does_not_use_it(tmp_path):
+    routes = tmp_path / "routes.csv"
+    routes.write_text("method,path\nDELETE,/api/v1/collection-records/{id}\n")
+    settings = tmp_path / "hippothesis.yaml"
+    settings.write_text("services: {search_proxy: {routes: routes.csv}}\n")
+    with hpt.sandbox("--dialect", "second") as env:
+        args = "hello", "--include", "^delete_collection$"
+        result = hpt.run(*args, env=env, cwd=tmp_path)
+        printed = result.stdout[result.stdout.index("# The nearest"):]
+        settings.write_text(settings.read_text() + printed)
+        again = hpt.run(*args, env=env, cwd=tmp_path)
+    assert result.report["rebindings"] == {
+        "delete_collection": {"method": "DELETE", "path": "/api/v1/collection-records/{id}"}}
+    assert "rebound" not in result.stdout and again.report["rebindings"] == {}
 
 
 def test_hello_says_which_credential_is_refused():
