@@ -479,6 +479,9 @@ components:
         A key from the controller. The pages disagree on the header, so clients also send it as
         `Authorization: Bearer`. Assumed: either is enough; an unknown key gets 401 (keys view) and too small
         a scope 403; read scope will do where an operation names none.
+        A read may send `x-marqo-index-id`, the id of its index. That header is looked at first, so a request
+        that is to test a key must leave it out. Assumed: with it a read needs no key; 404 if it is not the
+        id of the path's index; a write that has it gets 400, and other operations ignore it.
   parameters:
     IndexName: {name: index_name, in: path, required: true, schema: {$ref: '#/components/schemas/IndexName'}}
   responses:

@@ -102,13 +102,26 @@ static bool check_api_key(hpt_sb_call *call, bool at_proxy, unsigned needs)
     return true;
 }
 
+/* Whether an index id is the path's is checked with the path. */
+static bool check_at_proxy(hpt_sb_call *call, const char *method, unsigned needs)
+{
+    bool has_index_id = *header(call, HPT_SB_INDEX_ID_HEADER);
+    if (has_index_id && needs & HPT_SB_SERVED)
+        return true;
+    return check_api_key(call, true, needs) &&
+           (!has_index_id || g_str_equal(method, "GET") ||
+            hpt_sb_refuse(call, 400, HPT_SB_INDEX_ID_HEADER ": only reads take this header"));
+}
+
 bool hpt_sb_authorise(hpt_sb_call *call, const hpt_operation *operation, unsigned needs)
 {
     const json_t *schemes = json_array_get(operation->security, 0);
     if (json_object_get(schemes, "session"))
         return check_session(call, operation->method);
     if (json_object_get(schemes, "apiKey"))
-        return check_api_key(call, g_str_equal(operation->document->source, "search_proxy"), needs);
+        return g_str_equal(operation->document->source, "search_proxy")
+                   ? check_at_proxy(call, operation->method, needs)
+                   : check_api_key(call, false, needs);
     if (hpt_sb_bug_in(call, "any-token-accepted", "get_pixel") && *bearer_token(call))
         return true;
     if (json_object_get(schemes, "bearer"))

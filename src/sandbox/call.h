@@ -25,6 +25,9 @@ typedef struct hpt_sb_call {
 void hpt_sb_call_clear(hpt_sb_call *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hpt_sb_call, hpt_sb_call_clear)
 
+/* On search_proxy's reads it names the index, and stands for a key. */
+#define HPT_SB_INDEX_ID_HEADER "x-marqo-index-id"
+
 /* What is checked before a handler runs. */
 enum {
     HPT_SB_WRITE_SCOPE = 1, /* an API key needs read_write or admin scope */

@@ -35,11 +35,21 @@ static bool find_index(hpt_sb_call *call, unsigned needs)
     return true;
 }
 
+static bool check_index_id(hpt_sb_call *call)
+{
+    const char *sent = hpt_json_text(call->headers, "/" HPT_SB_INDEX_ID_HEADER);
+    json_auto_t *id = hpt_sb_index_id(call->name);
+    return !*sent || g_strcmp0(sent, json_string_value(id)) == 0 ||
+           hpt_sb_refuse(call, 404, HPT_SB_INDEX_ID_HEADER ": not the id of this index");
+}
+
 bool hpt_sb_handle(hpt_sb_call *call, const hpt_sb_handler *handler)
 {
     if (hpt_sb_bug_in(call, "body-redirects-the-request", "update_index_settings"))
         json_object_update_existing(call->path, call->body);
     call->name = hpt_json_text(call->path, "/index_name");
+    if (handler->needs & HPT_SB_SERVED && !check_index_id(call))
+        return false;
     bool needs_index =
         handler->needs & (HPT_SB_LIVE | HPT_SB_SET_UP | HPT_SB_SERVED | HPT_SB_RECORD);
     bool cached = handler->needs & HPT_SB_CACHED && call->dialect->cache_seconds > 0;

@@ -82,3 +82,19 @@ TEST(auth_comes_before_validation_and_validation_before_the_handler)
     rig_set_header(r, "X-API-Key", "wrong");
     expect_status(r, 401, "proxy POST " PROXY_INDEX "missing/search {'q': '', 'limit': 0}");
 }
+
+TEST(an_index_id_comes_before_the_key_on_a_read_and_is_refused_on_a_write)
+{
+    g_autoptr(rig) r = rig_start((hpt_sandbox_options){0});
+    const char *search = "proxy POST " PROXY_INDEX "$seeded/search {'q': 'a'}";
+    const char *delete = "proxy DELETE " PROXY_INDEX "$seeded/documents {'ids': ['a']}";
+    rig_set_header(r, "X-Marqo-Index-Id", "sbx7k2q9-other");
+    expect_status(r, 404, "%s", search);
+    rig_set_header(r, "X-Marqo-Index-Id", "sbx7k2q9-sandbox-products");
+    expect_status(r, 400, "%s", delete);
+    expect_status(r, 200, "proxy GET " PROXY_INDEX "$seeded/jobs");
+    rig_set_header(r, "X-API-Key", "wrong");
+    expect_status(r, 200, "%s", search);
+    expect_status(r, 401, "%s", delete);
+    expect_status(r, 401, "proxy GET " PROXY_INDEX "$seeded/jobs");
+}
