@@ -3,9 +3,9 @@
 #define HPT_MACHINES_LEARN_FIELD_STUDY_H
 
 #include "machines/laws/kinds.h"
-#include "machines/learn/fields.h"
+#include "machines/learn/learner.h"
 
-struct hpt_field_study {
+typedef struct hpt_field_study {
     hpt_learner *learner;
     const hpt_resource *resource;
     GArray *kinds, *readings;
@@ -15,7 +15,7 @@ struct hpt_field_study {
     const char *label; /* of that */
     bool has_lost_one; /* a patch has changed a field that it did not name */
     json_t *fullest[HPT_ROLE_DELETE]; /* by role: the arguments of accepted writes, in order */
-};
+} hpt_field_study;
 
 /* A value (new) as a step would draw it, without this run's namespace. */
 json_t *hpt_study_as_drawn(const hpt_field_study *self, const json_t *value);

@@ -2,10 +2,8 @@
 #ifndef HPT_MACHINES_LEARN_FIELDS_H
 #define HPT_MACHINES_LEARN_FIELDS_H
 
-#include "machines/learn/learner.h"
+#include "machines/learn/field_study.h"
 #include "machines/learn/lessons.h"
-
-typedef struct hpt_field_study hpt_field_study;
 
 /* A study of one resource; NULL if its instances cannot be read. */
 hpt_field_study *hpt_field_study_new(hpt_learner *learner, const hpt_resource *resource);

@@ -1,6 +1,7 @@
 /* The end of a field study: the experiments that its readings call for, and its conclusions. */
 #include "machines/learn/field_study.h"
 
+#include "machines/learn/fields.h"
 #include "machines/learn/readings.h"
 #include "models/store/changes.h"
 #include "models/store/fields.h"

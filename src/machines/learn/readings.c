@@ -120,6 +120,16 @@ static bool is_stored_by(const study *self, hpt_role role, const json_t *value)
     return false;
 }
 
+/* A list that was sent empty, and is empty, may be so for a reason of the service's own. */
+static bool was_ever_stored(const study *self)
+{
+    for (hpt_fate fate = HPT_KEPT; fate <= HPT_ADJUSTED; fate++)
+        EACH_WITH (self, fate, each)
+            if (!hpt_is_empty(each->sent) || (fate == HPT_KEPT && !json_is_array(each->sent)))
+                return true;
+    return false;
+}
+
 /* A service that means it says so in its response, or has one schema for all. */
 static bool is_admitted(const study *self, const hpt_reading *reading)
 {
@@ -281,7 +291,7 @@ GArray *hpt_conclude(const GArray *readings, const hpt_traits *traits, unsigned 
     }
     const hpt_reading *fault =
         count(&self, HPT_CONTRADICTED) ? first(&self, HPT_CONTRADICTED) : first(&self, HPT_DAMAGED);
-    if (!is_stored_by(&self, HPT_ROLE_NONE, NULL) &&
+    if (!was_ever_stored(&self) &&
         (fault || count(&self, HPT_IGNORED) + count(&self, HPT_REPLACED)))
         conclude_never_stored(&self);
     else if (fault)

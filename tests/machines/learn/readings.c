@@ -67,6 +67,7 @@ static const struct {
     {"a", "[['create', 7, 1, '?', 7], ['patch', 7, 2, '?', 7]]", 0, "['laws']"},
     {"a", "[['create', 7, 1, 1, 7], ['patch', 7, 2, 2, 7]]", ALL_SHARED, "['laws']"},
     {"a", "[['create', '', 'p', 'x', 'x'], ['patch', 'x', 'q', 'y', 'y']]", 0, "['rewritten']"},
+    {"a", "[['create', [1], [], [], []], ['create', [1], [2], [3, 4], [3, 4]]]", 0, "['owned']"},
     {"password", "[['create', '', 'p', '***', '***']]", 0, "['hidden']"},
     {"a", "[['patch', 0, 1, 0, 0], ['patch', 0, 1, 1, 1]]", 0, "['conditional']"},
     {"a", "[['create', 0, 1, 0, 0], ['patch', 0, 2, 2, 2]]", ALL_SHARED, "['ignored_by_create']"},
