@@ -20,6 +20,7 @@ typedef struct hpt_step {
     const json_t *args;             /* what draw returned; NULL before it has run */
     const char *uses[HPT_MAX_USES]; /* the rule's `uses` in order, then `consumes` or `revives` */
     const char *makes;              /* the label of what the rule `produces` */
+    bool leased;                    /* what it makes is shared with other runs: see `reset` */
 } hpt_step;
 
 /* Only `name` and `check` are required. Lists of names are separated by spaces. */
@@ -67,6 +68,9 @@ struct hpt_rule {
     const char *touches; /* the only read-backs that need follow this write; NULL is all */
     const char *view;    /* whose deadline bounds "not yet"; NULL is the rule's name */
     const void *data;    /* yours */
+
+    /* An expensive rule with no draw and no `uses`: runs may share what it makes. See `reset`. */
+    bool leasable;
 };
 
 /* Rules that one machine takes from another. */
@@ -105,6 +109,25 @@ struct hpt_machine {
     bool forked;       /* each run's calls are made in a child, so a crash or hang is a finding */
     double deadline;   /* seconds that a view may lag or a forked call take; 0 is 10 */
     const void *data;  /* yours */
+
+    /* The rules that it is there for. It has not passed if one of them never succeeded. */
+    const char *main_rules;
+
+    /* Pure. A precondition of every rule, asked once the arguments are drawn. */
+    bool (*permits)(const json_t *model, const hpt_step *step);
+
+    /*
+     * Pure. As `states`, for one instance, live or deleted. Where creations are budgeted, runs are
+     * planned to try each rule on an instance in each of these states.
+     */
+    json_t *(*states_of)(const json_t *model, const char *label);
+
+    /*
+     * Brings an instance of a leasable rule back to its first state, and checks that it is there.
+     * The keys of `played` are the rules that have been played since it last was. After false, the
+     * instance is deleted. Without this function, nothing is leased.
+     */
+    bool (*reset)(hpt_target *target, const char *label, const json_t *played);
 };
 
 /* For a machine's initialiser: {"store", HPT_RULES(rules), HPT_INVARIANTS(invariants)}. */

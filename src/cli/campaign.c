@@ -1,8 +1,16 @@
 #include "engine/findings/campaign.h"
 #include "cli/cli.h"
 #include "engine/findings/saved_traces.h"
+#include "engine/findings/shares.h"
+#include "engine/run/budget.h"
 #include "machines/laws/machines.h"
 #include "machines/learn/leads.h"
+
+#include <math.h>
+
+/* What a step and its read-backs take on a local stack, for the forecast. */
+#define STEP_SECONDS 0.03
+#define STEP_REQUESTS 6
 
 static bool add_book(hpt_cli *cli, const hpt_machine *machine, GPtrArray *books, GError **error)
 {
@@ -18,16 +26,25 @@ static bool is_inferred(const hpt_cli *cli, const char *name)
     return cli->program->stack && g_str_has_prefix(name, HPT_INFERRED_PREFIX);
 }
 
+/* A machine that is named twice is played once. */
+static bool add_own(hpt_cli *cli, const hpt_machine *machine, GPtrArray *books, GError **error)
+{
+    for (guint i = 0; machine && i < books->len; i++)
+        if (((hpt_rulebook *)books->pdata[i])->machine->name == machine->name)
+            return true;
+    return add_book(cli, hpt_cli_assuming(cli, machine, NULL, error), books, error);
+}
+
 static bool choose_machines(hpt_cli *cli, GPtrArray *books, GError **error)
 {
     for (char **name = cli->flags.machines; name && *name; name++)
         if (!is_inferred(cli, *name) &&
-            !add_book(cli, hpt_cli_machine(cli, *name, error), books, error))
+            !add_own(cli, hpt_cli_machine(cli, *name, error), books, error))
             return false;
     bool takes_all = !cli->flags.machines && !(cli->program->stack && hpt_client_api(cli->client));
     for (const hpt_machine *const *machine = cli->program->machines; takes_all && *machine;
          machine++)
-        if (!add_book(cli, *machine, books, error))
+        if (!add_own(cli, *machine, books, error))
             return false;
     return true;
 }
@@ -78,13 +95,72 @@ static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
                       "resources`, pass --disposable, or run `stateless`");
 }
 
+/* The plain sandbox is what the catalog says, and learning would take its planted bugs for meant.
+ */
+static bool settles(const hpt_cli *cli, const GPtrArray *books)
+{
+    return cli->program->stack && books->len && (!cli->sandbox || cli->flags.dialect) &&
+           !json_is_false(json_object_get(cli->file, "learn"));
+}
+
+static bool may_create(const GPtrArray *books)
+{
+    for (guint i = 0; i < books->len; i++) {
+        const hpt_rulebook *book = books->pdata[i];
+        for (int rule = 0; rule < book->count; rule++)
+            if (book->entries[rule].creates && !book->entries[rule].skipped)
+                return true;
+    }
+    return false;
+}
+
+/* A planned run deletes about every other instance as a step, and waits for that too. */
+static hpt_forecast forecast_of(hpt_cli *cli, const GPtrArray *books, unsigned for_learning)
+{
+    const hpt_options *options = &cli->session->options;
+    g_auto(hpt_shares) shares =
+        hpt_shares_of(options, (hpt_rulebook *const *)books->pdata, books->len,
+                      hpt_budget_left(cli->session, HPT_PHASE_EXPLORING) - for_learning);
+    unsigned planned = 0, longest = shares.leases;
+    for (guint i = 0; i < shares.runs->len; i++) {
+        planned += g_array_index(shares.runs, hpt_planned_run, i).creations;
+        longest = MAX(longest, g_array_index(shares.runs, hpt_planned_run, i).creations);
+    }
+    double steps = (double)options->runs * options->steps * books->len / MAX(options->shards, 1),
+           seconds =
+               steps * (cli->flags.rate > 0 ? fmax(STEP_SECONDS, STEP_REQUESTS / cli->flags.rate)
+                                            : STEP_SECONDS);
+    return (hpt_forecast){for_learning + planned + shares.leases,
+                          for_learning + MAX(longest, planned / HPT_MOST_LANES) * 3 / 2,
+                          options->lease_seconds ? fmin(seconds, options->lease_seconds) : seconds};
+}
+
+/* Its machines are inferred after learning, so only the document can tell. */
+static hpt_forecast forecast_of_api(const hpt_cli *cli)
+{
+    const hpt_service *api = hpt_client_api(cli->client);
+    unsigned most = cli->session->options.max_creates;
+    for (size_t i = 0; api && api->document && i < api->document->operation_count; i++)
+        if (hpt_operation_is_marked(&api->document->operations[i], "x-hpt-expensive"))
+            return (hpt_forecast){most, most / 2};
+    return (hpt_forecast){0};
+}
+
 static int run(hpt_cli *cli, GError **error)
 {
     g_autoptr(GPtrArray) books = g_ptr_array_new();
     if (!hpt_cli_open(cli, false, error) || !choose_machines(cli, books, error) ||
-        (cli->program->stack && !hpt_cli_needs_url(cli, error)) || !hpt_cli_begin(cli, error) ||
-        !choose_inferred(cli, books, error))
+        (cli->program->stack && !hpt_cli_needs_url(cli, error)))
         return HPT_EXIT_USAGE;
+    bool learns = settles(cli, books);
+    unsigned for_learning = learns && may_create(books) ? hpt_cli_settling_cost(cli) : 0;
+    if (!hpt_cli_forecast(cli, books->len ? forecast_of(cli, books, for_learning)
+                                          : forecast_of_api(cli)))
+        return HPT_EXIT_CLEAN;
+    if (!hpt_cli_begin(cli, error) || !choose_inferred(cli, books, error))
+        return HPT_EXIT_USAGE;
+    if (learns)
+        hpt_cli_settle(cli, for_learning);
     for (guint i = 0; !cli->program->stack && i < books->len; i++)
         hpt_replay_saved(cli->session, books->pdata[i]);
     hpt_campaign(cli->session, (hpt_rulebook *const *)books->pdata, books->len);

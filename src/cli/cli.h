@@ -30,6 +30,16 @@ typedef struct hpt_stack {
     bool (*wait)(hpt_client *client, double seconds, GError **error);
     const hpt_flag_help *help; /* for the flags that have none of their own */
 
+    /* What its machines assume. `settled` has an alternative by the name of each that is known. */
+    struct {
+        bool (*check)(const json_t *settled, GError **error);
+        hpt_machine *(*machine)(const hpt_machine *machine, json_t *settled, bool may_grow);
+        GDestroyNotify free_machine;
+        unsigned (*cost)(const json_t *settled);
+        json_t *(*learn)(hpt_client *client, json_t *settled, unsigned creations, json_t *evidence);
+        json_t *(*departures)(const json_t *settled);
+        json_t *(*describe)(const json_t *settled);
+    } assumptions;
     struct {
         hpt_sandbox *(*start)(const hpt_sandbox_options *options, GError **error);
         void (*stop)(hpt_sandbox *sandbox);
@@ -78,6 +88,8 @@ typedef struct hpt_cli {
     const json_t *values;    /* for hpt_draw_options; may be NULL */
     hpt_setups *setups;      /* see hpt_cli_setups() */
 
+    json_t *assumptions;               /* those that are settled, as the settings have them */
+    json_t *surveyed;                  /* set by hpt_cli_settle(); may be NULL */
     const struct hpt_lessons *lessons; /* set by hpt_cli_learn(); may be NULL */
 } hpt_cli;
 
@@ -122,6 +134,23 @@ bool hpt_cli_learn(hpt_cli *cli, hpt_learn_for purpose, GError **error);
 
 /* Has exercisers judge the requests that failed while learning, unless a run has met the same. */
 void hpt_cli_follow_faults(hpt_cli *cli);
+
+/* One of the program's machines, as it is with the settled assumptions over those of `definition`.
+ */
+const hpt_machine *hpt_cli_assuming(hpt_cli *cli, const hpt_machine *machine,
+                                    const json_t *definition, GError **error);
+
+/* How many creations hpt_cli_settle() will make for the stack's machines. */
+unsigned hpt_cli_settling_cost(const hpt_cli *cli);
+
+/* Settles the stack's assumptions that are open, by experiment. */
+void hpt_cli_settle(hpt_cli *cli, unsigned creations);
+json_t *hpt_cli_settling_report(hpt_cli *cli);
+bool hpt_cli_list_assumptions(hpt_cli *cli, GError **error);
+
+/* Writes OUT/learned.yaml, and returns its name; NULL if that failed, which is an error of the run.
+ */
+const char *hpt_cli_save_learned(hpt_cli *cli, const char *text);
 
 /* Writes learned.yaml, and returns the report's `learning` (new); NULL if nothing learned. */
 json_t *hpt_cli_learning_report(hpt_cli *cli);

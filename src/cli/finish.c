@@ -4,6 +4,7 @@
 #include "cli/monitor.h"
 #include "cli/signals.h"
 #include "clients/http/shapes.h"
+#include "engine/run/leases.h"
 #include "report/cases.h"
 #include "report/report.h"
 #include "report/signatures.h"
@@ -143,6 +144,7 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
 {
     if (cli->setups)
         hpt_pool_clean_up(cli->setups->pool);
+    hpt_leases_end(cli->session);
     hpt_cleanup_session(cli->client);
     hpt_shapes_tell(cli->client);
     const hpt_fraction *shard = &cli->flags.shard;
@@ -155,7 +157,8 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
     hpt_set_text(facts, "untested", untested);
     hpt_set_text(facts, "absent", absent);
     hpt_set_text(facts, "replay", cli->replay_command);
-    json_object_set_new(facts, "learning", hpt_cli_learning_report(cli));
+    json_object_set_new(facts, "learning",
+                        cli->lessons ? hpt_cli_learning_report(cli) : hpt_cli_settling_report(cli));
     json_object_update_new(facts, extra);
     json_auto_t *report = hpt_report_new(cli->session);
     json_object_update_new(report, hpt_session_redact_ours(cli->session, facts));

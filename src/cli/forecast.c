@@ -28,12 +28,15 @@ bool hpt_cli_forecast(hpt_cli *cli, hpt_forecast forecast)
         if (cli->flags.dry_run)
             hpt_say("Nothing limits what this run creates. --max-creates does.\n");
     } else if (forecast.creations) {
-        hpt_say(
-            "This run creates at most %u %s%s, and up to %u more to shrink findings. It deletes "
-            "them again.\nIt takes %s, %s a creation takes %.3g s.\n\n",
-            forecast.creations, stack ? stack->billed : "billed instances",
-            stack && !cli->client->settings.allow_expensive ? " of the smallest size" : "",
-            options->max_creates, time, known ? "as" : "if", each);
+        g_autofree char *more =
+            cli->command == &hpt_learn_command
+                ? g_strdup("")
+                : g_strdup_printf(", and up to %u more to shrink findings", options->max_creates);
+        hpt_say("This run creates at most %u %s%s%s. It deletes "
+                "them again.\nIt takes %s, %s a creation takes %.3g s.\n\n",
+                forecast.creations, stack ? stack->billed : "billed instances",
+                stack && !cli->client->settings.allow_expensive ? " of the smallest size" : "",
+                more, time, known ? "as" : "if", each);
     } else if (cli->flags.dry_run) {
         hpt_say("This run creates nothing that is billed.\n");
     }

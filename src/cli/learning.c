@@ -89,23 +89,25 @@ static void warn_of_faults(hpt_cli *cli)
     }
 }
 
+const char *hpt_cli_save_learned(hpt_cli *cli, const char *text)
+{
+    g_autofree char *path = g_build_filename(hpt_cli_out(cli), LEARNED_FILE, NULL);
+    g_autoptr(GError) error = NULL;
+    if (hpt_file_write(path, text, &error))
+        return LEARNED_FILE;
+    g_autofree char *valid = g_utf8_make_valid(error->message, -1);
+    hpt_results_append(cli->session->results, cli->session->results->errors, json_string(valid));
+    return NULL;
+}
+
 json_t *hpt_cli_learning_report(hpt_cli *cli)
 {
     const hpt_lessons *lessons = cli->lessons;
-    if (!lessons)
-        return NULL;
     warn_of_faults(cli);
-    g_autofree char *text = hpt_learned_file(cli->session, lessons,
-                                             hpt_client_api(cli->client)->settings),
-                    *path = g_build_filename(hpt_cli_out(cli), LEARNED_FILE, NULL);
-    g_autoptr(GError) error = NULL;
-    if (text && !hpt_file_write(path, text, &error)) {
-        g_autofree char *valid = g_utf8_make_valid(error->message, -1);
-        hpt_results_append(cli->session->results, cli->session->results->errors,
-                           json_string(valid));
-    }
-    return json_pack("{s:I, s:I, s:O, s:f, s:s*, s:b}", "requests", (json_int_t)lessons->requests,
-                     "accepted", (json_int_t)lessons->accepted, "refused", lessons->refused,
-                     "seconds", lessons->seconds, "file", text && !error ? LEARNED_FILE : NULL,
-                     "complete", lessons->is_complete);
+    g_autofree char *text =
+        hpt_learned_file(cli->session, lessons, hpt_client_api(cli->client)->settings);
+    return json_pack(
+        "{s:I, s:I, s:O, s:f, s:s*, s:b}", "requests", (json_int_t)lessons->requests, "accepted",
+        (json_int_t)lessons->accepted, "refused", lessons->refused, "seconds", lessons->seconds,
+        "file", text ? hpt_cli_save_learned(cli, text) : NULL, "complete", lessons->is_complete);
 }

@@ -64,6 +64,7 @@ static const struct {
     {"operations", list_operations},
     {"resources", hpt_cli_list_resources},
     {"laws", hpt_cli_list_laws},
+    {"assumptions", hpt_cli_list_assumptions},
     {"bugs", list_bugs},
 };
 
@@ -81,8 +82,8 @@ static int run(hpt_cli *cli, GError **error)
 
 const hpt_command hpt_list_command = {
     "list",
-    "machines|operations|resources|laws|bugs",
-    "list the machines, operations, inferred resources, laws or planted bugs",
+    "machines|operations|resources|laws|assumptions|bugs",
+    "list the machines, operations, resources, laws, assumptions or planted bugs",
     HPT_FLAGS_SENDING | HPT_FLAGS_SERVICES,
     .run = run,
 };

@@ -8,6 +8,8 @@
 
 #define DEFAULT_TIMEOUT 30
 #define DEFAULT_MAX_CREATES 30
+/* With what is still under way then, a campaign of the `ci` profile takes a quarter of an hour. */
+#define LEASE_SECONDS 600
 #define DEFAULT_RACE_SHARE 0.25
 /* A sandbox knows its own longest lag. The margin keeps a deadline from being met by a hair. */
 #define SANDBOX_MARGIN_SECONDS 0.05
@@ -62,6 +64,8 @@ static bool read_options(const hpt_cli *cli, bool stateless, hpt_options *option
         .max_creates =
             flags->max_creates != HPT_UNSET ? (unsigned)flags->max_creates : DEFAULT_MAX_CREATES,
     };
+    if (chosen->fixed_seed && flags->examples == HPT_UNSET && !options->max_seconds)
+        options->lease_seconds = LEASE_SECONDS;
     options->expensive_runs = MIN(options->runs, chosen->expensive_examples);
     if (flags->seed == HPT_UNSET && !chosen->fixed_seed)
         hpt_say("seed %" G_GUINT64_FORMAT "\n", options->seed);
@@ -238,6 +242,13 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
     if (!cli->file || !choose_target(cli, options.seed, error))
         return false;
 
+    json_t *stated = json_object_get(cli->file, "assumptions");
+    cli->assumptions = stated ? json_copy(stated) : json_object();
+    if (stack && !stack->assumptions.check(stated, error)) {
+        g_prefix_error(error, "settings: ");
+        return false;
+    }
+
     cli->ledger_folder = g_build_filename(options.out, "ledger", NULL);
     hpt_settings settings = settings_of(cli);
     settings.exclude = hpt_cli_keep(cli, hpt_cli_patterns(cli, cli->flags.exclude, "exclude"),
@@ -279,6 +290,8 @@ void hpt_cli_close(hpt_cli *cli)
         cli->program->stack->sandbox.stop(cli->sandbox);
     json_decref(cli->file);
     json_decref(cli->deadlines);
+    json_decref(cli->assumptions);
+    json_decref(cli->surveyed);
     g_strfreev(cli->environment);
     g_free(cli->ledger_folder);
     g_free(cli->replay_command);

@@ -43,7 +43,8 @@ static const hpt_machine *machine_of(hpt_cli *cli, const json_t *trace, GError *
         if (g_str_has_prefix(name, builders[i].prefix))
             return builders[i].build(cli, name + strlen(builders[i].prefix),
                                      json_object_get(trace, "definition"), error);
-    return hpt_cli_machine(cli, name, error);
+    return hpt_cli_assuming(cli, hpt_cli_machine(cli, name, error),
+                            json_object_get(trace, "definition"), error);
 }
 
 static bool load_trace(hpt_cli *cli, const char *path, GArray *traces, GError **error)

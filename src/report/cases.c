@@ -1,5 +1,9 @@
 #include "report/cases.h"
+#include "report/report.h"
 #include "util/json_edit.h"
+
+/* In fewer tries of a rule, or runs of its machine, it may miss by chance. */
+#define FAIR_CHANCES 20
 
 const char *const hpt_statuses[HPT_STATUSES] = {"passed", "failed", "skipped", "unreached"};
 
@@ -47,17 +51,36 @@ static void add_operations(json_t *cases, const json_t *operations)
     }
 }
 
+const json_t *hpt_main_rule_lacking(const json_t *machine)
+{
+    json_t *rule;
+    size_t i;
+    json_array_foreach (json_object_get(machine, "rules"), i, rule)
+        if (json_is_true(json_object_get(rule, "main")) && !hpt_json_int(rule, "/succeeded") &&
+            (hpt_json_int(rule, "/ran") >= FAIR_CHANCES ||
+             hpt_json_int(machine, "/runs") >= FAIR_CHANCES ||
+             (hpt_text_is(rule, "/status", "skipped") &&
+              !hpt_text_is(rule, "/reason", HPT_NEVER_RAN))))
+            return rule;
+    return NULL;
+}
+
 static void add_machine(json_t *cases, json_t *machine)
 {
     json_t *rules = json_object_get(machine, "rules"), *rule;
     json_t *whole = add_case(cases, machine, "machine", "machines", "/machine");
+    const json_t *lacking = hpt_main_rule_lacking(machine);
     const char *status = hpt_count_status(rules, "failed")      ? "failed"
-                         : hpt_count_status(rules, "passed")    ? "passed"
+                         : hpt_count_status(rules, "passed")    ? lacking ? "unreached" : "passed"
                          : hpt_count_status(rules, "unreached") ? "unreached"
                                                                 : "skipped";
     json_object_set_new(whole, "status", json_string(status));
     if (g_str_equal(status, "skipped"))
         json_object_set(whole, "reason", hpt_json_at(rules, "/0/reason"));
+    else if (lacking && g_str_equal(status, "unreached"))
+        json_object_set_new(
+            whole, "reason",
+            json_sprintf("its main rule %s never succeeded", hpt_json_text(lacking, "/rule")));
     size_t i;
     json_array_foreach (rules, i, rule)
         json_object_set(add_case(cases, rule, "rule", hpt_json_text(machine, "/machine"), "/rule"),

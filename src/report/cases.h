@@ -29,4 +29,7 @@ json_t *hpt_group_by(const json_t *entries, const char *pointer);
 /* For stories without colour, which name the report's own replay command. Borrows from it. */
 hpt_style_sheet hpt_report_style(const json_t *report);
 
+/* One of a machine's main rules (borrowed) that had its chance and never succeeded; or NULL. */
+const json_t *hpt_main_rule_lacking(const json_t *machine);
+
 #endif

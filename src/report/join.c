@@ -226,6 +226,8 @@ static void join_baseline(json_t *whole, const json_t *part)
 void hpt_report_join(json_t *whole, json_t *part)
 {
     add_counts(whole, part, "requests");
+    if (json_object_get(part, "creations"))
+        add_counts(whole, part, "creations shrink_creations");
     keep_greater(whole, part, "seconds");
     join_list(whole, part, "operations", "/operation", "/service", join_operation);
     join_list(whole, part, "machines", "/machine", NULL, join_machine);

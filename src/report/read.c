@@ -34,6 +34,8 @@ static const struct field {
 } fields[] = {
     {"requests", COUNT, true},
     {"seconds", AMOUNT, true},
+    {"creations", COUNT},
+    {"shrink_creations", COUNT},
     {"command", TEXT},
     {"shard", LIST},
     {"shard/*", COUNT},

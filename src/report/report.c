@@ -53,6 +53,10 @@ json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding)
                                      (json_int_t)finding->shrink_requests, "shrink_steps",
                                      (json_int_t)finding->shrink_steps, "shrink_runs",
                                      (json_int_t)finding->shrink_runs, "story", story));
+    if (finding->creations_to_find + finding->shrink_creations)
+        json_object_update_new(entry, json_pack("{s:i, s:i}", "creations_to_find",
+                                                finding->creations_to_find, "shrink_creations",
+                                                finding->shrink_creations));
     return hpt_session_redact_ours(session, entry);
 }
 
@@ -264,6 +268,8 @@ static json_t *machine_of(hpt_session *session, const hpt_rulebook *book)
             hpt_set_text(rule, "reason", HPT_NOTHING_TO_USE);
             json_object_del(rule, "fix");
         }
+        if (hpt_entry_is_main(book, entry))
+            json_object_set_new(rule, "main", json_true());
         bool changes = !entry->reads && !entry->only_looked;
         writes |= changes;
         creates |= changes && entry->produces != HPT_NONE;

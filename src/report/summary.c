@@ -242,7 +242,12 @@ static void append_learning(GString *out, const json_t *report, const hpt_style_
         return;
     json_int_t requests = hpt_json_int(learning, "/requests");
     hpt_append_status(out, "learning", 11, style);
-    if (json_object_get(learning, "accepted"))
+    const json_t *departures = json_object_get(learning, "departures");
+    if (departures)
+        append_safe(out,
+                    "%lld assumptions are settled, %zu of them otherwise than in the catalog; ",
+                    hpt_json_int(learning, "/accepted"), json_object_size(departures));
+    else if (json_object_get(learning, "accepted"))
         append_safe(out, "%lld of %lld operations accepted a request; ",
                     hpt_json_int(learning, "/accepted"),
                     hpt_json_int(learning, "/accepted") +
@@ -268,7 +273,9 @@ static void append_totals(GString *out, const json_t *report, const hpt_style_sh
 {
     json_int_t findings = (json_int_t)json_array_size(json_object_get(report, "findings"));
     json_int_t questions = (json_int_t)json_array_size(json_object_get(report, "questions"));
-    json_int_t requests = hpt_json_int(report, "/requests");
+    json_int_t requests = hpt_json_int(report, "/requests"),
+               creations =
+                   hpt_json_int(report, "/creations") + hpt_json_int(report, "/shrink_creations");
     json_auto_t *objections = hpt_report_objections(report), *reasons = hpt_json_sorted(objections);
     hpt_coverage coverage = hpt_report_coverage(report);
     bool interrupted = json_is_true(json_object_get(report, "interrupted"));
@@ -291,6 +298,8 @@ static void append_totals(GString *out, const json_t *report, const hpt_style_sh
         append_coverage(out, coverage.operations, "operation", "reached");
     if (requests)
         g_string_append_printf(out, ", %lld request%s", requests, hpt_plural(requests));
+    if (creations)
+        g_string_append_printf(out, ", %lld creation%s", creations, hpt_plural(creations));
     g_string_append_printf(out, ", %.1f s, seed %lld\n", hpt_number(report, "seconds"),
                            hpt_json_int(report, "/seed"));
 }

@@ -12,6 +12,7 @@ enum {
     NO_RULE,
     NO_CREATE,
     NO_WRITE,
+    NO_MAIN_RULE,
     NO_TRACE,
     NO_LESSON,
 };
@@ -21,6 +22,7 @@ static const char *const shortfalls[] = {
     [NO_RULE] = NOTHING "no rule succeeded",
     [NO_CREATE] = NOTHING "no create succeeded",
     [NO_WRITE] = NOTHING "no write succeeded",
+    [NO_MAIN_RULE] = NOTHING "no machine got its main rules to succeed",
     [NO_TRACE] = NOTHING "no trace could be run to its end",
     [NO_LESSON] = "nothing was learned: no request was accepted",
     NULL,
@@ -69,7 +71,8 @@ hpt_coverage hpt_report_coverage(const json_t *report)
                   passed || diverged || hpt_json_int(entry, exercised ? "/reached" : "/succeeded"));
             coverage.unreached += unreached && (exercised || !by_steps);
         } else if (hpt_text_is(entry, "/kind", "machine")) {
-            count(&coverage.machines, diverged || had_work(entry));
+            count(&coverage.machines,
+                  diverged || (had_work(entry) && !hpt_main_rule_lacking(entry)));
         } else if (hpt_text_is(entry, "/kind", "rule")) {
             count(&coverage.rules, passed || hpt_json_int(entry, "/succeeded"));
             coverage.unreached += unreached;
@@ -88,7 +91,7 @@ static const char *campaign_shortfall(const json_t *report, const hpt_coverage *
     size_t i;
     json_array_foreach (json_object_get(report, "machines"), i, machine) {
         if (json_object_get(machine, "writes") && had_work(machine))
-            return NULL;
+            return coverage->machines.part ? NULL : shortfalls[NO_MAIN_RULE];
         creates |= json_object_get(machine, "creates") != NULL;
         writes |= json_object_get(machine, "writes") != NULL;
     }

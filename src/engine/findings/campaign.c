@@ -2,7 +2,11 @@
 
 #include "engine/findings/finding.h"
 #include "engine/findings/question_traces.h"
+#include "engine/findings/shares.h"
+#include "engine/run/budget.h"
 #include "engine/run/explore.h"
+#include "engine/run/leases.h"
+#include "engine/run/plan.h"
 #include "engine/run/side_faults.h"
 
 typedef struct queue {
@@ -43,10 +47,11 @@ typedef struct campaign {
     hpt_rulebook *const *books;
 } campaign;
 
-static bool can_start(const hpt_rulebook *book)
+static bool can_start(const hpt_rulebook *book, bool frugally)
 {
-    for (int i = 0; i < book->count; i++)
-        if (!book->entries[i].use_count && !g_atomic_pointer_get(&book->entries[i].skipped))
+    for (hpt_entry *each = book->entries; each < book->entries + book->count; each++)
+        if (!each->use_count && !g_atomic_pointer_get(&each->skipped) &&
+            !(frugally && hpt_entry_is_costly(book, each)))
             return true;
     return false;
 }
@@ -83,18 +88,12 @@ static void investigate_side_faults(hpt_session *session)
         hpt_investigate(session, failure, 0);
 }
 
-static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
+/* Counts a run that has ended, and looks into its failure. */
+static void conclude_run(hpt_session *session, hpt_run *run)
 {
-    uint64_t stream = (uint64_t)g_str_hash(book->machine->name) << 32 | number;
-    g_autoptr(hpt_random) random = hpt_random_new(session->options.seed, stream);
-    g_autoptr(hpt_run) run = hpt_run_new(session, book);
-    run->scope.hurried_view = g_atomic_pointer_get(&book->lost_view);
-    run->draws_simplest = book->opens_simplest && !number;
-    hpt_explore(run, random, book->machine->stateless ? 1 : session->options.steps);
-    hpt_run_end(run);
-
+    hpt_rulebook *book = run->sequence->book;
     g_atomic_pointer_add(&book->runs, 1);
-    if (run->undecided && can_start(book) && !hpt_session_stopped(session)) {
+    if (run->undecided && can_start(book, false) && !hpt_session_stopped(session)) {
         g_atomic_pointer_add(&book->inconclusive, 1);
         if (!run->quietly)
             hpt_session_warn(session, "%s: a run was inconclusive: %s", book->machine->name,
@@ -117,25 +116,112 @@ static void play_run(hpt_session *session, hpt_rulebook *book, uint64_t number)
         session->hooks.ran(session->hooks.data, book);
 }
 
-void hpt_campaign_run(hpt_session *session, hpt_rulebook *book, unsigned number)
+static hpt_random *random_for(const hpt_session *session, const hpt_rulebook *book, guint32 number)
 {
-    if (can_start(book))
-        play_run(session, book, number);
+    return hpt_random_new(session->options.seed,
+                          (uint64_t)g_str_hash(book->machine->name) << 32 | number);
 }
 
-/* Each machine starts at another shard, so that a few runs of many machines spread evenly too. */
-static bool in_shard(const hpt_options *options, gsize machine, gsize number)
+static void play_run(hpt_session *session, hpt_rulebook *book, unsigned number)
 {
-    return !options->shards || (machine + number) % options->shards == options->shard - 1;
+    g_autoptr(hpt_random) random = random_for(session, book, number);
+    g_autoptr(hpt_run) run = hpt_run_new(session, book);
+    run->scope.hurried_view = g_atomic_pointer_get(&book->lost_view);
+    run->draws_simplest = book->opens_simplest && !number;
+    run->means = book->budgeted ? HPT_MEANS_FRUGAL : HPT_MEANS_FRESH;
+    hpt_explore(run, random, book->machine->stateless ? 1 : session->options.steps);
+    hpt_run_end(run);
+    if (run->sequence->count || !run->was_short)
+        conclude_run(session, run);
+}
+
+void hpt_campaign_run(hpt_session *session, hpt_rulebook *book, unsigned number)
+{
+    if (can_start(book, false))
+        play_run(session, book, number);
 }
 
 static void take_turn(void *data, size_t machine, unsigned number)
 {
     const campaign *self = data;
-    const hpt_options *options = &self->session->options;
+    hpt_session *session = self->session;
+    const hpt_options *options = &session->options;
     hpt_rulebook *book = self->books[machine];
-    if (in_shard(options, machine, number) && number < runs_of(options, book) && can_start(book))
-        play_run(self->session, book, number);
+    bool leases = book->budgeted && book->machine->reset;
+    if (!hpt_run_is_in_shard(options, machine, number) || number >= runs_of(options, book) ||
+        !can_start(book, book->budgeted))
+        return;
+    if (leases)
+        hpt_leases_lock(session);
+    if (!leases || !options->lease_seconds || hpt_session_seconds(session) < options->lease_seconds)
+        play_run(session, book, number);
+    if (leases)
+        hpt_leases_unlock(session);
+}
+
+typedef struct planned_runs {
+    hpt_session *session;
+    const GArray *runs;
+    unsigned lanes;
+    hpt_run **ended; /* by place */
+} planned_runs;
+
+static void play_planned(void *data, size_t place, G_GNUC_UNUSED unsigned round)
+{
+    const planned_runs *self = data;
+    const hpt_planned_run *planned = &g_array_index(self->runs, hpt_planned_run, place);
+    g_autoptr(hpt_random) random = random_for(self->session, planned->book, ~planned->number);
+    hpt_run *run = self->ended[place] = hpt_run_new(self->session, planned->book);
+    hpt_plan(run, random, planned->creations);
+    hpt_run_end(run);
+}
+
+static int cheapest_first(const void *a, const void *b)
+{
+    const hpt_run *one = *(hpt_run *const *)a, *other = *(hpt_run *const *)b;
+    int order = (int)one->creations - (int)other->creations;
+    return order ? order : one->sequence->count - other->sequence->count;
+}
+
+static void *play_all_planned(void *data)
+{
+    planned_runs *self = data;
+    g_autofree hpt_run **ended = self->ended = g_new0(hpt_run *, self->runs->len);
+    hpt_take_turns(self->session, (hpt_turns){self->runs->len, 1, self->lanes, play_planned, self});
+    /* Several may have met one bug, and only the first of them is shrunk. */
+    g_autoptr(GPtrArray) played = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_run_free);
+    for (guint i = 0; i < self->runs->len; i++)
+        if (ended[i])
+            g_ptr_array_add(played, ended[i]);
+    g_ptr_array_sort(played, cheapest_first);
+    for (guint i = 0; i < played->len; i++)
+        conclude_run(self->session, played->pdata[i]);
+    return NULL;
+}
+
+/* Code in this process is not called from several threads unless it says that it may be. */
+static unsigned lanes_for(const GArray *runs)
+{
+    for (guint i = 0; i < runs->len; i++) {
+        const hpt_machine *machine = g_array_index(runs, hpt_planned_run, i).book->machine;
+        if (machine->forked || (machine->set_up && !machine->thread_safe))
+            return 1;
+    }
+    return MIN(runs->len, HPT_MOST_LANES);
+}
+
+static void explain_unplayed(const hpt_session *session, hpt_rulebook *book,
+                             const hpt_shares *shares)
+{
+    unsigned creations = 0;
+    for (guint i = 0; i < shares->runs->len; i++) {
+        const hpt_planned_run *each = &g_array_index(shares->runs, hpt_planned_run, i);
+        creations += each->book == book ? each->creations : 0;
+    }
+    bool is_short = book->budgeted && !session->options.shards && creations < hpt_plan_needs(book);
+    for (hpt_entry *each = book->entries; is_short && each < book->entries + book->count; each++)
+        if (!each->ran && (each->creates || hpt_entry_is_costly(book, each)))
+            hpt_entry_skip(each, HPT_OVER_BUDGET);
 }
 
 void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count)
@@ -148,8 +234,22 @@ void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count
         if (books[i]->machine->forked)
             workers = 1;
     }
+    g_auto(hpt_shares) shares =
+        hpt_shares_of(options, books, count, hpt_budget_left(session, HPT_PHASE_EXPLORING));
+    if (shares.leases)
+        hpt_leases_allow(session, shares.leases);
+    /* Planned runs spend their time waiting, so they go side by side, and beside the others. */
+    planned_runs planned = {session, shares.runs, lanes_for(shares.runs)};
+    GThread *beside =
+        planned.lanes > 1 ? g_thread_new("planned", play_all_planned, &planned) : NULL;
+    if (!beside)
+        play_all_planned(&planned);
     hpt_take_turns(session, (hpt_turns){count, MAX(options->runs, options->expensive_runs), workers,
                                         take_turn, &(campaign){session, books}});
+    if (beside)
+        g_thread_join(beside);
+    for (size_t i = 0; i < count; i++)
+        explain_unplayed(session, books[i], &shares);
     investigate_side_faults(session);
     hpt_investigate_questions(session);
     for (size_t i = 0; i < count; i++)

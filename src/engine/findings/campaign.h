@@ -4,6 +4,9 @@
 
 #include "engine/run/session.h"
 
+/* How many planned runs may be under way at once. */
+#define HPT_MOST_LANES 8
+
 /* Work to share out: each of `count` players gets a turn in each round. */
 typedef struct hpt_turns {
     size_t count;
@@ -20,7 +23,8 @@ void hpt_take_turns(hpt_session *session, hpt_turns turns);
 
 /*
  * Runs the machines of these rulebooks in turn, as the session's options say. Run n of a machine
- * depends only on the seed, the machine's name and n.
+ * depends only on the seed, the machine's name and n. A budgeted machine plays its costly rules in
+ * planned runs, and its other runs on leases, which the caller ends with hpt_leases_end().
  */
 void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count);
 

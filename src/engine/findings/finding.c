@@ -2,6 +2,8 @@
 
 #include "engine/findings/trace.h"
 #include "engine/run/baseline.h"
+#include "engine/run/budget.h"
+#include "engine/run/leases.h"
 #include "engine/run/run.h"
 #include "engine/run/signature.h"
 #include "engine/shrink/passes.h"
@@ -26,6 +28,7 @@
 #define CANDIDATE_MISS 0.02
 #define MOST_TRIES 16
 #define MOST_ROUNDS 3
+#define MOST_FRESH_TRIES 5
 
 unsigned hpt_runs_to_see(unsigned k, unsigned n, double miss)
 {
@@ -110,6 +113,8 @@ static unsigned confirmations(const hpt_failure *failure)
 static unsigned sample_size(const hpt_shrinker *shrinker, uint64_t requests)
 {
     const hpt_finding *finding = shrinker->finding;
+    if (hpt_shrinker_is_costly(shrinker))
+        return hpt_sequence_was_leased(finding->failure->sequence) ? 0 : 1;
     if (!shrinker->flaky)
         return confirmations(finding->failure);
     if (hpt_failure_is_slow(finding->failure))
@@ -128,7 +133,8 @@ static void measure(hpt_shrinker *shrinker)
     shrinker->hurried = false;
     finding->reproduced = finding->attempts = 0;
     while (finding->attempts < sample_size(shrinker, finding->shrink_requests - before) &&
-           !(finding->attempts && hpt_shrinker_spent(shrinker))) {
+           !(finding->attempts && hpt_shrinker_spent(shrinker)) &&
+           hpt_shrinker_can_repeat(shrinker)) {
         bool failed = hpt_shrinker_repeat(shrinker);
         if (!failed &&
             (hpt_shrinking_has_ended(shrinker->session) || hpt_shrinker_obstacle(shrinker)))
@@ -234,7 +240,7 @@ static bool look_for_cause(hpt_shrinker *shrinker)
 {
     const hpt_failure *best = shrinker->finding->failure;
     if (!has_read_backs(best->sequence->book) || hpt_shrinker_spent(shrinker) ||
-        !hpt_failure_is(best, HPT_CHECK_MODEL))
+        hpt_shrinker_is_costly(shrinker) || !hpt_failure_is(best, HPT_CHECK_MODEL))
         return true;
     g_autoptr(hpt_failure) cause = earlier_damage(shrinker);
     if (!cause)
@@ -262,9 +268,11 @@ static bool reduce(hpt_shrinker *shrinker)
     hpt_finding *finding = shrinker->finding;
     if (!rule_out_plain_bug(shrinker))
         return false;
+    hpt_shrink_by_model(shrinker);
     hpt_shrink_to_dependencies(shrinker);
-    if (shrinker->flaky ||
-        (!shrinker->gains && !hpt_shrinker_spent(shrinker) && !hpt_shrinker_repeat(shrinker))) {
+    if (!hpt_shrinker_is_costly(shrinker) &&
+        (shrinker->flaky ||
+         (!shrinker->gains && !hpt_shrinker_spent(shrinker) && !hpt_shrinker_repeat(shrinker)))) {
         measure(shrinker);
         if (!finding->reproduced)
             return true;
@@ -272,6 +280,7 @@ static bool reduce(hpt_shrinker *shrinker)
     }
     hpt_shrink_races(shrinker);
     hpt_shrink_steps(shrinker);
+    hpt_shrink_by_model(shrinker);
     if (!follow_variant(shrinker) || !rule_out_plain_bug(shrinker) || !look_for_cause(shrinker))
         return false;
     for (int round = 0; round < MOST_ROUNDS; round++) {
@@ -344,12 +353,63 @@ static void withdraw_wider_races(hpt_session *session, const hpt_finding *findin
         remove_trace(session, wider->trace);
 }
 
+/* Runs what showed on leases on instances of its own. False if it was run, and did not show. */
+static bool confirm_fresh(hpt_shrinker *shrinker)
+{
+    hpt_finding *finding = shrinker->finding;
+    unsigned tries = MIN(tries_needed(shrinker), MOST_FRESH_TRIES), attempts = 0;
+    bool has_failed = false;
+    shrinker->is_fresh = true;
+    shrinker->hurried = false;
+    for (; attempts < tries && !has_failed && hpt_shrinker_can_repeat(shrinker); attempts++) {
+        has_failed = hpt_shrinker_repeat(shrinker);
+        if (!has_failed && hpt_shrinking_has_ended(shrinker->session))
+            break;
+    }
+    finding->attempts += attempts;
+    finding->reproduced += has_failed;
+    if (!attempts)
+        hpt_session_warn(shrinker->session,
+                         "%s was seen on a shared instance, and there was no %s left to confirm it "
+                         "on a new one",
+                         hpt_failure_signature(finding->failure),
+                         hpt_shrinking_has_ended(shrinker->session) ? "time" : "creation");
+    return has_failed || !attempts;
+}
+
+/*
+ * What an earlier run left on a lease may be the cause, and no trace could show that. If so, the
+ * leases go. False if the failure was never seen without them.
+ */
+static bool rule_out_leases(hpt_shrinker *shrinker, const hpt_failure *first)
+{
+    hpt_session *session = shrinker->session;
+    if (!hpt_sequence_was_leased(HPT_BEST(shrinker)) || confirm_fresh(shrinker))
+        return true;
+    hpt_leases_retire(session);
+    hpt_shrinker_adopt(shrinker, hpt_failure_copy(first));
+    g_hash_table_remove_all(shrinker->tried);
+    shrinker->flaky = false;
+    shrinker->tries = 1;
+    shrinker->finding->attempts = shrinker->finding->reproduced = 0;
+    if (!hpt_sequence_was_leased(first->sequence) ||
+        (hpt_shrinker_can_repeat(shrinker) && hpt_shrinker_repeat(shrinker)))
+        return reduce(shrinker);
+    hpt_session_warn(session,
+                     "%s. That was on an instance which earlier runs had used, and a new one does "
+                     "not show it, so the service may keep something that they deleted",
+                     hpt_json_text(first->divergence, "/message"));
+    hpt_results_release(session->results, hpt_failure_signature(first));
+    return false;
+}
+
 static void investigate_one(hpt_session *session, const hpt_failure *failure, uint64_t spent,
                             GQueue *others)
 {
     g_autoptr(hpt_finding) finding = g_new(hpt_finding, 1);
     *finding = (hpt_finding){hpt_failure_copy(failure), failure->sequence->count,
                              hpt_results_requests(session->results) - spent, spent};
+    finding->creations_to_find = hpt_budget_spent(session, HPT_PHASE_EXPLORING);
     hpt_shrinker shrinker = {session, finding, others, improved};
     hpt_shrinker_init(&shrinker);
     improved(&shrinker);
@@ -362,7 +422,7 @@ static void investigate_one(hpt_session *session, const hpt_failure *failure, ui
         shrinker.hurried = false;
         is_new = reduce(&shrinker);
     }
-    is_new = is_new && follow_variant(&shrinker);
+    is_new = is_new && rule_out_leases(&shrinker, failure) && follow_variant(&shrinker);
     if (is_new && hpt_shrinker_obstacle(&shrinker))
         hpt_session_warn(session, "%s was not shrunk to the end: %s",
                          hpt_failure_signature(finding->failure), hpt_shrinker_obstacle(&shrinker));
@@ -403,7 +463,7 @@ static bool fails_every_time(hpt_session *session, const hpt_failure *failure, u
 static void challenge_unsteady(hpt_session *session, const hpt_failure *failure)
 {
     const hpt_finding *old = hpt_results_unsteady(session->results, failure);
-    if (!old || hpt_shrinking_has_ended(session) ||
+    if (!old || hpt_shrinking_has_ended(session) || failure->sequence->book->budgeted ||
         !fails_every_time(session, failure, MAX(confirmations(failure), SLOW_CONFIRMATIONS)) ||
         !hpt_results_withdraw(session->results, old))
         return;
@@ -423,13 +483,21 @@ void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent)
         failure = book->confirm ? book->confirm(session, failure) : failure;
         if (!failure)
             continue;
+        bool may_lease = failure->sequence->book->budgeted;
+        if (may_lease)
+            hpt_leases_lock(session);
         challenge_unsteady(session, failure);
         g_autofree char *known_as = hpt_signature_with_field(failure->divergence);
-        if (hpt_baseline_meet(session->results, failure->divergence) &&
+        /* Planned runs go side by side, and several may have waited here with one bug. */
+        bool is_enough =
+            may_lease && session->options.fail_fast && hpt_results_have_findings(session->results);
+        if (!is_enough && hpt_baseline_meet(session->results, failure->divergence) &&
             !hpt_results_knows(session->results, known_as) &&
             !hpt_results_explain(session->results, failure) &&
             hpt_results_claim(session->results, hpt_failure_signature(failure)))
             investigate_one(session, failure, spent, &queue);
+        if (may_lease)
+            hpt_leases_unlock(session);
         hpt_failure_free(failure);
     }
 }

@@ -37,7 +37,8 @@ static bool advance(search *self, json_t *model, int next, int depth)
 {
     hpt_racer *racer = &self->racers[next];
     const hpt_rule *rule = racer->step.rule;
-    bool allowed = !rule->when || rule->when(model, &racer->step);
+    bool allowed = (!rule->when || rule->when(model, &racer->step)) &&
+                   (!racer->permits || racer->permits(model, &racer->step));
     /* A read that cannot be judged here changes nothing, so it rules nothing out. */
     if (!racer->seen || (!allowed && (rule->reads || rule->probe)))
         return true;

@@ -14,6 +14,7 @@ typedef struct hpt_racer {
     json_t *seen;        /* NULL if it is to be left out of the search */
     int began, returned; /* ticks of one counter */
     hpt_outcome outcome; /* set by the search: the mildest in any legal order's beginning */
+    bool (*permits)(const json_t *model, const hpt_step *step); /* its machine's; may be NULL */
 } hpt_racer;
 
 typedef struct hpt_orders {

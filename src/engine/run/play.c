@@ -4,6 +4,7 @@
 #include "engine/run/child.h"
 #include "engine/run/divergence.h"
 #include "engine/run/lag.h"
+#include "engine/run/leases.h"
 #include "engine/run/questions.h"
 #include "engine/run/side_faults.h"
 #include "engine/run/worlds.h"
@@ -32,7 +33,8 @@ static hpt_verdict attempt(hpt_run *run, hpt_target *target, const hpt_step *ste
 {
     unsigned uncertain = target->uncertain;
     json_decref(*seen);
-    *seen = hpt_play_call(target, step);
+    *seen = step->leased ? hpt_lease_call(run, target, step, hpt_play_call)
+                         : hpt_play_call(target, step);
     if (target->gave_up)
         return hpt_pass();
 

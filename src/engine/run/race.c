@@ -103,7 +103,8 @@ void hpt_race(hpt_run *run, int first, hpt_outcome *outcomes)
                  .absent = hpt_sequence_branches(run->sequence, first)};
     for (int i = 0; i < self.count; i++) {
         self.racers[i] =
-            (hpt_racer){hpt_sequence_step(run->sequence, first + i), .outcome = HPT_INCONCLUSIVE};
+            (hpt_racer){hpt_sequence_step(run->sequence, first + i), .outcome = HPT_INCONCLUSIVE,
+                        .permits = run->scope.machine->permits};
         self.targets[i] = (hpt_target){&run->scope, .racing = true};
     }
     call_all(&self);

@@ -55,3 +55,18 @@ void hpt_run_read_back_instance(hpt_run *run, int instance)
         if (each->rule->probe && each->use_count == 1 && each->uses[0] == bundle)
             hpt_run_step(run, &(hpt_record){each, {instance}});
 }
+
+void hpt_run_read_back_widely(hpt_run *run)
+{
+    hpt_rulebook *book = run->sequence->book;
+    int write = run->sequence->count - 1;
+    const hpt_entry *writer = run->sequence->steps[write].entry;
+    hpt_run_read_back_since(run, write);
+    for (hpt_entry *each = book->entries; each < book->entries + book->count; each++)
+        for (int other = 0; each->use_count && touches(writer, each->rule) && other < write;
+             other++)
+            if (HPT_INSTANCE(run, other) == HPT_INSTANCE_LIVE &&
+                run->sequence->steps[other].entry->produces == each->uses[0] &&
+                !hpt_sequence_refers(run->sequence, write, other))
+                hpt_run_step(run, &(hpt_record){each, {other}});
+}

@@ -11,4 +11,7 @@ void hpt_run_read_back_all(hpt_run *run);
 /* Plays the read-backs of the one instance that a step made. */
 void hpt_run_read_back_instance(hpt_run *run, int instance);
 
+/* As hpt_run_read_back_since() for the latest step, on every live instance besides its own. */
+void hpt_run_read_back_widely(hpt_run *run);
+
 #endif

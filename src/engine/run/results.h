@@ -42,6 +42,7 @@ typedef struct hpt_finding {
     hpt_failure *failure;
     int first_steps; /* before shrinking */
     uint64_t requests_to_find, shrink_requests, shrink_steps, shrink_runs;
+    unsigned creations_to_find, shrink_creations;
     unsigned reproduced, attempts;
     char *trace; /* relative to the output folder; NULL if it was not saved */
 } hpt_finding;

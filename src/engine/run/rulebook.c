@@ -28,6 +28,14 @@ static bool add_entry(hpt_rulebook *book, const hpt_rule *rule, GError **error)
     if (rule->consumes && rule->revives)
         return hpt_refuse(error, "rule %s both consumes and revives", rule->name);
 
+    if (rule->leasable &&
+        (!rule->expensive || !rule->produces || rule->draw || rule->uses || rule->consumes ||
+         rule->revives || book->machine->set_up || book->machine->forked))
+        return hpt_refuse(error,
+                          "rule %s is leasable, so it must be expensive, produce an instance from "
+                          "nothing, and need no set-up",
+                          rule->name);
+
     g_auto(GStrv) uses = words(rule->uses);
     const char *last = rule->consumes ? rule->consumes : rule->revives;
     guint most = rule->probe ? 1 : HPT_MAX_USES;
@@ -39,6 +47,8 @@ static bool add_entry(hpt_rulebook *book, const hpt_rule *rule, GError **error)
         book->count,
         .produces = rule->produces ? bundle_number(book, rule->produces) : HPT_NONE,
         .reads = rule->reads || rule->probe,
+        .creates = rule->expensive && (rule->produces || rule->revives),
+        .leasable = rule->leasable && book->machine->reset,
         .touches = rule->touches ? words(rule->touches) : NULL,
     };
     for (char **name = uses; *name; name++)
@@ -87,6 +97,10 @@ static bool fill(hpt_rulebook *book, const hpt_machine *machine, GError **error)
     for (size_t i = 0; i < machine->invariant_count; i++)
         if (!machine->invariants[i].name || !machine->invariants[i].check)
             return hpt_refuse(error, "invariant %zu needs a name and a check", i + 1);
+    g_auto(GStrv) main_rules = words(machine->main_rules);
+    for (char **name = main_rules; *name; name++)
+        if (!hpt_rulebook_find(book, *name))
+            return hpt_refuse(error, "it has no rule %s, which is among its main rules", *name);
     return book->count ? check_bundles(book, error) : hpt_refuse(error, "it has no rules");
 }
 
@@ -148,6 +162,27 @@ json_t *hpt_rulebook_model(const hpt_rulebook *book)
 bool hpt_rulebook_is_starved(const hpt_rulebook *book)
 {
     return book->discards > STARVED_DISCARDS * (book->draws + 1);
+}
+
+hpt_entry *hpt_rulebook_leasable(const hpt_rulebook *book, int bundle)
+{
+    for (hpt_entry *each = book->entries; each < book->entries + book->count; each++)
+        if (each->leasable && each->produces == bundle && !g_atomic_pointer_get(&each->skipped))
+            return each;
+    return NULL;
+}
+
+bool hpt_entry_is_costly(const hpt_rulebook *book, const hpt_entry *entry)
+{
+    return (entry->rule->expensive && !entry->leasable) ||
+           (entry->rule->consumes &&
+            hpt_rulebook_leasable(book, entry->uses[entry->use_count - 1]));
+}
+
+bool hpt_entry_is_main(const hpt_rulebook *book, const hpt_entry *entry)
+{
+    g_auto(GStrv) names = words(book->machine->main_rules);
+    return g_strv_contains((const char *const *)names, entry->rule->name);
 }
 
 void hpt_entry_skip(hpt_entry *entry, const char *reason)

@@ -26,6 +26,8 @@ typedef struct hpt_entry {
     int uses[HPT_MAX_USES];
     int use_count;
     bool reads;
+    bool creates;  /* something expensive */
+    bool leasable; /* and its machine can reset that */
     GStrv touches;
 
     /* Shared between workers: use atomic operations. */
@@ -45,6 +47,7 @@ typedef struct hpt_rulebook {
     GPtrArray *bundles; /* names */
 
     bool in_campaign;
+    bool budgeted;       /* it has a rule that creates, and the session limits those */
     bool opens_simplest; /* its first run draws the simplest arguments, which are known to work */
     bool consumes_all;   /* each run ends by consuming its live instances, and reading them back */
     const char *lost_view; /* atomic: a finding has waited out this view's deadline */
@@ -73,6 +76,15 @@ json_t *hpt_rulebook_model(const hpt_rulebook *book);
 
 /* Whether nearly all of its draws were discarded, so that few kinds of value were tested. */
 bool hpt_rulebook_is_starved(const hpt_rulebook *book);
+
+/* The rule whose instances of this bundle can be leased, or NULL. */
+hpt_entry *hpt_rulebook_leasable(const hpt_rulebook *book, int bundle);
+
+/* Whether a run on leases must do without it: it is expensive itself, or would use a lease up. */
+bool hpt_entry_is_costly(const hpt_rulebook *book, const hpt_entry *entry);
+
+/* Whether its machine names it among the `main_rules`. */
+bool hpt_entry_is_main(const hpt_rulebook *book, const hpt_entry *entry);
 
 /* Marks a rule as untestable here. The first reason stands. */
 void hpt_entry_skip(hpt_entry *entry, const char *reason);

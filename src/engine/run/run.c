@@ -1,7 +1,9 @@
 #include "engine/run/run.h"
 
 #include "engine/choices/choices.h"
+#include "engine/run/budget.h"
 #include "engine/run/child.h"
+#include "engine/run/leases.h"
 #include "engine/run/play.h"
 #include "engine/run/race.h"
 #include "engine/run/worlds.h"
@@ -36,17 +38,19 @@ hpt_run *hpt_run_new(hpt_session *session, hpt_rulebook *book)
 
 hpt_run *hpt_run_new_shrinking(hpt_session *session, hpt_rulebook *book)
 {
-    return begin(session, book, HPT_PHASE_SHRINKING);
+    hpt_run *run = begin(session, book, HPT_PHASE_SHRINKING);
+    run->means = book->budgeted ? HPT_MEANS_LEASES : HPT_MEANS_FRESH;
+    return run;
 }
 
 void hpt_run_end(hpt_run *run)
 {
-
     hpt_target target = {&run->scope, .cleaning_up = true};
     if (!hpt_system_tear_down(&target) && !run->over && run->sequence->count)
         hpt_run_fail(run, &target, &(hpt_rule){HPT_TEAR_DOWN}, &target.verdict);
     hpt_target_clear(&target);
     hpt_scope_clean_up(&run->scope);
+    hpt_leases_return(run);
 }
 
 void hpt_run_free(hpt_run *run)
@@ -116,7 +120,8 @@ static bool prepare(hpt_run *run)
             return false;
     }
     step.args = record->args;
-    return hpt_worlds_allow(run->worlds, &step);
+    return hpt_worlds_allow(run->worlds, &step) &&
+           hpt_worlds_permit(run->worlds, run->scope.machine, &step);
 }
 
 static void update_instances(hpt_run *run, int at)
@@ -141,15 +146,52 @@ static void tally(hpt_run *run, hpt_entry *entry, hpt_outcome outcome)
     }
 }
 
+/* No run has more, so that few are needed in all. */
+#define MOST_LEASES 2
+
+static bool is_beyond_means(const hpt_run *run, const hpt_entry *entry, int branch)
+{
+    if (branch && entry->creates && run->sequence->book->budgeted)
+        return true;
+    return run->means == HPT_MEANS_FRUGAL &&
+           (hpt_entry_is_costly(run->sequence->book, entry) ||
+            (entry->leasable && run->leases && run->leases->len >= MOST_LEASES));
+}
+
+/* Gets what a step creates from a lease or from the budget. */
+static bool pay_for(hpt_run *run, const hpt_record *record)
+{
+    if (record->leased)
+        return hpt_lease_take(run, record->entry, record->label);
+    if (!record->entry->creates || run->means == HPT_MEANS_OWN)
+        return true;
+    bool is_paid = hpt_budget_take(run->scope.session, run->scope.phase);
+    run->creations += is_paid;
+    return is_paid;
+}
+
+static void settle_up(hpt_run *run, const hpt_record *record, hpt_outcome outcome)
+{
+    if (record->leased) {
+        hpt_lease_conclude(run, outcome);
+    } else if (record->entry->creates && run->means != HPT_MEANS_OWN &&
+               (outcome == HPT_REFUSED || (outcome == HPT_SKIP && !run->over))) {
+        hpt_budget_refund(run->scope.session, run->scope.phase);
+        run->creations--;
+    }
+}
+
 /* Adds a step that is ready to be called, or returns NULL if it cannot apply. */
 static hpt_record *add_step(hpt_run *run, const hpt_record *plan, int branch)
 {
     if (!run->over && hpt_session_stopped(run->scope.session))
         hpt_run_abandon(run, "interrupted");
-    if (run->over || g_atomic_pointer_get(&plan->entry->skipped) || !has_instances(run, plan))
+    if (run->over || g_atomic_pointer_get(&plan->entry->skipped) || !has_instances(run, plan) ||
+        is_beyond_means(run, plan->entry, branch))
         return NULL;
     hpt_record *record = hpt_sequence_add(run->sequence, plan);
     record->branch = branch;
+    record->leased = plan->entry->leasable && run->means >= HPT_MEANS_LEASES;
     if (!prepare(run)) {
         hpt_sequence_drop_last(run->sequence);
         return NULL;
@@ -179,8 +221,14 @@ bool hpt_run_step(hpt_run *run, const hpt_record *plan)
     hpt_record *record = add_step(run, plan, 0);
     if (!record)
         return false;
+    if (!pay_for(run, record)) {
+        run->was_short = true;
+        take_back(run, at);
+        return false;
+    }
     hpt_step step = hpt_sequence_step(run->sequence, at);
     hpt_outcome outcome = hpt_play(run, record, &step);
+    settle_up(run, record, outcome);
     if (outcome == HPT_SKIP) {
         take_back(run, at);
         return false;

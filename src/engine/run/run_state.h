@@ -11,6 +11,14 @@ typedef enum hpt_instance_state {
     HPT_INSTANCE_DELETED,
 } hpt_instance_state;
 
+/* How a run of a budgeted machine comes by its expensive instances. */
+typedef enum hpt_means {
+    HPT_MEANS_OWN,    /* it makes them all, outside the budget, as a replay does */
+    HPT_MEANS_FRESH,  /* it makes them all, within the budget */
+    HPT_MEANS_LEASES, /* it leases those that can be leased, and makes the others */
+    HPT_MEANS_FRUGAL, /* it leases a few, and plays no costly rule */
+} hpt_means;
+
 typedef struct hpt_run {
     hpt_scope scope;
     hpt_sequence *sequence; /* the steps played so far */
@@ -19,6 +27,10 @@ typedef struct hpt_run {
     hpt_random *random; /* borrowed. Set while exploring, which is when the rules are tallied */
     const char *sought; /* borrowed: the signature that a run of known steps is to show, or NULL */
     bool draws_simplest;
+    hpt_means means;
+    GPtrArray *leases;  /* see leases.h; NULL while it has none */
+    unsigned creations; /* that it has taken from the budget */
+    bool was_short;     /* a step was left out for lack of them */
     bool gathers; /* it puts its side faults and questions by: it explores, or follows a lead */
 
     bool unsure; /* some write had an unknown outcome */

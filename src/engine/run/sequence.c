@@ -85,7 +85,8 @@ hpt_sequence *hpt_sequence_select(const hpt_sequence *sequence, const int *order
 hpt_step hpt_sequence_step(const hpt_sequence *sequence, int at)
 {
     const hpt_record *record = &sequence->steps[at];
-    hpt_step step = {record->entry->rule, record->args, .makes = record->label};
+    hpt_step step = {record->entry->rule, record->args, .makes = record->label,
+                     .leased = record->leased};
     for (int use = 0; use < record->entry->use_count; use++)
         step.uses[use] = sequence->steps[record->refs[use]].label;
     return step;
@@ -119,11 +120,43 @@ static int compare_records(const hpt_record *a, const hpt_record *b)
                                   : !a->chosen - !b->chosen;
 }
 
+hpt_sequence *hpt_sequence_keeping(const hpt_sequence *from, const bool *keep)
+{
+    g_autofree int *order = g_new(int, from->count);
+    int count = 0;
+    for (int i = 0; i < from->count; i++)
+        if (keep[i])
+            order[count++] = i;
+    return hpt_sequence_select(from, order, count);
+}
+
+unsigned hpt_sequence_cost(const hpt_sequence *sequence, bool on_leases)
+{
+    unsigned cost = 0;
+    for (int i = 0; i < sequence->count; i++) {
+        const hpt_record *step = &sequence->steps[i];
+        cost += step->entry->creates && !(on_leases && step->entry->leasable);
+        cost += on_leases && step->entry->rule->consumes &&
+                sequence->steps[step->refs[step->entry->use_count - 1]].entry->leasable;
+    }
+    return cost;
+}
+
+bool hpt_sequence_was_leased(const hpt_sequence *sequence)
+{
+    for (int i = 0; i < sequence->count; i++)
+        if (sequence->steps[i].leased)
+            return true;
+    return false;
+}
+
 int hpt_sequence_compare(const hpt_sequence *a, const hpt_sequence *b)
 {
     int order = a->count - b->count;
     for (int i = 0; a->count == b->count && i < a->count; i++)
         order += (a->steps[i].branch > 0) - (b->steps[i].branch > 0);
+    if (!order && a->book->budgeted)
+        order = (int)hpt_sequence_cost(a, true) - (int)hpt_sequence_cost(b, true);
     for (int i = 0; !order && i < a->count; i++)
         order = compare_records(&a->steps[i], &b->steps[i]);
     return order;

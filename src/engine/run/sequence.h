@@ -17,6 +17,7 @@ typedef struct hpt_record {
     bool redraw;         /* draw the arguments from `chosen` again, with the model of the run */
     json_t *seen;        /* the observation, once it has run */
     const char *service; /* borrowed: the last that it wrote to, or else read from; or NULL */
+    bool leased;         /* what it produced, when it last ran, was on lease */
     int number;          /* in its label, counted from 1 in each bundle */
     const char *label;   /* of what it produces (interned); set by hpt_sequence_add() */
 } hpt_record;
@@ -48,7 +49,19 @@ hpt_step hpt_sequence_step(const hpt_sequence *sequence, int at);
 /* Draws step `at`'s arguments and choice sequence anew. False if the draw was discarded. */
 bool hpt_sequence_draw(hpt_sequence *sequence, int at, hpt_choices *choices, const json_t *model);
 
-/* Negative when `a` is simpler: fewer steps, fewer in races, then rules, references, choices. */
+/* The steps (new) that `keep` marks, less those that would dangle. */
+hpt_sequence *hpt_sequence_keeping(const hpt_sequence *from, const bool *keep);
+
+/* How many expensive instances a run of it makes or uses up, with leases or without. */
+unsigned hpt_sequence_cost(const hpt_sequence *sequence, bool on_leases);
+
+/* Whether a step of it ran on a lease. */
+bool hpt_sequence_was_leased(const hpt_sequence *sequence);
+
+/*
+ * Negative when `a` is simpler: fewer steps, fewer in races, fewer creations if those are budgeted,
+ * then rules, references, choices.
+ */
 int hpt_sequence_compare(const hpt_sequence *a, const hpt_sequence *b);
 
 /* Whether step `at` refers to step `producer`. */

@@ -52,6 +52,8 @@ hpt_rulebook *hpt_session_book(hpt_session *session, const hpt_machine *machine,
     hpt_rulebook *book = hpt_rulebook_new(machine, error);
     if (book)
         g_ptr_array_add(session->books, book);
+    for (int i = 0; book && session->options.limits_creates && i < book->count; i++)
+        book->budgeted |= book->entries[i].creates;
     return book;
 }
 

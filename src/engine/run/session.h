@@ -20,6 +20,7 @@ typedef struct hpt_options {
     const json_t *deadlines;  /* seconds by view; "default" is for the views that it lacks */
     bool limits_creates;      /* see budget.h */
     unsigned max_creates;
+    double lease_seconds; /* after which no run on leases begins; 0 is no limit */
 } hpt_options;
 
 /* Microseconds. */
@@ -62,8 +63,9 @@ typedef struct hpt_session {
     int told_time_up; /* atomic */
     GMutex lock;      /* for the rest */
     hpt_redactor *secrets;
-    GHashTable *lags;      /* view to hpt_lag */
-    unsigned creations[2]; /* while exploring, and while shrinking: see budget.h */
+    GHashTable *lags;          /* view to hpt_lag */
+    struct hpt_leases *leases; /* see leases.h; NULL until they are first needed */
+    unsigned creations[2];     /* while exploring, and while shrinking: see budget.h */
 } hpt_session;
 
 /* A session on the real clock. What the options point to is borrowed. */

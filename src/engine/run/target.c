@@ -21,6 +21,7 @@ void hpt_scope_init(hpt_scope *scope, hpt_session *session, const hpt_machine *m
     scope->ids = json_object();
     scope->old_ids = json_array();
     scope->secrets = json_object();
+    scope->borrowed = json_object();
     scope->drawn = json_array();
 }
 
@@ -30,6 +31,7 @@ void hpt_scope_clear(hpt_scope *scope)
     json_decref(scope->ids);
     json_decref(scope->old_ids);
     json_decref(scope->secrets);
+    json_decref(scope->borrowed);
     json_decref(scope->drawn);
     g_mutex_clear(&scope->lock);
 }
@@ -48,7 +50,8 @@ json_t *hpt_scope_inbound(hpt_scope *scope, const json_t *seen)
     HPT_LOCKED(scope);
     if (!scope->named)
         return hpt_json_ref(seen);
-    json_auto_t *labelled = hpt_json_replace(seen, scope->of_instances, "");
+    json_auto_t *own = hpt_json_replace_all(seen, scope->borrowed),
+                *labelled = hpt_json_replace(own, scope->of_instances, "");
     return hpt_namespace_replace(labelled, scope->of_arguments, HPT_NAMESPACE);
 }
 

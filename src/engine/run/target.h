@@ -26,7 +26,8 @@ typedef struct hpt_scope {
 
     GMutex lock; /* for the rest: the calls of a race run at the same time */
     json_t *names, *ids, *old_ids, *secrets;
-    json_t *drawn; /* the arguments of its steps so far, as they were sent */
+    json_t *borrowed; /* the name that each leased instance has, to the one that the run gives it */
+    json_t *drawn;    /* the arguments of its steps so far, as they were sent */
     uint64_t requests;
     bool in_flight; /* a write timed out, and may still land at any time */
 } hpt_scope;

@@ -59,3 +59,11 @@ bool hpt_worlds_allow(const json_t *worlds, const hpt_step *step)
             return false;
     return true;
 }
+
+bool hpt_worlds_permit(const json_t *worlds, const hpt_machine *machine, const hpt_step *step)
+{
+    for (size_t i = 0; machine->permits && i < json_array_size(worlds); i++)
+        if (!machine->permits(json_array_get(worlds, i), step))
+            return false;
+    return true;
+}

@@ -24,4 +24,7 @@ hpt_verdict hpt_worlds_check(json_t *worlds, const hpt_step *step, const json_t 
 /* Whether the step's precondition holds in every world. */
 bool hpt_worlds_allow(const json_t *worlds, const hpt_step *step);
 
+/* The same for the precondition that a machine has for all its rules. */
+bool hpt_worlds_permit(const json_t *worlds, const hpt_machine *machine, const hpt_step *step);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "engine/shrink/shrinker.h"
 
+void hpt_shrink_by_model(hpt_shrinker *shrinker);
 void hpt_shrink_to_dependencies(hpt_shrinker *shrinker);
 void hpt_shrink_races(hpt_shrinker *shrinker);
 void hpt_shrink_steps(hpt_shrinker *shrinker);

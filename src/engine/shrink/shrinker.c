@@ -1,10 +1,20 @@
 #include "engine/shrink/shrinker.h"
 
+#include "engine/run/budget.h"
 #include "engine/run/read_back.h"
 #include "engine/run/worlds.h"
 #include "util/json.h"
 
 #define MOST_RUNS 5000 /* for one finding */
+
+/* Of the creations for shrinking, one finding gets a third, and at least so many. */
+#define FEWEST_CREATIONS 10
+#define MOST_COSTLY_EDITS 3
+/* Shrinking ends after candidates of so many steps in all were too costly to run, one after
+ * another. */
+#define MOST_FORGONE 20000
+#define READABLE_STEPS 10
+#define MOST_LOST_LEASES 2
 
 /* A node of the tree of all prefixes that were run. Its key is its parent and its last step. */
 typedef struct prefix {
@@ -19,6 +29,7 @@ void hpt_shrinker_init(hpt_shrinker *shrinker)
     shrinker->give_up = hpt_session_now(shrinker->session) + (int64_t)(seconds * G_USEC_PER_SEC);
     shrinker->most_runs = MOST_RUNS;
     shrinker->most_requests = G_MAXUINT64;
+    shrinker->most_creations = MAX(FEWEST_CREATIONS, shrinker->session->options.max_creates / 3);
     shrinker->tries = 1;
     shrinker->claimed = json_copy(shrinker->finding->failure->divergence);
     shrinker->hurried = true;
@@ -54,9 +65,42 @@ const char *hpt_shrinker_obstacle(const hpt_shrinker *shrinker)
 bool hpt_shrinker_spent(const hpt_shrinker *shrinker)
 {
     return hpt_shrinking_has_ended(shrinker->session) || hpt_shrinker_obstacle(shrinker) ||
+           shrinker->forgone >= MOST_FORGONE ||
            shrinker->finding->shrink_runs >= shrinker->most_runs ||
            shrinker->finding->shrink_requests >= shrinker->most_requests ||
            hpt_session_now(shrinker->session) > shrinker->give_up;
+}
+
+static unsigned cost_of(const hpt_shrinker *shrinker, const hpt_sequence *sequence)
+{
+    return sequence->book->budgeted ? hpt_sequence_cost(sequence, !shrinker->is_fresh) : 0;
+}
+
+bool hpt_shrinker_is_costly(const hpt_shrinker *shrinker)
+{
+    return cost_of(shrinker, HPT_BEST(shrinker));
+}
+
+static unsigned creations_left(const hpt_shrinker *shrinker)
+{
+    /* A trace that is still too long to read is worth more. */
+    unsigned most = shrinker->most_creations * (HPT_BEST(shrinker)->count > READABLE_STEPS ? 2 : 1);
+    return MIN(most - MIN(shrinker->finding->shrink_creations, most),
+               hpt_budget_left(shrinker->session, HPT_PHASE_SHRINKING));
+}
+
+bool hpt_shrinker_can_repeat(hpt_shrinker *shrinker)
+{
+    return cost_of(shrinker, HPT_BEST(shrinker)) <= creations_left(shrinker);
+}
+
+/* Enough must be left to confirm on fresh instances what showed on leases. */
+static bool can_afford(const hpt_shrinker *shrinker, const hpt_sequence *candidate)
+{
+    unsigned cost = cost_of(shrinker, candidate), fresh = hpt_sequence_cost(candidate, false);
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    unsigned owed = hpt_sequence_was_leased(best) ? hpt_sequence_cost(best, false) : 0;
+    return !cost || cost + MAX(cost < fresh ? fresh : 0, owed) <= creations_left(shrinker);
 }
 
 static bool is_ours(const hpt_shrinker *shrinker, const hpt_failure *failure)
@@ -66,13 +110,18 @@ static bool is_ours(const hpt_shrinker *shrinker, const hpt_failure *failure)
            (hpt_failure_explains(failure, best) || hpt_failure_is_same_damage(failure, best));
 }
 
+static void replace_best(hpt_shrinker *shrinker, hpt_failure *failure)
+{
+    hpt_failure_free(shrinker->finding->failure);
+    shrinker->finding->failure = failure;
+    g_clear_pointer(&shrinker->models, hpt_json_free);
+}
+
 void hpt_shrinker_adopt(hpt_shrinker *shrinker, hpt_failure *failure)
 {
     if (!is_ours(shrinker, failure))
         g_hash_table_remove_all(shrinker->tried);
-    hpt_failure_free(shrinker->finding->failure);
-    shrinker->finding->failure = failure;
-    g_clear_pointer(&shrinker->models, hpt_json_free);
+    replace_best(shrinker, failure);
     shrinker->gains++;
     shrinker->improved(shrinker);
 }
@@ -103,6 +152,8 @@ static hpt_run *begin_run(hpt_shrinker *shrinker)
     run->sought = g_intern_string(hpt_failure_signature(shrinker->finding->failure));
     if (shrinker->hurried)
         run->scope.hurried_view = shrinker->finding->failure->expired_view;
+    if (shrinker->is_fresh)
+        run->means = HPT_MEANS_FRESH;
     return run;
 }
 
@@ -112,6 +163,7 @@ static void end_run(hpt_shrinker *shrinker, hpt_run *run)
     shrinker->finding->shrink_requests += run->scope.requests;
     shrinker->finding->shrink_steps += (uint64_t)run->sequence->count;
     shrinker->finding->shrink_runs++;
+    shrinker->finding->shrink_creations += run->creations;
     /* Hurry can make a slow value look late or lost. That is no finding of its own. */
     const hpt_failure *failure = run->failure;
     if (failure && run->scope.hurried_view && !is_ours(shrinker, failure) &&
@@ -131,8 +183,18 @@ static void queue_other(hpt_shrinker *shrinker, hpt_run *run)
 static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, prefix **nodes)
 {
     g_autoptr(hpt_run) run = begin_run(shrinker);
+    /* There may be no creation left to confirm it, so a costly run should stand by itself. */
+    unsigned cost = cost_of(shrinker, candidate);
+    if (cost)
+        run->scope.hurried_view = NULL;
+    if (cost && cost == hpt_sequence_cost(candidate, false))
+        run->means = HPT_MEANS_FRESH;
     int played = hpt_run_sequence(run, candidate);
     end_run(shrinker, run);
+    shrinker->forgone = 0;
+    /* The bug itself may keep leases from being reset, and then they save nothing. */
+    shrinker->lost_leases += run->creations > cost;
+    shrinker->is_fresh |= shrinker->lost_leases > MOST_LOST_LEASES;
     bool ours = is_ours(shrinker, run->failure);
     /* A write that got lost may have hidden the failure, so the candidate gets another run. */
     if (!run->failure && run->unsure && played && !nodes[played - 1]->excused) {
@@ -155,6 +217,8 @@ static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, pref
         hpt_shrinker_adopt(shrinker, g_steal_pointer(&run->failure));
     else if (!ours)
         queue_other(shrinker, run);
+    else if (shrinker->is_fresh && hpt_sequence_was_leased(HPT_BEST(shrinker)))
+        replace_best(shrinker, g_steal_pointer(&run->failure));
     else if (!shrinker->hurried) /* Its message has the real deadline. */
         json_object_update(shrinker->finding->failure->divergence, run->failure->divergence);
     return ours;
@@ -187,6 +251,16 @@ static bool has_race(const hpt_sequence *sequence)
     return false;
 }
 
+static bool has_same_rules(const hpt_sequence *a, const hpt_sequence *b)
+{
+    for (int i = 0; i < a->count; i++)
+        if (a->steps[i].entry != b->steps[i].entry ||
+            memcmp(a->steps[i].refs, b->steps[i].refs,
+                   sizeof(int) * (size_t)a->steps[i].entry->use_count) != 0)
+            return false;
+    return true;
+}
+
 bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate)
 {
     g_autoptr(hpt_sequence) owned G_GNUC_UNUSED = candidate;
@@ -206,8 +280,16 @@ bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate)
         adopt_choices(shrinker, candidate);
         return true;
     }
+    /* A creation is spent on a shorter or cheaper sequence, and only seldom on a prettier one. */
+    unsigned cost = cost_of(shrinker, candidate);
+    shrinker->forgone += cost ? (unsigned)candidate->count : 0;
+    if (cost && candidate->count == best->count && cost == cost_of(shrinker, best) &&
+        worth_running(shrinker, nodes, candidate->count) &&
+        (!has_same_rules(candidate, best) || shrinker->costly_edits++ >= MOST_COSTLY_EDITS))
+        return false;
     /* One more than `tries`, for a run that was inconclusive or excused. */
-    for (unsigned i = 0; i <= shrinker->tries && worth_running(shrinker, nodes, candidate->count);
+    for (unsigned i = 0; i <= shrinker->tries && worth_running(shrinker, nodes, candidate->count) &&
+                         can_afford(shrinker, candidate);
          i++)
         if (run_once(shrinker, candidate, nodes))
             break;
@@ -242,7 +324,8 @@ hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker)
     for (unsigned i = 0; !failure && i < runs; i++) {
         g_autoptr(hpt_sequence) serial = hpt_sequence_in_turn(HPT_BEST(shrinker), i % 2);
         /* Not hurried: a lost value has another signature here, and would be put down to hurry. */
-        g_autoptr(hpt_run) run = hpt_run_new_shrinking(shrinker->session, serial->book);
+        g_autoptr(hpt_run) run = begin_run(shrinker);
+        run->sought = run->scope.hurried_view = NULL;
         hpt_run_sequence(run, serial);
         hpt_run_read_back_all(run);
         end_run(shrinker, run);

@@ -23,6 +23,13 @@ struct hpt_shrinker {
     int64_t give_up; /* the time at which it stops trying */
     uint64_t most_runs, most_requests; /* or the cost at which it does */
 
+    /* Where creations are budgeted. */
+    unsigned most_creations; /* for this finding */
+    bool is_fresh;           /* its runs lease nothing */
+    unsigned costly_edits;   /* candidates that cost a creation, and only had other arguments */
+    unsigned lost_leases;    /* runs that had to make a lease */
+    unsigned forgone;        /* the steps of the costly candidates since the last that was run */
+
     json_t *claimed; /* the divergence whose signature the finding has claimed */
     GHashTable *tried;
     json_t *models; /* the model before each step of the best; made when needed */
@@ -52,6 +59,12 @@ bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate);
 
 /* Runs the best again. True if it failed as before. */
 bool hpt_shrinker_repeat(hpt_shrinker *shrinker);
+
+/* Whether each run of the best costs a creation, and those are budgeted. */
+bool hpt_shrinker_is_costly(const hpt_shrinker *shrinker);
+
+/* Whether the finding's creations, and the session's, are enough for a run of the best. */
+bool hpt_shrinker_can_repeat(hpt_shrinker *shrinker);
 
 /* Runs so many steps of the best, and then every read-back. Returns the failure (new) or NULL. */
 hpt_failure *hpt_shrinker_read_back(hpt_shrinker *shrinker, int steps);

@@ -5,12 +5,7 @@
 /* Tries the steps that `keep` marks, less those that would dangle. */
 static bool try_keeping(hpt_shrinker *shrinker, const hpt_sequence *from, const bool *keep)
 {
-    g_autofree int *order = g_new(int, from->count);
-    int count = 0;
-    for (int i = 0; i < from->count; i++)
-        if (keep[i])
-            order[count++] = i;
-    return hpt_shrinker_try(shrinker, hpt_sequence_select(from, order, count));
+    return hpt_shrinker_try(shrinker, hpt_sequence_keeping(from, keep));
 }
 
 /* Tries an edited copy of the best (taken) without one of its steps. */

@@ -54,6 +54,13 @@ static void append_block(const printer *self, json_t *object, const char *pointe
     }
 }
 
+char *hpt_commented_settings(const char *opening, json_t *settings, const json_t *evidence)
+{
+    printer self = {g_string_new(opening), evidence};
+    append_block(&self, settings, "", 0);
+    return g_string_free(self.out, FALSE);
+}
+
 /* Adds behaviours, by field, to those that a resource's settings accept. */
 static void accept_fields(json_t *resource, json_t *fields)
 {
@@ -105,7 +112,5 @@ char *hpt_learned_file(hpt_session *session, const hpt_lessons *lessons, const j
                 *evidence = hpt_session_redact(session, lessons->evidence);
     if (!json_object_size(shown))
         return NULL;
-    printer self = {g_string_new(preamble), evidence};
-    append_block(&self, shown, "", 0);
-    return g_string_free(self.out, FALSE);
+    return hpt_commented_settings(preamble, shown, evidence);
 }

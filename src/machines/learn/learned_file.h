@@ -11,4 +11,7 @@
  */
 char *hpt_learned_file(hpt_session *session, const hpt_lessons *lessons, const json_t *written);
 
+/* Any settings as such a file (new). `evidence` has an array of sentences for a JSON pointer. */
+char *hpt_commented_settings(const char *opening, json_t *settings, const json_t *evidence);
+
 #endif

@@ -97,7 +97,7 @@ static json_t *try_delete_index(hpt_target *target, const hpt_step *step)
 
 static json_t *try_search(hpt_target *target, const hpt_step *step)
 {
-    json_auto_t *request = json_object();
+    json_auto_t *request = json_pack("{s:s}", "q", "a");
     return hpt_proxy_search(target, NO_INDEX(target), request, key_of(target, step));
 }
 
@@ -117,10 +117,12 @@ static hpt_verdict check_access(json_t *model, const hpt_step *step, const json_
 {
     const char *key = step->uses[0], *needed = step->rule->data;
     int refusal = hpt_is_denial(hpt_status(seen)) ? hpt_status(seen) : 0;
+    /* No page says which of 401 and 403 a key gets. */
+    int expected = hpt_model_key_refusal(model, key, needed);
     hpt_verdict verdict = hpt_expect(
-        "/status", access_in_words(hpt_model_key_refusal(model, key, needed)),
+        "/status", access_in_words(expected && refusal ? refusal : expected),
         access_in_words(refusal), "this request should need a live key with %s scope", needed);
-    return hpt_not_yet_if(hpt_model_key_once_got(model, key, needed, refusal), verdict);
+    return hpt_not_yet_if(hpt_model_key_once_got(model, key, needed, refusal ? 401 : 0), verdict);
 }
 
 #define KEY_READ_BACKS "find_key try_status try_search try_delete_documents try_delete_index"
@@ -143,4 +145,4 @@ static const hpt_rule rules[] = {
 
 const hpt_machine hpt_api_keys_machine = {
     "api-keys", "create, list and revoke API keys; try their scopes on two services",
-    HPT_RULES(rules), HPT_MARQO_MODEL};
+    HPT_RULES(rules), HPT_MARQO_MODEL, .main_rules = "create_key"};

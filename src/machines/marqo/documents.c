@@ -4,6 +4,7 @@
 #include "clients/marqo/search_proxy.h"
 #include "machines/marqo/background.h"
 #include "machines/marqo/pools.h"
+#include "machines/marqo/proxy_requests.h"
 #include "machines/marqo/rules.h"
 #include "models/marqo/indexes.h"
 #include "models/marqo/proxy.h"
@@ -18,10 +19,10 @@ static json_t *create_store(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_store(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    bool created = hpt_model_create_index(model, hpt_subject(step), NULL) == 200;
-    if (created)
-        hpt_model_set_up_index(model, hpt_subject(step));
-    return hpt_then(hpt_check_write(model, step, seen, created ? 202 : 409),
+    int status = hpt_model_create_store(model, hpt_subject(step));
+    if (step->leased)
+        json_object_set_new(model, "has_leases", json_true());
+    return hpt_then(hpt_check_write(model, step, seen, status),
                     hpt_check_index_settled(seen, hpt_after_create));
 }
 
@@ -30,23 +31,27 @@ static const json_t *documents_of(const json_t *model, const hpt_step *step)
     return hpt_model_part(model, step->uses[0], "/documents");
 }
 
-static json_t *draw_documents(hpt_choices *choices, const json_t *known, bool whole)
+/* Services differ on a patch that has an id twice, so none has. */
+static json_t *draw_documents(hpt_choices *choices, const json_t *model, const json_t *known,
+                              bool whole)
 {
     json_t *documents = json_array();
-    for (hpt_list list = {.min = 1, .max = 6, .average = 3.5}; hpt_draw_more(choices, &list);)
-        json_array_append_new(documents, hpt_draw_document(choices, known, whole));
+    for (hpt_list list = {.min = 1, .max = 6, .average = 3.5}; hpt_draw_more(choices, &list);) {
+        json_auto_t *document = hpt_draw_document(choices, model, known, whole);
+        if (whole || !hpt_item_with(documents, "/_id", hpt_json_text(document, "/_id")))
+            json_array_append(documents, document);
+    }
     return json_pack("{s:o}", "documents", documents);
 }
 
-static json_t *draw_add(hpt_choices *choices, HPT_UNUSED const json_t *model,
-                        HPT_UNUSED const hpt_step *step)
+static json_t *draw_add(hpt_choices *choices, const json_t *model, HPT_UNUSED const hpt_step *step)
 {
-    return draw_documents(choices, NULL, true);
+    return draw_documents(choices, model, NULL, true);
 }
 
 static json_t *draw_patch(hpt_choices *choices, const json_t *model, const hpt_step *step)
 {
-    return draw_documents(choices, documents_of(model, step), false);
+    return draw_documents(choices, model, documents_of(model, step), false);
 }
 
 static json_t *draw_ids(hpt_choices *choices, const json_t *model, const hpt_step *step)
@@ -65,7 +70,7 @@ static const json_t *items_of(const hpt_step *step)
 static json_t *add_documents(hpt_target *target, const hpt_step *step)
 {
     const char *index = hpt_first(target, step);
-    return hpt_await_job(target, index, hpt_proxy_add_documents(target, index, items_of(step)));
+    return hpt_await_job(target, index, hpt_add_documents(target, index, items_of(step)));
 }
 
 static json_t *patch_documents(hpt_target *target, const hpt_step *step)
@@ -146,8 +151,7 @@ static json_t *as_written(const json_t *documents)
 
 static json_t *get_documents(hpt_target *target, const hpt_step *step)
 {
-    json_auto_t *ids = hpt_all_document_ids();
-    return hpt_proxy_get_documents(target, hpt_first(target, step), ids);
+    return hpt_get_drawn_documents(target, hpt_first(target, step));
 }
 
 static json_t *documents_to_get(const json_t *scene, HPT_UNUSED const json_t *args,
@@ -175,7 +179,8 @@ static hpt_verdict check_get(json_t *model, const hpt_step *step, const json_t *
 /* The console sees past aliases and cutovers. */
 static json_t *own_documents(hpt_target *target, const hpt_step *step)
 {
-    return hpt_controller_search(target, hpt_first(target, step), 100);
+    return hpt_with_drawn_image(target,
+                                hpt_controller_search(target, hpt_first(target, step), 100));
 }
 
 static hpt_verdict check_own(json_t *model, const hpt_step *step, const json_t *seen)
@@ -212,6 +217,12 @@ static hpt_verdict check_count(json_t *model, const hpt_step *step, const json_t
 static json_t *count_jobs(hpt_target *target, const hpt_step *step)
 {
     return hpt_proxy_list_jobs(target, hpt_first(target, step));
+}
+
+/* Nothing clears the jobs of a lease's earlier runs. */
+static bool when_no_leases(const json_t *model, HPT_UNUSED const hpt_step *step)
+{
+    return !json_object_get(model, "has_leases");
 }
 
 static hpt_verdict check_jobs(json_t *model, const hpt_step *step, const json_t *seen)
@@ -268,12 +279,12 @@ static json_t *draw_browse(hpt_choices *choices, HPT_UNUSED const json_t *model,
 
 static json_t *search(hpt_target *target, const hpt_step *step)
 {
-    return hpt_proxy_search(target, hpt_first(target, step), step->args, NULL);
+    return hpt_send_search(target, hpt_first(target, step), step->args);
 }
 
 static json_t *browse(hpt_target *target, const hpt_step *step)
 {
-    return hpt_proxy_browse(target, hpt_first(target, step), step->args);
+    return hpt_send_browse(target, hpt_first(target, step), step->args);
 }
 
 static hpt_verdict check_hits(json_t *model, const hpt_step *step, const json_t *seen)
@@ -289,7 +300,7 @@ static hpt_verdict check_hits(json_t *model, const hpt_step *step, const json_t 
 
 static const hpt_rule rules[] = {
     {"create_store", NULL, create_store, check_store, .produces = "index", .expensive = true,
-     .alone = true},
+     .alone = true, .leasable = true},
     /* Most rules show little on an empty index, so its first documents are likely to come soon. */
     {"stock", draw_add, add_documents, check_add, .suits = when_empty_store, .uses = "index",
      .takes = "documents:array", .weight = 100, .touches = DOCUMENT_READ_BACKS},
@@ -306,7 +317,8 @@ static const hpt_rule rules[] = {
     {"own_documents", NULL, own_documents, check_own, .suits = when_any_store, .uses = "index",
      .probe = true},
     {"count_documents", NULL, count_documents, check_count, .uses = "index", .probe = true},
-    {"count_jobs", NULL, count_jobs, check_jobs, .uses = "index", .probe = true, .alone = true},
+    {"count_jobs", NULL, count_jobs, check_jobs, when_no_leases, .uses = "index", .probe = true,
+     .alone = true},
     /* Hits lag in two views, and merchandising is by far the slower. */
     {"search", draw_search, search, check_hits, .uses = "index",
      .takes = "q:string? profileId:string? " PAGE_ARGUMENTS, .weight = 15, .probe = true,
@@ -320,5 +332,6 @@ static const hpt_rule rules[] = {
 static const hpt_loan loans[] = {{&hpt_indexes_machine, "delete_index"}};
 
 const hpt_machine hpt_documents_machine = {
-    "documents", "add, replace, patch, delete, get and filter documents; follow their jobs",
-    HPT_RULES(rules), HPT_LOANS(loans), HPT_MARQO_MODEL};
+    "documents",      "add, replace, patch, delete, get and filter documents; follow their jobs",
+    HPT_RULES(rules), HPT_LOANS(loans),
+    HPT_MARQO_MODEL,  .main_rules = "add_documents get_documents search"};

@@ -1,9 +1,9 @@
 /* Forks, known by their targets: what they copy, what stays apart, where reads and writes go. */
 #include "models/marqo/forks.h"
 #include "clients/marqo/admin_lambda.h"
-#include "clients/marqo/search_proxy.h"
 #include "machines/marqo/background.h"
 #include "machines/marqo/pools.h"
+#include "machines/marqo/proxy_requests.h"
 #include "machines/marqo/rules.h"
 #include "models/marqo/documents.h"
 #include "models/marqo/indexes.h"
@@ -36,10 +36,10 @@ static hpt_verdict check_taken(json_t *model, const hpt_step *step, const json_t
     return hpt_refusal_is_the_aim(check_fork(model, step, seen));
 }
 
-static json_t *draw_document(hpt_choices *choices, HPT_UNUSED const json_t *model,
+static json_t *draw_document(hpt_choices *choices, const json_t *model,
                              HPT_UNUSED const hpt_step *step)
 {
-    return json_pack("{s:[o]}", "documents", hpt_draw_document(choices, NULL, true));
+    return json_pack("{s:[o]}", "documents", hpt_draw_document(choices, model, NULL, true));
 }
 
 /* The write goes out during the copy, which is when a fork is most likely to miss it. */
@@ -47,8 +47,7 @@ static json_t *fork_and_add(hpt_target *target, const hpt_step *step)
 {
     const char *source = hpt_first(target, step);
     json_t *response = hpt_admin_create_fork(target, source, hpt_name(target, step->makes));
-    json_t *write =
-        hpt_proxy_add_documents(target, source, json_object_get(step->args, "documents"));
+    json_t *write = hpt_add_documents(target, source, json_object_get(step->args, "documents"));
     json_auto_t *forked = hpt_await_fork(target, source, step->makes, response);
     json_auto_t *later = json_pack("[o*]", hpt_await_job(target, source, write));
     return hpt_observation((hpt_result){forked, later});
@@ -121,8 +120,9 @@ static hpt_verdict check_move(json_t *model, const hpt_step *step, const json_t 
 static hpt_verdict check_illegal(json_t *model, const hpt_step *step, const json_t *seen)
 {
     int status = hpt_model_try_move(model, step->uses[0], move_of(step));
-    return hpt_refusal_is_the_aim(
-        hpt_expect_status(seen, status, "the fork's status should rule out %s", move_of(step)));
+    g_autofree char *message =
+        g_strdup_printf("the fork's status should rule out %s", move_of(step));
+    return hpt_refusal_is_the_aim(hpt_expect_like(seen, status, message));
 }
 
 static json_t *get_fork(hpt_target *target, const hpt_step *step)
@@ -132,6 +132,8 @@ static json_t *get_fork(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_get(json_t *model, const hpt_step *step, const json_t *seen)
 {
+    if (!hpt_model_fork(model, step->uses[0]) && hpt_model_may_show_erased(model, step->uses[0]))
+        hpt_model_cannot_say(model);
     return hpt_check_read(seen, "/body/status", fork_status(hpt_model_fork(model, step->uses[0])),
                           fork_status(json_object_get(seen, "body")), "a fork's status");
 }
@@ -143,9 +145,12 @@ static json_t *list_forks(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t *seen)
 {
+    if (hpt_model_may_show_erased(model, step->uses[0]))
+        hpt_model_cannot_say(model);
     return hpt_check_read(
         seen, "/body/items",
-        hpt_when_live(model, step) ? hpt_model_forks_of(model, step->uses[0]) : NULL,
+        hpt_model_record(model, step->uses[0], "") ? hpt_model_forks_of(model, step->uses[0])
+                                                   : NULL,
         hpt_fields_of_each(hpt_json_at(seen, "/body/items"), "target_index_name status"),
         "an index's forks");
 }
@@ -181,10 +186,11 @@ static const hpt_loan loans[] = {
     {&hpt_indexes_machine, "create_index delete_index create_again get_status"},
     {&hpt_query_configs_machine, "add_config delete_config list_configs"},
     {&hpt_settings_machine, "set_up update_settings get_settings"},
-    {&hpt_documents_machine,
-     "stock add_documents patch_documents delete_documents get_documents own_documents"},
+    {&hpt_documents_machine, "create_store stock add_documents patch_documents delete_documents "
+                             "get_documents own_documents"},
 };
 
 const hpt_machine hpt_forks_machine = {
-    "forks", "fork indexes, write to both ends, cut over, roll back, abort and clean up",
-    HPT_RULES(rules), HPT_LOANS(loans), HPT_MARQO_MODEL};
+    "forks",          "fork indexes, write to both ends, cut over, roll back, abort and clean up",
+    HPT_RULES(rules), HPT_LOANS(loans),
+    HPT_MARQO_MODEL,  .main_rules = "fork"};

@@ -11,8 +11,8 @@ static json_t *draw_trigger(hpt_choices *choices, const json_t *model, const hpt
     json_auto_t *known = hpt_json_pluck(views, "/trigger");
     json_t *args = json_pack("{s:o}", "trigger", hpt_draw_query(choices, known));
     const char *trigger = hpt_json_text(args, "/trigger");
-    bool browsed =
-        hpt_view_for(views, "collection", trigger) && !hpt_view_for(views, "search", trigger);
+    bool browsed = hpt_view_for(views, "collection", trigger, false) &&
+                   !hpt_view_for(views, "search", trigger, false);
     if (hpt_draw_bool(choices, 0.2) != browsed)
         json_object_set_new(args, "context", json_string("collection"));
     return args;
@@ -77,9 +77,9 @@ static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t 
 static json_t *delete_view(hpt_target *target, const hpt_step *step)
 {
     json_auto_t *list = list_views(target, step);
-    const json_t *view =
-        hpt_view_for(hpt_json_at(list, "/body/results"), hpt_view_context(step->args),
-                     hpt_json_text(step->args, "/trigger"));
+    const json_t *view = hpt_view_for(
+        hpt_json_at(list, "/body/results"), hpt_view_context(step->args),
+        hpt_json_text(step->args, "/trigger"), hpt_triggers_are_exact(hpt_premises_of(target)));
     const char *id = hpt_json_text(view, "/id");
     return hpt_controller_delete_view(target, hpt_first(target, step), *id ? id : HPT_UNKNOWN_ID);
 }
@@ -150,5 +150,6 @@ static const hpt_loan loans[] = {
 };
 
 const hpt_machine hpt_merchandising_machine = {
-    "merchandising", "save and delete views and synonyms; see pins and exclusions in search",
-    HPT_RULES(rules), HPT_LOANS(loans), HPT_MARQO_MODEL};
+    "merchandising",  "save and delete views and synonyms; see pins and exclusions in search",
+    HPT_RULES(rules), HPT_LOANS(loans),
+    HPT_MARQO_MODEL,  .main_rules = "save_view search"};

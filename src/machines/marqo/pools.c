@@ -1,5 +1,7 @@
 #include "machines/marqo/pools.h"
 
+#include "clients/marqo/services.h"
+#include "models/marqo/assumptions.h"
 #include "models/marqo/text.h"
 
 #include <glib.h>
@@ -16,7 +18,7 @@ static const char *const queries[] = {
 static const char *const document_ids[] = {"a", "b", "c", "d", "A", "ab", "1", "é/ 靴"};
 
 static const char *const terms[] = {
-    "color:red",         "price:[10 TO *]",     "price:[* TO 10]", "_id:a",
+    "color:red",         "price:[10 TO *]",     "price:[* TO 10]", "_id:b",
     "color:(navy blue)", "price:[10 TO 19.99]", "price:0",         "productCollections:a",
     "onSale:true",       "stock:[0 TO 0]",
 };
@@ -119,7 +121,7 @@ json_t *hpt_draw_profile_id(hpt_choices *choices)
 
 json_t *hpt_draw_collection(hpt_choices *choices)
 {
-    static const char *const names[] = {"a", "b", "A", "ab"};
+    static const char *const names[] = {"a", "b", "é", "ab"};
     return json_string(draw_skewed(choices, names, HPT_COUNT(names)));
 }
 
@@ -152,7 +154,8 @@ static json_t *draw_collections(hpt_choices *choices)
     return collections;
 }
 
-json_t *hpt_draw_document(hpt_choices *choices, const json_t *documents, bool whole)
+json_t *hpt_draw_document(hpt_choices *choices, const json_t *model, const json_t *documents,
+                          bool whole)
 {
     static const char *const titles[] = {"a", "Red shoes", "Café \"靴\" 👟"};
     static const char *const colors[] = {"red", "navy blue", "Red"};
@@ -160,14 +163,15 @@ json_t *hpt_draw_document(hpt_choices *choices, const json_t *documents, bool wh
     json_t *title = json_string(HPT_ONE_OF(choices, titles)), *price = draw_price(choices);
     if (whole) {
         json_object_set_new(document, "productTitle", title);
-        json_object_set_new(document, "variantImageUrl", json_string("https://img.invalid/a.png"));
+        json_object_set_new(document, "variantImageUrl", json_string(HPT_NO_IMAGE));
         json_object_set_new(document, "price", price);
     } else {
         hpt_maybe_set(choices, 0.3, document, "productTitle", title);
         hpt_maybe_set(choices, 0.6, document, "price", price);
     }
+    size_t shades = HPT_COUNT(colors) - hpt_model_knows(model, HPT_FILTER_CASE, HPT_UNKNOWN);
     hpt_maybe_set(choices, 0.5, document, "color",
-                  json_string(draw_skewed(choices, colors, HPT_COUNT(colors))));
+                  json_string(draw_skewed(choices, colors, shades)));
     hpt_maybe_set(choices, 0.6, document, "productCollections", draw_collections(choices));
     hpt_maybe_set(choices, 0.2, document, "stock", json_integer(hpt_draw_int(choices, 0, 2)));
     hpt_maybe_set(choices, 0.2, document, "onSale", json_boolean(hpt_draw_bool(choices, 0.5)));

@@ -27,7 +27,8 @@ json_t *hpt_draw_known_id(hpt_choices *choices, const json_t *documents);
 json_t *hpt_all_document_ids(void);
 
 /* A document with all the required fields or, for a patch, with any. */
-json_t *hpt_draw_document(hpt_choices *choices, const json_t *documents, bool whole);
+json_t *hpt_draw_document(hpt_choices *choices, const json_t *model, const json_t *documents,
+                          bool whole);
 
 /* Sets a field to a value (taken) with some probability. The value is drawn either way. */
 void hpt_maybe_set(hpt_choices *choices, double probability, json_t *object, const char *field,

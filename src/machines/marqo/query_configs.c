@@ -62,9 +62,12 @@ static char *look_up(hpt_target *target, const hpt_step *step)
     return g_strdup(*hpt_json_text(config, "/id") ? hpt_json_text(config, "/id") : HPT_UNKNOWN_ID);
 }
 
-static hpt_verdict check_echo(const json_t *sent, const json_t *seen)
+static hpt_verdict check_echo(const json_t *model, const hpt_step *step, const json_t *sent,
+                              const json_t *seen)
 {
-    return hpt_expect("/body", hpt_fields(sent, HPT_CONFIG_FIELDS),
+    const json_t *stored = hpt_config_for(hpt_model_part(model, step->uses[0], "/configs"),
+                                          hpt_json_text(sent, "/query"));
+    return hpt_expect("/body", hpt_fields(stored, HPT_CONFIG_FIELDS),
                       hpt_fields(json_object_get(seen, "body"), HPT_CONFIG_FIELDS),
                       "a query config should be kept as it was sent");
 }
@@ -77,7 +80,8 @@ static json_t *add_config(hpt_target *target, const hpt_step *step)
 static hpt_verdict check_add(json_t *model, const hpt_step *step, const json_t *seen)
 {
     int status = hpt_model_create_config(model, step->uses[0], step->args);
-    return hpt_then(hpt_check_write(model, step, seen, status), check_echo(step->args, seen));
+    return hpt_then(hpt_check_write(model, step, seen, status),
+                    check_echo(model, step, step->args, seen));
 }
 
 static json_t *draw_batch(hpt_choices *choices, const json_t *model, const hpt_step *step)
@@ -98,10 +102,16 @@ static hpt_verdict check_batch(json_t *model, const hpt_step *step, const json_t
     json_t *statuses = json_array();
     int status = hpt_model_create_configs(model, step->uses[0],
                                           json_object_get(step->args, "items"), statuses);
+    json_t *observed = hpt_json_pluck(hpt_json_at(seen, "/body/results"), "/status"), *each;
+    size_t i;
+    json_array_foreach (statuses, i, each) {
+        int theirs = (int)json_integer_value(json_array_get(observed, i));
+        if (json_integer_value(each) < 400 ? theirs / 100 == 2 : hpt_is_refusal(theirs))
+            json_integer_set(each, theirs);
+    }
     return hpt_then(
         hpt_check_write(model, step, seen, status),
-        hpt_expect("/body/results", statuses,
-                   hpt_json_pluck(hpt_json_at(seen, "/body/results"), "/status"),
+        hpt_expect("/body/results", statuses, observed,
                    "each item of a batch should get the status that it would get alone"));
 }
 
@@ -133,7 +143,8 @@ static hpt_verdict check_update(json_t *model, const hpt_step *step, const json_
     const json_t *config = replacement(step);
     int status =
         hpt_model_update_config(model, step->uses[0], hpt_json_text(step->args, "/query"), config);
-    return hpt_then(hpt_check_write(model, step, seen, status), check_echo(config, seen));
+    return hpt_then(hpt_check_write(model, step, seen, status),
+                    check_echo(model, step, config, seen));
 }
 
 /* With two indexes, this and get_config() ask the first for a config of the second. */
@@ -157,7 +168,7 @@ static json_t *get_config(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_get(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    const json_t *config = hpt_config_for(hpt_model_part(model, step->uses[0], "/configs"),
+    const json_t *config = hpt_config_for(hpt_model_record(model, step->uses[0], "/configs"),
                                           hpt_json_text(step->args, "/query"));
     return hpt_check_read(seen, "/body", hpt_json_ref(config),
                           hpt_fields(json_object_get(seen, "body"), HPT_CONFIG_FIELDS),
@@ -169,11 +180,14 @@ static bool when_foreign(const json_t *model, const hpt_step *step)
     return !g_str_equal(step->uses[0], step->uses[1]) && when_configured(model, step);
 }
 
-static hpt_verdict check_foreign(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *step,
-                                 const json_t *seen)
+/* Where a delete of nothing succeeds, the read-backs show that it was one. */
+static hpt_verdict check_foreign(json_t *model, const hpt_step *step, const json_t *seen)
 {
+    int status = step->rule->reads || !hpt_model_record(model, step->uses[0], "")
+                     ? 404
+                     : hpt_model_delete_missing(model, HPT_DELETE_MISSING_CONFIG);
     return hpt_refusal_is_the_aim(
-        hpt_expect_status(seen, 404, "one index should not reach another's query config"));
+        hpt_expect_like(seen, status, "one index should not reach another's query config"));
 }
 
 static json_int_t page_limit(const hpt_step *step)
@@ -194,7 +208,7 @@ static json_t *list_configs(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    const json_t *configs = hpt_model_part(model, step->uses[0], "/configs"), *last = seen;
+    const json_t *configs = hpt_model_record(model, step->uses[0], "/configs"), *last = seen;
     hpt_result list = hpt_result_of(seen);
     json_t *sizes = json_array();
     for (size_t i = 0; i <= json_array_size(list.later); i++) {
@@ -202,8 +216,13 @@ static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t 
         json_array_append_new(
             sizes, json_integer((json_int_t)json_array_size(hpt_json_at(last, "/body/items"))));
     }
-    return hpt_then(hpt_check_read(last, "/body/items", hpt_json_ref(configs),
-                                   hpt_fields_of_each(list.items, HPT_CONFIG_FIELDS),
+    size_t pages = json_array_size(sizes);
+    if (pages > 1 && !json_integer_value(json_array_get(sizes, pages - 1)) &&
+        !hpt_model_knows(model, HPT_LAST_PAGE, "full"))
+        json_array_remove(sizes, pages - 1);
+    json_auto_t *observed = hpt_fields_of_each(list.items, HPT_CONFIG_FIELDS);
+    return hpt_then(hpt_check_read(last, "/body/items", hpt_configs_to_compare(model, configs),
+                                   hpt_configs_to_compare(model, observed),
                                    "an index's query configs"),
                     hpt_expect("/body/next_cursor",
                                hpt_page_sizes(json_array_size(configs), (size_t)page_limit(step)),
@@ -236,8 +255,12 @@ static const hpt_rule rules[] = {
      .uses = "index index", .takes = "query:string", .weight = 4, .reads = true},
 };
 
-static const hpt_loan loans[] = {{&hpt_indexes_machine, "create_index delete_index create_again"}};
+static const hpt_loan loans[] = {
+    {&hpt_indexes_machine, "create_index delete_index create_again"},
+    {&hpt_documents_machine, "create_store"},
+};
 
 const hpt_machine hpt_query_configs_machine = {
-    "query-configs", "add, batch, update, delete and page through query configs", HPT_RULES(rules),
-    HPT_LOANS(loans), HPT_MARQO_MODEL};
+    "query-configs",  "add, batch, update, delete and page through query configs",
+    HPT_RULES(rules), HPT_LOANS(loans),
+    HPT_MARQO_MODEL,  .main_rules = "add_config list_configs"};

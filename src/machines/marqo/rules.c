@@ -1,12 +1,57 @@
 #include "machines/marqo/rules.h"
 
+#include "engine/run/target.h"
+#include "models/marqo/forks.h"
 #include "models/marqo/proxy.h"
+#include "models/marqo/settings.h"
 #include "resources/requests/paging.h"
 #include "resources/send.h"
 
-json_t *hpt_marqo_model(HPT_UNUSED const hpt_machine *machine)
+json_t *hpt_marqo_model(const hpt_machine *machine)
 {
-    return hpt_model_new();
+    json_t *model = hpt_model_new();
+    hpt_copy_fields(model, machine->data, "stays_smallest");
+    json_object_update_new(model, hpt_marqo_definition(machine, NULL));
+    return model;
+}
+
+json_t *hpt_marqo_definition(const hpt_machine *machine, HPT_UNUSED const json_t *rule_names)
+{
+    json_auto_t *departures = hpt_departures(json_object_get(machine->data, "assumptions"));
+    return json_object_size(departures) ? json_pack("{s:O}", "assumptions", departures) : NULL;
+}
+
+const json_t *hpt_premises_of(const hpt_target *target)
+{
+    return target->scope->machine ? target->scope->machine->data : NULL;
+}
+
+/* A read changes nothing, and what is past has no part in what a write does. */
+static json_t *copy_for_trial(const json_t *model, bool reads)
+{
+    json_auto_t *shallow = json_copy((json_t *)model), *empty = hpt_model_new();
+    json_object_set(shallow, "past", json_object_get(empty, "past"));
+    return reads ? json_incref(shallow) : json_deep_copy(shallow);
+}
+
+static bool is_proxy_read(const hpt_rule *rule)
+{
+    return !g_strcmp0(rule->view, "proxy") || !g_strcmp0(rule->view, "merchandising");
+}
+
+bool hpt_marqo_permits(const json_t *model, const hpt_step *step)
+{
+    if (!json_object_size(json_object_get(model, "assumptions")))
+        return true;
+    /* Of a name that only goes on serving, nothing is known but what search_proxy's reads show. */
+    for (int use = 0; use < HPT_MAX_USES && step->uses[use]; use++)
+        if (hpt_model_is_ghost(model, step->uses[use]) && !is_proxy_read(step->rule))
+            return false;
+    json_auto_t *trial = copy_for_trial(model, step->rule->reads || step->rule->probe);
+    hpt_model_take_doubt(trial);
+    hpt_verdict ignored = step->rule->check(trial, step, NULL);
+    hpt_verdict_clear(&ignored);
+    return !hpt_model_take_doubt(trial);
 }
 
 const char *hpt_first(hpt_target *target, const hpt_step *step)
@@ -61,14 +106,41 @@ bool hpt_when_ever_store(const json_t *model, const hpt_step *step)
     return json_object_get(hpt_json_at(model, "/past/proxy"), step->uses[0]) != NULL;
 }
 
+bool hpt_is_refusal(int status)
+{
+    static const int refusals[] = {400, 404, 409, 410, 412, 422, 423};
+    for (size_t i = 0; i < HPT_COUNT(refusals); i++)
+        if (status == refusals[i])
+            return true;
+    return false;
+}
+
+hpt_verdict hpt_expect_like(const json_t *seen, int status, const char *message)
+{
+    bool is_alike = status < 400 ? hpt_succeeded(seen) : hpt_is_refusal(hpt_status(seen));
+    return hpt_expect_status(seen, is_alike ? hpt_status(seen) : status, "%s", message);
+}
+
+json_t *hpt_record_in(const json_t *shown)
+{
+    json_t *record = hpt_fields(shown, HPT_CONFIG_BLOCKS), *alias,
+           *aliases = hpt_fields(json_object_get(shown, "index_aliases"), "doc_reads doc_writes");
+    const char *kind;
+    json_object_foreach (aliases, kind, alias)
+        json_object_set_new(alias, "targets",
+                            hpt_json_pluck(json_object_get(alias, "targets"), "/index_id"));
+    json_object_set_new(record, "feature_flags",
+                        hpt_fields(json_object_get(shown, "feature_flags"), HPT_FEATURE_FLAGS));
+    json_object_set_new(record, "aliases", aliases);
+    return record;
+}
+
 hpt_verdict hpt_check_write(json_t *model, const hpt_step *step, const json_t *seen, int status)
 {
     hpt_model_remember(model);
-    /* The pages leave open which of each pair a service uses. */
-    if ((status == 400 && hpt_status(seen) == 422) || (status == 202 && hpt_status(seen) == 200))
-        status = hpt_status(seen);
-    return hpt_expect_status(seen, status, "%s should have been %s with %d", step->rule->name,
-                             status < 400 ? "accepted" : "refused", status);
+    g_autofree char *message = g_strdup_printf("%s should have been %s", step->rule->name,
+                                               status < 400 ? "accepted" : "refused");
+    return hpt_expect_like(seen, status, message);
 }
 
 hpt_verdict hpt_refusal_is_the_aim(hpt_verdict verdict)
@@ -81,7 +153,8 @@ hpt_verdict hpt_refusal_is_the_aim(hpt_verdict verdict)
 hpt_verdict hpt_check_read(const json_t *seen, const char *path, json_t *expected, json_t *observed,
                            const char *what)
 {
-    hpt_verdict status = hpt_expect_status(seen, expected ? 200 : 404, "a read of %s should %s",
+    int absent = hpt_not_found(seen) ? hpt_status(seen) : 404;
+    hpt_verdict status = hpt_expect_status(seen, expected ? 200 : absent, "a read of %s should %s",
                                            what, expected ? "succeed" : "find nothing");
     return hpt_then(status, hpt_expect(path, expected, observed,
                                        "%s should follow from the writes so far", what));
@@ -103,8 +176,10 @@ hpt_verdict hpt_check_proxy_read(const json_t *model, const hpt_step *step, cons
     json_auto_t *now = hpt_model_scene(model, step->uses[0]), *shown = observed;
     json_t *expected = json_is_null(now) ? NULL : expectation(now, step->args, shown);
     hpt_verdict verdict = hpt_check_read(seen, path, expected, json_incref(shown), what);
-    if (verdict.outcome != HPT_FAIL)
+    if (verdict.outcome != HPT_FAIL || !seen)
         return verdict;
+    if (!hpt_model_past_is_known(model))
+        return hpt_not_yet_if(hpt_succeeded(seen) || hpt_not_found(seen), verdict);
 
     json_auto_t *past = hpt_model_past_scenes(model, step->uses[0]);
     bool once_true = false;

@@ -3,18 +3,28 @@
 #define HPT_MACHINES_MARQO_RULES_H
 
 #include "machines/marqo/machines.h"
-#include "models/marqo/account.h"
+#include "models/marqo/states.h"
 #include "resources/requests/result.h"
 #include "util/json_edit.h"
 
 #include <glib.h>
 #include <hippothesis/http.h>
 
+/* A machine's `data` is NULL, or the JSON of hpt_marqo_assuming(). */
 json_t *hpt_marqo_model(const hpt_machine *machine);
+json_t *hpt_marqo_definition(const hpt_machine *machine, const json_t *rule_names);
+
+/* False for a step whose outcome the model cannot say. */
+bool hpt_marqo_permits(const json_t *model, const hpt_step *step);
 
 /* For each machine's initialiser. */
-#define HPT_MARQO_MODEL \
-    .new_model = hpt_marqo_model, .states = hpt_model_states, .uses_deleted = true, .deadline = 120
+#define HPT_MARQO_MODEL                                                                \
+    .new_model = hpt_marqo_model, .states = hpt_model_states, .uses_deleted = true,    \
+    .deadline = 120, .definition = hpt_marqo_definition, .permits = hpt_marqo_permits, \
+    .states_of = hpt_model_states_of
+
+/* What a call may know of the model: its assumptions (borrowed; may be NULL). */
+const json_t *hpt_premises_of(const hpt_target *target);
 
 /* In place of the id of something that the service does not list. */
 #define HPT_UNKNOWN_ID "00000000-0000-4000-8000-000000000000"
@@ -37,6 +47,13 @@ bool hpt_when_live(const json_t *model, const hpt_step *step);
 bool hpt_when_deleted(const json_t *model, const hpt_step *step);
 bool hpt_when_store(const json_t *model, const hpt_step *step);
 bool hpt_when_ever_store(const json_t *model, const hpt_step *step); /* it is set up, or once was */
+
+/* No page gives the statuses, so these go by their class. */
+bool hpt_is_refusal(int status);
+hpt_verdict hpt_expect_like(const json_t *seen, int status, const char *message);
+
+/* A settings record (new) as the model has it: its blocks, `feature_flags` and `aliases`. */
+json_t *hpt_record_in(const json_t *shown);
 
 /* Judges the status of a write that has just been applied to the model. */
 hpt_verdict hpt_check_write(json_t *model, const hpt_step *step, const json_t *seen, int status);

@@ -16,6 +16,11 @@ static hpt_verdict check_set_up(json_t *model, const hpt_step *step, const json_
     return hpt_check_write(model, step, seen, hpt_model_set_up_index(model, step->uses[0]));
 }
 
+static hpt_verdict check_set_up_again(json_t *model, const hpt_step *step, const json_t *seen)
+{
+    return hpt_refusal_is_the_aim(check_set_up(model, step, seen));
+}
+
 static bool when_not_store(const json_t *model, const hpt_step *step)
 {
     return !hpt_when_store(model, step);
@@ -39,7 +44,7 @@ static json_t *draw_flags(hpt_choices *choices)
     return flags;
 }
 
-static json_t *draw_settings(hpt_choices *choices, HPT_UNUSED const json_t *model,
+static json_t *draw_settings(hpt_choices *choices, const json_t *model,
                              HPT_UNUSED const hpt_step *step)
 {
     json_t *changes = json_object();
@@ -50,6 +55,9 @@ static json_t *draw_settings(hpt_choices *choices, HPT_UNUSED const json_t *mode
         else
             hpt_maybe_set(choices, 0.3, changes, *name, draw_block(choices));
     hpt_maybe_set(choices, 0.5, changes, "feature_flags", draw_flags(choices));
+    /* No import clears this block, so a lease could never be reset. */
+    if (!hpt_model_knows(model, HPT_SETTINGS_UPDATE, "replaces"))
+        json_object_del(changes, "cache_config");
     return changes;
 }
 
@@ -114,7 +122,7 @@ static json_t *list_profiles(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_profiles(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    json_t *profiles = hpt_model_part(model, step->uses[0], "/profiles"), *config;
+    json_t *profiles = hpt_model_record(model, step->uses[0], "/profiles"), *config;
     json_auto_t *expected = json_array();
     json_auto_t *observed =
         hpt_fields_of_each(hpt_json_at(seen, "/body/items"), "profile_id search_config");
@@ -207,30 +215,34 @@ static hpt_verdict check_import(json_t *model, const hpt_step *step, const json_
                            hpt_model_import(model, step->uses[0], hpt_subject(step)));
 }
 
-/* A settings record's aliases (new), as the model keeps them. */
-static json_t *aliases_in(const json_t *record)
-{
-    json_t *aliases = hpt_fields(json_object_get(record, "index_aliases"), "doc_reads doc_writes"),
-           *alias;
-    const char *kind;
-    json_object_foreach (aliases, kind, alias)
-        json_object_set_new(alias, "targets",
-                            hpt_json_pluck(json_object_get(alias, "targets"), "/index_id"));
-    return aliases;
-}
-
 /* An export shows the record several times over, so each part may come from a copy of its own. */
 static hpt_verdict check_record(const json_t *index, const json_t *seen, const json_t *blocks,
                                 const json_t *flags, const json_t *aliases)
 {
-    json_t *settings = hpt_fields(blocks, HPT_CONFIG_BLOCKS " set_up");
-    json_object_set_new(settings, "feature_flags",
-                        hpt_fields(json_object_get(flags, "feature_flags"), HPT_FEATURE_FLAGS));
-    return hpt_then(hpt_check_read(seen, "/body", hpt_json_ref(json_object_get(index, "settings")),
-                                   settings, "an index's settings"),
-                    hpt_check_read(seen, "/body/index_aliases",
-                                   hpt_json_ref(json_object_get(index, "aliases")),
-                                   aliases_in(aliases), "an index's aliases"));
+    json_auto_t *with_flags = hpt_record_in(flags), *with_aliases = hpt_record_in(aliases);
+    json_t *observed = hpt_fields(blocks, HPT_CONFIG_BLOCKS " set_up"),
+           *expected = json_copy(json_object_get(index, "settings"));
+    hpt_copy_fields(observed, with_flags, "feature_flags");
+    /* No page shows this field. */
+    if (!json_object_get(observed, "set_up"))
+        json_object_del(expected, "set_up");
+    hpt_verdict settings = hpt_check_read(seen, "/body", expected, observed, "an index's settings");
+    if (json_object_get(index, "has_fork_aliases"))
+        return settings;
+    return hpt_then(settings, hpt_check_read(seen, "/body/index_aliases",
+                                             hpt_json_ref(json_object_get(index, "aliases")),
+                                             json_incref(json_object_get(with_aliases, "aliases")),
+                                             "an index's aliases"));
+}
+
+/* An index (borrowed) whose record is to be checked, or NULL if it has none. */
+static const json_t *record_of(const json_t *model, const hpt_step *step)
+{
+    static const hpt_assumed parts[] = {HPT_FIRST_SETTINGS, HPT_STORE_SETTINGS, HPT_SET_UP_CHANGES};
+    for (size_t i = 0; i < HPT_COUNT(parts); i++)
+        if (hpt_model_knows(model, parts[i], HPT_UNKNOWN))
+            hpt_model_cannot_say(model);
+    return hpt_model_record(model, step->uses[0], "");
 }
 
 static json_t *get_settings(hpt_target *target, const hpt_step *step)
@@ -241,7 +253,7 @@ static json_t *get_settings(hpt_target *target, const hpt_step *step)
 static hpt_verdict check_settings(json_t *model, const hpt_step *step, const json_t *seen)
 {
     const json_t *record = json_object_get(seen, "body");
-    return check_record(hpt_model_index(model, step->uses[0]), seen, record, record, record);
+    return check_record(record_of(model, step), seen, record, record, record);
 }
 
 static json_t *export(hpt_target *target, const hpt_step *step)
@@ -251,24 +263,25 @@ static json_t *export(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_export(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    const json_t *index = hpt_model_index(model, step->uses[0]),
-                 *data = hpt_json_at(seen, "/body/data");
+    const json_t *index = record_of(model, step), *data = hpt_json_at(seen, "/body/data");
     hpt_verdict record =
         check_record(index, seen, hpt_json_at(data, "/configs/index_settings_record"),
                      hpt_json_at(data, "/feature_flags/index_settings_record"),
                      hpt_json_at(data, "/aliases/index_settings_record"));
-    json_t *configs =
+    json_auto_t *configs =
         hpt_fields_of_each(hpt_json_at(data, "/queries/query_configs"), HPT_CONFIG_FIELDS);
-    return hpt_then(record, hpt_check_read(seen, "/body/data/queries",
-                                           hpt_json_ref(json_object_get(index, "configs")), configs,
-                                           "an export's query configs"));
+    return hpt_then(record,
+                    hpt_check_read(seen, "/body/data/queries",
+                                   hpt_configs_to_compare(model, json_object_get(index, "configs")),
+                                   hpt_configs_to_compare(model, configs),
+                                   "an export's query configs"));
 }
 
 #define RECORD_READ_BACKS "get_settings search get_documents"
 
 static const hpt_rule rules[] = {
     {"set_up", NULL, set_up, check_set_up, .suits = when_not_store, .uses = "index", .weight = 60},
-    {"set_up_again", NULL, set_up, check_set_up, .suits = hpt_when_store, .uses = "index",
+    {"set_up_again", NULL, set_up, check_set_up_again, .suits = hpt_when_store, .uses = "index",
      .weight = 5, .touches = RECORD_READ_BACKS},
     {"update_settings", draw_settings, update_settings, check_update, .uses = "index",
      .takes = "create_index_config:object? search_config:object? collections_config:object? "
@@ -300,10 +313,12 @@ static const hpt_rule rules[] = {
 
 static const hpt_loan loans[] = {
     {&hpt_indexes_machine, "create_index delete_index create_again"},
+    {&hpt_documents_machine, "create_store"},
     {&hpt_forks_machine, "fork"},
     {&hpt_query_configs_machine, "add_config"},
 };
 
 const hpt_machine hpt_settings_machine = {
-    "settings", "change settings, profiles and aliases; export and import them", HPT_RULES(rules),
-    HPT_LOANS(loans), HPT_MARQO_MODEL};
+    "settings",       "change settings, profiles and aliases; export and import them",
+    HPT_RULES(rules), HPT_LOANS(loans),
+    HPT_MARQO_MODEL,  .main_rules = "update_settings get_settings"};

@@ -6,6 +6,7 @@
  *     deleted  name -> the documents that each deleted index of that name had
  *     forks    target's name -> source and status
  *     keys     name -> scope, and whether it is revoked
+ *     ghosts   deleted name -> the index that still serves its reads, where one does
  *     past     what the lagging views may still show (models/marqo/proxy.h)
  *
  * A function named after an operation of the catalog does to the model what the operation does to
@@ -14,7 +15,7 @@
 #ifndef HPT_MODELS_MARQO_ACCOUNT_H
 #define HPT_MODELS_MARQO_ACCOUNT_H
 
-#include <hippothesis/json.h>
+#include "models/marqo/assumptions.h"
 
 /* A new model of an empty account. */
 json_t *hpt_model_new(void);
@@ -25,13 +26,13 @@ json_t *hpt_model_index(const json_t *model, const char *name);
 /* What a live index has at a JSON pointer such as "/configs" (borrowed), or NULL. */
 json_t *hpt_model_part(const json_t *model, const char *name, const char *pointer);
 
+/* The same as admin_lambda has it: NULL also for an index that has no settings record. */
+json_t *hpt_model_record(const json_t *model, const char *name, const char *pointer);
+
 /* Whether the index is live and set up for search_proxy. */
 bool hpt_model_is_store(const json_t *model, const char *name);
 
 /* Whether an index of that name was ever deleted. */
 bool hpt_model_was_deleted(const json_t *model, const char *name);
-
-/* A new array of names for the notable states that the account is in, such as "fork of a fork". */
-json_t *hpt_model_states(const json_t *model);
 
 #endif

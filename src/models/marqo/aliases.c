@@ -24,26 +24,42 @@ json_t *hpt_aliases_moved(const json_t *aliases, const char *from, const char *i
     return moved;
 }
 
+json_t *hpt_model_aliases(const json_t *model, const char *name)
+{
+    if (hpt_model_part(model, name, "/has_fork_aliases"))
+        hpt_model_cannot_say(model);
+    return hpt_model_record(model, name, "/aliases");
+}
+
 int hpt_model_add_write_target(json_t *model, const char *name, const char *target)
 {
-    json_t *targets = hpt_model_part(model, name, "/aliases/doc_writes/targets");
-    if (!targets || !hpt_model_index(model, target))
+    json_t *targets = hpt_json_at(hpt_model_aliases(model, name), "/doc_writes/targets");
+    json_auto_t *text = json_string(target);
+    if (!targets || !hpt_model_record(model, target, ""))
         return 404;
+    if (hpt_json_contains(targets, text))
+        return hpt_model_assumes(model, HPT_DUPLICATE_WRITE_TARGET, "ignored") ? 200 : 409;
     if (!json_array_size(targets))
         json_array_append_new(targets, json_string(name));
-    hpt_add_once(targets, json_string(target));
+    hpt_add_once(targets, json_incref(text));
     return 200;
 }
 
 int hpt_model_remove_write_target(json_t *model, const char *name, const char *target)
 {
-    json_t *targets = hpt_model_part(model, name, "/aliases/doc_writes/targets");
-    return hpt_remove_text(targets, target) ? 200 : 404;
+    json_t *targets = hpt_json_at(hpt_model_aliases(model, name), "/doc_writes/targets");
+    if (!targets || hpt_remove_text(targets, target))
+        return targets ? 200 : 404;
+    int status = hpt_model_delete_missing(model, HPT_DELETE_MISSING_WRITE_TARGET);
+    /* A service may look for the target before it looks in the list. */
+    if (status < 400 && !hpt_model_record(model, target, ""))
+        hpt_model_cannot_say(model);
+    return status;
 }
 
 int hpt_model_set_write_enabled(json_t *model, const char *name, bool enabled)
 {
-    json_t *writes = hpt_model_part(model, name, "/aliases/doc_writes");
+    json_t *writes = json_object_get(hpt_model_aliases(model, name), "doc_writes");
     if (!writes)
         return 404;
     json_object_set_new(writes, "enabled", json_boolean(enabled));
@@ -52,8 +68,8 @@ int hpt_model_set_write_enabled(json_t *model, const char *name, bool enabled)
 
 int hpt_model_set_read_target(json_t *model, const char *name, const char *target, bool enabled)
 {
-    json_t *aliases = hpt_model_part(model, name, "/aliases");
-    if (!aliases || !hpt_model_index(model, target))
+    json_t *aliases = hpt_model_aliases(model, name);
+    if (!aliases || !hpt_model_record(model, target, ""))
         return 404;
     json_object_set_new(aliases, "doc_reads",
                         json_pack("{s:b, s:[s]}", "enabled", enabled, "targets", target));
@@ -64,10 +80,13 @@ void hpt_model_strike_from_aliases(json_t *model, const char *name)
 {
     const char *other;
     json_t *index;
+    bool was_target = false;
     json_object_foreach (json_object_get(model, "indexes"), other, index) {
-        hpt_remove_text(hpt_json_at(index, "/aliases/doc_reads/targets"), name);
-        hpt_remove_text(hpt_json_at(index, "/aliases/doc_writes/targets"), name);
+        was_target |= hpt_remove_text(hpt_json_at(index, "/aliases/doc_reads/targets"), name);
+        was_target |= hpt_remove_text(hpt_json_at(index, "/aliases/doc_writes/targets"), name);
     }
+    if (was_target && !hpt_model_knows(model, HPT_DELETED_ALIAS_TARGET, "struck"))
+        hpt_model_cannot_say(model);
 }
 
 /* NULL while the alias is switched off. */
@@ -97,6 +116,8 @@ json_t *hpt_model_receivers(const json_t *model, const char *name)
 const char *hpt_model_server(const json_t *model, const char *name)
 {
     const json_t *targets = targets_in_use(hpt_model_part(model, name, "/aliases/doc_reads"));
+    if (hpt_model_is_ghost(model, name))
+        name = json_string_value(json_object_get(json_object_get(model, "ghosts"), name));
     if (json_array_size(targets))
         name = hpt_json_text(targets, "/0");
     while (hpt_model_cutover_target(model, name))

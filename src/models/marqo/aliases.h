@@ -13,6 +13,9 @@ json_t *hpt_first_aliases(void);
 /* The aliases of one index (new) as they are after an import into another. */
 json_t *hpt_aliases_moved(const json_t *aliases, const char *from, const char *into);
 
+/* An index's aliases (borrowed), for a step that changes or copies them; or NULL. */
+json_t *hpt_model_aliases(const json_t *model, const char *name);
+
 int hpt_model_add_write_target(json_t *model, const char *name, const char *target);
 int hpt_model_remove_write_target(json_t *model, const char *name, const char *target);
 int hpt_model_set_write_enabled(json_t *model, const char *name, bool enabled);

@@ -16,6 +16,9 @@ json_t *hpt_model_key(const json_t *model, const char *name)
 
 int hpt_model_create_key(json_t *model, const char *name, const char *scope)
 {
+    /* The model knows a key by its name, so it cannot hold two of one. */
+    if (hpt_model_key(model, name) && !hpt_model_knows(model, HPT_DUPLICATE_KEY_NAME, "refused"))
+        hpt_model_cannot_say(model);
     if (hpt_model_key(model, name))
         return 409;
     json_object_set_new(json_object_get(model, "keys"), name, json_pack("{s:s}", "scope", scope));
@@ -25,7 +28,7 @@ int hpt_model_create_key(json_t *model, const char *name, const char *scope)
 int hpt_model_delete_key(json_t *model, const char *name)
 {
     if (!hpt_model_key(model, name))
-        return 404;
+        return hpt_model_delete_missing(model, HPT_DELETE_MISSING_KEY);
     json_object_set_new(hpt_model_key(model, name), "revoked", json_true());
     return 204;
 }

@@ -22,12 +22,28 @@ bool hpt_delete_document(json_t *documents, const json_t *item)
     return true;
 }
 
-static void write_each(json_t *documents, hpt_document_write *write, const json_t *items,
-                       json_t *failed)
+static bool is_repeated_later(const json_t *items, size_t place)
 {
-    for (size_t i = 0; i < json_array_size(items); i++)
-        if (!write(documents, json_array_get(items, i)) && failed)
-            json_array_append(failed, json_object_get(json_array_get(items, i), "_id"));
+    for (size_t i = place + 1; i < json_array_size(items); i++)
+        if (hpt_json_equal(hpt_json_at(json_array_get(items, i), "/_id"),
+                           hpt_json_at(json_array_get(items, place), "/_id")))
+            return true;
+    return false;
+}
+
+/* Of a patch's items with one id, Marqo applies only the last. */
+static void write_each(const json_t *model, json_t *documents, hpt_document_write *write,
+                       const json_t *items, json_t *failed)
+{
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        if ((write == hpt_patch_document && is_repeated_later(items, i)) || write(documents, item))
+            continue;
+        if (hpt_model_assumes(model, HPT_PATCH_OF_MISSING, "creates"))
+            hpt_add_document(documents, item);
+        else if (failed && hpt_model_knows(model, HPT_PATCH_OF_MISSING, "fails"))
+            json_array_append(failed, json_object_get(item, "_id"));
+    }
 }
 
 int hpt_model_write_documents(json_t *model, const char *name, hpt_document_write *write,
@@ -38,7 +54,8 @@ int hpt_model_write_documents(json_t *model, const char *name, hpt_document_writ
     json_auto_t *receivers = hpt_model_receivers(model, name);
     for (size_t i = 0; i < json_array_size(receivers); i++) {
         const char *receiver = json_string_value(json_array_get(receivers, i));
-        write_each(hpt_model_part(model, receiver, "/documents"), write, items, i ? NULL : failed);
+        write_each(model, hpt_model_part(model, receiver, "/documents"), write, items,
+                   i ? NULL : failed);
     }
     return 202;
 }

@@ -19,7 +19,7 @@ enum {
 typedef struct reader {
     const char *at;
     const json_t *document;
-    bool broken;
+    bool exact, broken;
 } reader;
 
 static bool take(reader *in, char mark)
@@ -84,6 +84,7 @@ static double take_range_end(reader *in, double open)
 typedef struct term {
     const char *text; /* NULL for a range */
     double low, high;
+    bool exact;
 } term;
 
 static bool matches(const term *wanted, const json_t *value)
@@ -95,7 +96,12 @@ static bool matches(const term *wanted, const json_t *value)
         return wanted->low <= json_number_value(value) && json_number_value(value) <= wanted->high;
     if (json_is_boolean(value))
         return g_strcmp0(wanted->text, json_is_true(value) ? "true" : "false") == 0;
-    return json_is_string(value) && g_strcmp0(wanted->text, json_string_value(value)) == 0;
+    if (!json_is_string(value) || !wanted->text)
+        return false;
+    g_autofree char *ours = g_utf8_casefold(wanted->text, -1),
+                    *theirs = g_utf8_casefold(json_string_value(value), -1);
+    return wanted->exact ? g_str_equal(wanted->text, json_string_value(value))
+                         : g_str_equal(ours, theirs);
 }
 
 static bool read_term(reader *in)
@@ -113,7 +119,7 @@ static bool read_term(reader *in)
     bool grouped = take(in, '(');
     g_autofree char *text = take_until(in, grouped ? ")" : " ()");
     require(in, !grouped || take(in, ')'));
-    return matches(&(term){text, number_in(text), number_in(text)}, value);
+    return matches(&(term){text, number_in(text), number_in(text), in->exact}, value);
 }
 
 static bool read_any(reader *in);
@@ -146,11 +152,11 @@ static bool read_any(reader *in)
 }
 
 /* Returns whether the filter parses; only then does `passes` mean anything. */
-static bool judge(const char *filter, const json_t *document, bool *passes)
+static bool judge(const char *filter, const json_t *document, bool exact, bool *passes)
 {
     if (g_utf8_strlen(filter, -1) > LONGEST_FILTER)
         return false;
-    reader in = {filter, document, false};
+    reader in = {filter, document, exact};
     *passes = read_any(&in);
     return !in.broken && !*in.at;
 }
@@ -158,11 +164,11 @@ static bool judge(const char *filter, const json_t *document, bool *passes)
 bool hpt_filter_parses(const char *filter)
 {
     bool passes;
-    return judge(filter, NULL, &passes);
+    return judge(filter, NULL, false, &passes);
 }
 
-bool hpt_filter_passes(const char *filter, const json_t *document)
+bool hpt_filter_passes(const char *filter, const json_t *document, bool exact)
 {
     bool passes;
-    return !judge(filter, document, &passes) || passes;
+    return !judge(filter, document, exact, &passes) || passes;
 }

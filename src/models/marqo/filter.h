@@ -8,6 +8,6 @@
 bool hpt_filter_parses(const char *filter);
 
 /* Whether a document passes. Every document passes a text that is no filter, "" included. */
-bool hpt_filter_passes(const char *filter, const json_t *document);
+bool hpt_filter_passes(const char *filter, const json_t *document, bool exact);
 
 #endif

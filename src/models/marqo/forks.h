@@ -13,6 +13,13 @@ int hpt_model_move_fork(json_t *model, const char *target, const char *move);
 /* The status that hpt_model_move_fork() would return. */
 int hpt_model_try_move(const json_t *model, const char *target, const char *move);
 
+/* Before an index is deleted: has its name go on serving reads, if the service does that. */
+void hpt_model_leave_ghost(json_t *model, const char *name);
+bool hpt_model_is_ghost(const json_t *model, const char *name);
+
+/* Whether the service may still show an erased fork from or into an index of this name. */
+bool hpt_model_may_show_erased(const json_t *model, const char *name);
+
 /* Erases every fork from or into an index. */
 void hpt_model_erase_forks(json_t *model, const char *name);
 

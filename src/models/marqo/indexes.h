@@ -4,7 +4,12 @@
 
 #include "models/marqo/account.h"
 
-/* `fields` holds any of the five cloud fields, and may be NULL. */
+/* The five cloud fields (new) of the cheapest index. */
+json_t *hpt_smallest_size(void);
+
+int hpt_model_create_store(json_t *model, const char *name);
+
+/* `fields` holds any of the five, and may be NULL. A create has the smallest for the others. */
 int hpt_model_create_index(json_t *model, const char *name, const json_t *fields);
 int hpt_model_modify_index(json_t *model, const char *name, const json_t *fields);
 int hpt_model_delete_index(json_t *model, const char *name);

@@ -9,20 +9,26 @@ const char *hpt_view_context(const json_t *view)
 }
 
 /* Past the end if there is no such view. */
-static size_t place_of(const json_t *views, const char *context, const char *trigger)
+static size_t place_of(const json_t *views, const char *context, const char *trigger, bool exact)
 {
     size_t place;
     const json_t *view;
     json_array_foreach (views, place, view)
         if (hpt_text_is(view, "/context", context) &&
-            hpt_same_query(hpt_json_text(view, "/trigger"), trigger))
+            (exact ? hpt_text_is(view, "/trigger", trigger)
+                   : hpt_same_query(hpt_json_text(view, "/trigger"), trigger)))
             break;
     return place;
 }
 
-json_t *hpt_view_for(const json_t *views, const char *context, const char *trigger)
+json_t *hpt_view_for(const json_t *views, const char *context, const char *trigger, bool exact)
 {
-    return json_array_get(views, place_of(views, context, trigger));
+    return json_array_get(views, place_of(views, context, trigger, exact));
+}
+
+bool hpt_triggers_are_exact(const json_t *model)
+{
+    return hpt_model_knows(model, HPT_TRIGGER_SPELLING, "exact");
 }
 
 static bool two_share(const json_t *pins, const char *field)
@@ -41,12 +47,17 @@ bool hpt_pins_clash(const json_t *pins)
 int hpt_model_save_view(json_t *model, const char *name, const json_t *view)
 {
     json_t *views = hpt_model_part(model, name, "/views");
-
+    bool clash = hpt_pins_clash(json_object_get(view, "pins"));
     if (!views)
         return 404;
-    if (hpt_pins_clash(json_object_get(view, "pins")))
+    /* Which of two pins would then win is anybody's guess. */
+    if (clash && !hpt_model_knows(model, HPT_CLASHING_PINS, "refused"))
+        hpt_model_cannot_say(model);
+    if (clash)
         return 400;
-    hpt_model_delete_view(model, name, hpt_view_context(view), hpt_json_text(view, "/trigger"));
+    json_array_remove(views,
+                      place_of(views, hpt_view_context(view), hpt_json_text(view, "/trigger"),
+                               hpt_model_assumes(model, HPT_TRIGGER_SPELLING, "exact")));
     json_t *saved = json_pack("{s:s, s:[], s:[]}", "context", "search", "pins", "exclusions");
     hpt_copy_fields(saved, view, HPT_VIEW_FIELDS);
     json_array_insert_new(views, 0, saved);
@@ -56,7 +67,11 @@ int hpt_model_save_view(json_t *model, const char *name, const json_t *view)
 int hpt_model_delete_view(json_t *model, const char *name, const char *context, const char *trigger)
 {
     json_t *views = hpt_model_part(model, name, "/views");
-    return json_array_remove(views, place_of(views, context, trigger)) == 0 ? 204 : 404;
+    size_t place = place_of(views, context, trigger, hpt_triggers_are_exact(model));
+    return !views ? 404
+           : json_array_remove(views, place) == 0
+               ? 204
+               : hpt_model_delete_missing(model, HPT_DELETE_MISSING_VIEW);
 }
 
 int hpt_model_save_synonyms(json_t *model, const char *name, const json_t *groups)

@@ -14,7 +14,10 @@
 const char *hpt_view_context(const json_t *view);
 
 /* The view for a trigger (borrowed) in an array of views, or NULL. */
-json_t *hpt_view_for(const json_t *views, const char *context, const char *trigger);
+json_t *hpt_view_for(const json_t *views, const char *context, const char *trigger, bool exact);
+
+/* Whether a view is found only by its trigger as that was spelled. */
+bool hpt_triggers_are_exact(const json_t *model);
 
 /* Whether two of the pins share a document or a position. */
 bool hpt_pins_clash(const json_t *pins);

@@ -1,6 +1,8 @@
 #include "models/marqo/proxy.h"
 
 #include "models/marqo/aliases.h"
+#include "models/marqo/forks.h"
+#include "models/marqo/merchandising.h"
 #include "util/json_edit.h"
 
 /* The part of a scene that lags in the proxy view (new). */
@@ -8,8 +10,10 @@ static json_t *proxy_view(const json_t *model, const char *name)
 {
     const char *server = hpt_model_server(model, name);
     const json_t *index = hpt_model_index(model, server);
-    json_t *view = json_pack("{s:s, s:s}", "server", server, "filter",
-                             hpt_json_text(index, "/settings/search_config/filter"));
+    json_t *view = json_pack("{s:s, s:s, s:b, s:b}", "server", server, "filter",
+                             hpt_json_text(index, "/settings/search_config/filter"),
+                             "exact_filters", hpt_model_knows(model, HPT_FILTER_CASE, "exact"),
+                             "exact_triggers", hpt_triggers_are_exact(model));
     bool overrides = json_is_true(hpt_json_at(index, "/settings/feature_flags/qcfg_overrides"));
     hpt_copy_fields(view, index, overrides ? "profiles configs" : "profiles");
     return view;
@@ -25,7 +29,7 @@ static json_t *scene_of(json_t *proxy, json_t *views, json_t *documents)
 
 json_t *hpt_model_scene(const json_t *model, const char *name)
 {
-    if (!hpt_model_is_store(model, name))
+    if (!hpt_model_is_store(model, name) && !hpt_model_is_ghost(model, name))
         return json_null();
     json_auto_t *proxy = proxy_view(model, name);
     const json_t *index = hpt_model_index(model, hpt_json_text(proxy, "/server"));
@@ -43,6 +47,9 @@ void hpt_model_remember(json_t *model)
         hpt_add_once(hpt_array_under(hpt_json_at(model, "/past/merchandising"), name),
                      json_deep_copy(json_object_get(index, "views")));
     }
+    json_object_foreach (json_object_get(model, "ghosts"), name, index)
+        hpt_add_once(hpt_array_under(hpt_json_at(model, "/past/proxy"), name),
+                     proxy_view(model, name));
 }
 
 /*
@@ -58,6 +65,11 @@ static json_t *possible_documents(const json_t *model, const char *server)
         json_array_append_new(sets, json_object());
     }
     return sets;
+}
+
+bool hpt_model_past_is_known(const json_t *model)
+{
+    return !json_object_get(model, "has_leases") && !hpt_model_assumed(model, HPT_CACHE_SECONDS);
 }
 
 json_t *hpt_model_past_scenes(const json_t *model, const char *name)

@@ -20,4 +20,7 @@ void hpt_model_remember(json_t *model);
 /* A new array of every scene that a lagging proxy could answer such a read from. */
 json_t *hpt_model_past_scenes(const json_t *model, const char *name);
 
+/* Whether those are all. A cache holds old documents too, and a lease has had other runs. */
+bool hpt_model_past_is_known(const json_t *model);
+
 #endif

@@ -22,6 +22,9 @@ int hpt_model_delete_config(json_t *model, const char *name, const char *query);
 int hpt_model_create_configs(json_t *model, const char *name, const json_t *items,
                              json_t *statuses);
 
+/* A list of configs (new; NULL for NULL), sorted unless its order is known. */
+json_t *hpt_configs_to_compare(const json_t *model, const json_t *configs);
+
 /* A new array of the sizes of the pages that list `count` configs, `limit` at a time. */
 json_t *hpt_page_sizes(size_t count, size_t limit);
 

@@ -11,26 +11,38 @@ enum {
     DEFAULT_LIMIT = 10
 };
 
+static bool passes(const json_t *scene, const char *filter, const json_t *document)
+{
+    return hpt_filter_passes(filter, document,
+                             json_is_true(json_object_get(scene, "exact_filters")));
+}
+
+static json_t *view_for(const json_t *scene, const char *context, const char *trigger)
+{
+    return hpt_view_for(json_object_get(scene, "views"), context, trigger,
+                        json_is_true(json_object_get(scene, "exact_triggers")));
+}
+
 /* The documents (new, by id) that pass the request's filter and that the view does not exclude. */
 static json_t *candidates(const json_t *scene, const json_t *request, const json_t *view)
 {
     json_t *found = json_object(), *document;
     const char *id;
     json_object_foreach (json_object_get(scene, "documents"), id, document)
-        if (hpt_filter_passes(hpt_json_text(request, "/filter"), document) &&
+        if (passes(scene, hpt_json_text(request, "/filter"), document) &&
             !hpt_json_contains(json_object_get(view, "exclusions"),
                                json_object_get(document, "_id")))
             json_object_set(found, id, document);
     return found;
 }
 
-static void keep_passing(json_t *found, const char *filter)
+static void keep_passing(const json_t *scene, json_t *found, const char *filter)
 {
     const char *id;
     json_t *document;
     void *next;
     json_object_foreach_safe (found, next, id, document)
-        if (!hpt_filter_passes(filter, document))
+        if (!passes(scene, filter, document))
             json_object_del(found, id);
 }
 
@@ -93,23 +105,21 @@ static json_t *page_of(json_t *found, const json_t *view, const json_t *request,
 json_t *hpt_search_page(const json_t *scene, const json_t *request, const json_t *observed)
 {
     const char *query = json_string_value(json_object_get(request, "q"));
-    const json_t *view =
-        query ? hpt_view_for(json_object_get(scene, "views"), "search", query) : NULL;
+    const json_t *view = query ? view_for(scene, "search", query) : NULL;
     const json_t *config = query ? hpt_config_for(json_object_get(scene, "configs"), query) : NULL;
     const json_t *profile =
         json_object_get(json_object_get(scene, "profiles"), hpt_json_text(request, "/profileId"));
 
     json_auto_t *found = candidates(scene, request, view);
-    keep_passing(found, hpt_json_text(profile ? profile : scene, "/filter"));
-    keep_passing(found, hpt_json_text(config, "/search_config/filter"));
+    keep_passing(scene, found, hpt_json_text(profile ? profile : scene, "/filter"));
+    keep_passing(scene, found, hpt_json_text(config, "/search_config/filter"));
     return page_of(found, view, request, observed);
 }
 
 json_t *hpt_browse_page(const json_t *scene, const json_t *request, const json_t *observed)
 {
     const json_t *collection = json_object_get(request, "collectionName");
-    const json_t *view =
-        hpt_view_for(json_object_get(scene, "views"), "collection", hpt_json_text(collection, ""));
+    const json_t *view = view_for(scene, "collection", hpt_json_text(collection, ""));
 
     json_auto_t *found = candidates(scene, request, view);
     const char *id;

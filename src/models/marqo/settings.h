@@ -12,6 +12,10 @@
 /* The settings of a new index (new): its config blocks, feature_flags and set_up. */
 json_t *hpt_first_settings(void);
 
+/* Gives a new index the blocks, flags and `aliases` of a record that was learned, if there is one.
+ */
+void hpt_index_start_as(json_t *index, const json_t *record);
+
 int hpt_model_set_up_index(json_t *model, const char *name);
 int hpt_model_update_settings(json_t *model, const char *name, const json_t *changes);
 int hpt_model_save_profile(json_t *model, const char *name, const char *id, const json_t *config);

@@ -36,8 +36,8 @@ TEST_EACH(a_filter_is_judged_as_the_catalog_says, G_N_ELEMENTS(verdicts))
 {
     json_auto_t *document = test_json(shoe);
     ck_assert_msg(hpt_filter_parses(verdicts[_i].filter), "%s", verdicts[_i].filter);
-    ck_assert_msg(hpt_filter_passes(verdicts[_i].filter, document) == verdicts[_i].passes, "%s",
-                  verdicts[_i].filter);
+    ck_assert_msg(hpt_filter_passes(verdicts[_i].filter, document, true) == verdicts[_i].passes,
+                  "%s", verdicts[_i].filter);
 }
 
 static const char *const broken[] = {
@@ -49,7 +49,7 @@ TEST_EACH(a_broken_filter_does_not_parse_and_removes_nothing, G_N_ELEMENTS(broke
 {
     json_auto_t *document = test_json(shoe);
     ck_assert_msg(!hpt_filter_parses(broken[_i]), "%s", broken[_i]);
-    ck_assert(hpt_filter_passes(broken[_i], document));
+    ck_assert(hpt_filter_passes(broken[_i], document, true));
 }
 
 TEST(endless_nesting_is_refused)
@@ -75,5 +75,13 @@ TEST_EACH(de_morgans_law_holds, 20)
     g_autofree char *b = random_filter(random, 2);
     g_autofree char *both = g_strdup_printf("(%s) AND (%s)", a, b);
     g_autofree char *either_not = g_strdup_printf("NOT (%s) OR NOT (%s)", a, b);
-    ck_assert(hpt_filter_passes(both, document) != hpt_filter_passes(either_not, document));
+    ck_assert(hpt_filter_passes(both, document, true) !=
+              hpt_filter_passes(either_not, document, true));
+}
+
+TEST(case_counts_only_in_an_exact_filter)
+{
+    json_auto_t *document = test_json("{'color': 'Red'}");
+    ck_assert(hpt_filter_passes("color:red", document, false));
+    ck_assert(!hpt_filter_passes("color:red", document, true));
 }

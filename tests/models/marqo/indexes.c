@@ -1,5 +1,6 @@
 #include "models/marqo/indexes.h"
 #include "models/marqo/query_configs.h"
+#include "models/marqo/states.h"
 #include "models/marqo/support.h"
 
 TEST(a_name_is_taken_until_it_is_deleted_and_then_starts_empty)
