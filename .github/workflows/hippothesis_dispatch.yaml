@@ -154,6 +154,7 @@ jobs:
           HIPPOTHESIS_ADMIN_TOKEN: ${{ secrets.HIPPOTHESIS_ADMIN_TOKEN }}
           HIPPOTHESIS_CONTROLLER_EMAIL: ${{ secrets.HIPPOTHESIS_CONTROLLER_EMAIL }}
           HIPPOTHESIS_CONTROLLER_PASSWORD: ${{ secrets.HIPPOTHESIS_CONTROLLER_PASSWORD }}
+          HIPPOTHESIS_CONTROLLER_TOKEN: ${{ secrets.HIPPOTHESIS_CONTROLLER_TOKEN }}
         # The merge gives the verdict and the summary. After SIGTERM it has two minutes to clean up.
         run: |
           options=(--profile "$PROFILE" --seed "$SEED" --shard "$SHARD" --max-time "$MAX_TIME")
@@ -170,6 +171,7 @@ jobs:
           HIPPOTHESIS_ADMIN_TOKEN: ${{ secrets.HIPPOTHESIS_ADMIN_TOKEN }}
           HIPPOTHESIS_CONTROLLER_EMAIL: ${{ secrets.HIPPOTHESIS_CONTROLLER_EMAIL }}
           HIPPOTHESIS_CONTROLLER_PASSWORD: ${{ secrets.HIPPOTHESIS_CONTROLLER_PASSWORD }}
+          HIPPOTHESIS_CONTROLLER_TOKEN: ${{ secrets.HIPPOTHESIS_CONTROLLER_TOKEN }}
         run: bin/hippothesis sweep
       - name: Stop Hippodrome
         if: ${{ always() && needs.plan.outputs.environment == 'local' }}
