@@ -190,6 +190,42 @@ static void name_in_namespace(const hpt_part *part, json_t *body)
                                 hpt_with_namespace(hpt_shape_member(sent, name), value));
 }
 
+/* Whether a value lacks, at any depth, a member that a request may send and a read must show. */
+static bool lacks_a_member(const json_t *value, const hpt_schema *sent, const hpt_schema *shown)
+{
+    const hpt_shape *ours = hpt_object_shape(sent), *theirs = hpt_object_shape(shown),
+                    *our_list = hpt_shape_as(sent, HPT_TYPE_ARRAY),
+                    *their_list = hpt_shape_as(shown, HPT_TYPE_ARRAY);
+    for (size_t i = 0; our_list && their_list && i < json_array_size(value); i++)
+        if (lacks_a_member(json_array_get(value, i), hpt_shape_element(our_list, i),
+                           hpt_shape_element(their_list, i)))
+            return true;
+    for (size_t i = 0; json_is_object(value) && i < theirs->field_count; i++) {
+        const hpt_field *each = &theirs->fields[i], *own = hpt_shape_field(ours, each->name);
+        const json_t *member = json_object_get(value, each->name);
+        if (own && each->required && (!member || json_is_null(member)) &&
+            !hpt_shape_of(own->schema)->read_only && !hpt_shape_of(own->schema)->default_value &&
+            !hpt_schema_accepts(each->schema, json_null(), 0))
+            return true;
+    }
+    return false;
+}
+
+void hpt_draft_end(hpt_draft *draft)
+{
+    const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(draft->part->resource));
+    for (size_t i = 0; draft->body && !draft->aimed && i < draft->shape->field_count; i++) {
+        const hpt_field *field = &draft->shape->fields[i],
+                        *read = hpt_shape_field(shown, field->name);
+        const json_t *value = json_object_get(draft->body, field->name);
+        if (value && read && !field->required &&
+            (json_is_null(value) ? draft->part->role == HPT_ROLE_PATCH && read->required &&
+                                       !hpt_schema_accepts(read->schema, value, 0)
+                                 : lacks_a_member(value, field->schema, read->schema)))
+            json_object_del(draft->body, field->name);
+    }
+}
+
 void hpt_draft_begin(hpt_draft *draft, const json_t *values)
 {
     const hpt_part *part = draft->part;

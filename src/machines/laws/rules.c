@@ -72,6 +72,7 @@ json_t *hpt_inferred_draw(hpt_choices *choices, const json_t *model, const hpt_s
     HPT_EACH_LAW (law)
         if (law->draw && law->applies(resource) && hpt_law_is_on(law, resource))
             law->draw(&draft);
+    hpt_draft_end(&draft);
     if (!data->service->client->settings.disposable)
         hpt_part_make_safe(&data->part, draft.arguments);
     return draft.arguments;

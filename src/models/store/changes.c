@@ -100,6 +100,26 @@ static bool is_reformatted(const char *written, const char *read)
                      is_doubled(ours, theirs) || (is_number && g_str_has_suffix(theirs, digits)));
 }
 
+/* Letters of another script have become Latin ones, at least one for each, and nothing else is new.
+ */
+static bool is_romanised(const char *written, const char *read)
+{
+    bool has_other_script = false;
+    for (const char *at = written; *at; at = g_utf8_next_char(at)) {
+        gunichar each = g_utf8_get_char(at);
+        has_other_script |= g_unichar_isalpha(each) &&
+                            g_unichar_get_script(each) != G_UNICODE_SCRIPT_LATIN &&
+                            !g_utf8_strchr(read, -1, each);
+    }
+    for (const char *at = read; *at; at = g_utf8_next_char(at)) {
+        gunichar each = g_utf8_get_char(at);
+        if (!g_utf8_strchr(written, -1, each) &&
+            !(g_unichar_islower(each) && g_unichar_get_script(each) == G_UNICODE_SCRIPT_LATIN))
+            return false;
+    }
+    return has_other_script && g_utf8_strlen(read, -1) >= g_utf8_strlen(written, -1);
+}
+
 static hpt_behaviour change_of_text(const json_t *written, const json_t *read)
 {
     const char *ours = json_string_value(written), *theirs = json_string_value(read);
@@ -114,9 +134,11 @@ static hpt_behaviour change_of_text(const json_t *written, const json_t *read)
         return is_rounded_time(written, read) ? HPT_ROUNDED : 0;
     if (strlen(ours) != json_string_length(written))
         return 0;
-    return is_sanitised(ours, theirs)                                       ? HPT_SANITISED
-           : is_reformatted(ours, theirs) || has_lost_accents(ours, theirs) ? HPT_REFORMATTED
-                                                                            : 0;
+    return is_sanitised(ours, theirs) ? HPT_SANITISED
+           : is_reformatted(ours, theirs) || has_lost_accents(ours, theirs) ||
+                   is_romanised(ours, theirs)
+               ? HPT_REFORMATTED
+               : 0;
 }
 
 static bool has_all_of(const json_t *read, const json_t *written, const hpt_comparison *comparison)

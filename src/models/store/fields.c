@@ -188,7 +188,9 @@ static unsigned open_to(const hpt_field_seen *self)
     unsigned known = self->traits->behaviours;
     bool asks = hpt_store_kind(self->store, self->instance)->asks && !(known & HPT_EXACT);
     /* A list that was never seen may have been longer than the one that did not replace it. */
-    return known | (!asks || shows_earlier(self)
+    bool is_same_double = json_is_number(self->value) && json_is_number(self->read) &&
+                          json_number_value(self->value) == json_number_value(self->read);
+    return known | (!asks || (shows_earlier(self) && !is_same_double)
                         ? 0
                         : HPT_SEEN_IN_A_VALUE & ~(is_stale(self) ? (unsigned)HPT_EXTENDED : 0));
 }
@@ -205,8 +207,7 @@ static hpt_behaviour explanation_of(const hpt_field_seen *self)
         fitting |= HPT_SOLE;
     if (json_is_integer(self->read))
         fitting |= HPT_RANKED;
-    if (is(self, HPT_KEY_OURS))
-        fitting |= HPT_OWNED;
+    fitting |= is(self, HPT_KEY_OURS) ? HPT_OWNED : HPT_REWRITTEN;
     if (is(self, HPT_KEY_FRESH) && hpt_belies_answer(self))
         fitting &= HPT_HIDDEN | HPT_UNLISTED | HPT_SOLE | HPT_RANKED;
     else if (is(self, HPT_KEY_FRESH))
