@@ -3,6 +3,8 @@
 #include "openapi/document/operation.h"
 
 #include <curl/curl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 
 #define LONGEST_CONNECT_MS 10000L
 
@@ -16,9 +18,10 @@ typedef struct transfer {
     const hpt_packet *packet;
     hpt_reply *reply;
     CURL *curl;
-    int64_t body_began; /* once the headers of a success with no length have ended; else 0 */
-    bool is_stream;     /* by its media type, or as the caller expects */
-    void *last_header;  /* an iterator of the reply's headers, or NULL */
+    curl_socket_t socket; /* of the last request, which this one most likely uses too */
+    int64_t body_began;   /* once the headers of a success with no length have ended; else 0 */
+    bool is_stream;       /* by its media type, or as the caller expects */
+    void *last_header;    /* an iterator of the reply's headers, or NULL */
 } transfer;
 
 void hpt_reply_clear(hpt_reply *reply)
@@ -130,6 +133,14 @@ static void end_headers(transfer *self)
         self->packet->expects_stream || media == HPT_MEDIA_EVENTS || media == HPT_MEDIA_JSON_LINES;
 }
 
+/* A server that writes its head and its body apart waits for our ACK, which Linux delays by 40 ms.
+ */
+static void acknowledge_now(curl_socket_t socket)
+{
+    if (socket != CURL_SOCKET_BAD)
+        setsockopt(socket, IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int));
+}
+
 static size_t on_header(const char *bytes, size_t size, size_t count, void *data)
 {
     transfer *self = data;
@@ -143,6 +154,7 @@ static size_t on_header(const char *bytes, size_t size, size_t count, void *data
     if (!*line) {
         end_headers(self);
     } else if (g_str_has_prefix(line, "HTTP/")) {
+        acknowledge_now(self->socket);
         /* Fields before a status line were those of an interim response. */
         json_object_clear(reply->headers);
         self->last_header = NULL;
@@ -239,7 +251,8 @@ static json_t *cookies_of(CURL *curl)
 static void perform(CURL *curl, const hpt_packet *packet, hpt_reply *reply)
 {
     char cause[CURL_ERROR_SIZE] = "";
-    transfer progress = {packet, reply, curl};
+    transfer progress = {packet, reply, curl, CURL_SOCKET_BAD};
+    curl_easy_getinfo(curl, CURLINFO_ACTIVESOCKET, &progress.socket);
     struct curl_slist *headers = header_list(packet);
     set_request(curl, packet);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
