@@ -94,6 +94,9 @@
 
 /* Fields of a resource. */
 
+/* Parts of the name of a parameter with which a response may lack fields. */
+#define HPT_WORDS_PROJECTION "fields select only omit columns attributes projection"
+
 /* Whole names of the fields whose values get the run's namespace, and of those that stay short. */
 #define HPT_WORDS_NAMESPACED "name title username slug label"
 #define HPT_WORDS_SHORT_NAME "name"

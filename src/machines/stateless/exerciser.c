@@ -4,6 +4,8 @@
 #include "engine/findings/campaign.h"
 #include "machines/check_response.h"
 #include "machines/stateless/stages.h"
+#include "util/names.h"
+#include "util/words.h"
 
 /* Further rounds for an exerciser that got nowhere, and had to retry a write. */
 #define SECOND_CHANCES 3
@@ -54,10 +56,43 @@ static hpt_verdict check_declarations(const hpt_route *route, const json_t *resp
     return hpt_then(hpt_check_response(live, theirs), ours);
 }
 
+/* Whether a query, at any depth, asks for some fields only. */
+static bool selects_fields(const json_t *query)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach ((json_t *)query, key, member)
+        if (hpt_name_has(key, HPT_WORDS_PROJECTION) || selects_fields(member))
+            return true;
+    return false;
+}
+
+/* No schema can say that a required field is there only unless it was left out on request. */
+static hpt_verdict excuse_absences(hpt_verdict verdict)
+{
+    if (verdict.outcome != HPT_FAIL)
+        return verdict;
+    json_auto_t *first = verdict.detail, *all = json_pack("[O]", first), *faults = json_array();
+    json_array_extend(all, json_object_get(first, "beside"));
+    json_object_del(first, "beside");
+    json_t *each;
+    size_t i;
+    json_array_foreach (all, i, each)
+        if (json_object_get(each, "observed") ||
+            !g_str_has_prefix(hpt_json_text(each, "/path"), "/body/"))
+            json_array_append(faults, each);
+    verdict.detail = json_incref(json_array_get(faults, 0));
+    json_array_remove(faults, 0);
+    json_object_set(verdict.detail, "beside", json_array_size(faults) ? faults : NULL);
+    return verdict.detail ? verdict : hpt_pass();
+}
+
 static hpt_verdict judge(const hpt_setup *setup, const json_t *response)
 {
     hpt_verdict verdict = setup->shape_only ? hpt_check_body(setup->route->operation, response)
                                             : check_declarations(setup->route, response);
+    if (selects_fields(json_object_get(hpt_example_of(response).sent, "query")))
+        verdict = excuse_absences(verdict);
     if (verdict.outcome == HPT_PASS && hpt_succeeded(response) && setup->strategy->check)
         verdict = hpt_then(verdict, setup->strategy->check(setup, response));
     return verdict;

@@ -54,6 +54,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
             return 401, {}
         if self.server.hiccups:
             return self.server.hiccups.pop(), {}
+        if self.path.startswith("/summary"):
+            return 200, self.server.summary
         if self.path == "/branches":
             return 200, [things["/branches/8471"]]
         parent, kind = self.path.rsplit("/", 1)
@@ -161,3 +163,14 @@ def test_billed_creates_and_fixtures_stay_within_the_budget(api):
 def test_a_dry_run_ends_before_learning(api, command):
     result = hpt.run(command, *api.args, *AUTH, "--dry-run")
     assert (result.status, api.log) == (0, []) and "nothing that is billed" in result.stdout
+
+
+@pytest.mark.parametrize("parameter, summary, status", [
+    ("fields", {}, 0), ("fields", {"name": 1}, 1), ("locale", {}, 1)])
+def test_a_required_field_may_be_absent_only_where_fields_were_selected(
+        api, tmp_path, parameter, summary, status):
+    api.summary = summary
+    query = {"name": parameter, "in": "query", "required": True, "schema": {"enum": ["id"]}}
+    (tmp_path / "api.json").write_text(json.dumps({"openapi": "3.1.0", "paths": {
+        "/summary": {"get": {**operation(200, NAMED), "parameters": [query]}}}}))
+    assert hpt.run("stateless", *api.args, *AUTH).status == status
