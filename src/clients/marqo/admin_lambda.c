@@ -1,8 +1,12 @@
 #include "clients/marqo/admin_lambda.h"
 
+#include "clients/http/response.h"
 #include "clients/marqo/controller.h"
+#include "clients/marqo/lists.h"
+#include "clients/marqo/phases.h"
 #include "clients/marqo/services.h"
-#include "util/json.h"
+#include "resources/requests/result.h"
+#include "util/json_edit.h"
 
 /* The parameters (new) of an operation on something that an index holds. */
 static json_t *item_params(const char *index, const char *param, const char *id)
@@ -57,18 +61,26 @@ json_t *hpt_admin_get_fork(hpt_target *target, const char *id)
 
 json_t *hpt_admin_list_forks(hpt_target *target, const char *source)
 {
-    return hpt_http(target, "list_forks", hpt_index_params(source), NULL);
+    return hpt_list_whole(target, "list_forks", hpt_index_params(source));
 }
 
 json_t *hpt_admin_move_fork(hpt_target *target, const char *id, const char *move)
 {
     g_autofree char *operation = g_strconcat(move, "_fork", NULL);
-    return hpt_http(target, operation, json_pack("{s:s}", "fork_id", id), NULL);
+    json_t *response = hpt_http(target, operation, json_pack("{s:s}", "fork_id", id), NULL);
+    for (hpt_wait wait = {"fork"}; hpt_succeeded(response) &&
+                                   hpt_text_is(response, "/body/status", "PENDING") &&
+                                   hpt_poll(target, &wait);) {
+        json_auto_t *now = hpt_poll_once(target, "get_fork", json_pack("{s:s}", "fork_id", id));
+        if (hpt_succeeded(now))
+            json_object_set(response, "body", json_object_get(now, "body"));
+    }
+    return response;
 }
 
 json_t *hpt_admin_list_indexes(hpt_target *target)
 {
-    return hpt_http(target, "list_admin_indexes", NULL, NULL);
+    return hpt_list_whole(target, "list_admin_indexes", NULL);
 }
 
 json_t *hpt_admin_index_details(hpt_target *target, const char *index)
@@ -111,7 +123,7 @@ json_t *hpt_admin_delete_profile(hpt_target *target, const char *index, const ch
 
 json_t *hpt_admin_list_profiles(hpt_target *target, const char *index)
 {
-    return hpt_http(target, "list_profiles", hpt_index_params(index), NULL);
+    return hpt_list_whole(target, "list_profiles", hpt_index_params(index));
 }
 
 json_t *hpt_admin_add_write_target(hpt_target *target, const char *index, const char *other)

@@ -2,6 +2,8 @@
 
 #include <hippothesis/json.h>
 
+#include "clients/marqo/lists.h"
+
 json_t *hpt_index_params(const char *index)
 {
     return json_pack("{s:s}", "index_name", index);
@@ -47,7 +49,7 @@ json_t *hpt_controller_index_stats(hpt_target *target, const char *index)
 
 json_t *hpt_controller_list_indexes(hpt_target *target)
 {
-    return hpt_http(target, "list_indexes", NULL, NULL);
+    return hpt_list_whole(target, "list_indexes", NULL);
 }
 
 json_t *hpt_controller_search(hpt_target *target, const char *index, int limit)
@@ -71,7 +73,7 @@ json_t *hpt_controller_delete_key(hpt_target *target, const char *id)
 
 json_t *hpt_controller_list_keys(hpt_target *target)
 {
-    return hpt_http(target, "list_api_keys", NULL, NULL);
+    return hpt_list_whole(target, "list_api_keys", NULL);
 }
 
 json_t *hpt_controller_save_view(hpt_target *target, const char *index, const json_t *view)
@@ -87,7 +89,7 @@ json_t *hpt_controller_delete_view(hpt_target *target, const char *index, const 
 
 json_t *hpt_controller_list_views(hpt_target *target, const char *index)
 {
-    return hpt_http(target, "list_views", hpt_index_params(index), NULL);
+    return hpt_list_whole(target, "list_views", hpt_index_params(index));
 }
 
 json_t *hpt_controller_save_synonyms(hpt_target *target, const char *index, const json_t *synonyms)

@@ -11,7 +11,8 @@
     "progress running started starting processing working preparing creating provisioning " \
     "initializing initialising copying cloning indexing reindexing backfilling verifying "  \
     "validating "                                                                           \
-    "building loading warming not"
+    "building loading warming not cutting switching promoting rolling reverting aborting "  \
+    "cancelling cleaning completing finalizing"
 #define LEAVING \
     "deleting deletion delete removing terminating destroying draining stopping teardown tearing"
 
@@ -61,6 +62,10 @@ static const char *fork_meaning(const hpt_word *word, bool *is_sure)
     for (size_t i = 0; i < G_N_ELEMENTS(moves); i++) {
         if (!g_str_equal(word->route->name, moves[i].operation))
             continue;
+        /* A move may be background work too. */
+        *is_sure = hpt_sound_of(word->text) == HPT_SOUNDS_UNDER_WAY;
+        if (*is_sure)
+            return "PENDING";
         json_auto_t *known = hpt_words_for(word->route, word->field, moves[i].status);
         *is_sure = !word->like && json_array_size(known) < moves[i].most_words &&
                    hpt_sound_of(word->text) != HPT_SOUNDS_FAILED;

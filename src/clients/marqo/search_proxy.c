@@ -1,6 +1,7 @@
 #include "clients/marqo/search_proxy.h"
 
 #include "clients/marqo/controller.h"
+#include "clients/marqo/lists.h"
 
 #include <glib.h>
 #include <hippothesis/json.h>
@@ -19,7 +20,7 @@ json_t *hpt_proxy_create_index(hpt_target *target, const char *index)
 
 json_t *hpt_proxy_list_indexes(hpt_target *target)
 {
-    return hpt_http(target, "list_store_indexes", NULL, NULL);
+    return hpt_list_whole(target, "list_store_indexes", NULL);
 }
 
 json_t *hpt_proxy_search(hpt_target *target, const char *index, const json_t *request,
@@ -61,7 +62,7 @@ json_t *hpt_proxy_delete_documents(hpt_target *target, const char *index, const 
 
 json_t *hpt_proxy_list_jobs(hpt_target *target, const char *index)
 {
-    return hpt_http(target, "list_jobs", hpt_index_params(index), NULL);
+    return hpt_list_whole(target, "list_jobs", hpt_index_params(index));
 }
 
 const char *hpt_proxy_job_id(const json_t *response)

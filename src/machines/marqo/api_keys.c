@@ -74,7 +74,7 @@ static hpt_verdict check_listed(json_t *model, const hpt_step *step, const json_
 {
     json_t *expected = json_array();
     json_array_append(expected, hpt_model_key(model, step->uses[0]));
-    return hpt_check_read(seen, "/body/results", expected,
+    return hpt_check_read(model, seen, "/body/results", expected,
                           hpt_json_ref(json_object_get(seen, "body")), "a key's entry in the list");
 }
 

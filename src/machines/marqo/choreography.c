@@ -12,7 +12,7 @@ static json_t *list_in_admin(hpt_target *target, HPT_UNUSED const hpt_step *step
 static hpt_verdict check_in_admin(json_t *model, const hpt_step *step, const json_t *seen)
 {
     bool listed = hpt_item_with(hpt_json_at(seen, "/body/items"), "/index_name", step->uses[0]);
-    return hpt_check_read(seen, "/body/items",
+    return hpt_check_read(model, seen, "/body/items",
                           json_boolean(hpt_model_record(model, step->uses[0], "")),
                           json_boolean(listed), "whether admin_lambda lists an index");
 }
@@ -25,7 +25,7 @@ static json_t *list_in_proxy(hpt_target *target, HPT_UNUSED const hpt_step *step
 static hpt_verdict check_in_proxy(json_t *model, const hpt_step *step, const json_t *seen)
 {
     bool listed = hpt_item_with(hpt_json_at(seen, "/body/indexes"), "/indexName", step->uses[0]);
-    return hpt_check_read(seen, "/body/indexes",
+    return hpt_check_read(model, seen, "/body/indexes",
                           json_boolean(hpt_model_is_store(model, step->uses[0])),
                           json_boolean(listed), "whether search_proxy lists an index");
 }

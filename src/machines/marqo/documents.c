@@ -185,7 +185,7 @@ static json_t *own_documents(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_own(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    return hpt_check_read(seen, "/body/hits",
+    return hpt_check_read(model, seen, "/body/hits",
                           hpt_when_live(model, step) ? as_written(documents_of(model, step)) : NULL,
                           as_written(hpt_json_at(seen, "/body/hits")), "an index's own documents");
 }
@@ -209,7 +209,8 @@ static json_t *count_of(const json_t *array_or_object)
 
 static hpt_verdict check_count(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    return hpt_check_read(seen, "/body/numberOfDocuments", count_of(documents_of(model, step)),
+    return hpt_check_read(model, seen, "/body/numberOfDocuments",
+                          count_of(documents_of(model, step)),
                           hpt_json_ref(hpt_json_at(seen, "/body/numberOfDocuments")),
                           "an index's count of documents");
 }
@@ -230,8 +231,11 @@ static hpt_verdict check_jobs(json_t *model, const hpt_step *step, const json_t 
     const json_t *jobs = hpt_model_is_store(model, step->uses[0])
                              ? hpt_model_part(model, step->uses[0], "/jobs")
                              : NULL;
-    return hpt_check_read(seen, "/body/jobs", hpt_json_ref(jobs),
-                          count_of(hpt_json_at(seen, "/body/jobs")), "an index's count of jobs");
+    const json_t *listed = hpt_json_at(seen, "/body/jobs");
+    hpt_verdict verdict = hpt_check_read(model, seen, "/body/jobs", hpt_json_ref(jobs),
+                                         count_of(listed), "an index's count of jobs");
+    return hpt_not_yet_if(listed && (json_int_t)json_array_size(listed) < json_integer_value(jobs),
+                          verdict);
 }
 
 /* A new array of the queries that have, or once had, a config or a view behind this index. */
@@ -318,7 +322,7 @@ static const hpt_rule rules[] = {
      .probe = true},
     {"count_documents", NULL, count_documents, check_count, .uses = "index", .probe = true},
     {"count_jobs", NULL, count_jobs, check_jobs, when_no_leases, .uses = "index", .probe = true,
-     .alone = true},
+     .view = "proxy", .alone = true},
     /* Hits lag in two views, and merchandising is by far the slower. */
     {"search", draw_search, search, check_hits, .uses = "index",
      .takes = "q:string? profileId:string? " PAGE_ARGUMENTS, .weight = 15, .probe = true,

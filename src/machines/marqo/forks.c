@@ -134,7 +134,8 @@ static hpt_verdict check_get(json_t *model, const hpt_step *step, const json_t *
 {
     if (!hpt_model_fork(model, step->uses[0]) && hpt_model_may_show_erased(model, step->uses[0]))
         hpt_model_cannot_say(model);
-    return hpt_check_read(seen, "/body/status", fork_status(hpt_model_fork(model, step->uses[0])),
+    return hpt_check_read(model, seen, "/body/status",
+                          fork_status(hpt_model_fork(model, step->uses[0])),
                           fork_status(json_object_get(seen, "body")), "a fork's status");
 }
 
@@ -148,7 +149,7 @@ static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t 
     if (hpt_model_may_show_erased(model, step->uses[0]))
         hpt_model_cannot_say(model);
     return hpt_check_read(
-        seen, "/body/items",
+        model, seen, "/body/items",
         hpt_model_record(model, step->uses[0], "") ? hpt_model_forks_of(model, step->uses[0])
                                                    : NULL,
         hpt_fields_of_each(hpt_json_at(seen, "/body/items"), "target_index_name status"),

@@ -156,7 +156,7 @@ static hpt_verdict check_status(json_t *model, const hpt_step *step, const json_
         return hpt_pass();
     return hpt_not_yet_if(
         may_be_modifying(model, step) && !is_at_rest(seen, NULL),
-        hpt_check_read(seen, "/body/indexStatus", json_string(live ? "READY" : "DELETED"),
+        hpt_check_read(model, seen, "/body/indexStatus", json_string(live ? "READY" : "DELETED"),
                        hpt_json_ref(hpt_json_at(seen, "/body/indexStatus")), "an index's status"));
 }
 
@@ -189,7 +189,7 @@ static hpt_verdict check_listed(json_t *model, const hpt_step *step, const json_
             !hpt_text_is(entry, "/indexStatus", "DELETED"))
             json_array_append_new(observed, hpt_cloud_fields(entry));
     bool is_stale = is_former_size(model, step, json_array_get(observed, 0));
-    return hpt_not_yet_if(is_stale, hpt_check_read(seen, "/body/results", expected, observed,
+    return hpt_not_yet_if(is_stale, hpt_check_read(model, seen, "/body/results", expected, observed,
                                                    "an index's entry in the list"));
 }
 
@@ -203,7 +203,7 @@ static hpt_verdict check_size(json_t *model, const hpt_step *step, const json_t 
     json_t *observed = hpt_cloud_fields(json_object_get(seen, "body"));
     bool is_stale = is_former_size(model, step, observed);
     return hpt_not_yet_if(is_stale,
-                          hpt_check_read(seen, "/body", hpt_json_ref(size_of(model, step)),
+                          hpt_check_read(model, seen, "/body", hpt_json_ref(size_of(model, step)),
                                          observed, "an index's cloud fields"));
 }
 

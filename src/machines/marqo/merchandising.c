@@ -66,12 +66,21 @@ static json_t *list_views(hpt_target *target, const hpt_step *step)
     return hpt_controller_list_views(target, hpt_first(target, step));
 }
 
+/* No page gives the order of pins or exclusions a meaning. A view that is listed twice must show.
+ */
+static json_t *views_to_compare(const json_t *views)
+{
+    json_auto_t *each = hpt_fields_of_each(views, HPT_VIEW_FIELDS);
+    for (size_t i = 0; i < json_array_size(each); i++)
+        json_array_set_new(each, i, hpt_as_sets(json_array_get(each, i)));
+    return hpt_json_sorted(each);
+}
+
 static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t *seen)
 {
     const json_t *views = hpt_model_part(model, step->uses[0], "/views");
-    json_auto_t *observed = hpt_fields_of_each(hpt_json_at(seen, "/body/results"), HPT_VIEW_FIELDS);
-    return hpt_check_read(seen, "/body/results", views ? hpt_json_sorted(views) : NULL,
-                          hpt_json_sorted(observed), "an index's views");
+    return hpt_check_read(model, seen, "/body/results", views ? views_to_compare(views) : NULL,
+                          views_to_compare(hpt_json_at(seen, "/body/results")), "an index's views");
 }
 
 static json_t *delete_view(hpt_target *target, const hpt_step *step)
@@ -123,9 +132,9 @@ static json_t *get_synonyms(hpt_target *target, const hpt_step *step)
 
 static hpt_verdict check_synonyms(json_t *model, const hpt_step *step, const json_t *seen)
 {
-    return hpt_check_read(seen, "/body/groups",
-                          hpt_json_ref(hpt_model_part(model, step->uses[0], "/synonyms")),
-                          hpt_json_ref(hpt_json_at(seen, "/body/groups")), "an index's synonyms");
+    return hpt_check_read(model, seen, "/body/groups",
+                          hpt_as_sets(hpt_model_part(model, step->uses[0], "/synonyms")),
+                          hpt_as_sets(hpt_json_at(seen, "/body/groups")), "an index's synonyms");
 }
 
 #define VIEW_READ_BACKS "list_views search browse"

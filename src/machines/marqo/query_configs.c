@@ -170,7 +170,7 @@ static hpt_verdict check_get(json_t *model, const hpt_step *step, const json_t *
 {
     const json_t *config = hpt_config_for(hpt_model_record(model, step->uses[0], "/configs"),
                                           hpt_json_text(step->args, "/query"));
-    return hpt_check_read(seen, "/body", hpt_json_ref(config),
+    return hpt_check_read(model, seen, "/body", hpt_json_ref(config),
                           hpt_fields(json_object_get(seen, "body"), HPT_CONFIG_FIELDS),
                           "a query config");
 }
@@ -221,12 +221,12 @@ static hpt_verdict check_list(json_t *model, const hpt_step *step, const json_t 
         !hpt_model_knows(model, HPT_LAST_PAGE, "full"))
         json_array_remove(sizes, pages - 1);
     json_auto_t *observed = hpt_fields_of_each(list.items, HPT_CONFIG_FIELDS);
-    return hpt_then(hpt_check_read(last, "/body/items", hpt_configs_to_compare(model, configs),
-                                   hpt_configs_to_compare(model, observed),
-                                   "an index's query configs"),
-                    hpt_expect("/body/next_cursor",
-                               hpt_page_sizes(json_array_size(configs), (size_t)page_limit(step)),
-                               sizes, "pages should be full, and end with the last query config"));
+    return hpt_then(
+        hpt_check_read(model, last, "/body/items", hpt_configs_to_compare(model, configs),
+                       hpt_configs_to_compare(model, observed), "an index's query configs"),
+        hpt_expect("/body/next_cursor",
+                   hpt_page_sizes(json_array_size(configs), (size_t)page_limit(step)), sizes,
+                   "pages should be full, and end with the last query config"));
 }
 
 #define CONFIG_READ_BACKS "list_configs export search"

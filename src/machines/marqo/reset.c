@@ -153,9 +153,11 @@ bool hpt_marqo_reset(hpt_target *target, const char *label, const json_t *played
 {
     lease self = {target, hpt_name(target, label)};
     for (size_t i = 0; i < HPT_COUNT(parts); i++) {
-        for (self.round = 0; was_touched(parts[i].after, played) && !parts[i].clear(&self);)
+        for (self.round = 0; was_touched(parts[i].after, played) && !parts[i].clear(&self);) {
             if (++self.round >= parts[i].rounds || target->gave_up)
                 return false;
+            hpt_await_records(target);
+        }
     }
     return true;
 }

@@ -34,9 +34,11 @@ static json_t *copy_for_trial(const json_t *model, bool reads)
     return reads ? json_incref(shallow) : json_deep_copy(shallow);
 }
 
+/* The one such read that may not race is the list of jobs, which a deleted name does not serve. */
 static bool is_proxy_read(const hpt_rule *rule)
 {
-    return !g_strcmp0(rule->view, "proxy") || !g_strcmp0(rule->view, "merchandising");
+    return !rule->alone &&
+           (!g_strcmp0(rule->view, "proxy") || !g_strcmp0(rule->view, "merchandising"));
 }
 
 bool hpt_marqo_permits(const json_t *model, const hpt_step *step)
@@ -150,14 +152,43 @@ hpt_verdict hpt_refusal_is_the_aim(hpt_verdict verdict)
     return verdict;
 }
 
-hpt_verdict hpt_check_read(const json_t *seen, const char *path, json_t *expected, json_t *observed,
-                           const char *what)
+json_t *hpt_as_sets(const json_t *value)
+{
+    json_auto_t *copy = json_is_array(value) ? json_array() : json_copy((json_t *)value);
+    const char *key;
+    json_t *member;
+    size_t i;
+    json_object_foreach ((json_t *)value, key, member)
+        json_object_set_new(copy, key, hpt_as_sets(member));
+    json_array_foreach (value, i, member)
+        hpt_add_once(copy, hpt_as_sets(member));
+    return json_is_array(copy) ? hpt_json_sorted(copy) : json_incref(copy);
+}
+
+static hpt_verdict check_shown(const json_t *seen, const char *path, json_t *expected,
+                               json_t *observed, const char *what)
 {
     int absent = hpt_not_found(seen) ? hpt_status(seen) : 404;
     hpt_verdict status = hpt_expect_status(seen, expected ? 200 : absent, "a read of %s should %s",
                                            what, expected ? "succeed" : "find nothing");
     return hpt_then(status, hpt_expect(path, expected, observed,
                                        "%s should follow from the writes so far", what));
+}
+
+hpt_verdict hpt_check_read(const json_t *model, const json_t *seen, const char *path,
+                           json_t *expected, json_t *observed, const char *what)
+{
+    hpt_verdict verdict = check_shown(seen, path, expected, observed, what);
+    return hpt_not_yet_if(verdict.outcome == HPT_FAIL && hpt_model_assumed(model, HPT_RECORD_LAG) &&
+                              (hpt_succeeded(seen) || hpt_not_found(seen)),
+                          verdict);
+}
+
+void hpt_await_records(hpt_target *target)
+{
+    double lag = json_number_value(hpt_model_assumed(hpt_premises_of(target), HPT_RECORD_LAG));
+    if (lag > 0)
+        hpt_target_sleep(target, (int64_t)(lag * G_USEC_PER_SEC), "a write to show");
 }
 
 static bool shows(const json_t *scene, const hpt_step *step, const json_t *seen,
@@ -175,7 +206,7 @@ hpt_verdict hpt_check_proxy_read(const json_t *model, const hpt_step *step, cons
 {
     json_auto_t *now = hpt_model_scene(model, step->uses[0]), *shown = observed;
     json_t *expected = json_is_null(now) ? NULL : expectation(now, step->args, shown);
-    hpt_verdict verdict = hpt_check_read(seen, path, expected, json_incref(shown), what);
+    hpt_verdict verdict = check_shown(seen, path, expected, json_incref(shown), what);
     if (verdict.outcome != HPT_FAIL || !seen)
         return verdict;
     if (!hpt_model_past_is_known(model))

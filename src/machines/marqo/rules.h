@@ -65,8 +65,8 @@ hpt_verdict hpt_refusal_is_the_aim(hpt_verdict verdict);
  * Judges a read that never lags. It should get 404 if `expected` is NULL, and otherwise 200 and
  * show that value. Both values are taken. `path` is where `observed` came from; `what` names it.
  */
-hpt_verdict hpt_check_read(const json_t *seen, const char *path, json_t *expected, json_t *observed,
-                           const char *what);
+hpt_verdict hpt_check_read(const json_t *model, const json_t *seen, const char *path,
+                           json_t *expected, json_t *observed, const char *what);
 
 /* What a read (new) should show in a scene of models/marqo/proxy.h, given what it did show. */
 typedef json_t *hpt_expectation(const json_t *scene, const json_t *args, const json_t *observed);
@@ -75,5 +75,11 @@ typedef json_t *hpt_expectation(const json_t *scene, const json_t *args, const j
 hpt_verdict hpt_check_proxy_read(const json_t *model, const hpt_step *step, const json_t *seen,
                                  const char *path, hpt_expectation *expectation, json_t *observed,
                                  const char *what);
+
+/* A copy (new) in which each array is sorted and has no element twice. */
+json_t *hpt_as_sets(const json_t *value);
+
+/* Waits for as long as the controller and admin_lambda have been seen to lag. */
+void hpt_await_records(hpt_target *target);
 
 #endif

@@ -130,7 +130,7 @@ static hpt_verdict check_profiles(json_t *model, const hpt_step *step, const jso
     json_object_foreach (profiles, id, config)
         json_array_append_new(expected,
                               json_pack("{s:s, s:O}", "profile_id", id, "search_config", config));
-    return hpt_check_read(seen, "/body/items", profiles ? hpt_json_sorted(expected) : NULL,
+    return hpt_check_read(model, seen, "/body/items", profiles ? hpt_json_sorted(expected) : NULL,
                           hpt_json_sorted(observed), "an index's profiles");
 }
 
@@ -216,8 +216,8 @@ static hpt_verdict check_import(json_t *model, const hpt_step *step, const json_
 }
 
 /* An export shows the record several times over, so each part may come from a copy of its own. */
-static hpt_verdict check_record(const json_t *index, const json_t *seen, const json_t *blocks,
-                                const json_t *flags, const json_t *aliases)
+static hpt_verdict check_record(const json_t *model, const json_t *index, const json_t *seen,
+                                const json_t *blocks, const json_t *flags, const json_t *aliases)
 {
     json_auto_t *with_flags = hpt_record_in(flags), *with_aliases = hpt_record_in(aliases);
     json_t *observed = hpt_fields(blocks, HPT_CONFIG_BLOCKS " set_up"),
@@ -226,10 +226,11 @@ static hpt_verdict check_record(const json_t *index, const json_t *seen, const j
     /* No page shows this field. */
     if (!json_object_get(observed, "set_up"))
         json_object_del(expected, "set_up");
-    hpt_verdict settings = hpt_check_read(seen, "/body", expected, observed, "an index's settings");
+    hpt_verdict settings =
+        hpt_check_read(model, seen, "/body", expected, observed, "an index's settings");
     if (json_object_get(index, "has_fork_aliases"))
         return settings;
-    return hpt_then(settings, hpt_check_read(seen, "/body/index_aliases",
+    return hpt_then(settings, hpt_check_read(model, seen, "/body/index_aliases",
                                              hpt_json_ref(json_object_get(index, "aliases")),
                                              json_incref(json_object_get(with_aliases, "aliases")),
                                              "an index's aliases"));
@@ -253,7 +254,7 @@ static json_t *get_settings(hpt_target *target, const hpt_step *step)
 static hpt_verdict check_settings(json_t *model, const hpt_step *step, const json_t *seen)
 {
     const json_t *record = json_object_get(seen, "body");
-    return check_record(record_of(model, step), seen, record, record, record);
+    return check_record(model, record_of(model, step), seen, record, record, record);
 }
 
 static json_t *export(hpt_target *target, const hpt_step *step)
@@ -265,13 +266,13 @@ static hpt_verdict check_export(json_t *model, const hpt_step *step, const json_
 {
     const json_t *index = record_of(model, step), *data = hpt_json_at(seen, "/body/data");
     hpt_verdict record =
-        check_record(index, seen, hpt_json_at(data, "/configs/index_settings_record"),
+        check_record(model, index, seen, hpt_json_at(data, "/configs/index_settings_record"),
                      hpt_json_at(data, "/feature_flags/index_settings_record"),
                      hpt_json_at(data, "/aliases/index_settings_record"));
     json_auto_t *configs =
         hpt_fields_of_each(hpt_json_at(data, "/queries/query_configs"), HPT_CONFIG_FIELDS);
     return hpt_then(record,
-                    hpt_check_read(seen, "/body/data/queries",
+                    hpt_check_read(model, seen, "/body/data/queries",
                                    hpt_configs_to_compare(model, json_object_get(index, "configs")),
                                    hpt_configs_to_compare(model, configs),
                                    "an export's query configs"));

@@ -106,10 +106,29 @@ const hpt_assumption hpt_assumptions[HPT_ASSUMPTIONS] = {
                               "The pages say so of query configs only."},
     [HPT_CLASHING_PINS] = {"clashing-pins", "refused accepted",
                            "saving a view whose pins share a document or a position", UNSEEN},
+    [HPT_CONFIG_DEFAULTS] = {"config-defaults", NULL,
+                             "what is filled into the search_config of a query config",
+                             "Nothing is assumed to be."},
+    [HPT_PROFILE_DEFAULTS] = {"profile-defaults", NULL,
+                              "what is filled into the search_config of a profile",
+                              "Nothing is assumed to be."},
+    [HPT_QUERY_EDGES] = {"query-edges", "kept trimmed",
+                         "white space around the query of a query config", UNSEEN},
+    [HPT_TRIGGER_EDGES] = {"trigger-edges", "kept trimmed",
+                           "white space around a trigger or a synonym", UNSEEN},
+    [HPT_RECORD_LAG] =
+        {"record-lag-seconds", NULL,
+         "how long the controller and admin_lambda may take to show their own writes",
+         "They are assumed to show them at once."},
     [HPT_CACHE_SECONDS] =
         {"cache-seconds", NULL, "how long search_proxy repeats its answer to the same read",
          "The pages say that writes do not clear the cache, and give no default. None is assumed."},
 };
+
+static bool is_a_time(hpt_assumed which)
+{
+    return g_str_has_suffix(hpt_assumptions[which].name, "-seconds");
+}
 
 static bool fits(hpt_assumed which, const json_t *value)
 {
@@ -119,8 +138,8 @@ static bool fits(hpt_assumed which, const json_t *value)
         return g_str_equal(json_string_value(value), HPT_UNKNOWN) ||
                g_strv_contains((const char *const *)words, json_string_value(value));
     return !alternatives &&
-           (which == HPT_CACHE_SECONDS ? json_is_number(value) && json_number_value(value) >= 0
-                                       : json_is_object(value));
+           (is_a_time(which) ? json_is_number(value) && json_number_value(value) >= 0
+                             : json_is_object(value));
 }
 
 bool hpt_assumptions_check(const json_t *settled, GError **error)
@@ -139,9 +158,9 @@ bool hpt_assumptions_check(const json_t *settled, GError **error)
         g_autofree char *choices = g_strjoinv(", ", words);
         if (!fits(which, value))
             return hpt_refuse(error, "assumptions: %s must be %s or " HPT_UNKNOWN, name,
-                              alternatives                 ? choices
-                              : which == HPT_CACHE_SECONDS ? "a number of seconds"
-                                                           : "an object, " HPT_AS_CATALOG);
+                              alternatives       ? choices
+                              : is_a_time(which) ? "a number of seconds"
+                                                 : "an object, " HPT_AS_CATALOG);
     }
     return true;
 }
@@ -203,4 +222,21 @@ bool hpt_model_take_doubt(json_t *model)
 int hpt_model_delete_missing(const json_t *model, hpt_assumed which)
 {
     return hpt_model_assumes(model, which, "succeeds") ? 204 : 404;
+}
+
+void hpt_model_mind_edges(const json_t *model, hpt_assumed which, const char *text)
+{
+    if (*text && (g_ascii_isspace(*text) || g_ascii_isspace(text[strlen(text) - 1])) &&
+        !hpt_model_knows(model, which, "kept"))
+        hpt_model_cannot_say(model);
+}
+
+json_t *hpt_model_with_defaults(const json_t *model, hpt_assumed which, const json_t *config)
+{
+    const json_t *defaults = hpt_model_assumed(model, which);
+    json_t *stored = json_deep_copy(config);
+    if (json_is_string(defaults))
+        hpt_model_cannot_say(model);
+    json_object_update_missing_new(stored, json_deep_copy(defaults));
+    return stored;
 }

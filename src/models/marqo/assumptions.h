@@ -53,7 +53,12 @@ typedef enum hpt_assumed {
     HPT_FILTER_CASE,
     HPT_TRIGGER_SPELLING,
     HPT_CLASHING_PINS,
+    HPT_CONFIG_DEFAULTS,
+    HPT_PROFILE_DEFAULTS,
+    HPT_QUERY_EDGES,
+    HPT_TRIGGER_EDGES,
     HPT_CACHE_SECONDS,
+    HPT_RECORD_LAG,
     HPT_ASSUMPTIONS,
 } hpt_assumed;
 
@@ -94,5 +99,12 @@ bool hpt_model_take_doubt(json_t *model);
 
 /* 404, or 204 where deleting what is not there succeeds. */
 int hpt_model_delete_missing(const json_t *model, hpt_assumed which);
+
+/* For a text that is sent to be stored: puts the step in doubt if white space at its ends may be
+ * lost. */
+void hpt_model_mind_edges(const json_t *model, hpt_assumed which, const char *text);
+
+/* A search_config (new) as it is stored, with the defaults that `which` has. */
+json_t *hpt_model_with_defaults(const json_t *model, hpt_assumed which, const json_t *config);
 
 #endif

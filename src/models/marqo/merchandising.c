@@ -50,6 +50,7 @@ int hpt_model_save_view(json_t *model, const char *name, const json_t *view)
     bool clash = hpt_pins_clash(json_object_get(view, "pins"));
     if (!views)
         return 404;
+    hpt_model_mind_edges(model, HPT_TRIGGER_EDGES, hpt_json_text(view, "/trigger"));
     /* Which of two pins would then win is anybody's guess. */
     if (clash && !hpt_model_knows(model, HPT_CLASHING_PINS, "refused"))
         hpt_model_cannot_say(model);
@@ -79,6 +80,10 @@ int hpt_model_save_synonyms(json_t *model, const char *name, const json_t *group
     json_t *index = hpt_model_index(model, name);
     if (!index)
         return 404;
+    for (size_t i = 0; i < json_array_size(groups); i++)
+        for (size_t j = 0; j < json_array_size(json_array_get(groups, i)); j++)
+            hpt_model_mind_edges(model, HPT_TRIGGER_EDGES,
+                                 hpt_json_text(json_array_get(json_array_get(groups, i), j), ""));
     json_object_set_new(index, "synonyms", json_deep_copy(groups));
     return 200;
 }

@@ -22,6 +22,10 @@ json_t *hpt_config_for(const json_t *configs, const char *query)
 static json_t *as_stored(const json_t *model, const json_t *sent)
 {
     json_t *config = hpt_fields(sent, HPT_CONFIG_FIELDS);
+    if (json_object_get(config, "search_config"))
+        json_object_set_new(config, "search_config",
+                            hpt_model_with_defaults(model, HPT_CONFIG_DEFAULTS,
+                                                    json_object_get(config, "search_config")));
     if (!json_object_get(config, "quote_mode") &&
         !hpt_model_assumes(model, HPT_DEFAULT_QUOTE_MODE, "none"))
         json_object_set_new(config, "quote_mode",
@@ -33,6 +37,7 @@ int hpt_model_create_config(json_t *model, const char *name, const json_t *confi
 {
     json_t *configs = hpt_model_record(model, name, "/configs");
     const char *query = hpt_json_text(config, "/query");
+    hpt_model_mind_edges(model, HPT_QUERY_EDGES, query);
     if (!configs)
         return 404;
     if (!hpt_config_for(configs, query)) {
@@ -62,12 +67,15 @@ int hpt_model_update_config(json_t *model, const char *name, const char *query,
     json_t *configs = hpt_model_record(model, name, "/configs");
     const json_t *old = hpt_config_for(configs, query);
     const json_t *holder = hpt_config_for(configs, hpt_json_text(config, "/query"));
+    hpt_model_mind_edges(model, HPT_QUERY_EDGES, hpt_json_text(config, "/query"));
     if (!old)
         return 404;
     if (holder && holder != old)
         return 409;
     json_auto_t *replaced = as_stored(model, config), *merged = json_deep_copy(old);
     json_object_update_new(merged, hpt_fields(config, HPT_CONFIG_FIELDS));
+    if (json_object_get(config, "search_config"))
+        hpt_copy_fields(merged, replaced, "search_config");
     bool merges =
         !hpt_json_equal(merged, replaced) && hpt_model_assumes(model, HPT_CONFIG_UPDATE, "merges");
     json_array_set(configs, place_of(configs, query), merges ? merged : replaced);

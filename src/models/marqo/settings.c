@@ -84,7 +84,7 @@ int hpt_model_save_profile(json_t *model, const char *name, const char *id, cons
     json_t *profiles = hpt_model_record(model, name, "/profiles");
     if (!profiles)
         return 404;
-    json_object_set_new(profiles, id, json_deep_copy(config));
+    json_object_set_new(profiles, id, hpt_model_with_defaults(model, HPT_PROFILE_DEFAULTS, config));
     return 200;
 }
 

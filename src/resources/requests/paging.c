@@ -126,7 +126,8 @@ static bool turn(walk *self, const json_t *response, const json_t *items)
     const hpt_paging *paging = &self->paging;
     json_t *body = json_object_get(response, "body");
     json_t *next = *paging->next ? hpt_json_at(body, paging->next) : NULL;
-    const char *text = hpt_json_text(next, json_is_object(next) ? "/href" : "");
+    const json_t *link = next || self->list->pages ? next : json_object_get(body, "next");
+    const char *text = hpt_json_text(link, json_is_object(link) ? "/href" : "");
     if (follow_header(self, response) ||
         ((*text == '/' || *text == '?' || strstr(text, "://")) && follow(self, text)))
         return true;

@@ -1,10 +1,12 @@
 """A campaign on a stack that bills its indexes and differs from the catalog, in another process."""
 import json
+import time
 
 import pytest
 import yaml
 
 import hpt
+from relay import page, relayed
 
 SHORT = ["--examples", 2]
 # The sandbox's switch, and what is to be learned from it if that has another name or value.
@@ -19,10 +21,6 @@ DIFFERENCES = {
     "import-configs=added": None, "patch-of-missing=creates": None, "filter-case=exact": None,
     "trigger-spelling=exact": None, "config-order=by-query": "config-order=any",
 }
-
-
-def page(env, name):
-    return hpt.request("GET", f"{env['HIPPOTHESIS_STATUS_URL']}/_sandbox/{name}").json
 
 
 def stating(folder, **assumptions):
@@ -138,3 +136,62 @@ def test_each_assumption_is_listed_with_its_evidence_and_what_the_settings_state
 def test_an_assumption_that_there_is_not_is_refused(tmp_path, wrong, words):
     result = hpt.run("campaign", "--sandbox", *stating(tmp_path, **wrong))
     assert result.status == 2 and words in result.stderr
+
+
+def each_object(value):
+    if isinstance(value, dict):
+        yield value
+    for member in value.values() if isinstance(value, dict) else value:
+        if isinstance(member, (dict, list)):
+            yield from each_object(member)
+
+
+def order_and_trim(_, __, shown):
+    for each in each_object(shown):
+        if "trigger" in each:
+            each.update(trigger=each["trigger"].strip(), exclusions=sorted({*each["exclusions"]}))
+        if "groups" in each:
+            each["groups"] = [sorted(word.strip() for word in group) for group in each["groups"]]
+
+
+def fill_in_profiles(_, __, shown):
+    for each in each_object(shown):
+        if "profile_id" in each:
+            each["search_config"].setdefault("limit", 7)
+
+
+def cut_into_pages(path, _, shown):
+    if "/views" in path and "results" in shown:
+        number = int(path.partition("page=")[2] or 0)
+        more = shown["results"][number + 1:]
+        shown.update(results=shown["results"][number:number + 1],
+                     next=f"?page={number + 1}" if more else None)
+
+
+SAVED = {}
+
+
+def list_profiles_late(path, sent, shown):
+    index = path.partition("/profiles")[0]
+    if sent and "profile_id" in shown:
+        SAVED[index, shown["profile_id"]] = time.monotonic()
+    if path.endswith("/profiles") and "items" in shown:
+        shown["items"] = [each for each in shown["items"]
+                          if time.monotonic() > SAVED.get((index, each["profile_id"]), 0) + 0.05]
+
+
+def cut_over_slowly(path, _, shown):
+    if path.endswith("/cutover") and shown.get("status") == "CUT_OVER":
+        shown["status"] = "CUTTING_OVER"
+
+
+@pytest.mark.parametrize("service, edit, machine", [
+    ("CONTROLLER", order_and_trim, "merchandising"),
+    ("CONTROLLER", cut_into_pages, "merchandising"),
+    ("ADMIN_LAMBDA", fill_in_profiles, "settings"),
+    ("ADMIN_LAMBDA", list_profiles_late, "settings"),
+    ("ADMIN_LAMBDA", cut_over_slowly, "choreography")])
+def test_a_sane_difference_that_the_sandbox_lacks_gives_no_finding(service, edit, machine):
+    with hpt.sandbox() as stack, relayed(stack, service, edit, reads_too=True) as env:
+        result = hpt.run("campaign", "--machine", machine, "--max-creates", 9, *SHORT, env=env)
+    assert (result.status, result.report["questions"]) == (0, [])

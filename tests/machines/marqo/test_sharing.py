@@ -1,55 +1,19 @@
 """What `stateless` and `audit` create on a Marqo stack and ask of it. The sandbox runs apart."""
 import collections
-import contextlib
-import http.client
-import http.server
 import json
 import re
 import signal
 import subprocess
-import threading
 
 import pytest
 
-import bad_server
 import hpt
+from relay import page, relayed
 
 COMMANDS = ["stateless", "audit"]
 CREATES = "^create_(store_|legacy_)?index$"
 SIZED = "^(create_index|create_legacy_index|modify_index)$"
 OVER_BUDGET = "--max-creates left no creation for it"
-
-
-def page(env, name):
-    return hpt.request("GET", f"{env['HIPPOTHESIS_STATUS_URL']}/_sandbox/{name}").json
-
-
-class Relay(bad_server.Handler):
-    """Passes requests on to a service, and lets the test's `edit` change each JSON answer."""
-
-    def do_GET(self):
-        sent = self.rfile.read(int(self.headers["Content-Length"] or 0))
-        with contextlib.closing(http.client.HTTPConnection(self.server.behind)) as peer:
-            peer.request(self.command, self.path, sent or None, dict(self.headers))
-            answer = peer.getresponse()
-            body = answer.read()
-        if sent:
-            shown = json.loads(body)
-            self.server.edit(self.path, json.loads(sent), shown)
-            body = json.dumps(shown).encode()
-        self.answer(body, answer.status)
-
-    do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
-
-
-@contextlib.contextmanager
-def relayed(env, service, edit):
-    variable = f"HIPPOTHESIS_{service}_URL"
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server:
-        server.behind, server.edit = env[variable].removeprefix("http://"), edit
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield {**env, variable: f"http://127.0.0.1:{server.server_port}"}
-        server.shutdown()
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -1,9 +1,15 @@
 /* Experiments on what admin_lambda keeps for an index: settings, configs, profiles and aliases. */
 #include "clients/marqo/admin_lambda.h"
+#include "clients/marqo/controller.h"
 #include "machines/marqo/learn/survey.h"
 #include "models/marqo/query_configs.h"
 
+#include <math.h>
+
 #define LARGEST_PAGE 100
+/* A write that takes longer is not late but lost, and is left for the machines to find. */
+#define LONGEST_LAG 5
+#define LAG_MARGIN 1.5
 
 static json_t *configs_of(hpt_survey *self, const char *index)
 {
@@ -28,6 +34,85 @@ static char *queries_of(hpt_survey *self, const char *index)
     for (size_t i = 0; i < json_array_size(configs); i++)
         g_string_append(queries, hpt_json_text(json_array_get(configs, i), "/query"));
     return g_string_free(queries, FALSE);
+}
+
+typedef struct lagging {
+    json_t *(*list)(hpt_target *target, const char *index);
+    const char *at, *name_at;
+} lagging;
+
+static json_t *list_first_configs(hpt_target *target, const char *index)
+{
+    return hpt_walk_configs(target, index, NULL, NULL);
+}
+
+static bool is_listed(hpt_survey *self, void *data)
+{
+    const lagging *each = data;
+    json_auto_t *list = each->list(self->target, self->index);
+    return hpt_item_with(hpt_json_at(list, each->at), each->name_at, "new") != NULL;
+}
+
+/* Writes one item to each of three lists, times it, and deletes it again. */
+static void time_records(hpt_survey *self)
+{
+    hpt_target *target = self->target;
+    json_auto_t *empty = json_object(), *view = json_pack("{s:s}", "trigger", "new"),
+                *config = add_config(self, self->index, json_pack("{s:s}", "query", "new"));
+    double longest =
+        hpt_succeeded(config)
+            ? hpt_seconds_until(self, LONGEST_LAG, is_listed,
+                                &(lagging){list_first_configs, "/body/items", "/query"})
+            : 0;
+    json_auto_t *profile = hpt_admin_save_profile(target, self->index, "new", empty);
+    if (hpt_succeeded(profile))
+        longest = fmax(longest, hpt_seconds_until(self, LONGEST_LAG, is_listed,
+                                                  &(lagging){hpt_admin_list_profiles, "/body/items",
+                                                             "/profile_id"}));
+    json_auto_t *saved = hpt_controller_save_view(target, self->index, view);
+    if (hpt_succeeded(saved))
+        longest = fmax(longest, hpt_seconds_until(self, LONGEST_LAG, is_listed,
+                                                  &(lagging){hpt_controller_list_views,
+                                                             "/body/results", "/trigger"}));
+    g_autofree char *evidence =
+        g_strdup_printf("The slowest of three lists showed a new item after %.2f s.", longest);
+    hpt_settle_value(self, HPT_RECORD_LAG,
+                     longest > 0 ? json_real(ceil(LAG_MARGIN * longest * 10) / 10)
+                                 : json_integer(0),
+                     NULL, evidence);
+    /* An experiment that gave up halfway would leave its items for the next to count. */
+    hpt_verdict ignored = hpt_target_resume(target);
+    hpt_verdict_clear(&ignored);
+    if (hpt_succeeded(config))
+        json_decref(
+            hpt_admin_delete_config(target, self->index, hpt_json_text(config, "/body/id")));
+    if (hpt_succeeded(profile))
+        json_decref(hpt_admin_delete_profile(target, self->index, "new"));
+    if (hpt_succeeded(saved))
+        json_decref(
+            hpt_controller_delete_view(target, self->index, hpt_json_text(saved, "/body/id")));
+    hpt_await_records(target);
+}
+
+/* A config with white space around its query, and an empty search_config. */
+static void store_config(hpt_survey *self)
+{
+    json_auto_t *made =
+        add_config(self, self->index, json_pack("{s:s, s:{}}", "query", " e ", "search_config"));
+    hpt_survey_needs(self, json_incref(made));
+    json_auto_t *configs = configs_of(self, self->index);
+    const char *query = hpt_json_text(configs, "/0/query");
+    const json_t *stored = hpt_json_at(configs, "/0/search_config");
+    hpt_settle(self, HPT_QUERY_EDGES,
+               g_str_equal(query, " e ") ? "kept"
+               : g_str_equal(query, "e") ? "trimmed"
+                                         : NULL,
+               "The query \" e \" was listed as \"%s\".", query);
+    hpt_settle_value(self, HPT_CONFIG_DEFAULTS,
+                     json_is_object(stored) ? hpt_json_ref(stored) : NULL, json_object(),
+                     "An empty one was listed so.");
+    hpt_survey_needs(
+        self, hpt_admin_delete_config(self->target, self->index, hpt_json_text(made, "/body/id")));
 }
 
 /* It leaves the configs b, c and a. */
@@ -117,6 +202,11 @@ static void delete_profile(hpt_survey *self)
 {
     json_auto_t *config = json_object();
     hpt_survey_needs(self, hpt_admin_save_profile(self->target, self->index, "a", config));
+    json_auto_t *list = hpt_admin_list_profiles(self->target, self->index);
+    const json_t *stored = hpt_json_at(list, "/body/items/0/search_config");
+    hpt_settle_value(self, HPT_PROFILE_DEFAULTS,
+                     json_is_object(stored) ? hpt_json_ref(stored) : NULL, json_object(),
+                     "An empty one was listed so.");
     hpt_settle_by_status(self, HPT_DELETE_MISSING_PROFILE,
                          hpt_admin_delete_profile(self->target, self->index, "b"), "succeeds",
                          "refused");
@@ -167,5 +257,5 @@ static void repeat_write_target(hpt_survey *self)
 }
 
 hpt_experiment *const hpt_record_experiments[] = {
-    repeat_set_up,  update_settings, list_configs,        update_config, repeat_config,
-    delete_profile, import,          repeat_write_target, NULL};
+    time_records,  store_config,   repeat_set_up, update_settings,     list_configs, update_config,
+    repeat_config, delete_profile, import,        repeat_write_target, NULL};

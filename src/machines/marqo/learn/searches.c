@@ -176,9 +176,15 @@ static void respell_trigger(hpt_survey *self)
 
 static void delete_view(hpt_survey *self)
 {
-    json_auto_t *made = save_view(self, json_pack("{s:s}", "trigger", "gone"));
-    const char *id = hpt_json_text(made, "/body/id");
+    json_auto_t *made = save_view(self, json_pack("{s:s}", "trigger", " gone "));
+    const char *id = hpt_json_text(made, "/body/id"),
+               *trigger = hpt_json_text(made, "/body/trigger");
     hpt_survey_needs(self, json_incref(made));
+    hpt_settle(self, HPT_TRIGGER_EDGES,
+               g_str_equal(trigger, " gone ") ? "kept"
+               : g_str_equal(trigger, "gone") ? "trimmed"
+                                              : NULL,
+               "The trigger \" gone \" was saved as \"%s\".", trigger);
     hpt_survey_needs(self, hpt_controller_delete_view(self->target, self->index, id));
     hpt_settle_by_status(self, HPT_DELETE_MISSING_VIEW,
                          hpt_controller_delete_view(self->target, self->index, id), "succeeds",

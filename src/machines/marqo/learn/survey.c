@@ -73,6 +73,8 @@ bool hpt_survey_needs(hpt_survey *self, json_t *response)
     json_auto_t *taken = response;
     if (!hpt_succeeded(taken))
         hpt_give_up(self->target, hpt_refused());
+    else
+        hpt_await_records(self->target);
     return !self->target->gave_up;
 }
 

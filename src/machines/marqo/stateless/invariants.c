@@ -62,8 +62,33 @@ hpt_verdict hpt_check_listing(const hpt_listing *listing, const json_t *response
     return hpt_then(verdict, check_unique(keys, key_path));
 }
 
-/* Whether a field must be there is for the schema to say. For a null, a default may be stored. */
-static hpt_verdict check_shown(const char *shows, const json_t *response)
+/* A service may fill in defaults, order a list, and trim a text that it stores. */
+static json_t *as_meant(const json_t *value, const json_t *sent, bool is_stored)
+{
+    json_auto_t *copy = json_is_array(value) ? json_array() : json_copy((json_t *)value);
+    g_autofree char *text =
+        json_is_string(value) && is_stored ? g_strdup(json_string_value(value)) : NULL;
+    const char *key;
+    json_t *member;
+    size_t i;
+    json_object_foreach ((json_t *)value, key, member) {
+        const json_t *own = json_object_get(sent, key);
+        if (json_is_object(sent) && hpt_is_empty(own) && !json_is_boolean(own) &&
+            !json_is_number(own))
+            json_object_del(copy, key);
+        else
+            json_object_set_new(copy, key, as_meant(member, own, is_stored));
+    }
+    json_array_foreach (value, i, member)
+        hpt_add_once(copy, as_meant(member, NULL, is_stored));
+    return text                  ? json_string(g_strstrip(text))
+           : json_is_array(copy) ? hpt_json_sorted(copy)
+                                 : json_incref(copy);
+}
+
+/* Whether a field must be there is for the schema to say. For a null, a default may be stored, and
+ * any work may still be pending. */
+static hpt_verdict check_shown(const char *shows, const json_t *response, bool is_stored)
 {
     json_auto_t *fields = hpt_yaml_parse(shows, strlen(shows), NULL, NULL);
     hpt_verdict verdict = hpt_pass();
@@ -75,7 +100,11 @@ static hpt_verdict check_shown(const char *shows, const json_t *response)
         g_autofree char *path = g_strconcat("/body/", field, NULL);
         json_t *expected = source ? hpt_sent(response, source) : wanted;
         json_t *observed = hpt_json_at(response, path);
-        if (expected && !json_is_null(expected) && observed)
+        json_auto_t *meant = as_meant(expected, expected, is_stored),
+                    *shown = as_meant(observed, expected, is_stored);
+        bool is_right =
+            source ? hpt_json_equal(meant, shown) : hpt_text_is(observed, "", "PENDING");
+        if (expected && !json_is_null(expected) && observed && !is_right)
             verdict =
                 hpt_then(verdict, hpt_expect(path, json_incref(expected), json_incref(observed),
                                              "the response's %s should be %s%s", field,
@@ -90,7 +119,7 @@ hpt_verdict hpt_check_recipe(const hpt_recipe *recipe, const json_t *response)
     hpt_verdict verdict =
         recipe->lists.at ? hpt_check_listing(&recipe->lists, response) : hpt_pass();
     if (recipe->shows)
-        verdict = hpt_then(verdict, check_shown(recipe->shows, response));
+        verdict = hpt_then(verdict, check_shown(recipe->shows, response, true));
     return recipe->check ? hpt_then(verdict, recipe->check(response)) : verdict;
 }
 
@@ -104,7 +133,7 @@ static hpt_verdict check_one_each(const json_t *asked, const json_t *results, co
 static hpt_verdict check_search(const json_t *response)
 {
     return hpt_then(hpt_check_listing(&(hpt_listing){"/hits", "/_id"}, response),
-                    check_shown("{query: <q>, limit: <limit>, offset: <offset>}", response));
+                    check_shown("{query: <q>, limit: <limit>, offset: <offset>}", response, false));
 }
 
 hpt_verdict hpt_check_each_search(const json_t *response)
