@@ -3,6 +3,7 @@
 #include "engine/findings/finding.h"
 #include "engine/findings/question_traces.h"
 #include "engine/findings/shares.h"
+#include "engine/run/baseline.h"
 #include "engine/run/budget.h"
 #include "engine/run/explore.h"
 #include "engine/run/leases.h"
@@ -164,15 +165,19 @@ typedef struct planned_runs {
     const GArray *runs;
     unsigned lanes;
     hpt_run **ended; /* by place */
+    int longest;     /* atomic; with --fail-fast, no run need go on past one that failed */
 } planned_runs;
 
 static void play_planned(void *data, size_t place, G_GNUC_UNUSED unsigned round)
 {
-    const planned_runs *self = data;
+    planned_runs *self = data;
     const hpt_planned_run *planned = &g_array_index(self->runs, hpt_planned_run, place);
     g_autoptr(hpt_random) random = random_for(self->session, planned->book, ~planned->number);
     hpt_run *run = self->ended[place] = hpt_run_new(self->session, planned->book);
-    hpt_plan(run, random, planned->creations);
+    hpt_plan(run, random, planned->creations, &self->longest);
+    if (run->failure && self->session->options.fail_fast &&
+        !hpt_baseline_mutes(self->session->results, run->failure->divergence))
+        g_atomic_int_set(&self->longest, run->sequence->count);
     hpt_run_end(run);
 }
 
@@ -239,7 +244,7 @@ void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count
     if (shares.leases)
         hpt_leases_allow(session, shares.leases);
     /* Planned runs spend their time waiting, so they go side by side, and beside the others. */
-    planned_runs planned = {session, shares.runs, lanes_for(shares.runs)};
+    planned_runs planned = {session, shares.runs, lanes_for(shares.runs), .longest = G_MAXINT};
     GThread *beside =
         planned.lanes > 1 ? g_thread_new("planned", play_all_planned, &planned) : NULL;
     if (!beside)

@@ -24,6 +24,7 @@ typedef struct planner {
     unsigned until;  /* from this step on it is pressed to get to the next costly one */
     json_t *covered; /* by feature, how often: as a step that changed the model, and as any other */
     unsigned *tries; /* by rule, with an effect or with none to be had */
+    const int *longest;
 } planner;
 
 static bool is_playable(const hpt_entry *entry)
@@ -125,6 +126,7 @@ static bool is_over(const planner *self)
 {
     return self->run->over || self->steps >= MOST_STEPS ||
            hpt_session_time_is_up(self->run->scope.session, HPT_PHASE_EXPLORING) ||
+           self->run->sequence->count > g_atomic_int_get(self->longest) ||
            (self->run->scope.session->options.fail_fast &&
             hpt_results_have_findings(self->run->scope.session->results));
 }
@@ -293,12 +295,12 @@ static bool play_costly(planner *self)
     return best;
 }
 
-void hpt_plan(hpt_run *run, hpt_random *random, unsigned share)
+void hpt_plan(hpt_run *run, hpt_random *random, unsigned share, const int *longest)
 {
     hpt_rulebook *book = run->sequence->book;
     json_auto_t *covered = json_object();
     g_autofree unsigned *tries = g_new0(unsigned, book->count);
-    planner self = {run, book, share, .covered = covered, tries};
+    planner self = {run, book, share, .covered = covered, tries, longest};
     run->random = random;
     run->gathers = true;
     run->means = HPT_MEANS_FRESH;

@@ -7,9 +7,10 @@
 /*
  * Plays steps that make at most `share` of those. Each step is chosen against the model, for the
  * pairs of a rule and a state that it covers, and an instance is not changed for good or deleted
- * while a cheaper step has something new to show. `random` is borrowed.
+ * while a cheaper step has something new to show. `random` is borrowed. It ends early once it has
+ * more steps than `longest`, which another thread may lower.
  */
-void hpt_plan(hpt_run *run, hpt_random *random, unsigned share);
+void hpt_plan(hpt_run *run, hpt_random *random, unsigned share, const int *longest);
 
 /* The creations that such a run needs to play each rule once, and those that it could well use. */
 unsigned hpt_plan_needs(const hpt_rulebook *book);
