@@ -126,6 +126,7 @@ static const char *const mistakes[][2] = {
     {"{'box': {'read': 'GET /stores'}}", "must have 2 path parameters"},
     {"{'box': {'parent': 'box'}}", "lies beneath this one"},
     {"{'box': {'id': {'chosen_by': 'me'}}}", "chosen_by must be one of"},
+    {"{'box': {'unique': ['label', ['label', 1]]}}", "unique: item 2 must be a field"},
     {"{'box': {'item_at': 'data'}}", "item_at must be a JSON pointer"},
     {"{'box': {'references': {'a': 'b'}}}", "must name a resource"},
     {"{'box': {'task': {'read': 'GET /stores', 'id_at': '', 'state_at': '', 'succeeded': []}}}",

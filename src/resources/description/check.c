@@ -10,24 +10,43 @@
 #include <hippothesis/choices.h>
 
 static const hpt_key resource_keys[] = {
-    {"parent", JSON_STRING},    {"path", JSON_STRING, true},
-    {"singleton", JSON_TRUE},   {"create", JSON_STRING},
-    {"read", JSON_STRING},      {"list", JSON_STRING},
-    {"search", JSON_STRING},    {"patch", JSON_STRING},
-    {"replace", JSON_STRING},   {"delete", JSON_STRING},
-    {"copies", JSON_ARRAY},     {"actions", JSON_ARRAY},
-    {"id", JSON_OBJECT},        {"sent_at", JSON_STRING},
-    {"item_at", JSON_STRING},   {"items_at", JSON_STRING},
-    {"pages", JSON_OBJECT},     {"query", JSON_OBJECT},
-    {"task", JSON_OBJECT},      {"references", JSON_OBJECT},
-    {"given", JSON_OBJECT},     {"fixed", JSON_OBJECT},
-    {"ignore", JSON_ARRAY},     {"normalised", JSON_ARRAY},
-    {"not_copied", JSON_ARRAY}, {"lag", JSON_REAL},
-    {"cascade", JSON_TRUE},     {"laws", JSON_OBJECT},
-    {"upsert", JSON_TRUE},      {"absent", JSON_NULL},
-    {"marked", JSON_OBJECT},    {"ignores_missing", JSON_TRUE},
-    {"fields", JSON_OBJECT},    {"asked", JSON_OBJECT},
-    {"learned", JSON_TRUE},     {NULL},
+    {"parent", JSON_STRING},
+    {"path", JSON_STRING, true},
+    {"singleton", JSON_TRUE},
+    {"create", JSON_STRING},
+    {"read", JSON_STRING},
+    {"list", JSON_STRING},
+    {"search", JSON_STRING},
+    {"patch", JSON_STRING},
+    {"replace", JSON_STRING},
+    {"delete", JSON_STRING},
+    {"copies", JSON_ARRAY},
+    {"actions", JSON_ARRAY},
+    {"id", JSON_OBJECT},
+    {"sent_at", JSON_STRING},
+    {"item_at", JSON_STRING},
+    {"items_at", JSON_STRING},
+    {"pages", JSON_OBJECT},
+    {"query", JSON_OBJECT},
+    {"task", JSON_OBJECT},
+    {"references", JSON_OBJECT},
+    {"given", JSON_OBJECT},
+    {"fixed", JSON_OBJECT},
+    {"ignore", JSON_ARRAY},
+    {"normalised", JSON_ARRAY},
+    {"not_copied", JSON_ARRAY},
+    {"lag", JSON_REAL},
+    {"cascade", JSON_TRUE},
+    {"laws", JSON_OBJECT},
+    {"upsert", JSON_TRUE},
+    {"absent", JSON_NULL},
+    {"marked", JSON_OBJECT},
+    {"ignores_missing", JSON_TRUE},
+    {"fields", JSON_OBJECT},
+    {"asked", JSON_OBJECT},
+    {"learned", JSON_TRUE},
+    {"unique", JSON_ARRAY},
+    {NULL},
 };
 
 static const struct {
@@ -111,6 +130,21 @@ static bool check_absence(const json_t *description, GError **error)
            hpt_refuse(error, "absent must be a status from 400 to 499, or empty");
 }
 
+static bool check_unique(const json_t *description, GError **error)
+{
+    json_t *key;
+    size_t i;
+    json_array_foreach (json_object_get(description, "unique"), i, key) {
+        bool is_sound = json_string_length(key) || json_array_size(key);
+        for (size_t at = 0; at < json_array_size(key); at++)
+            is_sound &= json_string_length(json_array_get(key, at)) > 0;
+        if (!is_sound)
+            return hpt_refuse(error, "unique: item %zu must be a field, or a list of fields",
+                              i + 1);
+    }
+    return true;
+}
+
 static bool check_name(const char *name, GError **error)
 {
     return (g_ascii_isalpha(*name) && !name[strspn(name, HPT_ALPHANUMERIC "_")]) ||
@@ -121,7 +155,8 @@ bool hpt_description_check(const char *name, const json_t *description, GError *
 {
     return check_name(name, error) && check_keys(description, error) &&
            check_behaviours(description, "fields", error) &&
-           check_behaviours(description, "asked", error) && check_absence(description, error);
+           check_behaviours(description, "asked", error) && check_absence(description, error) &&
+           check_unique(description, error);
 }
 
 static bool check_path_parameters(const hpt_resource *resource, GError **error)

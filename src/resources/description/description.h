@@ -96,6 +96,8 @@ struct hpt_resource {
     json_t *asked;        /* those that this run has learned; NULL if it learned none of them */
     bool is_learned;      /* its settings come from an earlier run's learning */
 
+    const json_t *unique; /* an array: each element is a field, or an array of fields */
+
     const json_t *nouns;    /* of its whole document: see hpt_nouns_of() */
     const json_t *requests; /* the recipes of its whole document, by operation */
 

@@ -111,6 +111,7 @@ static hpt_resource resource_of(const hpt_resources *self, const char *name)
         .fields = json_object_get(form, "fields"),
         .asked = json_object_get(form, "asked"),
         .is_learned = json_is_true(json_object_get(form, "learned")),
+        .unique = json_object_get(form, "unique"),
         .nouns = self->nouns,
         .requests = self->requests,
         .description = form,
