@@ -92,6 +92,48 @@
     "(forgot|reset|change)?password(reset)?|register|mfa|2fa|otp)"   \
     "($|[/_.-])(?![^{]*\\})"
 
+/* The parameters of a list. */
+
+/* Parts of a filter's name that are not its field's: those of any filter, and those of a range. */
+#define HPT_WORDS_COMPARING                                                                    \
+    "filter where by eq in ne not exclude is only exact iexact contains icontains like at on " \
+    "date time id ids"
+#define HPT_WORDS_INCLUSIVE "min max minimum maximum gte lte ge le gteq lteq"
+#define HPT_WORDS_EXCLUSIVE "gt lt"
+#define HPT_WORDS_RANGE                                                                    \
+    HPT_WORDS_INCLUSIVE " " HPT_WORDS_EXCLUSIVE " from to since until before after above " \
+                        "below over under"
+#define HPT_WORDS_SEARCH "q query search text keyword keywords term"
+#define HPT_WORDS_SORT "sort sortby sorting order orderby ordering"
+#define HPT_WORDS_DIRECTION "order direction dir sortorder sortdir sortdirection orderdirection"
+#define HPT_WORDS_ASCENDING "asc ascending"
+#define HPT_WORDS_DESCENDING "desc descending reverse reversed"
+#define HPT_DIRECTION_PATTERN "(^|_)(asc|desc)(ending)?(?=_|$)"
+/* What a description of any sort may say, and a field may be called too. */
+#define HPT_WORDS_OF_SORTS "name id key field value type order position default"
+#define HPT_WORDS_PINNED "pin pinned sticky featured promoted"
+#define HPT_WORDS_SELECTION "fields field select only columns properties attributes projection"
+#define HPT_WORDS_TOTAL_HEADER "xtotalcount xtotal totalcount xtotalitems xpaginationtotalcount"
+/* What a parameter's description says of it. */
+#define HPT_FILTERING_PATTERN "\\b(filter|only|restrict)"
+#define HPT_INCLUSIVE_PATTERN                                                                     \
+    "\\binclusive|or equal|at (least|most)|\\b(on|at) or (after|before|above|below)|\\bor (more|" \
+    "less|fewer|higher|lower|later|earlier)\\b|[<>]="
+#define HPT_EXCLUSIVE_PATTERN "\\b(exclusive|strictly|not inclusive|non-inclusive)"
+#define HPT_BEYOND_PATTERN "\\b(than|above|below|over|under|exceed)"
+#define HPT_EXACT_PATTERN "(?<!not )\\bexact"
+#define HPT_CASELESS_PATTERN \
+    "case[ -]?insensitiv|ignor\\w+ (the )?(letter )?case|regardless of case"
+#define HPT_WILDCARD_PATTERN "wildcard|pattern|like|regex|regular exp|glob|syntax|[%*]"
+#define HPT_LAGGING_PATTERN "eventual|\\b(lag|delay)|asynchronous"
+/* Of a flag whose false means "no filter". */
+#define HPT_SWITCH_PATTERN                                                                      \
+    "^(?!.*false).*\\b(if|when|set to|pass) \\W?true|false.{0,40}\\b(no effect|no filter|not "  \
+    "filter|same as|ignored|omit|everything|all|both)|^(?!.*\\b(false|this|that|given|whether|" \
+    "by|value|state|status|flag|not|or)\\b).*\\b(only|limit to)\\b"
+#define HPT_LOOSE_COUNT_PATTERN \
+    "estimat|approx|cached|unfiltered|(before|regardless of|ignoring|without) (any |the )?filter"
+
 /* Fields of a resource. */
 
 /* Parts of the name of a parameter with which a response may lack fields. */

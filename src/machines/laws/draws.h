@@ -22,6 +22,7 @@ typedef struct hpt_draft {
     json_t *arguments;
     json_t *body;           /* the instance in them; NULL unless the request writes its fields */
     const hpt_shape *shape; /* of `body` */
+    const void *data;       /* as in hpt_law_step */
 } hpt_draft;
 
 /* Draws the rest of a draft: valid arguments (new), with no optional parameter. */

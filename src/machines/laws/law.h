@@ -55,11 +55,19 @@ typedef struct hpt_law_step {
     /* It aims at one state or at a refusal: it never races or reads back, and a refusal passes. */
     bool aimed;
     bool uses_other_parent; /* it needs one more instance of the resource's parent */
+    bool only_in_focus;     /* only the resource's own machine has it */
+    bool with_references;   /* rarer rules like it each send one optional reference */
+    bool ends_run;          /* it also ends each run, when there is most to read */
 
     /* What it sends, or NULL for no step. The default is each operation of the role. */
     const hpt_operation *(*operation)(const hpt_resource *resource);
 
     bool (*when)(hpt_store store, const hpt_step *step);
+    bool (*suits)(hpt_store store, const hpt_step *step); /* a hint, as in hpt_rule */
+
+    /* In place of the laws' draws. */
+    void (*draw)(hpt_draft *draft);
+    const void *data; /* the law's own; a draft has it too */
 
     /* In place of the role's own call, its change to the model, and its check of a read. */
     json_t *(*call)(hpt_target *target, const hpt_step *step, const hpt_resource_request *request,

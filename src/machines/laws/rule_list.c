@@ -210,7 +210,7 @@ static void add_rule_with(hpt_rule_list *self, const hpt_law *law, const hpt_law
         .consumes = consumes ? used : NULL,
         .weight = MAX(1, weight_of(self, plan, resource) / (with ? WITH_RARITY : 1)),
         .reads = reads,
-        .probe = reads && !plan->aimed && !json_object_size(data->references),
+        .probe = reads && (!plan->aimed || plan->ends_run) && !json_object_size(data->references),
         .touches = reads ? NULL : keep(self, touches_of(self, &data->part)),
         .alone = plan->aimed || role == HPT_ROLE_ACTION || resource->task.read ||
                  hpt_resource_defers(resource),
@@ -225,7 +225,8 @@ static void add_rule(hpt_rule_list *self, const hpt_law *law, const hpt_law_step
                      const hpt_resource *resource, const hpt_operation *operation)
 {
     hpt_part part = hpt_resource_part(resource, plan->role, operation);
-    bool varies = !law && !hpt_part_only_reads(&part) && plan->role != HPT_ROLE_DELETE;
+    bool varies = (!law || plan->with_references) && !hpt_part_only_reads(&part) &&
+                  plan->role != HPT_ROLE_DELETE;
     json_auto_t *optional = varies ? hpt_part_optional_references(&part) : NULL;
     add_rule_with(self, law, plan, resource, operation, NULL);
     for (size_t i = 0; i < json_array_size(optional); i++)
@@ -251,6 +252,8 @@ static void add_rules(hpt_rule_list *self, const hpt_law *law, const hpt_law_ste
                       const hpt_resource *resource)
 {
     if (law && !hpt_inference_tries(&self->inference, law, resource))
+        return;
+    if (plan->only_in_focus && self->focus && resource != self->focus)
         return;
     const hpt_operation *one = plan->operation              ? plan->operation(resource)
                                : plan->role < HPT_ROLE_COPY ? resource->operations[plan->role]

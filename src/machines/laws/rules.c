@@ -58,7 +58,10 @@ bool hpt_inferred_when(const json_t *model, const hpt_step *step)
 /* The engine takes what went with its parent for live, and would spend most steps on it. */
 bool hpt_inferred_suits(const json_t *model, const hpt_step *step)
 {
-    hpt_store store = {(json_t *)model};
+    const hpt_rule_data *data = step->rule->data;
+    hpt_store store = {(json_t *)model, data->kinds};
+    if (data->plan->suits && !data->plan->suits(store, step))
+        return false;
     const json_t *owner = hpt_store_instance(store, owner_of(step));
     return hpt_store_state(hpt_store_parent(store, owner)) != HPT_GONE;
 }
@@ -68,9 +71,13 @@ json_t *hpt_inferred_draw(hpt_choices *choices, const json_t *model, const hpt_s
     const hpt_rule_data *data = step->rule->data;
     const hpt_resource *resource = data->part.resource;
     hpt_draft draft = {choices, {(json_t *)model, data->kinds}, &data->part, data->plan->aimed};
+    draft.data = data->plan->data;
     hpt_draft_begin(&draft, data->values);
+    if (data->plan->draw)
+        data->plan->draw(&draft);
     HPT_EACH_LAW (law)
-        if (law->draw && law->applies(resource) && hpt_law_is_on(law, resource))
+        if (!data->plan->draw && law->draw && law->applies(resource) &&
+            hpt_law_is_on(law, resource))
             law->draw(&draft);
     hpt_draft_end(&draft);
     if (!data->service->client->settings.disposable)

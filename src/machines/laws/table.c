@@ -13,6 +13,12 @@
     ROW(hpt_create_disturbs_nothing) \
     ROW(hpt_refused_write_changes_nothing) \
     ROW(hpt_list_agrees_with_reads) \
+    ROW(hpt_filter_is_exact) \
+    ROW(hpt_sort_is_ordered) \
+    ROW(hpt_pages_add_up) \
+    ROW(hpt_search_ignores_case_alike) \
+    ROW(hpt_selection_is_a_projection) \
+    ROW(hpt_counts_agree) \
     ROW(hpt_head_agrees_with_get) \
     ROW(hpt_write_changes_only_what_it_names)
 /* clang-format on */

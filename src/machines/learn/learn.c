@@ -1,6 +1,7 @@
 #include "machines/learn/learn.h"
 
 #include "machines/learn/deletion.h"
+#include "machines/learn/lists.h"
 #include "machines/learn/reach.h"
 #include "machines/learn/states.h"
 #include "machines/learn/variations.h"
@@ -94,6 +95,13 @@ static void study_fields(hpt_learner *self, const hpt_resource *resource,
     hpt_learn_aftermath(self, resource);
     if (study && !hpt_learner_is_over(self))
         json_array_append_new(self->lessons->studied, json_string(resource->name));
+}
+
+static void study_list(hpt_learner *self, const hpt_resource *resource,
+                       HPT_UNUSED const GPtrArray *operations)
+{
+    if (resource)
+        hpt_learn_list_parameters(self, resource);
 }
 
 static void vary_all(hpt_learner *self, const hpt_resource *resource, const GPtrArray *operations)
@@ -206,6 +214,8 @@ hpt_lessons *hpt_learn(const hpt_learning *learning, GError **error)
     for_each_group(&self, reach_all);
     if (learning->for_laws || learning->for_audit)
         for_each_group(&self, study_fields);
+    if (learning->for_laws)
+        for_each_group(&self, study_list);
     if (learning->share < 1)
         learner.until *= LAST_SHARE;
     for_each_group(&self, vary_all);

@@ -1,6 +1,7 @@
 #include "resources/description/check.h"
 
 #include "openapi/document/path.h"
+#include "resources/description/list_parameters.h"
 #include "util/behaviour.h"
 #include "util/json_edit.h"
 #include "util/keys.h"
@@ -28,6 +29,8 @@ static const hpt_key resource_keys[] = {
     {"items_at", JSON_STRING},
     {"pages", JSON_OBJECT},
     {"query", JSON_OBJECT},
+    {"list_parameters", JSON_OBJECT},
+    {"counts", JSON_OBJECT},
     {"task", JSON_OBJECT},
     {"references", JSON_OBJECT},
     {"given", JSON_OBJECT},
@@ -203,5 +206,6 @@ bool hpt_resource_check(const hpt_resource *resource, GError **error)
 {
     if (!resource->singleton && !json_object_get(resource->description, "id"))
         return hpt_refuse(error, "it needs an id, or `singleton: true`");
-    return check_path_parameters(resource, error) && check_roles(resource, error);
+    return check_path_parameters(resource, error) && hpt_list_parameters_check(resource, error) &&
+           check_roles(resource, error);
 }

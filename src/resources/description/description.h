@@ -89,6 +89,8 @@ struct hpt_resource {
     json_t *references;                   /* by field, with those in the recipes of its writes */
     json_t *ignore, *normalised, *not_copied; /* arrays of names */
 
+    json_t *list_parameters, *counts; /* see list_parameters.h */
+
     const json_t *absent; /* what a read of a missing instance gets: a status, or "empty" */
     const json_t *marked; /* by pointer, the values that a delete leaves in place of removing */
     bool ignores_missing; /* an update of a missing instance is accepted, and does nothing */

@@ -105,6 +105,8 @@ static hpt_resource resource_of(const hpt_resources *self, const char *name)
         .ignore = json_object_get(form, "ignore"),
         .normalised = json_object_get(form, "normalised"),
         .not_copied = json_object_get(form, "not_copied"),
+        .list_parameters = json_object_get(form, "list_parameters"),
+        .counts = json_object_get(form, "counts"),
         .absent = json_object_get(form, "absent"),
         .marked = json_object_get(form, "marked"),
         .ignores_missing = json_is_true(json_object_get(form, "ignores_missing")),

@@ -70,8 +70,14 @@ static bool follow(walk *self, const char *link)
     void *name, *value;
     if (!given)
         return false;
+    json_auto_t *before = json_copy(self->query);
+    if (self->list->follows_links_alone)
+        json_object_clear(self->query);
     for (g_hash_table_iter_init(&each, given); g_hash_table_iter_next(&each, &name, &value);)
-        json_object_set_new(self->query, name, json_string(value));
+        if (!json_is_array(json_object_get(before, name)))
+            json_object_set_new(self->query, name, json_string(value));
+        else /* The link may repeat the name, and only its last value has been kept. */
+            json_object_set(self->query, name, json_object_get(before, name));
     return true;
 }
 
@@ -116,7 +122,7 @@ bool hpt_page_says_more(const json_t *response)
 static bool is_last_by_length(const walk *self, const json_t *items)
 {
     json_int_t count = (json_int_t)json_array_size(items);
-    return !count || (self->is_small && count < self->size) ||
+    return !count || ((self->is_small || self->list->is_short) && count < self->size) ||
            json_array_size(items) < json_array_size(self->last);
 }
 

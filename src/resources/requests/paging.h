@@ -11,10 +11,12 @@ typedef struct hpt_pager {
     hpt_call call; /* for the first page */
     const json_t
         *pages; /* as in a description; NULL follows links, and `next_cursor` as `cursor` */
-    const char *items_at; /* NULL is the first array in a page */
-    const char *id_at;    /* a JSON pointer into an item */
-    json_int_t size;      /* to ask for, where `pages` says how; 0 is the largest */
-    bool searches;        /* for leftovers, which is worth more pages than a check is */
+    const char *items_at;     /* NULL is the first array in a page */
+    const char *id_at;        /* a JSON pointer into an item */
+    json_int_t size;          /* to ask for, where `pages` says how; 0 is the largest */
+    bool searches;            /* for leftovers, which is worth more pages than a check is */
+    bool is_short;            /* it is known to fit a page, so one that is not full is the last */
+    bool follows_links_alone; /* a link's query takes the place of the last one, as in a browser */
 } hpt_pager;
 
 /* A resource's list. The caller gives it arguments. */
