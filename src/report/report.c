@@ -2,6 +2,7 @@
 
 #include "engine/run/baseline.h"
 #include "engine/run/budget.h"
+#include "engine/run/divergence.h"
 #include "engine/run/questions.h"
 #include "engine/run/signature.h"
 #include "util/json.h"
@@ -43,6 +44,7 @@ json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding)
     for (int i = 0; sequence && i < sequence->count; i++)
         json_array_append_new(story, story_entry(sequence, i));
     json_auto_t *entry = json_copy(finding->failure->divergence);
+    json_object_del(entry, HPT_IF_STEADY);
     json_object_update_new(entry,
                            json_pack("{s:s*, s:i, s:s?, s:[i, i], s:i, s:I, s:I, s:I, s:I, s:o}",
                                      "machine", sequence ? sequence->book->machine->name : NULL,

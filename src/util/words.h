@@ -170,6 +170,40 @@
 #define HPT_WORDS_ORIGIN "source origin from src"
 #define HPT_WORDS_FILLER "is has of the"
 
+/* What instances derive from one another. */
+
+/* All that the name of a plain count or sum has, besides the name of what it counts. */
+#define HPT_WORDS_TALLY HPT_WORDS_COUNT " n nb no nr of size sum subtotal amount item cents"
+/* Parts of the name of a field that tells sorts of instance apart, and of one that holds a time. */
+#define HPT_WORDS_SORT_OF "type kind role currency"
+#define HPT_WORDS_MOMENT "at on date time"
+#define HPT_WORDS_RESTORING "restore undelete untrash recover"
+/* What a document says of a count that never falls, and of a copy that does or does not follow. */
+#define HPT_EVER_PATTERN                                                                 \
+    "\\bever\\b|life.?time|all.time|cumulative|monoton|(never|not) "                     \
+    "(decre|go|fall|lower|reduc)|deleted (\\w+ )?(still|too|included)|includ\\w+ (\\w+ " \
+    "){0,3}(delet|remov)"
+#define HPT_SNAPSHOT_PATTERN                                                        \
+    "snapshot|frozen|histor|captured|original|at (the )?(\\w+ "                     \
+    ")?(time|moment|creation|purchase|checkout)|as (of|it was)|when (the \\w+|it) " \
+    "was|(never|not) (be )?(updat|chang|follow|refresh)"
+#define HPT_CURRENT_PATTERN \
+    "\\b(current|currently|live|latest)\\b|in (sync|step)|up.to.date|follows|mirrors"
+/* Of a reference that may name nothing, and of a name that stays taken. */
+#define HPT_LOOSE_PATTERN                                                                        \
+    "dangl|no longer exist|not (be )?(validated|checked|enforced)|(may|might|need) not "         \
+    "exist|(keep|retain)s? (\\w+ ){0,3}(id|reference)|histor|(even|kept) (if|after|when)|since " \
+    "been"
+#define HPT_RESERVED_PATTERN                                                          \
+    "reserved|retired|(never|not) (be )?(re-?used|released|freed)|stays? taken|even " \
+    "(if|after|when)|includ\\w+ (\\w+ )?deleted"
+/* What a refused action may leave behind: a record of the attempt, or a state that it has found. */
+#define HPT_WORDS_ATTEMPT                                                                         \
+    "attempt attempts tries retries retry failed failure failures error errors last audit event " \
+    "events history log"
+#define HPT_FAILED_STATE_PATTERN "expire|fail|declin|reject|error|lock"
+#define HPT_PASSING_STATE_PATTERN "(?<!pend)ing$|queued|scheduled|progress"
+
 /* What a refusal says. */
 
 #define HPT_DUPLICATE_PATTERN "exists|duplicate|unique|taken|already"

@@ -3,6 +3,7 @@
 #include "engine/findings/trace.h"
 #include "engine/run/baseline.h"
 #include "engine/run/budget.h"
+#include "engine/run/divergence.h"
 #include "engine/run/leases.h"
 #include "engine/run/run.h"
 #include "engine/run/signature.h"
@@ -475,6 +476,12 @@ static void challenge_unsteady(hpt_session *session, const hpt_failure *failure)
     remove_trace(session, old->trace);
 }
 
+static bool was_chance(hpt_session *session, const hpt_failure *failure)
+{
+    return json_is_true(json_object_get(failure->divergence, HPT_IF_STEADY)) &&
+           !fails_every_time(session, failure, SLOW_CONFIRMATIONS);
+}
+
 void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent)
 {
     GQueue queue = G_QUEUE_INIT;
@@ -493,7 +500,7 @@ void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent)
             may_lease && session->options.fail_fast && hpt_results_have_findings(session->results);
         if (!is_enough && hpt_baseline_meet(session->results, failure->divergence) &&
             !hpt_results_knows(session->results, known_as) &&
-            !hpt_results_explain(session->results, failure) &&
+            !hpt_results_explain(session->results, failure) && !was_chance(session, failure) &&
             hpt_results_claim(session->results, hpt_failure_signature(failure)))
             investigate_one(session, failure, spent, &queue);
         if (may_lease)

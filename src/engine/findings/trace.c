@@ -1,5 +1,6 @@
 #include "engine/findings/trace.h"
 
+#include "engine/run/divergence.h"
 #include "util/file.h"
 #include "util/json.h"
 #include "util/keys.h"
@@ -29,6 +30,7 @@ json_t *hpt_trace_of(const hpt_finding *finding)
     json_object_update(divergence, finding->failure->divergence);
     /* They hold the base URL and the namespace. */
     json_object_del(divergence, "requests");
+    json_object_del(divergence, HPT_IF_STEADY);
     if (finding->attempts)
         json_object_set_new(divergence, "reproduced",
                             json_pack("[i, i]", finding->reproduced, finding->attempts));

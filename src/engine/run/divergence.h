@@ -4,6 +4,9 @@
 
 #include "engine/run/target.h"
 
+/* True in a verdict's detail if chance could explain it, so that it counts only if it repeats. */
+#define HPT_IF_STEADY "if_steady"
+
 /*
  * The `divergence` of an hpt_failure (new), from the verdict on a call of `rule`. Where a race was
  * played, a disagreement with the model is the race's, and names its rules.

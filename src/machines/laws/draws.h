@@ -23,6 +23,7 @@ typedef struct hpt_draft {
     json_t *body;           /* the instance in them; NULL unless the request writes its fields */
     const hpt_shape *shape; /* of `body` */
     const void *data;       /* as in hpt_law_step */
+    const struct hpt_step *step;
 } hpt_draft;
 
 /* Draws the rest of a draft: valid arguments (new), with no optional parameter. */

@@ -1,5 +1,6 @@
 #include "machines/laws/law.h"
 
+#include "engine/run/divergence.h"
 #include "machines/laws/kinds.h"
 #include "util/json_edit.h"
 
@@ -16,6 +17,11 @@ bool hpt_resource_has(const hpt_resource *resource, hpt_role first, hpt_role las
 bool hpt_aims_at_deleted(hpt_store store, const hpt_step *step)
 {
     return hpt_store_state(hpt_store_instance(store, step->uses[0])) == HPT_GONE;
+}
+
+bool hpt_aims_at_living(hpt_store store, const hpt_step *step)
+{
+    return !hpt_aims_at_deleted(store, step);
 }
 
 json_t *hpt_item_in(const hpt_resource *resource, const json_t *response)
@@ -92,6 +98,12 @@ hpt_verdict hpt_with_variant(hpt_store store, const char *field, unsigned parts,
                                hpt_json_text(hpt_get(store.model, HPT_KEY_LAST_WRITE), ""));
     json_object_update_new(verdict.detail,
                            json_pack("{s:s, s:s*}", "variant", variant->str, "field", field));
+    return verdict;
+}
+
+hpt_verdict hpt_only_if_steady(hpt_verdict verdict)
+{
+    json_object_set_new(verdict.detail, HPT_IF_STEADY, json_true());
     return verdict;
 }
 

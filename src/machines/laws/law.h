@@ -74,6 +74,12 @@ typedef struct hpt_law_step {
                     json_t *arguments);
     void (*apply)(const hpt_write_seen *seen);
     hpt_verdict (*check)(hpt_store store, const hpt_step *step, const json_t *seen);
+
+    /* Whether an operation gets the step. The default is that each does. */
+    bool (*sends)(const hpt_resource *resource, const hpt_operation *operation);
+
+    bool surveys; /* it reads other instances too: it never races, and has the lag of the slowest */
+    bool races;   /* an action that may race */
 } hpt_law_step;
 
 /* Only `id`, `statement` and `applies` are required. */
@@ -102,6 +108,7 @@ typedef struct hpt_rule_data {
     const hpt_law_step *plan;
     hpt_part part;
     json_t *references; /* hpt_part_references(); their instances follow the owner in `uses` */
+    const hpt_resources *resources;
 } hpt_rule_data;
 
 /* Whether a resource has an operation of a role from `first` to `last`. */
@@ -109,6 +116,9 @@ bool hpt_resource_has(const hpt_resource *resource, hpt_role first, hpt_role las
 
 /* A precondition: the step's instance is deleted. */
 bool hpt_aims_at_deleted(hpt_store store, const hpt_step *step);
+
+/* A precondition: it is not known to be. */
+bool hpt_aims_at_living(hpt_store store, const hpt_step *step);
 
 /* The instance in a read's response, as the model has its fields (new); or NULL. */
 json_t *hpt_item_in(const hpt_resource *resource, const json_t *response);
@@ -146,6 +156,9 @@ enum {
 };
 hpt_verdict hpt_with_variant(hpt_store store, const char *field, unsigned parts,
                              hpt_verdict verdict);
+
+/* Has a failure (taken) reported only if its run then fails alike each time that it is repeated. */
+hpt_verdict hpt_only_if_steady(hpt_verdict verdict);
 
 /* A field's name for a signature: those that a document does not declare have drawn names. */
 const char *hpt_field_name(const hpt_field_seen *seen);

@@ -4,6 +4,7 @@
 #include "machines/laws/rules.h"
 #include "machines/laws/table.h"
 #include "openapi/document/path.h"
+#include "resources/description/derived.h"
 #include "resources/description/inputs.h"
 #include "resources/ownership/safety.h"
 #include "resources/requests/polling.h"
@@ -15,6 +16,8 @@
 #define TASK_DEADLINE 60.0
 /* A rule that sends an optional reference is so many times rarer than the plain one. */
 #define WITH_RARITY 6
+/* The same where a law checks what follows from that reference. */
+#define TIED_RARITY 2
 
 /* The steps that all laws share. */
 static const hpt_law_step shared_steps[] = {
@@ -74,7 +77,7 @@ static char *name_of(const hpt_part *part, const hpt_law_step *plan)
         g_strconcat(g_str_equal(part->operation->method, "POST") ? "" : part->operation->method,
                     "/", shape + (g_str_has_prefix(shape, own) ? strlen(own) : 0), NULL);
     g_autofree char *words = hpt_name_snake(rest);
-    return g_strconcat(noun, "_", *words ? words : "post", NULL);
+    return g_strconcat(noun, "_", *words ? words : "post", plan->suffix, NULL);
 }
 
 /* The bundles that a rule uses (new), or NULL if no rule so far produces one of them. */
@@ -133,6 +136,24 @@ static const char *view_of(const hpt_rule_list *self, const hpt_resource *resour
     return json_object_get(self->inference.deadlines, view) ? view : "reads";
 }
 
+/* Of a resource and those that it relies on, the one whose reads may be latest. */
+static const hpt_resource *slowest_of(const hpt_rule_list *self, const hpt_resource *resource)
+{
+    const hpt_resources *resources = self->inference.resources;
+    const hpt_resource *slowest = resource;
+    for (const hpt_resource *each = resources->at; each < resources->at + resources->count; each++)
+        if (hpt_resource_relies_on(resource, each) &&
+            (each->lag > slowest->lag || (!slowest->lag && hpt_resource_defers(each))))
+            slowest = each;
+    return slowest;
+}
+
+/* Whether one of them counts, copies or names the other in a way that a law checks. */
+static bool are_tied(const hpt_resource *a, const hpt_resource *b)
+{
+    return a && b && (hpt_resource_relies_on(a, b) || hpt_resource_relies_on(b, a));
+}
+
 static bool is_in_focus(const hpt_rule_list *self, const hpt_resource *resource)
 {
     return resource == self->focus || (resource->singleton && resource->parent == self->focus);
@@ -151,7 +172,9 @@ static unsigned weight_of(const hpt_rule_list *self, const hpt_law_step *plan,
         return weight;
     if (resource == self->focus->parent && plan->role == HPT_ROLE_DELETE && !plan->aimed)
         return weight / 2;
-    return MAX(1, weight / (creates ? 2 : resource->parent == self->focus ? 3 : 7));
+    bool is_near =
+        resource->parent == self->focus || (!plan->aimed && are_tied(resource, self->focus));
+    return MAX(1, weight / (creates ? 2 : is_near ? 3 : 7));
 }
 
 static bool is_expensive(const hpt_rule_list *self, const hpt_part *part)
@@ -167,6 +190,18 @@ static char *why_unsafe(const hpt_rule_list *self, const hpt_part *part)
     return !self->focus || self->inference.service->client->settings.disposable
                ? NULL
                : hpt_part_unsafe(part);
+}
+
+static unsigned rarity_of(const hpt_rule_data *data, const char *with)
+{
+    if (!with)
+        return 1;
+    const hpt_resource *resource = data->part.resource;
+    const json_t *referent =
+        json_object_get(resource->references, hpt_part_at(&data->part, with).name);
+    return are_tied(resource, hpt_resources_find(data->resources, hpt_json_text(referent, "")))
+               ? TIED_RARITY
+               : WITH_RARITY;
 }
 
 /* `with` is the place of the one optional reference that the rule sends, or NULL. */
@@ -186,6 +221,7 @@ static void add_rule_with(hpt_rule_list *self, const hpt_law *law, const hpt_law
                             hpt_resource_part(resource, role, operation)};
     data->part.with = with ? json_pack("[s]", with) : NULL;
     data->references = hpt_part_references(&data->part);
+    data->resources = self->inference.resources;
     g_ptr_array_add(self->rule_data, data);
     g_autofree char *plain = name_of(&data->part, plan),
                     *input = with ? hpt_name_snake(hpt_part_at(&data->part, with).name) : NULL;
@@ -205,17 +241,17 @@ static void add_rule_with(hpt_rule_list *self, const hpt_law *law, const hpt_law
         hpt_inferred_check,
         hpt_inferred_when,
         .produces = hpt_part_makes(&data->part) ? resource->name : NULL,
-        .suits = reads || plan->aimed ? NULL : hpt_inferred_suits,
+        .suits = (reads || plan->aimed) && !plan->suits ? NULL : hpt_inferred_suits,
         .uses = consumes ? NULL : used,
         .consumes = consumes ? used : NULL,
-        .weight = MAX(1, weight_of(self, plan, resource) / (with ? WITH_RARITY : 1)),
+        .weight = MAX(1, weight_of(self, plan, resource) / rarity_of(data, with)),
         .reads = reads,
         .probe = reads && (!plan->aimed || plan->ends_run) && !json_object_size(data->references),
         .touches = reads ? NULL : keep(self, touches_of(self, &data->part)),
-        .alone = plan->aimed || role == HPT_ROLE_ACTION || resource->task.read ||
-                 hpt_resource_defers(resource),
+        .alone = plan->aimed || plan->surveys || (role == HPT_ROLE_ACTION && !plan->races) ||
+                 resource->task.read || hpt_resource_defers(resource),
         .expensive = is_expensive(self, &data->part),
-        .view = view_of(self, resource),
+        .view = view_of(self, plan->surveys ? slowest_of(self, resource) : resource),
         .data = data,
     };
     g_array_append_val(self->rules, rule);
@@ -224,6 +260,8 @@ static void add_rule_with(hpt_rule_list *self, const hpt_law *law, const hpt_law
 static void add_rule(hpt_rule_list *self, const hpt_law *law, const hpt_law_step *plan,
                      const hpt_resource *resource, const hpt_operation *operation)
 {
+    if (plan->sends && !plan->sends(resource, operation))
+        return;
     hpt_part part = hpt_resource_part(resource, plan->role, operation);
     bool varies = (!law || plan->with_references) && !hpt_part_only_reads(&part) &&
                   plan->role != HPT_ROLE_DELETE;

@@ -72,6 +72,7 @@ json_t *hpt_inferred_draw(hpt_choices *choices, const json_t *model, const hpt_s
     const hpt_resource *resource = data->part.resource;
     hpt_draft draft = {choices, {(json_t *)model, data->kinds}, &data->part, data->plan->aimed};
     draft.data = data->plan->data;
+    draft.step = step;
     hpt_draft_begin(&draft, data->values);
     if (data->plan->draw)
         data->plan->draw(&draft);

@@ -7,6 +7,8 @@
 /* clang-format off */
 #define LAWS(ROW) \
     ROW(hpt_deleted_stays_gone) \
+    ROW(hpt_refused_action_changes_nothing) \
+    ROW(hpt_unique_is_held_and_freed) \
     ROW(hpt_copy_is_independent) \
     ROW(hpt_only_through_parent) \
     ROW(hpt_read_after_write) \
@@ -20,6 +22,10 @@
     ROW(hpt_selection_is_a_projection) \
     ROW(hpt_counts_agree) \
     ROW(hpt_head_agrees_with_get) \
+    ROW(hpt_no_dangling_reference) \
+    ROW(hpt_copy_follows_source) \
+    ROW(hpt_total_follows_parts) \
+    ROW(hpt_racing_actions_both_count) \
     ROW(hpt_write_changes_only_what_it_names)
 /* clang-format on */
 

@@ -1,7 +1,9 @@
 #include "machines/learn/learn.h"
 
 #include "machines/learn/deletion.h"
+#include "machines/learn/derived.h"
 #include "machines/learn/lists.h"
+#include "machines/learn/proposals.h"
 #include "machines/learn/reach.h"
 #include "machines/learn/states.h"
 #include "machines/learn/variations.h"
@@ -102,6 +104,13 @@ static void study_list(hpt_learner *self, const hpt_resource *resource,
 {
     if (resource)
         hpt_learn_list_parameters(self, resource);
+}
+
+static void study_derived(hpt_learner *self, const hpt_resource *resource,
+                          HPT_UNUSED const GPtrArray *operations)
+{
+    if (resource)
+        hpt_learn_derived(self, resource, self->proposals);
 }
 
 static void vary_all(hpt_learner *self, const hpt_resource *resource, const GPtrArray *operations)
@@ -216,6 +225,10 @@ hpt_lessons *hpt_learn(const hpt_learning *learning, GError **error)
         for_each_group(&self, study_fields);
     if (learning->for_laws)
         for_each_group(&self, study_list);
+    json_auto_t *proposals = learner.proposals = json_object();
+    if (learning->for_laws)
+        for_each_group(&self, study_derived);
+    hpt_adopt_proposals(&learner, proposals);
     if (learning->share < 1)
         learner.until *= LAST_SHARE;
     for_each_group(&self, vary_all);

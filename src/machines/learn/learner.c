@@ -282,6 +282,12 @@ static json_t *renamed(hpt_learner *self, const hpt_attempt *attempt, unsigned s
     return arguments;
 }
 
+hpt_attempt *hpt_attempt_renamed(hpt_learner *self, const hpt_attempt *attempt)
+{
+    hpt_progress *progress = hpt_progress_of(self, attempt->part.operation);
+    return hpt_attempt_new(attempt->part, renamed(self, attempt, progress->serial++));
+}
+
 static hpt_resource_request request_for(hpt_learner *self, const hpt_part *part,
                                         const json_t *labels, const char *makes)
 {

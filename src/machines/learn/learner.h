@@ -59,6 +59,8 @@ typedef struct hpt_learner {
         *fixtures; /* in the order made: for each of fixtures.h's labels, the one it is bound to */
     unsigned labels;
     bool has_stranded; /* one of them is known to have left an instance that cannot be deleted */
+
+    json_t *proposals; /* see proposals.h */
 } hpt_learner;
 
 /* Begins a namespace for experiments, and ends it by deleting what they made. */
@@ -104,6 +106,9 @@ json_t *hpt_fixture_value(hpt_learner *self, const char *name, const char *field
 /* Sends an attempt, after its fixtures. A create gets new names, unless it is to be a `twin`. */
 hpt_trial hpt_try(hpt_learner *self, const hpt_attempt *attempt);
 hpt_trial hpt_try_twin(hpt_learner *self, const hpt_attempt *attempt);
+
+/* A copy of a create with the new names that hpt_try() would give it. */
+hpt_attempt *hpt_attempt_renamed(hpt_learner *self, const hpt_attempt *attempt);
 
 /* Takes over what a create made, now that its resource's description says how to. */
 void hpt_trial_reread(hpt_learner *self, const hpt_attempt *attempt, hpt_trial *trial);

@@ -1,6 +1,7 @@
 #include "resources/description/check.h"
 
 #include "openapi/document/path.h"
+#include "resources/description/derived.h"
 #include "resources/description/list_parameters.h"
 #include "util/behaviour.h"
 #include "util/json_edit.h"
@@ -48,6 +49,10 @@ static const hpt_key resource_keys[] = {
     {"fields", JSON_OBJECT},
     {"asked", JSON_OBJECT},
     {"learned", JSON_TRUE},
+    {"embeds", JSON_OBJECT},
+    {"totals", JSON_OBJECT},
+    {"integrity", JSON_OBJECT},
+    {"adjusts", JSON_OBJECT},
     {"unique", JSON_ARRAY},
     {NULL},
 };
@@ -159,7 +164,7 @@ bool hpt_description_check(const char *name, const json_t *description, GError *
     return check_name(name, error) && check_keys(description, error) &&
            check_behaviours(description, "fields", error) &&
            check_behaviours(description, "asked", error) && check_absence(description, error) &&
-           check_unique(description, error);
+           hpt_derived_check_form(description, error) && check_unique(description, error);
 }
 
 static bool check_path_parameters(const hpt_resource *resource, GError **error)

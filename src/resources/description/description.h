@@ -100,6 +100,8 @@ struct hpt_resource {
 
     const json_t *unique; /* an array: each element is a field, or an array of fields */
 
+    const json_t *embeds, *totals, *integrity, *adjusts; /* see derived.h */
+
     const json_t *nouns;    /* of its whole document: see hpt_nouns_of() */
     const json_t *requests; /* the recipes of its whole document, by operation */
 

@@ -2,6 +2,7 @@
 
 #include "openapi/document/path.h"
 #include "resources/description/check.h"
+#include "resources/description/derived.h"
 #include "resources/description/infer.h"
 #include "resources/description/infer_details.h"
 #include "resources/description/inputs.h"
@@ -113,6 +114,10 @@ static hpt_resource resource_of(const hpt_resources *self, const char *name)
         .fields = json_object_get(form, "fields"),
         .asked = json_object_get(form, "asked"),
         .is_learned = json_is_true(json_object_get(form, "learned")),
+        .embeds = json_object_get(form, "embeds"),
+        .totals = json_object_get(form, "totals"),
+        .integrity = json_object_get(form, "integrity"),
+        .adjusts = json_object_get(form, "adjusts"),
         .unique = json_object_get(form, "unique"),
         .nouns = self->nouns,
         .requests = self->requests,
@@ -185,7 +190,8 @@ static hpt_resources *compile(const hpt_document *document, GHashTable *usable,
             return NULL;
         }
     }
-    return g_steal_pointer(&self);
+    /* A trace carries only the resources and operations that its steps need. */
+    return !usable || hpt_derived_check_names(self, error) ? g_steal_pointer(&self) : NULL;
 }
 
 static void drop_resource(json_t *descriptions, const char *name)
@@ -196,6 +202,7 @@ static void drop_resource(json_t *descriptions, const char *name)
     json_t *description, *target;
     void *next;
     json_object_foreach (all, other, description) {
+        hpt_derived_forget(description, name);
         json_t *references = json_object_get(description, "references");
         json_object_foreach_safe (references, next, field, target)
             if (g_str_equal(hpt_referent_of(target).resource, name))
