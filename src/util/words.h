@@ -134,6 +134,19 @@
 #define HPT_LOOSE_COUNT_PATTERN \
     "estimat|approx|cached|unfiltered|(before|regardless of|ignoring|without) (any |the )?filter"
 
+/* Batches: their paths, their descriptions, and a refusal that admits to some successes. */
+
+#define HPT_BATCH_PATTERN "batch|bulk|many|multi(ple)?|mass"
+#define HPT_WORDS_DELETING "delete remove destroy"
+#define HPT_WORDS_UPDATING "update patch edit modify"
+#define HPT_OVERWRITING_PATTERN "upsert|overwrit|\\b(updat|replac|merg|sync)"
+#define HPT_PARTIAL_PATTERN                                                                       \
+    "^(?!.*(all.or.no|\\bno partial|(?<!not )(?<!non-)atomic)).*(partial|independent|individual|" \
+    "best.effort|(not |non-?)atomic|(stops?|halts?) (at|on))"
+#define HPT_ADMITTING_PATTERN                                                                      \
+    "\"(created|updated|deleted|succe\\w+|processed|ok)\\w*\": ?([1-9]|true|\\[[^\\]])|\"(status|" \
+    "code)\\w*\": ?\"?(20\\d|ok|success|created|updated|deleted)"
+
 /* Fields of a resource. */
 
 /* Parts of the name of a parameter with which a response may lack fields. */

@@ -56,8 +56,7 @@ def test_learning_finds_what_each_parameter_does(tmp_path):
 def test_a_bug_is_its_laws_finding_and_its_trace_passes_once_it_is_fixed(tmp_path, bug, law):
     bug, *rest = bug.split(", ")
     with serve(bug, *rest) as server:
-        result = run("campaign", server, tmp_path, "--races", 0, "--fail-fast",
-                     settings={} if law == "pages-add-up" else {"lag": 0.002})
+        result = run("campaign", server, tmp_path, "--races", 0, "--fail-fast")
     (finding,) = result.findings
     assert f"[{law}" in finding["signature"] and finding["steps"] <= 5
     with serve(*rest) as server:
@@ -82,7 +81,7 @@ def test_a_parameter_that_does_nothing_is_a_question_that_the_settings_decide(tm
         (question,) = run("learn", server, tmp_path).report["questions"]
         assert "ticket.urgent" in json.dumps(question)
         result = run("campaign", server, tmp_path, "--fail-fast", "--races", 0, settings={
-            "lag": 0.002, "list_parameters": {"urgent": {"filters": "urgent"}}})
+            "list_parameters": {"urgent": {"filters": "urgent"}}})
     assert result.findings[0]["law"] == "filter-is-exact" and not result.report["questions"]
 
 

@@ -10,36 +10,36 @@ static hpt_truth passes(hpt_relation by, const char *value, const char *item)
 }
 
 static const struct {
-    hpt_relation by;
     const char *value, *item;
+    hpt_relation by;
     hpt_truth truth;
 } cases[] = {
-    {HPT_IS_EQUAL, "'oak'", "'oak'", HPT_SURELY},
-    {HPT_IS_EQUAL, "'oak'", "'Oak'", HPT_PERHAPS},
-    {HPT_IS_EQUAL, "'oak'", "'oák'", HPT_PERHAPS},
-    {HPT_IS_EQUAL, "'oak'", "'oak '", HPT_PERHAPS},
-    {HPT_IS_EQUAL, "'oak'", "'oaks'", HPT_SURELY_NOT},
-    {HPT_IS_EQUAL, "'oak'", "null", HPT_SURELY_NOT},
-    {HPT_IS_EQUAL, "'oak'", "['ink', 'oak']", HPT_SURELY},
-    {HPT_IS_EQUAL, "false", "null", HPT_PERHAPS},
-    {HPT_IS_EQUAL, "false", "true", HPT_SURELY_NOT},
-    {HPT_IS_EQUAL, "'7'", "7", HPT_SURELY},
-    {HPT_IS_EQUAL, "7", "'7'", HPT_SURELY},
-    {HPT_IS_EQUAL, "[1, 2]", "2", HPT_SURELY},
-    {HPT_IS_OTHER, "[1, 2]", "2", HPT_SURELY_NOT},
-    {HPT_IS_OTHER, "1", "null", HPT_PERHAPS},
-    {HPT_HAS_WORD, "'oak'", "'an oak tree'", HPT_SURELY},
-    {HPT_HAS_WORD, "'oak'", "'cloak'", HPT_PERHAPS},
-    {HPT_CONTAINS, "'oak'", "'cloak'", HPT_SURELY},
-    {HPT_CONTAINS, "'oak'", "'ink'", HPT_SURELY_NOT},
-    {HPT_IS_AT_LEAST, "9", "'10.00'", HPT_SURELY},
-    {HPT_IS_AT_MOST, "9", "null", HPT_PERHAPS},
-    {HPT_IS_ABOVE, "9", "9.0000001", HPT_PERHAPS},
-    {HPT_IS_FROM, "9", "9", HPT_PERHAPS},
-    {HPT_IS_AT_MOST, "'2060-01-09'", "'2060-01-09T12:00:00Z'", HPT_SURELY},
-    {HPT_IS_AT_MOST, "'2060-01-09'", "'2060-01-10T01:00:00Z'", HPT_PERHAPS},
-    {HPT_IS_ABOVE, "'2060-01-09T12:00:00Z'", "'2060-01-09T16:00:00+07:00'", HPT_SURELY_NOT},
-    {HPT_IS_ABOVE, "'2060-01-09T12:00:00Z'", "'2060-01-09T16:00:00'", HPT_PERHAPS},
+    {"'oak'", "'oak'", HPT_IS_EQUAL, HPT_SURELY},
+    {"'oak'", "'Oak'", HPT_IS_EQUAL, HPT_PERHAPS},
+    {"'oak'", "'oák'", HPT_IS_EQUAL, HPT_PERHAPS},
+    {"'oak'", "'oak '", HPT_IS_EQUAL, HPT_PERHAPS},
+    {"'oak'", "'oaks'", HPT_IS_EQUAL, HPT_SURELY_NOT},
+    {"'oak'", "null", HPT_IS_EQUAL, HPT_SURELY_NOT},
+    {"'oak'", "['ink', 'oak']", HPT_IS_EQUAL, HPT_SURELY},
+    {"false", "null", HPT_IS_EQUAL, HPT_PERHAPS},
+    {"false", "true", HPT_IS_EQUAL, HPT_SURELY_NOT},
+    {"'7'", "7", HPT_IS_EQUAL, HPT_SURELY},
+    {"7", "'7'", HPT_IS_EQUAL, HPT_SURELY},
+    {"[1, 2]", "2", HPT_IS_EQUAL, HPT_SURELY},
+    {"[1, 2]", "2", HPT_IS_OTHER, HPT_SURELY_NOT},
+    {"1", "null", HPT_IS_OTHER, HPT_PERHAPS},
+    {"'oak'", "'an oak tree'", HPT_HAS_WORD, HPT_SURELY},
+    {"'oak'", "'cloak'", HPT_HAS_WORD, HPT_PERHAPS},
+    {"'oak'", "'cloak'", HPT_CONTAINS, HPT_SURELY},
+    {"'oak'", "'ink'", HPT_CONTAINS, HPT_SURELY_NOT},
+    {"9", "'10.00'", HPT_IS_AT_LEAST, HPT_SURELY},
+    {"9", "null", HPT_IS_AT_MOST, HPT_PERHAPS},
+    {"9", "9.0000001", HPT_IS_ABOVE, HPT_PERHAPS},
+    {"9", "9", HPT_IS_FROM, HPT_PERHAPS},
+    {"'2060-01-09'", "'2060-01-09T12:00:00Z'", HPT_IS_AT_MOST, HPT_SURELY},
+    {"'2060-01-09'", "'2060-01-10T01:00:00Z'", HPT_IS_AT_MOST, HPT_PERHAPS},
+    {"'2060-01-09T12:00:00Z'", "'2060-01-09T16:00:00+07:00'", HPT_IS_ABOVE, HPT_SURELY_NOT},
+    {"'2060-01-09T12:00:00Z'", "'2060-01-09T16:00:00'", HPT_IS_ABOVE, HPT_PERHAPS},
 };
 
 TEST_EACH(a_filter_is_sure_only_where_all_services_agree, G_N_ELEMENTS(cases))

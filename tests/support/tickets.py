@@ -249,6 +249,7 @@ def serve(*quirks, kind=Tickets):
 
 def run(command, server, folder, *args, settings=None):
     (folder / "api.json").write_text(json.dumps(server.document))
-    (folder / "settings.json").write_text(json.dumps({"resources": {"ticket": settings or {}}}))
+    (folder / "settings.json").write_text(json.dumps({"resources": {"ticket": settings or {}},
+                                                      "deadlines": {"reads": 0.002}}))
     return hpt.run(command, "--spec", folder / "api.json", "--url", server.url, "--seed", 1,
                    "--config", folder / "settings.json", *args)

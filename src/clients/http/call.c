@@ -132,6 +132,8 @@ json_t *hpt_client_call(hpt_target *target, const hpt_call *call)
 {
     if (!hpt_client_ready(target, call))
         return NULL;
+    if (call->via)
+        return call->via(target, call);
     g_auto(hpt_form) form = hpt_form_of(call->route);
     json_auto_t *first = send_in_form(target, call, &form),
                 *theirs = hpt_form_is_in_doubt(call, first)

@@ -42,6 +42,10 @@ typedef struct hpt_call {
 
     bool only_reads; /* whatever its method */
     bool awaits;     /* it polls for the end of what the run began, so --exclude does not stop it */
+
+    /* If set, this stands in for the sending, as where the request goes as an item of a batch. */
+    json_t *(*via)(hpt_target *target, const struct hpt_call *call);
+    void *via_data;
 } hpt_call;
 
 /* The route for a catalog id, or for "METHOD /path" on the service of --url; or NULL. */

@@ -83,6 +83,9 @@ void hpt_check_declared(hpt_target *target, const hpt_step *step, const json_t *
     size_t i;
     if (*invalid && hpt_status(seen) / 100 != 4)
         excuse(target->scope, invalid);
+    /* Such a response is only what the request came to. */
+    if (data->instead)
+        return;
     check_one(target, route, seen);
     json_array_foreach (data->part.role == HPT_ROLE_LIST ? hpt_result_of(seen).later : NULL, i,
                         page)

@@ -21,6 +21,7 @@ typedef struct hpt_write_seen {
     const char *label;      /* that it went to; of a create or a copy, that it would make */
     const char *parent;     /* of a create or a copy: the parent that it names, or NULL */
     const char *source;     /* of a copy */
+    const char *sibling;    /* of a step that uses one */
     const char *holder;     /* of an accepted create or copy: the live instance at its address */
     const json_t *response; /* NULL if the outcome is not known */
     bool refused;
@@ -55,12 +56,16 @@ typedef struct hpt_law_step {
     /* It aims at one state or at a refusal: it never races or reads back, and a refusal passes. */
     bool aimed;
     bool uses_other_parent; /* it needs one more instance of the resource's parent */
+    bool uses_sibling;      /* or of the resource itself */
     bool only_in_focus;     /* only the resource's own machine has it */
     bool with_references;   /* rarer rules like it each send one optional reference */
     bool ends_run;          /* it also ends each run, when there is most to read */
 
     /* What it sends, or NULL for no step. The default is each operation of the role. */
     const hpt_operation *(*operation)(const hpt_resource *resource);
+
+    /* What its call sends in place of that, or NULL for no step. Such a step never races. */
+    const hpt_operation *(*sends_instead)(const hpt_resource *resource, hpt_role role);
 
     bool (*when)(hpt_store store, const hpt_step *step);
     bool (*suits)(hpt_store store, const hpt_step *step); /* a hint, as in hpt_rule */
@@ -109,6 +114,7 @@ typedef struct hpt_rule_data {
     hpt_part part;
     json_t *references; /* hpt_part_references(); their instances follow the owner in `uses` */
     const hpt_resources *resources;
+    const hpt_operation *instead; /* see hpt_law_step */
 } hpt_rule_data;
 
 /* Whether a resource has an operation of a role from `first` to `last`. */

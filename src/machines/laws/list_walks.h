@@ -26,14 +26,14 @@ typedef struct hpt_walk {
 } hpt_walk;
 
 /* A walk (new) as an observation can carry it. A `size` of 0 takes the fewest pages. */
-json_t *hpt_walk_list(const hpt_lister *lister, const json_t *query, json_int_t size);
+json_t *hpt_walk_list(const hpt_lister *self, const json_t *query, json_int_t size);
 hpt_walk hpt_walk_of(const json_t *walk);
 
 /* Adds to a walk what the operation that counts says of its query, if that takes all of it. */
-void hpt_walk_count(const hpt_lister *lister, json_t *walk);
+void hpt_walk_count(const hpt_lister *self, json_t *walk);
 
 /* A walk's rows (new) in the order in which the run made them. */
-json_t *hpt_rows_by_age(const hpt_lister *lister, const json_t *walk);
+json_t *hpt_rows_by_age(const hpt_lister *self, const json_t *walk);
 
 /* The first of some items that has the id of `row`, or NULL; and its place, or their number. */
 json_t *hpt_row_among(const hpt_resource *resource, const json_t *items, const json_t *row);

@@ -30,6 +30,8 @@ static json_t *definition(const hpt_machine *machine, const json_t *rule_names)
         if (!hpt_json_contains(rule_names, name))
             continue;
         g_ptr_array_add(operations, (void *)part->operation);
+        g_ptr_array_add(operations,
+                        (void *)((const hpt_rule_data *)machine->rules[i].data)->instead);
         /* An operation that a law brought would not bring its resource along. */
         if (part->role < HPT_ROLE_COPY && part->resource->operations[part->role])
             g_ptr_array_add(operations, (void *)part->resource->operations[part->role]);

@@ -92,6 +92,8 @@ static char *uses_of(const hpt_rule_list *self, const hpt_rule_data *data)
         g_ptr_array_add(names, (void *)hpt_referent_of(name).resource);
     if (data->plan->uses_other_parent)
         g_ptr_array_add(names, (void *)data->part.resource->parent->name);
+    if (data->plan->uses_sibling)
+        g_ptr_array_add(names, (void *)data->part.resource->name);
     for (guint i = 0; i < names->len; i++)
         if (i == HPT_MAX_USES || !has_rule(self, NULL, names->pdata[i]))
             return NULL;
@@ -219,6 +221,7 @@ static void add_rule_with(hpt_rule_list *self, const hpt_law *law, const hpt_law
                             law,
                             plan,
                             hpt_resource_part(resource, role, operation)};
+    data->instead = plan->sends_instead ? plan->sends_instead(resource, role) : NULL;
     data->part.with = with ? json_pack("[s]", with) : NULL;
     data->references = hpt_part_references(&data->part);
     data->resources = self->inference.resources;
@@ -248,8 +251,9 @@ static void add_rule_with(hpt_rule_list *self, const hpt_law *law, const hpt_law
         .reads = reads,
         .probe = reads && (!plan->aimed || plan->ends_run) && !json_object_size(data->references),
         .touches = reads ? NULL : keep(self, touches_of(self, &data->part)),
-        .alone = plan->aimed || plan->surveys || (role == HPT_ROLE_ACTION && !plan->races) ||
-                 resource->task.read || hpt_resource_defers(resource),
+        .alone = plan->aimed || data->instead || plan->surveys ||
+                 (role == HPT_ROLE_ACTION && !plan->races) || resource->task.read ||
+                 hpt_resource_defers(resource),
         .expensive = is_expensive(self, &data->part),
         .view = view_of(self, plan->surveys ? slowest_of(self, resource) : resource),
         .data = data,
@@ -286,12 +290,22 @@ bool hpt_inference_tries(const hpt_inference *inference, const hpt_law *law,
     return true;
 }
 
+static bool is_selected(const hpt_rule_list *self, const hpt_operation *operation)
+{
+    const hpt_inference *inference = &self->inference;
+    return operation &&
+           (!inference->selection ||
+            hpt_selection_has(inference->selection, hpt_route_of(inference->service, operation)));
+}
+
 static void add_rules(hpt_rule_list *self, const hpt_law *law, const hpt_law_step *plan,
                       const hpt_resource *resource)
 {
     if (law && !hpt_inference_tries(&self->inference, law, resource))
         return;
     if (plan->only_in_focus && self->focus && resource != self->focus)
+        return;
+    if (plan->sends_instead && !is_selected(self, plan->sends_instead(resource, plan->role)))
         return;
     const hpt_operation *one = plan->operation              ? plan->operation(resource)
                                : plan->role < HPT_ROLE_COPY ? resource->operations[plan->role]
@@ -390,10 +404,11 @@ void hpt_rule_list_clear(hpt_rule_list *self)
 
 bool hpt_rule_list_sends(const hpt_rule_list *self, const hpt_operation *operation)
 {
-    for (guint i = 0; i < self->rules->len; i++)
-        if (((const hpt_rule_data *)g_array_index(self->rules, hpt_rule, i).data)->part.operation ==
-            operation)
+    for (guint i = 0; i < self->rules->len; i++) {
+        const hpt_rule_data *data = g_array_index(self->rules, hpt_rule, i).data;
+        if (data->part.operation == operation || data->instead == operation)
             return true;
+    }
     return false;
 }
 

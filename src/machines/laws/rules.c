@@ -279,6 +279,8 @@ static hpt_verdict check_write(hpt_store store, const hpt_step *step, const json
         .label = step->makes ? step->makes : label_of(store, step),
         .parent = parent_of(step, references),
         .source = part->role == HPT_ROLE_COPY ? owner_of(step) : NULL,
+        .sibling =
+            data->plan->uses_sibling ? step->uses[1 + json_object_size(data->references)] : NULL,
         .response = seen,
         .refused = seen && !hpt_succeeded(seen),
         .write = {fields, unknown, refers, hpt_result_of(seen).address,

@@ -7,6 +7,7 @@
 /* clang-format off */
 #define LAWS(ROW) \
     ROW(hpt_deleted_stays_gone) \
+    ROW(hpt_batch_is_its_items) \
     ROW(hpt_refused_action_changes_nothing) \
     ROW(hpt_unique_is_held_and_freed) \
     ROW(hpt_copy_is_independent) \

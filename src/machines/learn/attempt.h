@@ -2,6 +2,7 @@
 #ifndef HPT_MACHINES_LEARN_ATTEMPT_H
 #define HPT_MACHINES_LEARN_ATTEMPT_H
 
+#include "resources/client.h"
 #include "resources/description/inputs.h"
 
 /* A request that is being worked out. Its part's recipe is its own. */
@@ -10,6 +11,11 @@ typedef struct hpt_attempt {
     json_t *arguments; /* as a step would draw them */
     json_t *recipe;
     bool is_repeat; /* of a create: the one before it had the same values, and other names */
+
+    /* If set, this is called in place of hpt_instance_send(). A copy does not have it. */
+    json_t *(*send)(hpt_target *target, const hpt_resource_request *request, json_t *arguments,
+                    const void *data);
+    const void *send_data;
 } hpt_attempt;
 
 /* It takes the arguments, and copies the part's recipe. */

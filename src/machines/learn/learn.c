@@ -1,5 +1,6 @@
 #include "machines/learn/learn.h"
 
+#include "machines/learn/batches.h"
 #include "machines/learn/deletion.h"
 #include "machines/learn/derived.h"
 #include "machines/learn/lists.h"
@@ -99,11 +100,13 @@ static void study_fields(hpt_learner *self, const hpt_resource *resource,
         json_array_append_new(self->lessons->studied, json_string(resource->name));
 }
 
-static void study_list(hpt_learner *self, const hpt_resource *resource,
-                       HPT_UNUSED const GPtrArray *operations)
+static void study_lists_and_batches(hpt_learner *self, const hpt_resource *resource,
+                                    HPT_UNUSED const GPtrArray *operations)
 {
-    if (resource)
-        hpt_learn_list_parameters(self, resource);
+    if (!resource)
+        return;
+    hpt_learn_list_parameters(self, resource);
+    hpt_learn_batches(self, resource);
 }
 
 static void study_derived(hpt_learner *self, const hpt_resource *resource,
@@ -224,7 +227,7 @@ hpt_lessons *hpt_learn(const hpt_learning *learning, GError **error)
     if (learning->for_laws || learning->for_audit)
         for_each_group(&self, study_fields);
     if (learning->for_laws)
-        for_each_group(&self, study_list);
+        for_each_group(&self, study_lists_and_batches);
     json_auto_t *proposals = learner.proposals = json_object();
     if (learning->for_laws)
         for_each_group(&self, study_derived);

@@ -338,9 +338,10 @@ static hpt_trial send(hpt_learner *self, const hpt_attempt *attempt, bool rename
     trial.label = makes ? request.makes : request.owner;
     trial.holdings = hpt_holdings_count(&target);
     hpt_call call = {hpt_route_of(self->service, part->operation), trial.sent};
-    trial.response = part->owner || part->resource
-                         ? hpt_instance_send(&target, &request, call)
-                         : hpt_send_unplanned(&target, self->resources, &call);
+    trial.response =
+        attempt->send ? attempt->send(&target, &request, trial.sent, attempt->send_data)
+        : part->owner || part->resource ? hpt_instance_send(&target, &request, call)
+                                        : hpt_send_unplanned(&target, self->resources, &call);
     if (trial.response && !target.gave_up)
         trial.reception = hpt_succeeded(trial.response) ? HPT_ACCEPTED : HPT_DECLINED;
     if (target.verdict.outcome == HPT_FAIL)

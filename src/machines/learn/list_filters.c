@@ -291,7 +291,8 @@ static bool is_ignored(const hypothesis *self)
 
 static json_t *try_field(hypothesis self, const json_t *values)
 {
-    json_auto_t *trials = self.trials = json_array();
+    json_auto_t *trials = json_array();
+    self.trials = trials;
     run_trials(&self, values);
     hpt_relation by = best_relation(&self);
     if (by < HPT_RELATIONS)

@@ -1,6 +1,7 @@
 #include "resources/description/check.h"
 
 #include "openapi/document/path.h"
+#include "resources/description/batches.h"
 #include "resources/description/derived.h"
 #include "resources/description/list_parameters.h"
 #include "util/behaviour.h"
@@ -32,6 +33,7 @@ static const hpt_key resource_keys[] = {
     {"query", JSON_OBJECT},
     {"list_parameters", JSON_OBJECT},
     {"counts", JSON_OBJECT},
+    {"batches", JSON_OBJECT},
     {"task", JSON_OBJECT},
     {"references", JSON_OBJECT},
     {"given", JSON_OBJECT},
@@ -212,5 +214,5 @@ bool hpt_resource_check(const hpt_resource *resource, GError **error)
     if (!resource->singleton && !json_object_get(resource->description, "id"))
         return hpt_refuse(error, "it needs an id, or `singleton: true`");
     return check_path_parameters(resource, error) && hpt_list_parameters_check(resource, error) &&
-           check_roles(resource, error);
+           hpt_batches_check(resource, error) && check_roles(resource, error);
 }

@@ -1,0 +1,206 @@
+/*
+ * Each step is a create, a patch or a delete that goes as an item of a batch. To the model it is
+ * the single write, so the other laws hold what it stored to all that they hold that to.
+ */
+#include "machines/laws/law.h"
+#include "resources/batch.h"
+#include "resources/draw.h"
+#include "util/json_edit.h"
+#include "util/namespace.h"
+#include "util/text.h"
+#include "util/words.h"
+
+/* Arguments of a step that are not sent. */
+#define BESIDE "beside"           /* "missing id", "same id", or the arguments of another create */
+#define ALONE_FIRST "alone_first" /* also in those of the other create */
+#define LAST "last"
+#define MISSING "missing id"
+#define REPEATED "same id"
+
+extern const hpt_law hpt_batch_is_its_items;
+
+static const hpt_operation *batch_for(const hpt_resource *resource, hpt_role role)
+{
+    return hpt_batch_of(resource, role).operation;
+}
+
+static bool applies(const hpt_resource *resource)
+{
+    return batch_for(resource, HPT_ROLE_CREATE) || batch_for(resource, HPT_ROLE_PATCH) ||
+           batch_for(resource, HPT_ROLE_DELETE);
+}
+
+/* A batch may take fewer fields than the single write. */
+static void keep_to_batch(hpt_draft *draft)
+{
+    hpt_batch batch = hpt_batch_of(draft->part->resource, draft->part->role);
+    const hpt_shape *taken = hpt_object_shape(hpt_batch_fields(&batch, draft->part->role));
+    const char *name;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe (taken->field_count ? draft->body : NULL, next, name, value)
+        if (!hpt_shape_field(taken, name))
+            json_object_del(draft->body, name);
+}
+
+/* Gives a write what it may be refused for: text that another instance has, or an invalid field. */
+static void draw_doubtful(hpt_draft *draft)
+{
+    const json_t *precedent = draft->body ? hpt_draft_precedent(draft) : NULL;
+    if (precedent)
+        hpt_draft_borrow_text(draft, precedent);
+    else if (draft->body)
+        json_object_set_new(draft->arguments, HPT_INVALID_FIELD,
+                            json_string(hpt_draft_edge(draft, false)));
+    json_object_set_new(draft->arguments, ALONE_FIRST, json_true());
+}
+
+static json_t *draw_other_create(const hpt_draft *draft, bool is_doubtful)
+{
+    hpt_draft other = {draft->choices, draft->store, draft->part};
+    hpt_draft_begin(&other, NULL);
+    json_auto_t *arguments = other.arguments;
+    if (is_doubtful)
+        draw_doubtful(&other);
+    keep_to_batch(&other);
+    hpt_part_make_safe(other.part, arguments);
+    hpt_part_mark(other.part, arguments);
+    /* Its names are not those of the step's own item. */
+    return hpt_namespace_extend(arguments, HPT_OTHER_LETTERS);
+}
+
+static void draw_place(hpt_draft *draft)
+{
+    json_object_set_new(draft->arguments, LAST,
+                        hpt_draw_bool(draft->choices, 0.5) ? json_true() : NULL);
+}
+
+static void draw(hpt_draft *draft)
+{
+    enum {
+        ALONE,
+        DOUBTFUL,
+        WITH_SOUND,
+        WITH_DOUBTFUL
+    };
+    static const unsigned weights[] = {1, 2, 3, 4};
+    size_t way = hpt_draw_weighted(draft->choices, weights, G_N_ELEMENTS(weights));
+    bool creates = draft->part->role == HPT_ROLE_CREATE;
+    if (way == DOUBTFUL)
+        draw_doubtful(draft);
+    keep_to_batch(draft);
+    hpt_part_mark(draft->part, draft->arguments);
+    if (way < WITH_SOUND)
+        return;
+    json_object_set_new(draft->arguments, BESIDE,
+                        creates ? draw_other_create(draft, way == WITH_DOUBTFUL)
+                                : json_string(way == WITH_DOUBTFUL ? MISSING : REPEATED));
+    draw_place(draft);
+}
+
+static const char *sibling_of(const hpt_step *step)
+{
+    const hpt_rule_data *data = step->rule->data;
+    return data->plan->uses_sibling ? step->uses[1 + json_object_size(data->references)] : NULL;
+}
+
+static bool is_live(hpt_store store, const hpt_step *step)
+{
+    const json_t *own = hpt_store_instance(store, step->uses[0]),
+                 *other = hpt_store_instance(store, sibling_of(step));
+    return !step->uses[0] ||
+           (hpt_store_state(own) == HPT_LIVE &&
+            (!other || (other != own && hpt_store_state(other) == HPT_LIVE &&
+                        hpt_store_parent(store, other) == hpt_store_parent(store, own))));
+}
+
+/* Takes the step's own keys out of arguments. Returns whether they are to be tried alone first. */
+static bool strip(json_t *arguments)
+{
+    static const char *const keys[] = {BESIDE, ALONE_FIRST, LAST, HPT_INVALID_FIELD};
+    bool is_tried_alone = json_is_true(json_object_get(arguments, ALONE_FIRST));
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        json_object_del(arguments, keys[i]);
+    return is_tried_alone;
+}
+
+static json_t *send_in_batch(hpt_target *target, const hpt_step *step,
+                             const hpt_resource_request *request, json_t *arguments)
+{
+    const hpt_part *part = request->part;
+    const json_t *beside = json_object_get(step->args, BESIDE);
+    bool creates = part->role == HPT_ROLE_CREATE;
+    hpt_resource_request own = *request, other = *request;
+    own.tries_id_reuse = other.tries_id_reuse = false;
+    other.makes = HPT_OTHER_LABEL;
+    other.owner = sibling_of(step) ? sibling_of(step) : own.owner;
+    json_auto_t *its = sibling_of(step) ? hpt_instance_arguments(target, &other, arguments)
+                       : creates && json_is_object(beside)
+                           ? hpt_instance_arguments(target, &other, beside)
+                           : NULL;
+    hpt_batch_order order = {
+        hpt_batch_of(part->resource, part->role),
+        {&own, arguments, strip(arguments)},
+        {its ? &other : NULL, its, strip(its)},
+        creates                             ? HPT_NO_EXTRA
+        : hpt_text_is(beside, "", MISSING)  ? HPT_MISSING_ID
+        : hpt_text_is(beside, "", REPEATED) ? HPT_REPEATED_ID
+                                            : HPT_NO_EXTRA,
+        json_is_true(json_object_get(step->args, LAST)),
+    };
+    json_t *seen = hpt_batch_send(target, &order);
+    if (sibling_of(step) && hpt_batch_result_of(seen).is_other_done)
+        json_object_set_new(seen, BESIDE, json_true());
+    return seen;
+}
+
+static hpt_verdict complain(const hpt_write_seen *seen, const char *path, const char *complaint)
+{
+    const json_t *response = hpt_batch_result_of(seen->response).response;
+    hpt_verdict verdict =
+        hpt_fail(path, "a batch %s of %s answered %d, and %s", hpt_role_names[seen->part->role],
+                 seen->kind->name, hpt_status(response), complaint);
+    json_object_set(verdict.detail, "observed", json_object_get(response, "body"));
+    return hpt_with_variant(seen->store, NULL, HPT_BY_LAW, verdict);
+}
+
+static hpt_verdict check_write(const hpt_write_seen *seen)
+{
+    hpt_batch_result result = hpt_batch_result_of(seen->response);
+    if (result.left_other)
+        hpt_store_create_lost(seen->store, seen->kind);
+    /* If the outcome is not known, it is taken to have behaved. */
+    if (seen->sibling && (!seen->response || json_object_get(seen->response, BESIDE)))
+        hpt_store_delete(seen->store, seen->sibling);
+    if (!result.response || !result.is_certain)
+        return hpt_pass();
+    g_autofree char *said = hpt_json_dump(result.response);
+    if (result.did_any && !hpt_succeeded(result.response) &&
+        !hpt_batch_of(seen->part->resource, seen->part->role).is_partial &&
+        !hpt_text_matches(HPT_ADMITTING_PATTERN, said))
+        return complain(seen, "/refused", "yet carried out an item");
+    if (result.did_refused)
+        return complain(seen, "/accepted", "carried out an item that is refused alone");
+    return result.skipped_sound ? complain(seen, "/skipped", "left out an item that works alone")
+                                : hpt_pass();
+}
+
+#define IN_BATCH \
+    .only_in_focus = true, .sends_instead = batch_for, .when = is_live, .call = send_in_batch
+
+static const hpt_law_step steps[] = {
+    {"create", HPT_ROLE_CREATE, 16, "_in_batch", IN_BATCH, .draw = draw},
+    {"patch", HPT_ROLE_PATCH, 7, "_in_batch", IN_BATCH, .draw = draw},
+    {"delete", HPT_ROLE_DELETE, 4, "_in_batch", IN_BATCH, .draw = draw},
+    {"delete", HPT_ROLE_DELETE, 10, "_pair_in_batch", IN_BATCH, .uses_sibling = true,
+     .draw = draw_place},
+    {0},
+};
+
+const hpt_law hpt_batch_is_its_items = {
+    "batch-is-its-items",
+    "An item of a batch fares as it would alone, and a refused batch changes nothing",
+    applies,
+    steps,
+    .check_write = check_write,
+};
