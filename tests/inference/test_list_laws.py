@@ -9,6 +9,8 @@ from tickets import run, serve
 
 RULES = {"filter_ticket", "sort_ticket", "page_ticket", "search_ticket", "select_ticket",
          "total_ticket", "count_ticket"}
+LAWS = ["filter-is-exact", "sort-is-ordered", "pages-add-up", "search-ignores-case-alike",
+        "selection-is-a-projection", "counts-agree"]
 
 
 def learned(result):
@@ -56,7 +58,8 @@ def test_learning_finds_what_each_parameter_does(tmp_path):
 def test_a_bug_is_its_laws_finding_and_its_trace_passes_once_it_is_fixed(tmp_path, bug, law):
     bug, *rest = bug.split(", ")
     with serve(bug, *rest) as server:
-        result = run("campaign", server, tmp_path, "--races", 0, "--fail-fast")
+        result = run("campaign", server, tmp_path, "--races", 0, "--fail-fast",
+                     settings={"laws": {each: law.startswith(each) for each in LAWS}})
     (finding,) = result.findings
     assert f"[{law}" in finding["signature"] and finding["steps"] <= 5
     with serve(*rest) as server:

@@ -188,7 +188,7 @@ static hpt_verdict check(hpt_store store, const hpt_step *step, const json_t *se
     return hpt_survey_check(store, step, seen);
 }
 
-static const hpt_list_test test = {draw, plan, judge, .queries = 6};
+static const hpt_list_test test = {draw, plan, judge, .queries = 12};
 
 static const hpt_law_step steps[] = {
     HPT_BITING_CREATE,

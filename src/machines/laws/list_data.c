@@ -76,8 +76,9 @@ static json_t *lists_of(const hpt_input *input)
     json_auto_t *words =
         json_pack("[s, s, s]", HPT_NAMESPACE "ink", HPT_NAMESPACE "oak", HPT_NAMESPACE "inkwell");
     const json_t *from = choices ? choices : words;
-    return json_pack("[[O*], [O*, O*], [O*], []]", json_array_get(from, 0), json_array_get(from, 0),
-                     json_array_get(from, 1), json_array_get(from, json_array_size(from) - 1));
+    const json_t *first = json_array_get(from, 0), *second = json_array_get(from, 1),
+                 *last = json_array_get(from, json_array_size(from) - 1);
+    return json_pack("[[O*], [O*, O*], [O*], [O*, O*]]", first, first, second, last, second, last);
 }
 
 /* As texts, the numbers and the times are in another order. */

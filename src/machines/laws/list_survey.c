@@ -10,7 +10,7 @@
 /* A key of the step's arguments, and one of its observation. */
 #define QUERIES "queries"
 #define SURVEYS "surveys"
-#define MOST_QUERIES 8
+#define MOST_QUERIES 20
 /* How often an erratic fault is looked for, and how often it must show. */
 #define ERRATIC_ROUNDS 8
 #define ERRATIC_SHOWINGS 2
