@@ -10,7 +10,7 @@ AM_CFLAGS = -std=c11 $(warnings) -fvisibility=hidden $(WERROR) $(SANITIZE)
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
 nodist_libcore_la_SOURCES =
-libcore_la_LIBADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(CURL_LIBS) $(YAML_LIBS) $(CSV_LIBS) -lm
+libcore_la_LIBADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(CURL_LIBS) $(YAML_LIBS) $(CSV_LIBS) $(JQ_LIBS) -lm
 
 lib_LTLIBRARIES = libhippothesis.la
 libhippothesis_la_SOURCES =

@@ -26,7 +26,8 @@ HPT_NEED([YAML], [yaml-0.1], [libyaml-dev])
 HPT_NEED([MHD], [libmicrohttpd], [libmicrohttpd-dev])
 HPT_NEED([SQLITE], [sqlite3], [libsqlite3-dev])
 HPT_NEED([CHECK], [check], [check])
-dnl libcsv ships no pkg-config file.
+dnl libcsv and libjq 1.6 ship no pkg-config file.
+AC_CHECK_LIB([jq], [jq_init], [AC_SUBST([JQ_LIBS], [-ljq])], [HPT_MISSING([libjq], [libjq-dev])])
 AC_CHECK_LIB([csv], [csv_init], [AC_SUBST([CSV_LIBS], [-lcsv])], [HPT_MISSING([libcsv], [libcsv-dev])])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([cannot build:$missing])])
 

@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 # Debian and Ubuntu package names.
 build_packages=(
     gcc libc6-dev make autoconf automake libtool pkg-config check libcsv-dev libcurl4-openssl-dev
-    libglib2.0-dev libjansson-dev libmicrohttpd-dev libsqlite3-dev libyaml-dev
+    libglib2.0-dev libjansson-dev libjq-dev libmicrohttpd-dev libsqlite3-dev libyaml-dev
 )
 test_packages=(
     curl g++ jq openssl libhttp-parser-dev libxml2-utils nodejs npm python3-django

@@ -33,7 +33,7 @@ permissions:
 concurrency: hippothesis-${{ inputs.environment || vars.HIPPOTHESIS_NIGHTLY_ENVIRONMENT || 'local' }}
 
 env:
-  LIBRARIES: libcsv3 libcurl4t64 libglib2.0-0t64 libjansson4 libmicrohttpd12t64 libsqlite3-0 libyaml-0-2
+  LIBRARIES: libcsv3 libcurl4t64 libglib2.0-0t64 libjansson4 libjq1 libmicrohttpd12t64 libsqlite3-0 libyaml-0-2
 
 jobs:
   plan:

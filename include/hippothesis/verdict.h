@@ -27,6 +27,7 @@ typedef enum hpt_check {
     HPT_CHECK_TIMEOUT,
     HPT_CHECK_CRASH,
     HPT_CHECK_DECLARATION,
+    HPT_CHECK_RULE,
 } hpt_check;
 
 typedef struct hpt_verdict {

@@ -58,7 +58,8 @@ class Result:
         (folder / SAVED).write_text(json.dumps({
             "server": self.target.name, "command": self.command, "seed": self.seed,
             "status": self.status, "successes": self.successes,
-            "first_successes": self.first_successes, "aftermath": asdict(self.aftermath)}, indent=1))
+            "first_successes": self.first_successes, "aftermath": asdict(self.aftermath)},
+            indent=1))
 
 
 def read_report(folder: Path) -> Row:
@@ -94,12 +95,32 @@ COLUMNS: dict[str, Callable[[Result], object]] = {
 }
 
 
-def table(results: list[Result]) -> str:
-    """In Markdown, padded so that it also reads well in a terminal."""
-    rows = [list(COLUMNS)] + [[str(cell(each)) for cell in COLUMNS.values()] for each in results]
+def markdown(rows: list[list[str]]) -> str:
+    """A table with the first row as its head, padded so that it also reads well in a terminal."""
     widths = [max(map(len, column)) for column in zip(*rows)]
     rows.insert(1, ["-" * width for width in widths])
     return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)
+
+
+def table(results: list[Result]) -> str:
+    return markdown([list(COLUMNS)]
+                    + [[str(cell(each)) for cell in COLUMNS.values()] for each in results])
+
+
+def law_table(results: list[Result]) -> str:
+    """For each law and server, the checks and resources of all seeds. Empty with no campaign."""
+    reports = [(each.target.name, each.report["laws"]) for each in results if "laws" in each.report]
+    servers = list(dict.fromkeys(server for server, _ in reports))
+
+    def cell(law: str, server: str) -> str:
+        tallies = [laws[law] for name, laws in reports if name == server and law in laws]
+        resources = {resource for each in tallies for resource in each["resources"]}
+        checks = sum(each["checks"] for each in tallies)
+        return f"{checks} on {len(resources)}" if resources else "-"
+
+    rows = [[law] + [cell(law, server) for server in servers]
+            for law in dict.fromkeys(law for _, laws in reports for law in laws)]
+    return markdown([["law", *servers], *rows]) if rows else ""
 
 
 def by_kind(instances: list[str]) -> str:

@@ -91,6 +91,9 @@ typedef struct hpt_cli {
     json_t *assumptions;               /* those that are settled, as the settings have them */
     json_t *surveyed;                  /* set by hpt_cli_settle(); may be NULL */
     const struct hpt_lessons *lessons; /* set by hpt_cli_learn(); may be NULL */
+
+    GHashTable *programs;  /* for hpt_business_new(); may be NULL */
+    GPtrArray *businesses; /* see hpt_cli_test_business(); may be NULL */
 } hpt_cli;
 
 typedef struct hpt_command {
@@ -178,6 +181,22 @@ bool hpt_cli_list_laws(hpt_cli *cli, GError **error);
 GPtrArray *hpt_cli_inferred_machines(hpt_cli *cli, GError **error);
 const hpt_machine *hpt_cli_saved_inferred(hpt_cli *cli, const char *name, const json_t *definition,
                                           GError **error);
+
+/* Refuses the settings of an API's resources if they are wrong. Call it before learning. */
+bool hpt_cli_check_resources(hpt_cli *cli, GError **error);
+
+/* The business rules of some resources, which the command keeps. An error gives the rule's line. */
+struct hpt_business *hpt_cli_business(hpt_cli *cli, hpt_service *service,
+                                      const hpt_resources *resources, bool is_of_trace,
+                                      GError **error);
+
+/* An inferred machine (borrowed) with the steps that those need. */
+const hpt_machine *hpt_cli_with_business(hpt_cli *cli, struct hpt_business *business,
+                                         const hpt_machine *inferred);
+
+/* Has the report say what became of each, as its `business_rules` (new; NULL if there are none). */
+void hpt_cli_test_business(hpt_cli *cli, struct hpt_business *business);
+json_t *hpt_cli_business_report(const hpt_cli *cli);
 
 /* The command's setups, made on first use. */
 hpt_setups *hpt_cli_setups(hpt_cli *cli);

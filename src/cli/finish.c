@@ -5,6 +5,8 @@
 #include "cli/signals.h"
 #include "clients/http/shapes.h"
 #include "engine/run/leases.h"
+#include "machines/laws/tally.h"
+#include "machines/learn/lessons.h"
 #include "report/cases.h"
 #include "report/report.h"
 #include "report/signatures.h"
@@ -159,9 +161,13 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
     hpt_set_text(facts, "replay", cli->replay_command);
     json_object_set_new(facts, "learning",
                         cli->lessons ? hpt_cli_learning_report(cli) : hpt_cli_settling_report(cli));
+    json_object_set_new(facts, "lifecycles",
+                        cli->lessons ? hpt_lessons_lifecycles(cli->lessons) : NULL);
+    json_object_set_new(facts, "business_rules", hpt_cli_business_report(cli));
     json_object_update_new(facts, extra);
     json_auto_t *report = hpt_report_new(cli->session);
     json_object_update_new(report, hpt_session_redact_ours(cli->session, facts));
+    json_object_set_new(report, "laws", hpt_laws_tally(cli->session));
     if (!cli->command->tests_nothing)
         hpt_report_judge(report);
     return hpt_cli_publish(cli, report);

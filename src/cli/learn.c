@@ -34,7 +34,7 @@ static int run(hpt_cli *cli, GError **error)
     if (!hpt_cli_forecast(cli, (hpt_forecast){0}))
         return HPT_EXIT_CLEAN;
     if (!hpt_cli_begin(cli, error) || !hpt_cli_select(cli, true, error) ||
-        !hpt_cli_learn(cli, HPT_LEARN_ALL, error))
+        !hpt_cli_check_resources(cli, error) || !hpt_cli_learn(cli, HPT_LEARN_ALL, error))
         return HPT_EXIT_USAGE;
     return hpt_cli_finish(cli, NULL);
 }

@@ -22,6 +22,20 @@ static hpt_resources *resources_of(hpt_cli *cli, hpt_service *service, GError **
     return NULL;
 }
 
+/* The same, unless one of their business rules is wrong. */
+static hpt_resources *sound_resources_of(hpt_cli *cli, hpt_service *service, GError **error)
+{
+    hpt_resources *resources = resources_of(cli, service, error);
+    return resources && hpt_cli_business(cli, service, resources, false, error) ? resources : NULL;
+}
+
+bool hpt_cli_check_resources(hpt_cli *cli, GError **error)
+{
+    hpt_service *api = hpt_client_api(cli->client);
+    return !api || !api->document || !json_object_get(api->settings, "resources") ||
+           sound_resources_of(cli, api, error);
+}
+
 /* A built-in service's section lies deeper in the settings file. */
 static void print_for_service(const char *name, const char *section)
 {
@@ -42,7 +56,7 @@ bool hpt_cli_list_resources(hpt_cli *cli, GError **error)
         hpt_service *service = cli->client->services->pdata[i];
         if (!is_api && !service->live)
             continue;
-        const hpt_resources *resources = resources_of(cli, service, error);
+        const hpt_resources *resources = sound_resources_of(cli, service, error);
         if (!resources)
             return false;
         g_autofree char *section = hpt_resources_print(resources);
@@ -62,7 +76,7 @@ bool hpt_cli_list_laws(hpt_cli *cli, GError **error)
     hpt_inference inference = {has_target ? hpt_client_api(cli->client) : NULL};
     if (inference.service && inference.service->document &&
         (!hpt_cli_select(cli, true, error) ||
-         !(inference.resources = resources_of(cli, inference.service, error))))
+         !(inference.resources = sound_resources_of(cli, inference.service, error))))
         return false;
     inference.selection = cli->selection;
     HPT_EACH_LAW (law) {
@@ -81,12 +95,16 @@ bool hpt_cli_list_laws(hpt_cli *cli, GError **error)
 static bool add_machines(hpt_cli *cli, hpt_service *service, GPtrArray *machines, GError **error)
 {
     const hpt_resources *resources = resources_of(cli, service, error);
-    if (!resources)
+    struct hpt_business *business =
+        resources ? hpt_cli_business(cli, service, resources, false, error) : NULL;
+    if (!business)
         return false;
+    hpt_cli_test_business(cli, business);
     GPtrArray *own = hpt_inferred_machines(
         &(hpt_inference){service, resources, cli->values, cli->deadlines, cli->selection});
-    g_ptr_array_extend(machines, hpt_cli_keep(cli, own, (GDestroyNotify)g_ptr_array_unref), NULL,
-                       NULL);
+    hpt_cli_keep(cli, own, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < own->len; i++)
+        g_ptr_array_add(machines, (void *)hpt_cli_with_business(cli, business, own->pdata[i]));
     for (guint i = 0; hpt_service_is_api(service) && i < cli->routes->len; i++) {
         const hpt_route *route = cli->routes->pdata[i];
         const hpt_operation *operation = route->operation;
@@ -104,7 +122,8 @@ static bool add_machines(hpt_cli *cli, hpt_service *service, GPtrArray *machines
 GPtrArray *hpt_cli_inferred_machines(hpt_cli *cli, GError **error)
 {
     g_autoptr(GPtrArray) machines = g_ptr_array_new();
-    if (!hpt_cli_select(cli, true, error) || !hpt_cli_learn(cli, HPT_LEARN_FOR_LAWS, error))
+    if (!hpt_cli_select(cli, true, error) || !hpt_cli_check_resources(cli, error) ||
+        !hpt_cli_learn(cli, HPT_LEARN_FOR_LAWS, error))
         return NULL;
     for (guint i = 0; i < cli->client->services->len; i++) {
         hpt_service *service = cli->client->services->pdata[i];
@@ -131,10 +150,14 @@ const hpt_machine *hpt_cli_saved_inferred(hpt_cli *cli, const char *name, const 
         return NULL;
     hpt_resources *resources = hpt_cli_keep(cli, hpt_resources_import(definition, error),
                                             (GDestroyNotify)hpt_resources_free);
-    if (!resources || !hpt_laws_check_settings(resources, error))
+    struct hpt_business *business = resources && hpt_laws_check_settings(resources, error)
+                                        ? hpt_cli_business(cli, service, resources, true, error)
+                                        : NULL;
+    if (!business)
         return NULL;
+    hpt_cli_test_business(cli, business);
     GPtrArray *machines = hpt_inferred_machine_named(
         &(hpt_inference){service, resources, NULL, cli->deadlines}, name);
     hpt_cli_keep(cli, machines, (GDestroyNotify)g_ptr_array_unref);
-    return machines->pdata[0];
+    return hpt_cli_with_business(cli, business, machines->pdata[0]);
 }

@@ -116,6 +116,8 @@ char *hpt_report_html(const json_t *report)
     append_notices(out, report);
     hpt_html_findings(out, report);
     hpt_html_questions(out, report);
+    hpt_html_business_rules(out, report);
+    hpt_html_lifecycles(out, report);
     hpt_html_coverage(out, kinds);
     append_diagnostics(out, report);
     hpt_html_latency(out, kinds);

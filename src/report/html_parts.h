@@ -10,6 +10,8 @@ extern const unsigned char hpt_html_css[], hpt_html_js[];
 
 void hpt_html_findings(GString *out, const json_t *report);
 void hpt_html_questions(GString *out, const json_t *report);
+void hpt_html_business_rules(GString *out, const json_t *report);
+void hpt_html_lifecycles(GString *out, const json_t *report);
 
 /* `kinds` holds the report's cases, grouped by kind. */
 void hpt_html_coverage(GString *out, const json_t *kinds);

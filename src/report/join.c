@@ -211,6 +211,22 @@ static void join_learning(json_t *whole, json_t *part)
     json_object_update_missing(whole, part);
 }
 
+static void join_business_rule(json_t *whole, json_t *part)
+{
+    add_counts(whole, part, "checks");
+    join_status(whole, part);
+}
+
+static void join_laws(json_t *whole, json_t *part)
+{
+    const char *id;
+    json_t *tally;
+    json_object_foreach (part, id, tally) {
+        add_counts(hpt_object_under(whole, id), tally, "checks");
+        join_set(hpt_object_under(whole, id), tally, "resources");
+    }
+}
+
 /* A signature is gone only if no part met it. */
 static void join_baseline(json_t *whole, const json_t *part)
 {
@@ -242,6 +258,10 @@ void hpt_report_join(json_t *whole, json_t *part)
         join_set(whole, part, "error_shapes");
     if (json_object_get(part, "traces"))
         join_list(whole, part, "traces", "/trace", NULL, join_trace);
+    if (json_object_get(part, "business_rules"))
+        join_list(whole, part, "business_rules", "/resource", "/path", join_business_rule);
+    if (json_is_object(json_object_get(part, "laws")))
+        join_laws(hpt_object_under(whole, "laws"), json_object_get(part, "laws"));
     if (json_object_get(part, "declarations"))
         join_list(whole, part, "declarations", "/service", NULL, join_declarations);
     if (json_is_object(json_object_get(part, "learning")))

@@ -80,6 +80,9 @@ hpt_coverage hpt_report_coverage(const json_t *report)
             count(&coverage.traces, !hpt_text_is(entry, "/status", "skipped"));
         }
     }
+    if (!json_object_get(report, "shard"))
+        coverage.unreached +=
+            hpt_count_status(json_object_get(report, "business_rules"), "unreached");
     return coverage;
 }
 

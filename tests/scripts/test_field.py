@@ -155,6 +155,19 @@ def test_the_table_counts_verdicts_operations_and_leftovers():
     assert len({len(line) for line in lines}) == 1
 
 
+def test_the_table_of_laws_adds_up_the_campaigns_of_a_server():
+    def laws(resources, checks):
+        return {"a": {"resources": resources, "checks": checks},
+                "b": {"resources": [], "checks": 0}}
+
+    text = results.law_table([result(laws=laws(["user"], 2)), result(),
+                              result(laws=laws(["user", "group"], 3))])
+    head, _, *rows = ([cell.strip() for cell in line.strip("|").split("|")]
+                      for line in text.splitlines())
+    assert [head, *rows] == [["law", "jupyterhub"], ["a", "5 on 2"], ["b", "-"]]
+    assert results.law_table([result()]) == ""
+
+
 def test_the_check_passes_real_findings_and_admitted_false_ones():
     admitted = Judgement("jupyterhub", ALARM, "false", "admitted", "known")
     assert failures(result(CRASH, ALARM, verdicts=[admitted, *VERDICTS])) == []

@@ -177,10 +177,11 @@ json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
         "status", "check", "command",   "trace",   "machine",   "rule",
         "uses",   "makes", "operation", "service", "signature", "definition",
         "law",    "field", "question",  "accept",  "reject",    NULL};
-    static const char *const own_parts[] = {"operations",   "machines",     "rules", "findings",
-                                            "warnings",     "baseline",     "muted", "traces",
-                                            "checks",       "declarations", "steps", "divergence",
-                                            "error_shapes", "questions",    NULL};
+    static const char *const own_parts[] = {
+        "operations",   "machines",     "rules",          "findings",
+        "warnings",     "baseline",     "muted",          "traces",
+        "checks",       "declarations", "steps",          "divergence",
+        "error_shapes", "questions",    "business_rules", NULL};
     if (!json_is_array(part) && !json_is_object(part))
         return hpt_session_redact(session, part);
     json_t *clean = json_is_array(part) ? json_array() : json_object(), *member;

@@ -62,6 +62,11 @@ static inferred *build(const hpt_inference *inference, GArray *kinds, const char
     return self;
 }
 
+bool hpt_machine_is_inferred(const hpt_machine *machine)
+{
+    return machine->definition == definition;
+}
+
 bool hpt_inferred_machines_send(const GPtrArray *machines, const hpt_operation *operation)
 {
     for (guint i = 0; i < machines->len; i++)

@@ -19,6 +19,9 @@ GPtrArray *hpt_inferred_machines(const hpt_inference *inference);
 /* The same, for a trace: one machine with all the resources, whose unsafe rules skip themselves. */
 GPtrArray *hpt_inferred_machine_named(const hpt_inference *inference, const char *name);
 
+/* Whether a machine is such a one, or extends one. Its rules then have an hpt_rule_data. */
+bool hpt_machine_is_inferred(const hpt_machine *machine);
+
 /* Whether one of these machines has a rule for an operation. */
 bool hpt_inferred_machines_send(const GPtrArray *machines, const hpt_operation *operation);
 

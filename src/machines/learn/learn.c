@@ -3,6 +3,7 @@
 #include "machines/learn/batches.h"
 #include "machines/learn/deletion.h"
 #include "machines/learn/derived.h"
+#include "machines/learn/lifecycle.h"
 #include "machines/learn/lists.h"
 #include "machines/learn/proposals.h"
 #include "machines/learn/reach.h"
@@ -235,6 +236,8 @@ hpt_lessons *hpt_learn(const hpt_learning *learning, GError **error)
     if (learning->share < 1)
         learner.until *= LAST_SHARE;
     for_each_group(&self, vary_all);
+    if (learning->for_laws)
+        for_each_group(&self, hpt_learn_lifecycle);
 
     hpt_lessons *lessons = learner.lessons;
     for (size_t i = 0; learning->for_laws && i < resources->count; i++)

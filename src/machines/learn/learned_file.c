@@ -16,6 +16,9 @@ static const char preamble[] =
     "# A run then learns only what is not here, and a change of behaviour is a finding.\n"
     "# Take out a line under `fields` if the service should not behave so.\n";
 
+/* The keys whose members always have a line each. */
+static const char *const blocks[] = {"fields", "lifecycle", "actions", "always", "filters", NULL};
+
 typedef struct printer {
     GString *out;
     const json_t *evidence;
@@ -43,7 +46,7 @@ static void append_block(const printer *self, json_t *object, const char *pointe
         append_comments(self, below, indent);
         g_string_append_printf(self->out, "%s%*s", indent ? "" : "\n", indent, "");
         hpt_yaml_append(self->out, name, false);
-        bool is_block = indent < 2 * INDENT || g_str_equal(key, "fields") ||
+        bool is_block = indent < 2 * INDENT || g_strv_contains(blocks, key) ||
                         indent + strlen(key) + line->len > WIDTH;
         if (json_object_size(member) && is_block) {
             g_string_append(self->out, ":\n");
@@ -105,11 +108,34 @@ static json_t *settings_for(hpt_session *session, const hpt_lessons *lessons, co
     return settings;
 }
 
+static void add_lifecycles(const hpt_lessons *lessons, json_t *settings, json_t *evidence)
+{
+    json_t *each;
+    size_t i;
+    json_array_foreach (lessons->lifecycles, i, each) {
+        const char *name = hpt_json_text(each, "/resource");
+        json_t *lifecycle = json_object_get(each, "settings");
+        if (!lifecycle)
+            continue;
+        g_autofree char *pointer = g_strjoin("/", "/resources", name, "lifecycle", NULL);
+        json_object_set(hpt_object_under(hpt_object_under(settings, "resources"), name),
+                        "lifecycle", lifecycle);
+        json_object_set_new(
+            evidence, pointer,
+            json_pack(
+                "[s, s]",
+                "Where each action was accepted, and where it led. Correct what should not be so.",
+                "A state under `untried` is not judged: move it to `from`, or take it out."));
+    }
+}
+
 char *hpt_learned_file(hpt_session *session, const hpt_lessons *lessons, const json_t *written)
 {
     json_auto_t *settings = settings_for(session, lessons, written),
-                *shown = hpt_session_redact_ours(session, settings),
-                *evidence = hpt_session_redact(session, lessons->evidence);
+                *comments = json_copy(lessons->evidence);
+    add_lifecycles(lessons, settings, comments);
+    json_auto_t *shown = hpt_session_redact_ours(session, settings),
+                *evidence = hpt_session_redact(session, comments);
     if (!json_object_size(shown))
         return NULL;
     return hpt_commented_settings(preamble, shown, evidence);

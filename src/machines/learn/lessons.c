@@ -32,6 +32,7 @@ hpt_lessons *hpt_lessons_new(void)
                           json_array(),
                           g_array_new(FALSE, FALSE, sizeof(hpt_lead)),
                           g_array_new(FALSE, FALSE, sizeof(hpt_case))};
+    self->lifecycles = json_array();
     g_array_set_clear_func(self->cases, clear_case);
     g_array_set_clear_func(self->leads, clear_lead);
     return self;
@@ -45,7 +46,15 @@ void hpt_lessons_free(hpt_lessons *lessons)
     g_array_unref(lessons->cases);
     json_decref(lessons->studied);
     json_decref(lessons->refused);
+    json_decref(lessons->lifecycles);
     g_free(lessons);
+}
+
+json_t *hpt_lessons_lifecycles(const hpt_lessons *self)
+{
+    return json_array_size(self->lifecycles)
+               ? hpt_fields_of_each(self->lifecycles, "resource field states transitions")
+               : NULL;
 }
 
 static json_t *settings_of(hpt_lessons *self, const hpt_resource *resource)

@@ -36,10 +36,14 @@ typedef struct hpt_lessons {
     uint64_t requests, accepted; /* the second counts operations */
     double seconds;
     bool is_complete;
+    json_t *lifecycles; /* as in the report, each perhaps with the `settings` that say the same */
 } hpt_lessons;
 
 hpt_lessons *hpt_lessons_new(void);
 void hpt_lessons_free(hpt_lessons *lessons);
+
+/* The report's `lifecycles` (new), or NULL if none was seen. */
+json_t *hpt_lessons_lifecycles(const hpt_lessons *self);
 
 /* Sets a key of a resource to a value (taken), unless it has that or the user has set it. */
 bool hpt_learn_key(hpt_lessons *self, hpt_resources *resources, const hpt_resource *resource,

@@ -69,20 +69,34 @@ void hpt_store_loosen(hpt_store store, json_t *instance, bool counters)
             hpt_set_flag(field, HPT_KEY_LOOSE, true);
 }
 
-/* What the server derives for an instance's relatives may follow from a write to it. */
+static void loosen_referents(hpt_store store, const json_t *instance)
+{
+    json_t *label;
+    size_t i;
+    json_array_foreach (hpt_get(instance, HPT_KEY_REFERS), i, label)
+        hpt_store_loosen(store, hpt_store_instance(store, json_string_value(label)), true);
+}
+
+/*
+ * What the server derives for an instance's relatives may follow from a write to it. A write to an
+ * order may move the stock of what its lines name, and one to a line the balance of its customer.
+ */
 static void loosen_relatives(hpt_store store, json_t *instance)
 {
     const char *label;
     json_t *other;
-    size_t i;
-    json_array_foreach (hpt_get(instance, HPT_KEY_REFERS), i, other)
-        hpt_store_loosen(store, hpt_store_instance(store, json_string_value(other)), true);
-    for (json_t *above = instance; (above = hpt_store_parent(store, above));)
+    loosen_referents(store, instance);
+    for (json_t *above = instance; (above = hpt_store_parent(store, above));) {
         hpt_store_loosen(store, above, !is_singleton(store, instance));
+        loosen_referents(store, above);
+    }
     hpt_store_loosen(store, instance, false);
-    HPT_EACH_DEPENDENT (store, instance, label, other)
-        if (hpt_store_parent(store, other) == instance)
-            hpt_store_loosen(store, other, false);
+    HPT_EACH_DEPENDENT (store, instance, label, other) {
+        if (hpt_store_parent(store, other) != instance)
+            continue;
+        hpt_store_loosen(store, other, false);
+        loosen_referents(store, other);
+    }
 }
 
 /* The field no longer has the value of `old`. What it has instead is for the server to say. */

@@ -56,6 +56,10 @@ static const hpt_key resource_keys[] = {
     {"integrity", JSON_OBJECT},
     {"adjusts", JSON_OBJECT},
     {"unique", JSON_ARRAY},
+    {"lifecycle", JSON_OBJECT},
+    {"filters", JSON_OBJECT},
+    {"always", JSON_OBJECT},
+    {"after", JSON_OBJECT},
     {NULL},
 };
 

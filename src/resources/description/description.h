@@ -99,6 +99,7 @@ struct hpt_resource {
     bool is_learned;      /* its settings come from an earlier run's learning */
 
     const json_t *unique; /* an array: each element is a field, or an array of fields */
+    const json_t *lifecycle, *filters, *always, *after; /* objects: see machines/business/ */
 
     const json_t *embeds, *totals, *integrity, *adjusts; /* see derived.h */
 

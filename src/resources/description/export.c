@@ -23,6 +23,11 @@ static void keep_resource(const hpt_resources *resources, const hpt_resource *re
     keep_operation(kept, resource->task.read);
     keep_operation(kept, resource->search);
     keep_resource(resources, resource->parent, descriptions, kept);
+    /* A business rule may read children that no step made. */
+    for (size_t i = 0; i < resources->count; i++)
+        if (resources->at[i].parent == resource &&
+            (resource->always || resource->after || resource->filters))
+            keep_resource(resources, &resources->at[i], descriptions, kept);
     const char *field;
     json_t *other;
     json_object_foreach (resource->references, field, other)
