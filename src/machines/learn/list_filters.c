@@ -188,7 +188,10 @@ static hpt_relation best_relation(const hypothesis *self)
         score result = score_of(self, all[i]);
         size_t points = 2 * result.right + ((all[i] >= HPT_IS_FROM) == sounds_like_range);
         bool is_strict = result.right == json_array_size(self->trials);
-        if (points > most && is_borne_out(self, result) && !(is_flag && all[i] >= HPT_IS_FROM) &&
+        /* Where every row has the least value there is, a minimum looks like an equality. */
+        bool may_be_edge = sounds_like_range && all[i] < HPT_IS_FROM && !result.telling;
+        if (points > most && !may_be_edge && is_borne_out(self, result) &&
+            !(is_flag && all[i] >= HPT_IS_FROM) &&
             (is_strict || self->kinship == SAME_NAME ||
              (all[i] >= HPT_IS_FROM) == sounds_like_range) &&
             (is_strict || all[i] != HPT_IS_OTHER)) {
