@@ -15,7 +15,7 @@ libcore_la_LIBADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(CURL_LIBS) $(YAML_LIBS) $(CSV
 lib_LTLIBRARIES = libhippothesis.la
 libhippothesis_la_SOURCES =
 libhippothesis_la_LIBADD = libcore.la
-libhippothesis_la_LDFLAGS = -version-info 2:0:0 -no-undefined
+libhippothesis_la_LDFLAGS = -version-info 3:0:0 -no-undefined
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = hippothesis.pc

@@ -22,10 +22,15 @@ typedef struct hpt_undo {
 
 typedef struct hpt_request {
     const char *operation; /* "POST /indexes/{uid}/documents", or an id of the built-in catalog */
-    json_t *params;        /* taken; fills the path parameters, and the rest is the query */
-    json_t *body;          /* taken; sent as JSON */
+    json_t *params;        /* taken; each goes where it is declared, and otherwise in the query */
+    json_t *body;          /* taken; sent as it is declared, and otherwise as JSON */
     hpt_undo undo;
     const char *credential; /* a key or token to send in place of the usual one; "" sends none */
+
+    json_t *headers; /* taken; by name. A Content-Type among them says how to send the body */
+    json_t *query;   /* taken; by name, whatever a parameter of that name is declared as */
+    json_t *form;    /* taken; in place of `body`: fields that are sent as a form */
+    bool other_user; /* it goes, and is undone, as the user of --other-user */
 } hpt_request;
 
 /*

@@ -71,6 +71,9 @@ struct hpt_rule {
 
     /* An expensive rule with no draw and no `uses`: runs may share what it makes. See `reset`. */
     bool leasable;
+
+    /* It is there to be turned down, so the report counts a refusal as its success. */
+    bool aims_at_refusal;
 };
 
 /* Rules that one machine takes from another. */

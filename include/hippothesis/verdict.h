@@ -28,6 +28,7 @@ typedef enum hpt_check {
     HPT_CHECK_CRASH,
     HPT_CHECK_DECLARATION,
     HPT_CHECK_RULE,
+    HPT_CHECK_ISOLATION,
 } hpt_check;
 
 typedef struct hpt_verdict {

@@ -57,6 +57,8 @@ static const option options[] = {
     {"exclude", "RE", HPT_FLAGS_SPEC, LIST, AT(exclude), "not those operations; repeatable"},
     {"header", "'NAME: VALUE'", HPT_FLAGS_TARGET, LIST, AT(headers),
      "an extra header, kept secret; repeatable", .letter = 'H'},
+    {"other-user", "'NAME: VALUE'", HPT_FLAGS_TARGET, LIST, AT(other_user),
+     "a header of a user who has no rights to the first one's data; repeatable"},
     {"timeout", "SECONDS", HPT_FLAGS_TARGET, NUMBER, AT(timeout), "for one request; default 30",
      0.001, 86400},
     {"rate", "N", HPT_FLAGS_TARGET, NUMBER, AT(rate), "at most so many requests a second", 0.001,

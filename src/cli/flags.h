@@ -39,7 +39,7 @@ typedef struct hpt_flags {
     char *out, *url, *spec, *routes, *values, *profile, *dialect, *baseline;
     char *ca_file, *certificate, *key;
     char **config, **headers, **include, **exclude, **machines, **services, **families;
-    char **bugs, **weather, **validation;
+    char **bugs, **weather, **validation, **other_user;
     int64_t seed, examples, steps, workers, lag, max_creates;
     double races, max_time, timeout, rate, wait, older_than;
     bool sandbox, disposable, allow_expensive, verbose, quiet, fail_fast, shrink, curl, dry_run,

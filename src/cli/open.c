@@ -3,6 +3,7 @@
 #include "cli/loading_limit.h"
 #include "cli/signals.h"
 #include "clients/http/auth.h"
+#include "clients/http/other_user.h"
 #include "clients/http/settings_files.h"
 #include "resources/cleanup/cleanup.h"
 
@@ -151,6 +152,7 @@ static hpt_settings settings_of(const hpt_cli *cli)
         .spec = flag_or_setting(cli, flags->spec, "spec"),
         .routes = flag_or_setting(cli, flags->routes, "routes"),
         .headers = flags->headers,
+        .other_user = flags->other_user,
         .network = {flags->timeout > 0 ? flags->timeout : DEFAULT_TIMEOUT, flags->ca_file,
                     flags->certificate, flags->key},
         .rate = MAX(flags->rate, 0),
@@ -185,6 +187,19 @@ static void append_option(GString *command, const char *name, const char *value)
         g_string_append_printf(command, " --%s %s", name, word);
 }
 
+/* The headers that flags gave come first among the parts, and the settings give the rest again. */
+static void append_headers(GString *command, const char *flag, char **given, const GPtrArray *parts)
+{
+    for (size_t i = 0; given && given[i]; i++) {
+        const hpt_auth_part *header = parts->pdata[i];
+        g_autofree char *plain = header->shell ? NULL : g_shell_quote(given[i]);
+        if (plain)
+            g_string_append_printf(command, " %s %s", flag, plain);
+        else
+            g_string_append_printf(command, " %s \"%s: %s\"", flag, header->name, header->shell);
+    }
+}
+
 static char *replay_command(const hpt_cli *cli)
 {
     const hpt_flags *flags = &cli->flags;
@@ -204,16 +219,10 @@ static char *replay_command(const hpt_cli *cli)
     append_option(command, "cacert", flags->ca_file);
     append_option(command, "cert", flags->certificate);
     append_option(command, "key", flags->key);
-    /* The headers of -H come first, and the settings file gives the rest again. */
     const hpt_service *service = cli->client->services->pdata[0];
-    for (size_t i = 0; flags->headers && flags->headers[i]; i++) {
-        const hpt_auth_part *header = service->headers->pdata[i];
-        g_autofree char *plain = header->shell ? NULL : g_shell_quote(flags->headers[i]);
-        if (plain)
-            g_string_append_printf(command, " -H %s", plain);
-        else
-            g_string_append_printf(command, " -H \"%s: %s\"", header->name, header->shell);
-    }
+    append_headers(command, "-H", flags->headers, service->headers);
+    if (service->other_user)
+        append_headers(command, "--other-user", flags->other_user, service->other_user->headers);
     return g_string_free(command, FALSE);
 }
 

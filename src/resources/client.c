@@ -13,6 +13,7 @@
 #include "resources/requests/address.h"
 #include "resources/requests/paging.h"
 #include "resources/requests/polling.h"
+#include "resources/requests/preconditions.h"
 #include "util/json_edit.h"
 #include "util/json_pointer.h"
 
@@ -41,6 +42,18 @@ static void bind_label(hpt_target *target, const char *label, const hpt_holding 
              json_pack("{s:O, s:i, s:O*, s:O*}", "address", holding->address, "place", (int)place,
                        "sent", holding->sent, "shown",
                        hpt_item_returned(holding->resource, observation)));
+}
+
+json_t *hpt_instance_entry(hpt_target *target, const char *label)
+{
+    const hpt_holding *holding = holding_of(target, label);
+    return holding ? hpt_holding_entry(target, holding) : NULL;
+}
+
+bool hpt_instance_is_ours(hpt_target *target, const char *label)
+{
+    return hpt_client_of(target)->settings.disposable ||
+           hpt_may_write(target, holding_of(target, label));
 }
 
 guint hpt_instance_place(hpt_target *target, const char *label)
@@ -275,7 +288,7 @@ static json_t *change(sending *self, const json_t *start)
     }
     if (self->holding)
         hpt_holding_refers_to(self->target, self->holding, self->referents);
-    json_auto_t *plain = hpt_client_call(self->target, &self->call),
+    json_auto_t *plain = hpt_send_write(self->target, &self->call),
                 *response =
                     hpt_noting_absence(plain, part->resource ? part->resource->absent : NULL, NULL);
     return hpt_await_task(self->target, self->request->service, part, start, response);
@@ -291,13 +304,19 @@ static json_t *send_read(hpt_target *target, const hpt_part *part, const hpt_cal
     hpt_holding *holding = part->role == HPT_ROLE_READ && !part->resource->singleton
                                ? addressee(target, part->resource, part->operation, call->arguments)
                                : NULL;
-    if (holding && holding->resource == part->resource && !call->credential &&
-        json_object_size(call->arguments) == 1) {
+    if (holding && holding->resource == part->resource && !call->credential && !call->headers &&
+        !target->as_other_user && json_object_size(call->arguments) == 1) {
         json_auto_t *entry = hpt_holding_entry(target, holding), *item = NULL;
         hpt_sight sight = hpt_sight_in(entry, response, &item);
         hpt_owner_by_sight(target, holding, sight, item);
     }
     return response;
+}
+
+static bool is_strangers(hpt_target *target, const hpt_holding *holding)
+{
+    json_auto_t *entry = target->as_other_user ? hpt_holding_entry(target, holding) : NULL;
+    return entry && !hpt_entry_is_other_users(entry);
 }
 
 json_t *hpt_instance_send(hpt_target *target, const hpt_resource_request *request, hpt_call call)
@@ -330,8 +349,10 @@ json_t *hpt_instance_send(hpt_target *target, const hpt_resource_request *reques
     if (self.holding)
         hpt_before_write(target, self.holding, part, call.arguments);
     json_t *observation = hpt_part_makes(part) ? make(&self, start) : change(&self, start);
+    /* What the other user is answered says nothing of our instance. */
     if (self.holding)
-        hpt_after_write(target, self.holding, part, call.arguments, observation);
+        hpt_after_write(target, self.holding, part, call.arguments,
+                        is_strangers(target, self.holding) ? NULL : observation);
     return observation;
 }
 

@@ -23,6 +23,12 @@ typedef struct hpt_resource_request {
 /* An instance's address (borrowed). Without one, the step is left out. */
 const json_t *hpt_instance_address(hpt_target *target, const char *label);
 
+/* Its entry in the ledger (new), or NULL. */
+json_t *hpt_instance_entry(hpt_target *target, const char *label);
+
+/* Whether a write may name it. hpt_instance_send() asks that itself of its own run's instances. */
+bool hpt_instance_is_ours(hpt_target *target, const char *label);
+
 /* How many holdings the run had before that of an instance which it has made. */
 guint hpt_instance_place(hpt_target *target, const char *label);
 

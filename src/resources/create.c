@@ -9,6 +9,7 @@
 #include "resources/ownership/writes.h"
 #include "resources/requests/address.h"
 #include "resources/requests/polling.h"
+#include "resources/requests/preconditions.h"
 
 typedef struct attempt {
     hpt_target *target;
@@ -388,7 +389,7 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
         hpt_before_update(target, named, part, self.body);
 
     unsigned uncertain = target->uncertain;
-    json_auto_t *first = creation->response ? NULL : hpt_client_call(target, &creation->call),
+    json_auto_t *first = creation->response ? NULL : hpt_send_write(target, &creation->call),
                 *response = first ? hpt_await_task(target, service, part, creation->home, first)
                                   : hpt_json_ref(creation->response);
     json_auto_t *id = !hpt_succeeded(response)    ? NULL

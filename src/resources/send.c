@@ -61,6 +61,10 @@ static void strike_deleted(hpt_target *target, const hpt_call *call, const json_
         if (json_object_get(entry, "find") ||
             !g_str_equal(hpt_json_text(entry, "/operation"), call->route->name))
             continue;
+        /* One user may be told that another's instance is gone while it is still there. */
+        if (hpt_entry_is_other_users(entry) != target->as_other_user &&
+            (!hpt_succeeded(response) || hpt_entry_is_unique(entry)))
+            continue;
         json_auto_t *arguments =
             hpt_flat_arguments(target, call->route, json_object_get(entry, "params"), body);
         if (hpt_json_equal(json_object_get(arguments, "path"),
@@ -90,24 +94,52 @@ json_t *hpt_send_call(hpt_target *target, const hpt_call *call, const json_t *en
     return response;
 }
 
+/* How a request's body is to be sent (interned), or NULL for as it is declared. */
+static const char *media_type_of(const hpt_operation *operation, const hpt_request *request)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (request->headers, name, value)
+        if (g_ascii_strcasecmp(name, "Content-Type") == 0)
+            return g_intern_string(json_string_value(value));
+    bool is_multipart =
+        operation->body && hpt_media_of(operation->body->media_type) == HPT_MEDIA_MULTIPART;
+    return request->form && !is_multipart ? "application/x-www-form-urlencoded" : NULL;
+}
+
 hpt_call hpt_call_of(hpt_target *target, hpt_request request)
 {
-    json_auto_t *params = request.params, *body = request.body;
+    json_auto_t *params = request.params, *body = request.body, *headers = request.headers,
+                *query = request.query, *form = request.form;
     hpt_client *client = hpt_client_of(target);
     hpt_route *route = client ? hpt_client_route(client, request.operation) : NULL;
-    if (!route)
+    if (!route) {
         hpt_give_up(target,
                     hpt_skip("\"%s\" is neither METHOD /path nor a known id", request.operation));
-    return (hpt_call){route, route ? hpt_flat_arguments(target, route, params, body) : NULL,
-                      request.credential};
+        return (hpt_call){0};
+    }
+    const char *media_type = media_type_of(route->operation, &request);
+    if (body && form)
+        hpt_give_up(target, hpt_skip("%s was given both a body and a form", request.operation));
+    if (media_type && !hpt_fits_a_header(media_type))
+        hpt_give_up(target,
+                    hpt_skip("the Content-Type for %s has a control character", request.operation));
+    json_t *arguments = hpt_flat_arguments(target, route, params, form ? form : body);
+    if (headers)
+        json_object_update(hpt_object_under(arguments, "header"), headers);
+    if (query)
+        json_object_update(hpt_object_under(arguments, "query"), query);
+    return (hpt_call){route, arguments, request.credential, .media_type = media_type};
 }
 
 json_t *hpt_send(hpt_target *target, hpt_request request)
 {
+    target->as_other_user = request.other_user;
     hpt_call call = hpt_call_of(target, request);
     json_auto_t *arguments = call.arguments,
                 *entry = hpt_entry_for_undo(target, call.route, request.undo);
     json_auto_t *response = arguments ? hpt_send_call(target, &call, entry) : NULL;
+    target->as_other_user = false;
 
     /* A model would take the missing body for a wrong one. */
     if (response && json_object_get(response, "beyond_us"))

@@ -178,6 +178,16 @@
 #define HPT_WRITE_ONLY_PATTERN \
     "\\b(write|input)[ -]only\\b|\\b(never|not)( be)? (returned|shown)\\b"
 
+/* Flags, choices and verbs that may open an instance to other users; and flags that close it. */
+#define HPT_WORDS_OPENING                                                                   \
+    "public publish published share shared sharing visible everyone anyone anybody global " \
+    "unlisted"
+#define HPT_WORDS_CLOSING "private hidden secret confidential restricted"
+#define HPT_WORDS_AUDIENCE "visibility audience access privacy sharing"
+/* A number that moves with the clock. */
+#define HPT_WORDS_CLOCK "at time timestamp now age ttl elapsed remaining uptime seconds expires"
+#define HPT_IDEMPOTENCY_PATTERN "idempoten"
+
 /* Parts of names that mean the same, and those that mean nothing. */
 #define HPT_WORDS_PHASE "status state phase stage"
 #define HPT_WORDS_ORIGIN "source origin from src"

@@ -248,3 +248,21 @@ TEST_EACH(an_ill_formed_machine_is_refused_with_the_cause, G_N_ELEMENTS(ill_form
         hpt_rulebook_new(&(hpt_machine){"m", HPT_RULES(ill_formed[_i].rules)}, &error));
     assert_contains(error->message, ill_formed[_i].message);
 }
+
+static hpt_verdict turned_down(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *step,
+                               HPT_UNUSED const json_t *seen)
+{
+    return hpt_refused();
+}
+
+TEST(a_refusal_is_a_success_only_for_a_rule_that_aims_at_it)
+{
+    static const hpt_rule rules[] = {{"aimed", .check = turned_down, .aims_at_refusal = true},
+                                     {"plain", .check = turned_down}};
+    static const hpt_machine machine = {"m", HPT_RULES(rules)};
+    g_autoptr(hpt_session) session = test_session((hpt_options){1, 5, .steps = 20});
+    hpt_rulebook *book = hpt_session_book(session, &machine, NULL);
+    hpt_campaign(session, &book, 1);
+    ck_assert(book->entries[0].ran && book->entries[0].succeeded == book->entries[0].ran);
+    ck_assert(book->entries[1].ran && !book->entries[1].succeeded);
+}

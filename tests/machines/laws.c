@@ -43,7 +43,8 @@ static hpt_outcome sends(hpt_role role, hpt_write_seen seen, const char *fields,
 {
     json_auto_t *sent = test_json(fields), *made = address ? test_json(address) : NULL;
     seen.store = store;
-    seen.part = &(hpt_part){&(hpt_operation){.method = "POST"}, role, seen.kind->resource};
+    seen.part =
+        &(hpt_part){&(hpt_operation){.method = "POST", .path = "/"}, role, seen.kind->resource};
     seen.write = (hpt_write){sent, .address = made, .replaces = role == HPT_ROLE_REPLACE};
     return outcome_of(hpt_laws_check_write(seen, step ? step->apply : NULL));
 }

@@ -2,6 +2,7 @@
 
 #include "clients/http/answers.h"
 #include "clients/http/forms.h"
+#include "clients/http/other_user.h"
 #include "clients/http/readiness.h"
 #include "clients/http/reproducer.h"
 #include "clients/http/response.h"
@@ -31,7 +32,7 @@ static void learn(hpt_target *target, const hpt_call *call, int status)
         hpt_target_doubt(target, "%s is %s, and has only ever answered %d", route->live.label,
                          hpt_route_evidence(route), status);
 
-    if (!hpt_service_is_api(service) || call->credential)
+    if (!hpt_service_is_api(service) || call->credential || target->as_other_user)
         return;
     hpt_witness_weigh(route, status);
     if (refused && !g_atomic_int_get(&service->accepted))
@@ -49,6 +50,10 @@ bool hpt_client_ready(hpt_target *target, const hpt_call *call)
         hpt_results_skip(target->scope->session->results, hpt_route_tally(call->route), unusable);
         hpt_give_up(target, hpt_skip("%s", unusable));
     }
+    const char *lack =
+        !unusable && target->as_other_user ? hpt_other_user_unready(call->route->service) : NULL;
+    if (lack)
+        hpt_give_up(target, hpt_skip("%s", lack));
     /* It may be a key that a server handed out. */
     if (!unusable && call->credential && !hpt_fits_a_header(call->credential))
         hpt_give_up(target, hpt_inconclusive("the credential for %s has a control character",
@@ -56,12 +61,36 @@ bool hpt_client_ready(hpt_target *target, const hpt_call *call)
     return !target->gave_up;
 }
 
+/* The request (new), with the call's own headers and media type. */
+static hpt_wire *wire_of(const hpt_call *call, const json_t *arguments, GError **error)
+{
+    hpt_operation operation = call->route->live;
+    hpt_content content = {call->media_type};
+    const hpt_content *declared =
+        call->media_type ? hpt_contents_find(&operation.bodies, call->media_type) : NULL;
+    if (declared)
+        content = (hpt_content){call->media_type, declared->schema, .encoding = declared->encoding,
+                                .xml_root = declared->xml_root};
+    if (call->media_type)
+        operation.body = &content;
+    if (!json_object_size(call->headers))
+        return hpt_wire_new(&operation, arguments, error);
+    json_auto_t *all = arguments ? json_deep_copy(arguments) : json_object();
+    json_t *headers = hpt_object_under(all, "header"), *value;
+    const char *name;
+    json_object_foreach ((json_t *)call->headers, name, value) {
+        const hpt_parameter *own = hpt_parameters_find(&operation.parameters, HPT_IN_HEADER, name);
+        json_object_set(headers, own ? own->name : name, value);
+    }
+    return hpt_wire_new(&operation, all, error);
+}
+
 /* The response (new) as the service spells it, or NULL. */
 static json_t *send_in_form(hpt_target *target, const hpt_call *call, const hpt_form *form)
 {
     g_autoptr(GError) error = NULL;
     json_auto_t *arguments = hpt_form_apply(call->route, form, call->arguments);
-    g_autoptr(hpt_wire) wire = hpt_wire_new(&call->route->live, arguments, &error);
+    g_autoptr(hpt_wire) wire = wire_of(call, arguments, &error);
     if (!wire)
         return hpt_give_up(target, hpt_inconclusive("%s", error->message));
     add_kinds_headers(call, wire);

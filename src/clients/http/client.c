@@ -2,6 +2,7 @@
 
 #include "clients/http/auth.h"
 #include "clients/http/credentials.h"
+#include "clients/http/other_user.h"
 #include "clients/http/refusal.h"
 #include "clients/http/reproducer.h"
 #include "clients/http/user_parts.h"
@@ -76,7 +77,7 @@ static bool fill_api(hpt_service *service, GError **error)
     const hpt_settings *settings = &service->client->settings;
     service->settings = settings->file;
     if (!set_url(service, settings->url, error) || !hpt_auth_read_headers(service, error) ||
-        !read_user(service, error) ||
+        !read_user(service, error) || !hpt_other_user_read(service, error) ||
         !load_documents(service, settings->spec, settings->routes, error))
         return false;
     if (service->user && hpt_user_is_overridden(service->user)) {
@@ -120,6 +121,7 @@ static void free_service(hpt_service *service)
     for (size_t i = 0; i < G_N_ELEMENTS(documents); i++)
         g_clear_pointer(&documents[i], hpt_document_free);
     g_clear_pointer(&service->user, hpt_user_free);
+    g_clear_pointer(&service->other_user, hpt_other_user_free);
     g_ptr_array_unref(service->headers);
     g_hash_table_unref(service->security);
     g_hash_table_unref(service->tried);
@@ -147,6 +149,8 @@ static bool add_services(hpt_client *client, GError **error)
         return false;
     client->local = g_str_equal(environment, "local");
     const hpt_service_kind *kinds = client->settings.kinds;
+    if (kinds && client->settings.other_user)
+        return hpt_refuse(error, "--other-user is for the API of --url");
     for (const hpt_service_kind *kind = kinds ? kinds : one_api; kind->name; kind++)
         if (!add_service(client, kind, error))
             return false;

@@ -9,6 +9,9 @@
 
 /* Shorter values are taken for ordinary ones that happen to be in a variable. */
 #define SHORTEST_VARIABLE 8
+/* How the variable starts that stands for a header which none holds. */
+#define FIRST_USERS "HIPPOTHESIS_HEADER_"
+#define OTHER_USERS "HIPPOTHESIS_OTHER_HEADER_"
 
 static bool is_variable_name(const char *name)
 {
@@ -16,7 +19,8 @@ static bool is_variable_name(const char *name)
 }
 
 /* The variable that holds a value (new), so that a reproducer works as it is pasted. */
-static char *variable_for(const hpt_settings *settings, const char *value, const char *name)
+static char *variable_for(const hpt_settings *settings, const char *value, const char *name,
+                          const char *start)
 {
     for (char **line = settings->environment; strlen(value) >= SHORTEST_VARIABLE && line && *line;
          line++) {
@@ -25,7 +29,7 @@ static char *variable_for(const hpt_settings *settings, const char *value, const
             return g_strdup(halves[0]);
     }
     g_autofree char *capitals = g_ascii_strup(name, -1);
-    return g_strconcat("HIPPOTHESIS_HEADER_", g_strcanon(capitals, HPT_ALPHANUMERIC, '_'), NULL);
+    return g_strconcat(start, g_strcanon(capitals, HPT_ALPHANUMERIC, '_'), NULL);
 }
 
 /* A server may show the pair, or the password alone. */
@@ -38,20 +42,23 @@ static void hide_basic(hpt_session *session, const char *user_and_password)
     hpt_secrets_given(session, colon + 1, "[secret]");
 }
 
-static bool add_header(hpt_service *service, const char *name, const char *value, GError **error)
+static bool add_header(hpt_service *service, GPtrArray *headers, const char *name,
+                       const char *value, GError **error)
 {
     if (!*name || name[strspn(name, HPT_ALPHANUMERIC "-_.")] || !*value || !hpt_is_one_line(value))
         return hpt_refuse(error, "a header must be 'Name: value', on one line");
     if (hpt_text_matches(HPT_PUBLIC_HEADER_PATTERN, name)) {
-        g_ptr_array_add(service->headers, hpt_auth_part_new(HPT_IN_HEADER, name, value, NULL));
+        g_ptr_array_add(headers, hpt_auth_part_new(HPT_IN_HEADER, name, value, NULL));
         return true;
     }
     size_t word = strspn(value, HPT_ALPHANUMERIC);
     bool has_scheme = g_ascii_strcasecmp(name, "Authorization") == 0 && value[word] == ' ';
     g_autofree char *prefix = g_strndup(value, has_scheme ? word + 1 : 0);
     const char *secret = value + strlen(prefix);
-    g_autofree char *variable = variable_for(&service->client->settings, secret, name);
-    g_ptr_array_add(service->headers,
+    g_autofree char *variable =
+        variable_for(&service->client->settings, secret, name,
+                     headers == service->headers ? FIRST_USERS : OTHER_USERS);
+    g_ptr_array_add(headers,
                     hpt_auth_secret_part(service, HPT_IN_HEADER, name, prefix, secret, variable));
     size_t length;
     g_autofree char *decoded = g_ascii_strcasecmp(prefix, "Basic ")
@@ -65,27 +72,33 @@ static bool add_header(hpt_service *service, const char *name, const char *value
     return true;
 }
 
-bool hpt_auth_read_headers(hpt_service *service, GError **error)
+bool hpt_auth_read_headers_into(hpt_service *service, GPtrArray *headers, char **given,
+                                const json_t *section, GError **error)
 {
-    const hpt_settings *settings = &service->client->settings;
-    for (char **line = settings->headers; line && *line; line++) {
+    for (char **line = given; line && *line; line++) {
         g_auto(GStrv) halves = g_strsplit(*line, ":", 2);
         bool whole = g_strv_length(halves) == 2;
-        if (!add_header(service, whole ? g_strstrip(halves[0]) : "",
+        if (!add_header(service, headers, whole ? g_strstrip(halves[0]) : "",
                         whole ? g_strstrip(halves[1]) : "", error))
             return false;
     }
     const char *name;
     json_t *text;
-    json_object_foreach (json_object_get(service->settings, "headers"), name, text) {
-        if (hpt_auth_has(service->headers, HPT_IN_HEADER, name))
+    json_object_foreach (json_object_get(section, "headers"), name, text) {
+        if (hpt_auth_has(headers, HPT_IN_HEADER, name))
             continue;
         g_autofree char *value =
             hpt_variables_expand(service->client, json_string_value(text), true, error);
-        if (!value || !add_header(service, name, value, error))
+        if (!value || !add_header(service, headers, name, value, error))
             return false;
     }
     return true;
+}
+
+bool hpt_auth_read_headers(hpt_service *service, GError **error)
+{
+    return hpt_auth_read_headers_into(service, service->headers, service->client->settings.headers,
+                                      service->settings, error);
 }
 
 /* NULL for a scheme whose credential is not a fixed text. */
@@ -143,7 +156,7 @@ bool hpt_auth_read_security(hpt_service *service, const hpt_document *document, 
             return hpt_refuse(error,
                               "%s: the security scheme %s has a control character in its name",
                               document->source, name);
-        g_autofree char *variable = variable_for(settings, secret, name);
+        g_autofree char *variable = variable_for(settings, secret, name, FIRST_USERS);
         g_hash_table_insert(service->security, g_strdup(name),
                             scheme_part(service, scheme, secret, variable));
     }

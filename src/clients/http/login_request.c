@@ -12,7 +12,7 @@ const hpt_content hpt_login_form = {"application/x-www-form-urlencoded"};
 hpt_reply hpt_login_send(hpt_user *user, const hpt_login_request *request)
 {
     hpt_service *service = user->service;
-    const GPtrArray *extra = hpt_service_is_at(service, request->url) ? service->headers : NULL;
+    const GPtrArray *extra = hpt_service_is_at(service, request->url) ? user->headers : NULL;
     for (guint i = 0; extra && i < extra->len; i++) {
         const hpt_auth_part *part = extra->pdata[i];
         /* These two say how to talk to the API, and a login may differ. */

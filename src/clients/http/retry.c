@@ -3,6 +3,7 @@
 #include "clients/http/auth.h"
 #include "clients/http/exchange.h"
 #include "clients/http/expiry.h"
+#include "clients/http/other_user.h"
 #include "clients/http/outage.h"
 #include "clients/http/renewal.h"
 #include "clients/http/reproducer.h"
@@ -65,7 +66,9 @@ static bool attempt(attempts *self, const hpt_wire *wire)
     if (self->user)
         hpt_renewal_if_due(self->user);
     self->login = self->user ? hpt_user_logins(self->user) : hpt_auth_login_count(self->service);
-    g_autoptr(GPtrArray) parts = hpt_auth_parts(call->route, call->credential);
+    g_autoptr(GPtrArray) parts = self->target->as_other_user
+                                     ? hpt_other_user_parts(call->route)
+                                     : hpt_auth_parts(call->route, call->credential);
     json_auto_t *request = hpt_reproducer_request(call, wire, parts);
     tell_of_request(self, request);
     g_auto(hpt_signed) ready = hpt_exchange_sign(self->service, wire, parts);
@@ -265,6 +268,10 @@ static bool retry(attempts *self, const hpt_reply *reply)
         return retry_5xx(self, reply);
     if (hpt_reply_is_throttled(reply))
         return retry_throttle(self, reply);
+    if (self->target->as_other_user)
+        return hpt_other_user_resends(self->target, self->call->route, reply->status,
+                                      self->user ? self->login : 0, self->logins) &&
+               ++self->logins;
     if (self->user)
         return hpt_expiry_resends(&(hpt_user_exchange){self->user, self->target, self->call->route,
                                                        reply, self->login, self->logins}) &&
@@ -294,7 +301,7 @@ static void conclude(const attempts *self, const hpt_wire *wire)
     hpt_session *session = self->target->scope->session;
     g_atomic_int_set(&self->call->route->outages, 0);
     g_atomic_int_set(&self->service->never_back, false);
-    if (hpt_is_2xx(self->reply.status))
+    if (hpt_is_2xx(self->reply.status) && !self->target->as_other_user)
         hpt_witness_note(self->call, wire);
     if (self->first_5xx)
         hpt_session_warn(session, "%s answered %d, and not when it was sent again", self->label,
@@ -313,7 +320,9 @@ json_t *hpt_send_until_it_counts(hpt_target *target, const hpt_call *call, const
     attempts self = {target,
                      call,
                      service,
-                     call->credential ? NULL : service->user,
+                     target->as_other_user ? service->other_user->login
+                     : call->credential    ? NULL
+                                           : service->user,
                      call->route->live.label,
                      !call->only_reads && !hpt_method_is_safe(wire->method)};
     while (attempt(&self, wire) && retry(&self, &self.reply) && may_resend(&self, &self.reply))

@@ -46,6 +46,10 @@ typedef struct hpt_call {
     /* If set, this stands in for the sending, as where the request goes as an item of a batch. */
     json_t *(*via)(hpt_target *target, const struct hpt_call *call);
     void *via_data;
+
+    const json_t *headers;  /* texts by name, in place of any such among the arguments; or NULL */
+    const char *media_type; /* of its body, in place of the declared one; or NULL */
+    bool is_verbatim;       /* the resource client adds no condition or key that it lacks */
 } hpt_call;
 
 /* The route for a catalog id, or for "METHOD /path" on the service of --url; or NULL. */

@@ -52,6 +52,7 @@ struct hpt_service {
     GPtrArray *headers;     /* extra ones, as the parts of auth.h */
     GHashTable *security;   /* by scheme: the settings' part, or NULL if it cannot be sent */
     struct hpt_user *user;  /* who logs in by the settings' `auth`: see user.h; may be NULL */
+    struct hpt_other_user *other_user; /* see other_user.h; may be NULL */
 
     /* Atomic flags: it has responded; it has accepted the usual credential; it has refused that. */
     int answered, accepted, refusals;

@@ -10,31 +10,19 @@
 
 /* One file may serve several programs, so each takes the keys that only the others read. */
 static const hpt_key top_fields[] = {
-    {"format", JSON_INTEGER},
-    {"environment", JSON_STRING},
-    {"account_id", JSON_STRING},
-    {"index_name", JSON_STRING},
-    {"status_url", JSON_STRING},
-    {"services", JSON_OBJECT},
-    {"operations", JSON_OBJECT},
-    {"login", JSON_OBJECT},
-    {"deadlines", JSON_OBJECT},
-    {"url", JSON_STRING},
-    {"spec", JSON_STRING},
-    {"routes", JSON_STRING},
-    {"values", JSON_STRING},
-    {"headers", JSON_OBJECT},
-    {"security", JSON_OBJECT},
-    {"include", JSON_ARRAY},
-    {"exclude", JSON_ARRAY},
-    {"resources", JSON_OBJECT},
-    {"requests", JSON_OBJECT},
-    {"learn", JSON_TRUE},
-    {"auth", JSON_OBJECT},
-    {"creation_seconds", JSON_REAL},
-    {"assumptions", JSON_OBJECT},
-    {"image_url", JSON_STRING},
-    {NULL},
+    {"format", JSON_INTEGER},        {"environment", JSON_STRING},
+    {"account_id", JSON_STRING},     {"index_name", JSON_STRING},
+    {"status_url", JSON_STRING},     {"services", JSON_OBJECT},
+    {"operations", JSON_OBJECT},     {"login", JSON_OBJECT},
+    {"deadlines", JSON_OBJECT},      {"url", JSON_STRING},
+    {"spec", JSON_STRING},           {"routes", JSON_STRING},
+    {"values", JSON_STRING},         {"headers", JSON_OBJECT},
+    {"security", JSON_OBJECT},       {"include", JSON_ARRAY},
+    {"exclude", JSON_ARRAY},         {"resources", JSON_OBJECT},
+    {"requests", JSON_OBJECT},       {"learn", JSON_TRUE},
+    {"auth", JSON_OBJECT},           {"other_user", JSON_OBJECT},
+    {"creation_seconds", JSON_REAL}, {"assumptions", JSON_OBJECT},
+    {"image_url", JSON_STRING},      {NULL},
 };
 
 static const hpt_key service_fields[] = {
@@ -229,6 +217,16 @@ static bool check_auth(json_t *auth, const char *folder, GError **error)
     return true;
 }
 
+static bool check_other_user(json_t *other, const char *folder, GError **error)
+{
+    static const hpt_key fields[] = {{"headers", JSON_OBJECT}, {"auth", JSON_OBJECT}, {NULL}};
+    if (check_section(other, fields, folder, error) &&
+        check_auth(json_object_get(other, "auth"), folder, error))
+        return true;
+    g_prefix_error(error, "other_user: ");
+    return false;
+}
+
 static bool check_file(json_t *file, const hpt_service_kind *kinds, const char *folder,
                        GError **error)
 {
@@ -237,6 +235,7 @@ static bool check_file(json_t *file, const hpt_service_kind *kinds, const char *
                           SETTINGS_FORMAT);
     return check_section(file, top_fields, folder, error) &&
            check_auth(json_object_get(file, "auth"), folder, error) &&
+           check_other_user(json_object_get(file, "other_user"), folder, error) &&
            (!kinds || check_kinds(file, kinds, error)) &&
            check_each(file, "services", service_fields, folder, error) &&
            check_each(file, "operations", operation_fields, folder, error);

@@ -16,6 +16,7 @@ typedef struct hpt_settings {
     const char *url, *spec;        /* of that API */
     const char *routes;            /* its route table */
     char **headers;                /* "Name: value" */
+    char **other_user;             /* the same for the second user */
     hpt_network network;
     double rate; /* requests a second; 0 is no limit */
     bool disposable, allow_expensive;

@@ -17,11 +17,12 @@ static const struct {
     const char *key;
     place in, is;
 } members[] = {
-    {"auth", SECTION, WHOLE},          {"services", SECTION, SERVICES},
-    {"resources", SECTION, RESOURCES}, {"requests", SECTION, REQUESTS},
-    {"headers", SECTION, HEADERS},     {NULL, SECTION, PLAIN},
-    {NULL, SERVICES, SECTION},         {NULL, RESOURCES, RESOURCE},
-    {"fields", RESOURCE, PLAIN},       {NULL, REQUESTS, PLAIN},
+    {"other_user", SECTION, WHOLE},  {"auth", SECTION, WHOLE},
+    {"services", SECTION, SERVICES}, {"resources", SECTION, RESOURCES},
+    {"requests", SECTION, REQUESTS}, {"headers", SECTION, HEADERS},
+    {NULL, SECTION, PLAIN},          {NULL, SERVICES, SECTION},
+    {NULL, RESOURCES, RESOURCE},     {"fields", RESOURCE, PLAIN},
+    {NULL, REQUESTS, PLAIN},
 };
 
 static place place_of(place parent, const char *key)

@@ -142,6 +142,7 @@ hpt_user *hpt_user_new(hpt_service *service, const json_t *auth, GError **error)
                    json_object_get(expanded, "command"));
     hpt_user *user = g_new0(hpt_user, 1);
     user->service = service;
+    user->headers = service->headers;
     user->auth = json_incref(expanded);
     user->refresh_token =
         g_strdup(json_string_value(hpt_json_at(expanded, "/oauth2/refresh_token")));

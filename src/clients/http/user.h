@@ -7,7 +7,9 @@
 
 typedef struct hpt_user {
     hpt_service *service;
-    json_t *auth; /* with its variables put in */
+    json_t *auth;             /* with its variables put in */
+    const GPtrArray *headers; /* the extra ones that go with its requests; borrowed */
+    bool is_other;            /* the settings' `security` is not this user's */
 
     GMutex renewing;     /* held through a login, and for the four below */
     char *refresh_token; /* the latest, or NULL */

@@ -36,7 +36,7 @@ static token_place place_in(const hpt_user *user, const json_t *scheme)
     hpt_location location = g_str_equal(in, "query")    ? HPT_IN_QUERY
                             : g_str_equal(in, "cookie") ? HPT_IN_COOKIE
                                                         : HPT_IN_HEADER;
-    if (hpt_auth_has(user->service->headers, location, name))
+    if (hpt_auth_has(user->headers, location, name))
         return (token_place){0};
     return (token_place){location, name, NULL,
                          location == HPT_IN_HEADER ? 2 : !json_object_get(user->auth, "oauth2")};
@@ -54,7 +54,8 @@ static token_place place_of(const hpt_user *user, const hpt_operation *operation
     json_object_foreach (schemes, name, scheme) {
         token_place each = place_in(user, scheme);
         if (each.fit > best.fit &&
-            !json_object_get(json_object_get(service->settings, "security"), name))
+            (user->is_other ||
+             !json_object_get(json_object_get(service->settings, "security"), name)))
             best = each;
     }
     return best;
@@ -146,8 +147,7 @@ void hpt_user_add_parts(hpt_user *user, const hpt_operation *operation, const ch
 bool hpt_user_is_overridden(const hpt_user *user)
 {
     token_place place = place_of(user, NULL);
-    return !hpt_user_has_sessions(user) &&
-           hpt_auth_has(user->service->headers, place.in, place.name);
+    return !hpt_user_has_sessions(user) && hpt_auth_has(user->headers, place.in, place.name);
 }
 
 char *hpt_user_advice(hpt_user *user)

@@ -104,6 +104,19 @@ hpt_reply hpt_witness_ask(hpt_target *target, hpt_service *service)
     return reply;
 }
 
+int hpt_witness_status_with(hpt_target *target, hpt_service *service, const GPtrArray *parts)
+{
+    g_autoptr(GPtrArray) chosen = choose(service, NULL);
+    int status = 0;
+    for (guint i = 0; i < chosen->len && (!status || status == 401); i++) {
+        const witness *each = chosen->pdata[i];
+        g_auto(hpt_reply) reply =
+            names_an_instance(each->route) ? (hpt_reply){0} : ask_with(target, each, parts);
+        status = reply.status ? reply.status : status;
+    }
+    return status;
+}
+
 static bool is_protected(const hpt_route *route)
 {
     const json_t *security = route->operation->security;

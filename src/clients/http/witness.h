@@ -17,6 +17,12 @@ bool hpt_witness_exists(hpt_service *service);
 /* Sends a few again, until one finds the service there. Gives the last reply, or all zeros. */
 hpt_reply hpt_witness_ask(hpt_target *target, hpt_service *service);
 
+/*
+ * The status that those which name no instance get with other credentials: 401 only if all of them
+ * do, and 0 if none could be asked.
+ */
+int hpt_witness_status_with(hpt_target *target, hpt_service *service, const GPtrArray *parts);
+
 /* After a 3xx or 4xx: how the credential has stopped working (new), or NULL. */
 char *hpt_witness_of_expiry(hpt_target *target, hpt_route *route, int status);
 

@@ -139,7 +139,8 @@ static void tally(hpt_run *run, hpt_entry *entry, hpt_outcome outcome)
 {
     hpt_rulebook *book = run->sequence->book;
     g_atomic_pointer_add(&book->steps, 1);
-    hpt_entry_count(entry, outcome == HPT_PASS);
+    hpt_entry_count(entry, outcome == HPT_PASS ||
+                               (outcome == HPT_REFUSED && entry->rule->aims_at_refusal));
     if (book->machine->states && outcome == HPT_PASS && !entry->reads) {
         json_auto_t *states = book->machine->states(json_array_get(run->worlds, 0));
         hpt_results_count_names(run->scope.session->results, book->states, states);

@@ -45,8 +45,9 @@ json_t *hpt_scope_hide_own(hpt_scope *scope, const json_t *value);
 
 struct hpt_target {
     hpt_scope *scope;
-    bool cleaning_up; /* carry on although the session was stopped */
-    bool racing;      /* other calls of this run may be under way */
+    bool cleaning_up;   /* carry on although the session was stopped */
+    bool racing;        /* other calls of this run may be under way */
+    bool as_other_user; /* its requests go with the second user's credentials */
 
     bool gave_up, left_out;
     bool wrote; /* a write was accepted */

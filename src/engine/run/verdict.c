@@ -117,7 +117,7 @@ const char *hpt_check_name(hpt_check check)
         [HPT_CHECK_AUTH] = "auth",     [HPT_CHECK_INVARIANT] = "invariant",
         [HPT_CHECK_RACE] = "race",     [HPT_CHECK_TIMEOUT] = "timeout",
         [HPT_CHECK_CRASH] = "crash",   [HPT_CHECK_DECLARATION] = "declaration",
-        [HPT_CHECK_RULE] = "rule",
+        [HPT_CHECK_RULE] = "rule",     [HPT_CHECK_ISOLATION] = "isolation",
     };
     return names[check];
 }

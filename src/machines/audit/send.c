@@ -53,9 +53,10 @@ json_t *hpt_auditor_send(hpt_target *target, hpt_auditor *auditor, const json_t 
 {
     json_t *seen = NULL;
     for (int round = 0; arguments && round < ROUNDS_FOR_A_5XX; round++) {
-        json_auto_t *response =
-            hpt_setup_send(target, auditor->setup,
-                           (hpt_call){.arguments = (json_t *)arguments, .credential = credential});
+        json_auto_t *response = hpt_setup_send(target, auditor->setup,
+                                               (hpt_call){.arguments = (json_t *)arguments,
+                                                          .credential = credential,
+                                                          .is_verbatim = true});
         json_auto_t *trouble = take_back(target);
         if (response && !hpt_succeeded(response) && !credential)
             hpt_explain_response(target, "it", response);

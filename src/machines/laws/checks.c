@@ -239,6 +239,15 @@ hpt_verdict hpt_laws_check_read(hpt_store store, const char *label, const json_t
         &(hpt_instance_seen){store, label, instance, item && again ? again : item});
 }
 
+hpt_verdict hpt_laws_check_response(const hpt_read_seen *seen)
+{
+    ruling said = {seen->kind};
+    HPT_EACH_LAW (law)
+        if (law->check_read && !said.verdict.outcome)
+            hear(&said, law, law->check_read(seen));
+    return said.verdict;
+}
+
 /* Takes the items that have an instance's id out of `rest`, and returns them (new). */
 static json_t *take_items(const hpt_list_seen *list, const json_t *instance)
 {

@@ -14,6 +14,9 @@ hpt_verdict hpt_laws_check_write(hpt_write_seen seen, void (*apply)(const hpt_wr
 hpt_verdict hpt_laws_check_read(hpt_store store, const char *label, const json_t *item,
                                 const json_t *again);
 
+/* For a read that has passed that. */
+hpt_verdict hpt_laws_check_response(const hpt_read_seen *seen);
+
 /* A part of a list is judged as far as it goes. It passes only if it has all the live instances. */
 hpt_verdict hpt_laws_check_list(hpt_store store, const hpt_kind *kind, const char *parent,
                                 hpt_result result);

@@ -45,6 +45,50 @@ hpt_mark hpt_law_marked(const hpt_law *law, const json_t *instance)
     return (hpt_mark)json_integer_value(json_object_get(instance, law->id));
 }
 
+json_t *hpt_law_memory(const char *law, hpt_store store, const char *label)
+{
+    return hpt_object_under(hpt_object_under(store.model, law), label);
+}
+
+json_t *hpt_law_recall(const char *law, hpt_store store, const char *label)
+{
+    return json_object_get(json_object_get(store.model, law), label);
+}
+
+char *hpt_step_label(const hpt_step *step)
+{
+    const hpt_rule_data *data = step->rule->data;
+    const char *owner = data->part.owner ? step->uses[0] : NULL;
+    return data->kind->singleton ? hpt_store_singleton_label(data->kind, owner) : g_strdup(owner);
+}
+
+hpt_instance hpt_step_instance(const hpt_step *step)
+{
+    const hpt_rule_data *data = step->rule->data;
+    return (hpt_instance){data->service, data->part.resource,
+                          data->part.owner ? step->uses[0] : NULL};
+}
+
+json_t *hpt_leave_out(hpt_target *target, const char *reason)
+{
+    hpt_target_explain(target, NULL, "%s", reason);
+    target->left_out |= !target->gave_up;
+    target->gave_up = true;
+    return NULL;
+}
+
+json_t *hpt_with_notes(const json_t *observation, const char *law, json_t *notes)
+{
+    json_t *noted = json_copy((json_t *)observation);
+    json_object_set_new(noted, law, notes);
+    return noted;
+}
+
+json_t *hpt_notes_in(const json_t *observation, const char *law)
+{
+    return json_object_get(observation, law);
+}
+
 void hpt_law_suspect(const hpt_law *law, hpt_store store, const char *label)
 {
     json_object_set(hpt_object_under(hpt_get(store.model, HPT_KEY_SUSPECTS), law->id), label,

@@ -9,7 +9,7 @@
 #include "machines/laws/draws.h"
 #include "models/store/fields.h"
 #include "models/store/writes.h"
-#include "resources/client.h"
+#include "resources/views.h"
 
 #include <hippothesis/machine.h>
 
@@ -26,6 +26,7 @@ typedef struct hpt_write_seen {
     const json_t *response; /* NULL if the outcome is not known */
     bool refused;
     hpt_write write;
+    const json_t *body; /* as it was drawn */
 } hpt_write_seen;
 
 /* What a read or a list shows of an instance, before its fields are looked at. */
@@ -45,6 +46,15 @@ typedef struct hpt_list_seen {
     hpt_result result;
     json_t *rest; /* the items that are none of those; a law takes out what it accounts for */
 } hpt_list_seen;
+
+/* An ordinary read outside a race, after the model has agreed with it. */
+typedef struct hpt_read_seen {
+    hpt_store store;
+    const hpt_kind *kind;
+    const char *label;
+    const json_t *response, *item;
+    const json_t *again; /* the item of a second read straight after it, or NULL */
+} hpt_read_seen;
 
 /* A rule for each resource. Only `role` and `weight` are required. */
 typedef struct hpt_law_step {
@@ -85,6 +95,14 @@ typedef struct hpt_law_step {
 
     bool surveys; /* it reads other instances too: it never races, and has the lag of the slowest */
     bool races;   /* an action that may race */
+
+    /* As `sends`, for each rule: its part says which optional reference it has. */
+    bool (*fits)(const hpt_part *part);
+    bool unclaimed;  /* they are the selected operations that have no role in any resource */
+    bool alone;      /* it is never in a race, although it is not aimed */
+    bool concurrent; /* its call is a race in itself, so `--races 0` leaves it out */
+    /* A write that should have no effect. It makes and deletes nothing, and `check` judges it. */
+    bool in_vain;
 } hpt_law_step;
 
 /* Only `id`, `statement` and `applies` are required. */
@@ -102,6 +120,15 @@ typedef struct hpt_law {
     hpt_verdict (*check_instance)(const hpt_instance_seen *seen);
     hpt_verdict (*check_field)(const hpt_field_seen *seen);
     hpt_verdict (*check_list)(const hpt_list_seen *seen);
+    hpt_verdict (*check_read)(const hpt_read_seen *seen);
+
+    /* Pure. For a body that is no set of fields: those that it comes to (new), or NULL. */
+    json_t *(*interpret)(const hpt_write_seen *seen);
+
+    /* In the call of an ordinary read, for what the law's own calls must remember. */
+    void (*after_read)(hpt_target *target, const hpt_step *step, const json_t *response);
+
+    bool needs_other_user;
 } hpt_law;
 
 /* The `data` of a rule. */
@@ -140,6 +167,26 @@ typedef enum hpt_mark {
 } hpt_mark;
 void hpt_law_mark(const hpt_law *law, json_t *instance, hpt_mark mark);
 hpt_mark hpt_law_marked(const hpt_law *law, const json_t *instance);
+
+/*
+ * What the law of this id keeps of an instance in the model: an object that the first adds if it is
+ * not there, and for which the second gives NULL.
+ */
+json_t *hpt_law_memory(const char *law, hpt_store store, const char *label);
+json_t *hpt_law_recall(const char *law, hpt_store store, const char *label);
+
+/* The label (new) of the instance that a step is for, also if that is a singleton. */
+char *hpt_step_label(const hpt_step *step);
+
+/* That instance, for a call. */
+hpt_instance hpt_step_instance(const hpt_step *step);
+
+/* Leaves a step out of its run, and says why in case it never succeeds. Returns NULL. */
+json_t *hpt_leave_out(hpt_target *target, const char *reason);
+
+/* An observation (new, or NULL for none) with a law's notes (taken); and those notes, or NULL. */
+json_t *hpt_with_notes(const json_t *observation, const char *law, json_t *notes);
+json_t *hpt_notes_in(const json_t *observation, const char *law);
 
 /* Marks only until the next write, read or list: one instance, or all that there are. */
 void hpt_law_suspect(const hpt_law *law, hpt_store store, const char *label);

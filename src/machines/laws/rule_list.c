@@ -225,6 +225,10 @@ static void add_rule_with(hpt_rule_list *self, const hpt_law *law, const hpt_law
     data->part.with = with ? json_pack("[s]", with) : NULL;
     data->references = hpt_part_references(&data->part);
     data->resources = self->inference.resources;
+    if (plan->fits && !plan->fits(&data->part)) {
+        free_rule_data(data);
+        return;
+    }
     g_ptr_array_add(self->rule_data, data);
     g_autofree char *plain = name_of(&data->part, plan),
                     *input = with ? hpt_name_snake(hpt_part_at(&data->part, with).name) : NULL;
@@ -234,7 +238,8 @@ static void add_rule_with(hpt_rule_list *self, const hpt_law *law, const hpt_law
         return;
 
     bool reads = role == HPT_ROLE_READ || role == HPT_ROLE_LIST;
-    bool consumes = role == HPT_ROLE_DELETE && !resource->singleton && !strchr(uses, ' ');
+    bool consumes =
+        role == HPT_ROLE_DELETE && !plan->aimed && !resource->singleton && !strchr(uses, ' ');
 
     const char *used = *uses ? keep(self, g_steal_pointer(&uses)) : NULL;
     hpt_rule rule = {
@@ -243,17 +248,19 @@ static void add_rule_with(hpt_rule_list *self, const hpt_law *law, const hpt_law
         hpt_inferred_call,
         hpt_inferred_check,
         hpt_inferred_when,
-        .produces = hpt_part_makes(&data->part) ? resource->name : NULL,
+        .produces = hpt_part_makes(&data->part) && !plan->in_vain ? resource->name : NULL,
         .suits = (reads || plan->aimed) && !plan->suits ? NULL : hpt_inferred_suits,
         .uses = consumes ? NULL : used,
         .consumes = consumes ? used : NULL,
         .weight = MAX(1, weight_of(self, plan, resource) / rarity_of(data, with)),
         .reads = reads,
         .probe = reads && (!plan->aimed || plan->ends_run) && !json_object_size(data->references),
-        .touches = reads ? NULL : keep(self, touches_of(self, &data->part)),
-        .alone = plan->aimed || data->instead || plan->surveys ||
+        .alone = plan->aimed || plan->alone || data->instead || plan->surveys ||
                  (role == HPT_ROLE_ACTION && !plan->races) || resource->task.read ||
                  hpt_resource_defers(resource),
+        .touches = reads           ? NULL
+                   : plan->in_vain ? ""
+                                   : keep(self, touches_of(self, &data->part)),
         .expensive = is_expensive(self, &data->part),
         .view = view_of(self, plan->surveys ? slowest_of(self, resource) : resource),
         .data = data,
@@ -281,6 +288,8 @@ bool hpt_inference_tries(const hpt_inference *inference, const hpt_law *law,
 {
     if (!law->applies(resource) || !hpt_law_is_on(law, resource))
         return false;
+    if (law->needs_other_user && inference->selection && !inference->service->other_user)
+        return false;
     for (const hpt_law_step *plan = law->steps; inference->selection && plan && plan->weight;
          plan++) {
         const hpt_operation *own = plan->operation ? plan->operation(resource) : NULL;
@@ -298,15 +307,40 @@ static bool is_selected(const hpt_rule_list *self, const hpt_operation *operatio
             hpt_selection_has(inference->selection, hpt_route_of(inference->service, operation)));
 }
 
+static void add_unclaimed(hpt_rule_list *self, const hpt_law *law, const hpt_law_step *plan,
+                          const hpt_resource *resource)
+{
+    const hpt_inference *inference = &self->inference;
+    const hpt_document *document = inference->resources->document;
+    for (const hpt_operation *each = document->operations;
+         each < document->operations + document->operation_count; each++)
+        if (!each->skip && !g_hash_table_contains(inference->resources->by_operation, each) &&
+            is_selected(self, each))
+            add_rule(self, law, plan, resource, each);
+}
+
+/* The machine of a trace has every step. */
+static bool is_left_out(const hpt_rule_list *self, const hpt_law_step *plan,
+                        const hpt_resource *resource)
+{
+    return self->focus &&
+           ((plan->only_in_focus && !is_in_focus(self, resource)) ||
+            (plan->concurrent && !self->inference.service->client->session->options.race_share));
+}
+
 static void add_rules(hpt_rule_list *self, const hpt_law *law, const hpt_law_step *plan,
                       const hpt_resource *resource)
 {
     if (law && !hpt_inference_tries(&self->inference, law, resource))
         return;
-    if (plan->only_in_focus && self->focus && resource != self->focus)
+    if (is_left_out(self, plan, resource))
         return;
     if (plan->sends_instead && !is_selected(self, plan->sends_instead(resource, plan->role)))
         return;
+    if (plan->unclaimed) {
+        add_unclaimed(self, law, plan, resource);
+        return;
+    }
     const hpt_operation *one = plan->operation              ? plan->operation(resource)
                                : plan->role < HPT_ROLE_COPY ? resource->operations[plan->role]
                                                             : NULL;

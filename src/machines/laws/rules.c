@@ -129,6 +129,9 @@ static json_t *send_step(hpt_target *target, const hpt_step *step)
                                  hpt_json_int(step->args, "/" HPT_PAGE_SIZE));
 
     json_auto_t *response = hpt_instance_send(target, &request, call);
+    HPT_EACH_LAW (law)
+        if (law->after_read && part->role == HPT_ROLE_READ && !target->racing)
+            law->after_read(target, step, response);
     if (part->role == HPT_ROLE_READ && hpt_succeeded(response) &&
         is_first_read(target, part->resource)) {
         json_auto_t *again = json_pack("[o*]", hpt_instance_send(target, &request, call));
@@ -206,9 +209,14 @@ static hpt_verdict check_read(hpt_store store, const hpt_step *step, const json_
         return check_list(store, step, result);
     json_auto_t *item = hpt_item_in(data->part.resource, seen),
                 *again = hpt_item_in(data->part.resource, json_array_get(result.later, 0));
-    return item || hpt_not_found(seen)
-               ? hpt_laws_check_read(store, label_of(store, step), item, again)
-               : hpt_refused();
+    if (!item && !hpt_not_found(seen))
+        return hpt_refused();
+    const char *label = label_of(store, step);
+    hpt_verdict verdict = hpt_laws_check_read(store, label, item, again);
+    if (verdict.outcome != HPT_PASS || !item || json_object_get(seen, RACED))
+        return verdict;
+    return hpt_then(verdict, hpt_laws_check_response(
+                                 &(hpt_read_seen){store, data->kind, label, seen, item, again}));
 }
 
 /* The parent that a create or a copy names, or NULL. */
@@ -290,6 +298,10 @@ static hpt_verdict check_write(hpt_store store, const hpt_step *step, const json
                   .ignored_as = hpt_ignored_as(part->role)},
     };
     write.write.answer = answer_to(&write);
+    write.body = body;
+    HPT_EACH_LAW (law)
+        if (law->interpret && !fields)
+            write.write.fields = fields = law->interpret(&write);
     hpt_verdict verdict = hpt_laws_check_write(write, data->plan->apply);
     if (data->plan->aimed && verdict.outcome == HPT_REFUSED)
         verdict.outcome = HPT_PASS;
@@ -304,7 +316,8 @@ hpt_verdict hpt_inferred_check(json_t *model, const hpt_step *step, const json_t
     bool is_list = data->part.role == HPT_ROLE_LIST;
     json_auto_t *saved =
         only_reads(data) ? hpt_store_save(store, is_list ? NULL : label_of(store, step)) : NULL;
-    hpt_verdict verdict = (only_reads(data) ? check_read : check_write)(store, step, seen);
+    hpt_verdict verdict =
+        (only_reads(data) || data->plan->in_vain ? check_read : check_write)(store, step, seen);
     if (verdict.outcome == HPT_NOT_YET)
         json_object_set_new(verdict.detail, "setting", setting_of(data, "lag"));
     if (verdict.outcome != HPT_PASS || verdict.detail) {

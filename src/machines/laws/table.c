@@ -12,8 +12,14 @@
     ROW(hpt_unique_is_held_and_freed) \
     ROW(hpt_copy_is_independent) \
     ROW(hpt_only_through_parent) \
+    ROW(hpt_isolation) \
+    ROW(hpt_idempotency_key_has_one_effect) \
+    ROW(hpt_put_is_idempotent) \
+    ROW(hpt_merge_patch) \
+    ROW(hpt_json_patch) \
     ROW(hpt_read_after_write) \
     ROW(hpt_create_disturbs_nothing) \
+    ROW(hpt_stale_write_is_refused) \
     ROW(hpt_refused_write_changes_nothing) \
     ROW(hpt_list_agrees_with_reads) \
     ROW(hpt_filter_is_exact) \
@@ -22,6 +28,8 @@
     ROW(hpt_search_ignores_case_alike) \
     ROW(hpt_selection_is_a_projection) \
     ROW(hpt_counts_agree) \
+    ROW(hpt_etag_follows_representation) \
+    ROW(hpt_not_modified_is_true) \
     ROW(hpt_head_agrees_with_get) \
     ROW(hpt_no_dangling_reference) \
     ROW(hpt_copy_follows_source) \

@@ -1,10 +1,12 @@
 #include "machines/learn/learn.h"
 
 #include "machines/learn/batches.h"
+#include "machines/learn/conditions.h"
 #include "machines/learn/deletion.h"
 #include "machines/learn/derived.h"
 #include "machines/learn/lifecycle.h"
 #include "machines/learn/lists.h"
+#include "machines/learn/other_user.h"
 #include "machines/learn/proposals.h"
 #include "machines/learn/reach.h"
 #include "machines/learn/states.h"
@@ -125,6 +127,20 @@ static void vary_all(hpt_learner *self, const hpt_resource *resource, const GPtr
         hpt_vary(self, operations->pdata[i], NULL);
 }
 
+static void learn_sharing(hpt_learner *self, const hpt_resource *resource,
+                          HPT_UNUSED const GPtrArray *operations)
+{
+    if (resource)
+        hpt_learn_sharing(self, resource);
+}
+
+static void learn_conditions(hpt_learner *self, const hpt_resource *resource,
+                             HPT_UNUSED const GPtrArray *operations)
+{
+    if (resource)
+        hpt_learn_conditions(self, resource);
+}
+
 static bool is_stuck(hpt_learner *self, const hpt_resource *resource)
 {
     const hpt_operation *create = resource ? resource->operations[HPT_ROLE_CREATE] : NULL;
@@ -225,6 +241,10 @@ hpt_lessons *hpt_learn(const hpt_learning *learning, GError **error)
     /* What a lack of time cuts off is then what matters least. */
     group_operations(&self);
     for_each_group(&self, reach_all);
+    if (learning->for_laws && service->other_user)
+        for_each_group(&self, learn_sharing);
+    if (learning->for_laws)
+        for_each_group(&self, learn_conditions);
     if (learning->for_laws || learning->for_audit)
         for_each_group(&self, study_fields);
     if (learning->for_laws)

@@ -105,11 +105,15 @@ void hpt_store_restore(hpt_store store, const json_t *saved)
     json_object_update(hpt_get(store.model, HPT_KEY_INSTANCES), hpt_get(saved, HPT_KEY_INSTANCES));
 }
 
+char *hpt_store_singleton_label(const hpt_kind *kind, const char *parent)
+{
+    return parent ? g_strdup_printf("%s's %s", parent, kind->name) : g_strdup(kind->name);
+}
+
 const char *hpt_store_singleton(hpt_store store, const hpt_kind *kind, const char *parent)
 {
     json_t *instances = hpt_get(store.model, HPT_KEY_INSTANCES);
-    g_autofree char *label =
-        parent ? g_strdup_printf("%s's %s", parent, kind->name) : g_strdup(kind->name);
+    g_autofree char *label = hpt_store_singleton_label(kind, parent);
     if (!json_object_get(instances, label)) {
         json_t *instance = hpt_store_new_instance(store, kind, parent);
         if (hpt_store_state(hpt_store_instance(store, parent)) == HPT_GONE)

@@ -161,6 +161,9 @@ void hpt_store_restore(hpt_store store, const json_t *saved);
 /* The label of the singleton of this kind under a parent. It is added if it is not there. */
 const char *hpt_store_singleton(hpt_store store, const hpt_kind *kind, const char *parent);
 
+/* That label (new), without a model. */
+char *hpt_store_singleton_label(const hpt_kind *kind, const char *parent);
+
 json_t *hpt_store_instance(hpt_store store, const char *label);
 json_t *hpt_store_parent(hpt_store store, const json_t *instance);
 const hpt_kind *hpt_store_kind(hpt_store store, const json_t *instance);

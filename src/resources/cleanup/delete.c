@@ -7,6 +7,7 @@
 #include "resources/ownership/ownership.h"
 #include "resources/requests/address.h"
 #include "resources/requests/polling.h"
+#include "resources/requests/preconditions.h"
 #include "util/json_pointer.h"
 
 /* Rounds of requests, each with its own retries, before a failing delete is called a leak. */
@@ -121,7 +122,7 @@ static bool send_step(hpt_target *target, const json_t *step, const hpt_call *de
     json_object_foreach (json_object_get(step, "values"), place, value)
         if (!g_str_has_prefix(place, "/path"))
             hpt_json_put(arguments, place, json_deep_copy(value));
-    json_auto_t *response = hpt_client_call(target, &(hpt_call){route, arguments});
+    json_auto_t *response = hpt_send_write(target, &(hpt_call){route, arguments});
     return hpt_succeeded(response);
 }
 
@@ -171,13 +172,13 @@ static bool send_delete(hpt_target *target, hpt_holding *holding, bool waits)
     patience wait = {
         session, is_prompt(target, holding) ? hpt_session_seconds(session) + PROMPT_SECONDS : 0};
     json_auto_t *response = waits ? hpt_await(target, "cleanup", &call, is_not_busy, &wait)
-                                  : hpt_client_call(target, &call);
+                                  : hpt_send_write(target, &call);
     const json_t *steps = waits ? NULL : json_object_get(entry, "after");
     for (size_t i = 0; i < json_array_size(steps) && is_refusal(response); i++) {
         if (!send_step(target, json_array_get(steps, i), &call))
             continue;
         json_decref(response);
-        response = hpt_client_call(target, &call);
+        response = hpt_send_write(target, &call);
     }
     holding->was_sent_delete = true;
     holding->status = hpt_status(response);
@@ -195,7 +196,8 @@ static void try_delete(hpt_scope *scope, hpt_holding *holding, const GPtrArray *
     bool again = json_object_get(holding->entry, "operation") &&
                  !hpt_entry_is_search(holding->entry) && holding->hold != HPT_HOLD_SUSPECTED;
     for (int round = 0; again && round < ROUNDS && holding->hold != HPT_HOLD_GONE; round++) {
-        hpt_target target = {scope, .cleaning_up = true};
+        hpt_target target = {scope, .cleaning_up = true,
+                             .as_other_user = hpt_entry_is_other_users(holding->entry)};
         again = is_to_delete(&target, holding) && send_delete(&target, holding, waits);
         /* A delete may have worked whatever it answered, so the next one needs a look first. */
         if (holding->hold == HPT_HOLD_OURS && (again || holding->seen))

@@ -44,6 +44,9 @@ static const hpt_key resource_keys[] = {
     {"lag", JSON_REAL},
     {"cascade", JSON_TRUE},
     {"laws", JSON_OBJECT},
+    {"shared", JSON_STRING},
+    {"conditional", JSON_OBJECT},
+    {"idempotency", JSON_OBJECT},
     {"upsert", JSON_TRUE},
     {"absent", JSON_NULL},
     {"marked", JSON_OBJECT},
@@ -89,13 +92,16 @@ static const struct {
       {"state_at", JSON_STRING, true},
       {"succeeded", JSON_ARRAY, true},
       {"failed", JSON_ARRAY}}},
+    {"conditional",
+     {{"tag_at", JSON_STRING, true}, {"if_none_match", JSON_TRUE}, {"if_match", JSON_TRUE}}},
+    {"idempotency", {{"header", JSON_STRING, true}}},
 };
 
 static bool check_keys(const json_t *description, GError **error)
 {
-    static const char *const pointers[] = {"/sent_at",       "/item_at",       "/items_at",
-                                           "/pages/next",    "/pages/total",   "/task/id_at",
-                                           "/task/state_at", "/id/returned_at"};
+    static const char *const pointers[] = {
+        "/sent_at",    "/item_at",       "/items_at",       "/pages/next",        "/pages/total",
+        "/task/id_at", "/task/state_at", "/id/returned_at", "/conditional/tag_at"};
     if (!hpt_json_check_keys(description, resource_keys, error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
@@ -115,6 +121,12 @@ static bool check_keys(const json_t *description, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(pointers); i++)
         if (!strchr("/", *hpt_json_text(description, pointers[i])))
             return hpt_refuse(error, "%s must be a JSON pointer, such as /data", pointers[i] + 1);
+    const json_t *shared = json_object_get(description, "shared");
+    if (shared && !hpt_sharing_of(shared))
+        return hpt_refuse(error, "shared must be one of: none reference read write");
+    const char *header = hpt_json_text(description, "/idempotency/header");
+    if (header[strspn(header, HPT_HEADER_NAME_CHARACTERS)])
+        return hpt_refuse(error, "idempotency: header must be the name of a header");
     return json_number_value(json_object_get(description, "lag")) >= 0 ||
            hpt_refuse(error, "lag must be a number of seconds");
 }

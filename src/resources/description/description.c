@@ -8,6 +8,16 @@ const char *const hpt_role_names[HPT_ROLE_NONE] = {
     "create", "read", "list", "patch", "replace", "delete", "copies", "actions",
 };
 
+const char *const hpt_sharing_names[HPT_SHARINGS] = {"", "none", "reference", "read", "write"};
+
+hpt_sharing hpt_sharing_of(const json_t *word)
+{
+    hpt_sharing sharing = HPT_SHARED_WRITE;
+    while (sharing && !g_str_equal(hpt_json_text(word, ""), hpt_sharing_names[sharing]))
+        sharing--;
+    return sharing;
+}
+
 hpt_paging hpt_paging_of(const json_t *pages)
 {
     static const char *const styles[] = {"link", "cursor", "offset", "page"};

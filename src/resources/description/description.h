@@ -59,6 +59,20 @@ typedef struct hpt_task {
     const json_t *succeeded, *failed; /* arrays of states */
 } hpt_task;
 
+/* What the other user may do with the first one's instances. Each includes those before it. */
+typedef enum hpt_sharing {
+    HPT_SHARED_UNKNOWN,
+    HPT_SHARED_NONE,
+    HPT_SHARED_REFERENCE,
+    HPT_SHARED_READ,
+    HPT_SHARED_WRITE,
+    HPT_SHARINGS,
+} hpt_sharing;
+
+/* Their words in the YAML form, and the one that a value (may be NULL) spells. */
+extern const char *const hpt_sharing_names[HPT_SHARINGS];
+hpt_sharing hpt_sharing_of(const json_t *word);
+
 typedef struct hpt_resource hpt_resource;
 struct hpt_resource {
     const char *name;
@@ -84,6 +98,13 @@ struct hpt_resource {
     hpt_paging pages;
     hpt_task task;
     double lag;
+    hpt_sharing shared;
+    struct {
+        const char *tag_at; /* a JSON pointer into a read's response */
+        bool if_none_match; /* a read answers it with 304 */
+        bool if_match;      /* its updates and its delete heed it, declared or not */
+    } conditional;
+    const char *idempotency_header; /* that its creates and actions heed, declared or not */
 
     json_t *query, *given, *fixed, *laws; /* objects */
     json_t *references;                   /* by field, with those in the recipes of its writes */

@@ -12,8 +12,9 @@
 
 static json_t *entry_new(hpt_target *target, const hpt_service *service)
 {
-    return json_pack("{s:s, s:s?, s:s}", "service", service->name, "url", service->url, "run",
-                     target->scope->of_instances);
+    return json_pack("{s:s, s:s?, s:s, s:o*}", "service", service->name, "url", service->url, "run",
+                     target->scope->of_instances, HPT_ENTRY_OTHER_USER,
+                     target->as_other_user ? json_true() : NULL);
 }
 
 json_t *hpt_entry_for_undo(hpt_target *target, const hpt_route *route, hpt_undo undo)
@@ -140,6 +141,11 @@ bool hpt_entry_is_search(const json_t *entry)
 bool hpt_entry_is_described(const json_t *entry)
 {
     return json_object_get(entry, "resource");
+}
+
+bool hpt_entry_is_other_users(const json_t *entry)
+{
+    return json_is_true(json_object_get(entry, HPT_ENTRY_OTHER_USER));
 }
 
 static bool is_turn(char before, char after)

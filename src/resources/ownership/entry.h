@@ -28,6 +28,10 @@ json_t *hpt_entry_with(const json_t *entry, const char *key, json_t *taken);
 bool hpt_entry_is_search(const json_t *entry);
 bool hpt_entry_is_described(const json_t *entry);
 
+/* Whether the other user made it, and is the one to look for it and to delete it. */
+#define HPT_ENTRY_OTHER_USER "other_user"
+bool hpt_entry_is_other_users(const json_t *entry);
+
 /* Whether its address can be nobody else's, whatever has happened since it was made. */
 bool hpt_entry_is_unique(const json_t *entry);
 

@@ -62,9 +62,10 @@ hpt_habits *hpt_habits_of(hpt_target *target, const json_t *entry)
 {
     HPT_HOLDINGS_LOCKED(target);
     GHashTable *all = holdings_of(hpt_client_of(target))->habits;
-    g_autofree char *key = g_strjoin(
-        " ", hpt_json_text(entry, "/service"),
-        hpt_json_text(entry, hpt_entry_is_described(entry) ? "/resource" : "/operation"), NULL);
+    g_autofree char *key =
+        g_strjoin(" ", hpt_json_text(entry, "/service"),
+                  hpt_json_text(entry, hpt_entry_is_described(entry) ? "/resource" : "/operation"),
+                  hpt_entry_is_other_users(entry) ? HPT_ENTRY_OTHER_USER : NULL, NULL);
     if (!g_hash_table_contains(all, key))
         g_hash_table_insert(all, g_strdup(key), g_new0(hpt_habits, 1));
     return g_hash_table_lookup(all, key);

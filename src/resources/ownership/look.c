@@ -34,7 +34,8 @@ json_t *hpt_look_at_list(hpt_target *target, const json_t *entry, hpt_purpose pu
         hpt_entry_route(hpt_client_of(target), entry, by_search ? "/look/search" : pointer);
     if (!route)
         return NULL;
-    hpt_target aside = {target->scope, .cleaning_up = target->cleaning_up};
+    hpt_target aside = {target->scope, .cleaning_up = target->cleaning_up,
+                        .as_other_user = hpt_entry_is_other_users(entry)};
     json_auto_t *arguments = hpt_flat_arguments(
                     &aside, route, params ? params : json_object_get(entry, "params"), NULL),
                 *pages = pages_for(how, route->operation);
@@ -160,7 +161,8 @@ static json_t *read_instance(hpt_target *target, const json_t *entry)
                         hpt_json_at(entry, "/look/id"));
     if (!route)
         return NULL;
-    hpt_target aside = {target->scope, .cleaning_up = target->cleaning_up};
+    hpt_target aside = {target->scope, .cleaning_up = target->cleaning_up,
+                        .as_other_user = hpt_entry_is_other_users(entry)};
     json_auto_t *arguments = hpt_flat_arguments(&aside, route, params, NULL);
     json_t *response = hpt_client_call(&aside, &(hpt_call){route, arguments});
     hpt_target_clear(&aside);

@@ -55,6 +55,17 @@ static bool has_path_parameter(const hpt_operation *operation, const char *name)
     return strstr(operation->path, braced);
 }
 
+/* The parameter outside the path that has this name. One that is not declared is in the query. */
+static hpt_parameter place_of(const hpt_operation *operation, const char *name)
+{
+    for (hpt_location in = HPT_IN_QUERY; in < HPT_LOCATIONS; in++) {
+        const hpt_parameter *declared = hpt_parameters_find(&operation->parameters, in, name);
+        if (declared)
+            return *declared;
+    }
+    return (hpt_parameter){name, HPT_IN_QUERY};
+}
+
 void hpt_path_fill(hpt_target *target, const hpt_route *route, json_t *arguments,
                    const json_t *values, bool rest_is_query)
 {
@@ -62,10 +73,10 @@ void hpt_path_fill(hpt_target *target, const hpt_route *route, json_t *arguments
     json_t *value;
     json_object_foreach ((json_t *)values, name, value) {
         bool in_path = has_path_parameter(route->operation, name);
+        hpt_parameter place =
+            in_path ? (hpt_parameter){name, HPT_IN_PATH} : place_of(route->operation, name);
         if (in_path || rest_is_query)
-            hpt_arguments_put(arguments,
-                              &(hpt_parameter){name, in_path ? HPT_IN_PATH : HPT_IN_QUERY},
-                              json_incref(value));
+            hpt_arguments_put(arguments, &place, json_incref(value));
     }
     /* The live path, since a rebinding may add one, and meeting the service may rebind it. */
     if (hpt_route_is_guess(route) && !hpt_route_is_excluded(route))

@@ -28,7 +28,8 @@ json_t *hpt_id_in_location(const char *location, const char *path);
 
 /*
  * Fills a route's path parameters from the values of the same name, and with what the service's
- * presets imply. Other values go into the query if `rest_is_query`.
+ * presets imply. If `rest_is_query`, other values go into the query, unless they are declared as
+ * headers or cookies.
  */
 void hpt_path_fill(hpt_target *target, const hpt_route *route, json_t *arguments,
                    const json_t *values, bool rest_is_query);
