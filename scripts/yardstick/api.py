@@ -35,6 +35,7 @@ def pages(fetch: Callable[[int], Any]) -> Iterator[Row]:
 class Api:
     url: str
     credential: str  # "Name: value", or empty
+    other_user: str = ""  # the same for a second account
 
     def send(self, method: str, path: str, body: object = None) -> Any:
         headers = {"Accept": "application/json", "Content-Type": "application/json"}

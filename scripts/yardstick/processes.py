@@ -35,13 +35,13 @@ def serving(target: Target) -> Iterator[Api]:
                           start_new_session=True) as process:
         assert process.stdout
         try:
-            url, credential = (process.stdout.readline().strip() for _ in range(2))
+            url, credential, other = (process.stdout.readline().strip() for _ in range(3))
         except BaseException:
             os.killpg(process.pid, signal.SIGTERM)  # it is not yet reading its input
             raise
         if not url:
             raise ApiError("it did not start")
-        api = Api(url + target.base, credential or target.credential)
+        api = Api(url + target.base, credential or target.credential, other)
         target.seed(api)
         yield api
 

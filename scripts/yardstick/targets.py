@@ -41,6 +41,7 @@ class Target:
         origin = api.url.removesuffix(self.base)
         pairs = [("--url", api.url), ("--spec", str(self.document_file or origin + self.document))]
         pairs += [("-H", api.credential)] if api.credential else []
+        pairs += [("--other-user", api.other_user)] if api.other_user else []
         pairs += [("--include", each) for each in self.include]
         pairs += [("--exclude", each) for each in self.exclude]
         return [word for pair in pairs for word in pair]
