@@ -5,6 +5,7 @@
 #include "engine/run/budget.h"
 #include "machines/laws/machines.h"
 #include "machines/learn/leads.h"
+#include "machines/learn/openings.h"
 
 #include <math.h>
 
@@ -89,6 +90,8 @@ static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
     }
     if (cli->lessons && hpt_cli_in_shard(cli, 0))
         hpt_follow_leads(cli->session, cli->lessons, inferred);
+    if (hpt_cli_in_shard(cli, 0))
+        hpt_play_openings(cli->session, inferred);
     return books->len ||
            hpt_refuse(error,
                       "no resource of the document can be created and deleted again; see `list "

@@ -63,7 +63,7 @@ json_t *hpt_labels_of(hpt_target *target, const hpt_resource *resource)
     return labels;
 }
 
-bool hpt_has_unlabelled(hpt_target *target, const hpt_resource *resource)
+bool hpt_has_unlabelled(hpt_target *target, const hpt_resource *resource, bool living)
 {
     json_auto_t *places = places_of(target), *taken = hpt_json_sorted(places);
     HPT_HOLDINGS_LOCKED(target);
@@ -72,6 +72,7 @@ bool hpt_has_unlabelled(hpt_target *target, const hpt_resource *resource)
         const hpt_holding *each = all->pdata[i];
         json_auto_t *place = json_integer(i);
         if (each->resource == resource && each->address && each->accepted &&
+            !(living && (each->deleted || each->hold == HPT_HOLD_GONE)) &&
             !hpt_json_contains(taken, place))
             return true;
     }

@@ -22,8 +22,11 @@ json_t *hpt_labels_of(hpt_target *target, const hpt_resource *resource);
 /* The same of an instance's children and referrers, and of what it and its children refer to. */
 json_t *hpt_labels_near(hpt_target *target, const char *label);
 
-/* Whether the run has made an instance of a resource outside its steps, as to see if ids repeat. */
-bool hpt_has_unlabelled(hpt_target *target, const hpt_resource *resource);
+/*
+ * Whether the run has made an instance that has no label, as it does beside a step in a batch, or
+ * to see if ids repeat. With `living`, only one that it has not deleted counts.
+ */
+bool hpt_has_unlabelled(hpt_target *target, const hpt_resource *resource, bool living);
 
 /* Whether two instances lie under different instances of one resource. Ids may repeat there. */
 bool hpt_labels_lie_apart(hpt_target *target, const char *a, const char *b);

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from notes_service import content, record
-from shop import INTEGER, TEXT, Shop, Table, learned
+from shop import FLAG, INTEGER, PRICE, TEXT, Shop, Table, learned
 
 SMALL = {"type": "integer", "minimum": 1, "maximum": 100}
 STATE = {"type": "string", "enum": ["open", "closed", "parked"], "default": "open"}
@@ -79,6 +79,46 @@ def teams_and_tasks(*habits):
               refuses=refuse_task, stores=store_task, shows=show_task, removes=remove_task))
 
 
+def orders_and_lines():
+    """Nothing here is a fault: a discount, refunds, a snapshot, a bin, and a count that is late."""
+    def lines_of(call, order):
+        return [line for line in rows(call, "lines").values()
+                if line["order_id"] == order["id"] and not line["deleted"]]
+
+    def show_order(call, order):
+        lines = lines_of(call, order)
+        total = sum(line["price"] * (-1 if line["kind"] == "refund" else 1) for line in lines)
+        late = [line for line in lines if time.monotonic() - line["made"] > 0.002]
+        return {**order, "total": round(max(0, total - order["discount"]), 2),
+                "big_lines": sum(line["price"] > 50 for line in lines), "line_count": len(late)}
+
+    def refuse_line(call):
+        if call.kind == "create" and not {"order_id", "price"} <= {*call.sent}:
+            return 422, {"detail": "A field is missing."}
+        if "order_id" in call.sent and not call.finds("orders", call.sent["order_id"]):
+            return 422, {"detail": "That order_id does not exist."}
+        if call.kind == "create" and call.sent.get("name") in [
+                line.get("name") for line in call.table.rows.values()]:
+            return CONFLICT
+
+    def store_line(call):
+        order = rows(call, "orders")[str(call.sent["order_id"])]
+        return {**call.sent, "made": time.monotonic(),
+                "order": {"id": order["id"], "name": order.get("name", "")}}
+
+    number = {"type": "number"}
+    snapshot = {**record(id=INTEGER, name=TEXT), "description": "The order at the time of sale."}
+    return Shop(
+        Table("orders", {"discount": {**SMALL, "minimum": 0, "default": 0}}, shows=show_order,
+              read_only={"total": number, "big_lines": INTEGER, "line_count": INTEGER}),
+        Table("lines", {"order_id": INTEGER, "price": PRICE,
+                        "kind": {"type": "string", "enum": ["sale", "refund"], "default": "sale"}},
+              required=("name", "order_id", "price"), initial={"deleted": False},
+              read_only={"order": snapshot, "deleted": FLAG, "made": number},
+              routes={"PUT /lines/{id}": None, "PATCH /lines/{id}": None}, refuses=refuse_line,
+              stores=store_line, removes=lambda call: call.row.update(deleted=True)))
+
+
 def accounts(*habits):
     """An account takes deposits, and withdrawals up to its balance."""
     def act(call):
@@ -142,10 +182,20 @@ def test_learning_finds_what_follows_and_asks_about_what_does_not():
 
 def test_a_service_that_keeps_its_books_passes_each_law():
     shop = teams_and_tasks()
-    result = campaign(shop, "--machine", "inferred-task", examples=12)
+    result = campaign(shop, "--machine", "inferred-task", examples=4)
     assert result.status == 0 and shop.is_as_it_began()
     assert succeeded(result) >= {"add_up_team", "compare_task_with_sources",
                                  "follow_task_references"}
+
+
+def test_what_a_designer_could_mean_is_no_finding():
+    result = campaign(orders_and_lines(), "--machine", "inferred-line", "--disposable", examples=3,
+                      deadlines="deadlines: {cleanup: 0.05}")
+    assert result.status == 0
+    order, line = (learned(result)["resources"][name] for name in ("order", "line"))
+    assert order["totals"]["total"]["while"] == {"discount": [0]}
+    assert "big_lines" not in order["totals"] and "embeds" not in line
+    assert line["integrity"] == {"order_id": "on_write"} and "add_up_order" in succeeded(result)
 
 
 @pytest.mark.parametrize("habit, machine, law, path, steps", [
@@ -157,9 +207,9 @@ def test_a_service_that_keeps_its_books_passes_each_law():
     ("patch takes any name", "team", "unique-is-held-and-freed", "/unique", 6),
     ("deleted name stays taken", "team", "unique-is-held-and-freed", "/freed", 4),
 ])
-def test_a_slip_in_the_books_is_a_finding_that_replays_alone(habit, machine, law, path, steps):
+def test_a_slip_is_found_before_the_random_runs_and_replays(habit, machine, law, path, steps):
     shop = teams_and_tasks(habit)
-    result = campaign(shop, "--machine", "inferred-" + machine, "--races", 0)
+    result = campaign(shop, "--machine", "inferred-" + machine, "--steps", 1, examples=1)
     finding = result.findings[0]
     assert finding["law"] == law and path in (None, finding["path"]) and finding["steps"] <= steps
     assert shop.replay(result.traces[0]).status == 1
@@ -197,7 +247,7 @@ def test_adjustments_race_and_a_refusal_may_count_its_attempts():
 
 def test_a_refused_action_that_changes_a_field_of_the_servers_is_a_finding():
     shop = accounts("refusal takes the money")
-    result = campaign(shop, "--races", 0)
+    result = campaign(shop, "--steps", 1, examples=1)
     (finding,) = result.findings
     assert (finding["law"], finding["steps"]) == ("refused-action-changes-nothing", 2)
     assert shop.replay(result.traces[0]).status == 1

@@ -42,12 +42,11 @@ static json_t *read_with_sources(hpt_target *target, const hpt_step *step,
     json_auto_t *item = hpt_look_at(target, data->service, request->owner), *read = json_object();
     json_t *sources = json_object(), *entry;
     const char *field;
-    HPT_EACH_ENTRY(json_is_object(item) ? data->part.resource->embeds : NULL, field, entry)
-    {
+    HPT_EACH_ENTRY (json_is_object(item) ? data->part.resource->embeds : NULL, field, entry) {
         const hpt_resource *of = hpt_resources_find(data->resources, hpt_json_text(entry, "/of"));
         json_auto_t *labels =
             of ? sources_of(target, request->owner, item, hpt_json_text(entry, "/by"), of) : NULL;
-        for (size_t i = 0; i < json_array_size(labels); i++) {
+        for (size_t i = 0; of && i < json_array_size(labels); i++) {
             const char *label = json_string_value(json_array_get(labels, i));
             if (!json_object_get(read, label))
                 json_object_set_new(read, label, hpt_look_at(target, data->service, label));

@@ -70,6 +70,8 @@ typedef struct hpt_law_step {
     bool only_in_focus;     /* only the resource's own machine has it */
     bool with_references;   /* rarer rules like it each send one optional reference */
     bool ends_run;          /* it also ends each run, when there is most to read */
+    bool surveys;           /* it reads other instances too, so it never races and has their lag */
+    bool races;             /* an action that may race */
 
     /* What it sends, or NULL for no step. The default is each operation of the role. */
     const hpt_operation *(*operation)(const hpt_resource *resource);
@@ -92,9 +94,6 @@ typedef struct hpt_law_step {
 
     /* Whether an operation gets the step. The default is that each does. */
     bool (*sends)(const hpt_resource *resource, const hpt_operation *operation);
-
-    bool surveys; /* it reads other instances too: it never races, and has the lag of the slowest */
-    bool races;   /* an action that may race */
 
     /* As `sends`, for each rule: its part says which optional reference it has. */
     bool (*fits)(const hpt_part *part);

@@ -96,9 +96,10 @@ static json_t *find_parts(search self, const json_t *entry, const json_t *shown)
     read_ours(&self);
     if (!hpt_total_allows(hpt_total_of(entry, self.parts, json_array_size(self.doubtful)), shown))
         list_the_rest(&self);
-    return json_pack("{s:b, s:o, s:o, s:o, s:b}", "untraced",
-                     hpt_has_unlabelled(self.target, self.of), "parts", self.parts, "doubtful",
-                     self.doubtful, "met", self.met, "listed", self.is_listed);
+    return json_pack("{s:b, s:b, s:o, s:o, s:o, s:b}", "untraced",
+                     hpt_has_unlabelled(self.target, self.of, false), "needs_list",
+                     hpt_has_unlabelled(self.target, self.of, true), "parts", self.parts,
+                     "doubtful", self.doubtful, "met", self.met, "listed", self.is_listed);
 }
 
 /* The whole is read last too, so that a finding names its read. */
@@ -109,8 +110,7 @@ static json_t *read_with_parts(hpt_target *target, const hpt_step *step,
     json_auto_t *whole = hpt_look_at(target, data->service, request->owner), *read = json_object();
     json_t *found = json_object(), *entry;
     const char *field;
-    HPT_EACH_ENTRY(json_is_object(whole) ? data->part.resource->totals : NULL, field, entry)
-    {
+    HPT_EACH_ENTRY (json_is_object(whole) ? data->part.resource->totals : NULL, field, entry) {
         search self = {target,
                        data,
                        request->owner,
@@ -204,9 +204,11 @@ static hpt_total expected_of(hpt_store store, const char *label, const json_t *e
                              const json_t *found)
 {
     const json_t *whole = hpt_store_instance(store, label);
-    bool is_sum = json_array_size(json_object_get(entry, "sum"));
+    bool is_sum = json_array_size(json_object_get(entry, "sum")),
+         needs_list = hpt_flag(whole, HPT_KEY_UNTRACKED) ||
+                      json_is_true(json_object_get(found, "needs_list"));
     if (hpt_flag(store.model, HPT_KEY_UNTRACKED) || hpt_get(whole, HPT_KEY_UNLABELLED) ||
-        (hpt_flag(whole, HPT_KEY_UNTRACKED) && !json_is_true(json_object_get(found, "listed"))) ||
+        (needs_list && !json_is_true(json_object_get(found, "listed"))) ||
         may_have_moved(store, entry) ||
         (is_sum && has_other_causes(store, label, hpt_json_text(entry, "/of"))))
         return (hpt_total){NAN, NAN};

@@ -324,6 +324,7 @@ static json_t *claim(hpt_target *target, const hpt_step *step, const hpt_resourc
     /* An update may be refused because it changes nothing. */
     bool is_duplicate = sounds_like_duplicate(response);
     if ((!is_duplicate && part->role != HPT_ROLE_CREATE) ||
+        hpt_has_unlabelled(target, part->resource, true) ||
         is_shown_elsewhere(target, request, hpt_json_at(arguments, place)))
         return json_incref(response);
     for (hpt_wait wait = {step->rule->view}; (is_duplicate || part->resource->lag) &&

@@ -38,7 +38,7 @@ static hpt_input amount_of(const hpt_learner *self, const hpt_part *part)
     hpt_input amount = {0};
     g_autoptr(GArray) inputs = hpt_part_inputs(part);
     HPT_EACH_INPUT (inputs, input)
-        if (hpt_input_is_free(self, part, input) && hpt_input_is_numeric(input) &&
+        if (hpt_input_is_free(self->resources, part, input) && hpt_input_is_numeric(input) &&
             (!amount.place || (input->required && !amount.required)))
             amount = *input;
     return amount;

@@ -50,7 +50,8 @@ static json_t *changes_for(const study *self, const hpt_attempt *update)
     HPT_EACH_INPUT (inputs, input) {
         json_auto_t *sample = hpt_sample(input->schema, input->name, SAMPLE);
         bool is_text = json_is_string(sample) && hpt_namespace_within(sample, HPT_NAMESPACE);
-        if (input->is_field && hpt_input_is_free(self->link->learner, &update->part, input) &&
+        if (input->is_field &&
+            hpt_input_is_free(self->link->learner->resources, &update->part, input) &&
             (is_text || hpt_input_is_numeric(input)) &&
             json_object_get(self->source, input->name) &&
             !hpt_name_has(input->name, HPT_WORDS_REVISION " " HPT_WORDS_COUNTER))

@@ -19,7 +19,7 @@
 /* The first sample for what a part refers to besides: a stock that lasts, a price that tells. */
 #define AMPLE 40
 
-bool hpt_input_is_free(const hpt_learner *self, const hpt_part *part, const hpt_input *input)
+bool hpt_input_is_free(const hpt_resources *resources, const hpt_part *part, const hpt_input *input)
 {
     const hpt_resource *resource = part->resource;
     bool is_own = input->is_field && part->role != HPT_ROLE_ACTION;
@@ -30,7 +30,7 @@ bool hpt_input_is_free(const hpt_learner *self, const hpt_part *part, const hpt_
                         g_str_equal(input->name, resource->id.shown_as) ||
                         g_str_equal(input->name, hpt_part_id_field(part)))) &&
            !(hpt_schema_means(input->schema, HPT_TYPE_INTEGER) &&
-             hpt_may_be_an_id(self->resources, input->name, input->schema));
+             hpt_may_be_an_id(resources, input->name, input->schema));
 }
 
 bool hpt_input_is_numeric(const hpt_input *input)
@@ -40,13 +40,13 @@ bool hpt_input_is_numeric(const hpt_input *input)
            (json_is_number(sample) || hpt_is_decimal_text(sample));
 }
 
-json_t *hpt_sample_numbers(const hpt_learner *self, const hpt_part *part, unsigned first,
+json_t *hpt_sample_numbers(const hpt_resources *resources, const hpt_part *part, unsigned first,
                            unsigned step)
 {
     json_t *values = json_object();
     g_autoptr(GArray) inputs = hpt_part_inputs(part);
     HPT_EACH_INPUT (inputs, input)
-        if (input->is_field && hpt_input_is_free(self, part, input) &&
+        if (input->is_field && hpt_input_is_free(resources, part, input) &&
             hpt_input_is_numeric(input) &&
             !hpt_name_has(input->name, HPT_WORDS_REVISION " " HPT_WORDS_COUNTER))
             json_object_set_new(values, input->name,
@@ -105,7 +105,7 @@ const char *hpt_make_specimen(hpt_learner *self, json_t *cast, const hpt_resourc
     const hpt_attempt *create = hpt_working_write(self, resource, HPT_ROLE_CREATE);
     if (!create)
         return NULL;
-    json_auto_t *numbers = hpt_sample_numbers(self, &create->part, first, 3);
+    json_auto_t *numbers = hpt_sample_numbers(self->resources, &create->part, first, 3);
     g_autoptr(hpt_attempt) rich = hpt_attempt_with_fields(create, numbers);
     g_auto(hpt_trial) trial = hpt_try_among(self, cast, rich, NULL);
     if (trial.reception != HPT_DECLINED || !json_object_size(numbers))
@@ -265,7 +265,7 @@ const char *hpt_link_add_part(hpt_link *self, unsigned first, unsigned step)
     bool is_linked_at_once = self->part->parent == self->whole || hpt_link_place(self, create);
     if (!create || (!is_linked_at_once && !hpt_link_place(self, update)))
         return NULL;
-    json_auto_t *numbers = hpt_sample_numbers(self->learner, &create->part, first, step);
+    json_auto_t *numbers = hpt_sample_numbers(self->learner->resources, &create->part, first, step);
     provide(self, create, false);
     g_auto(hpt_trial) trial = hpt_link_write(self, create, NULL, numbers);
     if (trial.reception == HPT_DECLINED && provide(self, create, true)) {

@@ -15,13 +15,14 @@ typedef struct hpt_link {
 } hpt_link;
 
 /* Whether an input may be given any value that its schema allows. */
-bool hpt_input_is_free(const hpt_learner *self, const hpt_part *part, const hpt_input *input);
+bool hpt_input_is_free(const hpt_resources *resources, const hpt_part *part,
+                       const hpt_input *input);
 
 /* Whether it takes a number, or a text of one. */
 bool hpt_input_is_numeric(const hpt_input *input);
 
 /* The values (new) by field that give each free number of a request another sample, rising. */
-json_t *hpt_sample_numbers(const hpt_learner *self, const hpt_part *part, unsigned first,
+json_t *hpt_sample_numbers(const hpt_resources *resources, const hpt_part *part, unsigned first,
                            unsigned step);
 
 /* A copy of an attempt with these values (may be NULL) in those of its fields that it has. */

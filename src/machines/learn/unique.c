@@ -27,7 +27,7 @@ static hpt_attempt *with_texts(const hpt_learner *self, const hpt_attempt *creat
     HPT_EACH_INPUT (inputs, input) {
         json_auto_t *sample = hpt_sample(input->schema, input->name, SAMPLE);
         if (input->is_field && !hpt_json_at(create->arguments, input->place) &&
-            hpt_input_is_free(self, &create->part, input) && json_is_string(sample) &&
+            hpt_input_is_free(self->resources, &create->part, input) && json_is_string(sample) &&
             hpt_namespace_within(sample, HPT_NAMESPACE) &&
             (!shown->field_count || hpt_shape_field(shown, input->name)))
             json_object_set(values, input->place, sample);
@@ -64,7 +64,7 @@ static json_t *vary_the_rest(const study *self, hpt_attempt *attempt)
     HPT_EACH_INPUT (inputs, input) {
         const json_t *value = hpt_json_at(attempt->arguments, input->place);
         json_auto_t *other = hpt_sample(input->schema, input->name, 1);
-        if (!input->is_field || !hpt_input_is_free(self->learner, part, input) ||
+        if (!input->is_field || !hpt_input_is_free(self->learner->resources, part, input) ||
             hpt_namespace_within(value, HPT_NAMESPACE) || json_is_boolean(other) ||
             json_is_object(other) || json_is_array(other) || !other ||
             hpt_recipe_at(part->recipe, HPT_RECIPE_UNIQUE, input->place))
