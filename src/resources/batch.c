@@ -402,6 +402,26 @@ json_t *hpt_batch_send(hpt_target *target, const hpt_batch_order *order)
     return observation;
 }
 
+static json_t *send_as_only_item(hpt_target *target, const hpt_call *call)
+{
+    const sending *self = call->via_data;
+    bool is_sound;
+    json_auto_t *arguments = arguments_of(self, &is_sound);
+    hpt_route *route = hpt_route_of(call->route->service, self->order->batch.operation);
+    return hpt_client_call(
+        target, &(hpt_call){route, arguments, .may_resend = call->may_resend, .data = call->data});
+}
+
+json_t *hpt_batch_send_one(hpt_target *target, hpt_batch_item item, json_t *instance)
+{
+    const hpt_part *part = item.request->part;
+    hpt_batch_order order = {hpt_batch_of(part->resource, part->role), item};
+    sending self = {target, &order, part, {{item, .before = instance, .is_in = true}}, 1};
+    return hpt_instance_send(
+        target, item.request,
+        (hpt_call){NULL, item.arguments, .via = send_as_only_item, .via_data = &self});
+}
+
 hpt_batch_result hpt_batch_result_of(const json_t *observation)
 {
     const json_t *batch = json_object_get(observation, "batch");

@@ -37,6 +37,12 @@ typedef struct hpt_batch_order {
 /* The observation (new) of the own item, as from hpt_instance_send(). */
 json_t *hpt_batch_send(hpt_target *target, const hpt_batch_order *order);
 
+/*
+ * The batch's own response (new) to a patch or a delete as its only item, with nothing looked up.
+ * `instance` is as a read has shown it.
+ */
+json_t *hpt_batch_send_one(hpt_target *target, hpt_batch_item item, json_t *instance);
+
 /* What such an observation says of the batch. The response is NULL if none was sent. */
 typedef struct hpt_batch_result {
     const json_t *response;

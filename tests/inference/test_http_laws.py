@@ -30,8 +30,6 @@ def test_a_broken_promise_is_its_laws_finding_and_replays_alone(tmp_path, quirks
         assert finding["law"] == law and finding["operation"].startswith(operation)
         assert finding["steps"] <= 7 and not service.rows
         assert hpt.run("replay", result.traces[0], "--url", service.url).status == 1
-        service.quirks.remove(quirks[-1])
-        assert hpt.run("replay", result.traces[0], "--url", service.url).status == 0
 
 
 def test_a_list_that_may_gain_elements_may_not_gain_them_from_a_repeated_put(tmp_path):

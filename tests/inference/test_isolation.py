@@ -10,7 +10,8 @@ from tenants import FIRST, OTHER, Tenants
 AS_FIRST = ["-H", f"Authorization: Bearer {FIRST}"]
 BOTH = [*AS_FIRST, "--other-user", f"Authorization: Bearer {OTHER}"]
 STEPS = {"read_project_as_other", "list_project_as_other", "patch_project_as_other",
-         "delete_project_as_other", "project_bump_as_other", "project_get_export_as_other"}
+         "delete_project_as_other", "project_bump_as_other", "project_get_export_as_other",
+         "batch_delete_project_as_other", "create_project_and_lend_key"}
 
 
 def campaign(service, tmp_path, *args, users=BOTH, runs=6, **options):
@@ -29,6 +30,8 @@ def campaign(service, tmp_path, *args, users=BOTH, runs=6, **options):
     ("patch projects", "project", "PATCH /projects/{id} 2xx /changed"),
     ("patch and then refuse", "project", "PATCH /projects/{id} 4xx /changed"),
     ("delete projects", "project", "DELETE /projects/{id} 2xx /changed"),
+    ("bulk-delete", "project", "POST /projects/bulk-delete 2xx /changed"),
+    ("keys are global", "project", "POST /projects 2xx /replayed"),
     ("bump", "project", "POST /projects/{id}/bump 2xx /changed"),
     ("find tasks", "task", "GET /projects/{project}/tasks"),
     ("create tasks", "task", "POST /projects/{project}/tasks 2xx /made"),

@@ -19,7 +19,7 @@ TYPES = {"string": str, "integer": int, "boolean": bool}
 class Tenants(Service):
     def __init__(self, *quirks):
         super().__init__(*quirks)
-        self.rows, self.cached = [], None
+        self.rows, self.cached, self.replies = [], None, {}
         self.counters = collections.defaultdict(lambda: itertools.count(1))
         self.tokens = {FIRST: FIRST, OTHER: OTHER}
         for _ in range(3):
@@ -39,6 +39,9 @@ class Tenants(Service):
         paths["/projects/{id}/export"] = {"get": operation(200, record(text=TEXT))}
         paths["/projects/{id}/bump"] = {"post": operation(204)}
         paths["/search"] = {"get": operation(200, query={"q": TEXT})}
+        paths["/projects/bulk-delete"] = {
+            "post": operation(204, sent=record(["ids"], ids={"type": "array", "items": NUMBER}))}
+        paths["/projects"]["post"]["parameters"] = [{"name": "Idempotency-Key", "in": "header"}]
         for path, item in paths.items():
             item["parameters"] = [{"name": part[1:-1], "in": "path", "required": True,
                                    "schema": NUMBER} for part in path.split("/") if "{" in part]
@@ -89,6 +92,12 @@ class Tenants(Service):
         kind, *rest = request.path
         if kind == "search":
             return 200, [row["item"] for row in self.rows if self.allows(user, row, "search")]
+        if rest == ["bulk-delete"]:
+            self.cached = None
+            for id in {self.find(user, kind, id, "bulk-delete")["item"]["id"]
+                       for id in request.body["ids"]}:
+                self.delete(user, kind, id, None, "bulk-delete")
+            return 204, None
         if rest[1:2] == ["tasks"]:
             route = "create tasks" if request.method == "POST" else "find tasks"
             return self.serve(user, "tasks", rest[2:], request,
@@ -106,7 +115,12 @@ class Tenants(Service):
             user = parent["user"]
         if not rest and request.method == "POST":
             fields = self.fields(user, kind, request, "create")
-            return 201, self.add(kind, user, fields, parent)
+            scope = None if "keys are global" in self.quirks else user
+            key = scope, request.headers.get("Idempotency-Key") or object()
+            if key not in self.replies:
+                self.replies[key] = fields, dict(self.add(kind, user, fields, parent))
+            sent, item = self.replies[key]
+            return (201, item) if sent == fields else (422, None)
         if not rest:
             wanted = request.query.get("id")
             rows = [row for row in self.rows if row["kind"] == kind and row["parent"] is parent
@@ -122,16 +136,16 @@ class Tenants(Service):
             return 200, self.cached[1]["item"]
         self.cached = None
         if request.method == "DELETE":
-            return self.delete(user, kind, rest[0], parent)
+            return self.delete(user, kind, rest[0], parent, f"delete {kind}")
         late = "patch and then refuse" in self.quirks
         row = self.find(user, kind, rest[0], "patch and then refuse" if late else f"patch {kind}",
                         parent)
         row["item"].update(self.fields(user, kind, request, "patch"))
         return (403, None) if late and row["user"] != user else (200, row["item"])
 
-    def delete(self, user, kind, id, parent):
+    def delete(self, user, kind, id, parent, route):
         try:
-            row = self.find(user, kind, id, f"delete {kind}", parent)
+            row = self.find(user, kind, id, route, parent)
         except Refusal:
             if "any delete is accepted" not in self.quirks:
                 raise

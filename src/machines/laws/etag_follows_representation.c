@@ -53,13 +53,16 @@ static hpt_verdict check_read(const hpt_read_seen *seen)
         const char *field = json_string_value(name);
         if (hpt_json_contains(restless, name))
             continue;
-        return hpt_with_variant(
+        hpt_verdict verdict = hpt_with_variant(
             seen->store, NULL, HPT_BY_WRITE,
             hpt_expect(seen->kind->resource->conditional.tag_at,
                        json_pack("{s:O*}", field, json_object_get(before, field)),
                        json_pack("{s:O*}", field, json_object_get(seen->item, field)),
                        "%s.%s changed, and its ETag is still %s", seen->kind->name, field,
                        json_string_value(tag)));
+        /* A number may follow the clock under any name. */
+        return json_is_number(json_object_get(before, field)) ? hpt_only_if_steady(verdict)
+                                                              : verdict;
     }
     return hpt_pass();
 }

@@ -18,16 +18,10 @@
 #define GAINED "gained"
 #define MOVED "moved"
 
-static const char *header_for(const hpt_part *part)
-{
-    const hpt_parameter *declared = hpt_idempotency_header_of(part->operation);
-    return declared ? declared->name : part->resource->idempotency_header;
-}
-
 /* A second create at an id of the client's makes nothing, with a key or without. */
 static bool takes_key(const hpt_part *part)
 {
-    return part->operation && *header_for(part) &&
+    return part->operation && *hpt_idempotency_header(part) &&
            !(part->role == HPT_ROLE_CREATE && part->resource->id.by_client);
 }
 
@@ -38,12 +32,6 @@ static bool applies(const hpt_resource *resource)
     for (guint i = 0; i < resource->actions->len; i++)
         any |= takes_key(&(hpt_part){resource->actions->pdata[i], HPT_ROLE_ACTION, resource});
     return any;
-}
-
-static json_t *new_key(const hpt_part *part)
-{
-    return json_pack("{s:o}", header_for(part),
-                     hpt_idempotency_key_new(hpt_header_of(part->operation, header_for(part))));
 }
 
 static bool is_concurrent(const hpt_step *step)
@@ -83,7 +71,7 @@ static json_t *create_twice(hpt_target *target, const hpt_step *step,
                             const hpt_resource_request *request, json_t *arguments)
 {
     const hpt_part *part = request->part;
-    json_auto_t *headers = new_key(part), *first = NULL, *second = NULL,
+    json_auto_t *headers = hpt_idempotency_key_for(part), *first = NULL, *second = NULL,
                 *home = hpt_address_in(part->operation, arguments),
                 *entry =
                     hpt_entry_for_resource(target, request->service, part->resource, home, NULL),
@@ -153,8 +141,8 @@ static json_t *act_twice(hpt_target *target, const hpt_step *step,
                          const hpt_resource_request *request, json_t *arguments)
 {
     hpt_instance which = hpt_step_instance(step);
-    json_auto_t *headers = new_key(request->part), *first = NULL, *second = NULL, *before = NULL,
-                *once = NULL, *twice = NULL;
+    json_auto_t *headers = hpt_idempotency_key_for(request->part), *first = NULL, *second = NULL,
+                *before = NULL, *once = NULL, *twice = NULL;
     hpt_call call = {NULL, arguments, .headers = headers};
     if (is_concurrent(step)) {
         hpt_send_at_once(target, request, call, &first, &second);
@@ -196,17 +184,17 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
     if (ids)
         return hpt_expect("/twice", json_string("one id"), json_incref(ids),
                           "two requests with one %s were given different ids",
-                          header_for(seen->part));
+                          hpt_idempotency_header(seen->part));
     if (moved)
         return hpt_expect("/twice", json_string("one change"), json_incref(moved),
-                          "two requests with one %s both changed %s", header_for(seen->part),
-                          seen->label);
+                          "two requests with one %s both changed %s",
+                          hpt_idempotency_header(seen->part), seen->label);
     json_array_foreach (json_object_get(notes, GAINED), i, id)
         if (!is_accounted_for(seen, id))
             return hpt_expect("/twice", json_string("one id"),
                               json_pack("[O, O]", hpt_address_id(seen->write.address), id),
                               "two requests with one %s put two of %s in its list",
-                              header_for(seen->part), seen->kind->name);
+                              hpt_idempotency_header(seen->part), seen->kind->name);
     return hpt_pass();
 }
 

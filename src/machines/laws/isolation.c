@@ -1,10 +1,13 @@
 /* Which steps the other user takes. Their calls and checks are in the isolation_ files. */
+#include "machines/laws/isolation_keys.h"
 #include "machines/laws/isolation_reads.h"
 #include "machines/laws/isolation_references.h"
 #include "machines/laws/isolation_writes.h"
 #include "machines/laws/sharing.h"
 #include "openapi/document/path.h"
+#include "resources/description/batches.h"
 #include "resources/description/inputs.h"
+#include "resources/requests/preconditions.h"
 #include "util/names.h"
 #include "util/words.h"
 
@@ -68,6 +71,11 @@ static bool is_to_change(const hpt_part *part)
     return part->resource->shared < HPT_SHARED_WRITE;
 }
 
+static const hpt_operation *batch_for(const hpt_resource *resource, hpt_role role)
+{
+    return hpt_batch_of(resource, role).operation;
+}
+
 /* A PUT that may create would make an instance of the other user's, which no ledger has. */
 static bool is_to_replace(const hpt_part *part)
 {
@@ -86,6 +94,18 @@ static bool is_to_act_on(const hpt_part *part)
 static bool is_to_create_beneath(const hpt_part *part)
 {
     return part->owner && can_be_seen(part->owner) && part->owner->shared < HPT_SHARED_REFERENCE;
+}
+
+static bool takes_key(const hpt_part *part)
+{
+    return is_private(part->resource) && *hpt_idempotency_header(part) &&
+           !part->resource->id.by_client;
+}
+
+static hpt_verdict check_write(const hpt_write_seen *seen)
+{
+    hpt_sharing_follow(seen);
+    return hpt_check_lent_key(seen);
 }
 
 static bool refers(const hpt_part *part)
@@ -134,6 +154,8 @@ static const hpt_law_step steps[] = {
     {"patch", HPT_ROLE_PATCH, 3, WRITES, .fits = is_to_change},
     {"replace", HPT_ROLE_REPLACE, 3, WRITES, .fits = is_to_replace},
     {"delete", HPT_ROLE_DELETE, 2, WRITES, .fits = is_to_change},
+    {"batch_patch", HPT_ROLE_PATCH, 2, WRITES, .fits = is_to_change, .sends_instead = batch_for},
+    {"batch_delete", HPT_ROLE_DELETE, 2, WRITES, .fits = is_to_change, .sends_instead = batch_for},
     {NULL, HPT_ROLE_ACTION, 2, WRITES, .fits = is_to_act_on},
     {NULL, HPT_ROLE_COPY, 2, MAKES, .fits = is_to_act_on},
     {"create", HPT_ROLE_CREATE, 2, MAKES, .fits = is_to_create_beneath},
@@ -141,6 +163,8 @@ static const hpt_law_step steps[] = {
     {"patch", HPT_ROLE_PATCH, 2, REFERS},
     {"replace", HPT_ROLE_REPLACE, 2, REFERS},
     {NULL, HPT_ROLE_ACTION, 1, REFERS},
+    {"create", HPT_ROLE_CREATE, 3, "_and_lend_key", .only_in_focus = true, .alone = true,
+     .fits = takes_key, .call = hpt_create_and_lend_key},
     {0},
 };
 
@@ -149,6 +173,6 @@ const hpt_law hpt_isolation = {
     "Another user cannot get at what the first has made",
     applies,
     steps,
-    .check_write = hpt_sharing_follow,
+    .check_write = check_write,
     .needs_other_user = true,
 };

@@ -1,10 +1,8 @@
 #include "machines/laws/isolation_references.h"
 
-#include "clients/http/route.h"
-#include "engine/choices/choices.h"
+#include "machines/laws/other_run.h"
 #include "machines/laws/sharing.h"
 #include "resources/description/inputs.h"
-#include "resources/fixtures.h"
 #include "resources/ownership/entry.h"
 #include "resources/ownership/foreign_ids.h"
 #include "resources/ownership/new_id.h"
@@ -15,48 +13,16 @@
 #define USE "use"
 #define OPEN "open"
 
-/* The other user's own run, with all that the write needs. */
-typedef struct attempt {
-    hpt_target *target, *theirs;
-    const hpt_rule_data *data;
-    json_t *arguments; /* with their own ids */
-} attempt;
-
-static bool make_fixtures(attempt *self, const hpt_step *step)
-{
-    const hpt_rule_data *data = self->data;
-    hpt_scope *scope = self->theirs->scope;
-    bool disposable = data->service->client->settings.disposable;
-    g_autofree char *unsafe = disposable ? NULL : hpt_fixtures_unsafe(data->resources, &data->part);
-    g_autoptr(hpt_choices) simplest = hpt_choices_scripted(NULL);
-    json_auto_t *drawn = hpt_fixtures_draw(simplest, data->resources, &data->part, data->values,
-                                           disposable),
-                *fixtures = hpt_scope_outbound(scope, drawn),
-                *general = hpt_scope_inbound(self->target->scope, step->args),
-                *own = hpt_scope_outbound(scope, general);
-    g_autofree char *failed =
-        unsafe ? g_strdup(unsafe)
-               : hpt_fixtures_create(self->theirs, data->service, data->resources, fixtures);
-    if (failed)
-        hpt_target_explain(self->target, NULL, "for the other user, %s", failed);
-    else
-        self->arguments = hpt_fixtures_arguments(self->theirs, data->service, &data->part, own);
-    return !failed;
-}
-
 /* Takes the id. */
-static json_t *send_with(const attempt *self, const char *place, json_t *id)
+static json_t *send_with(const hpt_other_run *self, const char *place, json_t *id)
 {
-    const hpt_rule_data *data = self->data;
     json_auto_t *arguments = json_deep_copy(self->arguments);
     hpt_json_put(arguments, place, id);
-    return hpt_fixtures_send(
-        self->theirs, data->resources, &data->part,
-        (hpt_call){hpt_route_of(data->service, data->part.operation), arguments}, NULL);
+    return hpt_other_run_send(self, arguments, NULL);
 }
 
 /* A service that takes any id there has not looked for our instance, and shows nothing of it. */
-static bool checks_ids(const attempt *self, const char *place)
+static bool checks_ids(const hpt_other_run *self, const char *place)
 {
     json_auto_t *unused = hpt_unused_id(hpt_part_at(&self->data->part, place).schema),
                 *response =
@@ -83,7 +49,7 @@ static bool was_dropped(const hpt_part *part, const char *place, const json_t *i
 }
 
 /* The observation (new) of the write with our id at one place; NULL if it was not sent. */
-static json_t *try_place(const attempt *self, const char *place, const json_t *id,
+static json_t *try_place(const hpt_other_run *self, const char *place, const json_t *id,
                          hpt_instance which, int use)
 {
     hpt_target *target = self->target;
@@ -104,28 +70,15 @@ static json_t *try_place(const attempt *self, const char *place, const json_t *i
                                    : json_object());
 }
 
-/* Makes the other user's last request, and any fault that it met, the step's own. */
-static void take_over(hpt_target *target, hpt_target *theirs)
-{
-    hpt_target_blame(target, theirs->tally, theirs->status);
-    json_decref(target->requests);
-    target->requests = json_incref(theirs->requests);
-    target->service = theirs->service;
-    if (theirs->gave_up && !theirs->left_out)
-        hpt_give_up(target, hpt_target_resume(theirs));
-}
-
 json_t *hpt_refer_as_other(hpt_target *target, const hpt_step *step,
                            const hpt_resource_request *request, json_t *arguments)
 {
     const hpt_rule_data *data = step->rule->data;
-    attempt self = {target, hpt_scratch_new(target), data};
-    self.theirs->scope->phase = target->scope->phase;
-    self.theirs->as_other_user = true;
+    hpt_other_run self;
     json_t *seen = NULL, *name;
     const char *place;
     int use = request->owner ? 0 : -1;
-    json_t *references = make_fixtures(&self, step) ? data->references : NULL;
+    json_t *references = hpt_other_run_begin(&self, target, step) ? data->references : NULL;
     json_object_foreach (references, place, name) {
         hpt_instance which = {data->service,
                               hpt_resources_find(data->resources, hpt_referent_of(name).resource),
@@ -140,9 +93,7 @@ json_t *hpt_refer_as_other(hpt_target *target, const hpt_step *step,
         if (self.theirs->gave_up || json_object_size(hpt_notes_in(seen, HPT_ISOLATION)))
             break;
     }
-    take_over(target, self.theirs);
-    json_decref(self.arguments);
-    hpt_scratch_free(self.theirs, target);
+    hpt_other_run_end(&self);
     if (seen || target->gave_up)
         return seen;
     return hpt_leave_out(target, "the service takes an id that nothing has, or the other user has "

@@ -3,6 +3,7 @@
 #include "machines/laws/differences.h"
 #include "machines/laws/sharing.h"
 #include "models/store/compare.h"
+#include "resources/batch.h"
 #include "resources/ownership/look.h"
 #include "util/namespace.h"
 #include "util/tombstone.h"
@@ -21,7 +22,7 @@
 
 /* Sends the step with names of its own, so that they tell its write from the first user's. */
 static json_t *send_as_other(hpt_target *target, const hpt_step *step,
-                             const hpt_resource_request *request, json_t **sent)
+                             const hpt_resource_request *request, json_t *ours, json_t **sent)
 {
     hpt_resource_request theirs = *request;
     theirs.makes = THEIRS;
@@ -31,7 +32,9 @@ static json_t *send_as_other(hpt_target *target, const hpt_step *step,
                 *outbound = hpt_scope_outbound(target->scope, renamed);
     *sent = hpt_instance_arguments(target, &theirs, outbound);
     target->as_other_user = true;
-    json_t *response = hpt_instance_send(target, &theirs, (hpt_call){NULL, *sent});
+    json_t *response = ((const hpt_rule_data *)step->rule->data)->instead
+                           ? hpt_batch_send_one(target, (hpt_batch_item){&theirs, *sent}, ours)
+                           : hpt_instance_send(target, &theirs, (hpt_call){NULL, *sent});
     target->as_other_user = false;
     return response;
 }
@@ -68,7 +71,7 @@ json_t *hpt_write_as_other(hpt_target *target, const hpt_step *step,
     hpt_view view = before ? hpt_other_users_view(target, which, before) : HPT_VIEW_UNKNOWN;
     if (!leads_to_ours(view))
         return hpt_leave_out(target, NOT_SURELY_OURS);
-    json_auto_t *response = send_as_other(target, step, request, &sent);
+    json_auto_t *response = send_as_other(target, step, request, before, &sent);
     bool accepted = hpt_succeeded(response);
     if (accepted && resource->lag > 0)
         hpt_target_sleep(target, (int64_t)(resource->lag * G_USEC_PER_SEC), "a write to show");
@@ -132,7 +135,7 @@ json_t *hpt_make_as_other(hpt_target *target, const hpt_step *step,
     hpt_view view = ours ? hpt_other_users_view(target, owner, ours) : HPT_VIEW_UNKNOWN;
     if (!leads_to_ours(view))
         return hpt_leave_out(target, NOT_SURELY_OURS);
-    json_auto_t *response = send_as_other(target, step, request, &sent);
+    json_auto_t *response = send_as_other(target, step, request, ours, &sent);
     bool is_made = hpt_result_of(response).address;
     /* Where each user names their own parents, the other may have been given one of this name. */
     if (is_made && request->part->role == HPT_ROLE_CREATE && owner.resource->id.by_client) {

@@ -72,6 +72,11 @@ typedef struct hpt_law_step {
     bool ends_run;          /* it also ends each run, when there is most to read */
     bool surveys;           /* it reads other instances too, so it never races and has their lag */
     bool races;             /* an action that may race */
+    bool unclaimed;  /* its operations are the selected ones that have no role in a resource */
+    bool alone;      /* it is never in a race, although it is not aimed */
+    bool concurrent; /* its call is a race in itself, so `--races 0` leaves it out */
+    /* A write that should have no effect. It makes and deletes nothing, and `check` judges it. */
+    bool in_vain;
 
     /* What it sends, or NULL for no step. The default is each operation of the role. */
     const hpt_operation *(*operation)(const hpt_resource *resource);
@@ -97,11 +102,6 @@ typedef struct hpt_law_step {
 
     /* As `sends`, for each rule: its part says which optional reference it has. */
     bool (*fits)(const hpt_part *part);
-    bool unclaimed;  /* they are the selected operations that have no role in any resource */
-    bool alone;      /* it is never in a race, although it is not aimed */
-    bool concurrent; /* its call is a race in itself, so `--races 0` leaves it out */
-    /* A write that should have no effect. It makes and deletes nothing, and `check` judges it. */
-    bool in_vain;
 } hpt_law_step;
 
 /* Only `id`, `statement` and `applies` are required. */

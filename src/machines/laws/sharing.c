@@ -64,10 +64,10 @@ static opening opening_by_write(const hpt_write_seen *seen)
     return hpt_name_has(verb, HPT_WORDS_OPENING) ? BY_NAME : MAX(PERHAPS, by_fields);
 }
 
-hpt_verdict hpt_sharing_follow(const hpt_write_seen *seen)
+void hpt_sharing_follow(const hpt_write_seen *seen)
 {
     if (seen->refused)
-        return hpt_pass();
+        return;
     /* A create may overwrite, and a singleton may hold its parent's permissions. */
     const json_t *instance = hpt_store_instance(seen->store, seen->label);
     const char *label = seen->holder ? seen->holder
@@ -79,7 +79,6 @@ hpt_verdict hpt_sharing_follow(const hpt_write_seen *seen)
     if (label && now > opening_of(seen->store, label))
         json_object_set_new(hpt_law_memory(HPT_ISOLATION, seen->store, label), "open",
                             json_integer(now));
-    return hpt_pass();
 }
 
 bool hpt_is_kept_private(hpt_store store, const char *label)

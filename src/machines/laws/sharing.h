@@ -7,8 +7,8 @@
 
 #define HPT_ISOLATION "isolation"
 
-/* Keeps account of the writes that may have opened an instance to others. It always passes. */
-hpt_verdict hpt_sharing_follow(const hpt_write_seen *seen);
+/* Keeps account of the writes that may have opened an instance to others. */
+void hpt_sharing_follow(const hpt_write_seen *seen);
 
 /* Whether an instance is live, and no write has said that it is for others too. */
 bool hpt_is_kept_private(hpt_store store, const char *label);

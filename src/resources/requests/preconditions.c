@@ -14,7 +14,7 @@ const hpt_parameter *hpt_header_of(const hpt_operation *operation, const char *n
     return operation ? hpt_parameters_find(&operation->parameters, HPT_IN_HEADER, name) : NULL;
 }
 
-const hpt_parameter *hpt_idempotency_header_of(const hpt_operation *operation)
+static const hpt_parameter *key_header_of(const hpt_operation *operation)
 {
     for (size_t i = 0; operation && i < operation->parameters.count; i++) {
         const hpt_parameter *each = &operation->parameters.at[i];
@@ -25,11 +25,23 @@ const hpt_parameter *hpt_idempotency_header_of(const hpt_operation *operation)
 }
 
 /* Not from the seed: a server remembers a key for longer than a run lasts. */
-json_t *hpt_idempotency_key_new(const hpt_parameter *header)
+static json_t *new_key(const hpt_parameter *header)
 {
     g_autofree char *uuid = g_uuid_string_random();
     size_t most = hpt_shape_of(header ? header->schema : NULL)->length.max;
     return json_stringn(uuid, MIN(strlen(uuid), most));
+}
+
+const char *hpt_idempotency_header(const hpt_part *part)
+{
+    const hpt_parameter *declared = key_header_of(part->operation);
+    return declared ? declared->name : part->resource->idempotency_header;
+}
+
+json_t *hpt_idempotency_key_for(const hpt_part *part)
+{
+    return json_pack("{s:o}", hpt_idempotency_header(part),
+                     new_key(key_header_of(part->operation)));
 }
 
 /* The read of what a write goes to: at its own path, or for an action at its instance's. */
@@ -67,14 +79,14 @@ json_t *hpt_send_write(hpt_target *target, const hpt_call *call)
     if (call->is_verbatim || target->gave_up)
         return hpt_client_call(target, call);
     const hpt_operation *operation = call->route->operation;
-    const hpt_parameter *key = hpt_idempotency_header_of(operation),
+    const hpt_parameter *key = key_header_of(operation),
                         *condition = hpt_header_of(operation, "If-Match");
     json_auto_t *headers = call->headers ? json_deep_copy(call->headers) : json_object();
     hpt_call full = *call;
     full.headers = headers;
     if (key && !json_object_get(headers, key->name) &&
         (key->required || json_object_get(json_object_get(call->arguments, "header"), key->name)))
-        json_object_set_new(headers, key->name, hpt_idempotency_key_new(key));
+        json_object_set_new(headers, key->name, new_key(key));
     if (condition && condition->required && !json_object_get(headers, "If-Match"))
         json_object_set_new(headers, "If-Match", current_tag(target, call));
     json_auto_t *response = hpt_client_call(target, &full);

@@ -3,6 +3,7 @@
 #define HPT_RESOURCES_REQUESTS_PRECONDITIONS_H
 
 #include "clients/http/client.h"
+#include "resources/description/description.h"
 
 /* Where a read's response usually has the tag of what it shows. */
 #define HPT_TAG_IN_HEADER "/headers/etag"
@@ -11,11 +12,11 @@
 /* The declaration of an operation's (or NULL's) header of this name, or NULL. */
 const hpt_parameter *hpt_header_of(const hpt_operation *operation, const char *name);
 
-/* The same for the header that takes an idempotency key. */
-const hpt_parameter *hpt_idempotency_header_of(const hpt_operation *operation);
+/* The header for a part's idempotency key, by its declaration or its resource's settings; or "". */
+const char *hpt_idempotency_header(const hpt_part *part);
 
-/* A key (new) that has never been sent, and that fits the header (may be NULL) if a UUID can. */
-json_t *hpt_idempotency_key_new(const hpt_parameter *header);
+/* That header (a new object), with a key that has never been sent. */
+json_t *hpt_idempotency_key_for(const hpt_part *part);
 
 /*
  * As hpt_client_call(). Unless the call has them in `headers`, it gets the current tag as If-Match
