@@ -64,7 +64,7 @@ def test_a_trace_needs_the_other_user_and_passes_once_the_route_is_mended(tmp_pa
 @pytest.mark.parametrize("quirks", [["any delete is accepted", "refuses with 401"], ["flags open"]])
 def test_a_service_that_keeps_users_apart_passes_every_step(tmp_path, quirks):
     with Tenants(*quirks).serving() as service:
-        result = campaign(service, tmp_path, runs=14)
+        result = campaign(service, tmp_path, runs=10)
     assert result.status == 0 and not result.report["questions"]
     assert STEPS | {"create_task_as_other", "create_note_referring_as_other"} <= succeeded(result)
 

@@ -32,7 +32,9 @@ static hpt_entry *entry_for(const hpt_rulebook *book, const hpt_move *move)
 {
     for (hpt_entry *each = book->entries; each < book->entries + book->count; each++) {
         const hpt_rule_data *data = each->rule->data;
-        if (data->part.resource == move->resource && data->part.role == move->role &&
+        if (move->rule && g_str_equal(each->rule->name, move->rule) && !each->skipped)
+            return each;
+        if (!move->rule && data->part.resource == move->resource && data->part.role == move->role &&
             !g_strcmp0(data->law ? data->law->id : NULL, move->law) && !each->skipped &&
             (!move->action || data->part.operation == move->action) &&
             (move->by ? place_of(data, move->by) != NULL : !data->part.with))

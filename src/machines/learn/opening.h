@@ -16,6 +16,7 @@ typedef struct hpt_move {
     bool numbers;    /* its numbers get samples */
     json_t *fields;  /* taken; values for its body, or NULL */
     const hpt_operation *action;
+    const char *rule; /* its name, where a law has several for one operation; or NULL */
 } hpt_move;
 
 typedef struct hpt_opening {

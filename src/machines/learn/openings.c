@@ -254,6 +254,18 @@ static void open_resource(hpt_opening *self, const hpt_resources *all, const hpt
     open_actions(self, resource);
 }
 
+/* Each step of the other user's needs only a new instance to show most of its faults. */
+static void open_isolation(hpt_opening *self, const hpt_rulebook *book)
+{
+    for (const hpt_entry *each = book->entries; each < book->entries + book->count; each++) {
+        const hpt_rule_data *data = each->rule->data;
+        if (!data->law || !data->law->needs_other_user)
+            continue;
+        ADD(data->part.resource, data->part.role, .law = data->law->id, .rule = each->rule->name);
+        hpt_opening_play(self);
+    }
+}
+
 void hpt_play_openings(hpt_session *session, const GPtrArray *books)
 {
     const hpt_rulebook *any = books->len ? books->pdata[0] : NULL;
@@ -265,4 +277,8 @@ void hpt_play_openings(hpt_session *session, const GPtrArray *books)
                         limit ? (limit - hpt_session_seconds(session)) * TIME_SHARE : G_MAXDOUBLE};
     for (size_t i = 0; all && i < all->count; i++)
         open_resource(&self, all, &all->at[i]);
+    if (limit)
+        self.seconds = (limit - hpt_session_seconds(session)) * TIME_SHARE;
+    for (guint i = 0; i < books->len; i++)
+        open_isolation(&self, books->pdata[i]);
 }

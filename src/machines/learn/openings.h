@@ -1,5 +1,4 @@
-/* The plainest cases of the laws of docs/laws/derived.md, which random runs would be slow to meet.
- */
+/* The plainest cases of the derived laws and of isolation, which random runs are slow to meet. */
 #ifndef HPT_MACHINES_LEARN_OPENINGS_H
 #define HPT_MACHINES_LEARN_OPENINGS_H
 
