@@ -48,13 +48,14 @@ static rlim_t inherited_bytes(void)
     return strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
 }
 
-/* A limit that is lower already stays. */
+/* A limit that is lower already stays. So does the hard one, which valgrind will not have changed.
+ */
 static bool lower(int resource, rlim_t most)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0)
         return false;
-    limit.rlim_cur = limit.rlim_max = most < limit.rlim_cur ? most : limit.rlim_cur;
+    limit.rlim_cur = most < limit.rlim_cur ? most : limit.rlim_cur;
     return setrlimit(resource, &limit) == 0;
 }
 

@@ -47,10 +47,12 @@ typedef struct hpt_scene {
 
 /* A new array of an hpt_sighting for each live instance of a resource that was seen. */
 GArray *hpt_scene_live(const hpt_scene *scene, const hpt_resource *resource);
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `each` */
 #define HPT_EACH_SIGHTING(sightings, each)                                                        \
     for (const hpt_sighting *each = (const void *)(sightings)->data;                              \
          each && each < (const hpt_sighting *)(const void *)(sightings)->data + (sightings)->len; \
          each++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /*
  * A rule's `self`, `children` and `all` for an instance (new). NULL if some that it mentions may be

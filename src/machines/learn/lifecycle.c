@@ -35,9 +35,11 @@ typedef struct explorer {
     const json_t *state;
 } explorer;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `each` */
 #define EACH_MOVE(self, each)                      \
     for (move *each = (void *)(self)->moves->data; \
          each && each < (move *)(void *)(self)->moves->data + (self)->moves->len; each++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static const json_t *choices_of(const explorer *self, const char *field)
 {

@@ -18,10 +18,12 @@ typedef struct hpt_input {
  * parameters that an address fills.
  */
 GArray *hpt_part_inputs(const hpt_part *part);
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `input` */
 #define HPT_EACH_INPUT(inputs, input)                                                      \
     for (const hpt_input *input = (const void *)(inputs)->data;                            \
          input && input < (const hpt_input *)(const void *)(inputs)->data + (inputs)->len; \
          input++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* What is at any place. Its name is the last key that is no index. */
 hpt_input hpt_part_at(const hpt_part *part, const char *place);
