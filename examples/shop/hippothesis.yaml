@@ -1,4 +1,5 @@
 headers: {Authorization: Bearer alice-token}
+other_user: {headers: {Authorization: Bearer bob-token}}
 resources:
   product:
     always:

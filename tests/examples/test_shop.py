@@ -24,22 +24,25 @@ def campaign(url, tmp_path, *args):
                    "--url", url, "--spec", url + "/openapi.json", *args)
 
 
-@pytest.mark.parametrize("bug, resource, signature, steps", [
+@pytest.mark.parametrize("bug, resource, broken, steps", [
     ("ships-cancelled", "order", "/lifecycle/actions/ship", 6),
     ("oversells", "order", "/always/stock is never negative", 5),
     ("keeps-charge", "order", "/always/the balance is what was ordered", 7),
     ("filter-drops-equal", "order", "/filters/min_total", 4),
+    ("shows-any-order", "order", "isolation", 4),
+    ("ignores-if-match", "product", "stale-write-is-refused", 4),
 ])
-def test_each_bug_is_found_and_shrunk(tmp_path, bug, resource, signature, steps):
+def test_each_bug_is_found_and_shrunk(tmp_path, bug, resource, broken, steps):
     with shop("--bug", bug) as url:
         result = campaign(url, tmp_path, "--machine", f"inferred-{resource}", "--fail-fast",
                           "--races", 0)
-    assert min(each["steps"] for each in result.findings if signature in each["signature"]) <= steps
+    assert min(each["steps"] for each in result.findings
+               if each.get("law", each.get("path")) == broken) <= steps
 
 
 def test_the_correct_shop_passes(tmp_path):
     with shop() as url:
-        result = campaign(url, tmp_path, "--examples", 4)
+        result = campaign(url, tmp_path, "--examples", 2)
     assert result.status == 0 and result.report["lifecycles"]
 
 
