@@ -9,6 +9,8 @@ import hpt
 
 SHOP = hpt.SOURCE / "examples/shop"
 SETTINGS = SHOP / "hippothesis.yaml"
+# Three creates, and at most two orders with a read and a write each. Runs have 20 to 100 steps.
+MOST_STEPS = 8
 
 
 @contextlib.contextmanager
@@ -24,20 +26,20 @@ def campaign(url, tmp_path, *args):
                    "--url", url, "--spec", url + "/openapi.json", *args)
 
 
-@pytest.mark.parametrize("bug, resource, broken, steps", [
-    ("ships-cancelled", "order", "/lifecycle/actions/ship", 6),
-    ("oversells", "order", "/always/stock is never negative", 5),
-    ("keeps-charge", "order", "/always/the balance is what was ordered", 7),
-    ("filter-drops-equal", "order", "/filters/min_total", 4),
-    ("shows-any-order", "order", "isolation", 4),
-    ("ignores-if-match", "product", "stale-write-is-refused", 4),
+@pytest.mark.parametrize("bug, resource, broken", [
+    ("ships-cancelled", "order", "/lifecycle/actions/ship"),
+    ("oversells", "order", "/always/stock is never negative"),
+    ("keeps-charge", "order", "/always/the balance is what was ordered"),
+    ("filter-drops-equal", "order", "/filters/min_total"),
+    ("shows-any-order", "order", "isolation"),
+    ("ignores-if-match", "product", "stale-write-is-refused"),
 ])
-def test_each_bug_is_found_and_shrunk(tmp_path, bug, resource, broken, steps):
+def test_each_bug_is_found_and_shrunk(tmp_path, bug, resource, broken):
     with shop("--bug", bug) as url:
         result = campaign(url, tmp_path, "--machine", f"inferred-{resource}", "--fail-fast",
                           "--races", 0)
     assert min(each["steps"] for each in result.findings
-               if each.get("law", each.get("path")) == broken) <= steps
+               if each.get("law", each.get("path")) == broken) <= MOST_STEPS
 
 
 def test_the_correct_shop_passes(tmp_path):

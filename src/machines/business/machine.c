@@ -10,7 +10,7 @@
 /* Most business rules are about actions, which the laws alone have little use for. */
 #define ACTION_WEIGHT_FACTOR 6
 #define MOST_ACTION_WEIGHT 14
-#define FILTER_WEIGHT 8
+#define FILTER_WEIGHT 12
 /* Seconds for an action that answers 202 with no task to poll. */
 #define DEFERRED_VIEW "reads after a 202"
 #define DEFERRED_DEADLINE 10.0

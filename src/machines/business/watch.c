@@ -18,8 +18,9 @@
 
 bool hpt_rule_watches_step(const hpt_business_rule *rule, const hpt_rule_data *data)
 {
+    const hpt_law_step *plan = data->plan;
     return hpt_business_rule_watches(rule) && rule->operation == data->part.operation &&
-           (!data->law || !(data->plan->aimed || data->plan->call)) && hpt_shown_by(rule->resource);
+           (plan->sends_once || !(plan->aimed || plan->call)) && hpt_shown_by(rule->resource);
 }
 
 static hpt_watched watched_of(const json_t *record)

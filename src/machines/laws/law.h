@@ -77,6 +77,8 @@ typedef struct hpt_law_step {
     bool concurrent; /* its call is a race in itself, so `--races 0` leaves it out */
     /* A write that should have no effect. It makes and deletes nothing, and `check` judges it. */
     bool in_vain;
+    /* Its call sends the drawn write once and returns the response, so business rules judge it. */
+    bool sends_once;
 
     /* What it sends, or NULL for no step. The default is each operation of the role. */
     const hpt_operation *(*operation)(const hpt_resource *resource);

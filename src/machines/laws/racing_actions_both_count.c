@@ -25,9 +25,9 @@ static const json_t *entry_for(const hpt_resource *resource, const hpt_operation
 {
     const char *name;
     json_t *entry;
-    HPT_EACH_ENTRY(resource->adjusts, name, entry)
-    if (hpt_document_find(action->document, name) == action)
-        return entry;
+    HPT_EACH_ENTRY (resource->adjusts, name, entry)
+        if (hpt_document_find(action->document, name) == action)
+            return entry;
     return NULL;
 }
 
@@ -142,8 +142,7 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
     json_auto_t *bases = json_object();
     const char *name;
     json_t *entry;
-    HPT_EACH_ENTRY(resource->adjusts, name, entry)
-    {
+    HPT_EACH_ENTRY (resource->adjusts, name, entry) {
         const char *field = hpt_json_text(entry, "/field");
         const json_t *state = json_object_get(states, field),
                      *shown = json_object_get(seen->item, field);
@@ -163,7 +162,7 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
 
 static const hpt_law_step steps[] = {
     {NULL, HPT_ROLE_ACTION, 8, "_adjusting", .races = true, .sends = adjusts,
-     .when = hpt_aims_at_living, .draw = draw_amount, .call = send_adjustment},
+     .when = hpt_aims_at_living, .draw = draw_amount, .call = send_adjustment, .sends_once = true},
     {0},
 };
 

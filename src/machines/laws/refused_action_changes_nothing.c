@@ -153,7 +153,7 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
 
 static const hpt_law_step steps[] = {
     {NULL, HPT_ROLE_ACTION, 2, "_watched", .aimed = true, .when = hpt_aims_at_living,
-     .draw = draw_dangling, .call = send_watched},
+     .draw = draw_dangling, .call = send_watched, .sends_once = true},
     {0},
 };
 
