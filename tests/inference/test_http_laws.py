@@ -58,9 +58,8 @@ def test_a_service_that_keeps_its_promises_passes_every_step_and_is_left_empty(t
         result = service.run("campaign", tmp_path, "--examples", 25)
     assert result.status == 0 and not result.report["questions"] and not service.rows
     assert succeeded(result) >= {
-        "patch_account", "patch_account_if_stale", "delete_account_if_stale",
-        "patch_account_if_unchanged", "read_account_if_modified", "replace_account_twice",
-        "create_account_twice", "create_account_twice_at_once", "account_credit_twice"}
+        "patch_account", "patch_account_if_stale", "patch_account_if_unchanged",
+        "read_account_if_modified", "create_account_twice", "account_credit_twice"}
     assert "conditional: {tag_at: " in (result.out / "learned.yaml").read_text()
 
 

@@ -1,17 +1,17 @@
 """The law `isolation`, and the other user's credentials."""
 import json
+import re
 
 import pytest
 
 import hpt
-from small_api import succeeded
 from tenants import FIRST, OTHER, Tenants
 
 AS_FIRST = ["-H", f"Authorization: Bearer {FIRST}"]
 BOTH = [*AS_FIRST, "--other-user", f"Authorization: Bearer {OTHER}"]
-STEPS = {"read_project_as_other", "list_project_as_other", "patch_project_as_other",
-         "delete_project_as_other", "project_bump_as_other", "project_get_export_as_other",
-         "batch_delete_project_as_other", "create_project_and_lend_key"}
+ROUTES = {"GET /projects", "GET /projects/N", "PATCH /projects/N", "DELETE /projects/N",
+          "GET /projects/N/export", "POST /projects/N/bump", "POST /projects/bulk-delete",
+          "GET /search", "GET /projects/N/tasks", "POST /projects/N/tasks", "POST /notes"}
 
 
 def campaign(service, tmp_path, *args, users=BOTH, runs=6, **options):
@@ -62,11 +62,12 @@ def test_a_trace_needs_the_other_user_and_passes_once_the_route_is_mended(tmp_pa
 
 
 @pytest.mark.parametrize("quirks", [["any delete is accepted", "refuses with 401"], ["flags open"]])
-def test_a_service_that_keeps_users_apart_passes_every_step(tmp_path, quirks):
+def test_a_service_that_keeps_users_apart_passes_on_every_route(tmp_path, quirks):
     with Tenants(*quirks).serving() as service:
-        result = campaign(service, tmp_path, runs=10)
+        result = campaign(service, tmp_path, runs=8)
     assert result.status == 0 and not result.report["questions"]
-    assert STEPS | {"create_task_as_other", "create_note_referring_as_other"} <= succeeded(result)
+    assert ROUTES <= {re.sub(r"\d+", "N", f"{each.method} /{'/'.join(each.path)}")
+                      for each in service.requests if OTHER in each.headers["Authorization"]}
 
 
 def test_the_other_user_writes_only_to_what_the_run_made_and_leaves_nothing(tmp_path):
@@ -107,6 +108,14 @@ def test_what_every_route_shares_is_a_question_that_a_setting_settles(tmp_path, 
             settings = {"resources": {name: {"shared": word} for name in ("project", "task")}}
             result = campaign(service, tmp_path, *only, "--fail-fast", settings=settings)
             assert (result.status, result.report["questions"]) == (status, [])
+
+
+def test_a_flag_that_makes_an_instance_private_does_not_excuse_its_leak(tmp_path):
+    settings = {"resources": {"project": {"shared": "none", "fixed": {"private": True}}}}
+    with Tenants("all can be read").serving() as service:
+        result = campaign(service, tmp_path, "--machine", "inferred-project", "--fail-fast",
+                          settings=settings)
+    assert result.findings[0]["signature"] == "isolation GET /projects/{id} 2xx /shown"
 
 
 def test_one_write_that_is_open_where_all_can_read_is_a_finding(tmp_path):

@@ -10,8 +10,8 @@ from small_api import Refusal, Service, operation, record
 FIRST, OTHER = "first-3f9a1c77e2", "other-8b2d04aa51"
 TEXT, NUMBER, FLAG = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}
 ID = {**NUMBER, "readOnly": True}
-FIELDS = {"projects": {"name": TEXT, "public": FLAG, "offen": FLAG}, "tasks": {"title": TEXT},
-          "notes": {"title": TEXT, "project_id": NUMBER}}
+FIELDS = {"projects": {"name": TEXT, "public": FLAG, "offen": FLAG, "private": FLAG},
+          "tasks": {"title": TEXT}, "notes": {"title": TEXT, "project_id": NUMBER}}
 REQUIRED = {"projects": ["name"], "tasks": ["title"], "notes": ["title", "project_id"]}
 TYPES = {"string": str, "integer": int, "boolean": bool}
 

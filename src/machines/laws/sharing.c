@@ -37,7 +37,9 @@ static opening opening_by(const char *name, const hpt_schema *schema, const json
     }
     if (!json_is_boolean(value) && !hpt_json_contains(choices, value))
         return most;
-    if (hpt_json_equal(value, shape->default_value))
+    bool closes = json_is_true(value) ? hpt_name_has(name, HPT_WORDS_CLOSING)
+                                      : hpt_name_has(hpt_json_text(value, ""), HPT_WORDS_CLOSING);
+    if (closes || hpt_json_equal(value, shape->default_value))
         return UNTOUCHED;
     if (json_is_boolean(value))
         return hpt_name_has(name, json_is_true(value) ? HPT_WORDS_OPENING : HPT_WORDS_CLOSING)
@@ -46,7 +48,7 @@ static opening opening_by(const char *name, const hpt_schema *schema, const json
                                                              : UNTOUCHED;
     const char *word = hpt_json_text(value, "");
     if (hpt_name_has(word, HPT_WORDS_OPENING) ||
-        (hpt_name_has(name, HPT_WORDS_AUDIENCE) && !hpt_name_has(word, HPT_WORDS_CLOSING) &&
+        (hpt_name_has(name, HPT_WORDS_AUDIENCE) &&
          !hpt_json_equal(value, json_array_get(choices, 0))))
         return BY_NAME;
     return hpt_json_equal(value, json_array_get(choices, 0)) && !shape->default_value ? UNTOUCHED
