@@ -98,23 +98,23 @@ static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
                       "resources`, pass --disposable, or run `stateless`");
 }
 
-/* The plain sandbox is what the catalog says, and learning would take its planted bugs for meant.
- */
-static bool settles(const hpt_cli *cli, const GPtrArray *books)
-{
-    return cli->program->stack && books->len && (!cli->sandbox || cli->flags.dialect) &&
-           !json_is_false(json_object_get(cli->file, "learn"));
-}
-
-static bool may_create(const GPtrArray *books)
+static bool may_produce(const GPtrArray *books, bool at_a_cost)
 {
     for (guint i = 0; i < books->len; i++) {
         const hpt_rulebook *book = books->pdata[i];
-        for (int rule = 0; rule < book->count; rule++)
-            if (book->entries[rule].creates && !book->entries[rule].skipped)
+        for (const hpt_entry *each = book->entries; each < book->entries + book->count; each++)
+            if (each->produces != HPT_NONE && !each->skipped && (each->creates || !at_a_cost))
                 return true;
     }
     return false;
+}
+
+/* The plain sandbox is as the catalog says, and learning would take its planted bugs for meant. */
+static bool settles(const hpt_cli *cli, const GPtrArray *books)
+{
+    return cli->program->stack && may_produce(books, false) &&
+           (!cli->sandbox || cli->flags.dialect) &&
+           !json_is_false(json_object_get(cli->file, "learn"));
 }
 
 /* A planned run deletes about every other instance as a step, and waits for that too. */
@@ -156,7 +156,7 @@ static int run(hpt_cli *cli, GError **error)
         (cli->program->stack && !hpt_cli_needs_url(cli, error)))
         return HPT_EXIT_USAGE;
     bool learns = settles(cli, books);
-    unsigned for_learning = learns && may_create(books) ? hpt_cli_settling_cost(cli) : 0;
+    unsigned for_learning = learns && may_produce(books, true) ? hpt_cli_settling_cost(cli) : 0;
     if (!hpt_cli_forecast(cli, books->len ? forecast_of(cli, books, for_learning)
                                           : forecast_of_api(cli)))
         return HPT_EXIT_CLEAN;

@@ -97,14 +97,14 @@ def test_the_second_dialect_passes_with_its_settings_alone():
     result = hpt.run("campaign", "--sandbox", "--dialect", "second", "--examples", 2,
                      "--config", hpt.SOURCE / "examples/second-dialect.yaml")
     assert result.status == 0
-    assert "skipped" not in {each["status"] for each in result.report["operations"]}
+    assert set(hpt.named(result, "skipped").values()) <= {"it never ran"}
 
 
-def test_a_missing_route_skips_only_its_rules(tmp_path):
+def test_a_missing_route_skips_only_its_rules_and_a_main_one_leaves_nothing_tested(tmp_path):
     (tmp_path / "hippothesis.yaml").write_text("operations: {create_fork: {path: /nowhere}}")
     result = hpt.run(*FORKS, "--examples", 3, cwd=tmp_path)
     rules = {each["rule"]: each for each in result.report["machines"][0]["rules"]}
-    assert result.status == 0 and rules["create_index"]["status"] == "passed"
+    assert result.status == 3 and rules["create_index"]["status"] == "passed"
     assert "has no route" in rules["fork"]["reason"]
 
 

@@ -107,6 +107,8 @@ def test_a_server_that_dies_ends_the_run_with_a_report(against):
 
 
 def test_a_stack_that_dies_in_mid_campaign_leaves_the_steps_that_came_before(tmp_path, impatient):
+    with impatient[1].open("a") as settings:
+        settings.write("\nlearn: false")
     with hpt.sandbox() as env:
         process = subprocess.Popen(
             [hpt.PROGRAM, "campaign", "--machine", "query-configs", "--profile", "thorough",

@@ -42,7 +42,7 @@ def test_a_fault_that_needs_a_sequence_shrinks_past_one_that_every_response_has(
 
 
 def test_a_trace_of_a_law_replays_past_faults_against_the_schema(found):
-    law = "model GET /notes/{id} 2xx /text [read-after-write]"
+    law = min(each for each in signatures(found) if " 2xx /text [read-after-write" in each)
     assert signatures(replay(AllThree, trace_of(found, law))) == {law}
     assert replay(Ownerless, trace_of(found, law)).status == 0
 

@@ -94,7 +94,8 @@ def test_an_optional_reference_is_sent_in_a_campaign():
     shop = Shop(BRANDS, Table(fields={"brand_id": INTEGER}, refuses=needs(
         lambda call: "brand_id" not in call.sent or call.finds("brands", call.sent["brand_id"]),
         "brand_id does not exist", WRITES)))
-    settings = (shop.learn().out / "learned.yaml").read_text()
+    # This shop lets a brand be deleted while an item names it.
+    settings = (shop.learn().out / "learned.yaml").read_text().replace(": always", ": on_write")
     assert shop.campaign("--machine", "inferred-item", settings=settings, examples=6).status == 0
     assert any("brand_id" in call.sent for call in shop.calls if call.status < 300)
 

@@ -45,8 +45,7 @@ static json_t *follow_references(hpt_target *target, const hpt_step *step,
     json_t *loose = json_array(), *level, *id;
     const char *field;
     size_t i;
-    HPT_EACH_ENTRY(resource->integrity, field, level)
-    {
+    HPT_EACH_ENTRY (resource->integrity, field, level) {
         const hpt_resource *of = hpt_resources_find(
             data->resources, hpt_json_text(json_object_get(resource->references, field), ""));
         json_auto_t *ids = of ? hpt_ids_named(item, field, of) : NULL;

@@ -11,8 +11,8 @@ bool hpt_has_entries(const json_t *entries)
 {
     const char *name;
     json_t *entry;
-    HPT_EACH_ENTRY(entries, name, entry)
-    return true;
+    HPT_EACH_ENTRY (entries, name, entry)
+        return true;
     return false;
 }
 
@@ -20,9 +20,9 @@ static bool has_entry_of(const json_t *entries, const hpt_resource *other)
 {
     const char *name;
     json_t *entry;
-    HPT_EACH_ENTRY(entries, name, entry)
-    if (hpt_text_is(entry, "/of", other->name))
-        return true;
+    HPT_EACH_ENTRY (entries, name, entry)
+        if (hpt_text_is(entry, "/of", other->name))
+            return true;
     return false;
 }
 
@@ -30,9 +30,9 @@ bool hpt_resource_relies_on(const hpt_resource *resource, const hpt_resource *ot
 {
     const char *field;
     json_t *level;
-    HPT_EACH_ENTRY(resource->integrity, field, level)
-    if (hpt_text_is(json_object_get(resource->references, field), "", other->name))
-        return true;
+    HPT_EACH_ENTRY (resource->integrity, field, level)
+        if (hpt_text_is(json_object_get(resource->references, field), "", other->name))
+            return true;
     return has_entry_of(resource->totals, other) || has_entry_of(resource->embeds, other);
 }
 
@@ -195,17 +195,16 @@ bool hpt_derived_check_form(const json_t *description, GError **error)
     const char *name;
     json_t *entry;
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        HPT_EACH_ENTRY(json_object_get(description, forms[i].key), name, entry)
-        {
+        HPT_EACH_ENTRY (json_object_get(description, forms[i].key), name, entry) {
             if (!check_entry(entry, i, error)) {
                 g_prefix_error(error, "%s: %s: ", forms[i].key, name);
                 return false;
             }
         }
     }
-    HPT_EACH_ENTRY(json_object_get(description, "integrity"), name, entry)
-    if (!hpt_text_is(entry, "", "always") && !hpt_text_is(entry, "", "on_write"))
-        return hpt_refuse(error, "integrity: %s must be always, on_write or false", name);
+    HPT_EACH_ENTRY (json_object_get(description, "integrity"), name, entry)
+        if (!hpt_text_is(entry, "", "always") && !hpt_text_is(entry, "", "on_write"))
+            return hpt_refuse(error, "integrity: %s must be always, on_write or false", name);
     return true;
 }
 
@@ -229,8 +228,7 @@ bool hpt_derived_check_names(const hpt_resources *resources, GError **error)
     for (const hpt_resource *each = resources->at; each < resources->at + resources->count;
          each++) {
         for (int is_total = 0; is_total < 2; is_total++) {
-            HPT_EACH_ENTRY(is_total ? each->totals : each->embeds, name, entry)
-            {
+            HPT_EACH_ENTRY (is_total ? each->totals : each->embeds, name, entry) {
                 if (check_link(resources, each, entry, is_total, error))
                     continue;
                 g_prefix_error(error, "resources: %s: %s: %s: ", each->name,
@@ -238,12 +236,12 @@ bool hpt_derived_check_names(const hpt_resources *resources, GError **error)
                 return false;
             }
         }
-        HPT_EACH_ENTRY(each->adjusts, name, entry)
-        if (!hpt_document_find(resources->document, name))
-            return hpt_refuse(error,
-                              "resources: %s: adjusts: the document has no operation \"%s\"; "
-                              "give METHOD /path",
-                              each->name, name);
+        HPT_EACH_ENTRY (each->adjusts, name, entry)
+            if (!hpt_document_find(resources->document, name))
+                return hpt_refuse(error,
+                                  "resources: %s: adjusts: the document has no operation \"%s\"; "
+                                  "give METHOD /path",
+                                  each->name, name);
     }
     return true;
 }
