@@ -102,7 +102,7 @@ static bool choose_target(hpt_cli *cli, uint64_t seed, GError **error)
     if (shapes_sandbox && !flags->sandbox && cli->program->stack)
         return hpt_refuse(error,
                           "--bug, --weather, --lag, --dialect and --validation need --sandbox");
-    if (flags->sandbox && !hpt_cli_start_sandbox(cli, seed, error))
+    if (flags->sandbox && cli->program->stack && !hpt_cli_start_sandbox(cli, seed, error))
         return false;
     if (!flags->sandbox)
         cli->environment = g_get_environ();

@@ -102,7 +102,8 @@ static void cover(planner *self, const hpt_prospect *prospect, bool changes)
 static unsigned novelty_of(const planner *self, const hpt_prospect *prospect)
 {
     unsigned count = unseen(self, prospect, prospect->changes);
-    return prospect->changes || 2 * count >= json_array_size(prospect->features) ? count : 0;
+    return prospect->changes || 2 * (size_t)count >= json_array_size(prospect->features) ? count
+                                                                                         : 0;
 }
 
 static unsigned left_of(const planner *self)

@@ -66,7 +66,7 @@ static void retry_ignored(hpt_field_study *self, const hpt_attempt *write)
 /* Gives the fields that have a default another value, and replaces the instance without them. */
 static void try_leaving_out(hpt_field_study *self, const hpt_attempt *replace)
 {
-    json_auto_t *values = json_object(), *kept = json_object();
+    json_auto_t *values = json_object();
     for (guint i = 0; i < self->readings->len; i++) {
         const hpt_reading *each = &g_array_index(self->readings, hpt_reading, i);
         const hpt_traits *traits = hpt_study_traits_of(self, each->field);

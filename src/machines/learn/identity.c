@@ -214,7 +214,7 @@ void hpt_learn_identity(hpt_learner *self, const hpt_attempt *create, hpt_trial 
                 *whole = hpt_json_leaves(read, "");
     if (2 * json_object_size(inside) < json_object_size(whole))
         shown = NULL;
-    if (shown && !g_str_equal(above, resource->item_at))
+    if (shown && above && !g_str_equal(above, resource->item_at))
         has_changed = hpt_learn_key(self->lessons, self->resources, resource, "item_at",
                                     *above ? json_string(above) : json_false(),
                                     "A read showed the instance there.");

@@ -162,11 +162,11 @@ static void vary_required(hpt_attempt *attempt)
 
 static void await_sight(hpt_learner *self, const hpt_resource *resource, const char *label)
 {
-    for (double pause = HPT_FIRST_PAUSE; pause < resource->lag; pause *= 2) {
+    int64_t lag = (int64_t)(resource->lag * G_USEC_PER_SEC);
+    for (int64_t pause = (int64_t)(HPT_FIRST_PAUSE * G_USEC_PER_SEC); pause < lag; pause *= 2) {
         json_auto_t *response = hpt_read_instance(self, resource, label);
         if (!response || !hpt_not_found(response) ||
-            !hpt_session_sleep_in(self->session, (int64_t)(pause * G_USEC_PER_SEC),
-                                  HPT_PHASE_EXPLORING))
+            !hpt_session_sleep_in(self->session, pause, HPT_PHASE_EXPLORING))
             return;
     }
 }
@@ -262,7 +262,7 @@ static json_t *make_fixtures(hpt_learner *self, const hpt_part *part)
 static json_t *renamed(hpt_learner *self, const hpt_attempt *attempt, unsigned serial)
 {
     const char letters[] = {(char)('a' + serial % 26),
-                            serial < 26 ? '\0' : (char)('a' + serial / 26 % 26), '\0'};
+                            (char)(serial < 26 ? 0 : 'a' + serial / 26 % 26), '\0'};
     json_t *arguments = json_deep_copy(attempt->arguments);
     g_autoptr(GArray) inputs = hpt_part_inputs(&attempt->part);
     g_autoptr(hpt_choices) choices = hpt_choices_random(self->random);

@@ -74,7 +74,7 @@ bool hpt_learn_key(hpt_lessons *self, hpt_resources *resources, const hpt_resour
     HPT_FORMATTED(text, evidence);
     json_auto_t *taken = value;
     const json_t *old = json_object_get(resource->description, key);
-    bool is_news = old ? !hpt_json_equal(old, value) : !json_is_false(value);
+    bool is_news = old ? !hpt_json_equal(old, taken) : !json_is_false(value);
     if (!is_news || !hpt_resources_revise(resources, resource, key, value))
         return false;
     g_autofree char *pointer = g_strjoin("/", "/resources", resource->name, key, NULL);

@@ -87,9 +87,11 @@ typedef struct study {
     GArray *conclusions;
 } study;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `reading` */
 #define EACH_WITH(self, fate, reading)                   \
     for (const hpt_reading *reading = first(self, fate); \
          reading && reading < first(self, fate) + count(self, fate); reading++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static guint count(const study *self, hpt_fate fate)
 {

@@ -334,7 +334,8 @@ static void add_forms(const search *self, bool hinted_only)
     g_autofree char *hints = g_strjoin(" ", self->at.name, self->ailment->complaint,
                                        self->at.description, text ? text->format : NULL, NULL);
     json_auto_t *forms = text && !text->choices ? hpt_text_forms(hints, hinted_only) : NULL;
-    for (size_t i = 0; i < json_array_size(forms) && (hinted_only || i < 3 * MOST_OF_A_KIND); i++) {
+    for (size_t i = 0;
+         i < json_array_size(forms) && (hinted_only || i < (size_t)3 * MOST_OF_A_KIND); i++) {
         json_t *form = json_array_get(forms, i);
         if (*json_string_value(form) != '^')
             add_choices(self, json_pack("[O]", form), HPT_MADE_UP);

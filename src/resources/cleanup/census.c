@@ -220,7 +220,9 @@ json_t *hpt_census_end(hpt_scope *scope, hpt_client *client)
         self && json_object_size(self->lists)
             ? hpt_selection_resources(self->selection, api, api->document, false, NULL)
             : NULL;
-    json_object_foreach (resources ? self->lists : NULL, name, list)
+    if (!self || !resources)
+        return ours;
+    json_object_foreach (self->lists, name, list)
         count_again(self, scope, hpt_resources_find(resources, name), list, ours);
     return ours;
 }

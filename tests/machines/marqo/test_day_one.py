@@ -195,5 +195,6 @@ def cut_over_slowly(path, _, shown):
 def test_a_sane_difference_that_the_sandbox_lacks_gives_no_finding(
         service, edit, machine, creates):
     with hpt.sandbox() as stack, relayed(stack, service, edit, reads_too=True) as env:
-        result = hpt.run("campaign", "--machine", machine, "--max-creates", creates, *SHORT, env=env)
+        result = hpt.run("campaign", "--machine", machine, "--max-creates", creates, *SHORT,
+                         env=env)
     assert (result.status, result.report["questions"]) == (0, [])
