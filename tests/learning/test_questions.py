@@ -272,3 +272,25 @@ MEANT = {
 @pytest.mark.parametrize("tables", MEANT.values(), ids=MEANT)
 def test_what_a_designer_could_mean_is_no_finding(tables):
     assert Shop(*tables).campaign(examples=15).status == 0
+
+
+def test_a_parent_may_list_its_children_in_a_field_that_a_write_fills_too():
+    def adds_to_its_box(call):
+        if call.kind == "create":
+            box = call.shop.tables["boxes"].rows[call.path["box_id"]]
+            box["items"] = [*box["items"], call.sent["name"]][-4:]
+        return call.sent
+
+    shop = Shop(Table("boxes", fields={"items": array(TEXT)}, initial={"items": []}),
+                Table(stores=adds_to_its_box, **IN_BOXES))
+    result = shop.campaign("--machine", "inferred-item", examples=25)
+    assert not [each for each in result.findings if "box.items" in each["message"]]
+    assert any(call.kind == "create" and call.sent.get("items") for call in shop.calls)
+
+
+def test_a_value_that_no_read_could_show_is_not_written():
+    shop = Shop(Table(fields={"size": {}}, read_only={"size": COUNT}, initial={"size": 1}))
+    shop.campaign(examples=10, settings="learn: false")
+    patches = [call.sent for call in shop.calls if call.kind == "patch"]
+    assert any("size" in each for each in patches)
+    assert not any(each.get("size", 1) is None for each in patches)

@@ -1,5 +1,7 @@
 #include "models/store/writes.h"
 
+#include "util/names.h"
+
 static bool is_singleton(hpt_store store, const json_t *instance)
 {
     return hpt_store_kind(store, instance)->singleton;
@@ -77,6 +79,18 @@ static void loosen_referents(hpt_store store, const json_t *instance)
         hpt_store_loosen(store, hpt_store_instance(store, json_string_value(label)), true);
 }
 
+/* A parent may show its children as a list of its own, which a create can fill too. */
+static void loosen_lists_of(json_t *parent, const hpt_kind *child)
+{
+    const char *name;
+    json_t *field;
+    HPT_EACH_FIELD (parent, name, field) {
+        g_autofree char *noun = hpt_name_singular(name);
+        if (json_is_array(hpt_get(field, HPT_KEY_VALUE)) && g_str_has_suffix(child->name, noun))
+            hpt_set_flag(field, HPT_KEY_LOOSE, true);
+    }
+}
+
 /*
  * What the server derives for an instance's relatives may follow from a write to it. A write to an
  * order may move the stock of what its lines name, and one to a line the balance of its customer.
@@ -88,6 +102,7 @@ static void loosen_relatives(hpt_store store, json_t *instance)
     loosen_referents(store, instance);
     for (json_t *above = instance; (above = hpt_store_parent(store, above));) {
         hpt_store_loosen(store, above, !is_singleton(store, instance));
+        loosen_lists_of(above, hpt_store_kind(store, instance));
         loosen_referents(store, above);
     }
     hpt_store_loosen(store, instance, false);
