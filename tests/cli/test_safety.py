@@ -43,7 +43,10 @@ def campaign_under_way(env, out, *args):
 
 
 def killed_campaign(env, out):
-    with campaign_under_way(env, out, "--machine", "forks") as process:
+    """What learning makes is soon gone again, but a campaign's first indexes last."""
+    (out / "settings.yaml").write_text("learn: false")
+    with campaign_under_way(env, out, "--machine", "forks", "--config",
+                            out / "settings.yaml") as process:
         process.kill()
 
 
