@@ -149,6 +149,9 @@
 
 /* Fields of a resource. */
 
+/* Parts of the name of a number of seconds after which an instance is gone. */
+#define HPT_WORDS_LIFETIME "expires expiry ttl lifetime"
+
 /* Parts of the name of a parameter with which a response may lack fields. */
 #define HPT_WORDS_PROJECTION "fields select only omit columns attributes projection"
 

@@ -294,3 +294,11 @@ def test_a_value_that_no_read_could_show_is_not_written():
     patches = [call.sent for call in shop.calls if call.kind == "patch"]
     assert any("size" in each for each in patches)
     assert not any(each.get("size", 1) is None for each in patches)
+
+
+def test_no_instance_is_told_to_expire_during_its_run():
+    shop = Shop(Table(fields={"expires_in": COUNT}))
+    shop.campaign(examples=10, settings="learn: false")
+    lives = {call.sent.get("expires_in") for call in shop.calls
+             if call.kind == "create" and call.status == 201} - {None, 0}
+    assert lives and min(lives) >= 600

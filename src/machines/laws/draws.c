@@ -21,6 +21,7 @@
 /* Of an awkward value for a field that refuses most values. */
 #define CHOOSY_CHANCE 0.25
 #define LONGEST_TEXT 5000
+#define SHORTEST_LIFE 600
 
 static json_t *text_of_length(size_t length)
 {
@@ -211,12 +212,24 @@ static bool lacks_a_member(const json_t *value, const hpt_schema *sent, const hp
     return false;
 }
 
+/* An instance that is told to live for a few seconds would vanish in the middle of a run. */
+static void lengthen_lifetime(hpt_draft *draft, const hpt_field *field)
+{
+    json_int_t seconds = json_integer_value(json_object_get(draft->body, field->name));
+    if (seconds <= 0 || seconds >= SHORTEST_LIFE || !hpt_name_has(field->name, HPT_WORDS_LIFETIME))
+        return;
+    json_auto_t *longer = json_integer(seconds + SHORTEST_LIFE);
+    if (hpt_schema_accepts(field->schema, longer, HPT_AS_REQUEST))
+        json_object_set(draft->body, field->name, longer);
+}
+
 void hpt_draft_end(hpt_draft *draft)
 {
     const hpt_shape *shown = hpt_object_shape(hpt_resource_shown(draft->part->resource));
     for (size_t i = 0; draft->body && !draft->aimed && i < draft->shape->field_count; i++) {
         const hpt_field *field = &draft->shape->fields[i],
                         *read = hpt_shape_field(shown, field->name);
+        lengthen_lifetime(draft, field);
         const json_t *value = json_object_get(draft->body, field->name);
         if (value && read && !field->required &&
             (json_is_null(value) ? draft->part->role == HPT_ROLE_PATCH && read->required &&

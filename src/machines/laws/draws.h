@@ -38,8 +38,7 @@ const json_t *hpt_draft_precedent(hpt_draft *draft);
 /* Takes over some of the text that we wrote to that instance. */
 void hpt_draft_borrow_text(hpt_draft *draft, const json_t *precedent);
 
-/* Takes out the optional values that no read could show, since a service must do something else
- * with them. */
+/* Takes out the optional values that no read could show, and lengthens a short lifetime. */
 void hpt_draft_end(hpt_draft *draft);
 
 #endif
