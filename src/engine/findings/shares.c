@@ -11,14 +11,6 @@ bool hpt_run_is_in_shard(const hpt_options *options, size_t machine, unsigned nu
     return !options->shards || (machine + number) % options->shards == options->shard - 1;
 }
 
-static bool can_lease(const hpt_rulebook *book)
-{
-    bool can = false;
-    for (int bundle = 0; book->budgeted && bundle < (int)book->bundles->len; bundle++)
-        can |= hpt_rulebook_leasable(book, bundle) != NULL;
-    return can;
-}
-
 /* Gives one creation at a time to the run that is furthest from its goal. Returns those left. */
 static unsigned fill(GArray *runs, guint first, unsigned (*goal)(const hpt_rulebook *book),
                      bool evenly, unsigned left)
@@ -45,7 +37,7 @@ hpt_shares hpt_shares_of(const hpt_options *options, hpt_rulebook *const *books,
 {
     hpt_shares shares = {g_array_new(FALSE, FALSE, sizeof(hpt_planned_run))};
     for (size_t i = 0; i < count && !shares.leases; i++)
-        if (can_lease(books[i]))
+        if (books[i]->budgeted && hpt_plan_can_lease(books[i]))
             shares.leases = MIN(creations, MAX(FEWEST_LEASES, options->max_creates / LEASE_PART));
     unsigned left = creations - shares.leases;
     for (unsigned number = 0; number < options->runs && left; number++) {

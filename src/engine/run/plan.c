@@ -38,6 +38,14 @@ static bool is_owed(const hpt_entry *entry)
     return entry->creates && !entry->leasable && is_playable(entry);
 }
 
+bool hpt_plan_can_lease(const hpt_rulebook *book)
+{
+    for (int bundle = 0; bundle < (int)book->bundles->len; bundle++)
+        if (hpt_rulebook_leasable(book, bundle))
+            return true;
+    return false;
+}
+
 unsigned hpt_plan_needs(const hpt_rulebook *book)
 {
     unsigned needs = 0;
@@ -48,10 +56,7 @@ unsigned hpt_plan_needs(const hpt_rulebook *book)
             is_playable(each) && !each->leasable && !each->use_count && each->produces != HPT_NONE;
         has_costly |= is_playable(each) && hpt_entry_is_costly(book, each);
     }
-    bool can_lease = false;
-    for (int bundle = 0; bundle < (int)book->bundles->len; bundle++)
-        can_lease |= hpt_rulebook_leasable(book, bundle) != NULL;
-    return needs + (has_costly && !starts && can_lease);
+    return needs + (has_costly && !starts && hpt_plan_can_lease(book));
 }
 
 unsigned hpt_plan_wants(const hpt_rulebook *book)

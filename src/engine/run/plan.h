@@ -16,4 +16,7 @@ void hpt_plan(hpt_run *run, hpt_random *random, unsigned share, const int *longe
 unsigned hpt_plan_needs(const hpt_rulebook *book);
 unsigned hpt_plan_wants(const hpt_rulebook *book);
 
+/* Whether some of its instances can be leases. */
+bool hpt_plan_can_lease(const hpt_rulebook *book);
+
 #endif

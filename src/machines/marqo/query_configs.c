@@ -8,7 +8,6 @@
 #include "machines/marqo/rules.h"
 
 #define CONFIG_ARGUMENTS "query:string quote_mode:string? search_config:object?"
-#define LARGEST_PAGE 100
 
 static json_t *draw_known_query(hpt_choices *choices, const json_t *model, const char *index)
 {
@@ -56,7 +55,8 @@ static json_t *read_pages(hpt_target *target, const char *index, json_int_t size
 /* The id (new) of the config that the step's last index lists for the step's query. */
 static char *look_up(hpt_target *target, const hpt_step *step)
 {
-    json_auto_t *list = read_pages(target, hpt_name(target, hpt_subject(step)), LARGEST_PAGE);
+    json_auto_t *list =
+        read_pages(target, hpt_name(target, hpt_subject(step)), HPT_LARGEST_CONFIG_PAGE);
     const json_t *config =
         hpt_config_for(hpt_result_of(list).items, hpt_json_text(step->args, "/query"));
     return g_strdup(*hpt_json_text(config, "/id") ? hpt_json_text(config, "/id") : HPT_UNKNOWN_ID);
@@ -192,7 +192,8 @@ static hpt_verdict check_foreign(json_t *model, const hpt_step *step, const json
 
 static json_int_t page_limit(const hpt_step *step)
 {
-    return json_object_get(step->args, "limit") ? hpt_json_int(step->args, "/limit") : LARGEST_PAGE;
+    return json_object_get(step->args, "limit") ? hpt_json_int(step->args, "/limit")
+                                                : HPT_LARGEST_CONFIG_PAGE;
 }
 
 static json_t *draw_limit(hpt_choices *choices, HPT_UNUSED const json_t *model,

@@ -12,7 +12,6 @@
 
 /* A service with a fault may need several tries, and should be found out by a run, not here. */
 #define ROUNDS 9
-#define LARGEST_PAGE 100
 
 typedef struct lease {
     hpt_target *target;
@@ -26,10 +25,7 @@ static json_t *first_record(const hpt_target *target)
 {
     json_auto_t *model = hpt_marqo_model(target->scope->machine);
     hpt_model_create_store(model, "new");
-    json_t *record =
-        hpt_fields(hpt_model_part(model, "new", "/settings"), HPT_CONFIG_BLOCKS " feature_flags");
-    hpt_copy_fields(record, hpt_model_index(model, "new"), "aliases");
-    return record;
+    return hpt_record_expected(model, "new");
 }
 
 /* Only an import empties a read alias, and it replaces blocks even where an update merges them. */
@@ -65,7 +61,7 @@ static bool delete_each(const lease *self, const json_t *list, const json_t *ite
 
 static bool clear_configs(const lease *self)
 {
-    json_auto_t *limit = json_integer(LARGEST_PAGE),
+    json_auto_t *limit = json_integer(HPT_LARGEST_CONFIG_PAGE),
                 *list = hpt_walk_configs(self->target, self->index, limit, NULL);
     return delete_each(self, list, hpt_result_of(list).items, "/id", hpt_admin_delete_config);
 }

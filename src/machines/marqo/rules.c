@@ -137,6 +137,14 @@ json_t *hpt_record_in(const json_t *shown)
     return record;
 }
 
+json_t *hpt_record_expected(const json_t *model, const char *index)
+{
+    json_t *record =
+        hpt_fields(hpt_model_part(model, index, "/settings"), HPT_CONFIG_BLOCKS " feature_flags");
+    hpt_copy_fields(record, hpt_model_index(model, index), "aliases");
+    return record;
+}
+
 hpt_verdict hpt_check_write(json_t *model, const hpt_step *step, const json_t *seen, int status)
 {
     hpt_model_remember(model);

@@ -55,6 +55,12 @@ hpt_verdict hpt_expect_like(const json_t *seen, int status, const char *message)
 /* A settings record (new) as the model has it: its blocks, `feature_flags` and `aliases`. */
 json_t *hpt_record_in(const json_t *shown);
 
+/* The same (new) of an index in a model. */
+json_t *hpt_record_expected(const json_t *model, const char *index);
+
+/* The most query configs that one page may be asked for. */
+#define HPT_LARGEST_CONFIG_PAGE 100
+
 /* Judges the status of a write that has just been applied to the model. */
 hpt_verdict hpt_check_write(json_t *model, const hpt_step *step, const json_t *seen, int status);
 

@@ -89,10 +89,7 @@ static json_t *usual_record(bool is_store)
     hpt_model_create_index(model, "new", NULL);
     if (is_store)
         hpt_model_set_up_index(model, "new");
-    json_t *record =
-        hpt_fields(hpt_model_part(model, "new", "/settings"), HPT_CONFIG_BLOCKS " feature_flags");
-    hpt_copy_fields(record, hpt_model_index(model, "new"), "aliases");
-    return record;
+    return hpt_record_expected(model, "new");
 }
 
 static void look_at_store(hpt_survey *self, const char *store)

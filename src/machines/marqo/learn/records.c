@@ -6,14 +6,13 @@
 
 #include <math.h>
 
-#define LARGEST_PAGE 100
 /* A write that takes longer is not late but lost, and is left for the machines to find. */
 #define LONGEST_LAG 5
 #define LAG_MARGIN 1.5
 
 static json_t *configs_of(hpt_survey *self, const char *index)
 {
-    json_auto_t *limit = json_integer(LARGEST_PAGE),
+    json_auto_t *limit = json_integer(HPT_LARGEST_CONFIG_PAGE),
                 *list = hpt_walk_configs(self->target, index, limit, NULL);
     return hpt_survey_needs(self, json_incref(list)) ? json_incref(hpt_result_of(list).items)
                                                      : NULL;
