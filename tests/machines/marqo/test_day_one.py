@@ -198,3 +198,17 @@ def test_a_sane_difference_that_the_sandbox_lacks_gives_no_finding(
         result = hpt.run("campaign", "--machine", machine, "--max-creates", creates, *SHORT,
                          env=env)
     assert (result.status, result.report["questions"]) == (0, [])
+
+
+def test_what_fits_no_alternative_is_a_question_and_becomes_unknown():
+    def stamp_blocks(_, __, shown):
+        for each in each_object(shown):
+            if each.get("collections_config") == {"b": 1}:
+                each["collections_config"]["revision"] = 2
+
+    with hpt.sandbox() as stack, relayed(stack, "ADMIN_LAMBDA", stamp_blocks, True) as env:
+        result = hpt.run("learn", env=env)
+    [question] = result.report["questions"]
+    assert yaml.safe_load(question["accept"]) == {"assumptions": {"settings-update": "unknown"}}
+    settled = yaml.safe_load((result.out / "learned.yaml").read_text())["assumptions"]
+    assert (result.status, settled["settings-update"]) == (0, "unknown")
