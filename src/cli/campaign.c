@@ -1,5 +1,6 @@
 #include "engine/findings/campaign.h"
 #include "cli/cli.h"
+#include "engine/findings/planned_runs.h"
 #include "engine/findings/saved_traces.h"
 #include "engine/findings/shares.h"
 #include "engine/run/budget.h"

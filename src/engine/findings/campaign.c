@@ -1,47 +1,14 @@
 #include "engine/findings/campaign.h"
 
 #include "engine/findings/finding.h"
+#include "engine/findings/planned_runs.h"
 #include "engine/findings/question_traces.h"
 #include "engine/findings/shares.h"
-#include "engine/run/baseline.h"
 #include "engine/run/budget.h"
 #include "engine/run/explore.h"
 #include "engine/run/leases.h"
 #include "engine/run/plan.h"
 #include "engine/run/side_faults.h"
-
-typedef struct queue {
-    hpt_session *session;
-    hpt_turns turns;
-    gsize next; /* atomic */
-} queue;
-
-static void *work(void *data)
-{
-    queue *self = data;
-    hpt_session *session = self->session;
-    while (!hpt_session_stopped(session) && !hpt_session_time_is_up(session, HPT_PHASE_EXPLORING) &&
-           !(session->options.fail_fast && hpt_results_have_findings(session->results))) {
-        gsize job = (gsize)g_atomic_pointer_add(&self->next, 1), round = job / self->turns.count;
-        if (round >= self->turns.rounds)
-            break;
-        self->turns.take(self->turns.data, job % self->turns.count, (unsigned)round);
-    }
-    return NULL;
-}
-
-void hpt_take_turns(hpt_session *session, hpt_turns turns)
-{
-    if (!turns.count)
-        return;
-    queue self = {session, turns};
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (unsigned i = 1; i < turns.workers; i++)
-        g_ptr_array_add(others, g_thread_new("worker", work, &self));
-    work(&self);
-    for (guint i = 0; i < others->len; i++)
-        g_thread_join(others->pdata[i]);
-}
 
 typedef struct campaign {
     hpt_session *session;
@@ -117,15 +84,9 @@ static void conclude_run(hpt_session *session, hpt_run *run)
         session->hooks.ran(session->hooks.data, book);
 }
 
-static hpt_random *random_for(const hpt_session *session, const hpt_rulebook *book, guint32 number)
-{
-    return hpt_random_new(session->options.seed,
-                          (uint64_t)g_str_hash(book->machine->name) << 32 | number);
-}
-
 static void play_run(hpt_session *session, hpt_rulebook *book, unsigned number)
 {
-    g_autoptr(hpt_random) random = random_for(session, book, number);
+    g_autoptr(hpt_random) random = hpt_random_of_run(session, book, number);
     g_autoptr(hpt_run) run = hpt_run_new(session, book);
     run->scope.hurried_view = g_atomic_pointer_get(&book->lost_view);
     run->draws_simplest = book->opens_simplest && !number;
@@ -160,61 +121,6 @@ static void take_turn(void *data, size_t machine, unsigned number)
         hpt_leases_unlock(session);
 }
 
-typedef struct planned_runs {
-    hpt_session *session;
-    const GArray *runs;
-    unsigned lanes;
-    hpt_run **ended; /* by place */
-    int longest;     /* atomic; with --fail-fast, no run need go on past one that failed */
-} planned_runs;
-
-static void play_planned(void *data, size_t place, G_GNUC_UNUSED unsigned round)
-{
-    planned_runs *self = data;
-    const hpt_planned_run *planned = &g_array_index(self->runs, hpt_planned_run, place);
-    g_autoptr(hpt_random) random = random_for(self->session, planned->book, ~planned->number);
-    hpt_run *run = self->ended[place] = hpt_run_new(self->session, planned->book);
-    hpt_plan(run, random, planned->creations, &self->longest);
-    if (run->failure && self->session->options.fail_fast &&
-        !hpt_baseline_mutes(self->session->results, run->failure->divergence))
-        g_atomic_int_set(&self->longest, run->sequence->count);
-    hpt_run_end(run);
-}
-
-static int cheapest_first(const void *a, const void *b)
-{
-    const hpt_run *one = *(hpt_run *const *)a, *other = *(hpt_run *const *)b;
-    int order = (int)one->creations - (int)other->creations;
-    return order ? order : one->sequence->count - other->sequence->count;
-}
-
-static void *play_all_planned(void *data)
-{
-    planned_runs *self = data;
-    g_autofree hpt_run **ended = self->ended = g_new0(hpt_run *, self->runs->len);
-    hpt_take_turns(self->session, (hpt_turns){self->runs->len, 1, self->lanes, play_planned, self});
-    /* Several may have met one bug, and only the first of them is shrunk. */
-    g_autoptr(GPtrArray) played = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_run_free);
-    for (guint i = 0; i < self->runs->len; i++)
-        if (ended[i])
-            g_ptr_array_add(played, ended[i]);
-    g_ptr_array_sort(played, cheapest_first);
-    for (guint i = 0; i < played->len; i++)
-        conclude_run(self->session, played->pdata[i]);
-    return NULL;
-}
-
-/* Code in this process is not called from several threads unless it says that it may be. */
-static unsigned lanes_for(const GArray *runs)
-{
-    for (guint i = 0; i < runs->len; i++) {
-        const hpt_machine *machine = g_array_index(runs, hpt_planned_run, i).book->machine;
-        if (machine->forked || (machine->set_up && !machine->thread_safe))
-            return 1;
-    }
-    return MIN(runs->len, HPT_MOST_LANES);
-}
-
 static void explain_unplayed(const hpt_session *session, hpt_rulebook *book,
                              const hpt_shares *shares)
 {
@@ -243,16 +149,10 @@ void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count
         hpt_shares_of(options, books, count, hpt_budget_left(session, HPT_PHASE_EXPLORING));
     if (shares.leases)
         hpt_leases_allow(session, shares.leases);
-    /* Planned runs spend their time waiting, so they go side by side, and beside the others. */
-    planned_runs planned = {session, shares.runs, lanes_for(shares.runs), .longest = G_MAXINT};
-    GThread *beside =
-        planned.lanes > 1 ? g_thread_new("planned", play_all_planned, &planned) : NULL;
-    if (!beside)
-        play_all_planned(&planned);
+    hpt_planned_runs *planned = hpt_planned_runs_begin(session, shares.runs, conclude_run);
     hpt_take_turns(session, (hpt_turns){count, MAX(options->runs, options->expensive_runs), workers,
                                         take_turn, &(campaign){session, books}});
-    if (beside)
-        g_thread_join(beside);
+    hpt_planned_runs_end(planned);
     for (size_t i = 0; i < count; i++)
         explain_unplayed(session, books[i], &shares);
     investigate_side_faults(session);

@@ -2,24 +2,7 @@
 #ifndef HPT_ENGINE_FINDINGS_CAMPAIGN_H
 #define HPT_ENGINE_FINDINGS_CAMPAIGN_H
 
-#include "engine/run/session.h"
-
-/* How many planned runs may be under way at once. */
-#define HPT_MOST_LANES 8
-
-/* Work to share out: each of `count` players gets a turn in each round. */
-typedef struct hpt_turns {
-    size_t count;
-    unsigned rounds, workers;
-    void (*take)(void *data, size_t player, unsigned round); /* called from any worker */
-    void *data;
-} hpt_turns;
-
-/*
- * Hands out the turns until the session is stopped, its time is up, or it fails fast. Every player
- * gets its turn of one round before any gets that of the next, so a time limit is fair to all.
- */
-void hpt_take_turns(hpt_session *session, hpt_turns turns);
+#include "engine/findings/turns.h"
 
 /*
  * Runs the machines of these rulebooks in turn, as the session's options say. Run n of a machine

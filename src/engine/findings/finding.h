@@ -23,7 +23,4 @@ void hpt_finding_state(hpt_session *session, const json_t *divergence);
 /* The same for what is only a warning. */
 void hpt_finding_diagnostic(hpt_session *session, const json_t *divergence);
 
-/* How many runs it takes to see a failure that showed k times of n, missing it this rarely. */
-unsigned hpt_runs_to_see(unsigned k, unsigned n, double miss);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "engine/findings/finding.h"
 #include "engine/findings/question_traces.h"
+#include "engine/findings/rate.h"
 #include "engine/run/baseline.h"
 #include "engine/run/questions.h"
 #include "engine/run/run.h"
