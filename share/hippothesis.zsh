@@ -1,5 +1,6 @@
 #compdef hippothesis
-# It reads the program's --help, whose lines have the shape "  WORD [VALUE]  what it does".
+# It reads the program's --help, whose lines have the shape "  WORD [VALUE]  what it does",
+# and go on in lines that are indented further.
 
 local program=${~words[1]} line name
 local -a specs
@@ -17,7 +18,8 @@ if ((CURRENT == 2)); then
     return
 fi
 
-local -a help=(${(f)"$($program $words[2] --help 2>/dev/null)"})
+local text=$($program $words[2] --help 2>/dev/null)
+local -a help=(${(f)${text//$'\n'     ##/ }})
 for line in $help; do
     [[ $line =~ '^  (-., )?(--[a-z-]+) ([^ ]+( [A-Z'\'']+)?)?  +(.*)' ]] || continue
     name=$match[2]

@@ -160,7 +160,13 @@ static int run(hpt_cli *cli, GError **error)
 const hpt_command hpt_audit_command = {
     "audit",
     NULL,
-    "check an API's declarations and, with a target, that it enforces them",
+    "look for flaws in the document, and for invalid requests that are accepted",
     HPT_FLAGS_SENDING | HPT_FLAGS_EXPLORE | HPT_FLAGS_WRITE | HPT_FLAGS_SERVICES,
     .run = run,
+    .about = "Without --url it only reads the document. With --url it also breaks each declared "
+             "constraint in turn, and expects a refusal.",
+    .unlisted = "steps",
+    .example =
+        "--spec openapi.yaml --url http://localhost:8080 -H \"Authorization: Bearer $TOKEN\"",
+    .sandbox_example = "--sandbox --validation off",
 };

@@ -176,7 +176,14 @@ static int run(hpt_cli *cli, GError **error)
 const hpt_command hpt_campaign_command = {
     "campaign",
     NULL,
-    "play random sequences of steps against the machines' models",
+    "check random sequences of writes and reads against a model",
     HPT_FLAGS_SENDING | HPT_FLAGS_EXPLORE | HPT_FLAGS_WRITE | HPT_FLAGS_MACHINES,
     .run = run,
+    .about = "It finds lost updates, stale lists, races and other wrong data behind a 200. Each "
+             "finding is shrunk to a few steps and saved as a trace. It writes only to what it "
+             "creates, and deletes that afterwards.",
+    .example =
+        "--spec openapi.yaml --url http://localhost:8080 -H \"Authorization: Bearer $TOKEN\"",
+    .sandbox_example = "--sandbox --machine forks --bug fork-shares-configs",
+    .own_example = "--url http://localhost:8080 --examples 500",
 };

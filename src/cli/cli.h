@@ -28,7 +28,8 @@ typedef struct hpt_stack {
     const struct hpt_strategy *strategy; /* for the catalog's operations in stateless mode */
     const hpt_named_list *leftovers;
     bool (*wait)(hpt_client *client, double seconds, GError **error);
-    const hpt_flag_help *help; /* for the flags that have none of their own */
+    const hpt_flag_help *help;      /* for the flags and topics that have none of their own */
+    const hpt_flag_help *variables; /* that say where its services are, and hold credentials */
 
     /* What its machines assume. `settled` has an alternative by the name of each that is known. */
     struct {
@@ -103,6 +104,19 @@ typedef struct hpt_command {
     /* Returns the exit status. With an error set, that is printed and decides the status. */
     int (*run)(hpt_cli *cli, GError **error);
     bool tests_nothing; /* so it has no summary */
+
+    /* For --help. */
+    enum {
+        HPT_FOR_TESTING,
+        HPT_FOR_STARTING,
+        HPT_FOR_RESULTS,
+        HPT_FOR_THE_REST
+    } purpose;
+    const char *about;    /* a paragraph */
+    const char *unlisted; /* options that it accepts, as other commands do, and has no use for */
+    /* The words after its name: for any API, for the sandbox, and where it differs from the first,
+     * in a user's program. Each may be NULL. */
+    const char *example, *sandbox_example, *own_example;
 } hpt_command;
 
 extern const hpt_command hpt_audit_command, hpt_campaign_command, hpt_demo_command,

@@ -62,8 +62,12 @@ static int run(hpt_cli *cli, GError **error)
 const hpt_command hpt_demo_command = {
     "demo",
     NULL,
-    "find, shrink, save and replay a planted bug",
+    "see a planted bug found, shrunk and replayed; needs no service",
     HPT_FLAGS_OUT,
     .needs_stack = true,
     .run = run,
+    .purpose = HPT_FOR_STARTING,
+    .about = "It runs three ordinary commands against the built-in sandbox, and shows each as you "
+             "would type it.",
+    .example = "",
 };

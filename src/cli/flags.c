@@ -1,11 +1,16 @@
 #include "cli/flags.h"
 
 #include "report/verdict.h"
+#include "util/text.h"
 
 #include <math.h>
 #include <stddef.h>
 
-#define HELP_COLUMN 26
+#define AT(field) offsetof(hpt_flags, field)
+#define FIELD(type, flags, option) ((type *)((char *)(flags) + (option)->offset))
+#define TESTING (HPT_FLAGS_EXPLORE | HPT_FLAGS_REPLAY)
+#define REPORTING (TESTING | HPT_FLAGS_MERGE)
+#define YEAR (365 * 24 * 60 * 60.0)
 
 typedef enum option_kind {
     SWITCH,
@@ -14,6 +19,8 @@ typedef enum option_kind {
     WHOLE,
     NUMBER,
     FRACTION,
+    TOPIC,    /* no option: the heading of the rows that follow */
+    VARIABLE, /* no option: a variable of the environment */
 } option_kind;
 
 typedef struct option {
@@ -21,109 +28,150 @@ typedef struct option {
     unsigned group;
     option_kind kind;
     size_t offset;
-    const char *help;
+    const char *help; /* NULL where each program has its own words: see hpt_flags_help() */
     double min, max;
     char letter;
 } option;
 
-#define AT(field) offsetof(hpt_flags, field)
-#define FIELD(type, flags, option) ((type *)((char *)(flags) + (option)->offset))
-#define TESTING (HPT_FLAGS_EXPLORE | HPT_FLAGS_REPLAY)
-#define YEAR (365 * 24 * 60 * 60.0)
-
+/* In the order of --help, which is the manual's reference: give each default and setting. */
 static const option options[] = {
-    {"machine", "NAME", HPT_FLAGS_MACHINES, LIST, AT(machines),
-     "run only this machine; repeatable"},
-    {"races", "SHARE", HPT_FLAGS_MACHINES, NUMBER, AT(races),
-     "the share of runs that end in races; default 0.25", 0, 1},
-    {"service", "NAME", HPT_FLAGS_SERVICES, LIST, AT(services),
-     "only this service's operations; repeatable"},
-    {"family", "NAME", HPT_FLAGS_SERVICES, LIST, AT(families),
-     "only this family's operations; repeatable"},
-    {"shrink", NULL, HPT_FLAGS_REPLAY, SWITCH, AT(shrink), "shrink a trace that still diverges"},
-    {"curl", NULL, HPT_FLAGS_REPLAY, SWITCH, AT(curl), "print each request as a curl line"},
-    {"dry-run", NULL, HPT_FLAGS_SWEEP | HPT_FLAGS_EXPLORE, SWITCH, AT(dry_run),
-     "only say what would be created, or in a sweep deleted"},
-    {"older-than", "HOURS", HPT_FLAGS_SWEEP, NUMBER, AT(older_than),
-     "the age of a leftover that no ledger here lists; default 24", 0, YEAR},
-
-    {"url", "BASE", HPT_FLAGS_TARGET, TEXT, AT(url), "test the API at this base URL"},
-    {"spec", "FILE|URL", HPT_FLAGS_SPEC, TEXT, AT(spec), "its OpenAPI document"},
-    {"routes", "FILE", HPT_FLAGS_SPEC, TEXT, AT(routes), "its route table, as CSV"},
-    {"values", "FILE", HPT_FLAGS_SPEC, TEXT, AT(values),
-     "realistic values as CSV, a column for each field"},
-    {"include", "RE", HPT_FLAGS_SPEC, LIST, AT(include),
-     "only operations whose id or METHOD /path matches; repeatable"},
-    {"exclude", "RE", HPT_FLAGS_SPEC, LIST, AT(exclude), "not those operations; repeatable"},
+    {.kind = TOPIC, .help = "The API"},
+    {"url", "BASE", HPT_FLAGS_TARGET, TEXT, AT(url),
+     "its base URL, such as http://localhost:8080/api (setting: url)"},
+    {"HIPPOTHESIS_URL", NULL, HPT_FLAGS_OWN, VARIABLE, .help = "the default for --url"},
+    {"spec", "FILE|URL", HPT_FLAGS_SPEC, TEXT, AT(spec),
+     "its OpenAPI document, as JSON or YAML (setting: spec)"},
+    {"routes", "FILE", HPT_FLAGS_SPEC, TEXT, AT(routes),
+     "a CSV table of its methods and paths, beside a document or in place of one "
+     "(setting: routes)"},
     {"header", "'NAME: VALUE'", HPT_FLAGS_TARGET, LIST, AT(headers),
-     "an extra header, kept secret; repeatable", .letter = 'H'},
+     "send this header, such as a credential, with each request. Its value is kept out of all "
+     "output (repeatable; setting: headers)",
+     .letter = 'H'},
     {"other-user", "'NAME: VALUE'", HPT_FLAGS_TARGET, LIST, AT(other_user),
-     "a header of a user who has no rights to the first one's data; repeatable"},
-    {"timeout", "SECONDS", HPT_FLAGS_TARGET, NUMBER, AT(timeout), "for one request; default 30",
-     0.001, 86400},
-    {"rate", "N", HPT_FLAGS_TARGET, NUMBER, AT(rate), "at most so many requests a second", 0.001,
-     1e9},
-    {"cacert", "FILE", HPT_FLAGS_TARGET, TEXT, AT(ca_file),
-     "trust these certificate authorities (PEM)"},
-    {"cert", "FILE", HPT_FLAGS_TARGET, TEXT, AT(certificate), "a client certificate (PEM)"},
-    {"key", "FILE", HPT_FLAGS_TARGET, TEXT, AT(key), "its private key, if that is in another file"},
+     "the credential of a second user, who must not get at the first one's data "
+     "(repeatable; setting: other_user)"},
     {"config", "FILE", HPT_FLAGS_TARGET, LIST, AT(config),
-     "settings; default hippothesis.yaml; repeatable, the later wins"},
-    {"verbose", NULL, HPT_FLAGS_TARGET, SWITCH, AT(verbose), "log each request", .letter = 'v'},
+     "read settings from this file. Options beat settings, and a later file an earlier one "
+     "(repeatable; default: hippothesis.yaml, if it exists)"},
+
+    {.kind = TOPIC, .help = "What to test"},
+    {"include", "REGEX", HPT_FLAGS_SPEC, LIST, AT(include),
+     "only operations whose id or 'METHOD /path' matches (repeatable; setting: include)"},
+    {"exclude", "REGEX", HPT_FLAGS_SPEC, LIST, AT(exclude),
+     "never call operations whose id or 'METHOD /path' matches (repeatable; setting: exclude)"},
+    {"family", "NAME", HPT_FLAGS_SERVICES, LIST, AT(families),
+     "only operations whose first tag is NAME (repeatable)"},
+    {"machine", "NAME", HPT_FLAGS_MACHINES, LIST, AT(machines),
+     "run only this machine, which is a model with its steps (repeatable; default: all)"},
+    {"values", "FILE", HPT_FLAGS_SPEC, TEXT, AT(values),
+     "realistic values to send: CSV with a column for each field (setting: values)"},
+
+    {.kind = TOPIC, .help = "Replaying"},
+    {"shrink", NULL, HPT_FLAGS_REPLAY, SWITCH, AT(shrink),
+     "shorten a trace that still fails, and save it in OUT/shrunk"},
+    {"curl", NULL, HPT_FLAGS_REPLAY, SWITCH, AT(curl), "print each request as a curl command"},
+
+    {.kind = TOPIC, .help = "How much to test"},
+    {"profile", "ci|thorough", HPT_FLAGS_EXPLORE, TEXT, AT(profile),
+     "sets the defaults of --examples, --steps and --seed (default: ci)"},
+    {"examples", "N", HPT_FLAGS_EXPLORE, WHOLE, AT(examples),
+     "runs of each machine (default: 100; thorough: 2000), or in stateless and audit, examples of "
+     "each operation (default: 10; thorough: 200)",
+     1, 1e9},
+    {"steps", "N", HPT_FLAGS_EXPLORE, WHOLE, AT(steps),
+     "steps in a run, besides the reads that check them (default: 20; thorough: 50)", 1, 1000},
+    {"seed", "N", HPT_FLAGS_SEED, WHOLE, AT(seed),
+     "the same seed makes the same random choices (default: 1; thorough: random)", 0, INFINITY},
+    {"races", "SHARE", HPT_FLAGS_MACHINES, NUMBER, AT(races),
+     "the share of runs that end in concurrent steps, from 0 to 1 (default: 0.25)", 0, 1},
+    {"max-time", "SECONDS", HPT_FLAGS_EXPLORE, NUMBER, AT(max_time),
+     "start nothing new after this long; shrinking and cleanup still follow (default: no limit)",
+     0.001, YEAR},
+    {"fail-fast", NULL, HPT_FLAGS_EXPLORE, SWITCH, AT(fail_fast), "stop at the first finding"},
+    {"workers", "N", HPT_FLAGS_EXPLORE, WHOLE, AT(workers),
+     "how many runs go on at the same time (default: 1)", 1, 512},
+
+    {.kind = TOPIC, .help = "Safety and cost"},
+    {"dry-run", NULL, HPT_FLAGS_SWEEP | HPT_FLAGS_EXPLORE, SWITCH, AT(dry_run),
+     "change nothing: only say what billed resources would be created, or what sweep would "
+     "delete"},
+    {"older-than", "HOURS", HPT_FLAGS_SWEEP, NUMBER, AT(older_than),
+     "delete a leftover that is in no ledger of OUT only if it is this old (default: 24)", 0, YEAR},
+    {"disposable", NULL, HPT_FLAGS_WRITE, SWITCH, AT(disposable),
+     "the target's data can be thrown away: allow changes to data that the run did not create, "
+     "and creations that it cannot undo"},
+    {"allow-expensive", NULL, HPT_FLAGS_WRITE, SWITCH, AT(allow_expensive),
+     "allow billed resources outside the local environment, and larger ones anywhere"},
+    {"max-creates", "N", TESTING, WHOLE, AT(max_creates),
+     "create at most N billed resources to test, and N more to shrink findings (default: 30)", 0,
+     1e9},
+
+    {.kind = TOPIC, .help = "Connections"},
+    {"timeout", "SECONDS", HPT_FLAGS_TARGET, NUMBER, AT(timeout),
+     "give up on a request after this long (default: 30)", 0.001, 86400},
+    {"rate", "N", HPT_FLAGS_TARGET, NUMBER, AT(rate),
+     "send at most N requests a second (default: no limit)", 0.001, 1e9},
+    {"cacert", "FILE", HPT_FLAGS_TARGET, TEXT, AT(ca_file),
+     "trust the authorities in this PEM file (default: the system's)"},
+    {"cert", "FILE", HPT_FLAGS_TARGET, TEXT, AT(certificate),
+     "present the client certificate in this PEM file"},
+    {"key", "FILE", HPT_FLAGS_TARGET, TEXT, AT(key),
+     "the private key of --cert, if it is in a file of its own"},
+
+    {.kind = TOPIC, .help = "Output"},
+    {"out", "DIR", HPT_FLAGS_OUT, TEXT, AT(out),
+     "OUT, the folder for reports, traces and the ledgers of what was created "
+     "(default: hippothesis-out)"},
+    {"verbose", NULL, HPT_FLAGS_TARGET, SWITCH, AT(verbose), "log each request to standard error",
+     .letter = 'v'},
     {"quiet", NULL, HPT_FLAGS_TARGET, SWITCH, AT(quiet), "leave the tables out of the summary",
      .letter = 'q'},
-    {"wait", "SECONDS", HPT_FLAGS_STACK, NUMBER, AT(wait), NULL, 0, 86400},
-    {"disposable", NULL, HPT_FLAGS_WRITE, SWITCH, AT(disposable),
-     "allow writes to what the run did not create"},
-    {"allow-expensive", NULL, HPT_FLAGS_WRITE, SWITCH, AT(allow_expensive),
-     "create billed resources outside `local`, and larger ones anywhere"},
-    {"max-creates", "N", TESTING, WHOLE, AT(max_creates),
-     "billed creations to explore, and as many to shrink; default 30", 0, 1e9},
+    {"help", NULL, ~0U, SWITCH, AT(help), "show this help", .letter = 'h'},
+    {"NO_COLOR", NULL, HPT_FLAGS_OUT, VARIABLE, .help = "if set, print no colours"},
 
-    {"profile", "ci|thorough", HPT_FLAGS_EXPLORE, TEXT, AT(profile),
-     "how much to explore; default ci"},
-    {"seed", "N", HPT_FLAGS_SEED, WHOLE, AT(seed), "one seed gives one sequence of steps", 0,
-     INFINITY},
-    {"examples", "N", HPT_FLAGS_EXPLORE, WHOLE, AT(examples),
-     "runs of each machine, or examples of each operation", 1, 1e9},
-    {"steps", "N", HPT_FLAGS_EXPLORE, WHOLE, AT(steps), "steps in a run, not counting read-backs",
-     1, 1000},
-    {"max-time", "SECONDS", HPT_FLAGS_EXPLORE, NUMBER, AT(max_time), "stop exploring then", 0.001,
-     YEAR},
-    {"fail-fast", NULL, HPT_FLAGS_EXPLORE, SWITCH, AT(fail_fast),
-     "stop exploring at the first finding"},
-    {"workers", "N", HPT_FLAGS_EXPLORE, WHOLE, AT(workers), "runs at the same time; default 1", 1,
-     512},
-    {"shard", "I/N", TESTING, FRACTION, AT(shard), "do part I of N of the work, counting from 1", 1,
-     10000},
-
-    {"sandbox", NULL, HPT_FLAGS_STACK, SWITCH, AT(sandbox), NULL},
-    {"bug", "NAME", HPT_FLAGS_SANDBOX | HPT_FLAGS_BUG, LIST, AT(bugs),
-     "switch on a planted bug; `list bugs` names them"},
-    {"weather", "NAME[=VALUE]", HPT_FLAGS_SANDBOX, LIST, AT(weather),
-     "switch on a kind of its weather, or `all`; repeatable"},
-    {"lag", "MS", HPT_FLAGS_SANDBOX, WHOLE, AT(lag), "how long its background work takes", 1,
-     600000},
-    {"dialect", "WORDS", HPT_FLAGS_SANDBOX, TEXT, AT(dialect),
-     "how it differs: any of second,random[=N],NAME=VALUE"},
-    {"validation", "[ID=]MODE", HPT_FLAGS_SANDBOX, LIST, AT(validation),
-     "enforce, warn or off: how it treats invalid requests"},
-
+    {.kind = TOPIC, .help = "Continuous integration"},
     {"baseline", "FILE", HPT_FLAGS_TARGET, TEXT, AT(baseline),
-     "mute the signatures of an earlier signatures.csv"},
+     "mute the known findings in this file, an earlier run's signatures.csv"},
     {"warn-only", NULL, HPT_FLAGS_TARGET | HPT_FLAGS_MERGE, SWITCH, AT(warn_only),
-     "exit 0 despite findings"},
-    {"fail-on", "WORDS", TESTING | HPT_FLAGS_MERGE, LIST, AT(fail_on),
+     "exit 0 even if there are findings"},
+    {"fail-on", "WORDS", REPORTING, LIST, AT(fail_on),
      "exit 1 for these too: any of unreached,leaks,questions"},
-    {"label", "NAME", TESTING | HPT_FLAGS_MERGE, TEXT, AT(label),
-     "what reports, metrics and alerts call the target"},
-    {"history", "FILE", TESTING | HPT_FLAGS_MERGE, TEXT, AT(history),
-     "record the run there, and tell Slack of what recurs"},
-    {"alert-after", "N/M", TESTING | HPT_FLAGS_MERGE, FRACTION, AT(alert_after),
-     "recurring is in N of the last M runs; default 3/5", 1, 100},
-    {"out", "DIR", HPT_FLAGS_OUT, TEXT, AT(out),
-     "reports, traces and ledgers; default hippothesis-out"},
-    {"help", NULL, ~0U, SWITCH, AT(help), "show this", .letter = 'h'},
+    {"shard", "I/N", TESTING, FRACTION, AT(shard),
+     "do only part I of N, such as 1/4; `merge` joins the reports", 1, 10000},
+    {"label", "NAME", REPORTING, TEXT, AT(label),
+     "the target's name in reports, metrics and alerts (default: its host or environment)"},
+    {"history", "FILE", REPORTING, TEXT, AT(history),
+     "add the run to this file, and alert Slack to findings that recur"},
+    {"alert-after", "N/M", REPORTING, FRACTION, AT(alert_after),
+     "alert to a finding that is in N of the last M runs (default: 3/5)", 1, 100},
+    {"HIPPOTHESIS_SLACK_WEBHOOK_URL", NULL, REPORTING, VARIABLE,
+     .help = "the incoming webhook for the alerts of --history"},
+    {"HIPPOTHESIS_PUSHGATEWAY_URL", NULL, REPORTING, VARIABLE,
+     .help = "a Prometheus Pushgateway to send the metrics to"},
+    {"GITHUB_STEP_SUMMARY", NULL, REPORTING, VARIABLE, .help = "a file to append summary.md to"},
+
+    {.kind = TOPIC, .name = "services-topic"},
+    {"service", "NAME", HPT_FLAGS_SERVICES, LIST, AT(services)},
+    {"wait", "SECONDS", HPT_FLAGS_STACK, NUMBER, AT(wait), NULL, 0, 86400},
+
+    {.kind = TOPIC, .name = "sandbox-topic"},
+    {"sandbox", NULL, HPT_FLAGS_STACK, SWITCH, AT(sandbox),
+     "start the sandbox and test it, in place of --url and --spec. It implies --disposable and "
+     "--allow-expensive, and has no default for --max-creates"},
+    {"bug", "NAME", HPT_FLAGS_SANDBOX | HPT_FLAGS_BUG, LIST, AT(bugs),
+     "switch on a planted bug; `list bugs` names them (repeatable)"},
+    {"weather", "NAME[=VALUE]", HPT_FLAGS_SANDBOX, LIST, AT(weather),
+     "add the troubles of a healthy shared service: lag, fail-before, fail-after, drop, throttle, "
+     "expire, tenant, or all (repeatable)"},
+    {"lag", "MS", HPT_FLAGS_SANDBOX, WHOLE, AT(lag),
+     "how many milliseconds its background work takes (default: 2)", 1, 600000},
+    {"dialect", "WORDS", HPT_FLAGS_SANDBOX, TEXT, AT(dialect),
+     "make it differ from the catalog as a real service might: any of "
+     "second,random[=SEED],SWITCH=VALUE (default: catalog)"},
+    {"validation", "[ID=]MODE", HPT_FLAGS_SANDBOX, LIST, AT(validation),
+     "how it treats invalid requests, or those to the operation ID: enforce, warn or off "
+     "(repeatable; default: enforce)"},
 };
 
 #define COUNT G_N_ELEMENTS(options)
@@ -224,17 +272,31 @@ static bool convert(hpt_flags *flags, const slots *raw, GError **error)
     return !flags->fail_on || split_fail_on(flags, error);
 }
 
+/* GLib's message ends in the word as it was typed, with any value, which may be a secret. */
+static bool refuse_unknown(const char *message, char **choices, GError **error)
+{
+    const char *dash = strchr(message, '-');
+    g_autofree char *given = dash ? g_strndup(dash, strcspn(dash, "=")) : g_strdup("");
+    g_autofree char *hint = hpt_did_you_mean(given, choices), *all = g_strjoinv(" ", choices);
+    for (const option *which = options; which < options + COUNT; which++)
+        if (which->kind < TOPIC && g_str_has_prefix(given, "--") &&
+            g_str_equal(given + 2, which->name))
+            return hpt_refuse(error, "unknown option %s for this command; the choices are %s",
+                              given, all);
+    return hpt_refuse(error, "unknown option %s%s; the choices are %s", given, hint, all);
+}
+
 bool hpt_flags_parse(hpt_flags *flags, unsigned groups, char **words, GError **error)
 {
     g_auto(slots) raw = {0};
     GOptionEntry entries[COUNT + 2] = {
         {G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &flags->operands}};
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0, count = 1; i < COUNT; i++) {
-        if (!(options[i].group & groups))
+        if (!(options[i].group & groups) || options[i].kind == VARIABLE)
             continue;
         entries[count++] = entry_for(flags, &raw, i);
-        g_string_append_printf(names, " --%s", options[i].name);
+        g_ptr_array_add(names, g_strconcat("--", options[i].name, NULL));
     }
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);
@@ -248,9 +310,10 @@ bool hpt_flags_parse(hpt_flags *flags, unsigned groups, char **words, GError **e
     if (g_option_context_parse_strv(context, &arguments, &problem))
         return convert(flags, &raw, error);
     problem->message[0] = g_ascii_tolower(problem->message[0]);
-    bool unknown = problem->code == G_OPTION_ERROR_UNKNOWN_OPTION;
-    return hpt_refuse(error, "%s%s%s", problem->message, unknown ? "; the choices are" : "",
-                      unknown ? names->str : "");
+    if (problem->code != G_OPTION_ERROR_UNKNOWN_OPTION)
+        return hpt_refuse(error, "%s", problem->message);
+    g_ptr_array_add(names, NULL);
+    return refuse_unknown(problem->message, (char **)names->pdata, error);
 }
 
 void hpt_flags_clear(hpt_flags *flags)
@@ -271,15 +334,27 @@ static const char *help_of(const option *which, const hpt_flag_help *given)
     return which->help ? which->help : given->help;
 }
 
-char *hpt_flags_help(unsigned groups, const hpt_flag_help *given)
+static char *usage_of(const option *which)
 {
-    GString *help = g_string_new(NULL);
+    if (which->kind == VARIABLE)
+        return g_strdup(which->name);
+    g_autofree char *letter =
+        which->letter ? g_strdup_printf("-%c, ", which->letter) : g_strdup("");
+    return g_strconcat(letter, "--", which->name, which->value ? " " : NULL, which->value, NULL);
+}
+
+void hpt_flags_help(unsigned groups, const char *unlisted, const hpt_flag_help *given,
+                    hpt_flag_visitor visit, void *data)
+{
+    g_auto(GStrv) left_out = g_strsplit(unlisted ? unlisted : "", " ", 0);
+    const char *topic = NULL;
     for (const option *which = options; which < options + COUNT; which++) {
-        g_autofree char *letter =
-            which->letter ? g_strdup_printf("-%c, ", which->letter) : g_strdup("");
-        g_autofree char *usage = g_strconcat(letter, "--", which->name, " ", which->value, NULL);
-        if (which->group & groups)
-            g_string_append_printf(help, "  %-*s  %s\n", HELP_COLUMN, usage, help_of(which, given));
+        if (which->kind == TOPIC) {
+            topic = help_of(which, given);
+        } else if (topic && which->group & groups &&
+                   !g_strv_contains((const char *const *)left_out, which->name)) {
+            g_autofree char *usage = usage_of(which);
+            visit(data, topic, usage, help_of(which, given));
+        }
     }
-    return g_string_free(help, FALSE);
 }

@@ -21,6 +21,7 @@ typedef enum hpt_flag_group {
     HPT_FLAGS_SWEEP = 1 << 11,
     HPT_FLAGS_MERGE = 1 << 12,
     HPT_FLAGS_BUG = 1 << 13, /* stands in for HPT_FLAGS_SANDBOX in a user's program with bugs */
+    HPT_FLAGS_OWN = 1 << 14, /* joins HPT_FLAGS_TARGET in a user's program */
 
     /* What every command that sends requests takes. */
     HPT_FLAGS_SENDING = HPT_FLAGS_OUT | HPT_FLAGS_TARGET | HPT_FLAGS_SPEC | HPT_FLAGS_STACK |
@@ -58,7 +59,15 @@ typedef struct hpt_flag_help {
     const char *name, *help;
 } hpt_flag_help;
 
-/* A line of help for each option in these groups (new). `given` has those of HPT_FLAGS_STACK. */
-char *hpt_flags_help(unsigned groups, const hpt_flag_help *given);
+typedef void (*hpt_flag_visitor)(void *data, const char *topic, const char *usage,
+                                 const char *help);
+
+/*
+ * Visits the options and variables of these groups by topic, but for those that `unlisted` names
+ * (words; may be NULL). `given` has the help that the table leaves to each program, and ends in a
+ * row without a name. A topic that gets no heading there is left out.
+ */
+void hpt_flags_help(unsigned groups, const char *unlisted, const hpt_flag_help *given,
+                    hpt_flag_visitor visit, void *data);
 
 #endif

@@ -240,8 +240,14 @@ static int run(hpt_cli *cli, GError **error)
 const hpt_command hpt_hello_command = {
     "hello",
     NULL,
-    "see whether each service answers, auth works and operations resolve",
+    "check that the API answers and accepts your credentials",
     HPT_FLAGS_SENDING | HPT_FLAGS_SERVICES,
     .run = run,
     .tests_nothing = true,
+    .purpose = HPT_FOR_STARTING,
+    .about = "It also says which operations can be used. It creates nothing.",
+    .unlisted = "values other-user seed quiet baseline warn-only",
+    .example =
+        "--spec openapi.yaml --url http://localhost:8080 -H \"Authorization: Bearer $TOKEN\"",
+    .sandbox_example = "--sandbox",
 };

@@ -44,6 +44,13 @@ const hpt_command hpt_learn_command = {
     NULL,
     "find out how an API works by trying it, and write learned.yaml",
     HPT_FLAGS_SENDING | HPT_FLAGS_EXPLORE | HPT_FLAGS_WRITE | HPT_FLAGS_SERVICES,
-    true,
-    run,
+    .needs_stack = true,
+    .run = run,
+    .about = "The other commands learn what they need by themselves. Give them OUT/learned.yaml "
+             "with --config, and they skip that; a change of behaviour is then a finding.",
+    .unlisted = "profile examples steps fail-fast workers shard baseline warn-only history "
+                "alert-after HIPPOTHESIS_SLACK_WEBHOOK_URL",
+    .example =
+        "--spec openapi.yaml --url http://localhost:8080 -H \"Authorization: Bearer $TOKEN\"",
+    .sandbox_example = "--sandbox --dialect random",
 };

@@ -86,4 +86,12 @@ const hpt_command hpt_list_command = {
     "list the machines, operations, resources, laws, assumptions or planted bugs",
     HPT_FLAGS_SENDING | HPT_FLAGS_SERVICES,
     .run = run,
+    .purpose = HPT_FOR_THE_REST,
+    .about = "Operations and resources are those of the document. Laws are what a campaign expects "
+             "of any API. Machines, assumptions and bugs are built into the program.",
+    .unlisted = "values other-user seed rate out quiet baseline warn-only wait bug weather lag "
+                "validation NO_COLOR",
+    .example = "resources --spec openapi.yaml",
+    .sandbox_example = "bugs",
+    .own_example = "machines",
 };

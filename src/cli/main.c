@@ -1,5 +1,7 @@
 /* Finding the command, and what all commands share: help, version and errors. */
 #include "cli/cli.h"
+#include "cli/help.h"
+#include "util/text.h"
 
 static const hpt_command *const commands[] = {
     &hpt_demo_command,     &hpt_hello_command,  &hpt_learn_command,   &hpt_stateless_command,
@@ -7,17 +9,13 @@ static const hpt_command *const commands[] = {
     &hpt_list_command,     &hpt_sweep_command,  &hpt_sandbox_command,
 };
 
-static bool offers(const hpt_program *program, const hpt_command *command)
-{
-    return program->stack || !command->needs_stack;
-}
-
 static unsigned groups_of(const hpt_program *program, const hpt_command *command)
 {
     if (program->stack)
         return command->groups;
     unsigned bug = program->bugs && command->groups & HPT_FLAGS_SANDBOX ? HPT_FLAGS_BUG : 0;
-    return (command->groups & ~(unsigned)(HPT_FLAGS_STACK | HPT_FLAGS_SANDBOX)) | bug;
+    unsigned own = command->groups & HPT_FLAGS_TARGET ? HPT_FLAGS_OWN : 0;
+    return (command->groups & ~(unsigned)(HPT_FLAGS_STACK | HPT_FLAGS_SANDBOX)) | bug | own;
 }
 
 static bool switch_on(const hpt_bug *bugs, const char *name, GError **error)
@@ -31,39 +29,33 @@ static bool switch_on(const hpt_bug *bugs, const char *name, GError **error)
     return hpt_refuse(error, "unknown bug \"%s\"; the choices are %s", name, names->str);
 }
 
-static char *usage(const hpt_program *program)
+/* Those that the program offers (a new array, ended by NULL). */
+static const hpt_command **commands_of(const hpt_program *program)
 {
-    GString *text = g_string_new(NULL);
-    g_string_printf(
-        text,
-        "Usage: %s COMMAND [OPTION]...\n\n"
-        "Plays random steps against a service and a model of it, and shrinks each divergence\n"
-        "to a short trace that replays.\n\n",
-        program->name);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (offers(program, commands[i]))
-            g_string_append_printf(text, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
-    g_string_append_printf(
-        text,
-        "\n`%s COMMAND --help` lists a command's options, and --version gives the version.\n"
-        "Exit status: 0 nothing found, 1 findings, 2 wrong usage or input, 3 the target could not\n"
-        "be tested.\n",
-        program->name);
-    return g_string_free(text, FALSE);
+    const hpt_command **offered = g_new0(const hpt_command *, G_N_ELEMENTS(commands) + 1);
+    for (size_t i = 0, count = 0; i < G_N_ELEMENTS(commands); i++)
+        if (program->stack || !commands[i]->needs_stack)
+            offered[count++] = commands[i];
+    return offered;
 }
 
 static const hpt_command *find_command(const hpt_program *program, const char *name, GError **error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (!offers(program, commands[i]))
-            continue;
-        if (g_str_equal(commands[i]->name, name))
-            return commands[i];
-        g_string_append_printf(names, "%s, ", commands[i]->name);
+    g_autofree const hpt_command **offered = commands_of(program);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (const hpt_command **command = offered; *command; command++) {
+        if (g_str_equal((*command)->name, name))
+            return *command;
+        g_strv_builder_add(builder, (*command)->name);
     }
-    hpt_refuse(error, "unknown %s \"%s\"; the choices are %s--help, --version",
-               *name == '-' ? "option" : "command", name, names->str);
+    g_strv_builder_add_many(builder, "--help", "--version", NULL);
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    g_autofree char *hint = hpt_did_you_mean(name, names), *all = g_strjoinv(", ", names);
+    if (*name == '-')
+        hpt_refuse(error, "a command must come before %.*s%s; the choices are %s",
+                   (int)strcspn(name, "="), name, hint, all);
+    else
+        hpt_refuse(error, "unknown command \"%s\"%s; the choices are %s", name, hint, all);
     return NULL;
 }
 
@@ -74,18 +66,17 @@ static int run_command(hpt_cli *cli, char **words, GError **error)
     if (!hpt_flags_parse(&cli->flags, groups, words, error))
         return HPT_EXIT_USAGE;
     if (cli->flags.help) {
-        const hpt_stack *stack = cli->program->stack;
-        g_autofree char *options = hpt_flags_help(groups, stack ? stack->help : NULL);
-        hpt_say("Usage: %s %s [OPTION]...%s%s\n\n%c%s.\n\n%s", cli->program->name, command->name,
-                command->operands ? " " : "", command->operands ? command->operands : "",
-                g_ascii_toupper(*command->summary), command->summary + 1, options);
+        g_autofree char *text = hpt_command_help(cli->program, command, groups);
+        hpt_say("%s", text);
         return HPT_EXIT_CLEAN;
     }
     if (cli->flags.operands && !command->operands)
-        return hpt_refuse(error, "%s takes only options, and got \"%s\"", command->name,
-                          cli->flags.operands[0]);
+        return hpt_refuse(error,
+                          "%s takes only options, and got \"%s\"; `%s --help` has an example",
+                          command->name, cli->flags.operands[0], command->name);
     if (!cli->flags.operands && command->operands)
-        return hpt_refuse(error, "%s needs %s", command->name, command->operands);
+        return hpt_refuse(error, "%s needs %s; `%s --help` has an example", command->name,
+                          command->operands, command->name);
     for (char **bug = cli->flags.bugs; cli->program->bugs && bug && *bug; bug++)
         if (!switch_on(cli->program->bugs, *bug, error))
             return HPT_EXIT_USAGE;
@@ -99,8 +90,15 @@ int hpt_cli_run(const hpt_program *program, char **words)
         hpt_say("hippothesis " PACKAGE_VERSION "\n");
         return HPT_EXIT_CLEAN;
     }
-    if (g_str_equal(first, "--help") || g_str_equal(first, "-h") || (!*first && program->stack)) {
-        g_autofree char *text = usage(program);
+    bool wants_help =
+        g_str_equal(first, "--help") || g_str_equal(first, "-h") || g_str_equal(first, "help");
+    char *help_of_command[] = {wants_help ? words[1] : NULL, "--help", NULL};
+    if (wants_help && words[1] && *words[1] != '-') {
+        words = help_of_command;
+        first = words[0];
+    } else if (wants_help || (!*first && program->stack)) {
+        g_autofree const hpt_command **offered = commands_of(program);
+        g_autofree char *text = hpt_program_help(program, offered);
         hpt_say("%s", text);
         return *first ? HPT_EXIT_CLEAN : HPT_EXIT_USAGE;
     }

@@ -20,6 +20,12 @@ static int run(hpt_cli *cli, GError **error)
 }
 
 const hpt_command hpt_merge_command = {
-    "merge",    "DIR...", "join the reports of several shards", HPT_FLAGS_OUT | HPT_FLAGS_MERGE,
+    "merge",
+    "DIR...",
+    "join the reports of several shards into one",
+    HPT_FLAGS_OUT | HPT_FLAGS_MERGE,
     .run = run,
+    .purpose = HPT_FOR_RESULTS,
+    .about = "Each DIR is the output folder of a run with --shard.",
+    .example = "--out joined shard-1 shard-2",
 };

@@ -132,7 +132,13 @@ static int run(hpt_cli *cli, GError **error)
 const hpt_command hpt_replay_command = {
     "replay",
     "TRACE|DIR...",
-    "run saved traces again",
+    "run saved traces again, to see whether their findings are still there",
     HPT_FLAGS_SENDING | HPT_FLAGS_WRITE | HPT_FLAGS_REPLAY,
     .run = run,
+    .purpose = HPT_FOR_RESULTS,
+    .about = "Name traces, folders of them, or the output folder of an earlier run. It exits 1 "
+             "while a trace still fails.",
+    .unlisted = "include values",
+    .example = "--url http://localhost:8080 -H \"Authorization: Bearer $TOKEN\" hippothesis-out",
+    .sandbox_example = "--sandbox --bug fork-shares-configs hippothesis-out",
 };

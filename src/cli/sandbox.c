@@ -30,8 +30,12 @@ static int run(hpt_cli *cli, GError **error)
 const hpt_command hpt_sandbox_command = {
     "sandbox",
     NULL,
-    "serve the stand-in on free loopback ports, and print its variables",
+    "run the sandbox as a server, and print the variables that point at it",
     HPT_FLAGS_SANDBOX | HPT_FLAGS_SEED,
     .needs_stack = true,
     .run = run,
+    .purpose = HPT_FOR_THE_REST,
+    .about = "It listens on free loopback ports until Ctrl-C. Paste what it prints into another "
+             "shell, and the commands there test it as they would the real services.",
+    .sandbox_example = "--dialect random --seed 7",
 };

@@ -34,4 +34,10 @@ const hpt_command hpt_stateless_command = {
     "send valid requests to each operation, and check every response",
     HPT_FLAGS_SENDING | HPT_FLAGS_EXPLORE | HPT_FLAGS_WRITE | HPT_FLAGS_SERVICES,
     .run = run,
+    .about = "A finding is a 5xx, or a response that the document does not allow. It creates what "
+             "an operation needs, and deletes that afterwards.",
+    .unlisted = "steps",
+    .example =
+        "--spec openapi.yaml --url http://localhost:8080 -H \"Authorization: Bearer $TOKEN\"",
+    .sandbox_example = "--sandbox --family search",
 };

@@ -58,7 +58,13 @@ static int run(hpt_cli *cli, GError **error)
 const hpt_command hpt_sweep_command = {
     "sweep",
     NULL,
-    "delete what earlier runs left behind",
+    "delete what a crashed or killed run left on the service",
     HPT_FLAGS_SENDING | HPT_FLAGS_WRITE | HPT_FLAGS_SWEEP,
     .run = run,
+    .purpose = HPT_FOR_RESULTS,
+    .about = "It follows the ledgers in OUT, so give it the --out of that run. It deletes only "
+             "what is still ours.",
+    .unlisted = "include values seed quiet baseline warn-only allow-expensive sandbox bug weather "
+                "lag dialect validation",
+    .example = "--url http://localhost:8080 -H \"Authorization: Bearer $TOKEN\" --dry-run",
 };

@@ -28,6 +28,12 @@ hpt_terminal hpt_terminal_new(void)
     return (hpt_terminal){.style.colour = is_terminal(STDOUT_FILENO) && !(no_colour && *no_colour)};
 }
 
+unsigned hpt_terminal_width(void)
+{
+    struct winsize size = {0};
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
 static void write_out(FILE *stream, const char *text, const char *end)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&output);

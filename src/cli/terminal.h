@@ -16,6 +16,9 @@ typedef struct hpt_terminal {
 /* Colour is for a terminal, and not under NO_COLOR. */
 hpt_terminal hpt_terminal_new(void);
 
+/* How many columns standard output has, or 0 if it is no terminal. */
+unsigned hpt_terminal_width(void);
+
 /* Makes the session show its progress and tell each finding's story. */
 void hpt_terminal_follow(hpt_terminal *terminal, hpt_session *session);
 

@@ -77,3 +77,39 @@ GPtrArray *hpt_regexes_new(const char *what, char **patterns, GError **error)
     }
     return g_steal_pointer(&regexes);
 }
+
+/* How many letters must be added, dropped, changed or swapped, or `most` + 1 if that is more. */
+static unsigned slips_between(const char *a, const char *b, unsigned most)
+{
+    while (*a && g_ascii_tolower(*a) == g_ascii_tolower(*b))
+        a++, b++;
+    if (!*a && !*b)
+        return 0;
+    if (!most)
+        return 1;
+    const unsigned skips[][2] = {{1, 0}, {0, 1}, {1, 1}, {2, 2}};
+    bool swapped = *a && *b && a[0] == b[1] && a[1] == b[0];
+    const bool possible[] = {*a, *b, *a && *b, swapped};
+    unsigned least = most;
+    for (size_t i = 0; i < G_N_ELEMENTS(skips); i++) {
+        unsigned rest =
+            possible[i] ? slips_between(a + skips[i][0], b + skips[i][1], most - 1) : most;
+        least = MIN(least, rest);
+    }
+    return least + 1;
+}
+
+char *hpt_did_you_mean(const char *given, char *const *choices)
+{
+    /* Two slips make almost any short word of any other. */
+    unsigned most = strlen(given) < 8 ? 1 : 2, least = most + 1;
+    const char *nearest = NULL;
+    for (; *choices; choices++) {
+        unsigned slips = slips_between(given, *choices, most);
+        if (slips < least) {
+            least = slips;
+            nearest = *choices;
+        }
+    }
+    return nearest ? g_strdup_printf(" (did you mean %s?)", nearest) : g_strdup("");
+}

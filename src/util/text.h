@@ -20,6 +20,9 @@ GString *hpt_text_replace(const char *text, size_t length, const char *from, con
 /* Whether it is UTF-8 with no line break. */
 bool hpt_is_one_line(const char *text);
 
+/* " (did you mean CHOICE?)" if one is a slip of the fingers away from `given`, or else "" (new). */
+char *hpt_did_you_mean(const char *given, char *const *choices);
+
 /* A regular expression (borrowed) that ignores case, compiled once. `pattern` is a literal. */
 const GRegex *hpt_regex(const char *pattern);
 bool hpt_text_matches(const char *pattern, const char *text);

@@ -22,8 +22,13 @@ def with_step(**changes):
 
 
 @pytest.mark.parametrize("args, message", [
-    (["campain"], "the choices are demo,"),
-    (["campaign", "--sead", "1"], "--sead; the choices are --machine"),
+    (["campain"], "(did you mean campaign?); the choices are demo,"),
+    (["run"], '"run"; the choices are demo,'),
+    (["--url", "http://localhost", "campaign"], "a command must come before --url"),
+    (["campaign", "--sead", "1"], "--sead (did you mean --seed?); the choices are --url"),
+    (["campaign", "--dipsosabel"], "(did you mean --disposable?)"),
+    (["campaign", "--token=secret"], "unknown option --token; the choices are"),
+    (["campaign", "--shrink"], "unknown option --shrink for this command"),
     (["campaign", "--sandbox", "--machine", "fork"], "the choices are indexes, query-configs"),
     (["campaign", "--sandbox", "--bug", "nope"], "fork-shares-configs"),
     (["campaign", "--bug", "fork-shares-configs"], "need --sandbox"),

@@ -40,6 +40,8 @@ def test_the_man_page_has_every_command_and_every_row_of_the_flag_table():
     options = page[page.index("\nOPTIONS"):page.index("\nEXIT STATUS")]
     assert flags_in(options) == {f"--{name}" for name in table}
     assert all(re.search(rf"(?m)^ {{7}}{command}\b", page) for command in commands())
+    assert "(default: hippothesis-out)" in " ".join(options.split())
+    assert "HIPPOTHESIS_API_KEY" in page[page.index("\nENVIRONMENT"):]
 
 
 def bash_offers(*words):
