@@ -243,7 +243,8 @@ def test_a_rule_that_never_applied_is_reported_with_the_reason():
 def test_a_rule_that_never_ends_is_given_up_and_the_run_cleans_up():
     shop = orders()
     result = campaign(shop, "\n    always: {endless: 'until(false; .)'}", examples=1)
-    assert result.status == 2 and '"endless" was given up: it took more than' in result.stderr
+    assert result.status == 2
+    assert '"endless" was not checked any further: it took more than' in result.stderr
     assert shop.is_as_it_began()
 
 

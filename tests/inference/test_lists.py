@@ -66,7 +66,7 @@ class Busy(Notes):
 def test_other_peoples_writes_during_a_walk_are_told_and_are_no_finding(nested):
     result = campaign(type("Kind", (Busy,), {"nested": nested}), examples=5)
     assert result.status == 0 and list_rule(result)["succeeded"]
-    assert "others kept changing it during a walk" in warnings(result)[0]
+    assert "others kept changing the list" in warnings(result)[0]
 
 
 def test_a_declared_next_that_is_never_sent_does_not_end_a_walk_by_offset(tmp_path):

@@ -29,7 +29,7 @@ static char *why_never(const hpt_business *business, const hpt_business_rule *ru
         return g_strdup_printf("%s was never %s", needed->label,
                                tally->requests ? "accepted" : "sent");
     return g_strdup(rule->expression ? "it had no result for any instance that the run made"
-                                     : "no instance was in a state that it judges");
+                                     : "no instance reached a state that it applies to");
 }
 
 static bool has_finding(const hpt_results *results, const hpt_business_rule *rule)
@@ -52,7 +52,9 @@ static void warn_of_refusals(hpt_session *session, const hpt_business_rule *rule
     json_t *count;
     json_object_foreach (rule->refusals, state, count)
         if (json_integer_value(count) >= TELLING_REFUSALS)
-            hpt_session_warn(session, "%s is allowed from %s, and was refused there every time",
+            hpt_session_warn(session,
+                             "%s is allowed from %s according to the settings, but the service "
+                             "refused it there every time",
                              title, state);
 }
 
@@ -65,8 +67,9 @@ static json_t *account_for(const hpt_business *business, const hpt_business_rule
     bool was_cut_short = hpt_session_stopped(session) ||
                          (session->options.fail_fast && hpt_results_have_findings(results));
     if (rule->has_ended)
-        hpt_results_append(results, results->errors,
-                           json_sprintf("%s was given up: %s", title, rule->trouble));
+        hpt_results_append(
+            results, results->errors,
+            json_sprintf("%s was not checked any further: %s", title, rule->trouble));
     else if (reason && !business->is_of_trace && !was_cut_short)
         hpt_session_warn(session, "%s never applied%s: %s", title,
                          session->options.shards ? " in this shard" : "", reason);

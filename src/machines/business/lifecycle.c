@@ -131,6 +131,6 @@ hpt_verdict hpt_check_stays(const hpt_business_rule *rule, const char *label,
                                "%s breaks its lifecycle: %s changed its %s, though %s", label,
                                rule->name, rule->state_at + 1,
                                is_update         ? "it is not one of the lifecycle's actions"
-                               : write->accepted ? "it is not allowed from there"
+                               : write->accepted ? "it is not allowed in that state"
                                                  : "it was refused");
 }

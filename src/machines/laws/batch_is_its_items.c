@@ -180,9 +180,11 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
         !hpt_text_matches(HPT_ADMITTING_PATTERN, said))
         return complain(seen, "/refused", "yet carried out an item");
     if (result.did_refused)
-        return complain(seen, "/accepted", "carried out an item that is refused alone");
-    return result.skipped_sound ? complain(seen, "/skipped", "left out an item that works alone")
-                                : hpt_pass();
+        return complain(seen, "/accepted",
+                        "carried out an item that the service refuses when it is sent alone");
+    return result.skipped_sound
+               ? complain(seen, "/skipped", "left out an item that works when it is sent alone")
+               : hpt_pass();
 }
 
 #define IN_BATCH \

@@ -38,8 +38,8 @@ static hpt_verdict apply_make(const hpt_write_seen *seen, void (*apply)(const hp
     if (!seen->write.address) {
         hpt_store_create_lost(store, seen->kind);
         return hpt_refused_if(true,
-                              hpt_warn("%s was accepted, and no id was found in its response; "
-                                       "set resources: %s: id",
+                              hpt_warn("%s was accepted, but no id was found in its response; say "
+                                       "where it is in the setting resources.%s.id",
                                        seen->part->operation->label, seen->kind->name));
     }
     /* Nothing was made. If that changed what was there, the next read of it will tell. */
@@ -183,8 +183,8 @@ static bool may_be_absent(const hpt_instance_seen *seen)
                                                     : hpt_store_parent(store, seen->instance)))
         return false;
     hpt_store_note(store,
-                   "%s: one was out of sight after an action, or a write to a flag or a state, "
-                   "which may be meant",
+                   "%s: an instance was no longer shown after an action, or a write to a flag or a "
+                   "state. That may be intended, as with archiving, so it is no finding",
                    hpt_store_kind(store, seen->instance)->name);
     return true;
 }

@@ -106,9 +106,10 @@ static hpt_verdict compare(hpt_store store, const hpt_step *step, const char *fi
         if (is_copy_of(ours, theirs))
             continue;
         g_autofree char *place = g_strjoin(".", field, only ? NULL : name, NULL);
-        hpt_verdict verdict = hpt_expect(
-            "/copy", json_pack("{s:O}", place, theirs), json_pack("{s:O}", place, ours),
-            "%s.%s is not what a read of %s shows as its %s", step->uses[0], place, label, name);
+        hpt_verdict verdict =
+            hpt_expect("/copy", json_pack("{s:O}", place, theirs), json_pack("{s:O}", place, ours),
+                       "%s.%s is an embedded copy, but a read of %s shows a different %s",
+                       step->uses[0], place, label, name);
         return hpt_not_yet_if(true,
                               hpt_with_variant(store, field, HPT_BY_FIELD | HPT_BY_WRITE, verdict));
     }

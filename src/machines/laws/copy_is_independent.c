@@ -29,7 +29,7 @@ static void copy_fields(hpt_store store, json_t *copy, const json_t *source, boo
         hpt_set_flag(field, HPT_KEY_INHERITED, true);
         if (traits->may_hide || traits->not_in_create)
             hpt_put(field, HPT_KEY_IF_DEFAULT,
-                    json_string("is not carried over to a copy, which may be meant"));
+                    json_string("is not carried over to a copy, which may be intended"));
     }
 }
 
@@ -109,7 +109,7 @@ static hpt_verdict check_field(const hpt_field_seen *seen)
 {
     if (hpt_flag(seen->field, HPT_KEY_INHERITED))
         return hpt_wrong_field(seen, HPT_BY_FIELD, "/copy",
-                               "of a copy is not what its source had when it was copied");
+                               "differs between a copy and its source at the time of copying");
     return hpt_law_takes_blame(law, seen->store, seen->instance) && seen->value
                ? hpt_changed_field(seen, HPT_BY_WRITE)
                : hpt_pass();
@@ -154,11 +154,12 @@ static hpt_verdict check_list(const hpt_list_seen *seen)
     }
     hpt_verdict verdict = hpt_pass();
     if (lacking && has_some && !hpt_store_may_be_hidden(store, copy))
-        verdict = hpt_expect("/copy", hpt_store_values(lacking), json_incref(seen->rest),
-                             "%s lacks a %s as its source had it when it was copied", seen->parent,
-                             seen->kind->name);
+        verdict =
+            hpt_expect("/copy", hpt_store_values(lacking), json_incref(seen->rest),
+                       "%s is a copy, but lacks a %s that its source had at the time of copying",
+                       seen->parent, seen->kind->name);
     if (lacking && !has_some)
-        hpt_store_note(store, "a copy of a %s has no %s of its source, which may be meant",
+        hpt_store_note(store, "copying a %s does not copy any %s under it, which may be intended",
                        hpt_store_kind(store, copy)->name, seen->kind->name);
     for (i = count; i-- > 0;)
         if (taken_by[i])

@@ -133,9 +133,10 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
         return hpt_pass();
     }
     if (seen->holder && (claims_new(seen) || took_id_of_another(seen)))
-        return hpt_fail("/taken",
-                        "a create says that it made a new instance, with the id that %s has",
-                        seen->holder);
+        return hpt_fail(
+            "/taken",
+            "a create reported a new instance, but returned the id of %s, which already exists",
+            seen->holder);
     if (seen->holder && resource->upserts && !seen->write.replaces)
         hpt_store_act(seen->store, hpt_store_instance(seen->store, seen->holder));
     return is_refused_as_duplicate(seen) ? check_unique(seen) : hpt_pass();

@@ -37,7 +37,7 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
     if (!seen->item && hpt_store_state(seen->instance) == HPT_IMPLIED)
         return hpt_not_yet_if(
             true, hpt_wrong_item("/orphan", "a refusal of that write", NULL, seen->label,
-                                 "is deleted, yet a write beneath it was accepted"));
+                                 "is deleted, yet a write to a path under it was accepted"));
     const json_t *parent = hpt_store_parent(store, seen->instance);
     if (seen->item && kind->asks_of_orphans && hpt_store_state(parent) == HPT_GONE &&
         hpt_store_state(seen->instance) != HPT_GONE)
@@ -53,14 +53,14 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
         !hpt_store_is_unmistakable(seen->instance, seen->item))
         return hpt_pass();
     if (hpt_is_tombstone(seen->item, kind->marked)) {
-        hpt_store_note(
-            store,
-            "%s: a deleted one stays in sight, marked as deleted, which is taken to be meant",
-            kind->name);
+        hpt_store_note(store,
+                       "%s: a deleted instance can still be read, marked as deleted. This is taken "
+                       "for an intended soft delete",
+                       kind->name);
         return hpt_pass();
     }
     const char *complaint = hpt_store_state(parent) == HPT_GONE
-                                ? "has outlived the delete of its parent"
+                                ? "still exists after its parent was deleted"
                             : seen->items ? "is in the list after its delete"
                                           : "can be read after its delete";
     hpt_verdict verdict =
@@ -75,9 +75,9 @@ static hpt_verdict check_field(const hpt_field_seen *seen)
         return hpt_wrong_field(seen, HPT_BY_WRITE, "/kept",
                                "still has its old value, though it was reset");
     if (loss == HPT_LOST_BY_DELETE)
-        return hpt_wrong_field(seen, HPT_BY_WRITE, "/kept",
-                               "still has its old value, though that value was written to a "
-                               "deleted one with the same id");
+        return hpt_wrong_field(
+            seen, HPT_BY_WRITE, "/kept",
+            "has a value that was written to an earlier, deleted instance with the same id");
     return hpt_pass();
 }
 

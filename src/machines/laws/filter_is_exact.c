@@ -135,8 +135,9 @@ static hpt_verdict judge_wildcard(const hpt_list_survey *survey)
     json_array_foreach (survey->rows, i, row)
         if (hpt_row_among(survey->resource, walk->rows, row) &&
             !hpt_row_among(survey->resource, survey->walks[0].rows, row))
-            return hpt_wrong_row(survey, walk, row, "/wildcard", first_name(walk->query),
-                                 "is listed, so a sign in the text is taken for a wildcard");
+            return hpt_wrong_row(
+                survey, walk, row, "/wildcard", first_name(walk->query),
+                "is listed, so a character of the filter's text is being treated as a wildcard");
     return hpt_pass();
 }
 

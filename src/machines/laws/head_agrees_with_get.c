@@ -79,9 +79,10 @@ static hpt_verdict check(HPT_UNUSED hpt_store store, const hpt_step *step, const
         if (!json_equal(get, get_again))
             break;
         const char *noun = ((const hpt_rule_data *)step->rule->data)->kind->name;
-        return hpt_not_yet_if(
-            true, hpt_expect(parts[i].path, json_incref(get), json_incref(head_again),
-                             "HEAD of a %s has another %s than GET", noun, parts[i].name));
+        return hpt_not_yet_if(true,
+                              hpt_expect(parts[i].path, json_incref(get), json_incref(head_again),
+                                         "HEAD and GET of the same %s differ in their %s", noun,
+                                         parts[i].name));
     }
     return hpt_pass();
 }

@@ -183,17 +183,17 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
     size_t i;
     if (ids)
         return hpt_expect("/twice", json_string("one id"), json_incref(ids),
-                          "two requests with one %s were given different ids",
+                          "two requests with the same %s were given different ids",
                           hpt_idempotency_header(seen->part));
     if (moved)
         return hpt_expect("/twice", json_string("one change"), json_incref(moved),
-                          "two requests with one %s both changed %s",
+                          "two requests with the same %s both changed %s",
                           hpt_idempotency_header(seen->part), seen->label);
     json_array_foreach (json_object_get(notes, GAINED), i, id)
         if (!is_accounted_for(seen, id))
             return hpt_expect("/twice", json_string("one id"),
                               json_pack("[O, O]", hpt_address_id(seen->write.address), id),
-                              "two requests with one %s put two of %s in its list",
+                              "two requests with the same %s each added a %s to the list",
                               hpt_idempotency_header(seen->part), seen->kind->name);
     return hpt_pass();
 }

@@ -58,7 +58,7 @@ hpt_verdict hpt_check_lent_key(const hpt_write_seen *seen)
 {
     const json_t *shown = hpt_notes_in(seen->response, HPT_ISOLATION);
     return shown ? hpt_breach(seen->part->resource, HPT_SHARED_READ, "/replayed", shown,
-                              "is shown %s for sending the %s of its create", seen->label,
-                              hpt_idempotency_header(seen->part))
+                              "got %s back by sending the %s with which the first user created it",
+                              seen->label, hpt_idempotency_header(seen->part))
                  : hpt_pass();
 }

@@ -295,14 +295,15 @@ hpt_verdict hpt_check_what_other_saw(hpt_store store, const hpt_step *step, cons
     if (is_everywhere && !resource->shared)
         return hpt_ask_if_shared(NULL, resource, HPT_SHARED_READ);
     if (hpt_may_be_shared(store, label, is_everywhere))
-        return hpt_warn("%s: the other user saw one after an action, or a write to a flag or a "
-                        "choice, which may be meant",
-                        resource->name);
+        return hpt_warn(
+            "%s: the other user could see an instance after an action, or a write to a flag or a "
+            "choice. That may be intended, as with publishing, so it is no finding",
+            resource->name);
     g_autofree char *whose = hpt_step_label(step);
     if (g_str_equal(place, "/total"))
-        return hpt_not_yet_if(true,
-                              hpt_breach(resource, HPT_SHARED_READ, place, shown,
-                                         "gets a total that counts what is not on its pages"));
+        return hpt_not_yet_if(
+            true, hpt_breach(resource, HPT_SHARED_READ, place, shown,
+                             "gets a list whose total counts items that this user cannot see"));
     return hpt_breach(resource, HPT_SHARED_READ, place, shown, "is shown %s%s%s", whose,
                       g_str_has_prefix(place, "/query/") ? " by the parameter " : "",
                       g_str_has_prefix(place, "/query/") ? place + strlen("/query/") : "");

@@ -171,7 +171,7 @@ hpt_verdict hpt_changed_field(const hpt_field_seen *seen, unsigned parts)
 
 hpt_verdict hpt_missing_instance(const hpt_instance_seen *seen, const char *complaint)
 {
-    const char *usual = seen->items ? "is missing from the list, walked to its end"
+    const char *usual = seen->items ? "is missing from the list, though every page was read"
                                     : "is not found, though nothing deleted it";
     bool shares_list = seen->items && !hpt_store_parent(seen->store, seen->instance);
     bool was_shown = hpt_flag(seen->instance, seen->items ? HPT_KEY_LISTED : HPT_KEY_READ);

@@ -295,9 +295,9 @@ hpt_verdict hpt_check_order(const hpt_list_survey *survey, const hpt_walk *walk)
                 hpt_is_pinned(above))
                 continue;
             g_autofree char *first = hpt_json_dump(early), *second = hpt_json_dump(late),
-                            *complaint =
-                                g_strdup_printf("has the %s %s, and comes after one with %s",
-                                                by.field, second, first);
+                            *complaint = g_strdup_printf(
+                                "is out of order: its %s is %s, and it comes after an item with %s",
+                                by.field, second, first);
             return hpt_wrong_row(survey, walk, row, "/order", by.field, complaint);
         }
     }

@@ -114,8 +114,8 @@ static hpt_verdict check(hpt_store store, const hpt_step *step, const json_t *se
             continue;
         hpt_verdict verdict =
             hpt_expect(*label ? "/dangling" : "/unknown", json_string("no such reference"),
-                       json_pack("{s:O}", field, json_object_get(loose, "id")), "%s.%s names %s%s",
-                       step->uses[0], field, label,
+                       json_pack("{s:O}", field, json_object_get(loose, "id")),
+                       "%s.%s refers to %s%s", step->uses[0], field, label,
                        *label ? ", which is deleted" : "an instance that never existed");
         return hpt_not_yet_if(*label,
                               hpt_with_variant(store, field, HPT_BY_FIELD | HPT_BY_WRITE, verdict));

@@ -25,7 +25,7 @@ static json_t *ask(hpt_target *target, const hpt_step *step,
     const json_t *latest = hpt_latest_tag(target, step),
                  *tag = hpt_tag_before(target, step, latest);
     if (!latest)
-        return hpt_leave_out(target, "no read has given a tag");
+        return hpt_leave_out(target, "no read has returned an ETag");
     json_auto_t *response = tag ? read_unless(target, step, tag) : NULL;
     if (hpt_status(response) != NOT_MODIFIED) {
         json_decref(response);
@@ -53,7 +53,8 @@ static hpt_verdict check(HPT_UNUSED hpt_store store, const hpt_step *step, const
     return hpt_not_yet_if(
         true,
         hpt_expect(is_gone ? "/deleted" : "/status", json_integer(is_gone ? 404 : 200),
-                   json_integer(NOT_MODIFIED), "%s is called not modified since %s, though %s%s",
+                   json_integer(NOT_MODIFIED),
+                   "a read of %s with If-None-Match: %s answered 304 Not Modified, though %s%s",
                    label, json_string_value(sent), is_gone ? "it is gone" : "its ETag is ",
                    hpt_json_text(current, "")));
 }

@@ -47,7 +47,7 @@ static char *advice_for(const hpt_field_seen *seen)
     hpt_behaviour change = hpt_change_of(seen->expected, seen->read, &comparison);
     if (!change || seen->is_stale || hpt_belies_answer(seen))
         return NULL;
-    return g_strdup_printf(". If that is meant, set resources.%s.fields.%s to %s",
+    return g_strdup_printf(". If that is intended, set resources.%s.fields.%s to %s",
                            hpt_store_kind(seen->store, seen->instance)->name, seen->name,
                            hpt_behaviour_name(change));
 }
@@ -56,8 +56,8 @@ static hpt_verdict check_field(const hpt_field_seen *seen)
 {
     if (json_integer_value(hpt_get(seen->field, HPT_KEY_LOST_BY)) == HPT_LOST_BY_REPLACE)
         return hpt_wrong_field(seen, HPT_BY_LAW, "/kept",
-                               "still has its old value, though a replace left it out, so it "
-                               "should have its default");
+                               "kept its old value after a replace (PUT) that left it out; it "
+                               "should have gone back to its default");
     /* A stale list is one fault whatever came between, so that those steps can be shrunk away. */
     bool is_another_laws =
         !hpt_flag(seen->field, HPT_KEY_NEWEST) || (seen->listed && seen->is_stale);

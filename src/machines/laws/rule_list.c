@@ -459,7 +459,8 @@ bool hpt_rule_list_account(const hpt_rule_list *self)
         g_autofree char *unsafe = why_unsafe(self, part);
         g_autofree char *reason =
             unsafe ? g_strconcat(unsafe, "; pass --disposable to allow it", NULL)
-                   : g_strdup("no rule creates what it needs; see `list resources`");
+                   : g_strdup("it needs an instance that no operation was found to create; `list "
+                              "resources` shows what was inferred");
         if (is_in_focus(self, part->resource) &&
             (!writes || !hpt_rule_list_sends(self, part->operation)))
             hpt_results_skip(service->client->session->results,

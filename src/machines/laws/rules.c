@@ -175,7 +175,7 @@ static hpt_verdict warn_of_walk(const hpt_step *step, hpt_result result)
     json_auto_t *setting = setting_of(data, lacks_pages ? "pages" : "query");
     return hpt_warn("%s was not checked for missing instances: %s. Set %s to %s",
                     data->part.operation->label,
-                    result.restless ? "others kept changing it during a walk"
+                    result.restless ? "others kept changing the list while its pages were read"
                     : lacks_pages   ? "its first page is full, and no way to the next is known"
                                     : "it has more pages than a check can read",
                     json_string_value(setting),

@@ -69,8 +69,9 @@ static hpt_verdict judge_row(const hpt_list_survey *survey, const char *name, co
             !hpt_json_equal(value, json_object_get(whole, field)) || hpt_json_equal(value, now))
             continue;
         g_autofree char *usual = hpt_json_dump(value), *its = now ? hpt_json_dump(now) : NULL;
-        g_autofree char *complaint = g_strdup_printf("shows %s for %s, and otherwise %s",
-                                                     its ? its : "nothing", field, usual);
+        g_autofree char *complaint =
+            g_strdup_printf("shows %s for %s, but %s when no fields are selected",
+                            its ? its : "nothing", field, usual);
         return hpt_wrong_row(survey, narrow, shown, "/fields", name, complaint);
     }
     return hpt_pass();

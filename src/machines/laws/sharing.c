@@ -100,11 +100,11 @@ hpt_verdict hpt_breach(const hpt_resource *resource, hpt_sharing remedy, const c
                        const json_t *observed, const char *format, ...)
 {
     HPT_FORMATTED(what, format);
-    return hpt_as(HPT_CHECK_ISOLATION,
-                  hpt_expect(path, json_string("nothing of the first user's"),
-                             hpt_json_ref(observed),
-                             "the other user %s. If that is meant, set resources.%s.shared to %s",
-                             what, resource->name, hpt_sharing_names[remedy]));
+    return hpt_as(
+        HPT_CHECK_ISOLATION,
+        hpt_expect(path, json_string("nothing of the first user's"), hpt_json_ref(observed),
+                   "the other user %s. If that is intended, set resources.%s.shared to %s", what,
+                   resource->name, hpt_sharing_names[remedy]));
 }
 
 static json_t *setting(const hpt_resource *resource, hpt_sharing sharing)
@@ -118,7 +118,7 @@ hpt_verdict hpt_ask_if_shared(hpt_session *session, const hpt_resource *resource
 {
     json_auto_t *accept = setting(resource, sharing), *reject = setting(resource, HPT_SHARED_NONE);
     hpt_question question = {"shared",
-                             "every route lets the other user at what the first has made",
+                             "every route lets the other user access what the first user created",
                              resource->name,
                              sharing == HPT_SHARED_WRITE ? "the other user can read and change it"
                                                          : "the other user can read it",

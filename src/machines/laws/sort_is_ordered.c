@@ -50,8 +50,10 @@ static hpt_verdict judge_reversal(const hpt_list_survey *survey, const char *fie
                 continue;
             g_autofree char *own = hpt_json_dump(hpt_field_value(row, field)),
                             *its = hpt_json_dump(hpt_field_value(other, field));
-            g_autofree char *complaint = g_strdup_printf(
-                "has the %s %s, and comes after one with %s in both directions", field, own, its);
+            g_autofree char *complaint =
+                g_strdup_printf("is out of order: its %s is %s, and it comes after an item with %s "
+                                "both ascending and descending",
+                                field, own, its);
             return hpt_wrong_row(survey, &survey->walks[2], row, "/order", field, complaint);
         }
     }

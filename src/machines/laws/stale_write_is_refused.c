@@ -53,7 +53,7 @@ static json_t *send_stale(hpt_target *target, const hpt_step *step,
                 *current = hpt_tag_in(which.resource, read);
     const json_t *stale = hpt_tag_before(target, step, current);
     if (!stale)
-        return hpt_leave_out(target, "no earlier tag is known");
+        return hpt_leave_out(target, "no earlier ETag is known");
     json_auto_t *response = send_if(target, request, arguments, stale);
     bool has_effect =
         hpt_succeeded(response) && had_effect(target, which, hpt_item_read(which.resource, read));
@@ -68,7 +68,7 @@ static json_t *send_latest(hpt_target *target, const hpt_step *step,
 {
     const json_t *tag = hpt_latest_tag(target, step);
     if (!tag)
-        return hpt_leave_out(target, "no read has given a tag");
+        return hpt_leave_out(target, "no read has returned an ETag");
     json_auto_t *response = send_if(target, request, arguments, tag);
     return hpt_with_notes(response, ID, json_pack("{s:O}", SENT, tag));
 }

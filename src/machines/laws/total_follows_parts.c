@@ -242,7 +242,7 @@ static hpt_verdict wrong_total(hpt_store store, const char *label, const char *f
                            : json_sprintf("%.0f to %.0f", total.least, total.most);
     hpt_verdict verdict =
         hpt_expect("/total", json_pack("{s:o}", field, expected), json_pack("{s:O}", field, shown),
-                   "%s.%s is not the %s over each %s that it has now", label, field,
+                   "%s.%s is not the %s over every %s that now belongs to it", label, field,
                    what->len ? what->str : "count", hpt_json_text(entry, "/of"));
     return hpt_not_yet_if(true,
                           hpt_with_variant(store, field, HPT_BY_FIELD | HPT_BY_WRITE, verdict));

@@ -172,7 +172,7 @@ static hpt_verdict check_held(hpt_store store, const hpt_step *step, const json_
                 continue;
             hpt_verdict verdict =
                 hpt_expect("/unique", json_string("a refusal of the second"), json_incref(ours),
-                           "%s and %s both have what must be unique", label, own);
+                           "%s and %s have the same value where it must be unique", label, own);
             return hpt_not_yet_if(data->kind->lags,
                                   hpt_with_variant(store, hpt_json_text(fields, "/0"),
                                                    HPT_BY_FIELD | HPT_BY_WRITE, verdict));

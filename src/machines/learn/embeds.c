@@ -185,7 +185,8 @@ static void conclude(const study *self, const json_t *before, const char *field,
     json_object_set(proposal.entry, "while", json_object_size(states) ? states : NULL);
     if (!follows && !is_claimed) {
         proposal.doubt = "snapshot";
-        proposal.message = "A copy of another instance's field keeps the value that it began with";
+        proposal.message =
+            "A field that is copied from another instance is not updated when the original changes";
         proposal.otherwise = json_false();
     }
     hpt_propose(link->notes, proposal, "it %s an update of its %s",

@@ -199,10 +199,10 @@ static void open_to_questions(const plan *self, const hpt_resource *resource)
     hpt_lessons_put_off(learner->lessons, resource);
     if (self->learning->share < 1 && !hpt_session_stopped(learner->session) &&
         !hpt_service_down(learner->service))
-        hpt_session_warn(
-            learner->session,
-            "%s: its fields could not be studied, so they are not checked against what was written",
-            resource->name);
+        hpt_session_warn(learner->session,
+                         "%s: learning could not find out how its fields behave, so they are not "
+                         "checked against what was written",
+                         resource->name);
 }
 
 hpt_lessons *hpt_learn(const hpt_learning *learning, GError **error)

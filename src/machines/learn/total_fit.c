@@ -278,7 +278,7 @@ void hpt_total_conclude(const hpt_total_study *self, const char *field)
                          circumstances_of(self, !ignores_own_numbers(self, field, sum)));
     if (!follows) {
         proposal.doubt = "cumulative";
-        proposal.message = "A count or a sum keeps what has been deleted";
+        proposal.message = "A count or a sum still includes what has been deleted";
         proposal.otherwise = json_false();
     }
     hpt_propose(link->notes, proposal, "it rose with each %s%s", link->part->name,

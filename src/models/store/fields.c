@@ -268,7 +268,8 @@ static const json_t *missed_value(const hpt_field_seen *self)
             !(self->traits->behaviours & ~(unsigned)HPT_EXACT))
             return hpt_get(self->field, HPT_KEY_ANSWERED);
         if (how && is(self, HPT_KEY_OURS))
-            hpt_store_note(self->store, "%s comes back %s, which is taken to be meant", key, how);
+            hpt_store_note(self->store, "%s comes back %s, which is taken to be intended", key,
+                           how);
         for (size_t i = 0; !self->listed && i < G_N_ELEMENTS(until_read); i++)
             hpt_put(self->field, until_read[i], NULL);
         return NULL;
