@@ -2,6 +2,10 @@
 
 usage: peer.py shrink SEEDS   one JSON line for each workload and seed
        peer.py rate           steps a CPU second
+
+Hypothesis runs without its database, its explain phase and its search for further bugs. Its
+integers have no bound, where ours have 64 bits. A result is minimal with the right number of steps,
+and on the bugs that depend on values only with the exact arguments too, as all of ours must be.
 """
 import json
 import multiprocessing

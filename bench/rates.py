@@ -1,4 +1,8 @@
-"""The rows that depend on the machine. Every server here is started on a free loopback port."""
+"""The rows that depend on the machine. Every server here is started on a free loopback port.
+
+The rate of requests is that of `stateless` on shop.yaml with one worker, against nginx with fixed
+JSON. Its peer is `wrk -c1 -t1`. The two take turns, and each has the median of its rounds.
+"""
 import asyncio
 import json
 import os

@@ -1,3 +1,7 @@
+/*
+ * The cost of shrinking is the number of calls from the first failing one on, counted inside the
+ * code under test. Confirmations and the final replay are in it, and discarded draws are not.
+ */
 #include "workload.h"
 
 #include <glib.h>

@@ -1,4 +1,9 @@
-"""The committed verdicts on findings, from judgements.csv."""
+"""The committed verdicts on findings, from judgements.csv.
+
+A finding is `real` if the server crashes, or contradicts itself or its document, even by the
+letter. It is `false` if the server does what its makers intend and its document allows. --check
+must see a `required` one, and lets an `admitted` one pass. The first row that matches decides.
+"""
 import csv
 import re
 from dataclasses import dataclass

@@ -74,6 +74,9 @@ def load(folder: Path, judgements: list[Judgement]) -> Result:
                   Aftermath(**saved["aftermath"]), judgements)
 
 
+# `reached` counts the operations of the allow-list that answered 2xx after learning. `learning` and
+# `to 90%` count requests: those of learning, and those after it until 90% were reached. `real`,
+# `false` and `unjudged` count signatures. inventory.Aftermath explains the last four.
 COLUMNS: dict[str, Callable[[Result], object]] = {
     "server": lambda r: r.target.name,
     "command": lambda r: r.command,

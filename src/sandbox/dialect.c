@@ -14,19 +14,28 @@ typedef struct toggle {
 
 #define FIELD(name) offsetof(hpt_sb_dialect, name)
 
+/* The switches of --dialect NAME=VALUE. The first alternative of each is the default. */
 static const toggle toggles[] = {
+    /* stores: an index that is not set up has no settings record, and admin_lambda answers 404. */
     {"settings-record", FIELD(only_stores_have_records), {"every-index", "stores"}},
+    /* larger: a create without a size gets marqo.CPU.large and marqo.balanced. */
     {"default-size", FIELD(larger_default_size), {"smallest", "larger"}},
+    /* whole: a modify without all five cloud fields gets 400. */
     {"modify", FIELD(modify_needs_all_fields), {"partial", "whole"}},
     {"delete-while-busy", FIELD(busy_delete_gets_400), {"409", "400"}},
+    /* defaults: a new record has keys in its blocks, agentic_chat on, and doc_writes off. */
     {"first-settings", FIELD(first_settings_have_defaults), {"empty", "defaults"}},
+    /* How many feature flags set-up turns on. */
     {"set-up-flags", FIELD(set_up_flags), {"two", "none", "all"}},
     {"repeated-set-up", FIELD(repeated_set_up_refused), {"succeeds", "refused"}},
+    /* merges: a block's top-level keys are laid over the stored ones. An import still replaces. */
     {"settings-update", FIELD(settings_update_merges), {"replaces", "merges"}},
+    /* replaces: a create with a taken query overwrites that config, and gets 200. */
     {"duplicate-config", FIELD(duplicate_config_replaces), {"refused", "replaces"}},
     {"config-update", FIELD(config_update_merges), {"replaces", "merges"}},
     {"config-order", FIELD(config_order), {"oldest-first", "newest-first", "by-query"}},
     {"default-quote-mode", FIELD(quote_mode_has_default), {"none", "no_quotes"}},
+    /* may-be-empty: each full page has a cursor. */
     {"last-page", FIELD(last_page_may_be_empty), {"full", "may-be-empty"}},
     {"delete-missing-config", FIELD(missing_delete_succeeds.config), {"refused", "succeeds"}},
     {"delete-missing-profile", FIELD(missing_delete_succeeds.profile), {"refused", "succeeds"}},
@@ -38,38 +47,55 @@ static const toggle toggles[] = {
     {"delete-missing-index", FIELD(missing_delete_succeeds.index), {"refused", "succeeds"}},
     {"duplicate-key-name", FIELD(duplicate_key_name_allowed), {"refused", "allowed"}},
     {"duplicate-write-target", FIELD(duplicate_write_target_refused), {"ignored", "refused"}},
+    /* kept: a deleted index stays in other indexes' aliases, to no effect. */
     {"deleted-alias-target", FIELD(deleted_alias_target_kept), {"struck", "kept"}},
+    /* Later writes are mirrored whatever a fork copies. */
     {"fork-copies-settings", FIELD(fork_omits.settings), {"yes", "no"}},
     {"fork-copies-profiles", FIELD(fork_omits.profiles), {"yes", "no"}},
     {"fork-copies-configs", FIELD(fork_omits.configs), {"yes", "no"}},
     {"fork-copies-documents", FIELD(fork_omits.documents), {"yes", "no"}},
     {"fork-copies-merchandising", FIELD(fork_copies_merchandising), {"no", "yes"}},
+    /* listed: the source's record shows the fork's target among its aliases. */
     {"fork-aliases", FIELD(fork_aliases_listed), {"hidden", "listed"}},
+    /* succeeds: a move to the status that the fork already has gets 200. */
     {"repeated-move", FIELD(repeated_move_succeeds), {"refused", "succeeds"}},
     {"abort-after-cutover", FIELD(abort_after_cutover), {"refused", "accepted"}},
+    /* keeps-serving: after a cutover, the target serves reads by its deleted source's name. */
     {"deleted-source", FIELD(deleted_source_keeps_serving), {"ends-cutover", "keeps-serving"}},
+    /* kept: a fork that has lost either end still shows, and its moves get 409. */
     {"forks-of-deleted", FIELD(forks_of_deleted_kept), {"erased", "kept"}},
     {"import-configs", FIELD(import_configs), {"replaced", "added", "ignored"}},
     {"import-flags", FIELD(import_ignores_flags), {"set", "ignored"}},
     {"patch-of-missing", FIELD(patch_of_missing), {"fails", "creates", "ignored"}},
+    /* Whether only the last of a patch's items with one id is applied, or each in order. */
     {"repeated-patch-id", FIELD(repeated_patch_in_order), {"last", "in-order"}},
+    /* yes: an index that is set up collapses on parentProductId, and its documents need one. */
     {"collapses", FIELD(stores_collapse), {"no", "yes"}},
+    /* fetched: an item whose image is under .invalid fails. The sandbox contacts nobody. */
     {"images", FIELD(images_fetched), {"ignored", "fetched"}, .never_random = true},
     {"filter-case", FIELD(exact_filter_case), {"ignored", "exact"}},
     {"trigger-spelling", FIELD(exact_triggers), {"normalised", "exact"}},
+    /* accepted: a document's first pin counts, and of two at one position the later is first. */
     {"clashing-pins", FIELD(clashing_pins_accepted), {"refused", "accepted"}},
+    /* For so long, search, browse and get-documents repeat their answer to the same request. */
     {"cache-seconds", FIELD(cache_seconds), .random_seconds = 2},
 
+    /* These four change only the routes that the catalog does not have as documented. */
     {"lists", FIELD(lists), {"wrapped", "bare", "renamed"}},
     {"envelope", FIELD(envelope), {"none", "data"}},
     {"spelling", FIELD(flipped_spelling), {"catalog", "flipped"}},
     {"routes", FIELD(moved_routes), {"catalog", "moved"}},
+    /* plain: 201, 202 and 204 are 200, and 409 is 400. */
     {"statuses", FIELD(plain_statuses), {"catalog", "plain"}},
+    /* several: the work passes through statuses that the catalog does not have. */
     {"fork-phases", FIELD(fork_phases), {"one", "several"}},
     {"fork-words", FIELD(other_fork_words), {"catalog", "other"}},
     {"index-phases", FIELD(index_phases), {"one", "several"}},
+    /* missing-at-first: the status of a new index, fork or job gets 404 for half of its work. */
     {"after-create", FIELD(missing_at_first), {"shown", "missing-at-first"}},
+    /* stale-at-first: the index stays READY at its old size for a while. */
     {"after-modify", FIELD(stale_at_first), {"shown", "stale-at-first"}},
+    /* How long a creation or a fork takes, in place of --lag. */
     {"creation-seconds", FIELD(creation_seconds), .never_random = true},
 };
 

@@ -34,7 +34,7 @@ enum {
 
 /*
  * A field is the number of its switch's alternative, and 0 is the catalog's. A switch that has only
- * one other is named for that one. docs/sandbox.md says what each does.
+ * one other is named for that one. The table in dialect.c says what each does.
  */
 typedef struct hpt_sb_dialect {
     /* Indexes and their settings. */

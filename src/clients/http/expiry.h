@@ -1,4 +1,10 @@
-/* Telling a refusal for an expired token from one that is the operation's own response. */
+/*
+ * Telling a refusal for an expired token from one that is the operation's own response.
+ *
+ * A 401, a 403 or a redirect to a login page may be either, so a witness is asked. If that works,
+ * the refusal is the operation's own. If it is refused too, the user logs in and the request is
+ * sent again. If the witness is refused with the new grant as well, the session stops.
+ */
 #ifndef HPT_CLIENTS_HTTP_EXPIRY_H
 #define HPT_CLIENTS_HTTP_EXPIRY_H
 

@@ -1,4 +1,10 @@
-/* Waiting for a service that is away, as in a restart or a deployment. */
+/*
+ * Waiting for a service that is away, as in a restart or a deployment.
+ *
+ * A refused or dropped connection, a 502, 503 or 504, or a CDN's 521 to 523 may mean that. If a
+ * witness works, the reply is the operation's own fault. If the witness fails and later works, the
+ * request is sent again, with a warning.
+ */
 #ifndef HPT_CLIENTS_HTTP_OUTAGE_H
 #define HPT_CLIENTS_HTTP_OUTAGE_H
 

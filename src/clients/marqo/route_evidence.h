@@ -1,4 +1,8 @@
-/* What speaks for a live route being one of the catalog's, beyond a resemblance, and what against.
+/*
+ * What speaks for a live route being one of the catalog's, beyond a resemblance, and what against.
+ *
+ * A documented route is never rebound. Any other is, if a live route that no id leads to has
+ * evidence, fits, is safe, and is clearly closer than any other match of either.
  */
 #ifndef HPT_CLIENTS_MARQO_ROUTE_EVIDENCE_H
 #define HPT_CLIENTS_MARQO_ROUTE_EVIDENCE_H

@@ -1,6 +1,9 @@
 /*
  * A lease is an expensive instance that outlives the run which made it. It has a namespace of its
  * own, and is reset before the next run gets it. One thread at a time may use a session's leases.
+ *
+ * Random runs play on leases the rules that neither make nor use up such an instance. The other
+ * rules are played in planned runs: see plan.h.
  */
 #ifndef HPT_ENGINE_RUN_LEASES_H
 #define HPT_ENGINE_RUN_LEASES_H

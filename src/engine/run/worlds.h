@@ -1,6 +1,9 @@
 /*
  * The states that the system may be in: an array of models. There is one until a write has an
  * unknown outcome, and later observations rule the wrong ones out.
+ *
+ * A divergence is the last world going. With too many worlds the run is inconclusive. So is a
+ * divergence after a write that timed out, since that write may land at any time.
  */
 #ifndef HPT_ENGINE_RUN_WORLDS_H
 #define HPT_ENGINE_RUN_WORLDS_H

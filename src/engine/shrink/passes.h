@@ -1,4 +1,10 @@
-/* The passes, which the files beside this one define. Each goes through the best once. */
+/*
+ * The passes, which the files beside this one define. Each goes through the best once.
+ *
+ * They go from big cuts to small ones: keep only what the failing instances depend on; drop whole
+ * rules, blocks and single steps; merge instances; try the simplest arguments; edit spans and
+ * single choices; put the steps in order.
+ */
 #ifndef HPT_ENGINE_SHRINK_PASSES_H
 #define HPT_ENGINE_SHRINK_PASSES_H
 

@@ -1,6 +1,11 @@
 /*
  * Each step is a create, a patch or a delete that goes as an item of a batch. To the model it is
  * the single write, so the other laws hold what it stored to all that they hold that to.
+ *
+ * The item goes alone, or beside a create, an invalid or duplicate item, or another id. A batch
+ * fails if it answered 4xx and carried out an item (/refused), carried out one that the single
+ * operation had just refused (/accepted), or answered 2xx and left out a valid one (/skipped).
+ * Beside a bad item, a 2xx may have carried out the good one or not.
  */
 #include "machines/laws/law.h"
 #include "resources/batch.h"

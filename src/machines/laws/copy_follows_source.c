@@ -1,3 +1,7 @@
+/*
+ * A field under `embeds` must equal a fresh read of the instance that it was copied from. A copy
+ * that is null is not compared, nor one of an instance that is outside the entry's `while`.
+ */
 #include "machines/laws/law.h"
 #include "models/store/totals.h"
 #include "resources/description/derived.h"

@@ -1,3 +1,7 @@
+/*
+ * A copy starts with its source's fields, singletons and children, except those under `not_copied`.
+ * After that, a write to one must not show in the other.
+ */
 #include "machines/laws/kinds.h"
 #include "machines/laws/law.h"
 #include "util/json_edit.h"

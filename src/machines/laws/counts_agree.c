@@ -1,3 +1,7 @@
+/*
+ * A page's total, a header such as X-Total-Count, and GET LIST/count must each be the number of
+ * items in the list. Unlike the other laws of lists, it counts other people's items too.
+ */
 #include "machines/laws/list_queries.h"
 #include "machines/laws/list_survey.h"
 #include "openapi/jsonschema/validate.h"

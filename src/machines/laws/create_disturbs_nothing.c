@@ -1,3 +1,4 @@
+/* Creates are sent the id or the name of an earlier instance, which must stay as it was. */
 #include "machines/laws/law.h"
 #include "openapi/document/path.h"
 #include "openapi/document/wire.h"

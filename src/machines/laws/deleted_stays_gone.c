@@ -1,3 +1,7 @@
+/*
+ * Deleted instances are read, listed and patched, and new ones are made at their ids. Neither they
+ * nor what they owned may come back. One that is marked as deleted counts as gone.
+ */
 #include "machines/laws/law.h"
 #include "util/tombstone.h"
 

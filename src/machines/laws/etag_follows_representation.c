@@ -1,3 +1,8 @@
+/*
+ * Two reads in a row that have one tag, weak or strong, must not differ in a field. The write
+ * between them may be to any instance. A new tag without a change is no fault, nor is a time or a
+ * field that changes from read to read.
+ */
 #include "machines/laws/differences.h"
 #include "machines/laws/tags.h"
 #include "util/json_edit.h"

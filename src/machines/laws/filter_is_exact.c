@@ -1,3 +1,8 @@
+/*
+ * A filter must give each item that matches once, and none that does not or is deleted. Two filters
+ * must give the items that each gives alone. `_`, `%` and `.` are no wildcards unless the settings
+ * say so. A query that is refused is not judged.
+ */
 #include "machines/laws/list_data.h"
 #include "machines/laws/list_matching.h"
 #include "machines/laws/list_queries.h"

@@ -1,3 +1,7 @@
+/*
+ * Where HEAD is declared, it must have the status of a GET, for live and deleted instances, and the
+ * same Content-Type and ETag where both send them.
+ */
 #include "machines/laws/law.h"
 
 static const hpt_operation *head_of(const hpt_resource *resource)

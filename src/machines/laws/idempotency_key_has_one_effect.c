@@ -1,3 +1,9 @@
+/*
+ * A create or an action that declares a header with "idempoten" in its name is sent twice with one
+ * new key, in turn or at once. The repeat may be refused. It must not give another id, add a second
+ * instance to the list, or move a number or a list's length again. The same key with another body
+ * is not tried.
+ */
 #include "machines/laws/at_once.h"
 #include "machines/laws/differences.h"
 #include "machines/laws/law.h"

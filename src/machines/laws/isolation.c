@@ -1,4 +1,11 @@
-/* Which steps the other user takes. Their calls and checks are in the isolation_ files. */
+/*
+ * Which steps the other user takes. Their calls and checks are in the isolation_ files.
+ *
+ * The other user reads our instance, walks its list under optional parameters, and sends the GETs
+ * beneath and beside it. That user also writes to it, copies it, creates beneath it, reuses its
+ * idempotency key, and names it in a reference. What counts is whether anything of ours is shown or
+ * changed: the status of a refusal does not matter.
+ */
 #include "machines/laws/isolation_keys.h"
 #include "machines/laws/isolation_reads.h"
 #include "machines/laws/isolation_references.h"

@@ -1,4 +1,9 @@
-/* A JSON Patch is applied to the instance's last read, and the model is told what that comes to. */
+/*
+ * A JSON Patch is applied to the instance's last read, and the model is told what that comes to.
+ *
+ * It has up to three of add, replace, remove and a test that fails. A failed test must be refused,
+ * and a refused patch must change nothing. It is not modelled where reads lag or have an envelope.
+ */
 #include "util/json_patch.h"
 #include "machines/laws/law.h"
 #include "openapi/document/wire.h"

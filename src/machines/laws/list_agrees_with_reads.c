@@ -1,3 +1,8 @@
+/*
+ * A list is walked to its end, often in small pages. Of a link to the next page only the query is
+ * used. A wrong total counts only if a second walk sees the same total and items. If the end is not
+ * reached or the walks differ, a missing instance is no finding.
+ */
 #include "machines/laws/law.h"
 #include "openapi/jsonschema/validate.h"
 #include "resources/requests/paging.h"

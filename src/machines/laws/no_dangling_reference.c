@@ -1,3 +1,8 @@
+/*
+ * Reads an instance, and then what it names. With an `integrity` of `always`, any reference to
+ * nothing is a finding; with `on_write`, only one that a write stored. A reference may outlive an
+ * instance that can be restored, or if the document says that it does.
+ */
 #include "machines/laws/law.h"
 #include "resources/description/derived.h"
 #include "resources/description/inputs.h"

@@ -1,3 +1,7 @@
+/*
+ * A 304 is wrong if a plain read has another tag, or finds nothing. A 200 for the current tag is no
+ * fault, nor is a 304 within the resource's lag.
+ */
 #include "machines/laws/tags.h"
 
 #define ID "not-modified-is-true"

@@ -1,3 +1,4 @@
+/* A child is read, patched and deleted through another parent, which must have no success. */
 #include "machines/laws/law.h"
 #include "resources/requests/address.h"
 #include "util/tombstone.h"

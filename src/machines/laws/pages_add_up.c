@@ -1,3 +1,4 @@
+/* Small pages must not lose, repeat or misplace an item, under any filter and sort. */
 #include "machines/laws/list_data.h"
 #include "machines/laws/list_queries.h"
 #include "machines/laws/list_survey.h"

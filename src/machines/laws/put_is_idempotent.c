@@ -1,3 +1,7 @@
+/*
+ * A PUT is sent twice, with a read after each. The second must not change a field that was sent.
+ * Fields that the server keeps, such as a version, may change.
+ */
 #include "machines/laws/differences.h"
 #include "machines/laws/law.h"
 

@@ -1,6 +1,9 @@
 /*
  * The model has under this law, by label and field: "base", the amount that the last read showed,
  * and "raced", what each adjustment that was accepted in a race since then should have added.
+ *
+ * A read fails if it has some of those adjustments and lacks others. With `stops_at_zero`, a race
+ * that could have gone below zero is not judged.
  */
 #include "engine/choices/choices.h"
 #include "machines/laws/law.h"

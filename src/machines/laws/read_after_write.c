@@ -1,3 +1,7 @@
+/*
+ * Writes are sent empty, long, non-ASCII and boundary values, and text that looks like a number. A
+ * read must show each of them, as models/store/compare.h compares them.
+ */
 #include "machines/laws/law.h"
 #include "models/store/changes.h"
 

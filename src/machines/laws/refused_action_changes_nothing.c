@@ -1,3 +1,9 @@
+/*
+ * Reads an instance and a few of its relatives, sends an action, and reads them again if it is
+ * refused. Every field counts, except times, revisions, records of the attempt and what changes by
+ * itself. A change must show again in further runs. Nothing is judged after a 402 or a 429, or in a
+ * resource that has lag or tasks.
+ */
 #include "machines/laws/law.h"
 #include "resources/description/inputs.h"
 #include "resources/relatives.h"

@@ -1,3 +1,7 @@
+/*
+ * Writes are sent one invalid field among valid ones, a reference to nothing, or a text that
+ * another instance has. If they are refused, none of their fields may have been stored.
+ */
 #include "machines/laws/law.h"
 #include "resources/description/inputs.h"
 #include "resources/ownership/foreign_ids.h"

@@ -1,3 +1,4 @@
+/* A search that has been seen to ignore letter case must find the same items in every case. */
 #include "machines/laws/list_data.h"
 #include "machines/laws/list_matching.h"
 #include "machines/laws/list_queries.h"

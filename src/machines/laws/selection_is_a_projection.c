@@ -1,3 +1,6 @@
+/*
+ * A selection must give the same items in the same order, and the same value in each chosen field.
+ */
 #include "machines/laws/kinds.h"
 #include "machines/laws/list_queries.h"
 #include "machines/laws/list_survey.h"

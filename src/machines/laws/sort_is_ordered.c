@@ -1,3 +1,8 @@
+/*
+ * A sort must give the same items, in the order of its field. Not judged are the place of nulls and
+ * of pinned items, and the order of a search's results. An enumeration's values may be ranks, so
+ * their order must only reverse.
+ */
 #include "machines/laws/list_data.h"
 #include "machines/laws/list_matching.h"
 #include "machines/laws/list_queries.h"

@@ -1,3 +1,7 @@
+/*
+ * An update, a delete or an action with an earlier tag must have no effect, whatever its status.
+ * Two updates with one tag must not both be carried out, also in a race.
+ */
 #include "machines/laws/differences.h"
 #include "machines/laws/tags.h"
 #include "resources/requests/preconditions.h"

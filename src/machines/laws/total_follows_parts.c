@@ -1,3 +1,8 @@
+/*
+ * Reads each part of an instance, and adds them up as its `totals` say. A part that fits neither
+ * `when` nor `unless` may be in a count or not, and a sum that has one is not judged. Each fraction
+ * may be rounded to cents.
+ */
 #include "machines/laws/law.h"
 #include "models/store/totals.h"
 #include "resources/description/derived.h"

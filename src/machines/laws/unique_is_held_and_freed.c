@@ -1,3 +1,8 @@
+/*
+ * Held: writes are sent the texts of other instances, and reads must not then show two under one
+ * parent with the same values. Freed: a write is sent a value that a deleted or renamed instance
+ * had, and must not be refused for it.
+ */
 #include "machines/laws/law.h"
 #include "models/store/changes.h"
 #include "resources/description/derived.h"

@@ -1,4 +1,9 @@
-/* Which fields of a part are copies of its whole's. The whole is changed, and the part read again.
+/*
+ * Which fields of a part are copies of its whole's. The whole is changed, and the part read again.
+ *
+ * A copy that follows is checked from then on. So is one that stays, if it has the whole's id or is
+ * described as current. One that is named or described as a snapshot is accepted, and any other
+ * raises the question `snapshot`.
  */
 #include "machines/learn/dependencies.h"
 #include "machines/learn/lag.h"

@@ -1,4 +1,10 @@
-/* How far a service keeps a reference sound: against an id that nothing has, and against a delete.
+/*
+ * How far a service keeps a reference sound: against an id that nothing has, and against a delete.
+ *
+ * It is `always` if the delete is refused, takes the part with it or clears the field, and also if
+ * an unknown id is refused and an update can change the reference. It is `on_write` if an unknown
+ * id is refused and the reference is fixed at creation. Any other reference that is left pointing
+ * at nothing raises the question `dangling`.
  */
 #include "machines/learn/dependencies.h"
 #include "machines/learn/lag.h"

@@ -1,4 +1,8 @@
-/* How long a write takes to show. */
+/*
+ * How long a write takes to show.
+ *
+ * The resource's `lag` becomes twice the wait that was seen, and at least a second more.
+ */
 #ifndef HPT_MACHINES_LEARN_LAG_H
 #define HPT_MACHINES_LEARN_LAG_H
 

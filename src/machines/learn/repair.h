@@ -1,4 +1,10 @@
-/* From a request that is refused to one that is accepted, by what each refusal says. */
+/*
+ * From a request that is refused to one that is accepted, by what each refusal says.
+ *
+ * It changes the input that the refusal names. It tries the values and formats that the refusal
+ * offers, the document's examples, the id of a new instance of another resource, and values from
+ * the service's lists.
+ */
 #ifndef HPT_MACHINES_LEARN_REPAIR_H
 #define HPT_MACHINES_LEARN_REPAIR_H
 

@@ -1,4 +1,9 @@
-/* Leading an instance to the state that an operation needs. */
+/*
+ * Leading an instance to the state that an operation needs.
+ *
+ * A refused operation is tried again after each action, each create of a child, and each update of
+ * a state or a flag.
+ */
 #ifndef HPT_MACHINES_LEARN_STATES_H
 #define HPT_MACHINES_LEARN_STATES_H
 

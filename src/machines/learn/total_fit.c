@@ -1,3 +1,7 @@
+/*
+ * A number that rose with each part is a total if anything made it fall, or if its name claims no
+ * more than a count. Any other raises the question `cumulative`.
+ */
 #include "machines/learn/total_fit.h"
 
 #include "machines/learn/proposals.h"
