@@ -85,7 +85,7 @@ TEST(a_search_that_is_too_large_is_inconclusive)
     for (int i = 0; i < HPT_MAX_RACERS; i++)
         json_array_append_new(history, json_pack("[i, i, s, i]", 0, 1, "w", i));
     hpt_orders orders = search(history);
-    assert_contains(orders.unsure, "too many orders");
+    assert_contains(orders.unsure, "too many possible orders");
     hpt_orders_clear(&orders);
 }
 

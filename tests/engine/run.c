@@ -85,7 +85,7 @@ static const struct {
     const char *check, *message;
 } lags[] = {
     {SECOND, NULL, NULL},
-    {SECOND + SECOND / 2, "timeout", "Right only after 2 s; the deadline is 1 s"},
+    {SECOND + SECOND / 2, "timeout", "It became right only after 2 s; the deadline is 1 s"},
     {60 * SECOND, "model", "Still wrong after 2 s"},
 };
 
@@ -192,7 +192,7 @@ TEST(too_many_worlds_are_inconclusive_and_no_failure)
         counters_play(session, "[" CREATE ", " ADD(1) "," ADD(2) "," ADD(3) "," ADD(4) "," ADD(
                                    5) "," ADD(6) "," ADD(7) "]");
     ck_assert_ptr_null(run->failure);
-    assert_contains(run->undecided, "more than 64 possible worlds");
+    assert_contains(run->undecided, "more than 64 states");
 }
 
 static hpt_verdict at_most_two(json_t *model, HPT_UNUSED const hpt_step *step,

@@ -22,7 +22,7 @@ def test_a_pause_between_requests_is_cut_short_and_is_no_finding(tmp_path, path,
                          *options, timeout=LONGEST)
     assert len(server.paths) == 1 and not result.findings
     assert f"--max-time ended the wait for {awaited}" in result.stdout
-    assert "Shrinking may add 30 s" in result.stderr
+    assert "Shrinking any findings may add 30 s" in result.stderr
 
 
 def test_waiting_for_the_stack_takes_none_of_the_time():

@@ -90,7 +90,7 @@ TEST(a_property_that_discards_nearly_everything_is_no_pass)
     hpt_machine picky = {"picky", HPT_PROPERTY(draw_by_filtering, is_small)};
     g_autofree char *text = hpt_test(&picky, (hpt_test_options){.runs = 50});
     assert_contains(text, "UNTESTED  picky: nearly every draw was discarded");
-    assert_contains(text, "draws were discarded; build the values");
+    assert_contains(text, "values were discarded; build the values");
 }
 
 static hpt_verdict agree(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *step,

@@ -160,8 +160,8 @@ void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count
     for (size_t i = 0; i < count; i++)
         if (hpt_rulebook_is_starved(books[i]))
             hpt_session_warn(session,
-                             "%s: %zu of %zu draws were discarded; build the values that "
-                             "it needs instead of filtering for them",
+                             "%s: %zu of %zu generated values were discarded; build the values "
+                             "that it needs instead of filtering for them",
                              books[i]->machine->name, books[i]->discards,
                              books[i]->discards + books[i]->draws);
 }

@@ -97,8 +97,9 @@ static bool dismiss_as_passing(hpt_session *session, const hpt_finding *finding)
     if (!failure->sequence->book->machine->stateless || finding->reproduced ||
         finding->attempts < HPT_RATE_SAMPLE || !hpt_failure_is(failure, HPT_CHECK_SERVER_ERROR))
         return false;
-    hpt_session_warn(session, "%s; it then worked %u times",
-                     hpt_json_text(failure->divergence, "/message"), finding->attempts);
+    hpt_session_warn(
+        session, "%s; the same request then worked %u times, so this is not reported as a finding",
+        hpt_json_text(failure->divergence, "/message"), finding->attempts);
     hpt_results_release(session->results, hpt_failure_signature(failure));
     return true;
 }

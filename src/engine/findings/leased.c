@@ -24,8 +24,8 @@ static bool confirm_fresh(hpt_shrinker *shrinker)
     finding->reproduced += has_failed;
     if (!attempts)
         hpt_session_warn(shrinker->session,
-                         "%s was seen on a shared instance, and there was no %s left to confirm it "
-                         "on a new one",
+                         "%s was seen on an instance that several runs share, and there was no %s "
+                         "left to confirm it on a new one",
                          hpt_failure_signature(finding->failure),
                          hpt_shrinking_has_ended(shrinker->session) ? "time" : "creation");
     return has_failed || !attempts;

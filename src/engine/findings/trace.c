@@ -83,6 +83,9 @@ static bool check_trace(const json_t *trace, GError **error)
             error, "\"format\" is %" JSON_INTEGER_FORMAT ", and this version reads format %d%s",
             json_integer_value(format), HPT_TRACE_FORMAT,
             json_integer_value(format) > HPT_TRACE_FORMAT ? "; use a newer hippothesis" : "");
+    if (json_is_object(trace) && !json_object_get(trace, "machine") &&
+        !json_object_get(trace, "steps"))
+        return hpt_refuse(error, "this is not a trace; a run saves its traces in OUT/traces");
     if (!hpt_json_check_keys(trace, trace_fields, error))
         return false;
 

@@ -20,6 +20,6 @@ unsigned hpt_budget_spent(hpt_session *session, hpt_phase phase);
 unsigned hpt_budget_left(hpt_session *session, hpt_phase phase);
 
 /* Why a rule did not run. */
-#define HPT_OVER_BUDGET "--max-creates left no creation for it"
+#define HPT_OVER_BUDGET "it needs a billed resource, and --max-creates is used up"
 
 #endif

@@ -20,7 +20,7 @@ static bool first_visit(search *self, guint32 done, json_t *model)
         return false;
     json_array_append(models, model);
     if (++self->states > HPT_MAX_ORDER_STATES)
-        self->result.unsure = "a race had too many orders to search";
+        self->result.unsure = "the steps of a race had too many possible orders to check";
     return true;
 }
 

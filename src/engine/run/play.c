@@ -41,7 +41,9 @@ static hpt_verdict attempt(hpt_run *run, hpt_target *target, const hpt_step *ste
     bool reads = step->rule->reads || step->rule->probe;
     for (unsigned i = uncertain; !reads && i < target->uncertain; i++)
         if (!hpt_worlds_split(run->worlds, step))
-            return hpt_inconclusive("more than %d possible worlds", HPT_MAX_WORLDS);
+            return hpt_inconclusive("so many writes had no clear outcome that the service could be "
+                                    "in more than %d states",
+                                    HPT_MAX_WORLDS);
     if (!*seen && target->uncertain > uncertain)
         return hpt_pass();
     if (!*seen)
@@ -60,8 +62,8 @@ static hpt_verdict overdue(hpt_verdict stale, hpt_verdict after, const hpt_targe
     hpt_verdict_clear(&after);
     g_autoptr(GString) ending = g_string_new(NULL);
     g_string_printf(ending, ". %s after %.3g s; the deadline is %.3g s.",
-                    lost ? "Still wrong" : "Right only", (double)wait->waited / G_USEC_PER_SEC,
-                    (double)deadline / G_USEC_PER_SEC);
+                    lost ? "Still wrong" : "It became right only",
+                    (double)wait->waited / G_USEC_PER_SEC, (double)deadline / G_USEC_PER_SEC);
     const char *setting = hpt_json_text(stale.detail, "/setting");
     if (target->tally)
         g_string_append_printf(ending, " If this service is eventually consistent, set %s%s.",
@@ -106,7 +108,9 @@ void hpt_run_fail(hpt_run *run, hpt_target *target, const hpt_rule *rule,
                   const hpt_verdict *verdict)
 {
     if (run->scope.in_flight && !target->gave_up) {
-        hpt_run_abandon(run, "a divergence followed a write that had timed out");
+        hpt_run_abandon(
+            run,
+            "a response was unexpected, but an earlier write had timed out and may explain it");
         return;
     }
     run->over = true;

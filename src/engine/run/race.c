@@ -80,8 +80,9 @@ static void judge(hpt_run *run, race *self)
 {
     hpt_orders orders = hpt_orders_search(run->worlds, self->racers, self->count);
     if (orders.unsure || json_array_size(orders.worlds) > HPT_MAX_WORLDS) {
-        hpt_run_abandon(run,
-                        orders.unsure ? orders.unsure : "a race left too many possible worlds");
+        hpt_run_abandon(
+            run, orders.unsure ? orders.unsure
+                               : "after a race, the service could be in too many states to check");
     } else if (json_array_size(orders.worlds)) {
         json_array_clear(run->worlds);
         json_array_extend(run->worlds, orders.worlds);
@@ -89,7 +90,8 @@ static void judge(hpt_run *run, race *self)
         hpt_verdict *nearest = &orders.nearest;
         if (nearest->check == HPT_CHECK_MODEL)
             json_object_set_new(nearest->detail, "message",
-                                json_sprintf("no order of the racing steps explains them all: %s",
+                                json_sprintf("these steps were sent at the same time, and no order "
+                                             "of them explains the responses: %s",
                                              HPT_MESSAGE(nearest)));
         hpt_run_fail(run, &self->targets[orders.culprit], self->racers[orders.culprit].step.rule,
                      nearest);

@@ -55,7 +55,7 @@ def test_a_small_budget_holds_and_names_what_it_left_out(budget):
     with hpt.sandbox() as env:
         result = hpt.run("campaign", "--max-creates", budget, *SHORT, env=env)
         assert page(env, "creations")["indexes"] <= budget
-    assert not result.findings and "--max-creates left no creation for it" in result.stdout
+    assert not result.findings and "--max-creates is used up" in result.stdout
 
 
 @pytest.mark.parametrize("command", ["campaign", "learn"])

@@ -13,7 +13,7 @@ from relay import page, relayed
 COMMANDS = ["stateless", "audit"]
 CREATES = "^create_(store_|legacy_)?index$"
 SIZED = "^(create_index|create_legacy_index|modify_index)$"
-OVER_BUDGET = "--max-creates left no creation for it"
+OVER_BUDGET = "it needs a billed resource, and --max-creates is used up"
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -97,7 +97,7 @@ def test_a_failure_that_needs_a_used_index_is_a_warning():
         result = hpt.run("stateless", "--include", "^save_profile$", "--examples", 2, env=env)
         assert page(env, "leftovers") == []
     assert (result.status, result.report["shrink_creations"]) == (0, 1)
-    assert "did not show on a fresh one" in result.report["warnings"][0]["message"]
+    assert "did not happen on a new one" in result.report["warnings"][0]["message"]
 
 
 def test_a_finding_on_a_shared_index_shrinks_on_one_fresh_index_and_stands_alone():
