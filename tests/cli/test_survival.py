@@ -103,7 +103,7 @@ def test_a_server_that_dies_ends_the_run_with_a_report(against):
         result = against(server, "fine die fine/again")
     [finding] = result.findings
     assert result.status == 1 and (finding["check"], finding["operation"]) == ("crash", "GET /die")
-    assert result.traces[0].exists() and "went away" in result.stdout
+    assert result.traces[0].exists() and "may have crashed" in result.stdout
 
 
 def test_a_stack_that_dies_in_mid_campaign_leaves_the_steps_that_came_before(tmp_path, impatient):

@@ -15,7 +15,7 @@ static const struct {
     {"POST /a", "['drop']", 4, 0, 4, 0, "got no usable response"},
     {"GET /a", "['timeout']", 2, 0, 0, 0, "got no usable response: timeout"},
     {"POST /a", "[429, 429, 201]", 3, 201},
-    {"POST /a", "[429]", 21, 0, 0, 0, "goes on answering 429"},
+    {"POST /a", "[429]", 21, 0, 0, 0, "still answered 429"},
     {"GET /a", "[[429, {}, {'retry-after': '86400'}]]", 1, 0, 0, 0, "a pause of 86400 s"},
     {"GET /a", "['refused']", 1, 0, 0, 0, "cannot be reached at " SCRIPT_URL},
     {"GET /a", "[[302, {}, {'location': 'http://elsewhere.invalid/'}]]", 1, 302},

@@ -29,8 +29,8 @@ static void learn(hpt_target *target, const hpt_call *call, int status)
     if (status != 404 && status != 405)
         g_atomic_int_set(&route->proven, true);
     else if (!g_atomic_int_get(&route->proven) && hpt_route_is_guess(route))
-        hpt_target_doubt(target, "%s is %s, and has only ever answered %d", route->live.label,
-                         hpt_route_evidence(route), status);
+        hpt_target_doubt(target, "the route %s is %s in the catalog, and has only ever answered %d",
+                         route->live.label, hpt_route_evidence(route), status);
 
     if (!hpt_service_is_api(service) || call->credential || target->as_other_user)
         return;
@@ -174,18 +174,18 @@ json_t *hpt_client_call(hpt_target *target, const hpt_call *call)
     json_auto_t *ours = hpt_route_response(call->route, theirs, &stray);
     const char *label = call->route->live.label;
     if (stray && !target->cleaning_up)
-        hpt_give_up(
-            target,
-            hpt_as(HPT_CHECK_SCHEMA,
-                   hpt_expect("/body", json_string("one shape"), hpt_response_summary(theirs),
-                              "%s has %s elsewhere than its earlier answers or the settings", label,
-                              stray)));
+        hpt_give_up(target,
+                    hpt_as(HPT_CHECK_SCHEMA, hpt_expect("/body", json_string("one shape"),
+                                                        hpt_response_summary(theirs),
+                                                        "%s returned %s in another place than its "
+                                                        "earlier responses or the settings have it",
+                                                        label, stray)));
     if (stray || !hpt_form_was_misunderstood(call, &form, ours))
         return json_incref(ours);
     if (can_be_repeated(call))
         return hpt_client_call(target, call);
-    hpt_give_up(target, hpt_inconclusive("%s passed over fields that it spells in another way; "
-                                         "they are respelled from now on",
+    hpt_give_up(target, hpt_inconclusive("%s ignored fields that it spells differently; they are "
+                                         "sent in its spelling from now on",
                                          label));
     return json_incref(ours);
 }

@@ -46,7 +46,9 @@ static bool add_header(hpt_service *service, GPtrArray *headers, const char *nam
                        const char *value, GError **error)
 {
     if (!*name || name[strspn(name, HPT_ALPHANUMERIC "-_.")] || !*value || !hpt_is_one_line(value))
-        return hpt_refuse(error, "a header must be 'Name: value', on one line");
+        return hpt_refuse(error,
+                          "a header must be 'Name: value', on one line, as in -H 'Authorization: "
+                          "Bearer TOKEN'; if the value is a variable, check that it is set");
     if (hpt_text_matches(HPT_PUBLIC_HEADER_PATTERN, name)) {
         g_ptr_array_add(headers, hpt_auth_part_new(HPT_IN_HEADER, name, value, NULL));
         return true;

@@ -100,7 +100,7 @@ bool hpt_other_user_resends(hpt_target *target, const hpt_route *route, int stat
         hpt_give_up(target,
                     target->cleaning_up ? hpt_skip("%s", reason) : hpt_inconclusive("%s", reason));
     } else if (!g_atomic_int_get(&other->is_known)) {
-        hpt_give_up(target, hpt_skip("the other user has only ever been answered 401"));
+        hpt_give_up(target, hpt_skip("every request of the other user has been answered 401"));
     }
     return false;
 }

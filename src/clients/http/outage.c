@@ -24,7 +24,8 @@ void hpt_outage_give_up(hpt_target *target, hpt_service *service, const hpt_repl
     }
     hpt_session_stop(service->client->session);
     hpt_give_up(target, hpt_as(HPT_CHECK_CRASH,
-                               hpt_fail(NULL, "%s went away: %s", service->name, outcome)));
+                               hpt_fail(NULL, "%s stopped answering, and may have crashed: %s",
+                                        service->name, outcome)));
 }
 
 /* False if the service has been waited for long enough, or the target has given up. */

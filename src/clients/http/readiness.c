@@ -32,7 +32,10 @@ char *hpt_service_fetch(const char *url, void *data, GError **error)
     if (reply.fault)
         g_set_error(error, HPT_ERROR, HPT_ERROR_UNREACHABLE, "%s: %s", url, reply.cause);
     else if (reply.status != 200)
-        hpt_refuse(error, "%s answered %d", url, reply.status);
+        hpt_refuse(error,
+                   "%s answered %d, and not with a document; check that this is the URL of the "
+                   "OpenAPI JSON or YAML",
+                   url, reply.status);
     return reply.status == 200 ? g_string_free(g_steal_pointer(&reply.body), FALSE) : NULL;
 }
 

@@ -114,21 +114,25 @@ static bool retry_after_outage(attempts *self)
         g_atomic_int_add(&self->call->route->outages, 1) + 1 >= OUTAGES_TO_BLAME) {
         hpt_session_stop(session);
         return give_up(
-            self, hpt_as(HPT_CHECK_CRASH,
-                         hpt_fail(NULL, "%s went away for a while each time that it was sent %s",
-                                  self->service->name, self->label)));
+            self, hpt_as(HPT_CHECK_CRASH, hpt_fail(NULL,
+                                                   "%s stopped answering for a while each time "
+                                                   "that it was sent %s, which may crash it",
+                                                   self->service->name, self->label)));
     }
     if (!self->outages++) {
-        hpt_session_warn(session, "%s was away for a while, and the run waited for it",
+        hpt_session_warn(session,
+                         "%s stopped answering for a while, and the run waited for it to come back",
                          self->service->name);
         g_rec_mutex_lock(&self->service->outage);
     }
     self->was_sent = false;
     /* A delete that takes the service down is left as a leak. */
     if (self->target->cleaning_up && self->outages >= OUTAGES_TO_BLAME)
-        return give_up(self, hpt_skip("%s goes away each time", self->service->name));
+        return give_up(
+            self, hpt_skip("%s stops answering each time that this is sent", self->service->name));
     return self->outages <= MOST_OUTAGES ||
-           give_up(self, hpt_inconclusive("%s keeps going away", self->service->name));
+           give_up(self,
+                   hpt_inconclusive("%s stops answering again and again", self->service->name));
 }
 
 static bool retry_unreachable(attempts *self)
@@ -224,9 +228,9 @@ static bool retry_throttle(attempts *self, const hpt_reply *reply)
         hpt_exchange_wait(self->service, reply, self->target))
         return true;
     const char *down = hpt_service_down(self->service);
-    return give_up(self,
-                   down ? hpt_skip("%s", down)
-                        : hpt_inconclusive("%s goes on answering %d", self->label, reply->status));
+    return give_up(self, down ? hpt_skip("%s", down)
+                              : hpt_inconclusive("%s still answered %d after several retries",
+                                                 self->label, reply->status));
 }
 
 /* Stops the session if a refusal or a redirect means that the credential has stopped working. */
@@ -304,13 +308,13 @@ static void conclude(const attempts *self, const hpt_wire *wire)
     if (hpt_is_2xx(self->reply.status) && !self->target->as_other_user)
         hpt_witness_note(self->call, wire);
     if (self->first_5xx)
-        hpt_session_warn(session, "%s answered %d, and not when it was sent again", self->label,
+        hpt_session_warn(session, "%s answered %d, but not when it was sent again", self->label,
                          self->first_5xx);
     else if (self->pauses)
         hpt_session_warn(session, "%s asked for a pause (Retry-After), and the run waited",
                          self->label);
     if (self->timeouts || self->drops)
-        hpt_session_warn(session, "%s %s, and not when it was sent again", self->label,
+        hpt_session_warn(session, "%s %s, but not when it was sent again", self->label,
                          self->timeouts ? "timed out" : "lost its connection");
 }
 

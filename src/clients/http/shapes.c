@@ -153,10 +153,11 @@ void hpt_shapes_tell(hpt_client *client)
 {
     static const char *const topics[][2] = {
         {"path", "has routes elsewhere, which were rebound (`hello` lists them)"},
-        {"response", "gives answers in another shape, which were translated"},
-        {"request", "takes requests in another shape, which were respelled"},
-        {"request_words", "takes other words in requests, which were respelled"},
-        {"statuses", "succeeds with other statuses, which were accepted"},
+        {"response", "gives responses in another shape than the catalog's, which were translated"},
+        {"request", "takes requests in another shape than the catalog's, which were translated"},
+        {"request_words",
+         "takes other enum values in requests than the catalog's, which were translated"},
+        {"statuses", "succeeds with other statuses than the catalog's, which were accepted"},
     };
     for (guint i = 0; !hpt_client_api(client) && i < client->services->len; i++) {
         hpt_service *service = client->services->pdata[i];
@@ -172,8 +173,11 @@ void hpt_shapes_tell(hpt_client *client)
                 json_array_append_new(examples, example_of(id, learned, topics[t][0]));
             tell(service, topics[t][1], examples);
         }
-        tell_of_words(service, "answers in other words, which were translated", words);
-        tell_of_words(service, "answers in words that could only be guessed at; set `words`",
+        tell_of_words(service,
+                      "returns other enum values than the catalog's, which were translated", words);
+        tell_of_words(service,
+                      "returns enum values whose meaning could only be guessed; set `words` for it "
+                      "in the settings",
                       guesses);
     }
 }

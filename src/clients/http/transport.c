@@ -248,6 +248,16 @@ static json_t *cookies_of(CURL *curl)
     return cookies;
 }
 
+/* TLS libraries word these for those who know them. */
+static const char *advice_for(CURLcode code)
+{
+    if (code == CURLE_SSL_CONNECT_ERROR)
+        return "; if the server does not use TLS, the URL must start with http://";
+    if (code == CURLE_PEER_FAILED_VERIFICATION)
+        return "; to trust a private certificate, give it or its authority with --cacert";
+    return "";
+}
+
 static void perform(CURL *curl, const hpt_packet *packet, hpt_reply *reply)
 {
     char cause[CURL_ERROR_SIZE] = "";
@@ -285,7 +295,8 @@ static void perform(CURL *curl, const hpt_packet *packet, hpt_reply *reply)
         reply->fault = HPT_FAULT_DROPPED;
         reply->cause = g_strdup("the connection was closed with no response");
     } else if (code != CURLE_OK) {
-        reply->cause = g_utf8_make_valid(*cause ? cause : curl_easy_strerror(code), -1);
+        g_autofree char *said = g_utf8_make_valid(*cause ? cause : curl_easy_strerror(code), -1);
+        reply->cause = g_strconcat(said, advice_for(code), NULL);
         reply->fault = !reply->sent                       ? HPT_FAULT_UNREACHABLE
                        : code == CURLE_OPERATION_TIMEDOUT ? HPT_FAULT_TIMEOUT
                                                           : HPT_FAULT_DROPPED;

@@ -153,8 +153,8 @@ bool hpt_user_is_overridden(const hpt_user *user)
 char *hpt_user_advice(hpt_user *user)
 {
     if (hpt_user_has_sessions(user))
-        return g_strdup("the cookies of the login do not let it in; check auth.login's password, "
-                        "or set its token_at if it gives a token");
+        return g_strdup("the service does not accept the cookies that the login set; check "
+                        "auth.login's password, or set its token_at if it gives a token");
     HPT_LOCKED(user);
     token_place place = place_of(user, NULL);
     g_autofree char *prefix = prefix_at(user, &place);

@@ -16,7 +16,7 @@ char *hpt_variables_expand(hpt_client *client, const char *text, bool is_secret,
         g_autofree char *name = g_match_info_fetch(match, 1), *shown = g_strconcat("$", name, NULL);
         const char *value = *name == '$' ? "$" : hpt_settings_variable(&client->settings, name);
         if (!value) {
-            hpt_refuse(error, "the settings name %s, which is not set", shown);
+            hpt_refuse(error, "the settings use the variable %s, which is not set", shown);
             return NULL;
         }
         if (is_secret)

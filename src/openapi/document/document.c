@@ -134,7 +134,8 @@ static bool read_dialect(const json_t *root, hpt_dialect *dialect, GError **erro
 {
     const json_t *version = json_object_get(root, "openapi");
     if (!version && !(version = json_object_get(root, "swagger")))
-        return hpt_refuse(error, "not an OpenAPI document: it has no `openapi` or `swagger` field");
+        return hpt_refuse(error, "not an OpenAPI document: it has no `openapi` or `swagger` field; "
+                                 "give the JSON or YAML itself, not the page that shows it");
     /* Unquoted in YAML, 2.0 is a number. */
     g_autofree char *text = hpt_json_dump(version);
     const char *digits = text + json_is_string(version);

@@ -111,6 +111,6 @@ hpt_document *hpt_routes_parse(const char *text, const char *path, GError **erro
     hpt_document *document = hpt_document_new(root, path, error);
     json_array_foreach (vague, i, row)
         hpt_sources_warn(document->sources, json_string_value(row),
-                         "a wildcard names no one route; passed over");
+                         "a row with a wildcard names no single route, and is ignored");
     return document;
 }

@@ -96,7 +96,7 @@ static hpt_members read_members(compiler *c, hpt_place place)
     json_object_foreach ((json_t *)place.value, key, value)
         if (json_is_string(value) && g_str_equal(key, "$ref"))
             hpt_sources_warn(c->sources, place.name,
-                             "$ref stands where names are expected; ignored");
+                             "a $ref stands where property names are expected, and is ignored");
         else if (!json_is_array(value))
             members.at[members.count++] =
                 (hpt_member){key, NULL, node_at(c, hpt_place_member(c->sources, place, key))};

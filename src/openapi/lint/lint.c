@@ -26,7 +26,7 @@ static void lint_operation(hpt_linter *linter, const hpt_operation *route)
 {
     if (linter->subject->routes && !route)
         hpt_linter_say(linter, (hpt_diagnostic){"route-unmounted"},
-                       "it is declared, and the route table does not have it");
+                       "the document declares it, but the route table does not have it");
     /* What a broken reference leads to is unknown, so nothing can be said to be missing. */
     if (linter->operation->broken) {
         hpt_linter_say(linter, (hpt_diagnostic){"broken-reference"}, "%s", linter->operation->skip);
@@ -90,7 +90,7 @@ static void lint_routes(hpt_linter *linter, GHashTable *mounted, GHashTable *dec
             continue;
         hpt_linter_count(linter, "handlers", false);
         hpt_linter_say(linter, (hpt_diagnostic){"route-undeclared"},
-                       "it is mounted, and the document does not declare it");
+                       "the route table has it, but the document does not declare it");
     }
 }
 
