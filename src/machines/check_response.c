@@ -49,8 +49,9 @@ static hpt_verdict check_syntax(const hpt_operation *operation, const json_t *re
     if (!error)
         return hpt_pass();
     if (error->code == HPT_ERROR_UNREPRESENTABLE)
-        return hpt_warn("%s: a body was not checked, since we cannot hold it: %s", operation->label,
-                        error->message);
+        return hpt_warn("%s: a body was not checked, since its JSON is beyond what this program "
+                        "can represent: %s",
+                        operation->label, error->message);
     return hpt_expect("/text", json_string(content_type(response)), hpt_response_summary(response),
                       "the body is not valid for its content type: %s", error->message);
 }
@@ -121,8 +122,8 @@ static hpt_verdict check_schema(const hpt_operation *operation, const hpt_schema
         if (json_object_get(paths, path))
             continue;
         json_object_set_new(paths, path, json_true());
-        hpt_verdict verdict =
-            hpt_fail(path, "the body breaks its schema: %s", hpt_json_text(violation, "/message"));
+        hpt_verdict verdict = hpt_fail(path, "the response breaks its schema: %s",
+                                       hpt_json_text(violation, "/message"));
         json_object_set(verdict.detail, "expected", json_object_get(violation, "reason"));
         json_object_set(verdict.detail, "observed", hpt_json_at(body, pointer));
         json_array_append_new(faults, verdict.detail);
@@ -294,7 +295,7 @@ static hpt_verdict check_status(const hpt_operation *operation, int status)
     if (hpt_is_2xx(status) && successes->len && (!declared || *declared->status != '2'))
         return hpt_as(HPT_CHECK_DECLARATION,
                       hpt_expect("/status", json_string(successes->str), json_integer(status),
-                                 "it answered %d, and its document says %s", status,
+                                 "it answered %d, but its document says %s", status,
                                  successes->str));
     /* Nearly every document takes the refusal of bad input for granted. */
     if (!declared && operation->response_count && status != 400 && status != 422)

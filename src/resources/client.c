@@ -78,7 +78,8 @@ static json_t *given_value(hpt_target *target, const hpt_resource_request *reque
         return json_string(hpt_preset_required(target, preset));
     if (json_is_null(value))
         return hpt_give_up(target,
-                           hpt_skip("nothing creates {%s}; set resources: %s: given: %s",
+                           hpt_skip("no operation creates a value for {%s}; give one in the "
+                                    "setting resources.%s.given.%s",
                                     path_parameter, request->part->resource->name, path_parameter));
     return hpt_scope_outbound(target->scope, value);
 }
@@ -224,7 +225,7 @@ static char *danger_of(sending *self)
     hpt_target *target = self->target;
     const hpt_part *part = self->request->part;
     if (self->referents->len && refers_by_shared_value(self))
-        return g_strdup("it names an instance by a value that may be somebody else's too");
+        return g_strdup("it finds its instance by a value that somebody else's may have too");
     g_autofree char *name =
         hpt_foreign_id(part, self->call.arguments, target->scope->of_instances, is_own_id, self);
     if (name)
@@ -233,12 +234,12 @@ static char *danger_of(sending *self)
     for (guint i = 0; is_ours && i < self->referents->len; i++)
         is_ours = hpt_may_write(target, self->referents->pdata[i]);
     if (!is_ours)
-        return g_strdup("it names an instance that is deleted or not shown to be ours, and the id "
-                        "may be somebody else's");
+        return g_strdup("it uses the id of an instance that is deleted or that the run may not "
+                        "have made, and that id may be somebody else's");
     if (target->racing && part->role == HPT_ROLE_DELETE && self->holding &&
         !part->resource->singleton && !hpt_may_delete_in_race(target, self->holding))
-        return g_strdup("in a race, the id that it frees could go to somebody else before another "
-                        "step writes to it");
+        return g_strdup("it is in a race, and the id that it frees could go to somebody else "
+                        "before another step writes to it");
     return NULL;
 }
 

@@ -156,7 +156,7 @@ static char *danger_of(const attempt *self)
     hpt_sight sight = hpt_look(self->target, entry, &item);
     return sight == HPT_SIGHT_ABSENT || sight == HPT_SIGHT_OURS
                ? NULL
-               : g_strdup("its id was not shown to be free");
+               : g_strdup("the id that it would create may already be in use");
 }
 
 static bool is_invalid(const attempt *self)

@@ -88,9 +88,9 @@ static void report_leak(hpt_target *target, const hpt_route *route, json_t *name
 {
     json_auto_t *named = json_pack("{s:O}", "named", names);
     g_autofree char *shown = hpt_json_dump(named);
-    json_decref(hpt_report_leak(
-        target->scope, "%s: %s %s: it belongs to no resource, so nothing deletes what it made",
-        route->service->name, route->operation->label, shown));
+    json_decref(hpt_report_leak(target->scope,
+                                "%s: %s %s: no operation is known to delete what it made",
+                                route->service->name, route->operation->label, shown));
 }
 
 /* The items (new) that a GET of a POST's own path lists, or NULL. */
@@ -161,8 +161,8 @@ json_t *hpt_send_unplanned(hpt_target *target, const hpt_resources *resources, c
             report_leak(target, call->route, json_array_get(made, i));
     if (hpt_succeeded(response) && !json_array_size(made) && beside)
         hpt_session_warn(target->scope->session,
-                         "%s belongs to no resource; what it made is found only if it carries the "
-                         "run's namespace",
+                         "no delete is known for %s; cleanup finds what it made only if that has "
+                         "the run's hpt- prefix",
                          operation->label);
     return response;
 }

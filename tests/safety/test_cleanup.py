@@ -144,7 +144,7 @@ def test_every_twin_of_a_create_that_was_sent_again_is_deleted(stack_of, respons
 def test_what_merely_has_the_values_that_were_sent_is_never_deleted(stack_of, response):
     stack = stack_of(spoiling(Unnamed, response))
     [leak] = stack.play(create(name="a")).report["leaks"]
-    assert '{"id": 4}' in leak and "nothing proves it ours" in leak
+    assert '{"id": 4}' in leak and "nothing proves that this run made it" in leak
     [entry] = stack.ledger
     assert entry["suspected"] and stack.run("sweep", "--disposable").status == 1
     assert stack.tags.left == [{"id": 4, "name": "a"}]

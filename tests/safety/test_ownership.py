@@ -161,7 +161,7 @@ class ByName(Tags):
 
 def test_an_id_of_the_clients_is_used_only_once_it_is_seen_to_be_free(stack_of):
     stack = stack_of(ByName)
-    assert "not shown to be free" in stack.play(create(id="red", name="a")).stdout
+    assert "may already be in use" in stack.play(create(id="red", name="a")).stdout
     stack.play(create(id="pink", name="a"))
     assert writes(stack) == ["POST /tags", "DELETE /tags/pink"]
 
@@ -263,7 +263,7 @@ RACE = [create(), {**step("delete"), "branch": 1}, {**step("patch", name=NAME), 
 
 def test_a_delete_is_not_raced_where_ids_are_reused(stack_of):
     result = stack_of(ReusesIds).play(*RACE)
-    assert "DELETE /tags/{id} was not sent where in a race" in result.stdout
+    assert "DELETE /tags/{id} was not sent in a case where it is in a race" in result.stdout
 
 
 def test_three_extra_creates_show_that_ids_move_on(stack_of):

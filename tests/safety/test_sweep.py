@@ -50,7 +50,7 @@ def test_a_sweep_needs_no_document_to_finish_after_a_kill(stack_of, method):
 def test_an_instance_that_lost_its_name_just_before_a_kill_is_reported(stack_of):
     stack = stack_of(Tags)
     stack.kill_at("PATCH", create(), step("patch", name="b"))
-    assert "nothing shows that it is still ours" in stack.run("sweep").stdout
+    assert "nothing shows that this is still the instance" in stack.run("sweep").stdout
     assert stack.tags.left == [{"id": 4, "name": "b"}]
 
 

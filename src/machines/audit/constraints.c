@@ -61,7 +61,8 @@ static hpt_verdict check_broken(HPT_UNUSED json_t *model, const hpt_step *step, 
     if (!hpt_is_failure(seen) && (!hpt_succeeded(seen) || tolerated))
         return hpt_pass();
     json_auto_t *detail = detail_of(auditor, edit, hpt_json_text(edit, "/reason"));
-    return hpt_auditor_fail(HPT_CHECK_VALIDATION, detail, "a 4xx", seen, "an invalid %s (%s) %s",
+    return hpt_auditor_fail(HPT_CHECK_VALIDATION, detail, "a 4xx", seen,
+                            "a request with an invalid %s (%s) %s",
                             hpt_json_text(detail, "/parameter"), hpt_json_text(edit, "/reason"),
                             hpt_succeeded(seen) ? "is accepted" : "makes the server fail");
 }

@@ -66,8 +66,8 @@ void hpt_warn_of_refusal(hpt_session *session, hpt_auditor *auditor, const json_
                     *text = hpt_response_text(response);
     int status = hpt_status(response);
     if (hpt_succeeded(response))
-        warn(session, auditor, HPT_CHECK_VALIDATION, diagnostic,
-             "an invalid %s (%s) is let through", name, violation->reason);
+        warn(session, auditor, HPT_CHECK_VALIDATION, diagnostic, "an invalid %s (%s) is accepted",
+             name, violation->reason);
     diagnostic.reason = "refused-later";
     if (hpt_result_of(response).task_failed)
         warn(session, auditor, HPT_CHECK_VALIDATION, diagnostic,
@@ -80,7 +80,7 @@ void hpt_warn_of_refusal(hpt_session *session, hpt_auditor *auditor, const json_
              "the error for an invalid %s does not name it", name);
     g_autofree char *shape = shape_of(response, violation->pointer);
     json_t *entry = diagnose(auditor, HPT_CHECK_VALIDATION, (hpt_diagnostic){"error-shape"},
-                             "an error has the shape");
+                             "its error responses have the shape");
     json_object_set_new(entry, "shape", json_string(shape));
     hpt_add_once(shapes, entry);
 }

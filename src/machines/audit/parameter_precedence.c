@@ -138,7 +138,7 @@ static hpt_verdict check(HPT_UNUSED json_t *model, const hpt_step *step, const j
     }
     hpt_verdict verdict =
         hpt_expect(NULL, hpt_json_ref(expected), hpt_json_ref(observed),
-                   query_wins ? "%s in the query beats the one in the body"
+                   query_wins ? "%s in the query overrides the one in the body"
                               : "%s in the query does not do what it does in the body",
                    name);
     json_object_update(verdict.detail, detail);

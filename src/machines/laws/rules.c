@@ -103,7 +103,8 @@ static json_t *send_step(hpt_target *target, const hpt_step *step)
     hpt_service *service = data->service;
     g_autofree char *unsafe = service->client->settings.disposable ? NULL : hpt_part_unsafe(part);
     if (hpt_operation_is_auth_sensitive(part->operation))
-        return hpt_give_up(target, hpt_skip("it is auth-sensitive"));
+        return hpt_give_up(
+            target, hpt_skip("it is auth-sensitive (it may log in, sign up or change a password)"));
     if (unsafe)
         return hpt_give_up(target, hpt_skip("%s; pass --disposable to allow it", unsafe));
     json_auto_t *references = references_of(step);

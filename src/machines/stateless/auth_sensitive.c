@@ -29,7 +29,7 @@ static void plan(hpt_setup *setup)
     const hpt_operation *operation = setup->route->operation;
     setup->shape_only = true;
     if (strchr(operation->path, '{'))
-        hpt_setup_skip(setup, "it is auth-sensitive, and its path would name somebody");
+        hpt_setup_skip(setup, "it is auth-sensitive, and its path could name a real user");
     else if (!g_str_equal(operation->method, "GET") && !must_be_refused(operation))
         hpt_setup_needs_disposable(setup,
                                    "it is auth-sensitive, and even an empty request may work");

@@ -246,5 +246,6 @@ void hpt_exercise(hpt_session *session, hpt_rulebook *const *books, size_t count
 
     for (size_t i = 0; i < count; i++)
         if (books[i]->discards && !books[i]->draws)
-            hpt_entry_skip(books[i]->entries, "no valid request could be drawn from its schemas");
+            hpt_entry_skip(books[i]->entries,
+                           "no valid request could be generated from its schemas");
 }

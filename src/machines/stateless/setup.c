@@ -111,8 +111,7 @@ static hpt_route *catalog_route(hpt_client *client, const char *id, GError **err
 {
     hpt_route *route = hpt_client_api(client) ? NULL : hpt_client_route(client, id);
     if (!route && hpt_client_api(client))
-        hpt_refuse(error,
-                   "it has no definition, so it is for the catalog's services; leave out --url");
+        hpt_refuse(error, "this trace is of a service of the built-in catalog; leave out --url");
     else if (!route)
         hpt_refuse(error, "the catalog has no operation \"%s\"", id);
     return route;
@@ -126,7 +125,9 @@ hpt_route *hpt_setups_route(hpt_setups *setups, hpt_client *client, const char *
     hpt_service *service = hpt_client_api(client);
     service = service ? service : hpt_client_service(client, hpt_json_text(definition, "/service"));
     if (!service) {
-        hpt_refuse(error, "it was made from an API's own document; give that API with --url");
+        hpt_refuse(
+            error,
+            "this trace is of an API that --spec described; give that API's base URL with --url");
         return NULL;
     }
     hpt_resources *resources = hpt_resources_import(definition, error);

@@ -60,7 +60,8 @@ static hpt_failure *confirm(hpt_session *session, hpt_failure *failure)
         return g_steal_pointer(&first);
     }
     hpt_session_warn(session,
-                     "%s: %s. That was on a shared instance, and did not show on a fresh one",
+                     "%s: %s. That was on an instance which several operations share, and did not "
+                     "happen on a new one",
                      run->scope.machine->name, hpt_json_text(first->divergence, "/message"));
     hpt_pool_promote(pool);
     return NULL;

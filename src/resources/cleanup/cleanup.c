@@ -9,8 +9,8 @@
 static const char *reason_for(const hpt_holding *holding)
 {
     if (holding->hold == HPT_HOLD_SUSPECTED)
-        return "it has the values of a create that gave no id; nothing proves it ours, so it was "
-               "left alone";
+        return "it has the values of a create that returned no id, but nothing proves that this "
+               "run made it, so it was left alone";
     return holding->trouble ? holding->trouble : "no operation deletes it";
 }
 

@@ -84,7 +84,8 @@ static bool is_to_delete(hpt_target *target, hpt_holding *holding)
         return note_absent(target, holding, owner);
     if (owner == HPT_OWNER_US || holding->hold == HPT_HOLD_OURS)
         return true;
-    hpt_set_trouble(holding, g_strdup("nothing shows that it is still ours, so it was left alone"));
+    hpt_set_trouble(holding, g_strdup("nothing shows that this is still the instance that the run "
+                                      "made, so it was left alone"));
     bool may_be_there = !holding->deleted && !holding->refused;
     return may_be_there && (harmless || (is_undo && !holding->is_from_sweep));
 }

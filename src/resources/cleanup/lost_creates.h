@@ -4,7 +4,7 @@
 
 #include "resources/ownership/holdings.h"
 
-#define HPT_YET_TO_APPEAR "its create was taken on for later, and it has not appeared yet"
+#define HPT_YET_TO_APPEAR "its create was accepted to be done later, and it has not appeared yet"
 
 /*
  * Looks through the list of a search, and adds a holding to `all` for each item that is ours, or

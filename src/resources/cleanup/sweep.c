@@ -64,8 +64,8 @@ static void sweep_ledger(sweeper *self, hpt_ledger *ledger)
             hpt_client_service(self->sweep->client, hpt_json_text(entry, "/service"));
         if (service)
             hpt_secrets_among(&self->scope, service, json_object_get(entry, "params"));
-        g_autofree char *elsewhere =
-            g_strdup_printf("it is at %s, which is not the target", hpt_json_text(entry, "/url"));
+        g_autofree char *elsewhere = g_strdup_printf(
+            "it is at %s, which is not the target of this sweep", hpt_json_text(entry, "/url"));
         if (!service || g_strcmp0(service->url, hpt_json_text(entry, "/url")) != 0)
             tell(self, "kept", entry, elsewhere);
         else if (json_array_append(here, entry) == 0)
@@ -155,7 +155,7 @@ static void sweep_by_name(sweeper *self, const hpt_named_list *which)
     if (!hpt_succeeded(last))
         hpt_give_up(&target, hpt_skip("it answered %d", hpt_status(last)));
     if (target.gave_up)
-        hpt_session_warn(client->session, "%s was not searched: %s", which->list,
+        hpt_session_warn(client->session, "%s was not searched for leftovers: %s", which->list,
                          hpt_json_text(target.verdict.detail, "/message"));
     hpt_target_clear(&target);
 

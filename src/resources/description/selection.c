@@ -111,13 +111,14 @@ GPtrArray *hpt_selection_routes(const hpt_selection *selection, bool live, GErro
     for (guint i = 0; i < all->len; i++)
         if (hpt_selection_has(selection, all->pdata[i]))
             g_ptr_array_add(chosen, all->pdata[i]);
-    bool sound =
-        (all->len ||
-         hpt_refuse(error, "there are no operations; give a document with --spec, or --routes")) &&
-        check_families(selection, all, error) &&
-        (chosen->len ||
-         hpt_refuse(error, "none of the %u operations is selected; see `list operations`",
-                    all->len));
+    bool sound = (all->len ||
+                  hpt_refuse(error, "no operations are known; give the API's OpenAPI document with "
+                                    "--spec (a file or a URL), or a route table with --routes")) &&
+                 check_families(selection, all, error) &&
+                 (chosen->len || hpt_refuse(error,
+                                            "none of the %u operations is selected; check "
+                                            "--include and --exclude against `list operations`",
+                                            all->len));
     return sound ? g_steal_pointer(&chosen) : NULL;
 }
 

@@ -239,16 +239,17 @@ bool hpt_may_create(hpt_target *target, const json_t *entry)
     if (undo && hpt_route_is_excluded(undo))
         return hpt_give_up(
             target,
-            hpt_skip("%s is excluded, and would have to delete what it creates", undo->name));
+            hpt_skip("%s is excluded, and is needed to delete what this creates", undo->name));
     HPT_HOLDINGS_LOCKED(target);
     const hpt_habits *habits = hpt_habits_of(target, entry);
     if (!hpt_client_of(target)->settings.disposable &&
         MAX(habits->leaks, habits->unprovable) >= MOST_LEAKS)
-        return hpt_give_up(target, hpt_skip("%s could not remove %d that were made, so no more are "
-                                            "made; pass --disposable to go on",
+        return hpt_give_up(target, hpt_skip("%s could not remove %d instances that the run made, "
+                                            "so it makes no more; pass --disposable to go on",
                                             hpt_json_text(entry, "/operation"), MOST_LEAKS));
     return hpt_write_down(target, entry) ||
-           hpt_give_up(target, hpt_inconclusive("the ledger cannot be written"));
+           hpt_give_up(target, hpt_inconclusive("the ledger in --out cannot be written, so nothing "
+                                                "is created that a crash could leave behind"));
 }
 
 GPtrArray *hpt_holding_with_dependents(hpt_holding *holding)

@@ -265,7 +265,8 @@ bool hpt_may_delete_in_race(hpt_target *target, hpt_holding *holding)
 json_t *hpt_leave_unsent(hpt_target *target, const hpt_operation *operation, const char *danger)
 {
     if (!target->scope->learning)
-        hpt_session_warn(target->scope->session, "%s was not sent where %s; --disposable allows it",
+        hpt_session_warn(target->scope->session,
+                         "%s was not sent in a case where %s; --disposable allows it",
                          operation->label, danger);
     hpt_target_explain(target, NULL, "%s; pass --disposable to allow it", danger);
     target->left_out |= !target->gave_up;

@@ -26,7 +26,7 @@ char *hpt_part_unsafe(const hpt_part *part)
     if (hpt_operation_is_marked(operation, "x-hpt-outside-effects"))
         return g_strdup("it has effects outside the service");
     if (hpt_operation_is_auth_sensitive(operation))
-        return g_strdup("it is auth-sensitive");
+        return g_strdup("it is auth-sensitive (it may log in, sign up or change a password)");
     if (hpt_part_only_reads(part))
         return NULL;
     if (json_is_true(hpt_recipe_get(part->recipe, HPT_RECIPE_STRANDS)))

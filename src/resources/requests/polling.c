@@ -61,7 +61,7 @@ json_t *hpt_await_task(hpt_target *target, hpt_service *service, const hpt_part 
                                             .task_failed = has_failed(&task, last)});
     hpt_give_up(target,
                 hpt_inconclusive("a task of %s did not end within the deadline `" HPT_TASK_VIEW
-                                 "`; check resources: %s: task",
+                                 "`; check the setting resources.%s.task",
                                  part->operation->label, resource->name));
     return hpt_json_ref(response);
 }
