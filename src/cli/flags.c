@@ -63,7 +63,8 @@ static const option options[] = {
     {"family", "NAME", HPT_FLAGS_SERVICES, LIST, AT(families),
      "only operations whose first tag is NAME (repeatable)"},
     {"machine", "NAME", HPT_FLAGS_MACHINES, LIST, AT(machines),
-     "run only this machine, which is a model with its steps (repeatable; default: all)"},
+     "run only this machine, which is a model with its steps: inferred-RESOURCE for a resource of "
+     "--spec, or one from `list machines` (repeatable; default: all)"},
     {"values", "FILE", HPT_FLAGS_SPEC, TEXT, AT(values),
      "realistic values to send: CSV with a column for each field (setting: values)"},
 

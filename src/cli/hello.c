@@ -102,7 +102,7 @@ static void try_given_credential(greeting *self)
         }
     }
     if (!tried)
-        say(self, "unknown", "no read is free of parameters, so the credential was not tried");
+        say(self, "unknown", "every read needs a parameter, so the credential was not tried");
 }
 
 /* A documented route may be served by a gateway that the live document knows nothing of. */
@@ -139,7 +139,7 @@ static void resolve(greeting *self)
     if (ids < self->routes->len)
         say(self, "ok", "it has %u more operations", self->routes->len - ids);
     if (unknown->len)
-        say(self, "unknown", "no harmless request tells of %s", unknown->str);
+        say(self, "unknown", "no harmless request can show whether these exist: %s", unknown->str);
 
     for (guint i = 0; i < self->routes->len; i++) {
         const hpt_route *route = self->routes->pdata[i];

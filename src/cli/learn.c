@@ -10,7 +10,7 @@ static int settle(hpt_cli *cli, GError **error)
         return HPT_EXIT_USAGE;
     if (!creations && cli->program->stack->assumptions.cost(cli->assumptions))
         hpt_session_warn(
-            cli->session, "most assumptions are settled on new %s; allow those with %s",
+            cli->session, "most assumptions can be settled only by creating %s; allow that with %s",
             cli->program->stack->billed,
             cli->client->local || cli->client->settings.allow_expensive ? "--max-creates"
                                                                         : "--allow-expensive");

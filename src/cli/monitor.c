@@ -62,7 +62,7 @@ static bool push_metrics(G_GNUC_UNUSED const hpt_flags *flags, const json_t *rep
 static bool post_to_slack(const char *text, GError **error)
 {
     if (!variable(WEBHOOK))
-        return hpt_refuse(error, "one is due, and " WEBHOOK " is not set");
+        return hpt_refuse(error, "an alert is due, but " WEBHOOK " is not set");
     json_auto_t *message = json_pack("{s:s, s:b, s:b, s:b}", "text", text, "mrkdwn", false,
                                      "unfurl_links", false, "unfurl_media", false);
     g_autofree char *body = hpt_json_dump(message), *url = g_strstrip(g_strdup(variable(WEBHOOK)));

@@ -5,6 +5,7 @@
 #include "clients/http/auth.h"
 #include "clients/http/other_user.h"
 #include "clients/http/settings_files.h"
+#include "machines/laws/machines.h"
 #include "resources/cleanup/cleanup.h"
 
 #define DEFAULT_TIMEOUT 30
@@ -321,7 +322,13 @@ const hpt_machine *hpt_cli_machine(const hpt_cli *cli, const char *name, GError 
             return *machine;
         }
     }
-    hpt_refuse(error, "unknown machine \"%s\"; the choices are %s", name, names->str);
+    if (cli->program->stack && hpt_client_api(cli->client))
+        hpt_refuse(error,
+                   "unknown machine \"%s\"; those of an API are named " HPT_INFERRED_PREFIX
+                   "RESOURCE, and `list resources` shows the resources",
+                   name);
+    else
+        hpt_refuse(error, "unknown machine \"%s\"; the choices are %s", name, names->str);
     return NULL;
 }
 

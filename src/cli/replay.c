@@ -72,7 +72,10 @@ static bool load_folder(hpt_cli *cli, const char *given, GArray *traces, GError 
     for (char **path = paths; *path; path++)
         if (!load_trace(cli, *path, traces, error))
             return false;
-    return *paths || hpt_refuse(error, "%s: no traces (*.json) in this folder", folder);
+    return *paths ||
+           hpt_refuse(error,
+                      "%s: no traces (*.json) in this folder; a run saves one for each finding",
+                      folder);
 }
 
 static void print_request(const char *line)

@@ -145,7 +145,9 @@ const hpt_machine *hpt_cli_saved_inferred(hpt_cli *cli, const char *name, const 
         hpt_refuse(error, "it is for %s; leave out --url and --spec",
                    cli->program->stack ? cli->program->stack->title : own);
     else if (!service)
-        hpt_refuse(error, "it was made from --spec; give the API's base URL with --url");
+        hpt_refuse(
+            error,
+            "this trace is of an API that --spec described; give that API's base URL with --url");
     if (!definition || !service)
         return NULL;
     hpt_resources *resources = hpt_cli_keep(cli, hpt_resources_import(definition, error),

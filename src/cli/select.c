@@ -84,6 +84,6 @@ bool hpt_cli_needs_url(const hpt_cli *cli, GError **error)
 {
     const hpt_service *api = hpt_client_api(cli->client);
     return !api || api->url ||
-           hpt_refuse(error,
-                      "give the API's base URL with --url; a document's servers are never used");
+           hpt_refuse(error, "give the API's base URL with --url; the document's `servers` are "
+                             "never used, since they may be production");
 }

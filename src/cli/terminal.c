@@ -104,8 +104,8 @@ static void shrinking(void *data, const hpt_finding *finding)
 static void waiting(void *data, const char *view, double seconds, double deadline)
 {
     if (seconds >= NOTABLE_WAIT_SECONDS)
-        show_progress(data, 0, "waiting %.0f s for the view %s; its deadline is %g s", seconds,
-                      view, deadline);
+        show_progress(data, 0, "waiting %.0f s so far for %s to catch up; its deadline is %g s",
+                      seconds, view, deadline);
 }
 
 static void time_up(void *data, double shrink_seconds)
@@ -117,8 +117,8 @@ static void time_up(void *data, double shrink_seconds)
         cleanup = MAX(cleanup, hpt_lag_deadline(&(hpt_scope){session, book->machine}, "cleanup"));
     }
     hpt_complain(
-        "--max-time has passed. Shrinking may add %g s. Cleanup deletes what is left, and "
-        "may wait %g s for each instance that is busy, besides --rate and any Retry-After.",
+        "--max-time has passed, so no new test begins. Shrinking any findings may add %g s. Then "
+        "cleanup deletes what the run created, and may wait %g s for each instance that is busy.",
         shrink_seconds, (double)cleanup / G_USEC_PER_SEC);
 }
 

@@ -44,7 +44,7 @@ json_t *hpt_unusual_errors(const json_t *shapes)
                 continue;
             json_t *warning = json_copy(entry);
             json_object_set_new(warning, "message",
-                                json_sprintf("%s %s, where most have %s",
+                                json_sprintf("%s %s, where most operations have %s",
                                              hpt_json_text(entry, "/message"), shape, usual));
             json_object_del(warning, "shape");
             json_array_append_new(warnings, warning);

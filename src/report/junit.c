@@ -74,7 +74,7 @@ static json_t *cases_of(const json_t *report)
     json_array_foreach (all, i, entry)
         if (!g_str_equal(hpt_json_text(entry, "/kind"), "rule"))
             json_array_append(cases, entry);
-    add_own(cases, "error", "the tester has no trouble", hpt_json_text(report, "/errors/0"));
+    add_own(cases, "error", "the tester itself has no error", hpt_json_text(report, "/errors/0"));
     add_own(cases, "error", "the target can be tested", hpt_json_text(report, "/untested"));
     if (json_is_true(json_object_get(report, "interrupted")))
         add_own(cases, "error", "the run finishes", "it was interrupted");

@@ -181,7 +181,7 @@ static json_t *with_status_of(hpt_session *session, json_t *entry, bool failed,
     hpt_set_text(entry, "reason", reason);
     hpt_set_text(entry, "fix", fix);
     if (!rule->ran && rule->discards) {
-        hpt_set_text(entry, "reason", "every draw of its arguments was discarded");
+        hpt_set_text(entry, "reason", "no valid arguments could be generated for it");
         hpt_set_text(entry, "fix", "check that some value meets all of its constraints");
     } else if (!rule->ran && hpt_session_time_is_up(session, HPT_PHASE_EXPLORING)) {
         hpt_set_text(entry, "reason", "--max-time ran out before its turn");

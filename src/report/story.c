@@ -244,7 +244,7 @@ char *hpt_question_story(const json_t *question, const hpt_style_sheet *style)
     if (json_object_get(question, "shows"))
         append_line(out, "       shows     ", hpt_json_text(question, "/shows"), LONGEST_VALUE);
     if (hpt_json_int(question, "/reproduced/0") < hpt_json_int(question, "/reproduced/1"))
-        g_string_append(out, "  it did not show every time\n");
+        g_string_append(out, "  it did not happen every time\n");
     append_replay(out, question, style);
     append_accept(out, hpt_json_text(question, "/accept"));
     append_reject(out, hpt_json_text(question, "/reject"));

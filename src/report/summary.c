@@ -138,6 +138,8 @@ static void gather_gaps(json_t *gaps, const json_t *entries, const char *name_at
         const char *reason = hpt_json_text(entry, "/reason"), *fix = hpt_json_text(entry, "/fix");
         if (!fixes)
             continue;
+        if (!*fix && g_str_equal(reason, HPT_NEVER_RAN))
+            fix = "raise --examples or --max-time, so that some run gets to it";
         json_object_update_missing_new(fixes, json_pack("{s:{}}", fix));
         reason = *reason ? reason : "tried, and never succeeded";
         json_t *reasons = json_object_get(fixes, fix);
@@ -244,8 +246,7 @@ static void append_learning(GString *out, const json_t *report, const hpt_style_
     hpt_append_status(out, "learning", 11, style);
     const json_t *departures = json_object_get(learning, "departures");
     if (departures)
-        append_safe(out,
-                    "%lld assumptions are settled, %zu of them otherwise than in the catalog; ",
+        append_safe(out, "%lld assumptions are settled, and %zu of them differ from the catalog; ",
                     hpt_json_int(learning, "/accepted"), json_object_size(departures));
     else if (json_object_get(learning, "accepted"))
         append_safe(out, "%lld of %lld operations accepted a request; ",
@@ -267,6 +268,12 @@ static void append_coverage(GString *out, hpt_share share, const char *noun, con
     if (share.of)
         g_string_append_printf(out, ", %lld of %lld %s%s %s", share.part, share.of, noun,
                                hpt_plural(share.of), verb);
+}
+
+/* There nothing is billed. --label may have renamed the target. */
+static bool ran_in_sandbox(const json_t *report)
+{
+    return strstr(hpt_json_text(report, "/replay"), " replay --sandbox");
 }
 
 static void append_totals(GString *out, const json_t *report, const hpt_style_sheet *style)
@@ -298,8 +305,8 @@ static void append_totals(GString *out, const json_t *report, const hpt_style_sh
         append_coverage(out, coverage.operations, "operation", "reached");
     if (requests)
         g_string_append_printf(out, ", %lld request%s", requests, hpt_plural(requests));
-    if (creations)
-        g_string_append_printf(out, ", %lld creation%s", creations, hpt_plural(creations));
+    if (creations && !ran_in_sandbox(report))
+        g_string_append_printf(out, ", %lld billed creation%s", creations, hpt_plural(creations));
     g_string_append_printf(out, ", %.1f s, seed %lld\n", hpt_number(report, "seconds"),
                            hpt_json_int(report, "/seed"));
 }
@@ -334,6 +341,11 @@ char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
     append_lines(out, "warning", "{/message}", json_object_get(report, "warnings"), MOST_WARNINGS,
                  style);
     append_lines(out, "LEAKED", "{}", json_object_get(report, "leaks"), MOST_LEAKS, style);
+    if (json_array_size(json_object_get(report, "leaks")))
+        g_string_append_printf(out,
+                               "%11sfix: what leaked may still be on the service; try `sweep` with "
+                               "the same options, or delete it by hand\n",
+                               "");
     append_baseline(out, report, style);
     append_totals(out, report, style);
     return g_string_free(out, FALSE);

@@ -22,7 +22,7 @@ static const char *const shortfalls[] = {
     [NO_RULE] = NOTHING "no rule succeeded",
     [NO_CREATE] = NOTHING "no create succeeded",
     [NO_WRITE] = NOTHING "no write succeeded",
-    [NO_MAIN_RULE] = NOTHING "no machine got its main rules to succeed",
+    [NO_MAIN_RULE] = NOTHING "in no machine did all of the main rules succeed",
     [NO_TRACE] = NOTHING "no trace could be run to its end",
     [NO_LESSON] = "nothing was learned: no request was accepted",
     NULL,

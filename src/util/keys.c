@@ -1,14 +1,19 @@
 #include "util/keys.h"
 
+#include "util/text.h"
+
 static bool check_known(const char *key, const hpt_key *fields, GError **error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const hpt_key *field = fields; field->name; field++) {
         if (g_str_equal(field->name, key))
             return true;
-        g_string_append_printf(names, "%s%s", names->len ? ", " : "", field->name);
+        g_ptr_array_add(names, (char *)field->name);
     }
-    return hpt_refuse(error, "unknown key \"%s\"; the keys are %s", key, names->str);
+    g_ptr_array_add(names, NULL);
+    g_autofree char *all = g_strjoinv(", ", (char **)names->pdata),
+                    *hint = hpt_did_you_mean(key, (char **)names->pdata);
+    return hpt_refuse(error, "unknown key \"%s\"%s; the keys are %s", key, hint, all);
 }
 
 bool hpt_json_check_keys(const json_t *object, const hpt_key *fields, GError **error)

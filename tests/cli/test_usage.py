@@ -63,6 +63,7 @@ def test_help_and_version():
 @pytest.mark.parametrize("text, message", [
     (json.dumps(TRACE, indent=1)[:-30], r"line \d+, column \d+"),
     ("", "line 1"),
+    ('{"openapi": "3.0.3"}', "this is not a trace"),
     ("[]", "expected an object, found an array"),
     (json.dumps({**TRACE, "format": 2, "new": 1}), "use a newer hippothesis"),
     (json.dumps({**TRACE, "format": "1"}), '"format" must be an integer'),
@@ -93,7 +94,7 @@ def test_a_trace_saved_on_windows_reads_the_same(tmp_path):
 
 
 @pytest.mark.parametrize("text, message", [
-    ("deadline: 3", 'unknown key "deadline"; the keys are'),
+    ("deadline: 3", 'unknown key "deadline" (did you mean deadlines?); the keys are'),
     ("deadlines: {job: soon}", "deadlines: job must be a number of seconds"),
     ("services: {proxy: {}}", 'services: unknown key "proxy"'),
     ("services:\n\tcontroller: {}", "line 2"),
@@ -148,3 +149,24 @@ def test_a_header_that_is_a_plain_word_changes_no_field_or_exit_status(tmp_path)
                      "-H", "X-Stage: test", "-H", "X-Mode: skip", "-H", "X-Role: operation")
     assert result.status == 3 and "cannot be reached" in result.report["untested"]
     assert list(hpt.named(result, "skipped")) == ["GET /a"]
+
+
+def test_an_unknown_machine_of_an_api_is_not_answered_with_marqos(tmp_path):
+    (tmp_path / "api.json").write_text('{"openapi": "3.0.3", "paths": {"/a": {"get": {}}}}')
+    result = hpt.run("campaign", "--spec", tmp_path / "api.json", "--url", hpt.CLOSED_URL,
+                     "--machine", "note")
+    assert result.status == 2 and "inferred-RESOURCE" in result.stderr
+    assert "forks" not in result.stderr
+
+
+def test_https_to_a_plain_server_says_which_scheme_to_use():
+    with hpt.sandbox() as variables:
+        url = variables["HIPPOTHESIS_STATUS_URL"].replace("http:", "https:")
+        result = hpt.run("hello", "--url", url, "--timeout", 5)
+    assert result.status == 3 and "must start with http://" in result.stdout
+
+
+def test_the_summary_bills_no_creation_of_the_sandbox():
+    result = hpt.run("campaign", "--sandbox", "--machine", "indexes", "--examples", 2,
+                     "--label", "rehearsal")
+    assert result.report["creations"] and "creation" not in result.stdout.splitlines()[-1]

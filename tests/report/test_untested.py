@@ -106,7 +106,7 @@ def test_a_campaign_whose_create_cannot_be_drawn_is_no_pass(api):
                                                       "maxLength": 1}}}
     result = hpt.run("campaign", *api(refuses_writes(400, ""), notes(impossible)), "--examples", 2)
     assert_untested(result)
-    assert "every draw of its arguments was discarded" in result.stdout
+    assert "no valid arguments could be generated for it" in result.stdout
 
 
 def test_a_refusal_is_quoted_without_secrets_even_where_it_is_cut(api):

@@ -114,7 +114,7 @@ def test_each_operation_gets_its_own_status_and_nothing_else_is_touched(api):
 
 def test_a_5xx_that_outlasts_its_retry_and_never_comes_back_is_a_warning(api, tmp_path):
     (tmp_path / "plain.yaml").write_text("learn: false")
-    for settings, words in (["--config", tmp_path / "plain.yaml"], "it then worked 20 times"), (
+    for settings, words in (["--config", tmp_path / "plain.yaml"], "then worked 20 times"), (
             [], "while learning, GET /branches answered 502"):
         api.hiccups = [500, 502]
         result = hpt.run("stateless", *api.args, *AUTH, "--include", "GET /branches$", *settings)
@@ -155,8 +155,10 @@ def with_billed_shelves(api):
 def test_billed_creates_and_fixtures_stay_within_the_budget(api):
     result = hpt.run("stateless", *with_billed_shelves(api), "--max-creates", 2)
     assert [line[:2] for line in api.log].count(("POST", "/shelves")) == 2
-    assert list(hpt.named(result, "skipped").values()) == ["--max-creates left no creation for it"]
+    assert list(hpt.named(result, "skipped").values()) == [
+        "it needs a billed resource, and --max-creates is used up"]
     assert result.report["creations"] == 2 and "at most 2 billed instances" in result.stdout
+    assert ", 2 billed creations, " in result.stdout
 
 
 @pytest.mark.parametrize("command", ["stateless", "audit"])
