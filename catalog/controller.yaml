@@ -8,7 +8,7 @@ info:
     and path (documented), its path (partial), or only that the capability exists (assumed). In a
     description, what follows "Assumed:" is our choice; all of an assumed operation is. A name in square
     brackets, such as [default-size], is an assumption that has sane alternatives: the description gives
-    the first, and docs/sandbox.md lists the others.
+    the first, and src/sandbox/dialect.c lists the others.
 
     These rules hold in all three documents, and are assumed.
     - Refusals come in this order: 401 (no valid credential), 403 (scope or CSRF), 400 (the request

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""A small shop, with bugs that can be switched on. docs/rules.md is the tutorial that tests it.
+"""A small shop, with bugs that can be switched on. docs/your-api.md and docs/your-rules.md test it.
 
 Each user has products, customers and orders of their own, in memory. No handler awaits anything,
 so each runs to its end before the next begins.

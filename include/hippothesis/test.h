@@ -1,4 +1,4 @@
-/* Testing C code in process, from a test suite of your own. docs/library.md is the guide. */
+/* Testing C code in process, from a test suite of your own. docs/machines.md is the guide. */
 #ifndef HIPPOTHESIS_TEST_H
 #define HIPPOTHESIS_TEST_H
 

@@ -1,1 +1,1 @@
-"""The parts of scripts/field. See docs/field.md."""
+"""The parts of scripts/field."""

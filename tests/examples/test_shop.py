@@ -1,4 +1,4 @@
-"""The tutorial of docs/rules.md: each of the shop's bugs is found and shrunk."""
+"""The tutorial of docs/your-rules.md: each of the shop's bugs is found and shrunk."""
 import contextlib
 import re
 import sys
@@ -50,5 +50,6 @@ def test_the_correct_shop_passes(tmp_path):
 
 def test_the_settings_are_short_and_the_tutorial_shows_them_as_they_are():
     lines = SETTINGS.read_text().splitlines()
-    blocks = re.findall(r"```yaml\n(.*?)```", (hpt.SOURCE / "docs/rules.md").read_text(), re.DOTALL)
+    tutorial = (hpt.SOURCE / "docs/your-rules.md").read_text()
+    blocks = re.findall(r"```yaml\n(.*?)```", tutorial, re.DOTALL)
     assert len(lines) <= 25 and blocks and set("".join(blocks).splitlines()) <= set(lines)

@@ -39,12 +39,11 @@ def test_a_race_names_the_law_that_it_breaks():
     assert result.findings[0]["law"] == "create-disturbs-nothing"
 
 
-def test_the_manual_has_each_law_as_it_is_listed():
-    listed = [tuple(line.split(None, 1)) for line in hpt.run("list", "laws").stdout.splitlines()]
-    manual = (hpt.SOURCE / "docs/inference.md").read_text()
-    section = manual.split("## The laws")[1].split("\n## ")[0]
-    rows = re.findall(r"^\| `(.+?)` \| (.+?) \|", section, re.M)
-    assert listed and sorted(listed) == sorted(rows)
+def test_each_law_that_the_manual_names_is_listed():
+    listed = {line.split()[0] for line in hpt.run("list", "laws").stdout.splitlines()}
+    manual = (hpt.SOURCE / "docs/campaigns.md").read_text()
+    named = set(re.findall(r"`(.+?)`", manual.split("| the laws cover |")[1].split("\n\n")[0]))
+    assert named and named <= listed
 
 
 def test_the_list_says_which_resources_a_law_applies_to(tmp_path):

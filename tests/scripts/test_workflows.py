@@ -145,10 +145,8 @@ def test_the_dispatch_workflows_shards_pass_their_finding_on_to_its_merge(tmp_pa
     assert json.loads((tmp_path / "history.json").read_text())["signatures"]
 
 
-def test_the_manuals_indexed_job_turns_its_index_into_a_shard(tmp_path):
-    manual = (hpt.SOURCE / "docs/ci.md").read_text()
-    (text,) = re.findall(r"(?s)```yaml\n(apiVersion.*?)```", manual)
-    job = yaml.safe_load(text)["spec"]
+def test_the_example_indexed_job_turns_its_index_into_a_shard(tmp_path):
+    job = yaml.safe_load((hpt.SOURCE / "examples/kubernetes-job.yaml").read_text())["spec"]
     script = job["template"]["spec"]["containers"][0]["args"][0].replace("/reports", str(tmp_path))
     assert shell(script, tmp_path, {"JOB_COMPLETION_INDEX": 0, "EXTRA": "--machine api-keys"}) == 0
     report = json.loads((tmp_path / "shard-1/report.json").read_text())

@@ -1,4 +1,4 @@
-/* The experiments that learn how instances depend on one another: see docs/laws/derived.md. */
+/* The experiments that learn how instances depend on one another. */
 #ifndef HPT_MACHINES_LEARN_DERIVED_H
 #define HPT_MACHINES_LEARN_DERIVED_H
 

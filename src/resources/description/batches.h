@@ -1,6 +1,6 @@
 /*
  * The operations that create, patch or delete several instances at once: a resource's `batches`.
- * docs/laws/batches.md gives the YAML form.
+ * docs/resources.md gives the YAML form.
  */
 #ifndef HPT_RESOURCES_DESCRIPTION_BATCHES_H
 #define HPT_RESOURCES_DESCRIPTION_BATCHES_H

@@ -1,6 +1,6 @@
 /*
  * How instances depend on one another: the keys `embeds`, `totals`, `integrity` and `adjusts`,
- * which docs/laws/derived.md describes. Each is an object of entries, and an entry of `false` is
+ * which docs/resources.md describes. Each is an object of entries, and an entry of `false` is
  * none.
  */
 #ifndef HPT_RESOURCES_DESCRIPTION_DERIVED_H

@@ -1,5 +1,5 @@
 /*
- * What is known of an API's resources. docs/inference.md gives the YAML form of each key.
+ * What is known of an API's resources. docs/resources.md gives the YAML form of each key.
  * Everything is borrowed from the hpt_resources, and changes only while it is being learned, so
  * threads may share it. A string that is not set is "", and a JSON value NULL.
  *

@@ -1,6 +1,6 @@
 /*
  * The optional parameters of a resource's list: those that its document offers, and what its
- * `list_parameters` say that they do. docs/laws/lists.md gives the YAML form. Pointers are
+ * `list_parameters` say that they do. docs/resources.md gives the YAML form. Pointers are
  * borrowed.
  */
 #ifndef HPT_RESOURCES_DESCRIPTION_LIST_PARAMETERS_H

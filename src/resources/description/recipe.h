@@ -1,7 +1,7 @@
 /*
  * A recipe is what an operation's requests need beyond what its document says: one entry of the
- * settings' `requests`. docs/learning.md gives its keys. A place is a JSON pointer into a request's
- * arguments, such as "/body/name" or "/query/limit". A recipe of NULL is an empty one.
+ * settings' `requests`. docs/resources.md gives its keys. A place is a JSON pointer into a
+ * request's arguments, such as "/body/name" or "/query/limit". A recipe of NULL is an empty one.
  */
 #ifndef HPT_RESOURCES_DESCRIPTION_RECIPE_H
 #define HPT_RESOURCES_DESCRIPTION_RECIPE_H

@@ -2,7 +2,7 @@
  * usage: conformance-suite FOLDER
  *
  * Runs the JSON Schema Test Suite's draft4/ and draft2020-12/, and fails on any wrong verdict
- * outside the exceptions that docs/openapi.md lists.
+ * outside the cases that need a remote document or dynamic scope.
  */
 #include "openapi/jsonschema/compile.h"
 #include "openapi/jsonschema/validate.h"
