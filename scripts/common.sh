@@ -18,6 +18,7 @@ test_packages=(
 # Tests that need one of these are skipped without it, unless CI=true.
 tool_packages=(chromium groff-base prometheus prometheus-pushgateway zsh)
 lint_packages=(clang-format clang-tidy flake8 git mypy shellcheck)
+debian_packages=(build-essential debhelper lintian)
 
 cores=$(getconf _NPROCESSORS_ONLN)
 
