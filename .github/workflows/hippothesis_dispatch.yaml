@@ -32,9 +32,6 @@ permissions:
 # One run at a time adds to an environment's history.
 concurrency: hippothesis-${{ inputs.environment || vars.HIPPOTHESIS_NIGHTLY_ENVIRONMENT || 'local' }}
 
-env:
-  LIBRARIES: libcsv3 libcurl4t64 libglib2.0-0t64 libjansson4 libjq1 libmicrohttpd12t64 libsqlite3-0 libyaml-0-2
-
 jobs:
   plan:
     runs-on: ubuntu-24.04
@@ -93,22 +90,38 @@ jobs:
           limit="$((MAX_TIME + margin))"
           printf '%s\n' "shards=$shards" "time_limit=$limit" "minutes=$((limit / 60 + 10))" >>"$GITHUB_OUTPUT"
 
-  build:
+  package:
     needs: plan
     if: ${{ needs.plan.outputs.environment != '' }}
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
       - uses: actions/checkout@v4
-      - run: scripts/build
+      - uses: actions/cache@v4
+        if: ${{ !vars.HIPPOTHESIS_PACKAGE_URL }}
+        with:
+          path: hippothesis.deb
+          key: package-ubuntu-24.04-${{ github.sha }}
+      - name: Get the package
+        env:
+          PACKAGE_URL: ${{ vars.HIPPOTHESIS_PACKAGE_URL }} # one built for Ubuntu 24.04
+        run: |
+          if [ -n "$PACKAGE_URL" ]; then
+            curl --fail --silent --show-error --location --output hippothesis.deb "$PACKAGE_URL"
+          elif [ ! -e hippothesis.deb ]; then
+            sudo apt-get update
+            sudo apt-get build-dep --yes ./
+            dpkg-buildpackage -us -uc -b
+            mv ../hippothesis_*.deb hippothesis.deb
+          fi
       - uses: actions/upload-artifact@v4
         with:
-          name: program
-          path: build/release/hippothesis
+          name: package
+          path: hippothesis.deb
           retention-days: 1
 
   shard:
-    needs: [plan, build]
+    needs: [plan, package]
     runs-on: ${{ needs.plan.outputs.environment == 'local' && vars.HIPPODROME_RUNNER || 'ubuntu-24.04' }}
     timeout-minutes: ${{ fromJSON(needs.plan.outputs.minutes) }}
     environment: ${{ needs.plan.outputs.environment }}
@@ -130,9 +143,8 @@ jobs:
       - uses: actions/checkout@v4 # for hippothesis.yaml
       - uses: actions/download-artifact@v4
         with:
-          name: program
-          path: bin
-      - run: chmod +x bin/hippothesis && sudo apt-get update && xargs sudo apt-get install --yes <<<"$LIBRARIES"
+          name: package
+      - run: sudo apt-get update && sudo apt-get install --yes --reinstall ./hippothesis.deb
       - name: Start Hippodrome
         if: ${{ needs.plan.outputs.environment == 'local' }}
         env:
@@ -162,7 +174,7 @@ jobs:
           if [ "$HIPPOTHESIS_ENV" = local ]; then options+=(--wait 600); fi
           if [ "$ALLOW_EXPENSIVE" = true ]; then options+=(--allow-expensive); fi
           GITHUB_STEP_SUMMARY='' timeout --kill-after 120 "$TIME_LIMIT" \
-            bin/hippothesis "$MODE" "${options[@]}" || [ "$?" = 1 ]
+            hippothesis "$MODE" "${options[@]}" || [ "$?" = 1 ]
       - name: Sweep
         if: ${{ always() && needs.plan.outputs.environment != 'sandbox' }}
         timeout-minutes: 5
@@ -172,7 +184,7 @@ jobs:
           HIPPOTHESIS_CONTROLLER_EMAIL: ${{ secrets.HIPPOTHESIS_CONTROLLER_EMAIL }}
           HIPPOTHESIS_CONTROLLER_PASSWORD: ${{ secrets.HIPPOTHESIS_CONTROLLER_PASSWORD }}
           HIPPOTHESIS_CONTROLLER_TOKEN: ${{ secrets.HIPPOTHESIS_CONTROLLER_TOKEN }}
-        run: bin/hippothesis sweep
+        run: hippothesis sweep
       - name: Stop Hippodrome
         if: ${{ always() && needs.plan.outputs.environment == 'local' }}
         timeout-minutes: 2
@@ -201,9 +213,8 @@ jobs:
     steps:
       - uses: actions/download-artifact@v4
         with:
-          name: program
-          path: bin
-      - run: chmod +x bin/hippothesis && sudo apt-get update && xargs sudo apt-get install --yes <<<"$LIBRARIES"
+          name: package
+      - run: sudo apt-get update && sudo apt-get install --yes --reinstall ./hippothesis.deb
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-*
@@ -217,7 +228,7 @@ jobs:
         env:
           HIPPOTHESIS_PUSHGATEWAY_URL: ${{ secrets.HIPPOTHESIS_PUSHGATEWAY_URL }}
           HIPPOTHESIS_SLACK_WEBHOOK_URL: ${{ secrets.HIPPOTHESIS_SLACK_WEBHOOK_URL }}
-        run: bin/hippothesis merge shards/*/report.json --history history.json
+        run: hippothesis merge shards/*/report.json --history history.json
       - uses: actions/cache/save@v4
         if: ${{ !cancelled() }}
         with:

@@ -93,6 +93,14 @@ def test_staging_gets_indexes_only_if_the_input_allows_it(tmp_path, allowed, cre
     assert report.get("creations") == creations
 
 
+def test_a_package_that_has_a_url_is_fetched_and_nothing_is_built(tmp_path):
+    script, package = STEPS["Get the package"]["run"], tmp_path / "released.deb"
+    assert shell(script, tmp_path, {"PACKAGE_URL": package.as_uri()}) != 0
+    package.write_text("a package")
+    assert shell(script, tmp_path, {"PACKAGE_URL": package.as_uri()}) == 0
+    assert (tmp_path / "hippothesis.deb").read_text() == "a package"
+
+
 def eventually(condition):
     deadline = time.monotonic() + hpt.TIME_LIMIT
     while not condition():
