@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "engine/findings/exchanges.h"
 #include "engine/run/baseline.h"
 #include "engine/run/budget.h"
 #include "engine/run/divergence.h"
@@ -43,6 +44,8 @@ json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding)
     json_t *story = json_array();
     for (int i = 0; sequence && i < sequence->count; i++)
         json_array_append_new(story, story_entry(sequence, i));
+    if (sequence)
+        hpt_add_exchanges(story, sequence);
     json_auto_t *entry = json_copy(finding->failure->divergence);
     json_object_del(entry, HPT_IF_STEADY);
     json_object_update_new(entry,

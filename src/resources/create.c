@@ -4,6 +4,7 @@
 #include "resources/cleanup/census.h"
 #include "resources/ownership/new_id.h"
 #include "resources/ownership/ownership.h"
+#include "resources/ownership/record_made.h"
 #include "resources/ownership/traits.h"
 #include "resources/ownership/upserts.h"
 #include "resources/ownership/writes.h"
@@ -364,6 +365,19 @@ static bool plan(attempt *self)
     return hpt_may_create(self->target, planned);
 }
 
+/* `before` is the target's last write before this create, which may not have been sent. */
+static void record(const attempt *self, const json_t *before, json_t *id)
+{
+    const hpt_resource *resource = self->resource;
+    hpt_target *target = self->target;
+    g_autofree char *id_at = *resource->id.returned_at
+                                 ? g_strdup(resource->id.returned_at)
+                                 : g_strconcat(resource->item_at, resource->id_at, NULL);
+    if (target->recorded_write != before)
+        hpt_record_made(target, target->recorded_write, self->entry, id ? id : self->id,
+                        id || !self->id ? id_at : NULL);
+}
+
 json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding **made)
 {
     const hpt_part *part = creation->part;
@@ -389,6 +403,7 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
         hpt_before_update(target, named, part, self.body);
 
     unsigned uncertain = target->uncertain;
+    json_auto_t *last_write = creation->response ? NULL : json_incref(target->recorded_write);
     json_auto_t *first = creation->response ? NULL : hpt_send_write(target, &creation->call),
                 *response = first ? hpt_await_task(target, service, part, creation->home, first)
                                   : hpt_json_ref(creation->response);
@@ -401,8 +416,10 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
         look_after_refusal(&self, named);
     if (may_overwrite && hpt_is_known_by_values(target, named))
         hpt_owner_now(target, named);
-    if (!hpt_succeeded(response) || !(id || named))
+    if (!hpt_succeeded(response) || !(id || named)) {
+        record(&self, last_write, NULL);
         return json_incref(response);
+    }
 
     *made = is_elsewhere ? hold_returned(&self, id, response) : named;
     bool seems_old = !self.name && hpt_lists_higher_id(self.entry, self.before, id);
@@ -411,6 +428,8 @@ json_t *hpt_create(hpt_target *target, const hpt_creation *creation, hpt_holding
     if (is_elsewhere && *made && needs_proof(&self, *made) &&
         hpt_owner_now(target, *made) == HPT_OWNER_OTHER)
         *made = NULL;
+    if (*made)
+        record(&self, last_write, is_elsewhere ? id : NULL);
     hpt_result result = hpt_result_of(response);
     HPT_HOLDINGS_LOCKED(target);
     result.address = *made ? (*made)->address : NULL;

@@ -1,6 +1,7 @@
 #include "resources/send.h"
 
 #include "openapi/document/path.h"
+#include "resources/ownership/record_made.h"
 #include "resources/requests/address.h"
 #include "resources/requests/result.h"
 
@@ -74,6 +75,15 @@ static void strike_deleted(hpt_target *target, const hpt_call *call, const json_
     }
 }
 
+static void record(hpt_target *target, const json_t *entry, const json_t *response)
+{
+    const char *id_at = json_string_value(hpt_json_at(entry, "/find/id_at"));
+    json_t *id = id_at && hpt_succeeded(response)
+                     ? hpt_json_at(json_object_get(response, "body"), id_at)
+                     : NULL;
+    hpt_record_made(target, target->recorded, entry, hpt_json_is_id(id) ? id : NULL, id_at);
+}
+
 json_t *hpt_send_call(hpt_target *target, const hpt_call *call, const json_t *entry)
 {
     hpt_ledger *ledger = hpt_client_of(target)->ledger;
@@ -83,7 +93,10 @@ json_t *hpt_send_call(hpt_target *target, const hpt_call *call, const json_t *en
     if (entry && !hpt_may_create(target, entry))
         return NULL;
     unsigned uncertain = target->uncertain;
+    json_auto_t *before = json_incref(target->recorded);
     json_t *response = hpt_client_call(target, call);
+    if (entry && target->recorded != before)
+        record(target, entry, response);
     bool certain = !was_open && target->uncertain == uncertain;
     if (entry && !response && certain)
         hpt_ledger_close(ledger, entry);

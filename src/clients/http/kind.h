@@ -26,6 +26,9 @@ typedef struct hpt_login {
 
     /* Shell commands (new) that set the variables which its parts name. */
     char *(*commands)(hpt_service *service);
+
+    /* How an exported program logs in (new): see export/callers.h. */
+    json_t *(*describe)(hpt_service *service);
 } hpt_login;
 
 /* A path parameter whose value the user gives once, for every operation of a service. */

@@ -5,6 +5,7 @@
 #include "clients/http/expiry.h"
 #include "clients/http/other_user.h"
 #include "clients/http/outage.h"
+#include "clients/http/record.h"
 #include "clients/http/renewal.h"
 #include "clients/http/reproducer.h"
 #include "clients/http/response.h"
@@ -32,6 +33,7 @@ typedef struct attempts {
     bool writes, may_have_happened;
     hpt_reply reply;  /* of the latest attempt, */
     json_t *response; /* and as JSON, if it has a status */
+    GPtrArray *parts; /* its credentials */
     unsigned login;   /* the session that it used */
     int first_5xx, timeouts, drops, throttles, logins, pauses;
     bool was_sent;        /* since the service was last found to be back */
@@ -69,6 +71,8 @@ static bool attempt(attempts *self, const hpt_wire *wire)
     g_autoptr(GPtrArray) parts = self->target->as_other_user
                                      ? hpt_other_user_parts(call->route)
                                      : hpt_auth_parts(call->route, call->credential);
+    g_clear_pointer(&self->parts, g_ptr_array_unref);
+    self->parts = g_ptr_array_ref(parts);
     json_auto_t *request = hpt_reproducer_request(call, wire, parts);
     tell_of_request(self, request);
     g_auto(hpt_signed) ready = hpt_exchange_sign(self->service, wire, parts);
@@ -331,6 +335,9 @@ json_t *hpt_send_until_it_counts(hpt_target *target, const hpt_call *call, const
                      !call->only_reads && !hpt_method_is_safe(wire->method)};
     while (attempt(&self, wire) && retry(&self, &self.reply) && may_resend(&self, &self.reply))
         continue;
+    if (self.parts)
+        hpt_record_exchange(target, call, wire, self.parts, self.response);
+    g_clear_pointer(&self.parts, g_ptr_array_unref);
     if (self.outages)
         g_rec_mutex_unlock(&self.service->outage);
     if (target->gave_up)

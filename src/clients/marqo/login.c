@@ -183,5 +183,17 @@ static char *commands(hpt_service *service)
     return g_string_free(out, FALSE);
 }
 
+static json_t *describe(hpt_service *service)
+{
+    hpt_route *sign_in = hpt_route_named(service, "sign_in");
+    json_auto_t *ours = sign_in_arguments("$" EMAIL, "$" PASSWORD),
+                *theirs = hpt_route_arguments(sign_in, ours);
+    return json_pack("{s:s, s:s, s:O, s:s, s:s, s:s, s:s, s:s}", "csrf_from",
+                     hpt_route_named(service, "get_csrf_token")->live.path, "path",
+                     sign_in->live.path, "body", json_object_get(theirs, "body"), "csrf_cookie",
+                     csrf_cookie(service), "csrf_header", csrf_header(service), "session_cookie",
+                     session_cookie(service), "cookie", "$" COOKIE, "token", "$" TOKEN);
+}
+
 const hpt_login hpt_django_login = {"session", COOKIE,       "the login", add_parts,
-                                    log_in,    has_password, commands};
+                                    log_in,    has_password, commands,    describe};

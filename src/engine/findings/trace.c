@@ -1,5 +1,6 @@
 #include "engine/findings/trace.h"
 
+#include "engine/findings/exchanges.h"
 #include "engine/run/divergence.h"
 #include "util/file.h"
 #include "util/json.h"
@@ -27,6 +28,7 @@ json_t *hpt_trace_of(const hpt_finding *finding)
     json_t *steps = json_array(), *divergence = json_pack("{s:i}", "step", sequence->count);
     for (int i = 0; i < sequence->count; i++)
         json_array_append_new(steps, step_of(sequence, i));
+    hpt_add_exchanges(steps, sequence);
     json_object_update(divergence, finding->failure->divergence);
     /* They hold the base URL and the namespace. */
     json_object_del(divergence, "requests");
@@ -66,13 +68,9 @@ static const hpt_key trace_fields[] = {
 };
 
 static const hpt_key step_fields[] = {
-    {"rule", JSON_STRING, true},
-    {"uses", JSON_ARRAY},
-    {"args", JSON_OBJECT},
-    {"makes", JSON_STRING},
-    {"branch", JSON_INTEGER},
-    {"note", JSON_STRING},
-    {NULL},
+    {"rule", JSON_STRING, true}, {"uses", JSON_ARRAY},     {"args", JSON_OBJECT},
+    {"makes", JSON_STRING},      {"branch", JSON_INTEGER}, {"note", JSON_STRING},
+    {"exchanges", JSON_ARRAY},   {"lag", JSON_REAL},       {NULL},
 };
 
 static bool check_trace(const json_t *trace, GError **error)

@@ -21,6 +21,11 @@ static int64_t full_deadline(const hpt_scope *scope, const char *view)
     return (int64_t)((seconds > 0 ? seconds : DEFAULT_DEADLINE_SECONDS) * G_USEC_PER_SEC);
 }
 
+double hpt_lag_seconds(const hpt_scope *scope, const char *view)
+{
+    return (double)full_deadline(scope, view) / G_USEC_PER_SEC;
+}
+
 int64_t hpt_lag_hurried_deadline(const hpt_scope *scope, const char *view)
 {
     int64_t full = full_deadline(scope, view);
@@ -71,6 +76,7 @@ bool hpt_lag_poll(hpt_target *target, hpt_wait *wait, int patience)
     target->waited = wait->waited = hpt_session_now(session) - wait->began;
     target->polls = ++wait->polls;
     target->waiting_view = view;
+    hpt_journal_poll(target->journal, hpt_lag_seconds(target->scope, view), wait->polls == 1);
     return true;
 }
 

@@ -16,4 +16,7 @@ int64_t hpt_lag_hurried_deadline(const hpt_scope *scope, const char *view);
 /* hpt_poll(), going on for `patience` times the deadline. */
 bool hpt_lag_poll(hpt_target *target, hpt_wait *wait, int patience);
 
+/* A view's deadline in seconds, unhurried. */
+double hpt_lag_seconds(const hpt_scope *scope, const char *view);
+
 #endif

@@ -8,6 +8,7 @@ typedef struct lease {
     const hpt_rule *rule;
     const char *label;  /* in its own scope; no run has such a one */
     json_t *seen;       /* what its create showed */
+    json_t *exchanges;  /* of its create, for the journal of each run that it is lent to */
     json_t *played;     /* a set: the rules since its last reset */
     const char *holder; /* its label in the run that has it */
     bool is_made, is_spoilt;
@@ -67,6 +68,7 @@ static void *retire(void *data)
     hpt_scope_clean_up(&self->scope);
     hpt_scope_clear(&self->scope);
     json_decref(self->seen);
+    json_decref(self->exchanges);
     json_decref(self->played);
     g_free(self);
     return NULL;
@@ -146,6 +148,7 @@ static void make(lease *self, hpt_target *target, const hpt_step *step, hpt_call
     target->scope = &self->scope;
     self->is_made = true;
     self->seen = call(target, &first);
+    self->exchanges = hpt_journal_copy(target->journal);
     target->scope = own;
     own->requests += self->scope.requests - before;
     self->is_spoilt = target->uncertain || self->scope.in_flight;
@@ -156,6 +159,8 @@ json_t *hpt_lease_call(hpt_run *run, hpt_target *target, const hpt_step *step, h
     lease *self = run->leases->pdata[run->leases->len - 1];
     if (!self->is_made)
         make(self, target, step, call);
+    else
+        hpt_journal_extend(target->journal, self->exchanges);
     hpt_target its = {&self->scope};
     const char *name = hpt_name(&its, self->label);
     json_t *id = hpt_target_bound(&its, self->label);

@@ -24,7 +24,9 @@ json_t *hpt_play_call(hpt_target *target, const hpt_step *step)
     json_auto_t *args = hpt_scope_outbound(target->scope, step->args);
     hpt_step real = *step;
     real.args = args;
+    hpt_journal *outer = hpt_journal_enter(target->journal);
     json_auto_t *raw = hpt_system_call(target, &real);
+    hpt_journal_enter(outer);
     return hpt_scope_inbound(target->scope, raw);
 }
 
@@ -48,7 +50,10 @@ static hpt_verdict attempt(hpt_run *run, hpt_target *target, const hpt_step *ste
         return hpt_pass();
     if (!*seen)
         *seen = json_null();
-    return hpt_worlds_check(run->worlds, step, *seen);
+    hpt_verdict verdict = hpt_worlds_check(run->worlds, step, *seen);
+    if (run->is_unjudged && verdict.outcome != HPT_REFUSED)
+        hpt_verdict_clear(&verdict);
+    return verdict;
 }
 
 /*
@@ -83,14 +88,19 @@ static hpt_verdict overdue(hpt_verdict stale, hpt_verdict after, const hpt_targe
 /* Attempts a step until its verdict is no longer "not yet". */
 static hpt_verdict settle(hpt_run *run, hpt_target *target, const hpt_step *step, json_t **seen)
 {
+    size_t before = json_array_size(target->journal->exchanges);
     hpt_verdict verdict = attempt(run, target, step, seen), stale = hpt_pass();
+    hpt_wait wait = {step->rule->view ? step->rule->view : step->rule->name};
+    if (verdict.outcome == HPT_NOT_YET || hpt_session_lag(run->scope.session, wait.view).longest)
+        target->journal->lag = hpt_lag_seconds(&run->scope, wait.view);
     if (verdict.outcome != HPT_NOT_YET)
         return verdict;
 
-    hpt_wait wait = {step->rule->view ? step->rule->view : step->rule->name};
     int64_t deadline = hpt_lag_deadline(&run->scope, wait.view);
     while (verdict.outcome == HPT_NOT_YET && hpt_lag_poll(target, &wait, PATIENCE)) {
         hpt_verdict_clear(&verdict);
+        hpt_journal_cut(target->journal,
+                        target->sent_a_write && !target->journal->only_reads ? G_MAXSIZE : before);
         verdict = attempt(run, target, step, seen);
         if (verdict.outcome == HPT_NOT_YET && wait.waited >= deadline) {
             hpt_verdict_clear(&stale);
@@ -191,10 +201,22 @@ static void count_write(hpt_rulebook *book, hpt_entry *entry, const hpt_target *
     }
 }
 
+/* An invariant is no step, so the exchanges that show it broken go with the one before. */
+static void join_last_step(hpt_run *run, hpt_journal *invariant)
+{
+    hpt_journal *last = run->sequence->steps[run->sequence->count - 1].journal;
+    hpt_journal_extend(last, invariant->exchanges);
+    last->lag = invariant->lag;
+}
+
 hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
 {
     hpt_entry *entry = record->entry;
-    hpt_target target = {&run->scope};
+    hpt_journal_unref(record->journal);
+    record->journal = hpt_scope_journal(&run->scope, step->rule);
+    hpt_target target = {&run->scope, .journal = record->journal};
+    json_auto_t *set_up = entry ? g_steal_pointer(&run->set_up) : NULL;
+    hpt_journal_extend(record->journal, set_up);
     json_auto_t *before = may_go_past(run, entry) ? json_deep_copy(run->worlds) : NULL;
     hpt_verdict verdict = settle(run, &target, step, &record->seen);
     record->service = target.service;
@@ -222,6 +244,8 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
         keep_refusal(record, &target, &verdict);
 
     hpt_outcome outcome = verdict.outcome;
+    if (outcome == HPT_FAIL && !entry)
+        join_last_step(run, record->journal);
     if (outcome == HPT_FAIL)
         hpt_run_fail(run, &target, step->rule, &verdict);
     else if (outcome == HPT_INCONCLUSIVE ||

@@ -107,7 +107,10 @@ void hpt_race(hpt_run *run, int first, hpt_outcome *outcomes)
         self.racers[i] =
             (hpt_racer){hpt_sequence_step(run->sequence, first + i), .outcome = HPT_INCONCLUSIVE,
                         .permits = run->scope.machine->permits};
-        self.targets[i] = (hpt_target){&run->scope, .racing = true};
+        hpt_journal_unref(self.records[i].journal);
+        self.records[i].journal = hpt_scope_journal(&run->scope, self.racers[i].step.rule);
+        self.targets[i] =
+            (hpt_target){&run->scope, .racing = true, .journal = self.records[i].journal};
     }
     call_all(&self);
     look_at_calls(run, &self);

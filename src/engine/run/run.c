@@ -18,8 +18,10 @@ static hpt_run *begin(hpt_session *session, hpt_rulebook *book, hpt_phase phase)
     run->instances = g_array_new(FALSE, TRUE, sizeof(hpt_instance_state));
     run->worlds = json_pack("[o]", hpt_rulebook_model(book));
 
-    hpt_target target = {&run->scope};
+    g_autoptr(hpt_journal) journal = hpt_scope_journal(&run->scope, NULL);
+    hpt_target target = {&run->scope, .journal = journal};
     hpt_system_set_up(&target);
+    run->set_up = hpt_journal_copy(journal);
     for (int i = 0; target.verdict.outcome == HPT_SKIP && i < book->count; i++)
         hpt_entry_skip(&book->entries[i], HPT_MESSAGE(&target.verdict));
     if (target.gave_up) {
@@ -59,6 +61,7 @@ void hpt_run_free(hpt_run *run)
     hpt_sequence_free(run->sequence);
     g_array_unref(run->instances);
     json_decref(run->worlds);
+    json_decref(run->set_up);
     hpt_failure_free(run->failure);
     g_free(run->undecided);
     g_free(run);
@@ -74,6 +77,7 @@ static void check_invariants(hpt_run *run)
         if (hpt_worlds_allow(run->worlds, &step))
             hpt_play(run, &record, &step);
         json_decref(record.seen);
+        hpt_journal_unref(record.journal);
         if (run->failure)
             json_object_set_new(run->failure->divergence, "invariant",
                                 json_string(step.rule->name));

@@ -33,6 +33,9 @@ typedef struct hpt_run {
     bool was_short;     /* a step was left out for lack of them */
     bool gathers; /* it puts its side faults and questions by: it explores, or follows a lead */
 
+    bool is_unjudged; /* it is played for its requests alone, on something that only stands in */
+    json_t *set_up;   /* the exchanges of the machine's set-up, until the first step has them */
+
     bool unsure; /* some write had an unknown outcome */
     bool over;
     hpt_failure *failure; /* why it is over, if a step diverged; steal it before hpt_run_free() */

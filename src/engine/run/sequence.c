@@ -23,6 +23,7 @@ void hpt_sequence_drop_last(hpt_sequence *sequence)
     hpt_record *record = &sequence->steps[--sequence->count];
     json_decref(record->args);
     json_decref(record->seen);
+    hpt_journal_unref(record->journal);
     hpt_choice_sequence_unref(record->chosen);
 }
 
@@ -52,6 +53,7 @@ hpt_record *hpt_sequence_add(hpt_sequence *sequence, const hpt_record *record)
     hpt_record copy = *record;
     json_incref(copy.args);
     json_incref(copy.seen);
+    hpt_journal_ref(copy.journal);
     hpt_choice_sequence_ref(copy.chosen);
     copy.label = NULL;
     if (copy.entry->produces != HPT_NONE)
@@ -80,6 +82,14 @@ hpt_sequence *hpt_sequence_select(const hpt_sequence *sequence, const int *order
         places[order[i]] = selected->count;
     }
     return selected;
+}
+
+void hpt_sequence_take_journals(hpt_sequence *sequence, const hpt_sequence *played)
+{
+    for (int i = 0; sequence->count == played->count && i < played->count; i++) {
+        hpt_journal_unref(sequence->steps[i].journal);
+        sequence->steps[i].journal = hpt_journal_ref(played->steps[i].journal);
+    }
 }
 
 hpt_step hpt_sequence_step(const hpt_sequence *sequence, int at)

@@ -3,6 +3,7 @@
 #define HPT_ENGINE_RUN_SEQUENCE_H
 
 #include "engine/choices/choice_sequence.h"
+#include "engine/run/journal.h"
 #include "engine/run/rulebook.h"
 
 #define HPT_MAX_BRANCHES 8
@@ -14,12 +15,13 @@ typedef struct hpt_record {
     int branch; /* 0, or from 1 in a race: neighbouring steps that have one race each other */
     json_t *args;
     hpt_choice_sequence *chosen; /* behind the arguments; NULL for a step read from a trace */
-    bool redraw;         /* draw the arguments from `chosen` again, with the model of the run */
-    json_t *seen;        /* the observation, once it has run */
-    const char *service; /* borrowed: the last that it wrote to, or else read from; or NULL */
-    bool leased;         /* what it produced, when it last ran, was on lease */
-    int number;          /* in its label, counted from 1 in each bundle */
-    const char *label;   /* of what it produces (interned); set by hpt_sequence_add() */
+    bool redraw;          /* draw the arguments from `chosen` again, with the model of the run */
+    json_t *seen;         /* the observation, once it has run */
+    const char *service;  /* borrowed: the last that it wrote to, or else read from; or NULL */
+    bool leased;          /* what it produced, when it last ran, was on lease */
+    int number;           /* in its label, counted from 1 in each bundle */
+    const char *label;    /* of what it produces (interned); set by hpt_sequence_add() */
+    hpt_journal *journal; /* its exchanges, once it has run */
 } hpt_record;
 
 typedef struct hpt_sequence {
@@ -42,6 +44,9 @@ void hpt_sequence_drop_last(hpt_sequence *sequence);
  * refers to is left out or comes later.
  */
 hpt_sequence *hpt_sequence_select(const hpt_sequence *sequence, const int *order, int count);
+
+/* Gives each step the journal that it has in another run of the same steps. */
+void hpt_sequence_take_journals(hpt_sequence *sequence, const hpt_sequence *played);
 
 /* Step `at` as rules see it. It borrows from the sequence. */
 hpt_step hpt_sequence_step(const hpt_sequence *sequence, int at);

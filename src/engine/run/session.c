@@ -162,9 +162,14 @@ json_t *hpt_session_redact(hpt_session *session, const json_t *value)
     return redact(session, value, HPT_REACH_VALUE);
 }
 
+json_t *hpt_session_redact_sent(hpt_session *session, const json_t *value)
+{
+    return redact(session, value, HPT_REACH_WORD);
+}
+
 /* Numbers are replaced only in what a service sent. Elsewhere they are seeds, counts and choices.
  */
-static json_t *redact_theirs(hpt_session *session, const json_t *value)
+json_t *hpt_session_redact_theirs(hpt_session *session, const json_t *value)
 {
     HPT_LOCKED(session);
     json_auto_t *clean = hpt_redact(session->secrets, value, HPT_REACH_VALUE);
@@ -174,9 +179,9 @@ static json_t *redact_theirs(hpt_session *session, const json_t *value)
 json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
 {
     static const char *const own_words[] = {
-        "status", "check", "command",   "trace",   "machine",   "rule",
-        "uses",   "makes", "operation", "service", "signature", "definition",
-        "law",    "field", "question",  "accept",  "reject",    NULL};
+        "status",   "check",     "command", "trace",     "machine",    "rule", "uses",
+        "makes",    "operation", "service", "signature", "definition", "law",  "field",
+        "question", "accept",    "reject",  "exchanges", "script",     NULL};
     static const char *const own_parts[] = {
         "operations",   "machines",     "rules",          "findings",
         "warnings",     "baseline",     "muted",          "traces",
@@ -195,9 +200,9 @@ json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
         else if (g_str_equal(key, "args") || g_str_equal(key, "story"))
             json_object_set_new(clean, key, redact(session, member, HPT_REACH_ALWAYS));
         else if (g_str_equal(key, "requests"))
-            json_object_set_new(clean, key, redact(session, member, HPT_REACH_WORD));
+            json_object_set_new(clean, key, hpt_session_redact_sent(session, member));
         else if (g_str_equal(key, "observed") || g_str_equal(key, "expected"))
-            json_object_set_new(clean, key, redact_theirs(session, member));
+            json_object_set_new(clean, key, hpt_session_redact_theirs(session, member));
         else if (g_strv_contains(own_parts, key))
             json_object_set_new(clean, key, hpt_session_redact_ours(session, member));
         else

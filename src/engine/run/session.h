@@ -123,6 +123,10 @@ void hpt_session_notice(hpt_session *session, const char *secret, const char *st
 json_t *hpt_session_redact(hpt_session *session, const json_t *value);
 char *hpt_session_redact_text(hpt_session *session, const char *text);
 
+/* The same for a request, which keeps what only equals a short secret; and for a response. */
+json_t *hpt_session_redact_sent(hpt_session *session, const json_t *value);
+json_t *hpt_session_redact_theirs(hpt_session *session, const json_t *value);
+
 /*
  * The same for a report, a trace or a part of one. Our own keys and names stay whole, since a short
  * value of -H such as "test" or "step" can be a part of one. Drawn arguments lose only a

@@ -88,6 +88,21 @@ bool hpt_target_sleep(hpt_target *target, int64_t duration, const char *awaited)
            hpt_target_may_wait(target, awaited);
 }
 
+bool hpt_target_let_settle(hpt_target *target, int64_t duration, const char *awaited)
+{
+    hpt_journal_pause(target->journal, (double)duration / G_USEC_PER_SEC);
+    return hpt_target_sleep(target, duration, awaited);
+}
+
+hpt_journal *hpt_scope_journal(hpt_scope *scope, const hpt_rule *rule)
+{
+    hpt_journal *journal =
+        hpt_journal_new(scope->session, scope->of_instances, scope->secrets, scope->borrowed);
+    /* To the engine, every rule of a stateless machine reads. */
+    journal->only_reads = rule && (rule->reads || rule->probe) && !scope->machine->stateless;
+    return journal;
+}
+
 void hpt_target_end_wait(hpt_target *target)
 {
     const char *view = g_steal_pointer(&target->waiting_view);
@@ -104,6 +119,8 @@ void hpt_target_clear(hpt_target *target)
     g_clear_pointer(&target->refusal, hpt_refusal_free);
     g_clear_pointer(&target->side_faults, g_array_unref);
     g_clear_pointer(&target->requests, hpt_json_free);
+    g_clear_pointer(&target->recorded, hpt_json_free);
+    g_clear_pointer(&target->recorded_write, hpt_json_free);
 }
 
 void hpt_target_note(hpt_target *target, const hpt_exchange *exchange)
@@ -199,6 +216,7 @@ hpt_target *hpt_scratch_new(const hpt_target *target)
 {
     hpt_target *scratch = g_new0(hpt_target, 1);
     scratch->scope = g_new(hpt_scope, 1);
+    scratch->journal = target->journal;
     hpt_scope_init(scratch->scope, target->scope->session, target->scope->machine);
     return scratch;
 }

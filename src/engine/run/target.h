@@ -67,6 +67,10 @@ struct hpt_target {
     json_t *requests;
     bool last_was_write;
 
+    hpt_journal *journal; /* borrowed: its step's; NULL if its requests are aside from the step */
+    bool at_once;         /* another target sends for that step at the same time */
+    json_t *recorded, *recorded_write; /* its last exchange in a journal, and its last write */
+
     const char *waiting_view, *expired_view;
     int64_t first_pause, waited;
     unsigned polls;
@@ -80,7 +84,13 @@ void hpt_target_clear(hpt_target *target);
  */
 bool hpt_target_sleep(hpt_target *target, int64_t duration, const char *awaited);
 
-/* The same test without a pause, for a wait that is no sleep. */
+/* Such a pause for a write to show, which an exported program makes too. */
+bool hpt_target_let_settle(hpt_target *target, int64_t duration, const char *awaited);
+
+/* A journal (new) for a step of this scope. */
+hpt_journal *hpt_scope_journal(hpt_scope *scope, const hpt_rule *rule);
+
+/* The test of hpt_target_sleep() without a pause, for a wait that is no sleep. */
 bool hpt_target_may_wait(hpt_target *target, const char *awaited);
 
 /* Tells the session of the latest wait, if it ended before its deadline. */

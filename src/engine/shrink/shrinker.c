@@ -179,6 +179,13 @@ static void queue_other(hpt_shrinker *shrinker, hpt_run *run)
     g_queue_push_tail(shrinker->others, g_steal_pointer(&run->failure));
 }
 
+/* The divergence speaks of ids and values that the exchanges must have too. */
+static void refresh(hpt_failure *best, const hpt_failure *again)
+{
+    json_object_update(best->divergence, again->divergence);
+    hpt_sequence_take_journals(best->sequence, again->sequence);
+}
+
 /* Runs a candidate once and remembers how it went. True if it failed as the best does. */
 static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, prefix **nodes)
 {
@@ -220,7 +227,7 @@ static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, pref
     else if (shrinker->is_fresh && hpt_sequence_was_leased(HPT_BEST(shrinker)))
         replace_best(shrinker, g_steal_pointer(&run->failure));
     else if (!shrinker->hurried) /* Its message has the real deadline. */
-        json_object_update(shrinker->finding->failure->divergence, run->failure->divergence);
+        refresh(shrinker->finding->failure, run->failure);
     return ours;
 }
 

@@ -87,7 +87,7 @@ void hpt_auditor_settle(hpt_target *target, hpt_auditor *auditor, const json_t *
     const hpt_setup *setup = auditor->setup;
     if (!setup->stage || !setup->strategy->follow || !hpt_succeeded(response))
         return;
-    hpt_target aside = {target->scope};
+    hpt_target aside = {target->scope, .journal = target->journal};
     json_auto_t *example = hpt_example_observation((hpt_example){response, arguments});
     json_decref(setup->strategy->follow(&aside, setup, example));
     hpt_target_clear(&aside);

@@ -124,7 +124,7 @@ static json_t *begin_record(hpt_target *target, const hpt_step *step, const hpt_
     if (target->racing)
         return json_incref(record);
     int64_t unsettled = time_to_settle(target, resource);
-    if (waits && unsettled && !hpt_target_sleep(target, unsettled, "the last write to show"))
+    if (waits && unsettled && !hpt_target_let_settle(target, unsettled, "the last write to show"))
         return NULL;
     json_t *before = hpt_read_at(target, self->business, resource, address);
     json_object_update_new(

@@ -44,7 +44,11 @@ void hpt_send_at_once(hpt_target *target, const hpt_resource_request *request, h
         return;
     int absent = 2;
     json_auto_t *copy = json_deep_copy(call.arguments);
-    sender one = {{target->scope, .racing = true}, request, call, &absent}, other = one;
+    sender one = {{target->scope, .racing = true, .journal = target->journal, .at_once = true},
+                  request,
+                  call,
+                  &absent},
+           other = one;
     other.call.arguments = copy;
     GThread *thread = g_thread_new("twin", send_one, &other);
     send_one(&one);

@@ -74,7 +74,7 @@ json_t *hpt_write_as_other(hpt_target *target, const hpt_step *step,
     json_auto_t *response = send_as_other(target, step, request, before, &sent);
     bool accepted = hpt_succeeded(response);
     if (accepted && resource->lag > 0)
-        hpt_target_sleep(target, (int64_t)(resource->lag * G_USEC_PER_SEC), "a write to show");
+        hpt_target_let_settle(target, (int64_t)(resource->lag * G_USEC_PER_SEC), "a write to show");
     json_auto_t *after = hpt_instance_now(target, which);
     const json_t *body = hpt_part_body(request->part, sent),
                  *answer =

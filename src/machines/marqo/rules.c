@@ -196,7 +196,7 @@ void hpt_await_records(hpt_target *target)
 {
     double lag = json_number_value(hpt_model_assumed(hpt_premises_of(target), HPT_RECORD_LAG));
     if (lag > 0)
-        hpt_target_sleep(target, (int64_t)(lag * G_USEC_PER_SEC), "a write to show");
+        hpt_target_let_settle(target, (int64_t)(lag * G_USEC_PER_SEC), "a write to show");
 }
 
 static bool shows(const json_t *scene, const hpt_step *step, const json_t *seen,

@@ -10,6 +10,7 @@ typedef struct member {
     hpt_shared shared;
     GPtrArray *scopes; /* whose cleanup deletes it, oldest first */
     json_t *writes;    /* by state */
+    json_t *exchanges; /* likewise */
     GThread *shrinker; /* whose finding it is for; NULL if it is for exploring */
     const hpt_scope *holder;
     GThread *holders_thread;
@@ -32,6 +33,7 @@ static void delete_member(member *self)
     g_ptr_array_unref(self->scopes);
     json_decref(self->shared.given);
     json_decref(self->writes);
+    json_decref(self->exchanges);
     g_free(self);
 }
 
@@ -175,11 +177,8 @@ hpt_shared *hpt_pool_add(hpt_target *target, json_t *given, unsigned traits)
 {
     hpt_pool *pool = hpt_system(target);
     member *added = g_new(member, 1);
-    *added = (member){{given, traits},
-                      g_ptr_array_new_with_free_func(g_free),
-                      json_object(),
-                      explores(target) ? NULL : g_thread_self(),
-                      .keeps = true};
+    *added = (member){{given, traits}, g_ptr_array_new_with_free_func(g_free),    json_object(),
+                      json_object(),   explores(target) ? NULL : g_thread_self(), .keeps = true};
     hold(added, target);
     HPT_LOCKED(pool);
     g_ptr_array_add(pool->members, added);
@@ -206,6 +205,7 @@ void hpt_pool_save_writes(hpt_target *target, const char *state)
     if (!target->last_was_write)
         json_array_remove(writes, json_array_size(writes) - 1);
     json_object_set_new(held_by(target)->writes, state, writes);
+    json_object_set_new(held_by(target)->exchanges, state, hpt_journal_copy(target->journal));
 }
 
 void hpt_pool_recall_writes(hpt_target *target, const char *state)
@@ -213,6 +213,8 @@ void hpt_pool_recall_writes(hpt_target *target, const char *state)
     json_decref(target->requests);
     target->requests = json_copy(json_object_get(held_by(target)->writes, state));
     target->last_was_write = true;
+    hpt_journal_cut(target->journal, 0);
+    hpt_journal_extend(target->journal, json_object_get(held_by(target)->exchanges, state));
 }
 
 /*

@@ -168,6 +168,8 @@ static const json_t *next_page(hpt_target *target, walk *self)
 {
     json_t *response = hpt_client_call(
         target, &(hpt_call){self->list->call.route, self->arguments, .only_reads = true});
+    if (response)
+        json_object_set(target->recorded, "page", json_true());
     json_array_append_new(self->later, response);
     return response;
 }
@@ -231,6 +233,28 @@ static void ask_for_size(walk *self)
     json_object_set_new(self->query, sizer->name, json_integer(self->size));
 }
 
+/* Tells an exported program how to walk the same list. `listed` is for telling walks apart. */
+static void record_walk(json_t *exchange, const walk *self, bool in_body)
+{
+    static const char *const styles[] = {[HPT_PAGES_BY_LINK] = "link",
+                                         [HPT_PAGES_BY_CURSOR] = "cursor",
+                                         [HPT_PAGES_BY_OFFSET] = "offset",
+                                         [HPT_PAGES_BY_NUMBER] = "page"};
+    const hpt_paging *paging = &self->paging;
+    bool turns = *paging->param && !in_body,
+         goes_by_id = paging->by < HPT_PAGES_BY_OFFSET && !*paging->next &&
+                      hpt_name_has(paging->param, HPT_WORDS_AFTER);
+    json_object_update_new(
+        exchange, json_pack("{s:{s:s*, s:s*, s:s, s:s*, s:s*, s:I}, s:O}", "walk", "items_at",
+                            self->list->items_at, "id_at", self->list->id_at, "by",
+                            !turns       ? "link"
+                            : goes_by_id ? "id"
+                                         : styles[paging->by],
+                            "param", turns ? paging->param : NULL, "next",
+                            *paging->next ? paging->next : NULL, "count",
+                            (json_int_t)json_array_size(self->items), "listed", self->items));
+}
+
 json_t *hpt_walk_pages(hpt_target *target, const hpt_pager *list)
 {
     json_auto_t *arguments = json_deep_copy(list->call.arguments), *items = json_array(),
@@ -252,11 +276,14 @@ json_t *hpt_walk_pages(hpt_target *target, const hpt_pager *list)
 
     json_auto_t *first =
         hpt_client_call(target, &(hpt_call){list->call.route, arguments, .only_reads = true});
+    json_auto_t *recorded = first ? json_incref(target->recorded) : NULL;
+    record_walk(recorded, &self, in_body);
     if (!hpt_succeeded(first))
         return json_incref(first);
     hpt_result result = {first, later, .items = items, .whole = walk_on(target, &self, first)};
     if (guesses)
         add_page_zero(target, &self);
+    record_walk(recorded, &self, in_body);
     json_t *total = hpt_json_at(json_object_get(first, "body"), self.paging.total);
     /* A `count` may be that of one page. */
     if (json_is_integer(total) &&
