@@ -4,12 +4,13 @@
 #include "openapi/document/path.h"
 #include "openapi/document/wire.h"
 
+/* The names come from the path, since a route that no document declares has no parameters. */
 void hpt_address_fill(json_t *arguments, const hpt_operation *operation, const json_t *address)
 {
-    size_t count = MIN(hpt_path_parameter_count(operation->path), json_array_size(address));
-    for (size_t i = 0; i < count; i++)
-        hpt_arguments_put(arguments, &operation->parameters.at[i],
-                          json_incref(json_array_get(address, i)));
+    json_auto_t *names = hpt_path_parameters(operation->path);
+    for (size_t i = 0; i < MIN(json_array_size(names), json_array_size(address)); i++)
+        json_object_set(hpt_object_under(arguments, "path"),
+                        json_string_value(json_array_get(names, i)), json_array_get(address, i));
 }
 
 json_t *hpt_address_arguments(const hpt_operation *operation, const json_t *address)
@@ -22,9 +23,10 @@ json_t *hpt_address_arguments(const hpt_operation *operation, const json_t *addr
 json_t *hpt_address_in(const hpt_operation *operation, const json_t *arguments)
 {
     json_t *address = json_array(), *path = json_object_get(arguments, "path");
-    for (size_t i = 0;
-         i < hpt_path_parameter_count(operation->path) && i == json_array_size(address); i++)
-        json_array_append(address, json_object_get(path, operation->parameters.at[i].name));
+    json_auto_t *names = hpt_path_parameters(operation->path);
+    for (size_t i = 0; i < json_array_size(names) && i == json_array_size(address); i++)
+        json_array_append(address,
+                          json_object_get(path, json_string_value(json_array_get(names, i))));
     return address;
 }
 
