@@ -63,7 +63,8 @@ static bool is_selected(const hpt_operation *operation, void *data)
 /* Returns the service's row of the summary (new). */
 static json_t *audit_declarations(hpt_cli *cli, hpt_service *service)
 {
-    hpt_lint_subject subject = {service->live ? service->live : service->document, service->mounted,
+    bool declares = service->live && !hpt_document_is_observed(service->live);
+    hpt_lint_subject subject = {declares ? service->live : service->document, service->mounted,
                                 service->url, is_selected, &(chooser){cli->selection, service}};
     json_t *result = hpt_lint(&subject), *diagnostic;
     size_t i;

@@ -188,6 +188,9 @@ bool hpt_cli_forecast(hpt_cli *cli, hpt_forecast forecast);
 /* Warns of the first flaw in each document that the user gave. */
 void hpt_cli_mention_flaws(hpt_cli *cli);
 
+/* Prints the document of the selected operations, as JSON. */
+bool hpt_cli_print_document(hpt_cli *cli, GError **error);
+
 bool hpt_cli_list_resources(hpt_cli *cli, GError **error);
 bool hpt_cli_list_laws(hpt_cli *cli, GError **error);
 

@@ -39,8 +39,9 @@ static const option options[] = {
     {"url", "BASE", HPT_FLAGS_TARGET, TEXT, AT(url),
      "its base URL, such as http://localhost:8080/api (setting: url)"},
     {"HIPPOTHESIS_URL", NULL, HPT_FLAGS_OWN, VARIABLE, .help = "the default for --url"},
-    {"spec", "FILE|URL", HPT_FLAGS_SPEC, TEXT, AT(spec),
-     "its OpenAPI document, as JSON or YAML (setting: spec)"},
+    {"spec", "FILE|URL", HPT_FLAGS_SPEC, LIST, AT(spec),
+     "its OpenAPI document, as JSON or YAML; or a browser's capture, FILE.har, in place of that "
+     "or beside it (repeatable; setting: spec)"},
     {"routes", "FILE", HPT_FLAGS_SPEC, TEXT, AT(routes),
      "a CSV table of its methods and paths, beside a document or in place of one "
      "(setting: routes)"},
@@ -121,6 +122,8 @@ static const option options[] = {
      "the private key of --cert, if it is in a file of its own"},
 
     {.kind = TOPIC, .help = "Output"},
+    {"as", "openapi", HPT_FLAGS_LIST, TEXT, AT(as),
+     "print the operations as a document that --spec reads, such as to edit what a capture gave"},
     {"out", "DIR", HPT_FLAGS_OUT, TEXT, AT(out),
      "OUT, the folder for reports, traces and the ledgers of what was created "
      "(default: hippothesis-out)"},

@@ -22,6 +22,7 @@ typedef enum hpt_flag_group {
     HPT_FLAGS_MERGE = 1 << 12,
     HPT_FLAGS_BUG = 1 << 13, /* stands in for HPT_FLAGS_SANDBOX in a user's program with bugs */
     HPT_FLAGS_OWN = 1 << 14, /* joins HPT_FLAGS_TARGET in a user's program */
+    HPT_FLAGS_LIST = 1 << 20,
 
     /* What every command that sends requests takes. */
     HPT_FLAGS_SENDING = HPT_FLAGS_OUT | HPT_FLAGS_TARGET | HPT_FLAGS_SPEC | HPT_FLAGS_STACK |
@@ -37,15 +38,15 @@ typedef struct hpt_fraction {
 } hpt_fraction;
 
 typedef struct hpt_flags {
-    char *out, *url, *spec, *routes, *values, *profile, *dialect, *baseline;
+    char *out, *url, *routes, *values, *profile, *dialect, *baseline;
     char *ca_file, *certificate, *key;
-    char **config, **headers, **include, **exclude, **machines, **services, **families;
+    char **spec, **config, **headers, **include, **exclude, **machines, **services, **families;
     char **bugs, **weather, **validation, **other_user;
     int64_t seed, examples, steps, workers, lag, max_creates;
     double races, max_time, timeout, rate, wait, older_than;
     bool sandbox, disposable, allow_expensive, verbose, quiet, fail_fast, shrink, curl, dry_run,
         warn_only, help;
-    char *label, *history;
+    char *label, *history, *as;
     char **fail_on; /* a word each */
     hpt_fraction shard, alert_after;
     char **operands;

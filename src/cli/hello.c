@@ -110,7 +110,7 @@ static hpt_presence presence_of(hpt_route *route)
 {
     if (hpt_route_mounted(route))
         return HPT_ROUTE_PRESENT;
-    bool listed = route->service->live || route->service->mounted;
+    bool listed = hpt_service_lists_routes(route->service);
     return listed && hpt_route_is_guess(route) ? HPT_ROUTE_ABSENT : hpt_route_check(route);
 }
 
@@ -133,8 +133,9 @@ static void resolve(greeting *self)
             g_string_append_printf(unknown, "%s%s", unknown->len ? ", " : "", route->name);
     }
     say(self, lost->len || !present ? "partly" : "ok", "%u of %u ids resolve, by %s", present, ids,
-        service->live      ? "its live document"
-        : service->mounted ? "its route table"
+        service->live && !hpt_service_lists_routes(service) ? "its capture and route checks"
+        : service->live                                     ? "its live document"
+        : service->mounted                                  ? "its route table"
                            : "route checks; it has no document or route table");
     if (ids < self->routes->len)
         say(self, "ok", "it has %u more operations", self->routes->len - ids);

@@ -25,6 +25,8 @@ static bool list_operations(hpt_cli *cli, GError **error)
     meet_named_services(cli);
     if (!hpt_cli_select(cli, false, error))
         return false;
+    if (cli->flags.as)
+        return hpt_cli_print_document(cli, error);
     for (guint i = 0; i < cli->routes->len; i++) {
         const hpt_route *route = cli->routes->pdata[i];
         const hpt_operation *operation = route->operation;
@@ -70,6 +72,11 @@ static const struct {
 
 static int run(hpt_cli *cli, GError **error)
 {
+    const char *as = cli->flags.as;
+    if (as && !(g_str_equal(as, "openapi") && g_str_equal(cli->flags.operands[0], "operations"))) {
+        hpt_refuse(error, "--as is \"%s\"; the one choice is `list operations --as openapi`", as);
+        return HPT_EXIT_USAGE;
+    }
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         if (g_str_equal(lists[i].name, cli->flags.operands[0]) && !cli->flags.operands[1])
@@ -84,7 +91,7 @@ const hpt_command hpt_list_command = {
     "list",
     "machines|operations|resources|laws|assumptions|bugs",
     "list the machines, operations, resources, laws, assumptions or planted bugs",
-    HPT_FLAGS_SENDING | HPT_FLAGS_SERVICES,
+    HPT_FLAGS_SENDING | HPT_FLAGS_SERVICES | HPT_FLAGS_LIST,
     .run = run,
     .purpose = HPT_FOR_THE_REST,
     .about = "Operations and resources are those of the document. Laws are what a campaign expects "

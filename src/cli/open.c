@@ -5,6 +5,7 @@
 #include "clients/http/auth.h"
 #include "clients/http/other_user.h"
 #include "clients/http/settings_files.h"
+#include "clients/http/specs.h"
 #include "machines/laws/machines.h"
 #include "resources/cleanup/cleanup.h"
 
@@ -143,14 +144,17 @@ GStrv hpt_cli_patterns(const hpt_cli *cli, char **given, const char *key)
     return g_strv_builder_end(builder);
 }
 
-static hpt_settings settings_of(const hpt_cli *cli)
+static hpt_settings settings_of(hpt_cli *cli)
 {
     const hpt_flags *flags = &cli->flags;
+    char **spec = flags->spec || cli->sandbox
+                      ? flags->spec
+                      : hpt_cli_keep(cli, hpt_specs_in(cli->file), (GDestroyNotify)g_strfreev);
     hpt_settings settings = {
         cli->file,
         cli->environment,
         .url = flag_or_setting(cli, given_url(cli), "url"),
-        .spec = flag_or_setting(cli, flags->spec, "spec"),
+        .spec = spec,
         .routes = flag_or_setting(cli, flags->routes, "routes"),
         .headers = flags->headers,
         .other_user = flags->other_user,
@@ -161,7 +165,8 @@ static hpt_settings settings_of(const hpt_cli *cli)
         .allow_expensive = flags->allow_expensive || flags->sandbox,
         .ledger_folder = cli->sandbox ? NULL : cli->ledger_folder,
     };
-    if (cli->program->stack && !settings.url && !settings.spec && !settings.routes)
+    if (cli->program->stack && !settings.url && !settings.routes &&
+        (!spec || hpt_specs_are_of_kinds(&settings, cli->program->stack->kinds)))
         settings.kinds = cli->program->stack->kinds;
     return settings;
 }

@@ -208,7 +208,7 @@ hpt_verdict hpt_check_body(const hpt_operation *operation, const json_t *respons
     if (!response)
         return hpt_pass();
     hpt_verdict verdict = check_syntax(operation, response);
-    if (verdict.outcome == HPT_PASS && !verdict.detail)
+    if (verdict.outcome == HPT_PASS && !verdict.detail && !hpt_operation_is_observed(operation))
         verdict = check_declared(operation, response);
     return hpt_as(HPT_CHECK_SCHEMA, verdict);
 }
@@ -270,8 +270,9 @@ static hpt_verdict check_header(const hpt_operation *operation, const hpt_parame
 
 static hpt_verdict check_headers(const hpt_operation *operation, const json_t *response)
 {
-    const hpt_response *declared =
-        response ? hpt_operation_response(operation, hpt_status(response)) : NULL;
+    const hpt_response *declared = response && !hpt_operation_is_observed(operation)
+                                       ? hpt_operation_response(operation, hpt_status(response))
+                                       : NULL;
     hpt_verdict verdict = hpt_pass();
     for (size_t i = 0; declared && i < declared->headers.count; i++)
         verdict = then(verdict, check_header(operation, &declared->headers.at[i], response));
@@ -306,7 +307,9 @@ static hpt_verdict check_status(const hpt_operation *operation, int status)
 
 hpt_verdict hpt_check_response(const hpt_operation *operation, const json_t *response)
 {
-    hpt_verdict status = response ? check_status(operation, hpt_status(response)) : hpt_pass();
+    hpt_verdict status = response && !hpt_operation_is_observed(operation)
+                             ? check_status(operation, hpt_status(response))
+                             : hpt_pass();
     if (status.outcome == HPT_FAIL)
         return status;
     return then(status, hpt_check_content(operation, response));

@@ -1,4 +1,7 @@
-/* What any response owes to its operation's declaration, whatever was asked. */
+/*
+ * What any response owes to its operation's declaration, whatever was asked. To one that was
+ * only observed, it owes a body that its content type can be read from, and no more.
+ */
 #ifndef HPT_MACHINES_CHECK_RESPONSE_H
 #define HPT_MACHINES_CHECK_RESPONSE_H
 

@@ -312,6 +312,34 @@
 /* A field whose values the settings' `states` respell. */
 #define HPT_STATE_NAME_PATTERN "status|state"
 
+/* Browser captures. */
+
+/* Segments of a path: before an API's first nouns; where an id could stand; plurals with no ids. */
+#define HPT_WORDS_API_ROOT "api apis rest json ajax public internal"
+#define HPT_WORDS_BESIDE_IDS                                                                      \
+    "me self mine my current default all new create add edit update delete remove search query "  \
+    "find filter list lookup count stats statistics summary batch bulk import export upload "     \
+    "download latest recent popular validate check preview autocomplete suggest schema settings " \
+    "config status health login logout reorder order sync"
+#define HPT_WORDS_NO_COLLECTION                                                              \
+    "settings preferences options details analytics stats statistics metrics insights news " \
+    "utils tools apis"
+#define HPT_STATIC_FOLDER_PATTERN "/(static|assets|_next|_nuxt|locales?|i18n)/"
+/* A collection whose ids give access to something. */
+#define HPT_CAPABILITY_PATTERN "token|session|key|invit|secret|reset|verif|confirm|share|magic"
+#define HPT_SESSION_PATH_PATTERN "/(auth|authenticate|sessions?|tokens?)/?$"
+/* In snake case, more names of secrets: a capture has them in every direction. */
+#define HPT_CREDENTIAL_NAME_PATTERN                                                          \
+    "(^|_)(auth|csrf|xsrf|session|sessionid|sid|sig|signature|pass|pin|cvv|cvc|assertion)$|" \
+    "token$|session_id$|code_verifier"
+#define HPT_FORGERY_TOKEN_PATTERN "csrf|xsrf|(authenticity|verification)_?token"
+#define HPT_CACHE_BUSTER_PATTERN "^(_|_t|_ts|cb|nocache|cachebust(er)?)$"
+/* How the name ends of a field that takes a few words, and of one that others refer to it by. */
+#define HPT_WORDS_CHOICE                                                                        \
+    "status state type kind role priority severity visibility level mode format currency unit " \
+    "op permission"
+#define HPT_WORDS_ACCOUNT_NAME "login username handle slug"
+
 /* Values to generate. */
 
 /* How a name ends, for each kind of plausible string. */

@@ -9,7 +9,8 @@ def test_as_search_proxy_it_runs_what_is_mounted_and_waits_out_a_429(hono_app, t
     result = hpt.run("stateless", "--service", "search_proxy", "--examples", 2, env=hono_app.env,
                      cwd=tmp_path)
     assert result.status == 0
-    assert len(hpt.named(result, "passed")) == len(hono_app.routes.read_text().splitlines()) - 1
+    assert "PATCH /api/v1/collections/{id}" in hpt.named(result, "skipped")
+    assert len(hpt.named(result, "passed")) == len(hono_app.routes.read_text().splitlines()) - 2
     assert "GET /api/v1/indexes/{index_name}/agentic-search" in hpt.named(result, "passed")
     assert "POST /api/v1/indexes/{index_name}/search" in hpt.named(result, "unreached")
     assert [entry["status"] for entry in hono_app.log()].count(429) == 1

@@ -106,6 +106,14 @@ class Hono(App):
     service = "SEARCH_PROXY"
     credentials = {"API_KEY": "hono-test-key"}
     headers = {"X-API-Key": "hono-test-key"}
+    capture, captured = INTEROP / "hono_app/capture.har", "127.0.0.1:8787"
+
+    @property
+    def har(self):
+        """The capture that scripts/record-capture made, as if it had been of this server."""
+        path = self.folder / "capture.har"
+        path.write_text(self.capture.read_text().replace(f"http://{self.captured}", self.url))
+        return path
 
     @property
     def routes(self):

@@ -74,9 +74,10 @@ class Page:
 
 
 @contextlib.contextmanager
-def start():
+def start(*more_flags):
     """Yields a Page."""
     flags = FLAGS + ["--no-sandbox"] * (os.geteuid() == 0)  # as root it will not start otherwise
+    flags += more_flags
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile, subprocess.Popen(
             ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh",
              tools.need("chromium"), *flags, f"--user-data-dir={profile}"],

@@ -5,8 +5,10 @@
 #include "clients/http/other_user.h"
 #include "clients/http/refusal.h"
 #include "clients/http/reproducer.h"
+#include "clients/http/specs.h"
 #include "clients/http/user_parts.h"
 #include "clients/http/witness.h"
+#include "openapi/capture/capture.h"
 #include "openapi/document/catalog.h"
 #include "openapi/document/route_table.h"
 #include "util/text.h"
@@ -31,13 +33,9 @@ static bool set_url(hpt_service *service, const char *url, GError **error)
     return true;
 }
 
-static bool load_documents(hpt_service *service, const char *spec, const char *routes,
-                           GError **error)
+static bool load_documents(hpt_service *service, const char *routes, GError **error)
 {
-    hpt_document **named = hpt_service_is_api(service) ? &service->document : &service->live;
-    if (spec)
-        *named = hpt_document_load(spec, hpt_service_fetch, service, error);
-    if (spec && !*named)
+    if (!hpt_specs_load(service, hpt_service_fetch, error))
         return false;
     if (routes)
         service->mounted = hpt_routes_load(routes, error);
@@ -49,16 +47,10 @@ static bool fill_from_catalog(hpt_service *service, GError **error)
     const hpt_settings *settings = &service->client->settings;
     service->settings = json_object_get(json_object_get(settings->file, "services"), service->name);
     service->document = hpt_catalog_load(service->name);
-    const char *url = hpt_settings_variable(settings, service->kind->url_variable);
-    if (!url)
-        url = json_string_value(json_object_get(service->settings, "url"));
-    if (!url && service->client->local)
-        url = service->kind->local_url;
-    /* A document at a URL is read once the service is needed, so that its being down is a skip. */
-    const char *spec = json_string_value(json_object_get(service->settings, "spec"));
+    const char *url = hpt_kind_url(settings, service->kind, service->client->local);
     return set_url(service, url, error) && hpt_auth_read_headers(service, error) &&
-           load_documents(service, spec && !strstr(spec, "://") ? spec : NULL,
-                          json_string_value(json_object_get(service->settings, "routes")), error);
+           load_documents(service, json_string_value(json_object_get(service->settings, "routes")),
+                          error);
 }
 
 static bool read_user(hpt_service *service, GError **error)
@@ -78,7 +70,7 @@ static bool fill_api(hpt_service *service, GError **error)
     service->settings = settings->file;
     if (!set_url(service, settings->url, error) || !hpt_auth_read_headers(service, error) ||
         !read_user(service, error) || !hpt_other_user_read(service, error) ||
-        !load_documents(service, settings->spec, settings->routes, error))
+        !load_documents(service, settings->routes, error))
         return false;
     if (service->user && hpt_user_is_overridden(service->user)) {
         hpt_session_warn(service->client->session,
@@ -116,10 +108,12 @@ static bool add_service(hpt_client *client, const hpt_service_kind *kind, GError
 
 static void free_service(hpt_service *service)
 {
-    hpt_document *documents[] = {service->document, service->live, service->mounted};
+    hpt_document *documents[] = {service->document, service->live, service->mounted,
+                                 service->superseded};
     g_hash_table_unref(service->routes);
     for (size_t i = 0; i < G_N_ELEMENTS(documents); i++)
         g_clear_pointer(&documents[i], hpt_document_free);
+    g_clear_pointer(&service->capture, hpt_capture_free);
     g_clear_pointer(&service->user, hpt_user_free);
     g_clear_pointer(&service->other_user, hpt_other_user_free);
     g_ptr_array_unref(service->headers);

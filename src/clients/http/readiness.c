@@ -6,6 +6,7 @@
 #include "clients/http/renewal.h"
 #include "clients/http/response.h"
 #include "clients/http/secrets.h"
+#include "clients/http/specs.h"
 #include "clients/http/translation.h"
 #include "clients/http/user_parts.h"
 #include "clients/http/witness.h"
@@ -42,19 +43,13 @@ char *hpt_service_fetch(const char *url, void *data, GError **error)
 /* A service need not serve a document, but one that the settings name must be there. */
 static void meet(hpt_service *service)
 {
-    const char *named = json_string_value(json_object_get(service->settings, "spec"));
     if (!service->url)
         hpt_service_mark_down(service, "%s has no URL: %s %s", service->name,
                               hpt_service_is_api(service) ? "give" : "set",
                               service->kind->url_variable);
-    if (!service->url || service->live || hpt_service_is_api(service) ||
-        !(named || service->kind->live_path))
-        return;
-    g_autofree char *url =
-        named ? g_strdup(named) : g_strconcat(service->url, service->kind->live_path, NULL);
     g_autoptr(GError) error = NULL;
-    service->live = hpt_document_load(url, hpt_service_fetch, service, &error);
-    if (error && named)
+    if (service->url && !hpt_service_is_api(service) &&
+        !hpt_specs_fetch(service, hpt_service_fetch, &error))
         hpt_service_mark_down(service, "%s's document cannot be read: %s", service->name,
                               error->message);
 }
@@ -162,7 +157,7 @@ char *hpt_route_unready(hpt_route *route)
     /* A documented route may be served by a gateway that the live document knows nothing of. */
     if (hpt_route_mounted(route))
         g_atomic_int_set(&route->proven, true);
-    else if ((service->live || service->mounted) && hpt_route_is_guess(route))
+    else if (hpt_service_lists_routes(service) && hpt_route_is_guess(route))
         return g_strdup_printf("%s has no route %s; see `hippothesis hello`", service->name,
                                route->live.label);
     return NULL;

@@ -25,6 +25,11 @@ bool hpt_service_is_api(const hpt_service *service)
     return !service->kind->has_catalog;
 }
 
+bool hpt_service_lists_routes(const hpt_service *service)
+{
+    return service->mounted || (service->live && !hpt_document_is_observed(service->live));
+}
+
 bool hpt_service_is_at(const hpt_service *service, const char *url)
 {
     GUriFlags flags = G_URI_FLAGS_ENCODED | G_URI_FLAGS_SCHEME_NORMALIZE;

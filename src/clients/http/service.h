@@ -49,9 +49,11 @@ struct hpt_service {
     hpt_document *document; /* the catalog's, or that of --spec; may be NULL */
     hpt_document *live;     /* the one that it serves or the settings name; may be NULL */
     hpt_document *mounted;  /* its route table; may be NULL */
-    GPtrArray *headers;     /* extra ones, as the parts of auth.h */
-    GHashTable *security;   /* by scheme: the settings' part, or NULL if it cannot be sent */
-    struct hpt_user *user;  /* who logs in by the settings' `auth`: see user.h; may be NULL */
+    struct hpt_capture *capture; /* of a service with a catalog: what adds to `live`; or NULL */
+    hpt_document *superseded;    /* an earlier `live`, which routes may still use; or NULL */
+    GPtrArray *headers;          /* extra ones, as the parts of auth.h */
+    GHashTable *security;        /* by scheme: the settings' part, or NULL if it cannot be sent */
+    struct hpt_user *user;       /* who logs in by the settings' `auth`: see user.h; may be NULL */
     struct hpt_other_user *other_user; /* see other_user.h; may be NULL */
 
     /* Atomic flags: it has responded; it has accepted the usual credential; it has refused that. */
@@ -95,6 +97,9 @@ hpt_service *hpt_client_service(const hpt_client *client, const char *name);
 /* The service of --url, or NULL when the target is the program's own services. */
 hpt_service *hpt_client_api(const hpt_client *client);
 bool hpt_service_is_api(const hpt_service *service);
+
+/* Whether a route that neither its live document nor its route table has is known to be absent. */
+bool hpt_service_lists_routes(const hpt_service *service);
 
 /* Whether a URL has the scheme, host and port of the service's own. */
 bool hpt_service_is_at(const hpt_service *service, const char *url);

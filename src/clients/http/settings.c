@@ -10,23 +10,36 @@
 
 /* One file may serve several programs, so each takes the keys that only the others read. */
 static const hpt_key top_fields[] = {
-    {"format", JSON_INTEGER},        {"environment", JSON_STRING},
-    {"account_id", JSON_STRING},     {"index_name", JSON_STRING},
-    {"status_url", JSON_STRING},     {"services", JSON_OBJECT},
-    {"operations", JSON_OBJECT},     {"login", JSON_OBJECT},
-    {"deadlines", JSON_OBJECT},      {"url", JSON_STRING},
-    {"spec", JSON_STRING},           {"routes", JSON_STRING},
-    {"values", JSON_STRING},         {"headers", JSON_OBJECT},
-    {"security", JSON_OBJECT},       {"include", JSON_ARRAY},
-    {"exclude", JSON_ARRAY},         {"resources", JSON_OBJECT},
-    {"requests", JSON_OBJECT},       {"learn", JSON_TRUE},
-    {"auth", JSON_OBJECT},           {"other_user", JSON_OBJECT},
-    {"creation_seconds", JSON_REAL}, {"assumptions", JSON_OBJECT},
-    {"image_url", JSON_STRING},      {NULL},
+    {"format", JSON_INTEGER},
+    {"environment", JSON_STRING},
+    {"account_id", JSON_STRING},
+    {"index_name", JSON_STRING},
+    {"status_url", JSON_STRING},
+    {"services", JSON_OBJECT},
+    {"operations", JSON_OBJECT},
+    {"login", JSON_OBJECT},
+    {"deadlines", JSON_OBJECT},
+    {"url", JSON_STRING},
+    {"spec", JSON_NULL},
+    {"routes", JSON_STRING},
+    {"values", JSON_STRING},
+    {"headers", JSON_OBJECT},
+    {"security", JSON_OBJECT},
+    {"include", JSON_ARRAY},
+    {"exclude", JSON_ARRAY},
+    {"resources", JSON_OBJECT},
+    {"requests", JSON_OBJECT},
+    {"learn", JSON_TRUE},
+    {"auth", JSON_OBJECT},
+    {"other_user", JSON_OBJECT},
+    {"creation_seconds", JSON_REAL},
+    {"assumptions", JSON_OBJECT},
+    {"image_url", JSON_STRING},
+    {NULL},
 };
 
 static const hpt_key service_fields[] = {
-    {"url", JSON_STRING},       {"spec", JSON_STRING},   {"routes", JSON_STRING},
+    {"url", JSON_STRING},       {"spec", JSON_NULL},     {"routes", JSON_STRING},
     {"headers", JSON_OBJECT},   {"fields", JSON_OBJECT}, {"states", JSON_OBJECT},
     {"resources", JSON_OBJECT}, {"words", JSON_OBJECT},  {NULL},
 };
@@ -133,13 +146,23 @@ static bool check_collections(const json_t *section, GError **error)
     return true;
 }
 
+/* The path (new) as the working folder sees it. */
+static json_t *resolve_path(const json_t *given, const char *folder)
+{
+    const char *path = json_string_value(given);
+    if (path && !g_path_is_absolute(path) && !strstr(path, "://") && !g_str_equal(folder, "."))
+        return json_sprintf("%s/%s", folder, path);
+    return hpt_json_ref(given);
+}
+
 static void resolve_paths(json_t *section, const char *folder)
 {
     static const char *const keys[] = {"spec", "routes", "values"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const char *path = json_string_value(json_object_get(section, keys[i]));
-        if (path && !g_path_is_absolute(path) && !strstr(path, "://") && !g_str_equal(folder, "."))
-            json_object_set_new(section, keys[i], json_sprintf("%s/%s", folder, path));
+        json_t *given = json_object_get(section, keys[i]);
+        for (size_t at = 0; at < json_array_size(given); at++)
+            json_array_set_new(given, at, resolve_path(json_array_get(given, at), folder));
+        json_object_set_new(section, keys[i], resolve_path(given, folder));
     }
 }
 
@@ -161,6 +184,9 @@ static bool check_section(json_t *section, const hpt_key *fields, const char *fo
     if (section &&
         !(hpt_json_check_keys(section, fields, error) && check_collections(section, error)))
         return false;
+    const json_t *spec = json_object_get(section, "spec");
+    if (spec && !is_texts("spec", spec))
+        return hpt_refuse(error, "spec must be a file or a URL, or a list of them");
     resolve_paths(section, folder);
     return true;
 }

@@ -13,7 +13,8 @@ typedef struct hpt_settings {
     const json_t *file; /* what hpt_settings_read() gave */
     char **environment;
     const hpt_service_kind *kinds; /* ends with a NULL name; NULL if the target is one API */
-    const char *url, *spec;        /* of that API */
+    const char *url;               /* of that API */
+    char **spec;                   /* its document and captures; with `kinds`, captures only */
     const char *routes;            /* its route table */
     char **headers;                /* "Name: value" */
     char **other_user;             /* the same for the second user */

@@ -1,6 +1,7 @@
 #include "clients/marqo/nearest_route.h"
 
 #include "clients/http/outline.h"
+#include "clients/http/route_check.h"
 #include "clients/marqo/route_evidence.h"
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
@@ -207,5 +208,11 @@ json_t *hpt_nearest_routes(hpt_service *service, const GPtrArray *lost, bool onl
     json_t *rebindings = json_object();
     while (take_best(pairs, rebindings, only_clear))
         continue;
+    /* A capture lacks what nobody browsed, which may be where the catalog says all the same. */
+    for (guint i = 0; only_clear && !hpt_service_lists_routes(service) && i < lost->len; i++) {
+        hpt_route *route = lost->pdata[i];
+        if (json_object_get(rebindings, route->name) && hpt_route_check(route) == HPT_ROUTE_PRESENT)
+            json_object_del(rebindings, route->name);
+    }
     return rebindings;
 }

@@ -75,7 +75,8 @@ const hpt_operation *hpt_auditor_operation(hpt_auditor *auditor)
         return &auditor->declared;
     const hpt_operation *own = route->operation, *live = hpt_route_mounted(route);
     if (!live || live->document != route->service->live || live->skip ||
-        hpt_route_is_respelled(route) || !hpt_route_in_catalog(route))
+        hpt_operation_is_observed(live) || hpt_route_is_respelled(route) ||
+        !hpt_route_in_catalog(route))
         live = own;
     auditor->parameters = g_array_new(FALSE, FALSE, sizeof(hpt_parameter));
     add_parameters(auditor->parameters, own, true);

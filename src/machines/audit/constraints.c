@@ -57,7 +57,8 @@ static hpt_verdict check_broken(HPT_UNUSED json_t *model, const hpt_step *step, 
     hpt_auditor *auditor = hpt_auditor_of(step);
     const json_t *edit = json_object_get(step->args, "edit");
     const hpt_violation *violation = violation_of(auditor, edit);
-    bool tolerated = violation && violation->lenient;
+    bool tolerated = (violation && violation->lenient) ||
+                     hpt_operation_is_observed(hpt_auditor_operation(auditor));
     if (!hpt_is_failure(seen) && (!hpt_succeeded(seen) || tolerated))
         return hpt_pass();
     json_auto_t *detail = detail_of(auditor, edit, hpt_json_text(edit, "/reason"));

@@ -59,6 +59,8 @@ static char *shape_of(const json_t *response, const char *pointer)
 void hpt_warn_of_refusal(hpt_session *session, hpt_auditor *auditor, const json_t *edit,
                          const json_t *response, json_t *shapes)
 {
+    if (hpt_operation_is_observed(hpt_auditor_operation(auditor)))
+        return;
     const hpt_violation *violation = auditor->violation;
     hpt_diagnostic diagnostic = {violation->reason, violation->pointer, violation->schema,
                                  hpt_edit_value(edit)};

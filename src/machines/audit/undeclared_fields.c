@@ -157,7 +157,7 @@ static json_t *send_as_declared(hpt_target *target, hpt_auditor *auditor, const 
                                 const json_t *success)
 {
     const char *declared, *wanted = hpt_route_misdeclared(auditor->setup->route, &declared);
-    if (!wanted)
+    if (!wanted || hpt_operation_is_observed(hpt_route_mounted(auditor->setup->route)))
         return hpt_json_ref(success);
     json_auto_t *respelled = hpt_route_declared_arguments(auditor->setup->route, arguments),
                 *response = hpt_auditor_send(target, auditor, respelled, NULL);
@@ -181,7 +181,8 @@ static json_t *call(hpt_target *target, const hpt_step *step)
         return send_as_declared(target, auditor, arguments, response);
     if (response)
         hpt_note_refusal(target, "it", response);
-    if (hpt_status(response) != 400 && hpt_status(response) != 422)
+    if ((hpt_status(response) != 400 && hpt_status(response) != 422) ||
+        hpt_operation_is_observed(hpt_auditor_operation(auditor)))
         return json_incref(response);
     hpt_aside aside = hpt_aside_begin(target);
     json_t *seen = find_demand(target, auditor, arguments, response);

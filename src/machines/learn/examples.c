@@ -40,6 +40,7 @@ json_t *hpt_examples_at(const hpt_part *part, const char *place)
         json_object_foreach (json_object_get(media, "examples"), name, each)
             json_array_append(bodies, json_object_get(each, "value"));
     }
+    json_array_append(bodies, json_object_get(operation->raw, HPT_OBSERVED_BODY));
     json_array_extend(bodies, (json_t *)hpt_shape_of(hpt_body_schema(operation))->examples);
     for (size_t i = 0; hpt_json_pointer_within(place, "/body") && i < json_array_size(bodies);
          i++) {

@@ -233,6 +233,31 @@ static void doubt_the_untried(hpt_field_study *self, const hpt_traits *traits, u
     }
 }
 
+/* A capture promises nothing of a field that the page only sent back, sent empty, or never sent. */
+static void excuse_the_unmeant(hpt_field_study *self, const char *field)
+{
+    json_auto_t *name = json_string(field);
+    for (hpt_role role = 0; role < HPT_ROLE_DELETE; role++) {
+        hpt_part part = hpt_resource_part(self->resource, role, self->resource->operations[role]);
+        if (!part.operation || !hpt_operation_is_observed(part.operation) ||
+            !hpt_shape_field(hpt_object_shape(hpt_part_sent(&part)), field) ||
+            hpt_json_contains(json_object_get(part.operation->raw, HPT_OBSERVED_SETS), name) ||
+            hpt_field_study_stores(self, role, field))
+            continue;
+        hpt_field_study_forget(self, role, field);
+        json_t *settled = json_deep_copy(self->resource->fields);
+        settled = settled ? settled : json_object();
+        json_object_set_new(settled, field,
+                            hpt_behaviour_names(hpt_behaviours_of(json_object_get(settled, field)) |
+                                                hpt_ignored_as(role)));
+        /* Where the user has written that key, it is left to a question. */
+        if (!hpt_learn_key(self->learner->lessons, self->learner->resources, self->resource,
+                           "fields", settled, "The capture does not show that these are stored."))
+            hpt_learn_behaviours(self->learner->lessons, self->resource, field,
+                                 hpt_ignored_as(role));
+    }
+}
+
 void hpt_field_study_end(hpt_field_study *self)
 {
     const hpt_resource *resource = self->resource;
@@ -253,6 +278,7 @@ void hpt_field_study_end(hpt_field_study *self)
     unsigned shared = hpt_roles_with_shared_schemas(resource);
     for (size_t i = 0; i < self->kind->field_count; i++)
         if (hpt_study_traits_of(self, self->kind->fields[i].name)) {
+            excuse_the_unmeant(self, self->kind->fields[i].name);
             learn_from_readings(self, &self->kind->fields[i], shared);
             doubt_the_untried(self, &self->kind->fields[i], shared);
         }

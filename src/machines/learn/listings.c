@@ -38,7 +38,8 @@ bool hpt_is_catalog(const hpt_operation *list)
         if (hpt_document_find_shape(list->document, writes[i], list->path) ||
             hpt_document_find_shape(list->document, writes[i], item))
             return false;
-    return !hpt_name_has(noun, HPT_WORDS_PERSON);
+    /* A capture lacks the writes that nobody made. */
+    return !hpt_name_has(noun, HPT_WORDS_PERSON) && !hpt_operation_is_observed(list);
 }
 
 static bool is_of_any_run(const json_t *item)

@@ -241,7 +241,12 @@ static void follow_example(repair *self, hpt_attempt *attempt)
     hpt_disarm_ids(&attempt->part, example);
     g_autoptr(GArray) inputs = hpt_part_inputs(&attempt->part);
     HPT_EACH_INPUT (inputs, input) {
-        json_t *value = hpt_json_at(example, input->place);
+        json_t *given = hpt_json_at(example, input->place);
+        /* A person's own words would leave the instance with no sign that it is ours. */
+        json_auto_t *value = hpt_operation_is_observed(attempt->part.operation) &&
+                                     hpt_name_among(input->name, HPT_WORDS_FREE_TEXT)
+                                 ? hpt_with_namespace(input->schema, given)
+                                 : json_incref(given);
         if (value && !hpt_input_is_reserved(&attempt->part, input) &&
             !(hpt_part_makes(&attempt->part) && json_is_string(value) &&
               hpt_name_among(input->name, HPT_WORDS_NAME " " HPT_WORDS_TITLE)))
@@ -417,6 +422,26 @@ static void trim_guesses(repair *self, const hpt_attempt *first)
         trim(self, guessed, 0, json_array_size(guessed));
 }
 
+/* A captured request is followed as a whole, though few of its values may have been needed. */
+static void free_needless_values(repair *self)
+{
+    g_autoptr(GArray) inputs = hpt_part_inputs(&self->accepted->part);
+    HPT_EACH_INPUT (inputs, input) {
+        if (!hpt_json_pointer_within(input->place, "/body") ||
+            !hpt_recipe_at(self->accepted->recipe, HPT_RECIPE_VALUES, input->place) ||
+            json_object_get(self->blamed, input->place) || hpt_learner_is_over(self->learner))
+            continue;
+        g_autoptr(hpt_attempt) attempt = hpt_attempt_copy(self->accepted);
+        hpt_json_put(attempt->arguments, input->place, hpt_sample(input->schema, input->name, 0));
+        hpt_recipe_set(attempt->recipe, HPT_RECIPE_VALUES, input->place, NULL);
+        g_auto(hpt_trial) trial = hpt_try(self->learner, attempt);
+        if (trial.reception == HPT_ACCEPTED) {
+            hpt_attempt_free(self->accepted);
+            self->accepted = g_steal_pointer(&attempt);
+        }
+    }
+}
+
 /* Where a later refusal spoke of one choice alone, the rest of the request is made for that one. */
 static void narrow_choices(repair *self)
 {
@@ -447,6 +472,8 @@ bool hpt_repair(hpt_learner *self, hpt_attempt **attempt, hpt_trial *trial, int 
     if (!search.accepted)
         return trial->reception == HPT_ACCEPTED;
     trim_guesses(&search, *attempt);
+    if (!within && hpt_operation_is_observed((*attempt)->part.operation))
+        free_needless_values(&search);
     narrow_choices(&search);
     for (size_t i = 0; i < MIN(json_array_size(evidence), MOST_QUOTES); i++)
         hpt_quote_refusal(self, (*attempt)->part.operation, "", json_array_get(evidence, i));

@@ -63,7 +63,8 @@ static json_t *send(hpt_target *target, const hpt_setup *setup, hpt_call call)
 
 static hpt_verdict check(const hpt_setup *setup, const json_t *response)
 {
-    if (!must_be_refused(setup->route->operation))
+    if (!must_be_refused(setup->route->operation) ||
+        hpt_operation_is_observed(setup->route->operation))
         return hpt_pass();
     return hpt_as(HPT_CHECK_VALIDATION,
                   hpt_expect("/status", json_string("a 4xx"), hpt_response_summary(response),

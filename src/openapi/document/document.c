@@ -250,6 +250,24 @@ hpt_document *hpt_document_load(const char *source, hpt_fetch fetch, void *data,
     return text ? hpt_document_parse(text, source, fetch, data, error) : NULL;
 }
 
+hpt_document *hpt_document_revise(const hpt_document *original, const json_t *root, GError **error)
+{
+    const hpt_sources *sources = original->sources;
+    const char *uri = json_object_iter_key(json_object_iter(sources->files));
+    hpt_document *document =
+        read_document(root, original->source, uri, sources->fetch, sources->fetch_data, error);
+    for (guint i = 0; document && i < sources->warnings->len; i++)
+        if (!g_ptr_array_find_with_equal_func(document->sources->warnings,
+                                              sources->warnings->pdata[i], g_str_equal, NULL))
+            g_ptr_array_add(document->sources->warnings, g_strdup(sources->warnings->pdata[i]));
+    return document;
+}
+
+bool hpt_document_is_observed(const hpt_document *document)
+{
+    return json_is_true(json_object_get(document->raw, HPT_OBSERVED));
+}
+
 void hpt_document_free(hpt_document *document)
 {
     if (document)

@@ -34,6 +34,12 @@ hpt_document *hpt_document_parse(const char *text, const char *source, hpt_fetch
 /* A document from a value, of which it keeps a reference. It can refer to nothing outside. */
 hpt_document *hpt_document_new(const json_t *root, const char *name, GError **error);
 
+/* A document from an edited root, which refers to other files as `original` does. */
+hpt_document *hpt_document_revise(const hpt_document *original, const json_t *root, GError **error);
+
+/* Whether its root has HPT_OBSERVED. */
+bool hpt_document_is_observed(const hpt_document *document);
+
 void hpt_document_free(hpt_document *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_document, hpt_document_free)
 

@@ -61,6 +61,11 @@ bool hpt_operation_is_marked(const hpt_operation *operation, const char *extensi
     return value && !json_is_false(value) && !json_is_null(value);
 }
 
+bool hpt_operation_is_observed(const hpt_operation *operation)
+{
+    return hpt_operation_is_marked(operation, HPT_OBSERVED);
+}
+
 const hpt_content *hpt_contents_find(const hpt_contents *contents, const char *content_type)
 {
     const hpt_content *best = NULL;

@@ -139,6 +139,18 @@ bool hpt_operation_aims_at_redirect(const hpt_operation *operation, int status);
  */
 bool hpt_operation_only_reads(const hpt_operation *operation);
 
+/*
+ * An operation with this extension was inferred from a few samples. What it declares says what to
+ * send and where to look, and the service is not held to it. At a document's root it says that the
+ * service may have more operations.
+ */
+#define HPT_OBSERVED "x-hpt-observed"
+/* Of such a write, the fields that it is known to be for. It may ignore the others. */
+#define HPT_OBSERVED_SETS "x-hpt-sets"
+/* Of any operation, a body that worked, less its ids and secrets. */
+#define HPT_OBSERVED_BODY "x-hpt-example"
+bool hpt_operation_is_observed(const hpt_operation *operation);
+
 /* Whether an extension such as "x-hpt-expensive" is there, and neither false nor null. */
 bool hpt_operation_is_marked(const hpt_operation *operation, const char *extension);
 

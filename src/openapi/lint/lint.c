@@ -24,6 +24,8 @@ static const hpt_operation *enter(GHashTable *table, char *taken, const hpt_oper
 
 static void lint_operation(hpt_linter *linter, const hpt_operation *route)
 {
+    if (hpt_operation_is_observed(linter->operation))
+        return;
     if (linter->subject->routes && !route)
         hpt_linter_say(linter, (hpt_diagnostic){"route-unmounted"},
                        "the document declares it, but the route table does not have it");
@@ -107,7 +109,7 @@ json_t *hpt_lint(const hpt_lint_subject *subject)
     for (size_t i = 0; routes && i < routes->operation_count; i++)
         enter(mounted, hpt_lint_address(&routes->operations[i], ""), &routes->operations[i]);
     lint_document(&linter, mounted, declared);
-    if (routes)
+    if (routes && !hpt_document_is_observed(subject->document))
         lint_routes(&linter, mounted, declared);
     return linter.result;
 }

@@ -9,6 +9,7 @@
 #define MOST_SMALL_PAGES 30
 #define MOST_PAGES_SEARCHED 1000
 #define LARGEST_SIZE 100
+#define SMALLEST_USUAL_SIZE 10
 
 typedef struct walk {
     const hpt_pager *list;
@@ -156,6 +157,22 @@ static bool turn(walk *self, const json_t *response, const json_t *items)
     return json_object_set_new(self->query, paging->param, place) == 0;
 }
 
+/* A capture shows how to turn pages only if the person did. Page sizes are round numbers. */
+static bool may_be_cut_short(const walk *self, const json_t *response, const json_t *items)
+{
+    const hpt_paging *paging = &self->paging;
+    const json_t *body = json_object_get(response, "body"),
+                 *next = *paging->next ? hpt_json_at(body, paging->next) : NULL;
+    size_t count = json_array_size(items);
+    if (!hpt_operation_is_observed(self->list->call.route->operation) || *paging->param ||
+        self->page > 1 || json_is_null(next) || json_is_false(more_flag(response)))
+        return false;
+    json_t *total = *paging->total ? hpt_json_at(body, paging->total) : NULL;
+    return hpt_json_is_id(next) || hpt_page_says_more(response) ||
+           json_integer_value(total) > (json_int_t)count ||
+           (count >= SMALLEST_USUAL_SIZE && (count % 5 == 0 || count % 4 == 0));
+}
+
 /* Without a way to the next page, a full page may not be the last. */
 static bool may_have_more(const walk *self, const json_t *items)
 {
@@ -195,7 +212,7 @@ static bool walk_on(hpt_target *target, walk *self, const json_t *response)
         bool is_repeat = hpt_json_contains(asked, self->query);
         json_array_append_new(asked, json_copy(self->query));
         if (!turn(self, response, items))
-            return !may_have_more(self, items);
+            return !may_have_more(self, items) && !may_be_cut_short(self, response, items);
         if (is_repeat || self->page == most)
             return false;
         self->last = items;

@@ -1,10 +1,13 @@
-// A correct Hono service: a few of search_proxy's routes, and two that its catalog lacks.
+// A Hono service: a few of search_proxy's routes, and three that its catalog lacks. It is correct
+// unless it is started with --lost-update.
+import { setTimeout as delay } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { streamSSE } from 'hono/streaming';
 import { validator } from 'hono/validator';
 
-const API_KEY = 'hono-test-key';
+const LOSES_UPDATES = process.argv.includes('--lost-update');
+export const API_KEY = 'hono-test-key';
 const ACCOUNT = 'acme';
 const INDEX = 'shop';
 const PRODUCTS = [
@@ -106,7 +109,21 @@ app.delete('/collections/:id', (c) => {
   return c.body(null, 204);
 });
 
-// The catalog has neither of these.
+// The catalog has none of these.
+app.patch(
+  '/collections/:id',
+  expect('json', { displayName: optional(isText(256)), metadata: optional(isObject) }),
+  async (c) => {
+    const before = findCollection(c);
+    await delay(1); // as for a database
+    const current = findCollection(c);
+    const base = LOSES_UPDATES ? before : current;
+    const { displayName = base.displayName, metadata = base.metadata } = c.req.valid('json') ?? {};
+    collections.set(current.id, { ...current, displayName, metadata });
+    return c.json(collections.get(current.id));
+  },
+);
+
 app.get('/regions', (c) => c.json({ regions: ['eu-west', 'us-east'] }));
 
 app.get('/indexes/:index_name/bestsellers', (c) => c.json({ hits: PRODUCTS }));

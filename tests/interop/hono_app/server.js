@@ -1,9 +1,10 @@
-// usage: REQUEST_LOG=FILE node server.js PORT
+// usage: REQUEST_LOG=FILE node server.js PORT [--lost-update]
 //        node server.js --routes              prints the route table as CSV
 import { appendFileSync } from 'node:fs';
 import { serve } from '@hono/node-server';
 import { Hono } from 'hono';
 import { app } from './app.js';
+import { site } from './site.js';
 
 function printRoutes() {
   const handlers = app.routes.filter(({ method }) => method !== 'ALL');
@@ -34,7 +35,7 @@ function withHarness() {
     if (Date.now() >= limitedUntil) return next();
     return c.json({ error: 'too many requests' }, 429, { 'Retry-After': '1' });
   });
-  return harness.route('/', app);
+  return harness.route('/', site).route('/', app);
 }
 
 if (process.argv[2] === '--routes') printRoutes();
