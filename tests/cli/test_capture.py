@@ -91,6 +91,16 @@ def test_what_the_capture_did_not_show_is_no_finding_and_its_ids_get_no_write(co
     assert not hpt.shown(result, TOKEN)
 
 
+def test_without_the_bodies_of_responses_a_field_may_be_write_only(tmp_path):
+    with Notes().serving() as service:
+        url = service.url + "/notes"
+        sent = {"text": "Milk", "zone": "eu-west", "greeting": "Hello"}
+        capture = save(tmp_path / "a.har", entry("POST", url, 201, sent), entry("GET", url + "/7"),
+                       entry("DELETE", url + "/7"))
+        result = hpt.run("campaign", "--spec", capture, "--url", service.url, "--examples", 2)
+    assert result.status == 0 and "read_note" in small_api.succeeded(result)
+
+
 def test_a_field_that_the_page_set_must_be_stored(tmp_path):
     with Notes("keeps-text").serving() as service:
         url = service.url

@@ -175,10 +175,10 @@ TEST(an_uploaded_file_is_no_example)
 
 TEST(a_response_gives_its_fields_from_base64_or_the_cache_and_none_of_its_values)
 {
+    const char *encoded = "GET /a|||{'response': {'content': {'mimeType': 'application/json', "
+                          "'encoding': 'base64', 'text': 'eyJ4IjogMX0='}}}";
     g_autoptr(hpt_document) document = CAPTURED(
-        "GET /a|||{'response': {'content': {'mimeType': 'application/json', 'encoding': 'base64', "
-        "'text': 'eyJ4IjogMX0='}}}",
-        "GET /a 304||{'y': null, '17': 1}",
+        encoded, "GET /a 304||{'y': null, '17': 1}",
         "GET /a||{'cut': ", "GET /a|||{'response': {'content': {'mimeType': 'application/json'}}}");
     assert_json(document->operations->responses->contents.at->schema->raw,
                 "{'type': 'object', 'properties': {'x': {'type': 'integer'}, 'y': {}}}");
@@ -260,10 +260,11 @@ TEST_EACH(a_secret_stays_out_wherever_it_came_from_and_wherever_it_went,
 
 TEST(a_password_in_a_url_or_in_basic_is_a_secret_and_so_is_its_base64)
 {
-    g_autoptr(hpt_document) document =
-        CAPTURED("GET http://me:hunter22@shop.invalid/api/a",
-                 "GET /a" HEADER("request", "Authorization", "Basic bWU6c3dvcmRmaXNo"),
-                 "POST /b|{'x': 'hunter22', 'y': 'swordfish', 'z': 'aHVudGVyMjI=', 'ok': 'a'}");
+    g_autoptr(hpt_document) document = CAPTURED(
+        "GET http://me:hunter22@shop.invalid/api/a",
+        "GET /a" HEADER("request", "Authorization", "Basic bWU6c3dvcmRmaXNo"),
+        "GET /a" HEADER("request", "Authorization", "token abcd"),
+        "POST /b|{'x': 'hunter22', 'y': 'swordfish', 'z': 'aHVudGVyMjI=', 'w': 'abcd', 'ok': 'a'}");
     assert_json(json_object_get(hpt_document_find(document, "POST /b")->raw, HPT_OBSERVED_BODY),
                 "{'ok': 'a'}");
 }

@@ -237,11 +237,14 @@ static void doubt_the_untried(hpt_field_study *self, const hpt_traits *traits, u
 static void excuse_the_unmeant(hpt_field_study *self, const char *field)
 {
     json_auto_t *name = json_string(field);
+    /* If it has no bodies of reads, any field may be write-only. */
+    bool is_shown = hpt_shape_field(hpt_object_shape(hpt_resource_shown(self->resource)), field);
     for (hpt_role role = 0; role < HPT_ROLE_DELETE; role++) {
         hpt_part part = hpt_resource_part(self->resource, role, self->resource->operations[role]);
         if (!part.operation || !hpt_operation_is_observed(part.operation) ||
             !hpt_shape_field(hpt_object_shape(hpt_part_sent(&part)), field) ||
-            hpt_json_contains(json_object_get(part.operation->raw, HPT_OBSERVED_SETS), name) ||
+            (is_shown &&
+             hpt_json_contains(json_object_get(part.operation->raw, HPT_OBSERVED_SETS), name)) ||
             hpt_field_study_stores(self, role, field))
             continue;
         hpt_field_study_forget(self, role, field);

@@ -24,7 +24,7 @@ typedef struct place {
     bool is_secret; /* it is, or lies in, what is named as one */
 } place;
 
-static json_t *schema_at(const hpt_sampler *self, place at, const json_t *samples);
+static json_t *schema_at(const hpt_sampler *self, place at, const json_t *given);
 
 static json_t *of_type(const json_t *samples, unsigned types)
 {

@@ -7,6 +7,7 @@
 
 /* A shorter cookie is a preference, such as a language, which a request may well repeat. */
 #define SHORTEST_COOKIE 6
+#define SCHEMES "bearer token apikey key jwt"
 /* A longer token is known by its start. */
 #define LONGEST_KEPT 200
 /* Runs of characters that nobody typed: a long mix of letters and digits, a UUID, a JWT. */
@@ -83,7 +84,8 @@ static void add(hpt_tokens *self, const char *text, bool is_certain)
         add_one(self, plain, is_certain);
     g_auto(GStrv) pieces = g_strsplit_set(plain ? plain : text, " \n,;:=\"&|", -1);
     for (char **piece = pieces; *piece; piece++)
-        if (pieces[1] && (hpt_is_distinctive(*piece) || g_str_equal(pieces[0], "Bearer")))
+        if (pieces[1] &&
+            (hpt_is_distinctive(*piece) || (piece > pieces && hpt_name_among(pieces[0], SCHEMES))))
             add_one(self, *piece, is_certain && !strchr(*piece, '/'));
 }
 
