@@ -1,5 +1,6 @@
 #include "report/html_parts.h"
 
+#include "report/mutes.h"
 #include "report/verdict.h"
 #include "report/views.h"
 
@@ -93,6 +94,15 @@ static void append_diagnostics(GString *out, const json_t *report)
                 "<tr><td><b class=\"status muted\">muted</b><td><code>{/signature}</code>"
                 "<td class=\"n\">{/count}\n",
                 hpt_json_at(report, "/baseline/muted"));
+    json_auto_t *used = hpt_report_mutes_used(report), *unused = hpt_report_mutes_unused(report);
+    append_each(rows,
+                "<tr><td><b class=\"status muted\">mute</b><td><code>{/signature}</code>, "
+                "{/ending}: {/reason}<td class=\"n\">{/count}\n",
+                used);
+    append_each(rows,
+                "<tr><td><b class=\"status\">unused</b><td>the mute of <code>{/signature}</code> "
+                "matched nothing: {/reason}<td>\n",
+                unused);
     append_each(rows,
                 "<tr><td><b class=\"status passed\">gone</b><td><code>{}</code> is in the "
                 "baseline, and did not occur<td>\n",

@@ -227,10 +227,17 @@ static void join_laws(json_t *whole, json_t *part)
     }
 }
 
+static void join_mute(json_t *whole, json_t *part)
+{
+    add_counts(whole, part, "count");
+}
+
 /* A signature is gone only if no part met it. */
 static void join_baseline(json_t *whole, const json_t *part)
 {
     join_list(whole, part, "muted", "/signature", NULL, join_finding);
+    if (json_object_get(part, "mutes"))
+        join_list(whole, part, "mutes", "/signature", "/until", join_mute);
     join_set(whole, part, "gone");
     json_auto_t *met = hpt_json_pluck(json_object_get(whole, "muted"), "/signature");
     json_t *gone = json_object_get(whole, "gone");

@@ -4,6 +4,7 @@
 #include "engine/run/baseline.h"
 #include "engine/run/budget.h"
 #include "engine/run/divergence.h"
+#include "engine/run/mutes.h"
 #include "engine/run/questions.h"
 #include "engine/run/signature.h"
 #include "util/json.h"
@@ -123,17 +124,42 @@ static json_t *questions_of(hpt_session *session)
     return questions;
 }
 
+static json_t *muted_entry(const hpt_results *results, const char *signature, json_t *first)
+{
+    json_t *entry = with_symptoms(results, json_copy(first));
+    const hpt_mute *mute = hpt_mutes_find(results->mutes, signature);
+    if (mute)
+        json_object_set_new(entry, "mute", hpt_mute_json(mute));
+    return entry;
+}
+
+static json_t *mutes_of(const hpt_results *results)
+{
+    json_t *mutes = json_array();
+    for (guint i = 0; i < results->mutes->len; i++) {
+        const hpt_mute *mute = results->mutes->pdata[i];
+        json_t *entry = hpt_mute_json(mute);
+        json_object_update_new(
+            entry, json_pack("{s:b, s:I}", "expired", mute->has_expired, "count", mute->count));
+        json_array_append_new(mutes, entry);
+    }
+    return mutes;
+}
+
 static json_t *baseline_of(const hpt_results *results)
 {
     json_t *muted = json_array(), *gone = json_array(), *first;
     const char *signature;
     json_object_foreach (results->baseline, signature, first) {
         if (json_object_size(first))
-            json_array_append_new(muted, with_symptoms(results, json_copy(first)));
+            json_array_append_new(muted, muted_entry(results, signature, first));
         else
             json_array_append_new(gone, json_string(signature));
     }
-    return json_pack("{s:o, s:o}", "muted", muted, "gone", gone);
+    json_object_foreach (results->matched, signature, first)
+        json_array_append_new(muted, muted_entry(results, signature, first));
+    return json_pack("{s:o, s:o, s:o*}", "muted", muted, "gone", gone, "mutes",
+                     results->mutes ? mutes_of(results) : NULL);
 }
 
 static bool has_finding(const json_t *findings, const hpt_tally *tally)
@@ -152,6 +178,9 @@ static bool has_muted(const hpt_results *results, const hpt_tally *tally)
     const char *signature;
     json_t *first;
     json_object_foreach (results->baseline, signature, first)
+        if (hpt_text_is(first, "/operation", tally->operation))
+            return true;
+    json_object_foreach (results->matched, signature, first)
         if (hpt_text_is(first, "/operation", tally->operation))
             return true;
     return false;

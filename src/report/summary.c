@@ -1,6 +1,7 @@
 #include "report/story.h"
 
 #include "report/cases.h"
+#include "report/mutes.h"
 #include "report/report.h"
 #include "report/template.h"
 #include "report/verdict.h"
@@ -228,7 +229,17 @@ static void append_baseline(GString *out, const json_t *report, const hpt_style_
     /* What one shard does not meet, another may. */
     const json_t *gone =
         json_object_get(report, "shard") ? NULL : json_object_get(baseline, "gone");
-    json_int_t muted = (json_int_t)json_array_size(json_object_get(baseline, "muted"));
+    json_auto_t *used = hpt_report_mutes_used(report), *unused = hpt_report_mutes_unused(report);
+    const json_t *entry;
+    json_int_t muted = 0;
+    size_t i;
+    json_array_foreach (json_object_get(baseline, "muted"), i, entry)
+        muted += !json_object_get(entry, "mute");
+    append_lines(out, "muted", "{/signature}, {/ending}: {/reason}", used, MOST_WARNINGS, style);
+    append_lines(
+        out, "unused",
+        "the mute of \"{/signature}\" matched nothing; remove it if its fault is fixed: {/reason}",
+        unused, MOST_WARNINGS, style);
     if (muted) {
         hpt_append_status(out, "muted", 11, style);
         g_string_append_printf(out, "%lld signature%s of the baseline\n", muted, hpt_plural(muted));

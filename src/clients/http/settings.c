@@ -1,6 +1,7 @@
 #include "clients/http/settings.h"
 
 #include "clients/http/login_keys.h"
+#include "clients/http/mute_settings.h"
 #include "clients/http/places.h"
 #include "util/file.h"
 #include "util/keys.h"
@@ -35,6 +36,7 @@ static const hpt_key top_fields[] = {
     {"creation_seconds", JSON_REAL},
     {"assumptions", JSON_OBJECT},
     {"image_url", JSON_STRING},
+    {"mute", JSON_ARRAY},
     {NULL},
 };
 
@@ -279,7 +281,8 @@ json_t *hpt_settings_read(const char *path, const hpt_service_kind *kinds, GErro
     /* A copy, because an alias shares its anchor's value and the checks edit it. */
     json_auto_t *file = json_is_null(parsed) ? json_object() : json_deep_copy(parsed);
     g_autofree char *folder = g_path_get_dirname(path);
-    if (file && check_file(file, kinds, folder, error))
+    if (file && hpt_mute_settings_check(file, text, error) &&
+        check_file(file, kinds, folder, error))
         return json_incref(file);
     g_prefix_error(error, "%s: ", path);
     return NULL;

@@ -1,5 +1,7 @@
 #include "clients/http/settings_files.h"
 
+#include "clients/http/mute_settings.h"
+
 /* The kinds of object that merge by key. Any other value is replaced WHOLE. */
 typedef enum place {
     WHOLE,
@@ -69,6 +71,10 @@ json_t *hpt_settings_read_all(char *const *paths, const hpt_service_kind *kinds,
         json_auto_t *file = hpt_settings_read(*paths, kinds, error);
         if (!file)
             return NULL;
+        if (json_object_get(file, "mute"))
+            json_object_set_new(file, "mute",
+                                hpt_mute_settings_join(json_object_get(all, "mute"),
+                                                       json_object_get(file, "mute")));
         overlay(all, file, SECTION);
     }
     return json_incref(all);

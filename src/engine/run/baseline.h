@@ -10,6 +10,9 @@
 /* Mutes an array of signatures. Call before any worker starts. */
 void hpt_baseline_set(hpt_results *results, const json_t *signatures);
 
+/* Then adds the mutes of the settings: see mutes.h. */
+void hpt_baseline_add_mutes(hpt_results *results, const json_t *mutes, const char *today);
+
 /* A signature without a variant mutes each of its variants too. */
 bool hpt_baseline_mutes(hpt_results *results, const json_t *divergence);
 

@@ -122,6 +122,7 @@ hpt_results *hpt_results_new(void)
     results->warnings = json_object();
     results->diagnostics = json_object();
     results->occurrences = json_object();
+    results->matched = json_object();
     results->leaks = json_array();
     results->errors = json_array();
     return results;
@@ -140,6 +141,8 @@ void hpt_results_free(hpt_results *results)
     json_decref(results->diagnostics);
     json_decref(results->occurrences);
     json_decref(results->baseline);
+    g_clear_pointer(&results->mutes, g_ptr_array_unref);
+    json_decref(results->matched);
     json_decref(results->leaks);
     json_decref(results->errors);
     g_mutex_clear(&results->lock);

@@ -83,6 +83,8 @@ typedef struct hpt_results {
     json_t *diagnostics;    /* signature to divergence: the warnings that have one */
     json_t *occurrences;    /* signature to count */
     json_t *baseline;       /* muted signature to its first divergence, empty until then; or NULL */
+    GPtrArray *mutes;       /* hpt_mute; or NULL. With them there is a baseline, if an empty one */
+    json_t *matched;        /* as `baseline`, for the signatures that only a mute has matched */
     json_t *leaks;          /* what could not be deleted */
     json_t *errors;         /* the tester's own troubles, such as a trace that could not be saved */
 } hpt_results;
