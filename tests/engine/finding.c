@@ -3,6 +3,7 @@
 #include "engine/findings/campaign.h"
 #include "engine/findings/finding.h"
 #include "engine/findings/trace.h"
+#include "engine/run/baseline.h"
 
 #include <hippothesis/hippothesis.h>
 
@@ -153,6 +154,57 @@ TEST(what_fails_after_a_read_back_would_have_is_a_symptom)
     g_autoptr(hpt_session) session = campaign_of(&machine, 30);
     ck_assert_str_eq(hpt_failure_signature(first_of(session, 1)->failure), "model list");
     assert_json(session->results->signatures, "{'model list': null, 'model write': 'model list'}");
+}
+
+static hpt_verdict note_rule(json_t *model, const hpt_step *step, HPT_UNUSED const json_t *seen)
+{
+    json_object_set_new(model, step->rule->name, json_true());
+    return hpt_pass();
+}
+
+/* It fails after all the rules that its data names. */
+static hpt_verdict look(json_t *model, const hpt_step *step, HPT_UNUSED const json_t *seen)
+{
+    g_auto(GStrv) needed = g_strsplit(step->rule->data, " ", 0);
+    for (char **name = needed; *name; name++)
+        if (!json_object_get(model, *name))
+            return hpt_pass();
+    return hpt_fail("", "it is wrong");
+}
+
+static const struct {
+    const char *list_needs, *export_needs, *muted;
+    unsigned findings;
+} meetings[] = {
+    {"fork add", "fork add", NULL, 1},
+    {"fork add", "fork add", "model list", 0},
+    {"fork add", "fork add", "model export", 0},
+    {"fork", "add", NULL, 2},
+    {"fork", "fork add", NULL, 2},
+    {"fork", "fork add", "model list", 1},
+};
+
+TEST_EACH(two_machines_have_one_finding_if_their_failures_need_the_same_writes,
+          G_N_ELEMENTS(meetings))
+{
+    const hpt_rule fork = {"fork", .check = note_rule}, add = {"add", .check = note_rule};
+    const hpt_rule listing[] = {fork,
+                                add,
+                                {"list", .check = look, .probe = true,
+                                 .data = meetings[_i].list_needs}},
+                   exporting[] = {
+                       fork,
+                       add,
+                       {"export", .check = look, .probe = true, .data = meetings[_i].export_needs}};
+    hpt_machine first = {"first", HPT_RULES(listing)}, second = {"second", HPT_RULES(exporting)};
+    g_autoptr(hpt_session) session = test_session((hpt_options){.runs = 9, .steps = 9});
+    json_auto_t *baseline = json_pack("[s*]", meetings[_i].muted);
+    if (meetings[_i].muted)
+        hpt_baseline_set(session->results, baseline);
+    hpt_rulebook *books[] = {hpt_session_book(session, &first, NULL),
+                             hpt_session_book(session, &second, NULL)};
+    hpt_campaign(session, books, 2);
+    first_of(session, meetings[_i].findings);
 }
 
 typedef struct watch {

@@ -1,4 +1,5 @@
 #include "counters.h"
+#include "engine/findings/campaign.h"
 #include "engine/findings/replay.h"
 #include "engine/findings/trace.h"
 #include "engine/run/order.h"
@@ -131,4 +132,112 @@ TEST(code_in_this_process_races_only_if_it_says_so)
     counters.thread_safe = false;
     g_autoptr(hpt_session) session = counters_campaign((hpt_options){1, .race_share = 1});
     ck_assert_uint_eq(((hpt_rulebook *)session->books->pdata[0])->races, 0);
+}
+
+/* Slots, where a fault shows in one race of `one_in` between a put and a drop, or two puts. */
+static unsigned one_in, collisions;
+static bool loses_puts;
+
+static hpt_verdict pass(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *step,
+                        HPT_UNUSED const json_t *seen)
+{
+    return hpt_pass();
+}
+
+static void *new_tally(HPT_UNUSED hpt_target *target)
+{
+    return json_object();
+}
+
+static void free_tally(hpt_target *target)
+{
+    json_decref(hpt_system(target));
+}
+
+static json_t *write_slot(hpt_target *target, const hpt_step *step)
+{
+    HPT_LOCKED(target->scope);
+    if (target->racing)
+        json_array_append_new(hpt_array_under(hpt_system(target), step->uses[0]),
+                              json_string(step->rule->name));
+    return NULL;
+}
+
+static json_t *read_slot(hpt_target *target, const hpt_step *step)
+{
+    if (target->racing)
+        return json_true();
+    json_auto_t *racers = hpt_json_sorted(json_object_get(hpt_system(target), step->uses[0]));
+    json_object_del(hpt_system(target), step->uses[0]);
+    json_auto_t *revival = test_json("['drop', 'put']"), *loss = test_json("['put', 'put']");
+    return json_boolean(!(json_equal(racers, revival) && ++collisions % one_in == 0) &&
+                        !(json_equal(racers, loss) && loses_puts));
+}
+
+static hpt_verdict check_slot(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *step,
+                              const json_t *seen)
+{
+    return json_is_true(seen) ? hpt_pass() : hpt_fail("", "it is wrong");
+}
+
+static const hpt_rule slot_rules[] = {
+    {"make", .check = pass, .produces = "slot"},
+    {"put", NULL, write_slot, pass, .uses = "slot"},
+    {"drop", NULL, write_slot, pass, .consumes = "slot"},
+    {"get", NULL, read_slot, check_slot, .uses = "slot", .probe = true},
+};
+
+static const hpt_machine slots = {"slots",
+                                  HPT_RULES(slot_rules),
+                                  .set_up = new_tally,
+                                  .tear_down = free_tally,
+                                  .uses_deleted = true,
+                                  .thread_safe = true};
+
+static hpt_session *slots_campaign(uint64_t seed)
+{
+    hpt_session *session =
+        test_session((hpt_options){seed, .runs = 30, .steps = 20, .race_share = 0.5});
+    hpt_rulebook *book = hpt_session_book(session, &slots, NULL);
+    hpt_campaign(session, &book, 1);
+    return session;
+}
+
+TEST_EACH(a_race_that_shows_one_time_in_twenty_shrinks_to_its_pair_and_replays, 3)
+{
+    one_in = 20;
+    g_autoptr(hpt_session) session = slots_campaign(_i);
+    const hpt_finding *finding = first_of(session, 1);
+    ck_assert_str_eq(hpt_failure_signature(finding->failure), "race drop | put");
+    ck_assert_int_eq(finding->failure->sequence->count, 4);
+    ck_assert_uint_gt(finding->reproduced, 0);
+    json_auto_t *trace = hpt_trace_of(finding);
+    collisions = 0;
+    ck_assert(hpt_replay(session, trace, finding->failure->sequence, false).diverged);
+}
+
+TEST_EACH(two_writes_that_race_do_not_explain_one_that_races_a_delete, 3)
+{
+    one_in = 3;
+    loses_puts = true;
+    g_autoptr(hpt_session) session = slots_campaign(_i);
+    first_of(session, 2);
+    ck_assert(hpt_results_knows(session->results, "race drop | put") &&
+              hpt_results_knows(session->results, "race put"));
+}
+
+TEST(the_branches_of_a_race_begin_together_or_apart_in_either_order)
+{
+    faults.unlocked = true;
+    g_autoptr(hpt_session) session = test_session((hpt_options){0});
+    bool met[3] = {false};
+    for (int i = 0; i < 200 && !(met[0] && met[1] && met[2]); i++) {
+        g_autoptr(hpt_run) run = counters_play(
+            session, "[{'rule': 'create', 'makes': 'a'}, {'rule': 'add', 'uses': ['a'], 'args': "
+                     "{'amount': 1}, 'branch': 1},"
+                     " {'rule': 'add', 'uses': ['a'], 'args': {'amount': 1}, 'branch': 2}]");
+        const hpt_record *steps = run->sequence->steps;
+        met[steps[1].delay ? 1 : steps[2].delay ? 2 : 0] = true;
+    }
+    ck_assert(met[0] && met[1] && met[2]);
 }

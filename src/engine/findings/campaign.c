@@ -4,11 +4,18 @@
 #include "engine/findings/planned_runs.h"
 #include "engine/findings/question_traces.h"
 #include "engine/findings/shares.h"
+#include "engine/run/baseline.h"
 #include "engine/run/budget.h"
+#include "engine/run/delete_races.h"
 #include "engine/run/explore.h"
 #include "engine/run/leases.h"
 #include "engine/run/plan.h"
 #include "engine/run/side_faults.h"
+
+/* Races with deletes follow so many of a machine's runs after its first, and then a share. */
+#define EARLY_DELETE_RACES 3
+/* Their random numbers are those of no run. */
+#define DELETE_RACE_STREAM (1U << 30)
 
 typedef struct campaign {
     hpt_session *session;
@@ -37,11 +44,20 @@ static unsigned runs_of(const hpt_options *options, const hpt_rulebook *book)
 static hpt_failure *failure_of(hpt_session *session, hpt_run *run)
 {
     g_autoptr(hpt_failure) failure = g_steal_pointer(&run->failure);
-    if (!failure || !run->scope.hurried_view || !hpt_failure_is_slow(failure))
+    if (!failure || !run->scope.hurried_view || !hpt_failure_is_slow(failure) ||
+        hpt_baseline_mutes(session->results, failure->divergence))
         return g_steal_pointer(&failure);
-    if (hpt_results_knows(session->results, hpt_failure_signature(failure)) &&
-        !hpt_results_unsteady(session->results, failure))
+    g_autofree char *cause = hpt_results_cause_of(session->results, hpt_failure_signature(failure));
+    bool is_finding = g_strcmp0(cause, hpt_failure_signature(failure)) == 0 ||
+                      hpt_results_explain(session->results, failure);
+    if (is_finding && !hpt_results_unsteady(session->results, failure))
         return NULL;
+    /* A race would hardly show again. It and a symptom get the full deadline once they have shrunk.
+     */
+    if ((cause && !is_finding) || hpt_failure_is(failure, HPT_CHECK_RACE)) {
+        failure->was_hurried = true;
+        return g_steal_pointer(&failure);
+    }
     g_autoptr(hpt_run) again = hpt_run_new_shrinking(session, failure->sequence->book);
     hpt_run_sequence(again, failure->sequence);
     hpt_run_end(again);
@@ -56,17 +72,9 @@ static void investigate_side_faults(hpt_session *session)
         hpt_investigate(session, failure, 0);
 }
 
-/* Counts a run that has ended, and looks into its failure. */
-static void conclude_run(hpt_session *session, hpt_run *run)
+static void look_into(hpt_session *session, hpt_run *run)
 {
     hpt_rulebook *book = run->sequence->book;
-    g_atomic_pointer_add(&book->runs, 1);
-    if (run->undecided && can_start(book, false) && !hpt_session_stopped(session)) {
-        g_atomic_pointer_add(&book->inconclusive, 1);
-        if (!run->quietly)
-            hpt_session_warn(session, "%s: a run was inconclusive: %s", book->machine->name,
-                             run->undecided);
-    }
     hpt_failure *failure = failure_of(session, run);
     if (failure && failure->expired_view)
         g_atomic_pointer_set(&book->lost_view, failure->expired_view);
@@ -80,6 +88,20 @@ static void conclude_run(hpt_session *session, hpt_run *run)
         hpt_entry_skip(hangs, "it keeps timing out");
     if (session->options.fail_fast)
         investigate_side_faults(session);
+}
+
+/* Counts a run that has ended, and looks into its failure. */
+static void conclude_run(hpt_session *session, hpt_run *run)
+{
+    hpt_rulebook *book = run->sequence->book;
+    g_atomic_pointer_add(&book->runs, 1);
+    if (run->undecided && can_start(book, false) && !hpt_session_stopped(session)) {
+        g_atomic_pointer_add(&book->inconclusive, 1);
+        if (!run->quietly)
+            hpt_session_warn(session, "%s: a run was inconclusive: %s", book->machine->name,
+                             run->undecided);
+    }
+    look_into(session, run);
     if (session->hooks.ran)
         session->hooks.ran(session->hooks.data, book);
 }
@@ -103,6 +125,21 @@ void hpt_campaign_run(hpt_session *session, hpt_rulebook *book, unsigned number)
         play_run(session, book, number);
 }
 
+static void play_delete_races(hpt_session *session, hpt_rulebook *book, unsigned number)
+{
+    const hpt_options *options = &session->options;
+    g_autoptr(hpt_random) random = hpt_random_of_run(session, book, DELETE_RACE_STREAM | number);
+    if (!number || options->race_share <= 0 || !hpt_has_delete_races(book) ||
+        (options->fail_fast && hpt_results_have_findings(session->results)) ||
+        (number > EARLY_DELETE_RACES && !hpt_random_chance(random, options->race_share)))
+        return;
+    g_autoptr(hpt_run) run = hpt_run_new(session, book);
+    run->scope.hurried_view = g_atomic_pointer_get(&book->lost_view);
+    hpt_play_delete_races(run, random);
+    hpt_run_end(run);
+    look_into(session, run);
+}
+
 static void take_turn(void *data, size_t machine, unsigned number)
 {
     const campaign *self = data;
@@ -119,6 +156,7 @@ static void take_turn(void *data, size_t machine, unsigned number)
         play_run(session, book, number);
     if (leases)
         hpt_leases_unlock(session);
+    play_delete_races(session, book, number);
 }
 
 static void explain_unplayed(const hpt_session *session, hpt_rulebook *book,

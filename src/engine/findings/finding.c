@@ -114,15 +114,56 @@ static void withdraw_wider_races(hpt_session *session, const hpt_finding *findin
         remove_trace(session, wider->trace);
 }
 
-static void investigate_one(hpt_session *session, const hpt_failure *failure, uint64_t spent,
-                            GQueue *others)
+/* The races of a long run name so many rules that other races will have the same signature. */
+static void release_wide_race(hpt_results *results, const hpt_failure *first,
+                              const hpt_failure *best)
 {
+    const char *wide = hpt_failure_signature(first);
+    g_autofree char *cause = hpt_results_cause_of(results, wide);
+    if (hpt_failure_is(best, HPT_CHECK_RACE) && !g_str_equal(wide, hpt_failure_signature(best)) &&
+        !first->sequence->book->budgeted && g_strcmp0(cause, wide) == 0)
+        hpt_results_release(results, wide);
+}
+
+/* A race's signature narrows as it shrinks. False if another finding has claimed the new one. */
+static bool claim_narrowed_race(hpt_results *results, const hpt_failure *first,
+                                const hpt_failure *best)
+{
+    const char *signature = hpt_failure_signature(best);
+    if (!hpt_failure_is(best, HPT_CHECK_RACE) ||
+        g_str_equal(signature, hpt_failure_signature(first)))
+        return true;
+    hpt_results_unfold(results, signature, NULL);
+    return hpt_results_claim(results, signature);
+}
+
+static void note_how_it_showed(hpt_shrinker *shrinker)
+{
+    hpt_finding *finding = shrinker->finding;
+    if (shrinker->fresh)
+        json_object_set(finding->failure->divergence, HPT_FRESH_KEY,
+                        hpt_fresh_values_names(shrinker->fresh));
+    if (!hpt_shrinker_obstacle(shrinker))
+        return;
+    /* The run that showed it again may have left the last instance that may be left. */
+    if (!finding->attempts && shrinker->showed_again)
+        finding->reproduced = finding->attempts = 1;
+    hpt_session_warn(shrinker->session, "%s was not shrunk to the end: %s",
+                     hpt_failure_signature(finding->failure), hpt_shrinker_obstacle(shrinker));
+}
+
+/* `former_cause` is that of which its signature was a symptom until now, or NULL. */
+static void investigate_one(hpt_session *session, const hpt_failure *failure, uint64_t spent,
+                            const char *former_cause, GQueue *others)
+{
+    hpt_results *results = session->results;
     g_autoptr(hpt_finding) finding = g_new(hpt_finding, 1);
     *finding = (hpt_finding){hpt_failure_copy(failure), failure->sequence->count,
                              hpt_results_requests(session->results) - spent, spent};
     finding->creations_to_find = hpt_budget_spent(session, HPT_PHASE_EXPLORING);
     hpt_shrinker shrinker = {session, finding, others, improved};
     hpt_shrinker_init(&shrinker);
+    shrinker.former_cause = former_cause;
     improved(&shrinker);
     bool is_new = hpt_reduce(&shrinker);
 
@@ -134,19 +175,28 @@ static void investigate_one(hpt_session *session, const hpt_failure *failure, ui
         is_new = hpt_reduce(&shrinker);
     }
     is_new = is_new && hpt_rule_out_leases(&shrinker, failure) && hpt_follow_variant(&shrinker);
-    if (is_new && hpt_shrinker_obstacle(&shrinker))
-        hpt_session_warn(session, "%s was not shrunk to the end: %s",
-                         hpt_failure_signature(finding->failure), hpt_shrinker_obstacle(&shrinker));
+    if (is_new)
+        note_how_it_showed(&shrinker);
+    /* It takes a failure that shows again to prove that a symptom has another cause too. */
+    if (is_new && shrinker.former_cause &&
+        (!finding->reproduced || hpt_shrinking_has_ended(session)))
+        is_new = !hpt_results_fold(results, hpt_json_text(shrinker.claimed, "/signature"),
+                                   shrinker.former_cause);
+    if (is_new && failure->was_hurried && !finding->reproduced) {
+        hpt_results_release(results, hpt_json_text(shrinker.claimed, "/signature"));
+        is_new = false;
+    }
+    release_wide_race(results, failure, finding->failure);
     hpt_shrinker_clear(&shrinker);
-    /* A race's signature narrows as it shrinks, and may end as a muted one. */
-    if (is_new && hpt_baseline_mutes(session->results, finding->failure->divergence))
-        is_new = hpt_baseline_meet(session->results, finding->failure->divergence);
-    /* Or as one that another finding has claimed. */
-    const char *signature = hpt_failure_signature(finding->failure);
-    if (is_new && hpt_failure_is(finding->failure, HPT_CHECK_RACE) &&
-        !g_str_equal(signature, hpt_failure_signature(failure)))
-        is_new = hpt_results_claim(session->results, signature);
-    if (!is_new || dismiss_as_passing(session, finding)) {
+    if (is_new && hpt_baseline_mutes(results, finding->failure->divergence)) {
+        hpt_baseline_meet(results, finding->failure->divergence);
+        remove_trace(session, finding->trace);
+        if (hpt_failure_is(finding->failure, HPT_CHECK_RACE) && finding->reproduced)
+            hpt_results_add_muted_race(results, g_steal_pointer(&finding));
+        return;
+    }
+    if (!is_new || !claim_narrowed_race(results, failure, finding->failure) ||
+        dismiss_as_passing(session, finding)) {
         remove_trace(session, finding->trace);
         return;
     }
@@ -193,6 +243,40 @@ static bool was_chance(hpt_session *session, const hpt_failure *failure)
            !fails_every_time(session, failure, HPT_SLOW_CONFIRMATIONS);
 }
 
+/*
+ * Another fault may show with the signature of a symptom, so that is now and then looked into
+ * again: a race each time, and anything else ever more seldom. Returns its cause so far (new) or
+ * NULL.
+ */
+static char *reopen_symptom(hpt_session *session, const hpt_failure *failure)
+{
+    const char *signature = hpt_failure_signature(failure);
+    unsigned sight = hpt_results_resight(session->results, signature);
+    bool is_due = sight && (hpt_failure_is(failure, HPT_CHECK_RACE) || !(sight & (sight - 1)));
+    if (!is_due || failure->sequence->book->budgeted || hpt_session_stopped(session) ||
+        hpt_session_time_is_up(session, HPT_PHASE_EXPLORING))
+        return NULL;
+    char *cause = hpt_results_cause_of(session->results, signature);
+    hpt_results_unfold(session->results, signature, NULL);
+    return cause;
+}
+
+static void investigate_if_new(hpt_session *session, const hpt_failure *failure, uint64_t spent,
+                               GQueue *others)
+{
+    hpt_results *results = session->results;
+    if (!hpt_baseline_meet(results, failure->divergence) || hpt_results_explain(results, failure))
+        return;
+    g_autofree char *known_as = hpt_signature_with_field(failure->divergence);
+    const char *signature = hpt_failure_signature(failure);
+    if (!g_str_equal(known_as, signature) && hpt_results_knows(results, known_as))
+        return;
+    g_autofree char *former_cause = reopen_symptom(session, failure);
+    if (!hpt_results_knows(results, signature) && (former_cause || !was_chance(session, failure)) &&
+        hpt_results_claim(results, signature))
+        investigate_one(session, failure, spent, former_cause, others);
+}
+
 void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent)
 {
     GQueue queue = G_QUEUE_INIT;
@@ -205,15 +289,11 @@ void hpt_investigate(hpt_session *session, hpt_failure *failure, uint64_t spent)
         if (may_lease)
             hpt_leases_lock(session);
         challenge_unsteady(session, failure);
-        g_autofree char *known_as = hpt_signature_with_field(failure->divergence);
         /* Planned runs go side by side, and several may have waited here with one bug. */
         bool is_enough =
             may_lease && session->options.fail_fast && hpt_results_have_findings(session->results);
-        if (!is_enough && hpt_baseline_meet(session->results, failure->divergence) &&
-            !hpt_results_knows(session->results, known_as) &&
-            !hpt_results_explain(session->results, failure) && !was_chance(session, failure) &&
-            hpt_results_claim(session->results, hpt_failure_signature(failure)))
-            investigate_one(session, failure, spent, &queue);
+        if (!is_enough)
+            investigate_if_new(session, failure, spent, &queue);
         if (may_lease)
             hpt_leases_unlock(session);
         hpt_failure_free(failure);

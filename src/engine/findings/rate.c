@@ -1,5 +1,7 @@
 #include "engine/findings/rate.h"
 
+#include "engine/findings/blocked.h"
+
 #include <math.h>
 
 /* A failure that shows half the time passes for a steady one on 1 finding in 2^CONFIRMATIONS. */
@@ -12,7 +14,11 @@
 #define SLOW_SAMPLE 6
 /* While shrinking a flaky failure: the chance of giving up a good candidate, and the most runs. */
 #define CANDIDATE_MISS 0.02
-#define MOST_TRIES 16
+#define MOST_RACE_TRIES 80
+/* A short race is run until it has shown so often, within a larger sample. */
+#define RACE_HITS 3
+#define RACE_SAMPLE 120
+#define SHORT_RACE 12
 
 unsigned hpt_runs_to_see(unsigned k, unsigned n, double miss)
 {
@@ -36,6 +42,11 @@ static unsigned sample_size(const hpt_shrinker *shrinker, uint64_t requests)
         return hpt_sequence_was_leased(finding->failure->sequence) ? 0 : 1;
     if (!shrinker->flaky)
         return hpt_confirmations(finding->failure);
+    if (hpt_sequence_has_race(HPT_BEST(shrinker)) &&
+        !hpt_failure_is(finding->failure, HPT_CHECK_TIMEOUT))
+        return finding->reproduced < RACE_HITS && HPT_BEST(shrinker)->count <= SHORT_RACE
+                   ? RACE_SAMPLE
+                   : HPT_RATE_SAMPLE;
     if (hpt_failure_is_slow(finding->failure))
         return SLOW_SAMPLE;
     bool fruitless = !finding->reproduced && requests > FRUITLESS_REQUESTS &&
@@ -53,12 +64,15 @@ void hpt_measure_rate(hpt_shrinker *shrinker)
     while (finding->attempts < sample_size(shrinker, finding->shrink_requests - before) &&
            !(finding->attempts && hpt_shrinker_spent(shrinker)) &&
            hpt_shrinker_can_repeat(shrinker)) {
-        bool failed = hpt_shrinker_repeat(shrinker);
+        bool failed = hpt_repeat_unblocked(shrinker);
         if (!failed &&
             (hpt_shrinking_has_ended(shrinker->session) || hpt_shrinker_obstacle(shrinker)))
             break;
         finding->reproduced += failed;
         finding->attempts++;
+        /* A race needs many runs, and one that has waited out its deadline is proof enough. */
+        shrinker->hurried |=
+            failed && hurried && !shrinker->fresh && hpt_sequence_has_race(HPT_BEST(shrinker));
     }
     shrinker->hurried = hurried;
 }
@@ -66,7 +80,8 @@ void hpt_measure_rate(hpt_shrinker *shrinker)
 unsigned hpt_tries_needed(const hpt_shrinker *shrinker)
 {
     const hpt_finding *finding = shrinker->finding;
-    return shrinker->flaky ? MIN(MOST_TRIES, hpt_runs_to_see(finding->reproduced, finding->attempts,
-                                                             CANDIDATE_MISS))
-                           : 1;
+    unsigned most = hpt_sequence_has_race(HPT_BEST(shrinker)) ? MOST_RACE_TRIES : HPT_MOST_TRIES;
+    return shrinker->flaky
+               ? MIN(most, hpt_runs_to_see(finding->reproduced, finding->attempts, CANDIDATE_MISS))
+               : 1;
 }

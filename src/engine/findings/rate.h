@@ -9,6 +9,9 @@
 /* The runs that a flaky failure's rate is taken from. */
 #define HPT_RATE_SAMPLE 20
 
+/* The most runs that a candidate gets, unless it is fewer steps of a race. */
+#define HPT_MOST_TRIES 16
+
 /* How many runs it takes to see a failure that showed k times of n, missing it this rarely. */
 unsigned hpt_runs_to_see(unsigned k, unsigned n, double miss);
 

@@ -4,6 +4,7 @@
 #include "engine/findings/question_traces.h"
 #include "engine/findings/rate.h"
 #include "engine/run/baseline.h"
+#include "engine/run/fresh_values.h"
 #include "engine/run/questions.h"
 #include "engine/run/run.h"
 #include "engine/run/signature.h"
@@ -11,15 +12,56 @@
 /* The chance of calling a flaky failure gone when it is not, and the most runs spent on that. */
 #define MISS 0.0001
 #define MOST_RUNS 100
+/* A race's rate was measured with delays that suited it, which a replay has to find again. */
+#define RACE_FACTOR 2
+/* A race that has shown is run on only for its rate. */
+#define RACE_SAMPLE 14
+/* A fresh value may be taken too. */
+#define FRESH_TRIES 3
 /* Further runs, when a run ends without showing anything. */
 #define RETRIES 2
 
 static unsigned runs_needed(const json_t *trace, const hpt_sequence *sequence)
 {
-    json_auto_t *racers = hpt_sequence_racers(sequence);
     unsigned k = (unsigned)hpt_json_int(trace, "/divergence/reproduced/0");
     unsigned n = (unsigned)hpt_json_int(trace, "/divergence/reproduced/1");
-    return k == n && !json_array_size(racers) ? 1 : MIN(MOST_RUNS, hpt_runs_to_see(k, n, MISS));
+    unsigned runs = MIN(MOST_RUNS, hpt_runs_to_see(k, n, MISS));
+    if (hpt_sequence_has_race(sequence))
+        return n ? RACE_FACTOR * runs : MOST_RUNS;
+    return k == n ? 1 : runs;
+}
+
+static bool has_refused_write(const hpt_sequence *played)
+{
+    for (int at = 0; at < played->count; at++)
+        if (played->steps[at].refused && !played->steps[at].entry->reads &&
+            !played->steps[at].branch)
+            return true;
+    return false;
+}
+
+/* One run (new), which has ended. If its fault has left the saved values taken, with `fresh` ones.
+ */
+static hpt_run *play(hpt_session *session, const json_t *trace, const hpt_sequence *sequence,
+                     hpt_fresh_values *fresh)
+{
+    for (int tries = 0;; tries++) {
+        g_autoptr(hpt_run) run = hpt_run_new(session, sequence->book);
+        run->sought = hpt_json_text(trace, "/divergence/signature");
+        run->fresh = tries ? fresh : NULL;
+        hpt_run_sequence(run, sequence);
+        hpt_run_end(run);
+        if (run->failure && fresh)
+            json_object_set(run->failure->divergence, HPT_FRESH_KEY, hpt_fresh_values_names(fresh));
+        if (run->failure || !fresh || tries == FRESH_TRIES || !has_refused_write(run->sequence))
+            return g_steal_pointer(&run);
+    }
+}
+
+static bool has_seen_enough(const hpt_finding *finding, bool shrink)
+{
+    return finding->failure && (shrink || (finding->attempts >= RACE_SAMPLE &&
+                                           hpt_sequence_has_race(finding->failure->sequence)));
 }
 
 static char *shortfall_of(const hpt_run *run, const hpt_sequence *sequence)
@@ -80,11 +122,11 @@ hpt_replayed hpt_replay(hpt_session *session, const json_t *trace, const hpt_seq
     hpt_replayed result = {0};
     g_autoptr(hpt_finding) finding = g_new0(hpt_finding, 1);
     unsigned needed = runs_needed(trace, sequence), most = needed + RETRIES;
-    while (finding->attempts < needed && result.runs++ < most && !(shrink && finding->failure)) {
-        g_autoptr(hpt_run) run = hpt_run_new(session, sequence->book);
-        run->sought = hpt_json_text(trace, "/divergence/signature");
-        hpt_run_sequence(run, sequence);
-        hpt_run_end(run);
+    const json_t *taken = hpt_json_at(trace, "/divergence/" HPT_FRESH_KEY);
+    g_autoptr(hpt_fresh_values) fresh = json_array_size(taken) ? hpt_fresh_values_new(taken) : NULL;
+    while (finding->attempts < needed && result.runs++ < most &&
+           !has_seen_enough(finding, shrink)) {
+        g_autoptr(hpt_run) run = play(session, trace, sequence, fresh);
         g_free(result.shortfall);
         result.shortfall = run->failure ? NULL : shortfall_of(run, sequence);
         finding->attempts += !run->undecided;

@@ -5,6 +5,13 @@
 #include "engine/run/worlds.h"
 #include "util/json.h"
 
+/* A fault's window may open at any point of a call, so branches often begin a little apart. */
+#define TOGETHER_CHANCE 0.4
+#define LONGEST_DELAY (G_USEC_PER_SEC / 2)
+/* Steps that are run again mostly keep the delays that showed their fault, give or take. */
+#define SAME_DELAY_CHANCE 0.6
+#define JITTER 0.15
+
 typedef struct race {
     hpt_record *records;
     int count;
@@ -17,6 +24,7 @@ typedef struct race {
 typedef struct branch {
     race *race;
     int number;
+    int delay;
     GThread *thread;
 } branch;
 
@@ -28,17 +36,57 @@ static void *run_branch(void *data)
     g_atomic_int_add(&self->absent, -1);
     while (g_atomic_int_get(&self->absent))
         g_thread_yield();
+    if (mine->delay)
+        g_usleep((gulong)mine->delay);
     for (int i = 0; i < self->count; i++) {
         if (self->records[i].branch != mine->number)
             continue;
         self->racers[i].began = g_atomic_int_add(&self->ticks, 1);
+        int64_t began = g_get_monotonic_time();
         json_t *seen = hpt_play_call(&self->targets[i], &self->racers[i].step);
+        int64_t took = g_get_monotonic_time() - began;
+        g_atomic_int_set(&self->records[i].entry->race_microseconds, (int)MIN(took, LONGEST_DELAY));
         self->racers[i].returned = g_atomic_int_add(&self->ticks, 1);
         self->records[i].service = self->targets[i].service;
         json_decref(self->records[i].seen);
         self->records[i].seen = seen ? seen : json_null();
     }
     return NULL;
+}
+
+/* How long the slowest call of the other branches took when it last raced. */
+static int span_beside(const race *self, int number)
+{
+    int longest = 0;
+    for (int i = 0; i < self->count; i++) {
+        int took = g_atomic_int_get(&self->records[i].entry->race_microseconds);
+        if (self->records[i].branch != number)
+            longest = MAX(longest, took);
+    }
+    return longest;
+}
+
+/* Timing cannot be repeated anyway, so this takes nothing from the run's seeded choices. */
+static void choose_delays(race *self)
+{
+    bool keeps = g_random_double() < SAME_DELAY_CHANCE,
+         is_together = g_random_double() < TOGETHER_CHANCE;
+    for (int i = 0; i < self->count; i++)
+        keeps &= self->records[i].has_delay;
+    int leader = self->records[g_random_int_range(0, self->count)].branch;
+    int delays[HPT_MAX_BRANCHES + 1];
+    for (const hpt_record *each = self->records; each < self->records + self->count; each++) {
+        double share = g_random_double(); /* squared, since short delays matter most */
+        delays[each->branch] =
+            keeps ? (int)(each->delay * g_random_double_range(1 - JITTER, 1 + JITTER))
+            : is_together || each->branch == leader
+                ? 0
+                : (int)(share * share * span_beside(self, each->branch));
+    }
+    for (hpt_record *each = self->records; each < self->records + self->count; each++) {
+        each->has_delay = true;
+        each->delay = delays[each->branch];
+    }
 }
 
 static void call_all(race *self)
@@ -48,7 +96,7 @@ static void call_all(race *self)
         branch *each = &branches[self->records[i].branch];
         if (each->race)
             continue;
-        *each = (branch){self, self->records[i].branch};
+        *each = (branch){self, self->records[i].branch, self->records[i].delay};
         each->thread = g_thread_new("branch", run_branch, each);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(branches); i++)
@@ -112,6 +160,7 @@ void hpt_race(hpt_run *run, int first, hpt_outcome *outcomes)
         self.targets[i] =
             (hpt_target){&run->scope, .racing = true, .journal = self.records[i].journal};
     }
+    choose_delays(&self);
     call_all(&self);
     look_at_calls(run, &self);
     if (!run->over)

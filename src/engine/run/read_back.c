@@ -70,3 +70,31 @@ void hpt_run_read_back_widely(hpt_run *run)
                 !hpt_sequence_refers(run->sequence, write, other))
                 hpt_run_step(run, &(hpt_record){each, {other}});
 }
+
+static void play_and_go_on(hpt_run *run, const hpt_record *plan, GPtrArray *failures)
+{
+    if (run->over)
+        return;
+    const hpt_rule *rule = plan->entry->rule;
+    int count = run->sequence->count;
+    json_auto_t *before = json_deep_copy(run->worlds);
+    run->scope.hurried_view = g_intern_string(rule->view ? rule->view : rule->name);
+    hpt_run_step(run, plan);
+    if (!run->failure)
+        return;
+    g_ptr_array_add(failures, g_steal_pointer(&run->failure));
+    run->over = false;
+    hpt_run_take_back(run, count);
+    json_array_clear(run->worlds);
+    json_array_extend(run->worlds, before);
+}
+
+void hpt_run_try_on_each(hpt_run *run, hpt_entry *entry, GPtrArray *failures)
+{
+    if (!entry->use_count)
+        play_and_go_on(run, &(hpt_record){entry}, failures);
+    for (int instance = 0, end = run->sequence->count; entry->use_count == 1 && instance < end;
+         instance++)
+        if (run->sequence->steps[instance].entry->produces == entry->uses[0])
+            play_and_go_on(run, &(hpt_record){entry, {instance}}, failures);
+}

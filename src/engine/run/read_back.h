@@ -14,4 +14,10 @@ void hpt_run_read_back_instance(hpt_run *run, int instance);
 /* As hpt_run_read_back_since() for the latest step, on every live instance besides its own. */
 void hpt_run_read_back_widely(hpt_run *run);
 
+/*
+ * Plays a rule on each instance of its bundle, but no failure ends the run: each is added to
+ * `failures`. Deadlines are hurried, so a slow one of them proves nothing by itself.
+ */
+void hpt_run_try_on_each(hpt_run *run, hpt_entry *entry, GPtrArray *failures);
+
 #endif

@@ -35,6 +35,11 @@ bool hpt_failure_is(const hpt_failure *failure, hpt_check check)
     return g_str_equal(hpt_json_text(failure->divergence, "/check"), hpt_check_name(check));
 }
 
+bool hpt_failures_agree_on(const hpt_failure *a, const hpt_failure *b, const char *key)
+{
+    return json_equal(json_object_get(a->divergence, key), json_object_get(b->divergence, key));
+}
+
 bool hpt_failure_explains(const hpt_failure *failure, const hpt_failure *other)
 {
     if (!hpt_failure_is(failure, HPT_CHECK_RACE) || !hpt_failure_is(other, HPT_CHECK_RACE))
@@ -123,6 +128,8 @@ hpt_results *hpt_results_new(void)
     results->diagnostics = json_object();
     results->occurrences = json_object();
     results->matched = json_object();
+    results->muted_races = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_finding_free);
+    results->resightings = json_object();
     results->leaks = json_array();
     results->errors = json_array();
     return results;
@@ -143,6 +150,8 @@ void hpt_results_free(hpt_results *results)
     json_decref(results->baseline);
     g_clear_pointer(&results->mutes, g_ptr_array_unref);
     json_decref(results->matched);
+    g_ptr_array_unref(results->muted_races);
+    json_decref(results->resightings);
     json_decref(results->leaks);
     json_decref(results->errors);
     g_mutex_clear(&results->lock);
@@ -195,12 +204,6 @@ bool hpt_results_have_findings(hpt_results *results)
     return results->findings->len > 0;
 }
 
-bool hpt_results_knows(hpt_results *results, const char *signature)
-{
-    HPT_LOCKED(results);
-    return json_object_get(results->signatures, signature);
-}
-
 /* A race is a matter of chance, so one that showed again at all counts as steady. */
 static bool is_steady(const hpt_finding *finding)
 {
@@ -209,14 +212,35 @@ static bool is_steady(const hpt_finding *finding)
                : RARE * finding->reproduced >= finding->attempts;
 }
 
+/*
+ * Two updates that race do not explain an update that races a delete. With `is_recent`, only the
+ * last race of `wider` counts: its read-backs found nothing wrong after the others.
+ */
+static bool accounts_for(const hpt_failure *failure, const hpt_failure *wider, bool is_recent)
+{
+    if (!hpt_failure_is(failure, HPT_CHECK_RACE) || !hpt_failure_is(wider, HPT_CHECK_RACE))
+        return hpt_failure_explains(failure, wider);
+    const hpt_sequence *few = failure->sequence, *many = wider->sequence;
+    int ours = hpt_sequence_race_before(few, few->count), theirs = many->count;
+    while (ours != HPT_NONE && (theirs = hpt_sequence_race_before(many, theirs)) != HPT_NONE) {
+        if (hpt_sequence_race_within(few, ours, many, theirs))
+            return hpt_failure_explains(failure, wider);
+        if (is_recent)
+            break;
+    }
+    return false;
+}
+
 /* A steady finding if there is one. */
 static const hpt_finding *explaining(hpt_results *results, const hpt_failure *failure)
 {
     HPT_LOCKED(results);
     const hpt_finding *best = NULL;
-    for (guint i = 0; i < results->findings->len && !(best && is_steady(best)); i++)
-        if (hpt_failure_explains(((hpt_finding *)results->findings->pdata[i])->failure, failure))
-            best = results->findings->pdata[i];
+    const GPtrArray *lists[] = {results->findings, results->muted_races};
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+        for (guint i = 0; i < lists[list]->len && !(best && is_steady(best)); i++)
+            if (accounts_for(((hpt_finding *)lists[list]->pdata[i])->failure, failure, true))
+                best = lists[list]->pdata[i];
     return best;
 }
 
@@ -235,7 +259,7 @@ const hpt_finding *hpt_results_explained_by(hpt_results *results, const hpt_fail
 {
     HPT_LOCKED(results);
     for (guint i = 0; i < results->findings->len; i++)
-        if (hpt_failure_explains(failure, ((hpt_finding *)results->findings->pdata[i])->failure))
+        if (accounts_for(failure, ((hpt_finding *)results->findings->pdata[i])->failure, false))
             return results->findings->pdata[i];
     return NULL;
 }
@@ -251,31 +275,19 @@ bool hpt_results_withdraw(hpt_results *results, const hpt_finding *finding)
     return true;
 }
 
-bool hpt_results_claim(hpt_results *results, const char *signature)
+GPtrArray *hpt_results_failures(hpt_results *results)
 {
     HPT_LOCKED(results);
-    return !json_object_get(results->signatures, signature) &&
-           json_object_set_new(results->signatures, signature, json_null()) == 0;
+    GPtrArray *failures = g_ptr_array_new();
+    for (guint i = 0; i < results->findings->len; i++)
+        g_ptr_array_add(failures, ((hpt_finding *)results->findings->pdata[i])->failure);
+    return failures;
 }
 
-void hpt_results_release(hpt_results *results, const char *signature)
+void hpt_results_add_muted_race(hpt_results *results, hpt_finding *finding)
 {
     HPT_LOCKED(results);
-    json_object_del(results->signatures, signature);
-}
-
-bool hpt_results_fold(hpt_results *results, const char *symptom, const char *cause)
-{
-    HPT_LOCKED(results);
-    return !json_is_string(json_object_get(results->signatures, cause)) &&
-           json_object_set_new(results->signatures, symptom, json_string(cause)) == 0;
-}
-
-void hpt_results_unfold(hpt_results *results, const char *symptom, const char *cause)
-{
-    HPT_LOCKED(results);
-    if (g_strcmp0(json_string_value(json_object_get(results->signatures, symptom)), cause) == 0)
-        json_object_del(results->signatures, symptom);
+    g_ptr_array_add(results->muted_races, finding);
 }
 
 void hpt_results_add_finding(hpt_results *results, hpt_finding *finding)

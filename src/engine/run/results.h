@@ -18,6 +18,7 @@ typedef struct hpt_failure {
      */
     json_t *divergence;
     const char *expired_view; /* the view whose deadline it waited out, if any (interned) */
+    bool was_hurried; /* and that deadline was cut short, so it counts only if it shows again */
 } hpt_failure;
 
 void hpt_failure_free(hpt_failure *failure); /* accepts NULL */
@@ -25,6 +26,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(hpt_failure, hpt_failure_free)
 hpt_failure *hpt_failure_copy(const hpt_failure *failure);
 const char *hpt_failure_signature(const hpt_failure *failure);
 bool hpt_failure_is(const hpt_failure *failure, hpt_check check);
+
+/* Whether both divergences have this key, with one value. */
+bool hpt_failures_agree_on(const hpt_failure *a, const hpt_failure *b, const char *key);
 
 /* Whether `other` is the same bug: it has this signature, or is a race of these rules and more. */
 bool hpt_failure_explains(const hpt_failure *failure, const hpt_failure *other);
@@ -85,8 +89,10 @@ typedef struct hpt_results {
     json_t *baseline;       /* muted signature to its first divergence, empty until then; or NULL */
     GPtrArray *mutes;       /* hpt_mute; or NULL. With them there is a baseline, if an empty one */
     json_t *matched;        /* as `baseline`, for the signatures that only a mute has matched */
-    json_t *leaks;          /* what could not be deleted */
-    json_t *errors;         /* the tester's own troubles, such as a trace that could not be saved */
+    GPtrArray *muted_races; /* hpt_finding: those that shrank to a muted signature */
+    json_t *resightings; /* of a symptom that may yet be a fault of its own: signature to count */
+    json_t *leaks;       /* what could not be deleted */
+    json_t *errors;      /* the tester's own troubles, such as a trace that could not be saved */
 } hpt_results;
 
 hpt_results *hpt_results_new(void);
@@ -101,7 +107,11 @@ void hpt_results_skip(hpt_results *results, hpt_tally *tally, const char *reason
 uint64_t hpt_results_requests(hpt_results *results);
 bool hpt_results_have_findings(hpt_results *results);
 
-bool hpt_results_knows(hpt_results *results, const char *signature);
+/* A new array of the findings' failures so far, which last as long as the results. */
+GPtrArray *hpt_results_failures(hpt_results *results);
+
+/* Takes a race that showed again and is muted. It is no finding, but explains as one does. */
+void hpt_results_add_muted_race(hpt_results *results, hpt_finding *finding);
 
 /* Whether a finding explains this failure. */
 bool hpt_results_explain(hpt_results *results, const hpt_failure *failure);
@@ -117,18 +127,6 @@ const hpt_finding *hpt_results_explained_by(hpt_results *results, const hpt_fail
 
 /* Takes a finding out, and its claim back. True for the first caller. */
 bool hpt_results_withdraw(hpt_results *results, const hpt_finding *finding);
-
-/* True for the first caller with this signature, who then investigates it. */
-bool hpt_results_claim(hpt_results *results, const char *signature);
-
-/* Takes a claim back, when it led to no finding. */
-void hpt_results_release(hpt_results *results, const char *signature);
-
-/* Notes that one signature is a symptom of another. False if that other is itself a symptom. */
-bool hpt_results_fold(hpt_results *results, const char *symptom, const char *cause);
-
-/* Frees a signature for a claim again, if it is noted as a symptom of this cause. */
-void hpt_results_unfold(hpt_results *results, const char *symptom, const char *cause);
 
 void hpt_results_add_finding(hpt_results *results, hpt_finding *finding);
 

@@ -32,9 +32,10 @@ typedef struct hpt_entry {
 
     /* Shared between workers: use atomic operations. */
     gsize ran, succeeded, discards;
-    char *skipped;        /* the reason, once the rule is known to be untestable here */
-    hpt_refusal *refusal; /* the first, or NULL */
-    int only_looked;      /* it passed with no request that writes, whatever its rule says */
+    char *skipped;         /* the reason, once the rule is known to be untestable here */
+    hpt_refusal *refusal;  /* the first, or NULL */
+    int race_microseconds; /* what its call took in the latest race */
+    int only_looked;       /* it passed with no request that writes, whatever its rule says */
 } hpt_entry;
 
 struct hpt_failure;

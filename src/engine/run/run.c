@@ -3,6 +3,7 @@
 #include "engine/choices/choices.h"
 #include "engine/run/budget.h"
 #include "engine/run/child.h"
+#include "engine/run/fresh_values.h"
 #include "engine/run/leases.h"
 #include "engine/run/play.h"
 #include "engine/run/race.h"
@@ -62,6 +63,7 @@ void hpt_run_free(hpt_run *run)
     g_array_unref(run->instances);
     json_decref(run->worlds);
     json_decref(run->set_up);
+    json_decref(run->renewed);
     hpt_failure_free(run->failure);
     g_free(run->undecided);
     g_free(run);
@@ -123,6 +125,8 @@ static bool prepare(hpt_run *run)
         if (!drawn)
             return false;
     }
+    if (run->fresh)
+        hpt_fresh_values_apply(run, at);
     step.args = record->args;
     return hpt_worlds_allow(run->worlds, &step) &&
            hpt_worlds_permit(run->worlds, run->scope.machine, &step);
@@ -205,7 +209,7 @@ static hpt_record *add_step(hpt_run *run, const hpt_record *plan, int branch)
     return record;
 }
 
-static void take_back(hpt_run *run, int first)
+void hpt_run_take_back(hpt_run *run, int first)
 {
     while (run->sequence->count > first)
         hpt_sequence_drop_last(run->sequence);
@@ -214,6 +218,7 @@ static void take_back(hpt_run *run, int first)
 
 static void conclude(hpt_run *run, int at, hpt_outcome outcome)
 {
+    run->sequence->steps[at].refused = outcome == HPT_REFUSED;
     if (outcome == HPT_PASS)
         update_instances(run, at);
     if (run->random)
@@ -228,14 +233,14 @@ bool hpt_run_step(hpt_run *run, const hpt_record *plan)
         return false;
     if (!pay_for(run, record)) {
         run->was_short = true;
-        take_back(run, at);
+        hpt_run_take_back(run, at);
         return false;
     }
     hpt_step step = hpt_sequence_step(run->sequence, at);
     hpt_outcome outcome = hpt_play(run, record, &step);
     settle_up(run, record, outcome);
     if (outcome == HPT_SKIP) {
-        take_back(run, at);
+        hpt_run_take_back(run, at);
         return false;
     }
     conclude(run, at, outcome);
@@ -265,7 +270,7 @@ bool hpt_run_enter(hpt_run *run, const hpt_record *plan)
 bool hpt_run_race(hpt_run *run, int first)
 {
     if (run->over || hpt_sequence_branches(run->sequence, first) < 2) {
-        take_back(run, first);
+        hpt_run_take_back(run, first);
         return false;
     }
     hpt_outcome outcomes[HPT_MAX_RACERS];

@@ -26,6 +26,9 @@ bool hpt_run_enter(hpt_run *run, const hpt_record *plan);
 /* Releases the steps that wait, from `first` on. If they are no race, takes them back instead. */
 bool hpt_run_race(hpt_run *run, int first);
 
+/* Forgets the steps from `first` on, which must have changed nothing. */
+void hpt_run_take_back(hpt_run *run, int first);
+
 /* Plays a sequence until the run is over. Returns how many of its steps it got through. */
 int hpt_run_sequence(hpt_run *run, const hpt_sequence *sequence);
 

@@ -27,6 +27,8 @@ typedef struct hpt_run {
     hpt_random *random; /* borrowed. Set while exploring, which is when the rules are tallied */
     const char *sought; /* borrowed: the signature that a run of known steps is to show, or NULL */
     bool draws_simplest;
+    struct hpt_fresh_values *fresh; /* borrowed: see fresh_values.h; or NULL */
+    json_t *renewed;                /* what that has replaced in this run */
     hpt_means means;
     GPtrArray *leases;  /* see leases.h; NULL while it has none */
     unsigned creations; /* that it has taken from the budget */

@@ -224,3 +224,59 @@ hpt_sequence *hpt_sequence_in_turn(const hpt_sequence *sequence, bool backwards)
         serial->steps[at].branch = 0;
     return serial;
 }
+
+int hpt_sequence_race_before(const hpt_sequence *sequence, int end)
+{
+    for (int at = end - 1; at >= 0; at--)
+        if ((!at || !sequence->steps[at - 1].branch) && hpt_sequence_branches(sequence, at) > 1)
+            return at;
+    return HPT_NONE;
+}
+
+bool hpt_sequence_has_race(const hpt_sequence *sequence)
+{
+    return hpt_sequence_race_before(sequence, sequence->count) != HPT_NONE;
+}
+
+static int count_racers(const hpt_sequence *sequence, int at, const char *rule)
+{
+    int count = 0;
+    for (int end = hpt_sequence_race_end(sequence, at); at < end; at++)
+        count += g_str_equal(sequence->steps[at].entry->rule->name, rule);
+    return count;
+}
+
+bool hpt_sequence_race_within(const hpt_sequence *sequence, int at, const hpt_sequence *other,
+                              int other_at)
+{
+    for (int i = at, end = hpt_sequence_race_end(sequence, at); i < end; i++) {
+        const char *rule = sequence->steps[i].entry->rule->name;
+        if (count_racers(sequence, at, rule) > count_racers(other, other_at, rule))
+            return false;
+    }
+    return true;
+}
+
+int hpt_sequence_write_before(const hpt_sequence *sequence, int end)
+{
+    for (int at = end - 1; at >= 0; at--)
+        if (!sequence->steps[at].entry->reads)
+            return at;
+    return HPT_NONE;
+}
+
+hpt_sequence *hpt_sequence_for_book(const hpt_sequence *sequence, int count, hpt_rulebook *book)
+{
+    g_autoptr(hpt_sequence) copy = hpt_sequence_new(book);
+    for (int at = 0; at < count; at++) {
+        hpt_record record = sequence->steps[at];
+        const hpt_entry *own = record.entry;
+        record.entry = hpt_rulebook_find(book, own->rule->name);
+        if (!record.entry || record.entry->rule->call != own->rule->call ||
+            record.entry->rule->check != own->rule->check ||
+            record.entry->use_count != own->use_count)
+            return NULL;
+        hpt_sequence_add(copy, &record);
+    }
+    return g_steal_pointer(&copy);
+}

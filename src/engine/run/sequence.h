@@ -22,6 +22,9 @@ typedef struct hpt_record {
     int number;           /* in its label, counted from 1 in each bundle */
     const char *label;    /* of what it produces (interned); set by hpt_sequence_add() */
     hpt_journal *journal; /* its exchanges, once it has run */
+    bool refused;         /* when it last ran */
+    bool has_delay;       /* it has raced, and its branch then began `delay` microseconds late */
+    int delay;
 } hpt_record;
 
 typedef struct hpt_sequence {
@@ -81,5 +84,19 @@ hpt_sequence *hpt_sequence_in_turn(const hpt_sequence *sequence, bool backwards)
 
 /* The names of the rules in all its races, each once and sorted, as a new array. */
 json_t *hpt_sequence_racers(const hpt_sequence *sequence);
+
+/* The first step of the last race that begins before step `end`, or HPT_NONE. */
+int hpt_sequence_race_before(const hpt_sequence *sequence, int end);
+bool hpt_sequence_has_race(const hpt_sequence *sequence);
+
+/* Whether each step of the race at `at` has a step of its rule in the race at `other_at`. */
+bool hpt_sequence_race_within(const hpt_sequence *sequence, int at, const hpt_sequence *other,
+                              int other_at);
+
+/* The last step before `end` that is no read, or HPT_NONE. */
+int hpt_sequence_write_before(const hpt_sequence *sequence, int end);
+
+/* Its first `count` steps (new) as another machine's, or NULL if that lacks one of their rules. */
+hpt_sequence *hpt_sequence_for_book(const hpt_sequence *sequence, int count, hpt_rulebook *book);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef HPT_ENGINE_RUN_SESSION_H
 #define HPT_ENGINE_RUN_SESSION_H
 
-#include "engine/run/results.h"
+#include "engine/run/claims.h"
 #include "util/redact.h"
 
 typedef struct hpt_options {

@@ -12,6 +12,7 @@
 
 void hpt_shrink_by_model(hpt_shrinker *shrinker);
 void hpt_shrink_to_dependencies(hpt_shrinker *shrinker);
+void hpt_shrink_to_racing_pair(hpt_shrinker *shrinker);
 void hpt_shrink_races(hpt_shrinker *shrinker);
 void hpt_shrink_steps(hpt_shrinker *shrinker);
 void hpt_shrink_all_arguments(hpt_shrinker *shrinker);

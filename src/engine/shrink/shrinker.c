@@ -1,8 +1,7 @@
 #include "engine/shrink/shrinker.h"
 
 #include "engine/run/budget.h"
-#include "engine/run/read_back.h"
-#include "engine/run/worlds.h"
+#include "engine/run/run.h"
 #include "util/json.h"
 
 #define MOST_RUNS 5000 /* for one finding */
@@ -15,6 +14,8 @@
 #define MOST_FORGONE 20000
 #define READABLE_STEPS 10
 #define MOST_LOST_LEASES 2
+/* A fresh value may be taken too. */
+#define FRESH_TRIES 3
 
 /* A node of the tree of all prefixes that were run. Its key is its parent and its last step. */
 typedef struct prefix {
@@ -31,6 +32,7 @@ void hpt_shrinker_init(hpt_shrinker *shrinker)
     shrinker->most_requests = G_MAXUINT64;
     shrinker->most_creations = MAX(FEWEST_CREATIONS, shrinker->session->options.max_creates / 3);
     shrinker->tries = 1;
+    shrinker->blocked = HPT_NONE;
     shrinker->claimed = json_copy(shrinker->finding->failure->divergence);
     shrinker->hurried = true;
     shrinker->tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -41,6 +43,27 @@ void hpt_shrinker_clear(hpt_shrinker *shrinker)
     g_hash_table_unref(shrinker->tried);
     json_decref(shrinker->models);
     json_decref(shrinker->claimed);
+    json_decref(shrinker->refusal);
+    hpt_fresh_values_free(shrinker->fresh);
+}
+
+hpt_shrink_limits hpt_shrinker_limit(hpt_shrinker *shrinker, double time_share, unsigned runs)
+{
+    const hpt_session *session = shrinker->session;
+    hpt_shrink_limits before = {shrinker->give_up, shrinker->most_runs};
+    int64_t now = hpt_session_now(session), end = before.give_up;
+    double all = session->options.max_seconds + hpt_session_shrink_seconds(session);
+    if (session->options.max_seconds > 0)
+        end = MIN(end, session->began + (int64_t)(all * G_USEC_PER_SEC));
+    shrinker->give_up = MIN(end, now + (int64_t)((double)(end - now) * time_share));
+    shrinker->most_runs = MIN(before.most_runs, shrinker->finding->shrink_runs + runs);
+    return before;
+}
+
+void hpt_shrinker_restore(hpt_shrinker *shrinker, hpt_shrink_limits limits)
+{
+    shrinker->give_up = limits.give_up;
+    shrinker->most_runs = limits.most_runs;
 }
 
 hpt_sequence *hpt_shrinker_copy_best(const hpt_shrinker *shrinker)
@@ -103,7 +126,7 @@ static bool can_afford(const hpt_shrinker *shrinker, const hpt_sequence *candida
     return !cost || cost + MAX(cost < fresh ? fresh : 0, owed) <= creations_left(shrinker);
 }
 
-static bool is_ours(const hpt_shrinker *shrinker, const hpt_failure *failure)
+bool hpt_shrinker_owns(const hpt_shrinker *shrinker, const hpt_failure *failure)
 {
     const hpt_failure *best = shrinker->finding->failure;
     return failure &&
@@ -119,7 +142,7 @@ static void replace_best(hpt_shrinker *shrinker, hpt_failure *failure)
 
 void hpt_shrinker_adopt(hpt_shrinker *shrinker, hpt_failure *failure)
 {
-    if (!is_ours(shrinker, failure))
+    if (!hpt_shrinker_owns(shrinker, failure))
         g_hash_table_remove_all(shrinker->tried);
     replace_best(shrinker, failure);
     shrinker->gains++;
@@ -146,9 +169,10 @@ static prefix **prefixes(hpt_shrinker *shrinker, const hpt_sequence *sequence)
     return (prefix **)g_ptr_array_free(nodes, FALSE);
 }
 
-static hpt_run *begin_run(hpt_shrinker *shrinker)
+hpt_run *hpt_shrinker_begin_run(hpt_shrinker *shrinker, hpt_rulebook *book)
 {
-    hpt_run *run = hpt_run_new_shrinking(shrinker->session, HPT_BEST(shrinker)->book);
+    hpt_run *run = hpt_run_new_shrinking(shrinker->session, book);
+    run->fresh = shrinker->fresh;
     run->sought = g_intern_string(hpt_failure_signature(shrinker->finding->failure));
     if (shrinker->hurried)
         run->scope.hurried_view = shrinker->finding->failure->expired_view;
@@ -157,7 +181,7 @@ static hpt_run *begin_run(hpt_shrinker *shrinker)
     return run;
 }
 
-static void end_run(hpt_shrinker *shrinker, hpt_run *run)
+void hpt_shrinker_end_run(hpt_shrinker *shrinker, hpt_run *run)
 {
     hpt_run_end(run);
     shrinker->finding->shrink_requests += run->scope.requests;
@@ -166,7 +190,7 @@ static void end_run(hpt_shrinker *shrinker, hpt_run *run)
     shrinker->finding->shrink_creations += run->creations;
     /* Hurry can make a slow value look late or lost. That is no finding of its own. */
     const hpt_failure *failure = run->failure;
-    if (failure && run->scope.hurried_view && !is_ours(shrinker, failure) &&
+    if (failure && run->scope.hurried_view && !hpt_shrinker_owns(shrinker, failure) &&
         hpt_failure_is_slow(failure))
         g_clear_pointer(&run->failure, hpt_failure_free);
 }
@@ -179,30 +203,54 @@ static void queue_other(hpt_shrinker *shrinker, hpt_run *run)
     g_queue_push_tail(shrinker->others, g_steal_pointer(&run->failure));
 }
 
-/* The divergence speaks of ids and values that the exchanges must have too. */
-static void refresh(hpt_failure *best, const hpt_failure *again)
+/* Returns the run (new), which has ended. `played` gets how many steps it got through. */
+static hpt_run *play(hpt_shrinker *shrinker, const hpt_sequence *candidate, int *played)
 {
+    unsigned cost = cost_of(shrinker, candidate);
+    for (int tries = 1;; tries++) {
+        g_autoptr(hpt_run) run = hpt_shrinker_begin_run(shrinker, candidate->book);
+        /* There may be no creation left to confirm it, so a costly run should stand by itself. */
+        if (cost)
+            run->scope.hurried_view = NULL;
+        if (cost && cost == hpt_sequence_cost(candidate, false))
+            run->means = HPT_MEANS_FRESH;
+        *played = hpt_run_sequence(run, candidate);
+        hpt_shrinker_end_run(shrinker, run);
+        int blocked = shrinker->blocked = hpt_newly_refused(candidate, run->sequence);
+        json_decref(shrinker->refusal);
+        shrinker->refusal =
+            blocked == HPT_NONE ? NULL : json_incref(run->sequence->steps[blocked].seen);
+        if (run->failure || blocked == HPT_NONE || !json_object_size(run->renewed) ||
+            tries == FRESH_TRIES)
+            return g_steal_pointer(&run);
+    }
+}
+
+/* The best has failed again. Its delays have worked, and its message has the real deadline. */
+static void refresh_best(hpt_shrinker *shrinker, const hpt_failure *again)
+{
+    hpt_failure *best = shrinker->finding->failure;
+    for (int at = 0; at < MIN(best->sequence->count, again->sequence->count); at++)
+        best->sequence->steps[at].delay = again->sequence->steps[at].delay;
+    if (shrinker->hurried)
+        return;
+    /* The divergence speaks of ids and values that the exchanges must have too. */
     json_object_update(best->divergence, again->divergence);
     hpt_sequence_take_journals(best->sequence, again->sequence);
 }
 
 /* Runs a candidate once and remembers how it went. True if it failed as the best does. */
-static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, prefix **nodes)
+static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, prefix **nodes,
+                     bool is_best)
 {
-    g_autoptr(hpt_run) run = begin_run(shrinker);
-    /* There may be no creation left to confirm it, so a costly run should stand by itself. */
     unsigned cost = cost_of(shrinker, candidate);
-    if (cost)
-        run->scope.hurried_view = NULL;
-    if (cost && cost == hpt_sequence_cost(candidate, false))
-        run->means = HPT_MEANS_FRESH;
-    int played = hpt_run_sequence(run, candidate);
-    end_run(shrinker, run);
+    int played;
+    g_autoptr(hpt_run) run = play(shrinker, candidate, &played);
     shrinker->forgone = 0;
     /* The bug itself may keep leases from being reset, and then they save nothing. */
     shrinker->lost_leases += run->creations > cost;
     shrinker->is_fresh |= shrinker->lost_leases > MOST_LOST_LEASES;
-    bool ours = is_ours(shrinker, run->failure);
+    bool ours = hpt_shrinker_owns(shrinker, run->failure);
     /* A write that got lost may have hidden the failure, so the candidate gets another run. */
     if (!run->failure && run->unsure && played && !nodes[played - 1]->excused) {
         nodes[played - 1]->excused = true;
@@ -218,16 +266,18 @@ static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, pref
         return false;
 
     bool gain = ours && hpt_sequence_compare(run->failure->sequence, HPT_BEST(shrinker)) < 0;
+    shrinker->showed_again |= ours;
     shrinker->flaky |= ours && nodes[played - 1]->misses > 0;
     nodes[played - 1]->dead_ends += !ours && !at_end;
     if (gain)
         hpt_shrinker_adopt(shrinker, g_steal_pointer(&run->failure));
     else if (!ours)
         queue_other(shrinker, run);
-    else if (shrinker->is_fresh && hpt_sequence_was_leased(HPT_BEST(shrinker)))
+    else if ((shrinker->is_fresh && hpt_sequence_was_leased(HPT_BEST(shrinker))) ||
+             (is_best && shrinker->fresh))
         replace_best(shrinker, g_steal_pointer(&run->failure));
-    else if (!shrinker->hurried) /* Its message has the real deadline. */
-        refresh(shrinker->finding->failure, run->failure);
+    else
+        refresh_best(shrinker, run->failure);
     return ours;
 }
 
@@ -250,14 +300,6 @@ static void adopt_choices(hpt_shrinker *shrinker, const hpt_sequence *candidate)
     hpt_shrinker_adopt(shrinker, failure);
 }
 
-static bool has_race(const hpt_sequence *sequence)
-{
-    for (int at = 0; at < sequence->count; at++)
-        if (hpt_sequence_branches(sequence, at) > 1)
-            return true;
-    return false;
-}
-
 static bool has_same_rules(const hpt_sequence *a, const hpt_sequence *b)
 {
     for (int i = 0; i < a->count; i++)
@@ -276,7 +318,8 @@ bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate)
         hpt_sequence_compare(candidate, best) >= 0)
         return false;
 
-    if (hpt_failure_is(shrinker->finding->failure, HPT_CHECK_RACE) && !has_race(candidate))
+    if (hpt_failure_is(shrinker->finding->failure, HPT_CHECK_RACE) &&
+        !hpt_sequence_has_race(candidate))
         return false;
 
     unsigned gains = shrinker->gains;
@@ -298,7 +341,7 @@ bool hpt_shrinker_try(hpt_shrinker *shrinker, hpt_sequence *candidate)
     for (unsigned i = 0; i <= shrinker->tries && worth_running(shrinker, nodes, candidate->count) &&
                          can_afford(shrinker, candidate);
          i++)
-        if (run_once(shrinker, candidate, nodes))
+        if (run_once(shrinker, candidate, nodes, false))
             break;
     return shrinker->gains != gains;
 }
@@ -308,110 +351,7 @@ bool hpt_shrinker_repeat(hpt_shrinker *shrinker)
     g_autoptr(hpt_sequence) best = hpt_shrinker_copy_best(shrinker);
     g_autofree prefix **nodes = prefixes(shrinker, best);
     unsigned gains = shrinker->gains;
-    bool failed = run_once(shrinker, best, nodes);
+    bool failed = run_once(shrinker, best, nodes, true);
     shrinker->flaky |= !failed || shrinker->gains != gains;
     return failed;
-}
-
-hpt_failure *hpt_shrinker_read_back(hpt_shrinker *shrinker, int steps)
-{
-    g_autoptr(hpt_sequence) before = hpt_sequence_copy(HPT_BEST(shrinker), steps);
-    g_autoptr(hpt_run) run = begin_run(shrinker);
-    hpt_run_sequence(run, before);
-    hpt_run_read_back_all(run);
-    end_run(shrinker, run);
-    return g_steal_pointer(&run->failure);
-}
-
-hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker)
-{
-    hpt_failure *failure = NULL;
-    /* Each direction gets a run even when time is up, or a plain bug would be called a race. */
-    unsigned runs = 2 * (hpt_shrinker_spent(shrinker) ? 1 : shrinker->tries);
-    for (unsigned i = 0; !failure && i < runs; i++) {
-        g_autoptr(hpt_sequence) serial = hpt_sequence_in_turn(HPT_BEST(shrinker), i % 2);
-        /* Not hurried: a lost value has another signature here, and would be put down to hurry. */
-        g_autoptr(hpt_run) run = begin_run(shrinker);
-        run->sought = run->scope.hurried_view = NULL;
-        hpt_run_sequence(run, serial);
-        hpt_run_read_back_all(run);
-        end_run(shrinker, run);
-        failure = g_steal_pointer(&run->failure);
-    }
-    return failure;
-}
-
-/* Checks are pure, so the models come from the saved observations without a request. */
-static const json_t *model_before(hpt_shrinker *shrinker, int at)
-{
-    const hpt_sequence *best = HPT_BEST(shrinker);
-    if (!shrinker->models)
-        shrinker->models = json_pack("[o]", hpt_rulebook_model(best->book));
-    for (size_t i = json_array_size(shrinker->models) - 1; i < (size_t)at; i++) {
-        json_t *model = json_deep_copy(json_array_get(shrinker->models, i));
-        hpt_step step = hpt_sequence_step(best, (int)i);
-        hpt_model_advance(model, &step, best->steps[i].seen);
-        json_array_append_new(shrinker->models, model);
-    }
-    return json_array_get(shrinker->models, (size_t)at);
-}
-
-static bool draw(hpt_shrinker *shrinker, hpt_sequence *sequence, const hpt_edit *edit)
-{
-    g_autoptr(hpt_choices) choices = hpt_choices_scripted(edit->script);
-    hpt_choices_fence(choices, &edit->fence);
-    hpt_step step = hpt_sequence_step(sequence, edit->step);
-    const json_t *model = model_before(shrinker, edit->step);
-    step.args = NULL;
-    return (!step.rule->when || step.rule->when(model, &step)) &&
-           hpt_sequence_draw(sequence, edit->step, choices, model);
-}
-
-hpt_choice_sequence *hpt_shrinker_redraw(hpt_shrinker *shrinker, hpt_edit edit)
-{
-    g_autoptr(hpt_choice_sequence) script G_GNUC_UNUSED = edit.script;
-    if (edit.step >= HPT_BEST(shrinker)->count || hpt_shrinker_spent(shrinker))
-        return NULL;
-    g_autoptr(hpt_sequence) copy = hpt_sequence_copy(HPT_BEST(shrinker), edit.step + 1);
-    return draw(shrinker, copy, &edit) ? hpt_choice_sequence_ref(copy->steps[edit.step].chosen)
-                                       : NULL;
-}
-
-/*
- * A later step may have drawn its arguments from what an edited step put in the model. If its
- * choice sequence still gives its arguments, it is drawn again as the candidate runs, and so
- * follows the edit.
- */
-static void let_later_steps_follow(hpt_shrinker *shrinker, hpt_sequence *candidate, int first_edit)
-{
-    g_autoptr(hpt_sequence) redrawn = hpt_sequence_copy(candidate, candidate->count);
-    for (int i = first_edit + 1; i < candidate->count; i++) {
-        hpt_record *record = &candidate->steps[i];
-        record->redraw = record->chosen && record->entry->rule->draw &&
-                         draw(shrinker, redrawn, &(hpt_edit){i, record->chosen, HPT_NO_FENCE}) &&
-                         hpt_json_equal(redrawn->steps[i].args, record->args);
-    }
-}
-
-bool hpt_shrinker_try_edits(hpt_shrinker *shrinker, hpt_edit *edits, int count)
-{
-    g_autoptr(hpt_sequence) candidate = hpt_shrinker_copy_best(shrinker);
-    bool drawn = count > 0 && !hpt_shrinker_spent(shrinker);
-    for (int i = 0; i < count; i++) {
-        /* A pass may still hold a step that an earlier gain has cut off. */
-        drawn = drawn && edits[i].step < candidate->count && draw(shrinker, candidate, &edits[i]);
-        hpt_choice_sequence_unref(edits[i].script);
-    }
-    if (!drawn)
-        return false;
-    let_later_steps_follow(shrinker, candidate, edits[0].step);
-    return hpt_shrinker_try(shrinker, g_steal_pointer(&candidate));
-}
-
-bool hpt_shrinker_try_rule(hpt_shrinker *shrinker, int step, hpt_entry *entry)
-{
-    g_autoptr(hpt_sequence) candidate = hpt_shrinker_copy_best(shrinker);
-    candidate->steps[step].entry = entry;
-    return draw(shrinker, candidate, &(hpt_edit){step, NULL, HPT_NO_FENCE}) &&
-           hpt_shrinker_try(shrinker, g_steal_pointer(&candidate));
 }

@@ -6,7 +6,7 @@
 #define HPT_ENGINE_SHRINK_SHRINKER_H
 
 #include "engine/choices/choices.h"
-#include "engine/run/session.h"
+#include "engine/run/fresh_values.h"
 
 typedef struct hpt_shrinker hpt_shrinker;
 struct hpt_shrinker {
@@ -15,12 +15,13 @@ struct hpt_shrinker {
     GQueue *others;       /* borrowed: gets the failures with other signatures */
     void (*improved)(hpt_shrinker *shrinker);
 
-    unsigned tries;  /* how many runs must miss before a candidate is given up */
-    bool hurried;    /* waits for the view that the best waited out are cut short */
-    bool flaky;      /* the same steps were seen to fail and to pass */
-    bool settled;    /* the passes have been through once, so most of what is left is needed */
-    unsigned gains;  /* how often the best has changed */
-    int64_t give_up; /* the time at which it stops trying */
+    unsigned tries;    /* how many runs must miss before a candidate is given up */
+    bool hurried;      /* waits for the view that the best waited out are cut short */
+    bool flaky;        /* the same steps were seen to fail and to pass */
+    bool settled;      /* the passes have been through once, so most of what is left is needed */
+    bool showed_again; /* in a run of this shrinker */
+    unsigned gains;    /* how often the best has changed */
+    int64_t give_up;   /* the time at which it stops trying */
     uint64_t most_runs, most_requests; /* or the cost at which it does */
 
     /* Where creations are budgeted. */
@@ -30,7 +31,14 @@ struct hpt_shrinker {
     unsigned lost_leases;    /* runs that had to make a lease */
     unsigned forgone;        /* the steps of the costly candidates since the last that was run */
 
-    json_t *claimed; /* the divergence whose signature the finding has claimed */
+    hpt_fresh_values *fresh;  /* NULL unless the failure has blocked its own repeat */
+    unsigned unblocking_runs; /* spent on finding out which values those must be */
+    int blocked;     /* the step that the latest run was refused, unlike the best; or HPT_NONE */
+    json_t *refusal; /* what that step saw */
+
+    json_t *claimed;          /* the divergence whose signature the finding has claimed */
+    const char *former_cause; /* borrowed: of which that was a symptom until now; or NULL */
+    bool may_be_symptom;      /* a read-back failed, but too early in shrinking to tell */
     GHashTable *tried;
     json_t *models; /* the model before each step of the best; made when needed */
 };
@@ -66,11 +74,21 @@ bool hpt_shrinker_is_costly(const hpt_shrinker *shrinker);
 /* Whether the finding's creations, and the session's, are enough for a run of the best. */
 bool hpt_shrinker_can_repeat(hpt_shrinker *shrinker);
 
-/* Runs so many steps of the best, and then every read-back. Returns the failure (new) or NULL. */
-hpt_failure *hpt_shrinker_read_back(hpt_shrinker *shrinker, int steps);
+/* A run of a machine that counts towards the finding's cost, once it is given to the second. */
+hpt_run *hpt_shrinker_begin_run(hpt_shrinker *shrinker, hpt_rulebook *book);
+void hpt_shrinker_end_run(hpt_shrinker *shrinker, hpt_run *run);
 
-/* Runs the best with its races' branches one after another. Returns a failure (new) or NULL. */
-hpt_failure *hpt_shrinker_without_races(hpt_shrinker *shrinker);
+/* Whether a failure (may be NULL) is the one that is being shrunk. */
+bool hpt_shrinker_owns(const hpt_shrinker *shrinker, const hpt_failure *failure);
+
+/* Lowers the limits to this share of the time that is left and so many more runs, until restored.
+ */
+typedef struct hpt_shrink_limits {
+    int64_t give_up;
+    uint64_t most_runs;
+} hpt_shrink_limits;
+hpt_shrink_limits hpt_shrinker_limit(hpt_shrinker *shrinker, double time_share, unsigned runs);
+void hpt_shrinker_restore(hpt_shrinker *shrinker, hpt_shrink_limits limits);
 
 /* New choices for one step of the best. */
 typedef struct hpt_edit {

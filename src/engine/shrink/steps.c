@@ -238,6 +238,21 @@ static bool make_more_simply(hpt_shrinker *shrinker, int at)
     return false;
 }
 
+/* a = create(p); b = copy(a) becomes b = create(p), where any second instance of p would do. */
+static bool make_like_source(hpt_shrinker *shrinker, int at)
+{
+    const hpt_sequence *best = HPT_BEST(shrinker);
+    const hpt_record *copy = &best->steps[at];
+    if (!copy->entry->use_count || copy->branch || at + 1 == best->count ||
+        !same_bundle(best, at, copy->refs[0]) || !best->steps[copy->refs[0]].entry->use_count)
+        return false;
+    g_autoptr(hpt_sequence) edited = hpt_sequence_new(best->book);
+    for (int i = 0; i < best->count; i++)
+        hpt_sequence_add(edited, &best->steps[i == at ? copy->refs[0] : i])->branch =
+            best->steps[i].branch;
+    return hpt_shrinker_try(shrinker, g_steal_pointer(&edited));
+}
+
 static bool interchangeable(const hpt_entry *a, const hpt_entry *b)
 {
     return a->produces == HPT_NONE && b->produces == HPT_NONE && !a->reads && !b->reads &&
@@ -323,9 +338,9 @@ static bool swap_with_next(hpt_shrinker *shrinker, int at)
 
 void hpt_shrink_by_moving_steps(hpt_shrinker *shrinker)
 {
-    static bool (*const moves[])(hpt_shrinker *, int) = {make_more_simply, look_directly,
-                                                         take_later_place, make_instead_of_reviving,
-                                                         repoint,          swap_with_next};
+    static bool (*const moves[])(hpt_shrinker *, int) = {
+        make_more_simply,         make_like_source, look_directly, take_later_place,
+        make_instead_of_reviving, repoint,          swap_with_next};
     for (size_t move = 0; move < HPT_COUNT(moves); move++)
         for (int at = 0; at < HPT_BEST(shrinker)->count; at++)
             moves[move](shrinker, at);

@@ -1,3 +1,5 @@
+import os
+
 SECRET_KEY = "for tests only"
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 ROOT_URLCONF = "django_app.urls"
@@ -22,6 +24,10 @@ DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3",
 LOGGING = {"version": 1, "root": {"handlers": ["stderr"]},
            "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "ERROR"}},
            "disable_existing_loggers": False}
+if os.environ.get("DATABASE_FILE"):
+    DATABASES["default"]["NAME"] = os.environ["DATABASE_FILE"]
+    MIDDLEWARE.remove("django_app.harness.middleware")
+    LOGGING = {"version": 1}
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
