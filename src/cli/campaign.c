@@ -5,6 +5,7 @@
 #include "engine/findings/shares.h"
 #include "engine/run/budget.h"
 #include "machines/laws/machines.h"
+#include "machines/laws/targeted_runs.h"
 #include "machines/learn/leads.h"
 #include "machines/learn/openings.h"
 
@@ -87,6 +88,7 @@ static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
     g_autoptr(GPtrArray) inferred = g_ptr_array_new();
     for (guint i = first; i < books->len; i++) {
         ((hpt_rulebook *)books->pdata[i])->consumes_all = !cli->client->settings.disposable;
+        ((hpt_rulebook *)books->pdata[i])->direct = hpt_play_targeted_run;
         g_ptr_array_add(inferred, books->pdata[i]);
     }
     if (cli->lessons && hpt_cli_in_shard(cli, 0))

@@ -3,6 +3,7 @@
 #include "openapi/jsonschema/validate.h"
 #include "resources/ownership/entry.h"
 #include "resources/ownership/foreign_ids.h"
+#include "resources/ownership/new_id.h"
 #include "resources/requests/address.h"
 #include "util/json_pointer.h"
 #include "util/names.h"
@@ -98,8 +99,13 @@ static bool is_made_by(const sending *self, const member *each, const json_t *it
     for (size_t i = 0; i < json_array_size(each->before); i++)
         if (hpt_same_id(id, hpt_json_at(json_array_get(each->before, i), resource->id_at)))
             return false;
-    return hpt_json_is_id(id) && hpt_carries_namespace(name, self->target->scope->of_instances) &&
-           is_other_name(self, name) == (each != self->members);
+    if (!hpt_json_is_id(id) || !hpt_carries_namespace(name, self->target->scope->of_instances))
+        return false;
+    if (self->order->extra != HPT_TWIN)
+        return is_other_name(self, name) == (each != self->members);
+    /* Of twins, the first that is found counts as the own one. */
+    const json_t *own = hpt_item_returned(resource, self->members[0].response);
+    return each == self->members || (own && !hpt_same_id(id, hpt_json_at(own, resource->id_at)));
 }
 
 /* The new instance (borrowed) of a member, at most so deep in a value; or NULL. */
@@ -247,8 +253,8 @@ static bool would_show(const sending *self, const member *each)
 
 static void await_outcome(sending *self, member *each)
 {
-    bool is_expected =
-        hpt_succeeded(self->response) && !each->was_refused && would_show(self, each);
+    bool is_expected = hpt_succeeded(self->response) && !each->was_refused &&
+                       self->order->extra != HPT_TWIN && would_show(self, each);
     g_clear_pointer(&each->response, hpt_json_free);
     each->response = success_of(self, each);
     for (int i = 0;
@@ -262,6 +268,26 @@ static void await_outcome(sending *self, member *each)
     self->result.did_refused |= each->response && each->was_refused;
 }
 
+/* Whether a response has an id in an object that tells of a success, or in a list of successes. */
+static bool reports_done(const json_t *value, const json_t *id, int depth)
+{
+    json_auto_t *scalars = json_object();
+    bool is_done = false, has_id = false;
+    const char *key;
+    json_t *inner;
+    size_t i;
+    json_array_foreach (depth ? value : NULL, i, inner)
+        is_done |= reports_done(inner, id, depth - 1);
+    json_object_foreach (depth ? (json_t *)value : NULL, key, inner) {
+        is_done |= reports_done(inner, id, depth - 1) ||
+                   (hpt_json_contains(inner, id) && hpt_text_matches(HPT_DONE_PATTERN, key));
+        has_id |= hpt_name_has(key, HPT_WORDS_ID) && hpt_same_id(inner, id);
+        json_object_set(scalars, key, json_is_array(inner) || json_is_object(inner) ? NULL : inner);
+    }
+    g_autofree char *said = has_id ? hpt_json_dump(scalars) : NULL;
+    return is_done || (said && hpt_text_matches(HPT_ADMITTING_PATTERN, said));
+}
+
 static void dispatch(sending *self)
 {
     bool is_sound;
@@ -273,7 +299,10 @@ static void dispatch(sending *self)
     for (member *each = self->members; each < self->members + self->count; each++)
         if (each->is_in)
             await_outcome(self, each);
-    if (is_sound && hpt_succeeded(self->response) && self->result.is_certain)
+    bool is_promised = is_sound || (self->order->extra == HPT_MISSING_ID &&
+                                    reports_done(json_object_get(self->response, "body"),
+                                                 id_of(self, self->members), DEEPEST));
+    if (is_promised && hpt_succeeded(self->response) && self->result.is_certain)
         self->result.skipped_sound = works_alone(self);
     /* With no response, the client must reckon with either outcome. */
     for (member *each = self->members; each < self->members + self->count; each++)
@@ -307,7 +336,8 @@ static bool is_worth_batching(const sending *self, const member *each)
     if (conflicts && is_shared && self->part->role == HPT_ROLE_CREATE &&
         !has_only_own_keys(self, each))
         return false;
-    return status == 400 || status == 409 || status == 422 || status == 423;
+    return (status == 404 && self->part->role == HPT_ROLE_CREATE) || status == 400 ||
+           status == 409 || status == 422 || status == 423;
 }
 
 /* Decides whether a member goes into the batch. If not, it has been sent alone. */
@@ -321,8 +351,10 @@ static void admit(sending *self, member *each)
             return;
     }
     const char *marker = marker_of(self, each);
-    bool can_tell = marker && is_other_name(self, json_object_get(fields_of(self, each), marker)) ==
-                                  (each != self->members);
+    bool can_tell =
+        marker && (self->order->extra == HPT_TWIN ||
+                   is_other_name(self, json_object_get(fields_of(self, each), marker)) ==
+                       (each != self->members));
     each->before = look(self, each);
     each->is_in = self->part->role == HPT_ROLE_CREATE ? each->before && can_tell
                                                       : hpt_json_is_id(id_of(self, each));
@@ -355,18 +387,6 @@ static json_t *enter(HPT_UNUSED hpt_target *target, const hpt_call *call)
     return json_incref(each->response);
 }
 
-static bool remove_other(const sending *self)
-{
-    const hpt_resource *resource = self->part->resource;
-    const hpt_resource_request *made = self->order->other.request;
-    hpt_part part =
-        hpt_resource_part(resource, HPT_ROLE_DELETE, resource->operations[HPT_ROLE_DELETE]);
-    hpt_resource_request request = {made->service, &part, made->makes};
-    json_auto_t *arguments = hpt_instance_arguments(self->target, &request, NULL),
-                *response = hpt_instance_send(self->target, &request, (hpt_call){NULL, arguments});
-    return hpt_succeeded(response);
-}
-
 json_t *hpt_batch_send(hpt_target *target, const hpt_batch_order *order)
 {
     sending self = {target,
@@ -377,7 +397,8 @@ json_t *hpt_batch_send(hpt_target *target, const hpt_batch_order *order)
                     .result = {.is_certain = true}};
     unsigned uncertain = target->uncertain;
     json_auto_t *own = send_next(&self), *of_other = self.of_other, *response = self.response;
-    bool left_other = hpt_result_of(of_other).address && !remove_other(&self);
+    bool left_other =
+        hpt_result_of(of_other).address && !hpt_instance_remove(target, order->other.request);
     for (size_t i = 0; i < self.count; i++) {
         json_decref(self.members[i].before);
         json_decref(self.members[i].response);

@@ -25,6 +25,7 @@ typedef enum hpt_batch_extra {
     HPT_NO_EXTRA,
     HPT_MISSING_ID, /* an id that names nothing */
     HPT_REPEATED_ID,
+    HPT_TWIN, /* `other` is a create with the same names */
 } hpt_batch_extra;
 
 typedef struct hpt_batch_order {
@@ -50,8 +51,8 @@ typedef struct hpt_batch_result {
     bool left_other;    /* what the other item made could not be deleted */
     bool did_any;       /* it carried out an item */
     bool did_refused;   /* it carried out one that had been refused alone */
-    bool skipped_sound; /* it was valid and accepted, and each item that it left undone then worked
-                           alone */
+    bool skipped_sound; /* it left undone what then worked alone, though it was valid and accepted,
+                           or reported that item as done */
     bool was_slow;      /* an item showed only after a pause */
     bool is_certain;    /* no request was lost */
 } hpt_batch_result;

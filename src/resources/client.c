@@ -143,6 +143,8 @@ json_t *hpt_instance_arguments(hpt_target *target, const hpt_resource_request *r
     json_object_foreach (hpt_recipe_get(part->recipe, HPT_RECIPE_SAME), place, source)
         if (!hpt_json_at(arguments, place))
             put_id(part, arguments, place, hpt_json_at(arguments, json_string_value(source)));
+    if (hpt_part_makes(part) || part->role == HPT_ROLE_ACTION)
+        hpt_put_new_key(part, arguments, true);
     json_t *body = hpt_part_body(part, arguments);
     const hpt_shape *sent = hpt_shape_as(hpt_part_sent(part), HPT_TYPE_OBJECT);
     if (!sent || (part->role != HPT_ROLE_PATCH && part->role != HPT_ROLE_REPLACE))
@@ -417,4 +419,17 @@ json_t *hpt_instance_list(hpt_target *target, const hpt_resource_request *reques
     result.restless = has_changed && json_array_size(result.later);
     result.whole &= !result.restless;
     return hpt_observation(result);
+}
+
+bool hpt_instance_remove(hpt_target *target, const hpt_resource_request *made)
+{
+    const hpt_resource *resource = made->part->resource;
+    if (!resource->operations[HPT_ROLE_DELETE])
+        return false;
+    hpt_part part =
+        hpt_resource_part(resource, HPT_ROLE_DELETE, resource->operations[HPT_ROLE_DELETE]);
+    hpt_resource_request request = {made->service, &part, made->makes};
+    json_auto_t *arguments = hpt_instance_arguments(target, &request, NULL),
+                *response = hpt_instance_send(target, &request, (hpt_call){NULL, arguments});
+    return hpt_succeeded(response);
 }

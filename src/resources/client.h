@@ -45,6 +45,9 @@ json_t *hpt_instance_arguments(hpt_target *target, const hpt_resource_request *r
  */
 json_t *hpt_instance_send(hpt_target *target, const hpt_resource_request *request, hpt_call call);
 
+/* Deletes an instance that a step has made beside its own. Returns whether that was accepted. */
+bool hpt_instance_remove(hpt_target *target, const hpt_resource_request *made);
+
 /* The observation (new) of a list, walked `size` items at a time, or with 0 in the fewest pages. */
 json_t *hpt_instance_list(hpt_target *target, const hpt_resource_request *request,
                           const json_t *arguments, json_int_t size);

@@ -25,6 +25,7 @@
 #define HPT_WORDS_PAGE_SIZE \
     "limit pagesize perpage size maxresults maxitems count top take pagelimit max first"
 #define HPT_WORDS_TOTAL "total totalcount totalitems totalelements count"
+#define HPT_WORDS_PAGE_COUNT "totalpages pagecount numpages"
 #define HPT_WORDS_STATE_FILTER "state status"
 #define HPT_WORDS_INCLUDING "include show with"
 #define HPT_WORDS_REMOVED "deleted removed trashed"
@@ -47,7 +48,8 @@
 #define HPT_WORDS_LISTING "filter list query search find"
 #define HPT_WORDS_CREATING "new create"
 /* Verbs after which an instance may be at another address, or another one beside it. */
-#define HPT_WORDS_MOVING "rename move transfer migrate generate swap merge"
+#define HPT_WORDS_REFILING "move"
+#define HPT_WORDS_MOVING HPT_WORDS_REFILING " rename transfer migrate generate swap merge"
 /* Verbs that take an action back, and flags that keep an instance from being deleted. */
 #define HPT_WORDS_UNDOING                                                                       \
     "cancel void suspend deactivate disable stop unlock unpublish archive close revert reopen " \
@@ -98,6 +100,7 @@
 #define HPT_WORDS_COMPARING                                                                    \
     "filter where by eq in ne not exclude is only exact iexact contains icontains like at on " \
     "date time id ids"
+#define HPT_WORDS_UNIT "cents grams kg cm mm meters bytes ms millis seconds minutes hours days"
 #define HPT_WORDS_INCLUSIVE "min max minimum maximum gte lte ge le gteq lteq"
 #define HPT_WORDS_EXCLUSIVE "gt lt"
 #define HPT_WORDS_RANGE                                                                    \
@@ -112,7 +115,7 @@
 /* What a description of any sort may say, and a field may be called too. */
 #define HPT_WORDS_OF_SORTS "name id key field value type order position default"
 #define HPT_WORDS_PINNED "pin pinned sticky featured promoted"
-#define HPT_WORDS_SELECTION "fields field select only columns properties attributes projection"
+#define HPT_WORDS_SELECTION "fields field select only columns properties attributes projection mask"
 #define HPT_WORDS_TOTAL_HEADER "xtotalcount xtotal totalcount xtotalitems xpaginationtotalcount"
 /* What a parameter's description says of it. */
 #define HPT_FILTERING_PATTERN "\\b(filter|only|restrict)"
@@ -125,6 +128,8 @@
 #define HPT_CASELESS_PATTERN \
     "case[ -]?insensitiv|ignor\\w+ (the )?(letter )?case|regardless of case"
 #define HPT_WILDCARD_PATTERN "wildcard|pattern|like|regex|regular exp|glob|syntax|[%*]"
+#define HPT_LITERAL_PATTERN "substring|contain|\\bpart(s|ial)?\\b|literal|\\b(includ|occur|appear)"
+#define HPT_COMMAS_PATTERN "comma[ -]separated|separated (by|with) commas?"
 #define HPT_LAGGING_PATTERN "eventual|\\b(lag|delay)|asynchronous"
 /* Of a flag whose false means "no filter". */
 #define HPT_SWITCH_PATTERN                                                                      \
@@ -143,6 +148,7 @@
 #define HPT_PARTIAL_PATTERN                                                                       \
     "^(?!.*(all.or.no|\\bno partial|(?<!not )(?<!non-)atomic)).*(partial|independent|individual|" \
     "best.effort|(not |non-?)atomic|(stops?|halts?) (at|on))"
+#define HPT_DONE_PATTERN "^(updated|deleted|removed|succe\\w+)(_?ids)?$"
 #define HPT_ADMITTING_PATTERN                                                                      \
     "\"(created|updated|deleted|succe\\w+|processed|ok)\\w*\": ?([1-9]|true|\\[[^\\]])|\"(status|" \
     "code)\\w*\": ?\"?(20\\d|ok|success|created|updated|deleted)"
@@ -153,7 +159,7 @@
 #define HPT_WORDS_LIFETIME "expires expiry ttl lifetime"
 
 /* Parts of the name of a parameter with which a response may lack fields. */
-#define HPT_WORDS_PROJECTION "fields select only omit columns attributes projection"
+#define HPT_WORDS_PROJECTION "fields select only omit columns attributes projection mask"
 
 /* Whole names of the fields whose values get the run's namespace, and of those that stay short. */
 #define HPT_WORDS_NAMESPACED "name title username slug label"
@@ -190,6 +196,21 @@
 /* A number that moves with the clock. */
 #define HPT_WORDS_CLOCK "at time timestamp now age ttl elapsed remaining uptime seconds expires"
 #define HPT_IDEMPOTENCY_PATTERN "idempoten"
+#define HPT_WORDS_REQUEST_KEY "requestid requestkey clienttoken clientrequestid clientrequesttoken"
+/* What a document says of an idempotency key that is refused with another body. */
+#define HPT_OTHER_BODY_PATTERN                                                          \
+    "\\b(different|differs?|an ?other|any "                                             \
+    "other|changed|mismatch\\w*)\\b[^.]*\\b(4\\d\\d|refus|reject|error|fail|conflict)|" \
+    "\\b(4\\d\\d|refus|reject|error|fail|conflict)[^.]*\\b(different|differs?|another|mismatch)"
+/* And of a replace that does not keep the fields which it leaves out. */
+#define HPT_RESETTING_PATTERN                                                                     \
+    "^(?!.*\\b(keep|kept|unchanged|retain|preserv|partial))(?s:.*)(\\b(omit|left out|leaves? "    \
+    "out|missing|absent|not "                                                                     \
+    "(sent|given|included|provided|supplied|specified))[^.]*\\b(default|reset|clear|null|remov)|" \
+    "\\b(reset|clear)[^.]*\\b(omit|left out|missing|absent)|\\b(full|complete) "                  \
+    "replace|\\breplaces? (the |all )?(whole|entire|every|all)\\b)"
+/* Inputs of a verb such as "transfer" that moves an amount, and no instance. */
+#define HPT_WORDS_AMOUNT "amount quantity qty sum points credits cents units"
 
 /* Parts of names that mean the same, and those that mean nothing. */
 #define HPT_WORDS_PHASE "status state phase stage"

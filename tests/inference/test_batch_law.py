@@ -19,7 +19,7 @@ class Batches(tickets.Tickets):
 
     def __init__(self, quirks):
         super().__init__(quirks)
-        self.batches = 0
+        self.batches, self.checked = 0, None
         self.create({"title": "theirs"})
 
     def fields_of(self, body):
@@ -28,28 +28,42 @@ class Batches(tickets.Tickets):
             fields["title"] = fields["title"].lower()[:60]
         return fields
 
+    def create(self, body):
+        rows = self.rows if self.checked is None else self.checked
+        if self.has("unique") and body["title"] in [row["title"] for row in rows.values()]:
+            raise ValueError
+        return super().create(body)
+
     def one(self, method, item):
         if method == "POST":
             if self.has("not validated"):
                 key = next(self.ids)
                 self.rows[key] = {**tickets.DEFAULTS, **item, "id": key}
                 return 201, self.rows[key]
+            self.fields_of(item)
             return 201, self.create({**item, "tags": []} if self.has("tags dropped") else item)
         if method == "PATCH":
-            changes = {**(tickets.DEFAULTS if self.has("patch replaces") else {}), **item}
-            return self.handle(method, f"/tickets/{item['id']}", {}, changes)
+            changes = {**(tickets.DEFAULTS if self.has("patch replaces") else {}),
+                       **(self.changes if self.has("changes carry over") else {}), **item}
+            self.changes = changes
+            single = super().handle if self.has("patch takes any title") else self.handle
+            return single(method, f"/tickets/{item['id']}", {}, changes)
         single = super().handle if self.has("guard forgotten") else self.handle
         return single(method, f"/tickets/{item}", {}, {})
 
     def batch(self, method, items):
         self.batches += 1
         before, results = copy.deepcopy(self.rows), []
+        self.changes, self.checked = {}, before if self.has("checked beforehand") else None
         for item in items[:1] if self.has("first only") else items:
+            has_stopped = self.has("stops quietly") and results and results[0]["status"] == 404
             try:
-                status, body = self.one(method, item)
+                status, body = (204, None) if has_stopped else self.one(method, item)
             except (ValueError, KeyError, TypeError, AttributeError):
                 status, body = 400, None
-            results.append({"status": status, "ticket": body})
+            results.append({"status": status, "ticket": body,
+                            "id": item if method == "DELETE" else None})
+        self.checked = None
         if self.has("partial") or all(each["status"] < 400 for each in results):
             return 200, {"results": results}
         if self.has("admits"):
@@ -63,6 +77,9 @@ class Batches(tickets.Tickets):
             return self.batch(method, body["items"] if method == "POST" else body)
         if path == "/tickets/bulk-delete":
             return self.batch("DELETE", body["ids"])
+        if method == "PATCH" and self.has("unique") and body.get("title") in [
+                row["title"] for key, row in self.rows.items() if path != f"/tickets/{key}"]:
+            return 409, {"error": "the title is taken"}
         if method == "DELETE" and self.has("guarded"):
             row = super().handle("GET", path, query, body)[1]
             if row.get("urgent") and row["id"] not in self.written.setdefault("warned", set()):
@@ -97,14 +114,19 @@ def test_learning_finds_each_batch(tmp_path):
     (["first only"], "/skipped [batch-is-its-items"),
     (["not validated"], "/accepted [batch-is-its-items"),
     (["guarded", "guard forgotten"], "bulk-delete 2xx /accepted [batch-is-its-items"),
+    (["partial", "stops quietly"], "bulk-delete 2xx /skipped [batch-is-its-items"),
+    (["unique", "checked beforehand"], "/unique [batch-is-its-items"),
+    (["unique", "patch takes any title"], "PATCH /tickets/bulk 2xx /accepted [batch-is-its-items"),
+    (["changes carry over"], "write-changes-only-what-it-names"),
     (["tags dropped"], "read-after-write"),
     (["patch replaces"], "write-changes-only-what-it-names")])
 def test_a_batch_that_differs_from_its_items_is_a_finding(tmp_path, quirks, sign):
     with serve(*quirks) as server:
-        result = run("campaign", server, tmp_path, "--races", 0, "--fail-fast",
-                     "--steps", 10)
+        result = run("campaign", server, tmp_path, "--races", 0, "--fail-fast", "--steps", 10,
+                     settings={"unique": ["title"], "laws": {"unique-is-held-and-freed": False}}
+                     if "unique" in quirks else None)
     assert sign in result.findings[0]["signature"] and "in_batch" in result.traces[0].read_text()
-    with serve() as server:
+    with serve(*{"unique"} & {*quirks}) as server:
         assert hpt.run("replay", result.traces[0], "--url", server.url).status == 0
 
 
@@ -116,7 +138,7 @@ def test_a_correct_batch_passes_and_touches_only_what_the_run_made(tmp_path, qui
         assert server.store.rows == theirs
     assert result.status == 0 and not result.report["leaks"]
     rules = result.report["machines"][0]["rules"]
-    assert sum("in_batch" in each["rule"] and each["succeeded"] > 0 for each in rules) == 4
+    assert sum("in_batch" in each["rule"] and each["succeeded"] > 0 for each in rules) == 5
 
 
 def test_a_batch_that_is_not_selected_is_not_sent(tmp_path):

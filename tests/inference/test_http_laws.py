@@ -1,5 +1,6 @@
 """The laws of conditional requests, idempotency keys, PUT and the two kinds of patch."""
 import pytest
+import yaml
 
 import hpt
 from accounts import Accounts
@@ -10,13 +11,23 @@ STALE, KEY = "stale-write-is-refused", "idempotency-key-has-one-effect"
 
 @pytest.mark.parametrize("quirks, law, operation", [
     (["credit keeps the tag"], "etag-follows-representation", "GET /accounts/{id}"),
+    (["list tag is of the ids"], "etag-follows-representation", "GET /accounts"),
     (["304 for the first tag"], "not-modified-is-true", "GET /accounts/{id}"),
     (["tag ignored by PATCH"], STALE, "PATCH /accounts/{id}"),
+    (["304 for any tag"], "not-modified-is-true", "GET /accounts/{id}"),
+    (["both patches", "tag ignored by JSON Patch"], STALE, "PATCH /accounts/{id}"),
+    (["key is a field", "key ignored by accounts"], KEY, "POST /accounts"),
+    (["key is a parameter", "key ignored by credit"], KEY, "POST /accounts/{id}/credit"),
     (["tag ignored by DELETE"], STALE, "DELETE /accounts/{id}"),
     (["412 after the write"], STALE, "GET /accounts/{id}"),
     (["key ignored by accounts"], KEY, "POST /accounts"),
     (["key ignored by credit"], KEY, "POST /accounts/{id}/credit"),
     (["replay makes a twin"], KEY, "POST /accounts"),
+    (["keys ignore the body", "keys are described"], "idempotency-key-fits-one-request",
+     "POST /accounts"),
+    (["put empties the balance"], "update-keeps-server-fields", "PUT /accounts/{id}"),
+    (["both patches", "json patch", "merge is shallow"], "merge-patch", "GET /accounts/{id}"),
+    (["both patches", "add overwrites"], "json-patch", "GET /accounts/{id}"),
     (["merge is shallow"], "merge-patch", "GET /accounts/{id}"),
     (["merge skips null"], "merge-patch", "GET /accounts/{id}"),
     (["merge stores null"], "merge-patch", "GET /accounts/{id}"),
@@ -49,9 +60,10 @@ def test_a_key_or_a_tag_that_two_requests_at_once_both_get_past_is_a_finding(tmp
 
 
 @pytest.mark.parametrize("quirks", [
-    ["tags are weak", "reads are counted", "replays are refused"],
-    ["tags are hashes", "json patch", "428 without a condition"],
-    ["conditions are required"],
+    ["tags are weak", "reads are counted", "replays are refused", "key is a parameter"],
+    ["tags are hashes", "json patch", "428 without a condition", "key is a field",
+     "keys ignore the body"],
+    ["conditions are required", "both patches", "keys are by body"],
 ])
 def test_a_service_that_keeps_its_promises_passes_every_step_and_is_left_empty(tmp_path, quirks):
     with Accounts(*quirks).serving() as service:
@@ -61,6 +73,16 @@ def test_a_service_that_keeps_its_promises_passes_every_step_and_is_left_empty(t
         "patch_account", "patch_account_if_stale", "patch_account_if_unchanged",
         "read_account_if_modified", "create_account_twice", "account_credit_twice"}
     assert "conditional: {tag_at: " in (result.out / "learned.yaml").read_text()
+
+
+def test_a_key_that_replays_whatever_the_body_is_a_question_unless_the_document_says(tmp_path):
+    with Accounts("keys ignore the body").serving() as service:
+        result = service.run("campaign", tmp_path, "--examples", 6, "--races", 0)
+        (question,) = result.report["questions"]
+        assert result.status == 0 and question["question"] == "replayed"
+        result = service.run("campaign", tmp_path, "--fail-fast",
+                             settings=yaml.safe_load(question["reject"]))
+    assert result.findings[0]["law"] == "idempotency-key-fits-one-request"
 
 
 def test_the_settings_name_the_headers_that_a_document_leaves_out(tmp_path):

@@ -42,17 +42,20 @@ def test_learning_finds_what_each_parameter_does(tmp_path):
     ("last state only", "filter-is-exact of state"),
     ("part of a tag", "filter-is-exact of tag"),
     ("zone ignored", "filter-is-exact of due_after"),
-    ("like", "filter-is-exact of q"),
+    ("like, q is described", "filter-is-exact of q"),
     ("filters joined by or", "filter-is-exact"),
     ("search finds deleted", "filter-is-exact"),
     ("sorted as text", "sort-is-ordered of points"),
     ("sort drops nulls", "sort-is-ordered of due"),
     ("states never descend, direction apart", "sort-is-ordered of state"),
+    ("second key ignored, several keys", "sort-is-ordered"),
+    ("pages rounded down", "list-agrees-with-reads"),
     ("ties shuffled", "pages-add-up"),
     ("link drops query", "pages-add-up"),
     ("each page sorted", "pages-add-up"),
     ("note keeps case", "search-ignores-case-alike of q"),
     ("selection drops empty", "selection-is-a-projection of fields"),
+    ("selection drops empty, id is no choice", "selection-is-a-projection of fields"),
     ("total unfiltered", "counts-agree"),
     ("deleted counted", "counts-agree")])
 def test_a_bug_is_its_laws_finding_and_its_trace_passes_once_it_is_fixed(tmp_path, bug, law):
@@ -69,7 +72,7 @@ def test_a_bug_is_its_laws_finding_and_its_trace_passes_once_it_is_fixed(tmp_pat
 @pytest.mark.parametrize("quirks, idle", [
     (["others at work", "pages clamped"], set()),
     (["direction apart", "nulls last", "whole words", "closed hidden"], set()),
-    (["exact case"], {"search_ticket"}),
+    (["exact case", "several keys"], {"search_ticket"}),
     (["slow index"], set())])
 def test_a_correct_service_passes_whatever_its_habits(tmp_path, quirks, idle):
     with serve(*quirks) as server:
@@ -86,6 +89,15 @@ def test_a_parameter_that_does_nothing_is_a_question_that_the_settings_decide(tm
         result = run("campaign", server, tmp_path, "--fail-fast", "--races", 0, settings={
             "list_parameters": {"urgent": {"filters": "urgent"}}})
     assert result.findings[0]["law"] == "filter-is-exact" and not result.report["questions"]
+
+
+def test_wildcards_that_the_document_does_not_rule_out_are_a_question(tmp_path):
+    with serve("like") as server:
+        (question,) = run("learn", server, tmp_path).report["questions"]
+        assert question["question"] == "wildcards"
+        result = run("campaign", server, tmp_path, "--fail-fast", "--races", 0,
+                     settings=yaml.safe_load(question["reject"])["resources"]["ticket"])
+    assert result.findings[0]["path"] == "/wildcard"
 
 
 @pytest.mark.parametrize("entry, complaint", [

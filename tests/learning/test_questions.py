@@ -283,8 +283,9 @@ def test_a_parent_may_list_its_children_in_a_field_that_a_write_fills_too():
 
     shop = Shop(Table("boxes", fields={"items": array(TEXT)}, initial={"items": []}),
                 Table(stores=adds_to_its_box, **IN_BOXES))
-    result = shop.campaign("--machine", "inferred-item", examples=25)
-    assert not [each for each in result.findings if "box.items" in each["message"]]
+    result = shop.campaign("--machine", "inferred-item", examples=25,
+                           settings="resources: {item: {cascade: false}}")
+    assert not result.findings
     assert any(call.kind == "create" and call.sent.get("items") for call in shop.calls)
 
 

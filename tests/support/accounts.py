@@ -18,7 +18,7 @@ class Accounts(Service):
     def __init__(self, *quirks):
         super().__init__(*quirks)
         self.rows, self.versions, self.replies, self.first_tags = {}, {}, {}, {}
-        self.ids = itertools.count(1)
+        self.ids, self.bodies = itertools.count(1), {}
 
     def document(self):
         shown, whole = record(**KEPT, **FIELDS), record(["name"], **FIELDS)
@@ -28,15 +28,30 @@ class Accounts(Service):
         patch = ((OPERATIONS, "application/json-patch+json") if "json patch" in self.quirks
                  else (record(**FIELDS), "application/merge-patch+json"))
         id = [{"name": "id", "in": "path", "required": True, "schema": NUMBER}]
+        create, update = operation(201, shown, whole, **keyed), operation(200, shown, *patch,
+                                                                          **guarded)
+        if "keys are described" in self.quirks:
+            create["parameters"][0]["description"] = "With a different body, it gets a 422."
+        credit = operation(200, shown, **keyed)
+        if "key is a field" in self.quirks:
+            create = operation(201, shown, record(["name", "idempotency_key"], **FIELDS,
+                                                  idempotency_key=TEXT))
+        if "key is a parameter" in self.quirks:
+            credit = operation(200, shown, query={
+                "requestId": {**TEXT, "description": "Makes the request idempotent."}})
+        if "both patches" in self.quirks:
+            update["requestBody"]["content"].update({
+                "application/json-patch+json": {"schema": OPERATIONS},
+                "application/merge-patch+json": {"schema": record(**FIELDS)}})
         return {"openapi": "3.1.0", "paths": {
-            "/accounts": {"post": operation(201, shown, whole, **keyed),
+            "/accounts": {"post": create,
                           "get": operation(200, {"type": "array", "items": shown})},
             "/accounts/{id}": {"parameters": id,
                                "get": operation(200, shown, headers=["If-None-Match"]),
                                "put": operation(200, shown, whole, **guarded),
-                               "patch": operation(200, shown, *patch, **guarded),
+                               "patch": update,
                                "delete": operation(204, **guarded)},
-            "/accounts/{id}/credit": {"parameters": id, "post": operation(200, shown, **keyed)}}}
+            "/accounts/{id}/credit": {"parameters": id, "post": credit}}}
 
     def tag(self, id):
         if "tags are hashes" in self.quirks:
@@ -52,10 +67,18 @@ class Accounts(Service):
 
     def once(self, request, carry_out):
         key, route = request.headers.get("Idempotency-Key"), request.path[-1]
+        key = key or request.query.get("requestId")
+        if isinstance(request.body, dict) and "key is a field" in self.quirks:
+            key = str(request.body.get("idempotency_key"))
         if not key and "conditions are required" in self.quirks:
             raise Refusal(400)
         if not key or f"key ignored by {route}" in self.quirks:
             return carry_out()
+        if self.bodies.setdefault(key, request.body) != request.body:
+            if "keys are by body" in self.quirks:
+                return carry_out()
+            if "keys ignore the body" not in self.quirks:
+                raise Refusal(422)
         if key in self.replies:
             if "replay makes a twin" in self.quirks:
                 carry_out()
@@ -89,7 +112,8 @@ class Accounts(Service):
         tags = [self.tag(id)]
         if "304 for the first tag" in self.quirks:
             tags.append(self.first_tags.setdefault(id, self.tag(id)))
-        if request.headers.get("If-None-Match") in tags:
+        wanted = request.headers.get("If-None-Match")
+        if wanted in tags or (wanted and "304 for any tag" in self.quirks):
             return 304, None
         self.rows[id]["looks"] += "reads are counted" in self.quirks
         return self.show(200, id)
@@ -121,7 +145,7 @@ class Accounts(Service):
             holder[key] = each["value"]
 
     def patched(self, id, patch):
-        if "json patch" not in self.quirks:
+        if not isinstance(patch, list):
             return self.merged(self.rows[id], patch)
         row = copy.deepcopy(self.rows[id])
         try:
@@ -142,11 +166,19 @@ class Accounts(Service):
                 and isinstance(fields.get("tags"), list)):
             fields["tags"] = self.rows[id]["tags"] + fields["tags"]
         self.store(id, fields)
+        if request.method == "PUT" and "put empties the balance" in self.quirks:
+            self.rows[id]["balance"] = 0
         return self.show(200, id)
+
+    def listing(self):
+        rows = [self.versions[id] for id in self.rows]
+        tagged = [list(self.rows), "list tag is of the ids" in self.quirks or rows]
+        tag = hashlib.sha1(json.dumps(tagged).encode()).hexdigest()
+        return 200, list(self.rows.values()), {"ETag": f'W/"{tag}"'}
 
     def answer(self, request):
         if len(request.path) == 1:
-            return ((200, list(self.rows.values())) if request.method == "GET"
+            return (self.listing() if request.method == "GET"
                     else self.once(request, lambda: self.create(request)))
         id = int(request.path[1]) if request.path[1].isdigit() else None
         if id not in self.rows:
@@ -161,7 +193,8 @@ class Accounts(Service):
         if tag not in (None, "*", self.tag(id)):
             if "412 after the write" in self.quirks and request.method != "DELETE":
                 self.write(request, id)
-            if f"tag ignored by {request.method}" not in self.quirks:
+            form = "JSON Patch" if isinstance(request.body, list) else request.method
+            if f"tag ignored by {form}" not in self.quirks:
                 raise Refusal(412)
         if tag and request.method != "DELETE":
             self.let_others_in("tag races")

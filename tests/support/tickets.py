@@ -52,13 +52,19 @@ def record(**properties):
 def document(quirks):
     sorting = {"sort": {"type": "string", "enum": ["points", "state", "title", "due"]},
                "order": {"type": "string", "enum": ["asc", "desc"]}}
+    others = {**(sorting if "direction apart" in quirks else {})}
+    if "q is described" in quirks:
+        others["q"] = {**TEXT, "description": "A substring of the title."}
+    if "several keys" in quirks:
+        others["sort"] = {**TEXT, "description": "Comma-separated fields."}
+    if "id is no choice" in quirks:
+        others["fields"] = {"type": "array", "items": {**TEXT, "enum": list(FIELDS)}}
     page = record(items={"type": "array", "items": TICKET}, total=NUMBER,
                   next={"type": ["string", "null"]})
     return {"openapi": "3.1.0", "paths": {
         "/tickets": {
             "post": operation("201", TICKET, NEW),
-            "get": operation("200", page, parameters={
-                **FILTERS, **OTHERS, **(sorting if "direction apart" in quirks else {})})},
+            "get": operation("200", page, parameters={**FILTERS, **OTHERS, **others})},
         "/tickets/count": {"get": operation("200", record(count=NUMBER), parameters=FILTERS)},
         "/tickets/{id}": {"get": operation("200", TICKET), "delete": operation("204"),
                           "patch": operation("200", TICKET, record(**FIELDS))}}}
@@ -151,6 +157,11 @@ class Tickets:
                 if combine(self.passes(row, *each) for each in filters.items())]
 
     def sort(self, rows, key, descends):
+        if "," in key and self.has("several keys"):
+            first, second = key.split(",", 1)
+            if not self.has("second key ignored"):
+                rows = self.sort(rows, second, second.startswith("-"))
+            return self.sort(rows, first, descends)
         field = key.lstrip("-")
         if field not in ("points", "state", "title", "due"):
             return rows
@@ -181,12 +192,17 @@ class Tickets:
         else:
             items = self.sort(list(rows), key, descends)[start:start + size]
         if "fields" in first:
+            names = ",".join(query["fields"]).split(",")
+            if self.has("id is no choice"):
+                names = ["id", *(FIELDS[name] and name for name in names)]
             items = [{name: value for name, value in row.items()
-                      if name in first["fields"].split(",")
+                      if name in names
                       and (value or not self.has("selection drops empty"))} for row in items]
         kept = {} if self.has("link drops query") else query
         link = urllib.parse.urlencode({**kept, "offset": start + size, "limit": size}, True)
         return {"items": items, "next": "/tickets?" + link if start + size < len(rows) else None,
+                "total_pages": (len(rows) + (size - 1) * (not self.has("pages rounded down")))
+                // size,
                 "total": len(self.rows if self.has("total unfiltered") else rows)}
 
     def handle(self, method, path, query, body):

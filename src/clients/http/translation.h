@@ -15,7 +15,7 @@ hpt_form hpt_form_copy(const hpt_form *form);
 void hpt_form_clear(hpt_form *form);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hpt_form, hpt_form_clear)
 
-/* The maps are as docs/marqo.md has them, and never NULL. The service's lock guards it. */
+/* The maps are as the settings have them, and never NULL. The service's lock guards it. */
 typedef struct hpt_translation {
     const json_t *given;             /* the operation's settings, or NULL */
     json_t *fields, *states, *words; /* the service's with the operation's; never learned */

@@ -16,6 +16,8 @@
 #define EARLY_DELETE_RACES 3
 /* Their random numbers are those of no run. */
 #define DELETE_RACE_STREAM (1U << 30)
+/* Past this share of --max-time, shrinking would take the time that the random runs need. */
+#define SHORT_OF_TIME 0.4
 
 typedef struct campaign {
     hpt_session *session;
@@ -83,6 +85,8 @@ static void look_into(hpt_session *session, hpt_run *run)
                                hpt_results_explain(session->results, failure)
                            ? failure->sequence->steps[failure->sequence->count - 1].entry
                            : NULL;
+    if (failure && hpt_side_faults_explain(session->results, failure))
+        g_clear_pointer(&failure, hpt_failure_free);
     hpt_investigate(session, failure, run->scope.requests - run->requests_at_failure);
     if (hangs)
         hpt_entry_skip(hangs, "it keeps timing out");
@@ -113,7 +117,10 @@ static void play_run(hpt_session *session, hpt_rulebook *book, unsigned number)
     run->scope.hurried_view = g_atomic_pointer_get(&book->lost_view);
     run->draws_simplest = book->opens_simplest && !number;
     run->means = book->budgeted ? HPT_MEANS_FRUGAL : HPT_MEANS_FRESH;
-    hpt_explore(run, random, book->machine->stateless ? 1 : session->options.steps);
+    run->random = random;
+    run->gathers = true;
+    if (!book->direct || !book->direct(run, number))
+        hpt_explore(run, random, book->machine->stateless ? 1 : session->options.steps);
     hpt_run_end(run);
     if (run->sequence->count || !run->was_short)
         conclude_run(session, run);
@@ -204,7 +211,7 @@ void hpt_campaign(hpt_session *session, hpt_rulebook *const *books, size_t count
                              books[i]->discards + books[i]->draws);
 }
 
-void hpt_follow_lead(hpt_session *session, const hpt_sequence *sequence)
+static void play_lead(hpt_session *session, const hpt_sequence *sequence, bool waits)
 {
     if (hpt_session_stopped(session) || hpt_session_time_is_up(session, HPT_PHASE_SHRINKING))
         return;
@@ -212,8 +219,25 @@ void hpt_follow_lead(hpt_session *session, const hpt_sequence *sequence)
     run->gathers = true;
     hpt_run_sequence(run, sequence);
     hpt_run_end(run);
+    if (waits && run->failure)
+        hpt_side_faults_put_by(session->results, run->failure);
+    if (waits)
+        return;
     hpt_investigate(session, g_steal_pointer(&run->failure),
                     run->scope.requests - run->requests_at_failure);
     investigate_side_faults(session);
     hpt_investigate_questions(session);
+}
+
+void hpt_follow_lead(hpt_session *session, const hpt_sequence *sequence)
+{
+    play_lead(session, sequence, false);
+}
+
+void hpt_open_campaign_with(hpt_session *session, const hpt_sequence *sequence)
+{
+    const hpt_options *options = &session->options;
+    play_lead(session, sequence,
+              options->max_seconds && !options->fail_fast &&
+                  hpt_session_seconds(session) > options->max_seconds * SHORT_OF_TIME);
 }

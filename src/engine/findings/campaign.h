@@ -20,4 +20,10 @@ void hpt_campaign_run(hpt_session *session, hpt_rulebook *book, unsigned number)
  */
 void hpt_follow_lead(hpt_session *session, const hpt_sequence *sequence);
 
+/*
+ * The same before hpt_campaign(). If time is short, what it finds is investigated at the end of
+ * that, in the time for shrinking.
+ */
+void hpt_open_campaign_with(hpt_session *session, const hpt_sequence *sequence);
+
 #endif

@@ -39,6 +39,7 @@ typedef struct hpt_entry {
 } hpt_entry;
 
 struct hpt_failure;
+struct hpt_run;
 struct hpt_session;
 
 typedef struct hpt_rulebook {
@@ -55,6 +56,12 @@ typedef struct hpt_rulebook {
 
     /* Takes a failure, and returns the one to investigate in its place, or none. May be NULL. */
     struct hpt_failure *(*confirm)(struct hpt_session *session, struct hpt_failure *failure);
+
+    /*
+     * Plays the steps of the run of this number, or returns false to leave that to the usual random
+     * choice. May be NULL.
+     */
+    bool (*direct)(struct hpt_run *run, unsigned number);
 
     /* The tally. `states` (name to count) needs the results' lock, the rest atomic operations. */
     gsize runs, steps, races, inconclusive, draws, discards;

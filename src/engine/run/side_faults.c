@@ -24,7 +24,7 @@ void hpt_target_side_fault(hpt_target *target, hpt_tally *tally, int status, hpt
     g_array_append_vals(target->side_faults, &(side_fault){tally, status, verdict}, 1);
 }
 
-static void put_by(hpt_results *results, const hpt_failure *failure)
+void hpt_side_faults_put_by(hpt_results *results, const hpt_failure *failure)
 {
     if (!hpt_baseline_meet(results, failure->divergence) ||
         hpt_results_knows(results, hpt_failure_signature(failure)))
@@ -51,7 +51,7 @@ bool hpt_side_faults_judge(hpt_run *run, hpt_target *target, const hpt_rule *rul
         json_auto_t *divergence = hpt_divergence_new(&blamed, run->sequence, rule, &fault->verdict);
         hpt_failure failure = {run->sequence, divergence};
         if (run->gathers) {
-            put_by(run->scope.session->results, &failure);
+            hpt_side_faults_put_by(run->scope.session->results, &failure);
         } else if (!g_strcmp0(run->sought, hpt_failure_signature(&failure))) {
             run->over = true;
             run->requests_at_failure = run->scope.requests;
@@ -59,6 +59,15 @@ bool hpt_side_faults_judge(hpt_run *run, hpt_target *target, const hpt_rule *rul
         }
     }
     return run->over;
+}
+
+bool hpt_side_faults_explain(hpt_results *results, const hpt_failure *failure)
+{
+    HPT_LOCKED(results);
+    for (guint i = 0; i < results->side_faults->len; i++)
+        if (hpt_failure_explains(results->side_faults->pdata[i], failure))
+            return true;
+    return false;
 }
 
 hpt_failure *hpt_side_faults_next(hpt_results *results)

@@ -26,8 +26,8 @@ typedef struct ruling {
 static void hear(ruling *self, const hpt_law *law, hpt_verdict verdict)
 {
     self->objected = verdict.outcome != HPT_PASS;
-    if (self->objected && hpt_law_is_on(law, self->kind->resource))
-        self->verdict = hpt_law_verdict(law, verdict);
+    if ((self->objected || verdict.detail) && hpt_law_is_on(law, self->kind->resource))
+        self->verdict = hpt_then(self->verdict, hpt_law_verdict(law, verdict));
     else
         hpt_verdict_clear(&verdict);
 }
@@ -67,6 +67,7 @@ static void apply_action(const hpt_write_seen *seen, json_t *instance)
     json_t *label;
     size_t i;
     hpt_store_act(seen->store, instance);
+    hpt_store_refer(seen->store, instance, seen->write.refers);
     json_array_foreach (seen->write.refers, i, label)
         hpt_store_act(seen->store, hpt_store_instance(seen->store, json_string_value(label)));
 }
@@ -87,7 +88,7 @@ hpt_verdict hpt_laws_check_write(hpt_write_seen seen, void (*apply)(const hpt_wr
 
     json_t *instance = hpt_store_instance(store, seen.label);
     if (hpt_part_makes(seen.part))
-        return apply_make(&seen, apply);
+        return hpt_then(said.verdict, apply_make(&seen, apply));
     if (apply)
         apply(&seen);
     else if (seen.part->role == HPT_ROLE_DELETE)
@@ -96,7 +97,7 @@ hpt_verdict hpt_laws_check_write(hpt_write_seen seen, void (*apply)(const hpt_wr
         apply_action(&seen, instance);
     else
         hpt_store_update(store, instance, &seen.write);
-    return hpt_pass();
+    return said.verdict;
 }
 
 /* A mark takes no blame for what may be the fault of a list. */

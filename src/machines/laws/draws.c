@@ -7,13 +7,15 @@
 #include "openapi/jsonschema/validate.h"
 #include "resources/draw.h"
 #include "resources/follow_recipe.h"
+#include "resources/ownership/foreign_ids.h"
+#include "util/json_pointer.h"
 #include "util/names.h"
 #include "util/text.h"
 #include "util/words.h"
 
 #include <hippothesis/target.h>
 
-#define RICH_CREATE_CHANCE 0.75
+#define RICH_CHANCE 0.75
 #define FULL_CHANCE 0.25
 #define FULL_FIELDS 10
 #define PRECEDENT_CHANCE 0.25
@@ -185,7 +187,9 @@ static void name_in_namespace(const hpt_part *part, json_t *body)
     const char *name;
     json_t *value;
     json_object_foreach (body, name, value)
-        if ((is_name(name) || hpt_text_matches("^[^@\\s]+@[^@\\s]+$", hpt_json_text(value, ""))) &&
+        if ((is_name(name) ||
+             (json_is_string(value) && hpt_names_have(part->resource->unique, name)) ||
+             hpt_text_matches("^[^@\\s]+@[^@\\s]+$", hpt_json_text(value, ""))) &&
             !hpt_recipe_is_choosy(part, name))
             json_object_set_new(body, name,
                                 hpt_with_namespace(hpt_shape_member(sent, name), value));
@@ -242,9 +246,9 @@ void hpt_draft_end(hpt_draft *draft)
 void hpt_draft_begin(hpt_draft *draft, const json_t *values)
 {
     const hpt_part *part = draft->part;
+    draft->values = values;
     bool updates = part->role == HPT_ROLE_PATCH || part->role == HPT_ROLE_REPLACE;
-    bool plain =
-        !updates && !(hpt_part_makes(part) && hpt_draw_bool(draft->choices, RICH_CREATE_CHANCE));
+    bool plain = !updates && !(hpt_part_makes(part) && hpt_draw_bool(draft->choices, RICH_CHANCE));
     json_t *arguments = draft->arguments = hpt_part_draw(draft->choices, part, values, plain);
     drop_optional_parameters(arguments, part);
     if ((!updates && !hpt_part_makes(part)) || hpt_resource_is_value(part->resource))
@@ -262,4 +266,25 @@ void hpt_draft_begin(hpt_draft *draft, const json_t *values)
     if (hpt_draw_bool(draft->choices, FULL_CHANCE))
         fill_up(draft, values);
     name_in_namespace(part, draft->body);
+}
+
+void hpt_draft_enrich(hpt_draft *draft)
+{
+    if (!hpt_draw_bool(draft->choices, RICH_CHANCE))
+        return;
+    json_decref(draft->arguments);
+    draft->arguments = hpt_part_draw(draft->choices, draft->part, draft->values, false);
+    drop_optional_parameters(draft->arguments, draft->part);
+}
+
+bool hpt_put_dangling(const hpt_part *part, const json_t *drawn, json_t *arguments)
+{
+    const char *place = hpt_json_text(drawn, "/" HPT_DANGLING_PLACE);
+    json_auto_t *references = *place ? hpt_part_references(part) : NULL;
+    json_t *unused =
+        json_object_get(references, place) ? hpt_unused_id(hpt_part_at(part, place).schema) : NULL;
+    if (unused)
+        hpt_json_put(arguments, place, unused);
+    json_object_del(arguments, HPT_DANGLING_PLACE);
+    return unused;
 }

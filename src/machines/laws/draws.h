@@ -24,13 +24,20 @@ typedef struct hpt_draft {
     const hpt_shape *shape; /* of `body` */
     const void *data;       /* as in hpt_law_step */
     const struct hpt_step *step;
+    const json_t *values; /* for hpt_draw_options */
 } hpt_draft;
 
 /* Draws the rest of a draft: valid arguments (new), with no optional parameter. */
 void hpt_draft_begin(hpt_draft *draft, const json_t *values);
 
+/* Sometimes draws the arguments anew, with optional fields too. */
+void hpt_draft_enrich(hpt_draft *draft);
+
 /* Sets one field to an edge value that is valid, or that is not. Returns its name, or NULL. */
 const char *hpt_draft_edge(hpt_draft *draft, bool valid);
+
+/* Gives the place that `drawn` names as dangling an id that nothing has. False if it names none. */
+bool hpt_put_dangling(const hpt_part *part, const json_t *drawn, json_t *arguments);
 
 /* Sometimes an earlier instance of the resource, live or deleted; otherwise NULL. */
 const json_t *hpt_draft_precedent(hpt_draft *draft);

@@ -12,8 +12,7 @@
 
 #define PAIR_CHANCE 0.35
 #define WILDCARD_CHANCE 0.08
-/* What SQL's LIKE and a regular expression take for any letter, and a sign that neither does. */
-#define WILDCARDS "_%."
+/* It is no wildcard anywhere. */
 #define PLAIN_SIGN '~'
 
 static bool applies(const hpt_resource *resource)
@@ -34,7 +33,7 @@ static void draw(hpt_draft *draft, json_t *drawn)
         hpt_draw_bool(choices, WILDCARD_CHANCE)) {
         const char *name = hpt_draw_list_parameter(draft, is_literal_search).option.name;
         json_auto_t *word = hpt_list_word(hpt_draw_index(choices, HPT_DRAWN_WORDS), HPT_LOWER_CASE);
-        char sign = WILDCARDS[hpt_draw_index(choices, strlen(WILDCARDS))];
+        char sign = HPT_WILDCARDS[hpt_draw_index(choices, strlen(HPT_WILDCARDS))];
         const char *text = json_string_value(word);
         json_object_set_new(
             drawn, "wildcard",
@@ -68,7 +67,8 @@ static json_t *plan(const hpt_list_survey *survey, const json_t *drawn)
     const char *name = first_name(wildcard);
     if (name) {
         g_autofree char *plain = g_strdup(hpt_json_text(json_object_get(wildcard, name), ""));
-        return json_pack("[{s:s}, O]", name, g_strdelimit(plain, WILDCARDS, PLAIN_SIGN), wildcard);
+        return json_pack("[{s:s}, O]", name, g_strdelimit(plain, HPT_WILDCARDS, PLAIN_SIGN),
+                         wildcard);
     }
     json_auto_t *query = hpt_filters_of(survey->resource, drawn, survey->rows);
     json_t *walks = json_array(), *value;

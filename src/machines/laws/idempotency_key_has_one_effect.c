@@ -24,10 +24,25 @@
 #define GAINED "gained"
 #define MOVED "moved"
 
+static const char *key_name(const hpt_part *part)
+{
+    const char *header = hpt_idempotency_header(part), *input = hpt_idempotency_input(part).name;
+    return *header || !input ? header : input;
+}
+
+/* Puts a new key among the arguments, or else returns the headers (new) that have one. */
+static json_t *give_key(const hpt_part *part, json_t *arguments)
+{
+    if (*hpt_idempotency_header(part))
+        return hpt_idempotency_key_for(part);
+    hpt_put_new_key(part, arguments, false);
+    return NULL;
+}
+
 /* A second create at an id of the client's makes nothing, with a key or without. */
 static bool takes_key(const hpt_part *part)
 {
-    return part->operation && *hpt_idempotency_header(part) &&
+    return part->operation && *key_name(part) &&
            !(part->role == HPT_ROLE_CREATE && part->resource->id.by_client);
 }
 
@@ -77,7 +92,7 @@ static json_t *create_twice(hpt_target *target, const hpt_step *step,
                             const hpt_resource_request *request, json_t *arguments)
 {
     const hpt_part *part = request->part;
-    json_auto_t *headers = hpt_idempotency_key_for(part), *first = NULL, *second = NULL,
+    json_auto_t *headers = give_key(part, arguments), *first = NULL, *second = NULL,
                 *home = hpt_address_in(part->operation, arguments),
                 *entry =
                     hpt_entry_for_resource(target, request->service, part->resource, home, NULL),
@@ -147,7 +162,7 @@ static json_t *act_twice(hpt_target *target, const hpt_step *step,
                          const hpt_resource_request *request, json_t *arguments)
 {
     hpt_instance which = hpt_step_instance(step);
-    json_auto_t *headers = hpt_idempotency_key_for(request->part), *first = NULL, *second = NULL,
+    json_auto_t *headers = give_key(request->part, arguments), *first = NULL, *second = NULL,
                 *before = NULL, *once = NULL, *twice = NULL;
     hpt_call call = {NULL, arguments, .headers = headers};
     if (is_concurrent(step)) {
@@ -190,17 +205,17 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
     if (ids)
         return hpt_expect("/twice", json_string("one id"), json_incref(ids),
                           "two requests with the same %s were given different ids",
-                          hpt_idempotency_header(seen->part));
+                          key_name(seen->part));
     if (moved)
         return hpt_expect("/twice", json_string("one change"), json_incref(moved),
-                          "two requests with the same %s both changed %s",
-                          hpt_idempotency_header(seen->part), seen->label);
+                          "two requests with the same %s both changed %s", key_name(seen->part),
+                          seen->label);
     json_array_foreach (json_object_get(notes, GAINED), i, id)
         if (!is_accounted_for(seen, id))
             return hpt_expect("/twice", json_string("one id"),
                               json_pack("[O, O]", hpt_address_id(seen->write.address), id),
                               "two requests with the same %s each added a %s to the list",
-                              hpt_idempotency_header(seen->part), seen->kind->name);
+                              key_name(seen->part), seen->kind->name);
     return hpt_pass();
 }
 

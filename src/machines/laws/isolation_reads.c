@@ -101,7 +101,10 @@ static json_t *filters_for(const hpt_target *target, const hpt_resource *resourc
             g_str_equal(each->name, resource->pages.param) ||
             g_str_equal(each->name, resource->pages.size))
             continue;
-        const hpt_shape *text = hpt_shape_as(each->schema, HPT_TYPE_STRING);
+        const hpt_shape *text = hpt_shape_as(hpt_schema_means(each->schema, HPT_TYPE_ARRAY)
+                                                 ? hpt_schema_at(each->schema, "/0")
+                                                 : each->schema,
+                                             HPT_TYPE_STRING);
         const json_t *choices = text ? text->choices : NULL, *field = field_for(each->name, item);
         g_autofree char *singular = hpt_name_singular(each->name);
         if (field)

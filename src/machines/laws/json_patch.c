@@ -4,7 +4,8 @@
  * It has up to three of add, replace, remove and a test that fails. A failed test must be refused,
  * and a refused patch must change nothing. It is not modelled where reads lag or have an envelope.
  */
-#include "util/json_patch.h"
+#include "machines/laws/json_patch.h"
+
 #include "machines/laws/law.h"
 #include "openapi/document/wire.h"
 #include "openapi/generate/sample.h"
@@ -12,6 +13,7 @@
 #include "resources/draw.h"
 #include "resources/follow_recipe.h"
 #include "util/json_edit.h"
+#include "util/json_patch.h"
 #include "util/json_pointer.h"
 #include "util/names.h"
 #include "util/text.h"
@@ -20,6 +22,9 @@
 #define ID "json-patch"
 #define MORE_CHANCE 0.4
 #define MOST_OPERATIONS 3
+#define FILLED_CHANCE 0.6
+/* Of a list or a map against that of a plain field. */
+#define CONTAINER_WEIGHT 4
 #define SAMPLES 4
 /* No write sends this, so a test for it must fail. */
 #define NEVER HPT_NAMESPACE "never written"
@@ -39,12 +44,33 @@ static hpt_part writer_of(const hpt_resource *resource)
     return hpt_resource_part(resource, role, resource->operations[role]);
 }
 
-static bool applies(const hpt_resource *resource)
+static bool takes_json_patch(const hpt_operation *patch)
+{
+    return patch && patch->body && strstr(patch->body->media_type, "json-patch") &&
+           hpt_schema_means(patch->body->schema, HPT_TYPE_ARRAY);
+}
+
+static bool can_be_modelled(const hpt_resource *resource)
+{
+    return !*resource->item_at && resource->operations[HPT_ROLE_READ] &&
+           writer_of(resource).operation;
+}
+
+/* That form has no recipe of its own, and so nothing to say that it is unsafe. */
+const hpt_operation *hpt_json_patch_form(const hpt_resource *resource)
 {
     const hpt_operation *patch = resource->operations[HPT_ROLE_PATCH];
-    return patch && patch->body && strstr(patch->body->media_type, "json-patch") &&
-           hpt_schema_means(patch->body->schema, HPT_TYPE_ARRAY) && !*resource->item_at &&
-           resource->operations[HPT_ROLE_READ] && writer_of(resource).operation;
+    const json_t *recipe = hpt_resource_part(resource, HPT_ROLE_PATCH, patch).recipe;
+    return patch && takes_json_patch(patch->as_json_patch) && can_be_modelled(resource) &&
+                   !json_is_true(hpt_recipe_get(recipe, HPT_RECIPE_STRANDS))
+               ? patch->as_json_patch
+               : NULL;
+}
+
+static bool applies(const hpt_resource *resource)
+{
+    return (takes_json_patch(resource->operations[HPT_ROLE_PATCH]) && can_be_modelled(resource)) ||
+           hpt_json_patch_form(resource);
 }
 
 static GPtrArray *free_fields(const hpt_part *writer)
@@ -131,21 +157,42 @@ static json_t *draw_operation(hpt_choices *choices, const hpt_part *writer, cons
                         path, "", what == REMOVE ? NULL : value);
 }
 
-static void draw_patch(hpt_draft *draft)
+/* An index into an empty list tells nothing, so a list is often filled first. */
+static void draw_on_field(hpt_choices *choices, const hpt_part *writer, const hpt_field *field,
+                          json_t *patch)
+{
+    g_autofree char *path = hpt_pointer_below("", field->name);
+    json_auto_t *list =
+        hpt_schema_means(field->schema, HPT_TYPE_ARRAY) && hpt_draw_bool(choices, FILLED_CHANCE)
+            ? draw_value(choices, writer, field)
+            : NULL;
+    if (json_array_size(list) == 1)
+        json_array_append_new(patch, operation_on("add", path, "", list));
+    json_array_append_new(patch, draw_operation(choices, writer, field));
+}
+
+void hpt_draw_json_patch(hpt_draft *draft)
 {
     hpt_part writer = writer_of(draft->part->resource);
-    g_autoptr(GPtrArray) fields = draft->part->role == HPT_ROLE_PATCH ? free_fields(&writer) : NULL;
+    g_autoptr(GPtrArray) fields =
+        takes_json_patch(draft->part->operation) ? free_fields(&writer) : NULL;
     if (!fields || !fields->len)
         return;
+    g_autofree unsigned *weights = g_new(unsigned, fields->len);
+    for (guint i = 0; i < fields->len; i++)
+        weights[i] = hpt_schema_means(((const hpt_field *)fields->pdata[i])->schema,
+                                      HPT_TYPE_ARRAY | HPT_TYPE_OBJECT)
+                         ? CONTAINER_WEIGHT
+                         : 1;
     json_t *patch = json_array();
     bool more = true;
     for (int i = 0; more && i < MOST_OPERATIONS; i++) {
         hpt_span_begin(draft->choices, "optional");
         more = !i || hpt_draw_bool(draft->choices, MORE_CHANCE);
-        const hpt_field *field =
-            more ? fields->pdata[hpt_draw_index(draft->choices, fields->len)] : NULL;
-        if (field)
-            json_array_append_new(patch, draw_operation(draft->choices, &writer, field));
+        if (more)
+            draw_on_field(draft->choices, &writer,
+                          fields->pdata[hpt_draw_weighted(draft->choices, weights, fields->len)],
+                          patch);
         hpt_span_end(draft->choices);
     }
     json_object_set_new(draft->arguments, "body", patch);
@@ -254,11 +301,18 @@ static hpt_verdict check_read(const hpt_read_seen *seen)
     return hpt_pass();
 }
 
+static const hpt_law_step steps[] = {
+    {"patch", HPT_ROLE_PATCH, 14, "_by_json_patch", .only_in_focus = true,
+     .operation = hpt_json_patch_form, .draw = hpt_draw_json_patch},
+    {0},
+};
+
 const hpt_law hpt_json_patch = {
     ID,
     "A JSON Patch does what its operations say, or nothing",
     applies,
-    .draw = draw_patch,
+    steps,
+    .draw = hpt_draw_json_patch,
     .check_write = check_write,
     .check_field = check_field,
     .check_read = check_read,

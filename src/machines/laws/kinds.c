@@ -3,6 +3,7 @@
 #include "openapi/document/path.h"
 #include "openapi/document/wire.h"
 #include "openapi/jsonschema/shape.h"
+#include "resources/requests/preconditions.h"
 #include "util/names.h"
 #include "util/text.h"
 #include "util/words.h"
@@ -152,6 +153,8 @@ static const char *reason_against(const hpt_resource *resource, const hpt_field 
     const hpt_field *read = hpt_shape_field(shown, field->name);
     if (hpt_names_have(resource->ignore, field->name))
         return "ignored by the settings";
+    if (hpt_is_idempotency_key(resource, field->name))
+        return "an idempotency key";
     if (hpt_shape_of(field->schema)->read_only || (read && hpt_shape_of(read->schema)->read_only))
         return "set by the server";
     if (hpt_shape_of(field->schema)->write_only || (shown->field_count && !read))
@@ -182,7 +185,8 @@ static hpt_traits traits_of(const hpt_resources *resources, const hpt_resource *
         .is_decimal = shape->format && hpt_name_among(shape->format, HPT_WORDS_DECIMAL_FORMAT),
         .is_serialised = is_serialised(resource, field),
         .not_in_create = !hpt_shape_field(created, field->name),
-        .resets = hpt_shape_of(hpt_shape_member(replaced, field->name))->default_value,
+        .resets = hpt_shape_of(hpt_shape_member(replaced, field->name))->default_value ||
+                  (resource->replace_resets && hpt_shape_field(replaced, field->name)),
         .behaviours = hpt_resource_behaviours(resource, field->name),
         .settled = hpt_behaviours_of(json_object_get(resource->fields, field->name)),
     };

@@ -13,6 +13,9 @@
 
 #include <hippothesis/machine.h>
 
+/* A key of an observation. Such a response may show what another step has written since. */
+#define HPT_RACED "raced"
+
 /* A write, before the model has taken it in. */
 typedef struct hpt_write_seen {
     hpt_store store;
@@ -143,6 +146,7 @@ typedef struct hpt_rule_data {
     json_t *references; /* hpt_part_references(); their instances follow the owner in `uses` */
     const hpt_resources *resources;
     const hpt_operation *instead; /* see hpt_law_step */
+    bool in_focus;                /* its resource is the one that its machine is named for */
 } hpt_rule_data;
 
 /* Whether a resource has an operation of a role from `first` to `last`. */

@@ -6,6 +6,8 @@
 #include "machines/laws/law.h"
 #include "openapi/jsonschema/validate.h"
 #include "resources/requests/paging.h"
+#include "util/names.h"
+#include "util/words.h"
 
 #define SMALL_PAGE_CHANCE 0.6
 #define LARGEST_SMALL_PAGE 3
@@ -46,10 +48,35 @@ static hpt_verdict check_field(const hpt_field_seen *seen)
                         : hpt_pass();
 }
 
+/* An empty list may have one page or none, so only too few is wrong. */
+static hpt_verdict check_page_count(const hpt_list_seen *seen)
+{
+    const hpt_resource *resource = seen->kind->resource;
+    json_t *body = json_object_get(seen->result.response, "body"), *claim;
+    size_t size = json_array_size(hpt_json_at(body, resource->items_at));
+    json_int_t pages =
+        size ? (json_int_t)((json_array_size(seen->result.items) + size - 1) / size) : 0;
+    g_autofree char *beside_total = g_path_get_dirname(resource->pages.total);
+    const char *name;
+    json_object_foreach (strlen(beside_total) > 1 ? hpt_json_at(body, beside_total) : body, name,
+                         claim)
+        if (hpt_name_among(name, HPT_WORDS_PAGE_COUNT) && json_is_integer(claim) &&
+            json_integer_value(claim) >= 0 && json_integer_value(claim) < pages && pages > 1)
+            return hpt_not_yet_if(
+                true, hpt_with_variant(seen->store, NULL, HPT_BY_LAW,
+                                       hpt_expect("/pages", json_integer(pages), json_incref(claim),
+                                                  "the list of %s has more pages than its %s says",
+                                                  seen->kind->name, name)));
+    return hpt_pass();
+}
+
 static hpt_verdict check_total(const hpt_list_seen *seen)
 {
-    if (!seen->result.whole || !seen->result.total)
+    if (!seen->result.whole)
         return hpt_pass();
+    if (!seen->result.total ||
+        json_integer_value(seen->result.total) == (json_int_t)json_array_size(seen->result.items))
+        return check_page_count(seen);
     return hpt_not_yet_if(
         true, hpt_expect("/total", json_integer((json_int_t)json_array_size(seen->result.items)),
                          json_incref(seen->result.total),

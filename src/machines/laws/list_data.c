@@ -114,6 +114,16 @@ static json_t *candidates_for(const hpt_part *part, const hpt_input *input)
     return texts;
 }
 
+/* An e-mail address (new) with a capital, which a filter may lose on one side only; or NULL. */
+static json_t *with_capital_domain(const json_t *value)
+{
+    g_autofree char *text = g_strdup(hpt_json_text(value, ""));
+    char *at = strchr(text, '@');
+    if (at)
+        at[1] = g_ascii_toupper(at[1]);
+    return at ? json_string(text) : NULL;
+}
+
 json_t *hpt_biting_values(const hpt_part *part, const hpt_input *input)
 {
     json_t *values = json_array(), *value;
@@ -131,6 +141,9 @@ json_t *hpt_biting_values(const hpt_part *part, const hpt_input *input)
         json_auto_t *sample = hpt_sample(input->schema, input->name, n);
         if (fits(input, sample))
             hpt_add_once(values, json_incref(sample));
+        json_auto_t *capitalised = with_capital_domain(sample);
+        if (fits(input, capitalised))
+            hpt_add_once(values, json_incref(capitalised));
     }
     return values;
 }

@@ -12,6 +12,9 @@
 /* The first so many of them are those that steps write and search for. */
 #define HPT_DRAWN_WORDS 3
 
+/* What SQL's LIKE or a regular expression takes for any letter. */
+#define HPT_WILDCARDS "_%."
+
 typedef enum hpt_case_style {
     HPT_LOWER_CASE,
     HPT_CAPITALISED,

@@ -124,6 +124,17 @@ json_t *hpt_as_several(const hpt_list_option *option, const json_t *values)
     return json_string(joined->str);
 }
 
+json_t *hpt_as_selection(const hpt_resource *resource, const hpt_list_option *option,
+                         const json_t *fields)
+{
+    json_auto_t *id = json_string(resource->id.shown_as), *all = json_array();
+    json_array_append(all, hpt_schema_accepts(option->element, id, 0) ? id : NULL);
+    json_array_extend(all, (json_t *)fields);
+    if (!json_array_size(all))
+        json_array_append(all, json_array_get(hpt_shape_of(option->element)->choices, 0));
+    return hpt_as_several(option, all);
+}
+
 /* The time (new) that a term means, or the value as it is. */
 static json_t *moved(const json_t *value, const json_t *term)
 {

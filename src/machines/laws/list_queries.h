@@ -32,6 +32,10 @@ json_t *hpt_as_option(const hpt_list_option *option, const json_t *value);
 /* Values (borrowed) as one value (new) of the option: an array, or a text with commas. */
 json_t *hpt_as_several(const hpt_list_option *option, const json_t *values);
 
+/* The value (new) of a selection of these fields, with the id if the option can name that. */
+json_t *hpt_as_selection(const hpt_resource *resource, const hpt_list_option *option,
+                         const json_t *fields);
+
 /* The order that a query asks for. `field` is NULL if it asks for none. */
 typedef struct hpt_sorting {
     hpt_list_parameter parameter;

@@ -281,7 +281,13 @@ bool hpt_is_pinned(const json_t *row)
 
 hpt_verdict hpt_check_order(const hpt_list_survey *survey, const hpt_walk *walk)
 {
-    hpt_sorting by = hpt_sorting_of(survey->resource, walk->query);
+    return hpt_check_order_within(survey, walk, hpt_sorting_of(survey->resource, walk->query),
+                                  NULL);
+}
+
+hpt_verdict hpt_check_order_within(const hpt_list_survey *survey, const hpt_walk *walk,
+                                   hpt_sorting by, const char *tied)
+{
     for (size_t i = 0; by.field && !by.is_ranked && i < json_array_size(walk->rows); i++) {
         const json_t *row =
             hpt_row_among(survey->resource, survey->rows, json_array_get(walk->rows, i));
@@ -292,13 +298,15 @@ hpt_verdict hpt_check_order(const hpt_list_survey *survey, const hpt_walk *walk)
                          *late = hpt_field_value(row, by.field);
             if (hpt_order_of(early, late, by.parameter.ignores_case) !=
                     (by.descends ? HPT_LESS : HPT_GREATER) ||
-                hpt_is_pinned(above))
+                hpt_is_pinned(above) ||
+                (tied && !json_equal(hpt_field_value(above, tied), hpt_field_value(row, tied))))
                 continue;
             g_autofree char *first = hpt_json_dump(early), *second = hpt_json_dump(late),
                             *complaint = g_strdup_printf(
                                 "is out of order: its %s is %s, and it comes after an item with %s",
                                 by.field, second, first);
-            return hpt_wrong_row(survey, walk, row, "/order", by.field, complaint);
+            return hpt_wrong_row(survey, walk, row, tied ? "/second_order" : "/order",
+                                 tied ? NULL : by.field, complaint);
         }
     }
     return hpt_pass();

@@ -8,6 +8,7 @@
 #define HPT_MACHINES_LAWS_LIST_SURVEY_H
 
 #include "machines/laws/law.h"
+#include "machines/laws/list_queries.h"
 #include "machines/laws/list_walks.h"
 
 #define HPT_MOST_WALKS 4
@@ -66,6 +67,10 @@ hpt_verdict hpt_check_same_rows(const hpt_list_survey *survey, const hpt_walk *u
 
 /* Fails if our rows in a walk are not in the order that its query asks for. */
 hpt_verdict hpt_check_order(const hpt_list_survey *survey, const hpt_walk *walk);
+
+/* The same for a given order. With `tied`, only among rows that have one value in that field. */
+hpt_verdict hpt_check_order_within(const hpt_list_survey *survey, const hpt_walk *walk,
+                                   hpt_sorting by, const char *tied);
 
 /* Whether a row may be kept at the top of a list, whatever the order. */
 bool hpt_is_pinned(const json_t *row);

@@ -20,10 +20,21 @@
 #define PATCH "patch"
 #define CLEARED "cleared"
 
-static bool applies(const hpt_resource *resource)
+static bool takes_merge_patch(const hpt_operation *patch)
+{
+    return patch && patch->body && strstr(patch->body->media_type, "merge-patch");
+}
+
+/* The PATCH with a merge patch as its body, where it usually has another; or NULL. */
+static const hpt_operation *second_form(const hpt_resource *resource)
 {
     const hpt_operation *patch = resource->operations[HPT_ROLE_PATCH];
-    return patch && patch->body && strstr(patch->body->media_type, "merge-patch");
+    return patch ? patch->as_merge_patch : NULL;
+}
+
+static bool applies(const hpt_resource *resource)
+{
+    return takes_merge_patch(resource->operations[HPT_ROLE_PATCH]) || second_form(resource);
 }
 
 static json_t *draw_members(hpt_choices *choices, const hpt_schema *schema, int depth);
@@ -69,7 +80,8 @@ static void draw_nested_patch(hpt_draft *draft)
 {
     const hpt_resource *resource = draft->part->resource;
     for (size_t i = 0;
-         draft->body && draft->part->role == HPT_ROLE_PATCH && i < draft->shape->field_count; i++) {
+         draft->body && takes_merge_patch(draft->part->operation) && i < draft->shape->field_count;
+         i++) {
         const hpt_field *field = &draft->shape->fields[i];
         if (!hpt_schema_means(field->schema, HPT_TYPE_OBJECT) ||
             hpt_shape_of(field->schema)->read_only ||
@@ -166,10 +178,17 @@ static hpt_verdict check_read(const hpt_read_seen *seen)
     return hpt_pass();
 }
 
+static const hpt_law_step steps[] = {
+    {"patch", HPT_ROLE_PATCH, 14, "_by_merge_patch", .only_in_focus = true,
+     .operation = second_form},
+    {0},
+};
+
 const hpt_law hpt_merge_patch = {
     ID,
     "A merge patch merges nested objects, and clears by null",
     applies,
+    steps,
     .draw = draw_nested_patch,
     .check_write = check_write,
     .check_field = check_field,

@@ -6,6 +6,7 @@
 
 #define ID "not-modified-is-true"
 #define NOT_MODIFIED 304
+#define NEVER_GIVEN "\"never-given\""
 
 static bool applies(const hpt_resource *resource)
 {
@@ -30,7 +31,8 @@ static json_t *ask(hpt_target *target, const hpt_step *step,
                  *tag = hpt_tag_before(target, step, latest);
     if (!latest)
         return hpt_leave_out(target, "no read has returned an ETag");
-    json_auto_t *response = tag ? read_unless(target, step, tag) : NULL;
+    json_auto_t *never = json_string(NEVER_GIVEN),
+                *response = read_unless(target, step, tag = tag ? tag : never);
     if (hpt_status(response) != NOT_MODIFIED) {
         json_decref(response);
         response = read_unless(target, step, tag = latest);

@@ -25,36 +25,52 @@ static bool is_quiet(const hpt_resource *resource)
            !resource->task.read && !hpt_resource_defers(resource);
 }
 
-static bool applies(const hpt_resource *resource)
+/* A create that names other instances acts on them, as a transfer does on two accounts. */
+static bool needs_references(const hpt_part *part)
 {
-    return resource->actions->len && !resource->singleton && is_quiet(resource);
+    json_auto_t *references = part->operation ? hpt_part_references(part) : NULL;
+    return json_object_size(references);
 }
 
-/* An action that names a second instance may find out late that there is none. */
+static bool applies(const hpt_resource *resource)
+{
+    hpt_part create =
+        hpt_resource_part(resource, HPT_ROLE_CREATE, resource->operations[HPT_ROLE_CREATE]);
+    return (resource->actions->len || needs_references(&create)) && !resource->singleton &&
+           is_quiet(resource);
+}
+
+/* An action may store an optional input before it refuses, or find out late that an id is wrong. */
 static void draw_dangling(hpt_draft *draft)
 {
+    if (draft->part->role == HPT_ROLE_ACTION)
+        hpt_draft_enrich(draft);
     json_t *references = ((const hpt_rule_data *)draft->step->rule->data)->references;
-    if (json_object_size(references) && hpt_draw_bool(draft->choices, DANGLING_CHANCE))
-        json_object_set_new(draft->arguments, HPT_DANGLING_PLACE,
-                            json_string(json_object_iter_key(json_object_iter(references))));
+    const char *place;
+    json_t *referent;
+    json_object_foreach (references, place, referent)
+        if (hpt_draw_bool(draft->choices, DANGLING_CHANCE))
+            json_object_set_new(draft->arguments, HPT_DANGLING_PLACE, json_string(place));
 }
 
 /* The labels (new) to watch. The action's own is last, so that a finding names its read. */
 static json_t *labels_to_watch(hpt_target *target, const hpt_resource_request *request)
 {
-    json_auto_t *near = hpt_labels_near(target, request->owner), *all = json_array();
+    json_auto_t *near = request->owner ? hpt_labels_near(target, request->owner) : NULL,
+                *all = json_array();
     json_t *labels = json_array(), *label;
     const char *place;
     size_t i;
     json_object_foreach ((json_t *)request->references, place, label)
         json_array_append(all, label);
     json_array_extend(all, near);
-    hpt_remove_text(all, request->owner);
+    hpt_remove_text(all, request->owner ? request->owner : "");
     json_array_foreach (all, i, label)
         if (json_array_size(labels) < MOST_WATCHED - 1 &&
             is_quiet(hpt_relative_of(target, json_string_value(label)).resource))
             hpt_add_once(labels, json_incref(label));
-    json_array_append_new(labels, json_string(request->owner));
+    if (is_quiet(hpt_relative_of(target, request->owner ? request->owner : "").resource))
+        json_array_append_new(labels, json_string(request->owner));
     return labels;
 }
 
@@ -160,6 +176,8 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
 static const hpt_law_step steps[] = {
     {NULL, HPT_ROLE_ACTION, 2, "_watched", .aimed = true, .when = hpt_aims_at_living,
      .draw = draw_dangling, .call = send_watched, .sends_once = true},
+    {"create", HPT_ROLE_CREATE, 5, "_watched", .only_in_focus = true, .alone = true,
+     .fits = needs_references, .draw = draw_dangling, .call = send_watched, .sends_once = true},
     {0},
 };
 

@@ -225,6 +225,7 @@ static void add_rule_with(hpt_rule_list *self, const hpt_law *law, const hpt_law
     data->part.with = with ? json_pack("[s]", with) : NULL;
     data->references = hpt_part_references(&data->part);
     data->resources = self->inference.resources;
+    data->in_focus = self->focus && is_in_focus(self, resource);
     if (plan->fits && !plan->fits(&data->part)) {
         free_rule_data(data);
         return;

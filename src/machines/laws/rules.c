@@ -14,9 +14,6 @@
 #include "util/json_pointer.h"
 #include "util/macros.h"
 
-/* A key of an observation. Such a response may show what another step has written since. */
-#define RACED "raced"
-
 static const char *owner_of(const hpt_step *step)
 {
     const hpt_rule_data *data = step->rule->data;
@@ -113,14 +110,7 @@ static json_t *send_step(hpt_target *target, const hpt_step *step)
     json_auto_t *arguments = hpt_instance_arguments(target, &request, step->args);
     hpt_call call = {NULL, arguments,
                      .aims_at_refusal = json_object_get(arguments, HPT_INVALID_FIELD)};
-    const char *dangling = hpt_json_text(step->args, "/" HPT_DANGLING_PLACE);
-    json_t *unused = json_object_get(references, dangling)
-                         ? hpt_unused_id(hpt_part_at(part, dangling).schema)
-                         : NULL;
-    if (unused)
-        hpt_json_put(arguments, dangling, unused);
-    call.aims_at_refusal |= unused != NULL;
-    json_object_del(arguments, HPT_DANGLING_PLACE);
+    call.aims_at_refusal |= hpt_put_dangling(part, step->args, arguments);
     json_object_del(arguments, HPT_INVALID_FIELD);
     json_object_del(arguments, HPT_PAGE_SIZE);
     if (data->plan->call)
@@ -145,7 +135,7 @@ json_t *hpt_inferred_call(hpt_target *target, const hpt_step *step)
 {
     json_t *seen = send_step(target, step);
     if (target->racing)
-        json_object_set(seen, RACED, json_true());
+        json_object_set(seen, HPT_RACED, json_true());
     hpt_check_declared(target, step, seen);
     return seen;
 }
@@ -214,7 +204,7 @@ static hpt_verdict check_read(hpt_store store, const hpt_step *step, const json_
         return hpt_refused();
     const char *label = label_of(store, step);
     hpt_verdict verdict = hpt_laws_check_read(store, label, item, again);
-    if (verdict.outcome != HPT_PASS || !item || json_object_get(seen, RACED))
+    if (verdict.outcome != HPT_PASS || !item || json_object_get(seen, HPT_RACED))
         return verdict;
     return hpt_then(verdict, hpt_laws_check_response(
                                  &(hpt_read_seen){store, data->kind, label, seen, item, again}));
@@ -253,7 +243,7 @@ static const json_t *answer_to(const hpt_write_seen *seen)
                  *id = seen->write.address
                            ? hpt_address_id(seen->write.address)
                            : hpt_store_id(hpt_store_instance(seen->store, seen->label));
-    return !seen->write.deferred && !json_object_get(seen->response, RACED) &&
+    return !seen->write.deferred && !json_object_get(seen->response, HPT_RACED) &&
                    hpt_same_id(json_object_get(item, resource->id.shown_as), id)
                ? item
                : NULL;

@@ -43,9 +43,8 @@ static json_t *plan(const hpt_list_survey *survey, const json_t *drawn)
     const char *name;
     json_object_foreach (json_object_get(drawn, "select"), name, fields) {
         hpt_list_parameter parameter = hpt_list_parameter_of(survey->resource, name);
-        json_auto_t *all = json_pack("[s]", survey->resource->id.shown_as);
-        json_array_extend(all, fields);
-        json_object_set_new(narrow, name, hpt_as_several(&parameter.option, all));
+        json_object_set_new(narrow, name,
+                            hpt_as_selection(survey->resource, &parameter.option, fields));
     }
     return json_pack("[o, o]", query, narrow);
 }

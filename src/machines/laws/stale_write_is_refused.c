@@ -3,6 +3,7 @@
  * Two updates with one tag must not both be carried out, also in a race.
  */
 #include "machines/laws/differences.h"
+#include "machines/laws/json_patch.h"
 #include "machines/laws/tags.h"
 #include "resources/requests/preconditions.h"
 
@@ -129,6 +130,8 @@ static const hpt_law_step steps[] = {
     {"patch", HPT_ROLE_PATCH, 6, LATEST},
     {"replace", HPT_ROLE_REPLACE, 5, LATEST},
     {"patch", HPT_ROLE_PATCH, 5, STALE},
+    {"json_patch", HPT_ROLE_PATCH, 3, STALE, .operation = hpt_json_patch_form,
+     .draw = hpt_draw_json_patch},
     {"replace", HPT_ROLE_REPLACE, 5, STALE},
     {"delete", HPT_ROLE_DELETE, 4, STALE},
     {NULL, HPT_ROLE_ACTION, 3, STALE},

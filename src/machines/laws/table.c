@@ -14,7 +14,9 @@
     ROW(hpt_only_through_parent) \
     ROW(hpt_isolation) \
     ROW(hpt_idempotency_key_has_one_effect) \
+    ROW(hpt_idempotency_key_fits_one_request) \
     ROW(hpt_put_is_idempotent) \
+    ROW(hpt_update_keeps_server_fields) \
     ROW(hpt_merge_patch) \
     ROW(hpt_json_patch) \
     ROW(hpt_read_after_write) \
@@ -35,6 +37,7 @@
     ROW(hpt_copy_follows_source) \
     ROW(hpt_total_follows_parts) \
     ROW(hpt_racing_actions_both_count) \
+    ROW(hpt_transition_happens_once) \
     ROW(hpt_write_changes_only_what_it_names)
 /* clang-format on */
 

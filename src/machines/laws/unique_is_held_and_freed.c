@@ -288,12 +288,6 @@ static bool is_refusal(const json_t *response)
     return status == 400 || status == 403 || status == 409 || status == 412 || status == 422;
 }
 
-static bool sounds_like_duplicate(const json_t *response)
-{
-    g_autofree char *text = hpt_json_scalar_text(json_object_get(response, "body"));
-    return hpt_status(response) == 409 || hpt_text_matches(HPT_DUPLICATE_PATTERN, text);
-}
-
 /* Whether a read shows the value in another instance, which may be one that is marked as deleted.
  */
 static bool is_shown_elsewhere(hpt_target *target, const hpt_resource_request *request,
@@ -327,7 +321,7 @@ static json_t *claim(hpt_target *target, const hpt_step *step, const hpt_resourc
     if (!is_refusal(response) || hpt_is_uncertain(target))
         return json_incref(response);
     /* An update may be refused because it changes nothing. */
-    bool is_duplicate = sounds_like_duplicate(response);
+    bool is_duplicate = hpt_sounds_like_duplicate(response);
     if ((!is_duplicate && part->role != HPT_ROLE_CREATE) ||
         hpt_has_unlabelled(target, part->resource, true) ||
         is_shown_elsewhere(target, request, hpt_json_at(arguments, place)))

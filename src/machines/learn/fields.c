@@ -286,10 +286,11 @@ hpt_lead hpt_writes_lead(const hpt_attempt *write, const json_t *values, const h
     return lead;
 }
 
-void hpt_field_study_write(hpt_field_study *self, const hpt_attempt *attempt)
+bool hpt_field_study_write(hpt_field_study *self, const hpt_attempt *attempt)
 {
     hpt_field_study_prepare(self, attempt);
     g_auto(hpt_trial) trial = hpt_try(self->learner, attempt);
     if (trial.reception == HPT_ACCEPTED)
         hpt_field_study_add(self, attempt, &trial);
+    return trial.reception == HPT_ACCEPTED;
 }

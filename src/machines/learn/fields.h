@@ -20,8 +20,8 @@ void hpt_field_study_prepare(hpt_field_study *self, const hpt_attempt *attempt);
  */
 bool hpt_field_study_add(hpt_field_study *self, const hpt_attempt *attempt, const hpt_trial *trial);
 
-/* All of that for one attempt. */
-void hpt_field_study_write(hpt_field_study *self, const hpt_attempt *attempt);
+/* All of that for one attempt. Returns whether it was accepted. */
+bool hpt_field_study_write(hpt_field_study *self, const hpt_attempt *attempt);
 
 /* Whether a write of this role has been seen to store a value in a field. */
 bool hpt_field_study_stores(const hpt_field_study *self, hpt_role role, const char *field);

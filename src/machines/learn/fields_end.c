@@ -80,24 +80,30 @@ static void try_leaving_out(hpt_field_study *self, const hpt_attempt *replace)
     if (!json_object_size(values))
         return;
     g_autoptr(hpt_attempt) full = hpt_attempt_with(replace, values);
-    hpt_field_study_write(self, full);
-    json_auto_t *before = json_incref(self->instance);
-    hpt_field_study_write(self, replace);
+    json_auto_t *before = hpt_field_study_write(self, full) ? json_incref(self->instance) : NULL;
+    if (!hpt_field_study_write(self, replace))
+        return;
+    json_auto_t *kept = json_object();
     const char *place;
     json_t *value;
     json_object_foreach (before ? values : NULL, place, value) {
         const char *field = hpt_part_at(&replace->part, place).name;
-        /* A service that resets some of them has forgotten the others. */
-        if (!hpt_json_equal(json_object_get(self->instance, field), json_object_get(before, field)))
-            return;
+        if (hpt_json_equal(json_object_get(self->instance, field), json_object_get(before, field)))
+            json_object_set(kept, place, value);
     }
-    json_object_foreach (before ? values : NULL, place, value) {
+    /* A service that resets some of them has forgotten the others. */
+    bool is_fault =
+        self->resource->replace_resets || json_object_size(kept) < json_object_size(values);
+    json_object_foreach (kept, place, value) {
         json_auto_t *one = json_pack("{s:O}", place, value);
         hpt_lead lead = hpt_writes_lead(replace, one, replace);
-        hpt_lessons_ask(self->learner->lessons, self->resource,
-                        (hpt_case){hpt_part_at(&replace->part, place).name, HPT_KEPT_BY_REPLACE,
-                                   NULL, json_incref(value)},
-                        lead);
+        if (is_fault)
+            hpt_lessons_add_lead(self->learner->lessons, lead);
+        else
+            hpt_lessons_ask(self->learner->lessons, self->resource,
+                            (hpt_case){hpt_part_at(&replace->part, place).name, HPT_KEPT_BY_REPLACE,
+                                       NULL, json_incref(value)},
+                            lead);
     }
 }
 

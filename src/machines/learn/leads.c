@@ -105,6 +105,6 @@ void hpt_follow_leads(hpt_session *session, const hpt_lessons *lessons, const GP
             }
         }
         if (best && !(session->options.fail_fast && hpt_results_have_findings(session->results)))
-            hpt_follow_lead(session, best);
+            hpt_open_campaign_with(session, best);
     }
 }

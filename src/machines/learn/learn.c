@@ -7,6 +7,7 @@
 #include "machines/learn/lifecycle.h"
 #include "machines/learn/lists.h"
 #include "machines/learn/other_user.h"
+#include "machines/learn/promises.h"
 #include "machines/learn/proposals.h"
 #include "machines/learn/reach.h"
 #include "machines/learn/states.h"
@@ -137,8 +138,10 @@ static void learn_sharing(hpt_learner *self, const hpt_resource *resource,
 static void learn_conditions(hpt_learner *self, const hpt_resource *resource,
                              HPT_UNUSED const GPtrArray *operations)
 {
-    if (resource)
-        hpt_learn_conditions(self, resource);
+    if (!resource)
+        return;
+    hpt_learn_promises(self, resource);
+    hpt_learn_conditions(self, resource);
 }
 
 static bool is_stuck(hpt_learner *self, const hpt_resource *resource)

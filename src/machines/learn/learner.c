@@ -22,6 +22,9 @@
 #include "util/text.h"
 #include "util/words.h"
 
+/* Beyond those that creates get. */
+#define FIRST_SPARE_SERIAL 200
+
 /* Of a fixture's create, which may meet a value that must be unique. */
 #define TRIES 3
 #define LONGEST_QUOTE 110
@@ -357,10 +360,24 @@ static hpt_trial send(hpt_learner *self, const hpt_attempt *attempt, bool rename
     return trial;
 }
 
+/* An earlier instance may have kept the names that an update gave it. */
+static bool has_taken_name(const hpt_attempt *attempt, const hpt_trial *trial)
+{
+    bool updates = attempt->part.role == HPT_ROLE_PATCH || attempt->part.role == HPT_ROLE_REPLACE;
+    return updates && !attempt->send && trial->reception == HPT_DECLINED &&
+           hpt_sounds_like_duplicate(trial->response) &&
+           hpt_namespace_within(trial->drawn, HPT_NAMESPACE);
+}
+
 hpt_trial hpt_try(hpt_learner *self, const hpt_attempt *attempt)
 {
     const hpt_part *part = &attempt->part;
     hpt_trial trial = send(self, attempt, true);
+    if (has_taken_name(attempt, &trial)) {
+        hpt_trial_clear(&trial);
+        hpt_progress_of(self, part->operation)->serial = FIRST_SPARE_SERIAL + self->labels;
+        trial = send(self, attempt, true);
+    }
     /* After these, an instance is no longer in its first state. */
     if (trial.reception != HPT_ACCEPTED || hpt_part_only_reads(part) ||
         part->role < HPT_ROLE_DELETE)

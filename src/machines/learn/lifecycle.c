@@ -274,6 +274,36 @@ static json_t *settings_of(const explorer *self)
                : json_pack("{s:s, s:O}", "field", self->field, "actions", actions);
 }
 
+/* Whether each time that an action was accepted, it led to a state in which it was refused. */
+static bool is_never_repeated(const explorer *self, const hpt_attempt *action)
+{
+    bool was_accepted = false;
+    EACH_MOVE (self, each) {
+        if (each->action != action || !each->to)
+            continue;
+        bool is_then_refused = false;
+        EACH_MOVE (self, next)
+            is_then_refused |= next->action == action && next->from == each->to && next->refused;
+        if (!is_then_refused)
+            return false;
+        was_accepted = true;
+    }
+    return was_accepted;
+}
+
+static void learn_once(const explorer *self)
+{
+    json_auto_t *labels = json_array();
+    for (guint i = 0; self->field && !self->drifts && i < self->actions->len; i++) {
+        const hpt_attempt *action = self->actions->pdata[i];
+        if (is_never_repeated(self, action))
+            json_array_append_new(labels, json_string(action->part.operation->label));
+    }
+    if (json_array_size(labels))
+        hpt_learn_key(self->learner->lessons, self->learner->resources, self->resource, "once",
+                      json_incref(labels), "Each led to a state in which its repeat was refused.");
+}
+
 static void explore(explorer *self)
 {
     hpt_learner *learner = self->learner;
@@ -312,6 +342,7 @@ void hpt_learn_lifecycle(hpt_learner *self, const hpt_resource *resource,
     if (actions->len)
         explore(&seen);
     json_decref(seen.item);
+    learn_once(&seen);
     if (seen.field && json_array_size(states) <= MOST_STATES)
         json_array_append_new(self->lessons->lifecycles,
                               json_pack("{s:s, s:s, s:O, s:o, s:o*}", "resource", resource->name,

@@ -98,6 +98,19 @@ static bool finds_parts(const inquiry *self)
     return wrong && !json_array_size(wrong);
 }
 
+/* Whether it finds a word with a sign that SQL or a regular expression takes for any letter. */
+static bool takes_wildcards(const inquiry *self)
+{
+    json_auto_t *word = hpt_list_word(self->word, HPT_LOWER_CASE);
+    const char *text = json_string_value(word);
+    for (const char *sign = HPT_WILDCARDS; *sign; sign++) {
+        json_auto_t *found = ask(self, json_sprintf("%.2s%c%s", text, *sign, text + 3));
+        if (json_array_size(found))
+            return true;
+    }
+    return false;
+}
+
 json_t *hpt_learn_search(hpt_list_study *study, const hpt_list_option *option)
 {
     json_auto_t *word = hpt_list_word(0, HPT_LOWER_CASE), *sent = hpt_as_option(option, word);
@@ -123,8 +136,14 @@ json_t *hpt_learn_search(hpt_list_study *study, const hpt_list_option *option)
         self.ignores_case || hpt_text_matches(HPT_CASELESS_PATTERN, option->description);
     bool has_wildcards = hpt_text_matches(HPT_WILDCARD_PATTERN, option->description) ||
                          hpt_text_matches(HPT_WILDCARD_PATTERN, option->name);
+    bool has_parts = finds_parts(&self);
+    if (has_parts && !has_wildcards &&
+        !hpt_text_matches(HPT_LITERAL_PATTERN, option->description) && takes_wildcards(&self)) {
+        has_wildcards = true;
+        json_array_append_new(study->wildcards, json_string(option->name));
+    }
     return json_pack("{s:O, s:s, s:o*, s:o*, s:o*}", "filters", fields, "by",
-                     hpt_relation_names[finds_parts(&self) ? HPT_CONTAINS : HPT_HAS_WORD],
-                     "ignores_case", ignores_case ? json_true() : NULL, "wildcards",
+                     hpt_relation_names[has_parts ? HPT_CONTAINS : HPT_HAS_WORD], "ignores_case",
+                     ignores_case ? json_true() : NULL, "wildcards",
                      has_wildcards ? json_true() : NULL, "lags", lags ? json_true() : NULL);
 }

@@ -29,7 +29,8 @@ char *hpt_name_stem(const char *name)
     GString *stem = g_string_new(NULL);
     for (char **part = parts; *part; part++) {
         g_autofree char *singular = hpt_name_singular(*part);
-        if (!hpt_name_among(*part, HPT_WORDS_COMPARING " " HPT_WORDS_RANGE))
+        if (!hpt_name_among(*part, HPT_WORDS_COMPARING " " HPT_WORDS_RANGE) &&
+            !(stem->len && hpt_name_among(*part, HPT_WORDS_UNIT)))
             g_string_append_printf(stem, "%s%s", stem->len ? "_" : "", singular);
     }
     return g_string_free(stem, FALSE);
@@ -192,7 +193,8 @@ void hpt_list_study_init(hpt_list_study *self, hpt_learner *learner, const hpt_r
                              hpt_list_options(resource),
                              .fields = json_object(),
                              .words = json_object(),
-                             .learned = json_object()};
+                             .learned = json_object(),
+                             .wildcards = json_array()};
     const hpt_attempt *list = hpt_working(learner, resource->operations[HPT_ROLE_LIST]),
                       *working = hpt_working(learner, resource->operations[HPT_ROLE_CREATE]);
     if (!list || !working)
@@ -216,6 +218,7 @@ void hpt_list_study_clear(hpt_list_study *self)
     json_decref(self->fields);
     json_decref(self->words);
     json_decref(self->learned);
+    json_decref(self->wildcards);
 }
 
 /* Sends a query that met a fault as an attempt, which hands the fault on. */

@@ -17,6 +17,7 @@ typedef struct hpt_list_study {
     json_t *fields;    /* those of the rows, such as "title" and "owner.id"; true if we wrote one */
     json_t *words;     /* by field, the index of the word that its newest rows alone have */
     json_t *learned;   /* the `list_parameters` so far */
+    json_t *wildcards; /* the names of the searches that have those, which the document omits */
 } hpt_list_study;
 
 /* Makes the instances and lists them. Fewer than two rows are none. */

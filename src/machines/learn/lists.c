@@ -19,9 +19,8 @@
 static json_t *select_fields(hpt_list_study *study, const hpt_list_option *option,
                              const json_t *fields)
 {
-    json_auto_t *all = json_pack("[s]", study->resource->id.shown_as);
-    json_array_extend(all, (json_t *)fields);
-    return hpt_list_study_ask(study, json_pack("{s:o}", option->name, hpt_as_several(option, all)));
+    return hpt_list_study_ask(
+        study, json_pack("{s:o}", option->name, hpt_as_selection(study->resource, option, fields)));
 }
 
 /* It selects if the id alone brings less than a whole row. It takes the fields that then come. */
@@ -44,8 +43,10 @@ static json_t *learn_selection(hpt_list_study *study, const hpt_list_option *opt
     json_array_foreach (fields, i, value) {
         json_auto_t *one = json_pack("[O]", value),
                     *rows = all ? json_incref(all) : select_fields(study, option, one);
+        /* One of the document's choices is promised, even if it never comes. */
         for (size_t at = 0; at < json_array_size(rows); at++)
-            if (json_object_get(json_array_get(rows, at), json_string_value(value)))
+            if (hpt_shape_of(option->element)->choices ||
+                json_object_get(json_array_get(rows, at), json_string_value(value)))
                 hpt_add_once(taken, json_incref(value));
     }
     return json_array_size(taken) ? json_pack("{s:O}", "selects", taken) : NULL;
@@ -107,6 +108,22 @@ static void ask_of_ignored(hpt_list_study *study)
     }
 }
 
+static void ask_of_wildcards(const hpt_list_study *study)
+{
+    for (size_t i = 0; i < json_array_size(study->wildcards); i++) {
+        const char *name = json_string_value(json_array_get(study->wildcards, i));
+        json_t *entry = json_object_get(study->learned, name), *literal = json_deep_copy(entry);
+        json_object_del(literal, "wildcards");
+        g_autofree char *subject = g_strjoin(".", study->resource->name, name, NULL);
+        json_auto_t *accept = setting_with(study, name, json_deep_copy(entry)),
+                    *reject = setting_with(study, name, literal);
+        hpt_session_ask(study->learner->session,
+                        &(hpt_question){"wildcards", "A search takes _, % or . for a wildcard",
+                                        subject, "it found a word that had a letter in that place",
+                                        accept, reject});
+    }
+}
+
 static void learn_parameters(hpt_list_study *study)
 {
     g_autoptr(GString) unknown = g_string_new(NULL);
@@ -126,6 +143,7 @@ static void learn_parameters(hpt_list_study *study)
     if (hpt_learner_is_over(study->learner) || !json_object_size(study->learned))
         return;
     ask_of_ignored(study);
+    ask_of_wildcards(study);
     hpt_learn_key(study->learner->lessons, study->learner->resources, study->resource,
                   "list_parameters", json_incref(study->learned), "Tried on %zu instances.%s",
                   json_array_size(study->rows), unknown->str);

@@ -142,7 +142,7 @@ void hpt_opening_play(hpt_opening *self)
     guint findings = session->results->findings->len;
     if (best && self->seconds > 0 && !hpt_session_time_is_up(session, HPT_PHASE_EXPLORING) &&
         !(session->options.fail_fast && hpt_results_have_findings(session->results)))
-        hpt_follow_lead(session, best);
+        hpt_open_campaign_with(session, best);
     if (session->results->findings->len == findings)
         self->seconds -= hpt_session_seconds(session) - start;
     for (guint i = 0; i < self->moves->len; i++)

@@ -246,6 +246,8 @@ static const json_t *missed_default(const hpt_field_seen *self)
 {
     const json_t *usual = self->traits->default_value;
     usual = usual ? usual : learnt(self, HPT_KEY_INITIAL);
+    if (!usual && json_integer_value(hpt_get(self->field, HPT_KEY_LOST_BY)) == HPT_LOST_BY_REPLACE)
+        usual = json_null();
     if (usual && shows(self, hpt_get(self->field, HPT_KEY_FORMER)) && !shows_default(self) &&
         !why_not_ours(self) && !may_be_kept(self))
         return usual;

@@ -164,16 +164,23 @@ json_t *hpt_store_set_field(json_t *instance, const char *name, const json_t *va
     return field;
 }
 
+void hpt_store_refer(hpt_store store, json_t *instance, const json_t *labels)
+{
+    json_t *label;
+    size_t i;
+    json_array_extend(hpt_get(instance, HPT_KEY_REFERS), (json_t *)labels);
+    json_array_foreach (labels, i, label)
+        hpt_enrol(hpt_store_instance(store, json_string_value(label)), HPT_KEY_DEPENDENTS,
+                  instance);
+}
+
 void hpt_store_apply(hpt_store store, json_t *instance, const hpt_write *write, bool is_new)
 {
     const char *name;
     json_t *value, *field;
     size_t i;
     json_auto_t *before = json_copy(hpt_get(instance, HPT_KEY_FIELDS));
-    json_array_extend(hpt_get(instance, HPT_KEY_REFERS), write->refers);
-    json_array_foreach (write->refers, i, value)
-        hpt_enrol(hpt_store_instance(store, json_string_value(value)), HPT_KEY_DEPENDENTS,
-                  instance);
+    hpt_store_refer(store, instance, write->refers);
     hpt_enrol(store.model, HPT_KEY_RECENT, instance);
     loosen_relatives(store, instance);
     if (!write->fields)
@@ -330,6 +337,21 @@ void hpt_store_update(hpt_store store, json_t *instance, const hpt_write *write)
     forget_overlaps(store, instance, write->fields);
 }
 
+/* Whether an action may have given it the id of another instance of its parent's kind. */
+static bool may_have_moved(hpt_store store, const json_t *instance)
+{
+    const json_t *parent = hpt_store_parent(store, instance);
+    json_t *label;
+    size_t i;
+    json_array_foreach (
+        hpt_flag(instance, HPT_KEY_HIDDEN) ? hpt_get(instance, HPT_KEY_REFERS) : NULL, i, label) {
+        const json_t *other = hpt_store_instance(store, json_string_value(label));
+        if (other != parent && hpt_store_kind(store, other) == hpt_store_kind(store, parent))
+            return true;
+    }
+    return false;
+}
+
 static void delete_with_children(hpt_store store, const char *label)
 {
     json_t *instance = hpt_store_instance(store, label), *other;
@@ -339,7 +361,7 @@ static void delete_with_children(hpt_store store, const char *label)
     hpt_enrol(store.model, HPT_KEY_DELETED, instance);
     HPT_EACH_DEPENDENT (store, instance, its_label, other) {
         bool is_child = hpt_store_parent(store, other) == instance;
-        if (is_child && !hpt_store_kind(store, other)->orphans)
+        if (is_child && !hpt_store_kind(store, other)->orphans && !may_have_moved(store, other))
             delete_with_children(store, its_label);
         else if (is_child || hpt_json_contains(hpt_get(other, HPT_KEY_REFERS), name))
             hpt_store_forget(store, other);

@@ -48,4 +48,7 @@ void hpt_store_loosen(hpt_store store, json_t *instance, bool counters);
 /* Nothing is known any more of an instance and of what lies beneath it. */
 void hpt_store_forget(hpt_store store, json_t *instance);
 
+/* Notes that an instance holds the ids of these, so that it may go when one of them does. */
+void hpt_store_refer(hpt_store store, json_t *instance, const json_t *labels);
+
 #endif

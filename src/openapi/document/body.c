@@ -92,6 +92,26 @@ static void note_others(hpt_sources *sources, const hpt_operation *operation)
     }
 }
 
+/* A copy of a PATCH that sends the body whose media type has this word, unless it does so itself.
+ */
+static const hpt_operation *sent_as(hpt_sources *sources, const hpt_operation *operation,
+                                    const char *word)
+{
+    if (!g_str_equal(operation->method, "PATCH") || strstr(operation->body->media_type, word))
+        return NULL;
+    for (size_t i = 0; i < operation->bodies.count; i++) {
+        if (!strstr(operation->bodies.at[i].media_type, word))
+            continue;
+        hpt_operation *copy = HPT_SOURCES_NEW(sources, hpt_operation, 1);
+        *copy = *operation;
+        copy->body = &operation->bodies.at[i];
+        copy->as_json_patch = NULL;
+        copy->original = operation;
+        return copy;
+    }
+    return NULL;
+}
+
 void hpt_body_choose(hpt_sources *sources, hpt_operation *operation)
 {
     if (!operation->bodies.count)
@@ -111,6 +131,8 @@ void hpt_body_choose(hpt_sources *sources, hpt_operation *operation)
     if (body->item_schema && !body->schema)
         body->schema = array_of(sources, body->item_schema);
     operation->body = body;
+    operation->as_json_patch = sent_as(sources, operation, "json-patch");
+    operation->as_merge_patch = sent_as(sources, operation, "merge-patch");
     if (best != UNWRITABLE)
         note_others(sources, operation);
     else if (!operation->skip)

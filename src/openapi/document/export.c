@@ -211,10 +211,16 @@ static json_t *export_operation(exporter *out, const hpt_operation *operation)
         json_array_append_new(parameters, named);
     }
     put(to, "parameters", parameters);
+    /* The first of its bodies is the one to send. */
+    const hpt_operation *forms[] = {operation, operation->as_json_patch, operation->as_merge_patch};
+    json_auto_t *contents = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+        if (forms[i] && forms[i]->body)
+            json_object_update_new(contents,
+                                   export_contents(out, &(hpt_contents){1, forms[i]->body}));
     if (operation->body)
         put(to, "requestBody",
-            json_pack("{sbso}", "required", operation->body_required, "content",
-                      export_contents(out, &(hpt_contents){1, operation->body})));
+            json_pack("{sbsO}", "required", operation->body_required, "content", contents));
     for (size_t i = 0; i < operation->response_count; i++)
         json_object_set_new(responses, operation->responses[i].status,
                             export_response(out, &operation->responses[i]));

@@ -115,6 +115,10 @@ typedef struct hpt_operation {
     const json_t *security;
     const json_t *raw;      /* the operation object as written, for extensions */
     const json_t *declared; /* the parameter objects as written, the path item's and bad ones too */
+
+    /* Copies of a PATCH with another of its bodies as the one to send, or NULL. */
+    const struct hpt_operation *as_json_patch, *as_merge_patch;
+    const struct hpt_operation *original; /* of such a copy; otherwise NULL */
 } hpt_operation;
 
 /* A parameter with its location's default style and no schema. */

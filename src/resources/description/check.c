@@ -48,6 +48,7 @@ static const hpt_key resource_keys[] = {
     {"conditional", JSON_OBJECT},
     {"idempotency", JSON_OBJECT},
     {"upsert", JSON_TRUE},
+    {"replace_resets", JSON_TRUE},
     {"absent", JSON_NULL},
     {"marked", JSON_OBJECT},
     {"ignores_missing", JSON_TRUE},
@@ -58,6 +59,7 @@ static const hpt_key resource_keys[] = {
     {"totals", JSON_OBJECT},
     {"integrity", JSON_OBJECT},
     {"adjusts", JSON_OBJECT},
+    {"once", JSON_ARRAY},
     {"unique", JSON_ARRAY},
     {"lifecycle", JSON_OBJECT},
     {"filters", JSON_OBJECT},
@@ -94,7 +96,7 @@ static const struct {
       {"failed", JSON_ARRAY}}},
     {"conditional",
      {{"tag_at", JSON_STRING, true}, {"if_none_match", JSON_TRUE}, {"if_match", JSON_TRUE}}},
-    {"idempotency", {{"header", JSON_STRING, true}}},
+    {"idempotency", {{"header", JSON_STRING}, {"input", JSON_STRING}, {"checks_body", JSON_TRUE}}},
 };
 
 static bool check_keys(const json_t *description, GError **error)

@@ -221,6 +221,15 @@ static bool check_link(const hpt_resources *resources, const hpt_resource *resou
                       part->name);
 }
 
+static bool check_action(const hpt_resources *resources, const hpt_resource *resource,
+                         const char *key, const char *label, GError **error)
+{
+    return hpt_document_find(resources->document, label) ||
+           hpt_refuse(error,
+                      "resources: %s: %s: the document has no operation \"%s\"; give METHOD /path",
+                      resource->name, key, label);
+}
+
 bool hpt_derived_check_names(const hpt_resources *resources, GError **error)
 {
     const char *name;
@@ -237,11 +246,12 @@ bool hpt_derived_check_names(const hpt_resources *resources, GError **error)
             }
         }
         HPT_EACH_ENTRY (each->adjusts, name, entry)
-            if (!hpt_document_find(resources->document, name))
-                return hpt_refuse(error,
-                                  "resources: %s: adjusts: the document has no operation \"%s\"; "
-                                  "give METHOD /path",
-                                  each->name, name);
+            if (!check_action(resources, each, "adjusts", name, error))
+                return false;
+        for (size_t i = 0; i < json_array_size(each->once); i++)
+            if (!check_action(resources, each, "once",
+                              hpt_json_text(json_array_get(each->once, i), ""), error))
+                return false;
     }
     return true;
 }

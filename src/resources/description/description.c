@@ -88,13 +88,17 @@ hpt_part hpt_resource_part(const hpt_resource *resource, hpt_role role,
                            const hpt_operation *operation)
 {
     bool beside = resource->singleton || role == HPT_ROLE_CREATE || role == HPT_ROLE_LIST;
+    /* A recipe is for a body with fields. */
+    bool has_recipe =
+        operation && !(operation->original && operation->original->as_json_patch == operation);
     return (hpt_part){operation, role, resource, beside ? resource->parent : resource,
-                      json_object_get(resource->requests, operation ? operation->label : "")};
+                      has_recipe ? json_object_get(resource->requests, operation->label) : NULL};
 }
 
 hpt_part hpt_resources_part(const hpt_resources *resources, const hpt_operation *operation)
 {
-    const hpt_part *known = g_hash_table_lookup(resources->by_operation, operation);
+    const hpt_part *known = g_hash_table_lookup(
+        resources->by_operation, operation->original ? operation->original : operation);
     if (known)
         return hpt_resource_part(known->resource, known->role, operation);
     hpt_part part = {operation, HPT_ROLE_NONE,

@@ -78,10 +78,11 @@ struct hpt_resource {
     const char *name;
     const char *path; /* of one instance */
     const hpt_resource *parent;
-    bool singleton; /* it comes and goes with its parent */
-    bool nested;    /* its path starts with its parent's */
-    bool upserts;   /* its create overwrites an instance with the same key */
-    bool orphans;   /* its instances outlive their parent */
+    bool singleton;      /* it comes and goes with its parent */
+    bool nested;         /* its path starts with its parent's */
+    bool upserts;        /* its create overwrites an instance with the same key */
+    bool orphans;        /* its instances outlive their parent */
+    bool replace_resets; /* its replace resets all that it leaves out, with a default or without */
 
     const hpt_operation *operations[HPT_ROLE_COPY]; /* by role; each may be NULL */
     GPtrArray *copies, *actions;                    /* hpt_operation */
@@ -105,6 +106,8 @@ struct hpt_resource {
         bool if_match;      /* its updates and its delete heed it, declared or not */
     } conditional;
     const char *idempotency_header; /* that its creates and actions heed, declared or not */
+    const char *idempotency_input;  /* a field or a query parameter that is such a key */
+    const json_t *key_checks_body;  /* a boolean: a used key is refused with another body */
 
     json_t *query, *given, *fixed, *laws; /* objects */
     json_t *references;                   /* by field, with those in the recipes of its writes */
@@ -123,6 +126,7 @@ struct hpt_resource {
     const json_t *lifecycle, *filters, *always, *after; /* objects: see machines/business/ */
 
     const json_t *embeds, *totals, *integrity, *adjusts; /* see derived.h */
+    const json_t *once; /* an array of the labels of the actions whose repeat is refused */
 
     const json_t *nouns;    /* of its whole document: see hpt_nouns_of() */
     const json_t *requests; /* the recipes of its whole document, by operation */

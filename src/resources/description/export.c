@@ -7,6 +7,8 @@
 
 static void keep_operation(GPtrArray *kept, const hpt_operation *operation)
 {
+    if (operation && operation->original)
+        operation = operation->original;
     if (operation && !g_ptr_array_find(kept, operation, NULL))
         g_ptr_array_add(kept, (void *)operation);
 }

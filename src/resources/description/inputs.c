@@ -46,6 +46,7 @@ hpt_input hpt_part_at(const hpt_part *part, const char *place)
         at = (hpt_input){at.place, g_intern_string(*key++), parameter ? parameter->schema : NULL,
                          parameter ? hpt_json_text(parameter->raw, "/description") : "",
                          parameter && parameter->required};
+        at.description = *at.description ? at.description : description_of(at.schema);
     }
     for (; *key; key++) {
         const hpt_shape *object = hpt_object_shape(at.schema);

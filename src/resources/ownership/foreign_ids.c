@@ -6,6 +6,7 @@
 #include "resources/description/inputs.h"
 #include "resources/description/nouns.h"
 #include "resources/ownership/entry.h"
+#include "resources/requests/preconditions.h"
 #include "util/json_pointer.h"
 #include "util/names.h"
 #include "util/words.h"
@@ -201,6 +202,8 @@ static json_t *set_aside(const hpt_part *part, json_t *arguments)
     const char *place;
     void *next;
     json_object_update(aside, hpt_recipe_get(part->recipe, HPT_RECIPE_SAME));
+    if (hpt_part_makes(part) || part->role == HPT_ROLE_ACTION)
+        json_object_set(aside, hpt_idempotency_input(part).place, json_true());
     json_object_foreach (hpt_recipe_get(part->recipe, HPT_RECIPE_VALUES), place, value)
         if (hpt_json_contains(value, hpt_json_at(arguments, place)))
             json_object_set(aside, place, value);

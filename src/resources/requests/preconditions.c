@@ -4,6 +4,7 @@
 #include "openapi/document/path.h"
 #include "openapi/jsonschema/shape.h"
 #include "resources/requests/address.h"
+#include "util/json_pointer.h"
 #include "util/text.h"
 #include "util/words.h"
 
@@ -25,11 +26,39 @@ static const hpt_parameter *key_header_of(const hpt_operation *operation)
 }
 
 /* Not from the seed: a server remembers a key for longer than a run lasts. */
-static json_t *new_key(const hpt_parameter *header)
+static json_t *new_key_for(const hpt_schema *schema)
 {
     g_autofree char *uuid = g_uuid_string_random();
-    size_t most = hpt_shape_of(header ? header->schema : NULL)->length.max;
-    return json_stringn(uuid, MIN(strlen(uuid), most));
+    return json_stringn(uuid, MIN(strlen(uuid), hpt_shape_of(schema)->length.max));
+}
+
+static json_t *new_key(const hpt_parameter *header)
+{
+    return new_key_for(header ? header->schema : NULL);
+}
+
+bool hpt_is_idempotency_key(const hpt_resource *resource, const char *name)
+{
+    return hpt_text_matches(HPT_IDEMPOTENCY_PATTERN, name) ||
+           (resource && g_str_equal(name, resource->idempotency_input));
+}
+
+hpt_input hpt_idempotency_input(const hpt_part *part)
+{
+    g_autoptr(GArray) inputs = hpt_part_inputs(part);
+    HPT_EACH_INPUT (inputs, input)
+        if ((input->is_field || g_str_has_prefix(input->place, "/query/")) &&
+            hpt_schema_means(input->schema, HPT_TYPE_STRING) &&
+            hpt_is_idempotency_key(part->resource, input->name))
+            return *input;
+    return (hpt_input){0};
+}
+
+void hpt_put_new_key(const hpt_part *part, json_t *arguments, bool only_if_drawn)
+{
+    hpt_input key = hpt_idempotency_input(part);
+    if (key.place && (!only_if_drawn || hpt_json_at(arguments, key.place)))
+        hpt_json_put(arguments, key.place, new_key_for(key.schema));
 }
 
 const char *hpt_idempotency_header(const hpt_part *part)

@@ -3,7 +3,7 @@
 #define HPT_RESOURCES_REQUESTS_PRECONDITIONS_H
 
 #include "clients/http/client.h"
-#include "resources/description/description.h"
+#include "resources/description/inputs.h"
 
 /* Where a read's response usually has the tag of what it shows. */
 #define HPT_TAG_IN_HEADER "/headers/etag"
@@ -17,6 +17,15 @@ const char *hpt_idempotency_header(const hpt_part *part);
 
 /* That header (a new object), with a key that has never been sent. */
 json_t *hpt_idempotency_key_for(const hpt_part *part);
+
+/* Whether a field or a query parameter is such a key. The resource may be NULL. */
+bool hpt_is_idempotency_key(const hpt_resource *resource, const char *name);
+
+/* The one that a part has; its place is NULL if there is none. */
+hpt_input hpt_idempotency_input(const hpt_part *part);
+
+/* Gives it a key that has never been sent: always, or only in place of a drawn one. */
+void hpt_put_new_key(const hpt_part *part, json_t *arguments, bool only_if_drawn);
 
 /*
  * As hpt_client_call(). Unless the call has them in `headers`, it gets the current tag as If-Match

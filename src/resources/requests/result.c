@@ -1,6 +1,8 @@
 #include "resources/requests/result.h"
 
 #include "clients/http/response.h"
+#include "util/text.h"
+#include "util/words.h"
 
 #include <hippothesis/http.h>
 
@@ -59,4 +61,10 @@ json_t *hpt_noting_absence(const json_t *response, const json_t *absent, const c
     json_t *noted = is_absent ? json_copy((json_t *)response) : hpt_json_ref(response);
     json_object_set(noted, "absent", is_absent ? json_true() : NULL);
     return noted;
+}
+
+bool hpt_sounds_like_duplicate(const json_t *response)
+{
+    g_autofree char *text = hpt_json_scalar_text(json_object_get(response, "body"));
+    return hpt_status(response) == 409 || hpt_text_matches(HPT_DUPLICATE_PATTERN, text ? text : "");
 }

@@ -42,4 +42,7 @@ bool hpt_shows_nothing(const json_t *response, const char *item_at);
  */
 json_t *hpt_noting_absence(const json_t *response, const json_t *absent, const char *item_at);
 
+/* Whether a refusal seems to say that a value is taken. */
+bool hpt_sounds_like_duplicate(const json_t *response);
+
 #endif
