@@ -39,6 +39,7 @@ include src/clients/build.am
 include src/resources/build.am
 include src/models/build.am
 include src/machines/build.am
+include src/export/build.am
 include src/report/build.am
 include src/library/build.am
 include src/cli/build.am

@@ -76,7 +76,7 @@ typedef struct hpt_cli {
     bool stateless;
     json_t *file, *deadlines;
     GStrv environment;
-    char *ledger_folder, *replay_command;
+    char *ledger_folder, *replay_command, *script_variables;
     hpt_sandbox *sandbox;
     hpt_session *session;
     GThread *loading_limit;
@@ -122,6 +122,8 @@ typedef struct hpt_command {
 extern const hpt_command hpt_audit_command, hpt_campaign_command, hpt_demo_command,
     hpt_list_command, hpt_merge_command, hpt_replay_command, hpt_sandbox_command, hpt_sweep_command,
     hpt_hello_command, hpt_learn_command, hpt_stateless_command;
+
+extern const hpt_command hpt_export_command;
 
 /* Carries out `words`: a command and what follows it. Returns the exit status. */
 int hpt_cli_run(const hpt_program *program, char **words);
@@ -247,6 +249,12 @@ bool hpt_cli_start_sandbox(hpt_cli *cli, uint64_t seed, GError **error);
 
 /* Call before the first request: heeds --wait, and makes signals stop the session. */
 bool hpt_cli_begin(hpt_cli *cli, GError **error);
+
+/* Deletes what the command's runs have shared or left. hpt_cli_finish() does that first. */
+void hpt_cli_clean_up(hpt_cli *cli);
+
+/* The machine (borrowed) that plays a trace. */
+const hpt_machine *hpt_cli_machine_of_trace(hpt_cli *cli, const json_t *trace, GError **error);
 
 /* Writes the report with `extra` (taken; may be NULL) added and the summary. Gives a status.
  */

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "cli/loading_limit.h"
 #include "cli/monitor.h"
+#include "cli/scripts.h"
 #include "cli/signals.h"
 #include "clients/http/shapes.h"
 #include "engine/run/leases.h"
@@ -39,9 +40,18 @@ bool hpt_cli_begin(hpt_cli *cli, GError **error)
     return true;
 }
 
+/* A folder that cannot be written to is reported once, for the views. */
+static void write_scripts(const hpt_cli *cli, const json_t *report)
+{
+    const json_t *findings = json_object_get(report, "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        hpt_save_script(json_array_get(findings, i), hpt_cli_out(cli), NULL);
+}
+
 static void write_views(const hpt_cli *cli, json_t *report)
 {
     json_t *errors = json_object_get(report, "errors");
+    write_scripts(cli, report);
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
         hpt_set_text(report, "verdict", hpt_report_verdict(report));
         g_autofree char *path = g_build_filename(hpt_cli_out(cli), views[i].name, NULL);
@@ -142,12 +152,17 @@ static char *target_name(const hpt_cli *cli)
                                         : hpt_settings_environment(&cli->client->settings, NULL));
 }
 
-int hpt_cli_finish(hpt_cli *cli, json_t *extra)
+void hpt_cli_clean_up(hpt_cli *cli)
 {
     if (cli->setups)
         hpt_pool_clean_up(cli->setups->pool);
     hpt_leases_end(cli->session);
     hpt_cleanup_session(cli->client);
+}
+
+int hpt_cli_finish(hpt_cli *cli, json_t *extra)
+{
+    hpt_cli_clean_up(cli);
     hpt_shapes_tell(cli->client);
     const hpt_fraction *shard = &cli->flags.shard;
     json_auto_t *facts = json_pack("{s:s, s:b, s:b, s:o*}", "command", cli->command->name,
@@ -159,6 +174,7 @@ int hpt_cli_finish(hpt_cli *cli, json_t *extra)
     hpt_set_text(facts, "untested", untested);
     hpt_set_text(facts, "absent", absent);
     hpt_set_text(facts, "replay", cli->replay_command);
+    hpt_set_text(facts, "script_variables", cli->script_variables);
     json_object_set_new(facts, "learning",
                         cli->lessons ? hpt_cli_learning_report(cli) : hpt_cli_settling_report(cli));
     json_object_set_new(facts, "lifecycles",

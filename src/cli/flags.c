@@ -122,6 +122,8 @@ static const option options[] = {
      "the private key of --cert, if it is in a file of its own"},
 
     {.kind = TOPIC, .help = "Output"},
+    {"as", "sh|pytest", HPT_FLAGS_EXPORT, TEXT, AT(as),
+     "a script for sh with curl and jq, or a test for pytest (default: sh)"},
     {"as", "openapi", HPT_FLAGS_LIST, TEXT, AT(as),
      "print the operations as a document that --spec reads, such as to edit what a capture gave"},
     {"out", "DIR", HPT_FLAGS_OUT, TEXT, AT(out),
@@ -324,7 +326,7 @@ void hpt_flags_clear(hpt_flags *flags)
 {
     for (size_t i = 0; i < COUNT; i++) {
         if (options[i].kind == TEXT)
-            g_free(*FIELD(char *, flags, &options[i]));
+            g_clear_pointer(FIELD(char *, flags, &options[i]), g_free); /* rows may share one */
         if (options[i].kind == LIST)
             g_strfreev(*FIELD(char **, flags, &options[i]));
     }

@@ -23,6 +23,7 @@ typedef enum hpt_flag_group {
     HPT_FLAGS_BUG = 1 << 13, /* stands in for HPT_FLAGS_SANDBOX in a user's program with bugs */
     HPT_FLAGS_OWN = 1 << 14, /* joins HPT_FLAGS_TARGET in a user's program */
     HPT_FLAGS_LIST = 1 << 20,
+    HPT_FLAGS_EXPORT = 1 << 21,
 
     /* What every command that sends requests takes. */
     HPT_FLAGS_SENDING = HPT_FLAGS_OUT | HPT_FLAGS_TARGET | HPT_FLAGS_SPEC | HPT_FLAGS_STACK |

@@ -1,6 +1,7 @@
 /* From flags, variables and the settings file to a session and its client. */
 #include "cli/cli.h"
 #include "cli/loading_limit.h"
+#include "cli/scripts.h"
 #include "cli/signals.h"
 #include "clients/http/auth.h"
 #include "clients/http/other_user.h"
@@ -279,6 +280,8 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
     cli->session->backend.clean_up = hpt_cleanup_run;
     cli->client->traffic.logged = cli->flags.verbose ? log_line : NULL;
     cli->terminal.style.replay = cli->replay_command = replay_command(cli);
+    cli->terminal.style.script_variables = cli->script_variables =
+        hpt_script_variables(cli->client);
     cli->terminal.style.quiet = cli->flags.quiet;
     cli->terminal.style.out = options.out;
     hpt_terminal_follow(&cli->terminal, cli->session);
@@ -310,6 +313,7 @@ void hpt_cli_close(hpt_cli *cli)
     g_strfreev(cli->environment);
     g_free(cli->ledger_folder);
     g_free(cli->replay_command);
+    g_free(cli->script_variables);
     hpt_flags_clear(&cli->flags);
 }
 

@@ -36,7 +36,7 @@ static const struct {
     {NULL},
 };
 
-static const hpt_machine *machine_of(hpt_cli *cli, const json_t *trace, GError **error)
+const hpt_machine *hpt_cli_machine_of_trace(hpt_cli *cli, const json_t *trace, GError **error)
 {
     const char *name = hpt_json_text(trace, "/machine");
     for (size_t i = 0; builders[i].prefix; i++)
@@ -52,7 +52,7 @@ static bool load_trace(hpt_cli *cli, const char *path, GArray *traces, GError **
     json_auto_t *trace = hpt_trace_read(path, error);
     if (!trace)
         return false;
-    const hpt_machine *machine = machine_of(cli, trace, error);
+    const hpt_machine *machine = hpt_cli_machine_of_trace(cli, trace, error);
     hpt_rulebook *book = machine ? hpt_cli_book(cli, machine, error) : NULL;
     hpt_sequence *sequence = book ? hpt_trace_sequence(trace, book, error) : NULL;
     if (sequence)

@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include "cli/scripts.h"
 #include "engine/run/lag.h"
 #include "report/report.h"
 #include "util/macros.h"
@@ -126,6 +127,7 @@ static void found(void *data, const hpt_finding *finding)
 {
     hpt_terminal *terminal = data;
     json_auto_t *entry = hpt_report_finding(terminal->session, finding);
+    hpt_save_script(entry, terminal->style.out, NULL);
     g_autofree char *story = hpt_story(entry, &terminal->style);
     hpt_say("%s%s", story, finding->failure->sequence ? "\n" : "");
 }

@@ -149,5 +149,6 @@ json_t *hpt_report_cases(const json_t *report)
 hpt_style_sheet hpt_report_style(const json_t *report)
 {
     return (hpt_style_sheet){.replay = json_string_value(json_object_get(report, "replay")),
-                             .out = hpt_json_text(report, "/out")};
+                             .out = hpt_json_text(report, "/out"),
+                             .script_variables = hpt_json_text(report, "/script_variables")};
 }

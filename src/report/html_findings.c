@@ -1,10 +1,16 @@
 #include "report/diff.h"
 #include "report/html_parts.h"
 #include "report/verdict.h"
+#include "util/json_edit.h"
 #include "util/text.h"
+#include "util/yaml_print.h"
 
 #define OPEN_FINDINGS 5 /* and as many questions */
 #define LANE_COLOURS 4
+/* Of a longer story only the first and the last steps show, until it is unfolded. */
+#define LONGEST_STORY 12
+#define FIRST_STEPS 3
+#define LAST_STEPS 5
 
 static const char *lane_name(const json_t *step)
 {
@@ -35,7 +41,9 @@ static void append_step(GString *out, const json_t *story, size_t at, const json
     g_string_append_printf(out, "<div class=\"step lane%lld%s\"><i>%zu</i>",
                            lane_of(lanes, step) % LANE_COLOURS, diverged ? " diverged" : "",
                            at + 1);
-    hpt_markup(out, "<code title=\"{/service}\">{/text}</code><span>{/status}</span></div>", step);
+    hpt_markup(out, "<code title=\"{/service}\">{/text}</code><span>{/status}</span>", step);
+    hpt_html_exchanges(out, step, diverged);
+    g_string_append(out, "</div>");
 }
 
 static void append_race(GString *out, const json_t *story, const json_t *race, const json_t *lanes)
@@ -54,16 +62,13 @@ static void append_race(GString *out, const json_t *story, const json_t *race, c
     g_string_append(out, "</div>\n");
 }
 
-static void append_timeline(GString *out, const json_t *story)
+/* Appends the rows from step `at` to step `end`, or to the end of a race there. Returns the next.
+ */
+static size_t append_rows(GString *out, const json_t *story, json_t *lanes, size_t at, size_t end)
 {
-    json_auto_t *lanes = lanes_of(story);
     const char *name;
     json_t *column;
-    g_string_append(out, "<table class=\"timeline\"><tr>");
-    json_object_foreach (lanes, name, column)
-        hpt_markup_new(out, "<th class=\"lane{/0}\">{/1}",
-                       json_pack("[I, s]", json_integer_value(column) % LANE_COLOURS, name));
-    for (size_t at = 0; at < json_array_size(story);) {
+    while (at < end) {
         json_auto_t *race = hpt_story_race(story, &at);
         if (json_array_size(race)) {
             append_race(out, story, race, lanes);
@@ -77,6 +82,35 @@ static void append_timeline(GString *out, const json_t *story)
         }
         at++;
     }
+    return at;
+}
+
+static void append_timeline(GString *out, const json_t *story)
+{
+    json_auto_t *lanes = lanes_of(story);
+    const char *name;
+    json_t *column;
+    g_string_append(out, "<table class=\"timeline\"><tr>");
+    json_object_foreach (lanes, name, column)
+        hpt_markup_new(out, "<th class=\"lane{/0}\">{/1}",
+                       json_pack("[I, s]", json_integer_value(column) % LANE_COLOURS, name));
+    size_t count = json_array_size(story),
+           fold_end = count > LONGEST_STORY ? count - LAST_STEPS : 0;
+    /* A race is not cut in two. */
+    while (fold_end && hpt_json_int(json_array_get(story, fold_end), "/branch") &&
+           hpt_json_int(json_array_get(story, fold_end - 1), "/branch"))
+        fold_end--;
+    size_t at = append_rows(out, story, lanes, 0, MIN(fold_end, FIRST_STEPS));
+    if (at + 1 < fold_end) {
+        g_string_append_printf(
+            out,
+            "<tr><td colspan=\"%zu\"><details class=\"fold\"><summary><span>steps %zu to "
+            "%zu</span></summary><table class=\"timeline\">",
+            json_object_size(lanes), at + 1, fold_end);
+        at = append_rows(out, story, lanes, at, fold_end);
+        g_string_append(out, "</table></details>\n");
+    }
+    append_rows(out, story, lanes, at, count);
     g_string_append(out, "</table>\n");
 }
 
@@ -97,23 +131,35 @@ static void append_diff(GString *out, const json_t *finding)
     g_string_append(out, "</table>\n");
 }
 
-/* Never cut, since it is there to be run. Takes `lines`. */
-static void append_command(GString *out, const char *label, char *lines)
+/* Never cut, since it is there to be run or pasted. NULL and "" give nothing. */
+static void append_command(GString *out, const char *label, const char *lines)
 {
+    if (!lines || !*lines)
+        return;
     g_string_append_printf(out, "<div class=\"command\"><span>%s</span><pre>", label);
-    hpt_markup_lines(out, lines);
+    hpt_html_lines(out, lines, 0);
     g_string_append(out, "</pre></div>\n");
+}
+
+static void append_line(GString *out, const char *label, const char *line)
+{
+    g_autofree char *safe = line ? hpt_printable(line, 0) : NULL;
+    append_command(out, label, safe);
 }
 
 static void append_reproducers(GString *out, const json_t *finding, const hpt_style_sheet *style)
 {
-    g_autofree char *replay = hpt_replay_line(finding, style);
-    if (replay)
-        append_command(out, "replay", hpt_printable(replay, 0));
+    g_autofree char *replay = hpt_replay_line(finding, style),
+                    *script = hpt_script_line(finding, style);
     const json_t *requests = json_object_get(finding, "requests");
-    for (size_t i = 0, count = json_array_size(requests); i < count; i++)
-        append_command(out, i + 1 < count ? "first" : "last request",
-                       hpt_printable(hpt_json_text(json_array_get(requests, i), ""), 0));
+    bool has_better =
+        hpt_json_at(finding, "/story/0/exchanges") && !hpt_requests_stand_alone(finding);
+    append_line(out, "replay", replay);
+    append_line(out, "reproduce", script);
+    append_command(out, "its script", hpt_json_text(finding, "/script"));
+    for (size_t i = 0, count = has_better ? 0 : json_array_size(requests); i < count; i++)
+        append_line(out, i + 1 < count ? "first" : "last request",
+                    hpt_json_text(json_array_get(requests, i), ""));
 }
 
 static void append_facts(GString *out, const json_t *finding)
@@ -163,15 +209,20 @@ void hpt_html_findings(GString *out, const json_t *report)
     g_string_append(out, "</section>\n");
 }
 
-static bool stays_in_lines(gunichar character)
+/* Settings have each key once, so those of several questions cannot be pasted one after another. */
+static void append_all_accepted(GString *out, const json_t *questions)
 {
-    return character == '\n' || hpt_is_printable(character);
-}
-
-static void append_settings(GString *out, const char *label, const char *text)
-{
-    if (*text)
-        append_command(out, label, hpt_escape_unless(text, 0, stays_in_lines));
+    json_auto_t *all = json_object();
+    for (size_t i = 0; i < json_array_size(questions); i++) {
+        json_auto_t *settings =
+            hpt_question_settings(hpt_json_text(json_array_get(questions, i), "/accept"));
+        hpt_json_merge(all, settings);
+    }
+    if (json_array_size(questions) < 2 || !json_object_size(all))
+        return;
+    g_autofree char *text = hpt_yaml_block(all);
+    append_command(g_string_append(out, "<div class=\"card\">"), "accept all", text);
+    g_string_append(out, "</div>\n");
 }
 
 void hpt_html_questions(GString *out, const json_t *report)
@@ -197,11 +248,12 @@ void hpt_html_questions(GString *out, const json_t *report)
         g_string_append(out, "</ul>\n");
         if (hpt_json_at(question, "/story/0"))
             append_timeline(out, json_object_get(question, "story"));
-        append_settings(out, "accept", hpt_json_text(question, "/accept"));
-        append_settings(out, "reject", hpt_json_text(question, "/reject"));
+        append_command(out, "accept", hpt_json_text(question, "/accept"));
+        append_command(out, "reject", hpt_json_text(question, "/reject"));
         append_reproducers(out, question, &style);
         append_facts(out, question);
         g_string_append(out, "</details>\n");
     }
+    append_all_accepted(out, questions);
     g_string_append(out, "</section>\n");
 }

@@ -17,4 +17,10 @@ void hpt_html_lifecycles(GString *out, const json_t *report);
 void hpt_html_coverage(GString *out, const json_t *kinds);
 void hpt_html_latency(GString *out, const json_t *kinds);
 
+/* Appends a step's exchanges. The looks aside from it show only in the step that `opens_last`. */
+void hpt_html_exchanges(GString *out, const json_t *step, bool opens_last);
+
+/* Appends text with its line breaks, cut to `most` characters unless that is 0. */
+void hpt_html_lines(GString *out, const char *text, size_t most);
+
 #endif

@@ -1,12 +1,13 @@
 #include "report/report.h"
 
-#include "engine/findings/exchanges.h"
+#include "engine/findings/trace.h"
 #include "engine/run/baseline.h"
 #include "engine/run/budget.h"
 #include "engine/run/divergence.h"
 #include "engine/run/mutes.h"
 #include "engine/run/questions.h"
 #include "engine/run/signature.h"
+#include "export/export.h"
 #include "util/json.h"
 #include "util/json_edit.h"
 #include "util/yaml_print.h"
@@ -39,15 +40,29 @@ static json_t *story_entry(const hpt_sequence *sequence, int at)
                      record->branch ? json_integer(record->branch) : NULL);
 }
 
+static void add_exchanges_and_script(hpt_session *session, const hpt_finding *finding,
+                                     json_t *entry, json_t *story)
+{
+    json_auto_t *whole = hpt_trace_of(finding), *trace = hpt_session_redact_ours(session, whole);
+    json_t *step;
+    size_t i;
+    json_array_foreach (json_object_get(trace, "steps"), i, step)
+        json_object_set(json_array_get(story, i), "exchanges", json_object_get(step, "exchanges"));
+    g_autofree char *script = hpt_has_exchanges(trace) && !hpt_failure_is_question(finding->failure)
+                                  ? hpt_export(trace, HPT_EVIDENCE_FAULTY, HPT_LANGUAGE_SH, NULL)
+                                  : NULL;
+    hpt_set_text(entry, "script", script);
+}
+
 json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding)
 {
     const hpt_sequence *sequence = finding->failure->sequence;
     json_t *story = json_array();
     for (int i = 0; sequence && i < sequence->count; i++)
         json_array_append_new(story, story_entry(sequence, i));
-    if (sequence)
-        hpt_add_exchanges(story, sequence);
     json_auto_t *entry = json_copy(finding->failure->divergence);
+    if (sequence)
+        add_exchanges_and_script(session, finding, entry, story);
     json_object_del(entry, HPT_IF_STEADY);
     json_object_update_new(entry,
                            json_pack("{s:s*, s:i, s:s?, s:[i, i], s:i, s:I, s:I, s:I, s:I, s:o}",

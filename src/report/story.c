@@ -68,14 +68,45 @@ static void append_cost(GString *out, const json_t *finding)
         g_string_append(out, "the run ended before it could be reproduced\n");
 }
 
-/* A stateless step deletes what it set up, so its last request means little alone. */
-static void append_requests(GString *out, const json_t *finding)
+char *hpt_script_path(const json_t *finding, const char *out)
+{
+    if (!*hpt_json_text(finding, "/script") || !*hpt_json_text(finding, "/trace"))
+        return NULL;
+    g_autofree char *name = g_path_get_basename(hpt_json_text(finding, "/trace"));
+    int stem = (int)(strlen(name) - (g_str_has_suffix(name, ".json") ? strlen(".json") : 0));
+    g_autofree char *file = g_strdup_printf("%.*s.sh", stem, name);
+    return g_build_filename(out ? out : "", "scripts", file, NULL);
+}
+
+char *hpt_script_line(const json_t *finding, const hpt_style_sheet *style)
+{
+    g_autofree char *path = hpt_script_path(finding, style->out),
+                    *word = path ? hpt_shell_word(path) : NULL;
+    return word ? g_strconcat(style->script_variables ? style->script_variables : "", "sh ", word,
+                              NULL)
+                : NULL;
+}
+
+bool hpt_requests_stand_alone(const json_t *finding)
+{
+    return hpt_json_int(finding, "/steps") == 1;
+}
+
+/* The last request of several steps names what has been deleted since, so the script comes instead.
+ */
+static void append_requests(GString *out, const json_t *finding, const hpt_style_sheet *style)
 {
     const json_t *requests = json_object_get(finding, "requests");
+    g_autofree char *script = hpt_script_line(finding, style);
     size_t count = json_array_size(requests);
-    for (size_t i = hpt_json_int(finding, "/steps") == 1 || !count ? 0 : count - 1; i < count; i++)
+    for (size_t i = hpt_requests_stand_alone(finding) || !count ? 0
+                    : script                                    ? count
+                                                                : count - 1;
+         i < count; i++)
         append_line(out, i + 1 < count ? "  first         " : "  last request  ",
                     json_string_value(json_array_get(requests, i)), 0);
+    if (script)
+        append_line(out, "  reproduce     ", script, 0);
 }
 
 json_t *hpt_story_race(const json_t *story, size_t *at)
@@ -184,7 +215,7 @@ char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
         append_value(out, "       observed  ", json_object_get(finding, "observed"));
     }
     append_cost(out, finding);
-    append_requests(out, finding);
+    append_requests(out, finding, style);
     append_replay(out, finding, style);
     return g_string_free(out, FALSE);
 }

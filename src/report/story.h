@@ -9,6 +9,7 @@ typedef struct hpt_style_sheet {
     bool quiet;         /* no tables */
     const char *replay; /* the command that replays a trace, up to the trace's path; or NULL */
     const char *out;    /* the folder that the report's paths are relative to */
+    const char *script_variables; /* shell assignments that a finding's script needs; may be NULL */
 } hpt_style_sheet;
 
 /* One finding of a report as a short story (new). */
@@ -29,6 +30,14 @@ json_t *hpt_story_race(const json_t *story, size_t *at);
 
 /* The shell line (new) that replays a finding's trace, or NULL. */
 char *hpt_replay_line(const json_t *finding, const hpt_style_sheet *style);
+
+/* Where (new) a finding's script is saved, and the shell line (new) that runs it; NULL with none.
+ */
+char *hpt_script_path(const json_t *finding, const char *out);
+char *hpt_script_line(const json_t *finding, const hpt_style_sheet *style);
+
+/* Whether a finding's `requests` can be sent as they are: they make all that they name. */
+bool hpt_requests_stand_alone(const json_t *finding);
 
 /* What was covered, the warnings and leaks, and a last line of totals (new). */
 char *hpt_summary(const json_t *report, const hpt_style_sheet *style);

@@ -75,8 +75,9 @@ def check_hostile_text_stays_text(page):
 def check_a_real_finding_shows_its_steps_and_its_replay_line(page):
     result = hpt.run(*reports.QUICK_CAMPAIGN)
     page.open(result.out / "report.html")
-    assert page.each("#finding-1 .step code") == [
+    assert page.each("#finding-1 .step code:not(.exchange *)") == [
         step["text"] for step in result.findings[0]["story"]]
+    assert page.each("#finding-1 .exchange[open] summary code") == ["GET /api/api_keys"]
     assert f"replay        {page.each('.command pre')[0]}\n" in result.stdout
 
 

@@ -8,8 +8,7 @@
 
 #define OUR_VARIABLE "$HIPPOTHESIS_"
 
-/* The variable (new) that an exported program reads a part from. It reads none but ours. */
-static char *variable_of(const hpt_auth_part *part, bool as_other_user)
+char *hpt_record_variable(const hpt_auth_part *part, bool as_other_user)
 {
     const char *own = strchr(part->shell, '$');
     if (own && g_str_has_prefix(own, OUR_VARIABLE))
@@ -24,7 +23,7 @@ static char *variable_of(const hpt_auth_part *part, bool as_other_user)
  */
 static json_t *credential_of(const hpt_auth_part *part, bool as_other_user)
 {
-    g_autofree char *variable = part->shell ? variable_of(part, as_other_user) : NULL,
+    g_autofree char *variable = part->shell ? hpt_record_variable(part, as_other_user) : NULL,
                     *value = variable ? g_strdup_printf("%.*s%s", (int)strcspn(part->shell, "$"),
                                                         part->shell, variable)
                                       : g_strdup(part->value);

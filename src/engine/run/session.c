@@ -201,7 +201,8 @@ json_t *hpt_session_redact_ours(hpt_session *session, const json_t *part)
             json_object_set_new(clean, key, redact(session, member, HPT_REACH_ALWAYS));
         else if (g_str_equal(key, "requests"))
             json_object_set_new(clean, key, hpt_session_redact_sent(session, member));
-        else if (g_str_equal(key, "observed") || g_str_equal(key, "expected"))
+        else if (g_str_equal(key, "variables") || g_str_equal(key, "observed") ||
+                 g_str_equal(key, "expected"))
             json_object_set_new(clean, key, hpt_session_redact_theirs(session, member));
         else if (g_strv_contains(own_parts, key))
             json_object_set_new(clean, key, hpt_session_redact_ours(session, member));

@@ -37,9 +37,10 @@ static hpt_verdict evaluate(hpt_business_rule *rule, const char *label, json_t *
     json_auto_t *taken = variables;
     if (hpt_business_ask(rule, taken) != HPT_JQ_FALSE)
         return hpt_pass();
-    return hpt_business_broken(rule, json_string(rule->expression),
-                               hpt_business_values(rule, taken), "%s breaks the rule \"%s\"", label,
-                               rule->name);
+    return hpt_business_with_variables(
+        taken,
+        hpt_business_broken(rule, json_string(rule->expression), hpt_business_values(rule, taken),
+                            "%s breaks the rule \"%s\"", label, rule->name));
 }
 
 static hpt_verdict check_always(const hpt_scene *scene, hpt_business_rule *rule, const GArray *live)

@@ -181,10 +181,12 @@ static hpt_verdict check_one(const hpt_scene *scene, hpt_business_rule *rule,
     json_object_set(variables, VALUE, json_object_get(seen, VALUE));
     if (hpt_business_ask(rule, variables) != (is_listed ? HPT_JQ_FALSE : HPT_JQ_TRUE))
         return hpt_pass();
-    return hpt_business_broken(
-        rule, json_string(rule->expression), hpt_business_values(rule, variables),
-        "the filter %s %s %s, which %s it", rule->name, is_listed ? "lists" : "leaves out",
-        instance->label, is_listed ? "does not match" : "matches");
+    return hpt_business_with_variables(
+        variables, hpt_business_broken(rule, json_string(rule->expression),
+                                       hpt_business_values(rule, variables),
+                                       "the filter %s %s %s, which %s it", rule->name,
+                                       is_listed ? "lists" : "leaves out", instance->label,
+                                       is_listed ? "does not match" : "matches"));
 }
 
 hpt_verdict hpt_rule_filter_check(json_t *model, const hpt_step *step, const json_t *seen)

@@ -112,6 +112,12 @@ hpt_verdict hpt_business_broken(const hpt_business_rule *rule, json_t *expected,
     return verdict;
 }
 
+hpt_verdict hpt_business_with_variables(json_t *variables, hpt_verdict verdict)
+{
+    json_object_set(verdict.detail, "variables", variables);
+    return verdict;
+}
+
 hpt_verdict hpt_business_join(hpt_verdict first, hpt_verdict second)
 {
     if (first.outcome == HPT_PASS)

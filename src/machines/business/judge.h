@@ -27,4 +27,7 @@ hpt_verdict hpt_business_join(hpt_verdict first, hpt_verdict second);
 hpt_verdict hpt_business_may_lag(const hpt_business *business, const hpt_resource *resource,
                                  hpt_verdict verdict);
 
+/* Adds to such a failure (taken) all that its expression was given, which `export` looks up. */
+hpt_verdict hpt_business_with_variables(json_t *variables, hpt_verdict verdict);
+
 #endif

@@ -237,7 +237,15 @@ hpt_verdict hpt_wrong_row(const hpt_list_survey *survey, const hpt_walk *walk, c
     json_object_set_new(verdict.detail, "observed",
                         json_pack("{s:O, s:o}", resource->name, row, "ours in the list",
                                   hpt_json_pluck(walk->rows, resource->id_at)));
+    json_object_set_new(verdict.detail, "queries", json_pack("[O]", asked));
     return hpt_with_variant((hpt_store){0}, subject, subject ? HPT_BY_FIELD : HPT_BY_LAW, verdict);
+}
+
+hpt_verdict hpt_held_against(const hpt_walk *other, hpt_verdict verdict)
+{
+    json_array_append_new(json_object_get(verdict.detail, "queries"),
+                          other->query ? hpt_json_ref(other->query) : json_object());
+    return verdict;
 }
 
 hpt_verdict hpt_check_once_each(const hpt_list_survey *survey, const hpt_walk *walk,
@@ -264,7 +272,8 @@ hpt_verdict hpt_check_same_rows(const hpt_list_survey *survey, const hpt_walk *u
                         *complaint = g_strdup_printf("is %s, though with %s it is %s",
                                                      is_wanted ? "missing" : "listed", other,
                                                      is_wanted ? "listed" : "not");
-        return hpt_wrong_row(survey, walk, row, "/rows", subject, complaint);
+        return hpt_held_against(usual,
+                                hpt_wrong_row(survey, walk, row, "/rows", subject, complaint));
     }
     return hpt_check_once_each(survey, walk, subject);
 }

@@ -59,6 +59,9 @@ bool hpt_survey_at(const hpt_step *step, const json_t *seen, size_t at, hpt_list
 hpt_verdict hpt_wrong_row(const hpt_list_survey *survey, const hpt_walk *walk, const json_t *row,
                           const char *path, const char *subject, const char *complaint);
 
+/* Adds the query of the walk that such a failure (taken) compares with to its `queries`. */
+hpt_verdict hpt_held_against(const hpt_walk *other, hpt_verdict verdict);
+
 /* Fails if one of our rows is in a walk twice, or in only one of two walks. */
 hpt_verdict hpt_check_once_each(const hpt_list_survey *survey, const hpt_walk *walk,
                                 const char *subject);

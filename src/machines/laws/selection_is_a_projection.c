@@ -74,7 +74,8 @@ static hpt_verdict judge_row(const hpt_list_survey *survey, const char *name, co
         g_autofree char *complaint =
             g_strdup_printf("shows %s for %s, but %s when no fields are selected",
                             its ? its : "nothing", field, usual);
-        return hpt_wrong_row(survey, narrow, shown, "/fields", name, complaint);
+        return hpt_held_against(&survey->walks[0],
+                                hpt_wrong_row(survey, narrow, shown, "/fields", name, complaint));
     }
     return hpt_pass();
 }

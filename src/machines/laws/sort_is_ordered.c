@@ -98,7 +98,8 @@ static hpt_verdict judge_reversal(const hpt_list_survey *survey, const char *fie
                 g_strdup_printf("is out of order: its %s is %s, and it comes after an item with %s "
                                 "both ascending and descending",
                                 field, own, its);
-            return hpt_wrong_row(survey, &survey->walks[2], row, "/order", field, complaint);
+            return hpt_held_against(&survey->walks[1], hpt_wrong_row(survey, &survey->walks[2], row,
+                                                                     "/order", field, complaint));
         }
     }
     return hpt_pass();
