@@ -29,6 +29,7 @@ typedef enum hpt_check {
     HPT_CHECK_DECLARATION,
     HPT_CHECK_RULE,
     HPT_CHECK_ISOLATION,
+    HPT_CHECK_REGRESSION,
 } hpt_check;
 
 typedef struct hpt_verdict {

@@ -38,7 +38,7 @@ static bool add_own(hpt_cli *cli, const hpt_machine *machine, GPtrArray *books, 
     return add_book(cli, hpt_cli_assuming(cli, machine, NULL, error), books, error);
 }
 
-static bool choose_machines(hpt_cli *cli, GPtrArray *books, GError **error)
+bool hpt_cli_own_books(hpt_cli *cli, GPtrArray *books, GError **error)
 {
     for (char **name = cli->flags.machines; name && *name; name++)
         if (!is_inferred(cli, *name) &&
@@ -67,14 +67,13 @@ static const hpt_machine *named(const GPtrArray *machines, const char *name, GEr
 }
 
 /* These may need the services' live documents, so they are chosen once requests may be sent. */
-static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
+bool hpt_cli_inferred_books(hpt_cli *cli, GPtrArray *books, GError **error)
 {
     bool wanted = cli->program->stack && !cli->flags.machines;
     for (char **name = cli->flags.machines; name && *name; name++)
         wanted |= is_inferred(cli, *name);
     if (!wanted)
         return true;
-    guint first = books->len;
     g_autoptr(GPtrArray) machines = hpt_cli_inferred_machines(cli, error);
     if (!machines)
         return false;
@@ -85,17 +84,30 @@ static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
         if (!add_book(cli, machines->pdata[i], books, error))
             return false;
     /* Two deletes that fail in cleanup would stop all creates, and so hide that very fault. */
-    g_autoptr(GPtrArray) inferred = g_ptr_array_new();
-    for (guint i = first; i < books->len; i++) {
+    for (guint i = 0; i < books->len; i++) {
         ((hpt_rulebook *)books->pdata[i])->consumes_all = !cli->client->settings.disposable;
         ((hpt_rulebook *)books->pdata[i])->direct = hpt_play_targeted_run;
-        g_ptr_array_add(inferred, books->pdata[i]);
     }
-    if (cli->lessons && hpt_cli_in_shard(cli, 0))
-        hpt_follow_leads(cli->session, cli->lessons, inferred);
+    return true;
+}
+
+void hpt_cli_play_openings(hpt_cli *cli, const struct hpt_lessons *lessons,
+                           const GPtrArray *inferred)
+{
+    if (lessons && hpt_cli_in_shard(cli, 0))
+        hpt_follow_leads(cli->session, lessons, inferred);
     if (hpt_cli_in_shard(cli, 0))
         hpt_play_openings(cli->session, inferred);
-    return books->len ||
+}
+
+static bool choose_inferred(hpt_cli *cli, GPtrArray *books, GError **error)
+{
+    g_autoptr(GPtrArray) inferred = g_ptr_array_new();
+    if (!hpt_cli_inferred_books(cli, inferred, error))
+        return false;
+    g_ptr_array_extend(books, inferred, NULL, NULL);
+    hpt_cli_play_openings(cli, cli->lessons, inferred);
+    return books->len || !cli->program->stack ||
            hpt_refuse(error,
                       "no resource of the document can be created and deleted again; see `list "
                       "resources`, pass --disposable, or run `stateless`");
@@ -113,7 +125,7 @@ static bool may_produce(const GPtrArray *books, bool at_a_cost)
 }
 
 /* The plain sandbox is as the catalog says, and learning would take its planted bugs for meant. */
-static bool settles(const hpt_cli *cli, const GPtrArray *books)
+bool hpt_cli_settles(const hpt_cli *cli, const GPtrArray *books)
 {
     return cli->program->stack && may_produce(books, false) &&
            (!cli->sandbox || cli->flags.dialect) &&
@@ -152,16 +164,26 @@ static hpt_forecast forecast_of_api(const hpt_cli *cli)
     return (hpt_forecast){0};
 }
 
+unsigned hpt_cli_creations_to_settle(const hpt_cli *cli, const GPtrArray *books)
+{
+    return hpt_cli_settles(cli, books) && may_produce(books, true) ? hpt_cli_settling_cost(cli) : 0;
+}
+
+bool hpt_cli_forecast_campaign(hpt_cli *cli, const GPtrArray *books, unsigned for_learning)
+{
+    return hpt_cli_forecast(cli, books->len ? forecast_of(cli, books, for_learning)
+                                            : forecast_of_api(cli));
+}
+
 static int run(hpt_cli *cli, GError **error)
 {
     g_autoptr(GPtrArray) books = g_ptr_array_new();
-    if (!hpt_cli_open(cli, false, error) || !choose_machines(cli, books, error) ||
+    if (!hpt_cli_open(cli, false, error) || !hpt_cli_own_books(cli, books, error) ||
         (cli->program->stack && !hpt_cli_needs_url(cli, error)))
         return HPT_EXIT_USAGE;
-    bool learns = settles(cli, books);
-    unsigned for_learning = learns && may_produce(books, true) ? hpt_cli_settling_cost(cli) : 0;
-    if (!hpt_cli_forecast(cli, books->len ? forecast_of(cli, books, for_learning)
-                                          : forecast_of_api(cli)))
+    bool learns = hpt_cli_settles(cli, books);
+    unsigned for_learning = hpt_cli_creations_to_settle(cli, books);
+    if (!hpt_cli_forecast_campaign(cli, books, for_learning))
         return HPT_EXIT_CLEAN;
     if (!hpt_cli_begin(cli, error) || !choose_inferred(cli, books, error))
         return HPT_EXIT_USAGE;

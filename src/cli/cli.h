@@ -19,6 +19,11 @@ typedef enum hpt_exit {
     HPT_EXIT_UNTESTED, /* the target could not be tested */
 } hpt_exit;
 
+/* A variable that holds a credential, and perhaps a header of a service that holds the same. */
+typedef struct hpt_credential_variable {
+    const char *name, *service, *header;
+} hpt_credential_variable;
+
 /* Services that a program knows by itself, with the sandbox that stands in for them. */
 typedef struct hpt_stack {
     const char *title;  /* as in "it is for ..." */
@@ -30,6 +35,7 @@ typedef struct hpt_stack {
     bool (*wait)(hpt_client *client, double seconds, GError **error);
     const hpt_flag_help *help;      /* for the flags and topics that have none of their own */
     const hpt_flag_help *variables; /* that say where its services are, and hold credentials */
+    const hpt_credential_variable *credentials; /* ends with a NULL name */
 
     /* What its machines assume. `settled` has an alternative by the name of each that is known. */
     struct {
@@ -95,6 +101,8 @@ typedef struct hpt_cli {
 
     GHashTable *programs;  /* for hpt_business_new(); may be NULL */
     GPtrArray *businesses; /* see hpt_cli_test_business(); may be NULL */
+
+    struct hpt_cli *reference; /* set by hpt_cli_open_reference() */
 } hpt_cli;
 
 typedef struct hpt_command {
@@ -119,6 +127,7 @@ typedef struct hpt_command {
     const char *example, *sandbox_example, *own_example;
 } hpt_command;
 
+extern const hpt_command hpt_compare_command;
 extern const hpt_command hpt_audit_command, hpt_campaign_command, hpt_demo_command,
     hpt_list_command, hpt_merge_command, hpt_replay_command, hpt_sandbox_command, hpt_sweep_command,
     hpt_hello_command, hpt_learn_command, hpt_stateless_command;
@@ -140,6 +149,27 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error);
  * asks the services for their documents, so it then belongs after hpt_cli_begin().
  */
 bool hpt_cli_select(hpt_cli *cli, bool live, GError **error);
+
+/*
+ * After hpt_cli_open(): opens the deployment of --reference in the same way. It stops when the
+ * target does, and hpt_cli_close() closes it.
+ */
+bool hpt_cli_open_reference(hpt_cli *cli, GError **error);
+
+/* The parts of a campaign. These add rulebooks: of the program's machines, and of inferred ones. */
+bool hpt_cli_own_books(hpt_cli *cli, GPtrArray *books, GError **error);
+bool hpt_cli_inferred_books(hpt_cli *cli, GPtrArray *books, GError **error);
+
+/* Plays what learning has led to (may be NULL), and the runs that inferred machines open with. */
+void hpt_cli_play_openings(hpt_cli *cli, const struct hpt_lessons *lessons,
+                           const GPtrArray *inferred);
+
+/* Whether hpt_cli_settle() is due before these machines run, and how many creations it gets. */
+bool hpt_cli_settles(const hpt_cli *cli, const GPtrArray *books);
+unsigned hpt_cli_creations_to_settle(const hpt_cli *cli, const GPtrArray *books);
+
+/* hpt_cli_forecast() for a campaign of them. */
+bool hpt_cli_forecast_campaign(hpt_cli *cli, const GPtrArray *books, unsigned for_learning);
 
 typedef enum hpt_learn_for {
     HPT_LEARN_FOR_OPERATIONS,

@@ -39,6 +39,9 @@ static const option options[] = {
     {"url", "BASE", HPT_FLAGS_TARGET, TEXT, AT(url),
      "its base URL, such as http://localhost:8080/api (setting: url)"},
     {"HIPPOTHESIS_URL", NULL, HPT_FLAGS_OWN, VARIABLE, .help = "the default for --url"},
+    {"reference", "URL|FILE", HPT_FLAGS_REFERENCE, TEXT, AT(reference),
+     "the other deployment: its base URL, or a settings file for it. Unless that file has "
+     "credentials, it is sent the target's"},
     {"spec", "FILE|URL", HPT_FLAGS_SPEC, LIST, AT(spec),
      "its OpenAPI document, as JSON or YAML; or a browser's capture, FILE.har, in place of that "
      "or beside it (repeatable; setting: spec)"},

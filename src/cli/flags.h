@@ -22,6 +22,7 @@ typedef enum hpt_flag_group {
     HPT_FLAGS_MERGE = 1 << 12,
     HPT_FLAGS_BUG = 1 << 13, /* stands in for HPT_FLAGS_SANDBOX in a user's program with bugs */
     HPT_FLAGS_OWN = 1 << 14, /* joins HPT_FLAGS_TARGET in a user's program */
+    HPT_FLAGS_REFERENCE = 1 << 15,
     HPT_FLAGS_LIST = 1 << 20,
     HPT_FLAGS_EXPORT = 1 << 21,
 
@@ -47,7 +48,7 @@ typedef struct hpt_flags {
     double races, max_time, timeout, rate, wait, older_than;
     bool sandbox, disposable, allow_expensive, verbose, quiet, fail_fast, shrink, curl, dry_run,
         warn_only, help;
-    char *label, *history, *as;
+    char *label, *history, *as, *reference;
     char **fail_on; /* a word each */
     hpt_fraction shard, alert_after;
     char **operands;

@@ -27,7 +27,7 @@ bool hpt_cli_learn(hpt_cli *cli, hpt_learn_for purpose, GError **error)
 {
     hpt_service *api = hpt_client_api(cli->client);
     bool is_all = purpose == HPT_LEARN_ALL;
-    if (!api || !api->url || !api->document ||
+    if (cli->reference || !api || !api->url || !api->document ||
         (!is_all && json_is_false(json_object_get(api->settings, "learn"))))
         return true;
     g_auto(GStrv) names = resources_named(cli);

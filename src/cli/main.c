@@ -4,9 +4,10 @@
 #include "util/text.h"
 
 static const hpt_command *const commands[] = {
-    &hpt_demo_command,     &hpt_hello_command,  &hpt_learn_command,   &hpt_stateless_command,
-    &hpt_campaign_command, &hpt_replay_command, &hpt_audit_command,   &hpt_merge_command,
-    &hpt_list_command,     &hpt_sweep_command,  &hpt_sandbox_command, &hpt_export_command,
+    &hpt_demo_command,     &hpt_hello_command,   &hpt_learn_command,  &hpt_stateless_command,
+    &hpt_campaign_command, &hpt_compare_command, &hpt_replay_command, &hpt_audit_command,
+    &hpt_merge_command,    &hpt_list_command,    &hpt_sweep_command,  &hpt_sandbox_command,
+    &hpt_export_command,
 };
 
 static unsigned groups_of(const hpt_program *program, const hpt_command *command)

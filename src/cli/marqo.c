@@ -60,6 +60,18 @@ static const hpt_stack marqo = {
                                                 "credentials (default: skip it and exit 0)"},
             {NULL},
         },
+    .credentials =
+        (const hpt_credential_variable[]){
+            {"HIPPOTHESIS_API_KEY", "search_proxy", "X-API-Key"},
+            {"HIPPOTHESIS_API_KEY", "search_proxy", "Authorization"},
+            {"HIPPOTHESIS_API_KEY", "controller", "X-API-Key"},
+            {"HIPPOTHESIS_ADMIN_TOKEN", "admin_lambda", "Authorization"},
+            {"HIPPOTHESIS_CONTROLLER_COOKIE", "controller", "Cookie"},
+            {"HIPPOTHESIS_CONTROLLER_EMAIL"},
+            {"HIPPOTHESIS_CONTROLLER_PASSWORD"},
+            {"HIPPOTHESIS_CONTROLLER_TOKEN"},
+            {NULL},
+        },
     .assumptions = {hpt_assumptions_check, hpt_marqo_assuming, hpt_marqo_machine_free,
                     hpt_marqo_learning_cost, hpt_marqo_learn, hpt_departures,
                     hpt_marqo_assumptions},

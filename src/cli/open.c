@@ -107,7 +107,7 @@ static bool choose_target(hpt_cli *cli, uint64_t seed, GError **error)
                           "--bug, --weather, --lag, --dialect and --validation need --sandbox");
     if (flags->sandbox && cli->program->stack && !hpt_cli_start_sandbox(cli, seed, error))
         return false;
-    if (!flags->sandbox)
+    if (!cli->environment)
         cli->environment = g_get_environ();
 
     const char *name;
@@ -254,7 +254,9 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
     if (!read_options(cli, stateless, &options, error) || !check_files(&cli->flags, error))
         return false;
     const hpt_stack *stack = cli->program->stack;
-    cli->file = hpt_settings_read_all(cli->flags.config, stack ? stack->kinds : NULL, error);
+    /* A reference comes with its settings and its variables. */
+    if (!cli->file)
+        cli->file = hpt_settings_read_all(cli->flags.config, stack ? stack->kinds : NULL, error);
     if (!cli->file || !choose_target(cli, options.seed, error))
         return false;
 
@@ -297,9 +299,23 @@ void *hpt_cli_keep(hpt_cli *cli, void *object, GDestroyNotify release)
     return object;
 }
 
+/* Its flags and its documents are the target's. */
+static void close_reference(hpt_cli *cli)
+{
+    g_autofree hpt_cli *reference = g_steal_pointer(&cli->reference);
+    hpt_service *api = reference->client ? hpt_client_api(reference->client) : NULL;
+    if (api)
+        api->document = api->mounted = NULL;
+    cli->session->partner = NULL;
+    reference->flags = (hpt_flags){0};
+    hpt_cli_close(reference);
+}
+
 void hpt_cli_close(hpt_cli *cli)
 {
     hpt_signals_release();
+    if (cli->reference)
+        close_reference(cli);
     hpt_loading_limit_end(cli->session, cli->loading_limit);
     g_clear_pointer(&cli->session, hpt_session_free);
     g_clear_pointer(&cli->kept, g_ptr_array_unref);

@@ -3,6 +3,7 @@
 #include "engine/findings/saved_traces.h"
 #include "engine/findings/trace.h"
 #include "machines/audit/audit.h"
+#include "machines/compare/rerun.h"
 #include "machines/laws/machines.h"
 #include "machines/stateless/exerciser.h"
 #include "util/text.h"
@@ -11,6 +12,7 @@ typedef struct saved {
     char *path;
     json_t *trace;
     hpt_sequence *sequence;
+    hpt_rerun *rerun; /* of a regression; else NULL */
 } saved;
 
 static void clear_saved(void *data)
@@ -19,6 +21,7 @@ static void clear_saved(void *data)
     g_free(self->path);
     json_decref(self->trace);
     hpt_sequence_free(self->sequence);
+    g_clear_pointer(&self->rerun, hpt_rerun_free);
 }
 
 /*
@@ -55,11 +58,13 @@ static bool load_trace(hpt_cli *cli, const char *path, GArray *traces, GError **
     const hpt_machine *machine = hpt_cli_machine_of_trace(cli, trace, error);
     hpt_rulebook *book = machine ? hpt_cli_book(cli, machine, error) : NULL;
     hpt_sequence *sequence = book ? hpt_trace_sequence(trace, book, error) : NULL;
-    if (sequence)
-        g_array_append_vals(traces, &(saved){g_strdup(path), json_incref(trace), sequence}, 1);
-    else
-        g_prefix_error(error, "%s: ", path);
-    return sequence;
+    bool is_regression = sequence && hpt_trace_is_regression(trace);
+    hpt_rerun *rerun = is_regression ? hpt_rerun_new(cli->client, trace, error) : NULL;
+    g_array_append_vals(traces, &(saved){g_strdup(path), json_incref(trace), sequence, rerun}, 1);
+    if (sequence && (rerun || !is_regression))
+        return true;
+    g_prefix_error(error, "%s: ", path);
+    return false;
 }
 
 /* The folder of --out stands for its traces. */
@@ -87,8 +92,12 @@ static void print_request(const char *line)
 /* Returns the trace's entry in the report. */
 static json_t *replay_one(hpt_cli *cli, const saved *trace)
 {
+    if (trace->rerun && cli->flags.shrink)
+        hpt_session_warn(cli->session, "a regression is shrunk only by `compare`, which can ask "
+                                       "the reference about other steps");
+    cli->session->referee = trace->rerun ? hpt_rerun_referee(trace->rerun) : (hpt_referee){0};
     hpt_replayed result =
-        hpt_replay(cli->session, trace->trace, trace->sequence, cli->flags.shrink);
+        hpt_replay(cli->session, trace->trace, trace->sequence, cli->flags.shrink && !trace->rerun);
     g_autofree char *shortfall = result.shortfall, *path = g_utf8_make_valid(trace->path, -1);
     g_autofree char *reason = shortfall ? hpt_session_redact_text(cli->session, shortfall) : NULL;
     const char *status = result.muted      ? "muted"

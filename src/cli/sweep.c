@@ -20,17 +20,16 @@ static void tell(void *data, const char *status, const char *what)
         json_integer(json_integer_value(json_object_get(self->counts, status)) + 1));
 }
 
-/* It writes no report, so that the one of the run which it follows stays. */
-static int run(hpt_cli *cli, GError **error)
+/* Sweeps one deployment. `other` (may be NULL) is one that is swept besides. */
+static int sweep(hpt_cli *cli, const hpt_cli *other, GError **error)
 {
-    if (!hpt_cli_open(cli, false, error) || !hpt_cli_begin(cli, error))
-        return HPT_EXIT_USAGE;
     json_auto_t *counts = json_object();
     double hours = cli->flags.older_than >= 0 ? cli->flags.older_than : DEFAULT_HOURS;
     if (!hpt_sweep_run(
             &(hpt_sweep){cli->client, cli->ledger_folder, hours, cli->flags.dry_run, tell,
                          &(listener){cli, counts},
-                         hpt_client_api(cli->client) ? NULL : cli->program->stack->leftovers},
+                         hpt_client_api(cli->client) ? NULL : cli->program->stack->leftovers,
+                         other ? other->client : NULL},
             error))
         return HPT_EXIT_USAGE;
 
@@ -55,11 +54,29 @@ static int run(hpt_cli *cli, GError **error)
     return json_array_size(results->leaks) ? HPT_EXIT_FINDINGS : HPT_EXIT_CLEAN;
 }
 
+/* It writes no report, so that the one of the run which it follows stays. */
+static int run(hpt_cli *cli, GError **error)
+{
+    if (!hpt_cli_open(cli, false, error) ||
+        (cli->flags.reference && !hpt_cli_open_reference(cli, error)) || !hpt_cli_begin(cli, error))
+        return HPT_EXIT_USAGE;
+    g_autoptr(GError) problem = NULL;
+    int status = sweep(cli, cli->reference, &problem);
+    if (cli->reference && status != HPT_EXIT_USAGE) {
+        hpt_say("\nOn the reference:\n");
+        int theirs = sweep(cli->reference, cli, problem ? NULL : &problem);
+        status = MAX(status, theirs);
+    }
+    if (problem)
+        g_propagate_error(error, g_steal_pointer(&problem));
+    return status;
+}
+
 const hpt_command hpt_sweep_command = {
     "sweep",
     NULL,
     "delete what a crashed or killed run left on the service",
-    HPT_FLAGS_SENDING | HPT_FLAGS_WRITE | HPT_FLAGS_SWEEP,
+    HPT_FLAGS_SENDING | HPT_FLAGS_WRITE | HPT_FLAGS_SWEEP | HPT_FLAGS_REFERENCE,
     .run = run,
     .purpose = HPT_FOR_RESULTS,
     .about = "It follows the ledgers in OUT, so give it the --out of that run. It deletes only "

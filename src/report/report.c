@@ -64,6 +64,8 @@ json_t *hpt_report_finding(hpt_session *session, const hpt_finding *finding)
     if (sequence)
         add_exchanges_and_script(session, finding, entry, story);
     json_object_del(entry, HPT_IF_STEADY);
+    /* Only a replay needs all that the reference answered, and the trace has it. */
+    json_object_del(entry, "reference");
     json_object_update_new(entry,
                            json_pack("{s:s*, s:i, s:s?, s:[i, i], s:i, s:I, s:I, s:I, s:I, s:o}",
                                      "machine", sequence ? sequence->book->machine->name : NULL,

@@ -1,5 +1,6 @@
 #include "report/story.h"
 
+#include "report/side_by_side.h"
 #include "util/json_edit.h"
 #include "util/text.h"
 #include "util/yaml.h"
@@ -214,6 +215,7 @@ char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
         append_value(out, "       expected  ", json_object_get(finding, "expected"));
         append_value(out, "       observed  ", json_object_get(finding, "observed"));
     }
+    hpt_append_side_by_side(out, finding);
     append_cost(out, finding);
     append_requests(out, finding, style);
     append_replay(out, finding, style);

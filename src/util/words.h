@@ -171,6 +171,7 @@
 #define HPT_WORDS_DECIMAL_FORMAT "decimal number numeric money bigdecimal double float int64"
 /* Fields that the server keeps. */
 #define HPT_WORDS_COUNT "count num total number"
+#define HPT_WORDS_SUMMARY "count counts totals summary stats statistics usage"
 #define HPT_WORDS_COUNTER "version views view hits reads downloads visits"
 #define HPT_WORDS_TIMESTAMP "created updated modified accessed changed seen"
 #define HPT_WORDS_REVISION "etag rev revision resourceversion lockversion mtime ctime"
@@ -360,6 +361,47 @@
     "status state type kind role priority severity visibility level mode format currency unit " \
     "op permission"
 #define HPT_WORDS_ACCOUNT_NAME "login username handle slug"
+
+/* Comparing two deployments. */
+
+/* Parts of a path's segment that make it a verb, and keys that only hold what a response is about.
+ */
+#define HPT_WORDS_VERB_IN_PATH \
+    HPT_WORDS_ASKING " " HPT_WORDS_COPYING " batch bulk list filter find delete update create new"
+#define HPT_WORDS_HOLDER                     \
+    HPT_WORDS_ENVELOPE " " HPT_WORDS_WRAPPER \
+                       " attribute record row content entry hit edge node source embedded"
+/* The key of an object's own id, and that of any id. */
+#define HPT_OWN_ID_KEY_PATTERN "^_?(id|uu?id|guid|pk|identifier)$"
+#define HPT_ID_KEY_PATTERN \
+    "(^|[_.-])(ids?|uu?ids?|guid|pk|identifier)$|(?-i)[a-z](Ids?|IDs?|Uu?id|UUID)$"
+/* Beside a list's items: what says where its pages end, how long they are, and what holds those. */
+#define HPT_WORDS_PAGING                                                               \
+    HPT_WORDS_NEXT_PAGE                                                                \
+    " " HPT_WORDS_CURSOR " " HPT_WORDS_HAS_MORE                                        \
+    " more prev previous prevcursor previouscursor first last firstid lastpage pages " \
+    "totalpages pagecount numpages startcursor from to link links self"
+#define HPT_WORDS_PAGE_LENGTH "limit pagesize perpage maxresults pagelimit hitsperpage"
+#define HPT_WORDS_PAGE_FACTS "meta metadata pagination paging page pageinfo data hits total"
+/* Parts of the name of a count that is no sum over instances. */
+#define HPT_WORDS_NO_PLAIN_COUNT "page pages distinct unique"
+/* Parts of the name of a number that is a time. */
+#define HPT_WORDS_TIME_IN_NAME HPT_ENDINGS_MOMENT " on ts exp iat epoch mtime ctime"
+/* The key of what a service measures of itself: how long it took, or how often it was read. */
+#define HPT_MEASURED_PATTERN                                                              \
+    "^(took|elapsed|latency|uptime)|(processing|response|query|execution|request|search)" \
+    "[_-]?(time|duration)|^(views|view_?count|visits|read_?count)$"
+#define HPT_BEFORE_POSITION_PATTERN "(column|col|offset|position|pos|char|character|byte)[ :]$"
+/* Response headers that clients act on; those that are lists of words; and those of one hop. */
+#define HPT_TELLING_HEADER_PATTERN                                                             \
+    "^(content-(type|location|disposition|language|range)|location|link|etag|last-modified|"   \
+    "cache-control|allow|accept-patch|www-authenticate|preference-applied|deprecation|sunset|" \
+    "access-control-.*|idempoten.*|(x-)?(total|pagination)(-.*)?)$"
+#define HPT_WORD_LIST_HEADER_PATTERN "^(allow|cache-control|accept-patch|access-control-.*s)$"
+#define HPT_PASSING_HEADER_PATTERN                                                           \
+    "^(date|server|via|age|vary|connection|keep-alive|transfer-encoding|content-(length|"    \
+    "encoding|type)|alt-svc|retry-after|server-timing|cf-.*|x-amz.*)$|rate-?limit|(request|" \
+    "trace|correlation)-?id|^trace"
 
 /* Values to generate. */
 

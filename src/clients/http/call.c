@@ -2,6 +2,7 @@
 
 #include "clients/http/answers.h"
 #include "clients/http/forms.h"
+#include "clients/http/listener.h"
 #include "clients/http/other_user.h"
 #include "clients/http/readiness.h"
 #include "clients/http/reproducer.h"
@@ -168,6 +169,8 @@ json_t *hpt_client_call(hpt_target *target, const hpt_call *call)
                 *theirs = hpt_form_is_in_doubt(call, first)
                               ? try_other_forms(target, call, &form, first)
                               : json_incref(first);
+    if (target->listener)
+        target->listener->answered(target->listener, target, call, theirs);
     if (!theirs)
         return NULL;
     g_autofree char *stray = NULL;

@@ -50,6 +50,7 @@ typedef struct hpt_call {
     const json_t *headers;  /* texts by name, in place of any such among the arguments; or NULL */
     const char *media_type; /* of its body, in place of the declared one; or NULL */
     bool is_verbatim;       /* the resource client adds no condition or key that it lacks */
+    bool is_later_page;     /* of a walk through a list */
 } hpt_call;
 
 /* The route for a catalog id, or for "METHOD /path" on the service of --url; or NULL. */

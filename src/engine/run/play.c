@@ -30,8 +30,7 @@ json_t *hpt_play_call(hpt_target *target, const hpt_step *step)
     return hpt_scope_inbound(target->scope, raw);
 }
 
-/* Calls once and judges in every world. */
-static hpt_verdict attempt(hpt_run *run, hpt_target *target, const hpt_step *step, json_t **seen)
+hpt_verdict hpt_play_attempt(hpt_run *run, hpt_target *target, const hpt_step *step, json_t **seen)
 {
     unsigned uncertain = target->uncertain;
     json_decref(*seen);
@@ -89,7 +88,7 @@ static hpt_verdict overdue(hpt_verdict stale, hpt_verdict after, const hpt_targe
 static hpt_verdict settle(hpt_run *run, hpt_target *target, const hpt_step *step, json_t **seen)
 {
     size_t before = json_array_size(target->journal->exchanges);
-    hpt_verdict verdict = attempt(run, target, step, seen), stale = hpt_pass();
+    hpt_verdict verdict = hpt_play_attempt(run, target, step, seen), stale = hpt_pass();
     hpt_wait wait = {step->rule->view ? step->rule->view : step->rule->name};
     if (verdict.outcome == HPT_NOT_YET || hpt_session_lag(run->scope.session, wait.view).longest)
         target->journal->lag = hpt_lag_seconds(&run->scope, wait.view);
@@ -101,7 +100,7 @@ static hpt_verdict settle(hpt_run *run, hpt_target *target, const hpt_step *step
         hpt_verdict_clear(&verdict);
         hpt_journal_cut(target->journal,
                         target->sent_a_write && !target->journal->only_reads ? G_MAXSIZE : before);
-        verdict = attempt(run, target, step, seen);
+        verdict = hpt_play_attempt(run, target, step, seen);
         if (verdict.outcome == HPT_NOT_YET && wait.waited >= deadline) {
             hpt_verdict_clear(&stale);
             stale = (hpt_verdict){HPT_NOT_YET, verdict.check,
@@ -217,8 +216,11 @@ hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step)
     hpt_target target = {&run->scope, .journal = record->journal};
     json_auto_t *set_up = entry ? g_steal_pointer(&run->set_up) : NULL;
     hpt_journal_extend(record->journal, set_up);
-    json_auto_t *before = may_go_past(run, entry) ? json_deep_copy(run->worlds) : NULL;
-    hpt_verdict verdict = settle(run, &target, step, &record->seen);
+    const hpt_referee *referee = &run->scope.session->referee;
+    json_auto_t *before =
+        !referee->play && may_go_past(run, entry) ? json_deep_copy(run->worlds) : NULL;
+    hpt_verdict verdict = referee->play ? referee->play(referee->data, run, &target, step, record)
+                                        : settle(run, &target, step, &record->seen);
     record->service = target.service;
     run->unsure |= target.uncertain > 0;
     if (!target.gave_up && hpt_side_faults_judge(run, &target, step->rule)) {

@@ -10,6 +10,9 @@
  */
 hpt_outcome hpt_play(hpt_run *run, hpt_record *record, const hpt_step *step);
 
+/* Calls once and judges in every world. `seen` gets the observation in place of its own. */
+hpt_verdict hpt_play_attempt(hpt_run *run, hpt_target *target, const hpt_step *step, json_t **seen);
+
 /* The call alone, with the run's namespace put in and taken out. Returns what it saw (new). */
 json_t *hpt_play_call(hpt_target *target, const hpt_step *step);
 

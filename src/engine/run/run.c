@@ -54,6 +54,9 @@ void hpt_run_end(hpt_run *run)
     hpt_target_clear(&target);
     hpt_scope_clean_up(&run->scope);
     hpt_leases_return(run);
+    const hpt_referee *referee = &run->scope.session->referee;
+    if (referee->end)
+        referee->end(referee->data, run);
 }
 
 void hpt_run_free(hpt_run *run)
@@ -289,6 +292,7 @@ static void play_planned(hpt_run *run, const hpt_sequence *sequence, int from, i
     int first = run->sequence->count;
     for (int i = from; i < to; i++) {
         hpt_record plan = sequence->steps[i];
+        plan.origin = i;
         for (int use = 0; use < plan.entry->use_count; use++)
             plan.refs[use] = places[plan.refs[use]];
         bool added = to - from > 1 ? hpt_run_enter(run, &plan) : hpt_run_step(run, &plan);

@@ -38,6 +38,7 @@ typedef struct hpt_run {
     bool is_unjudged; /* it is played for its requests alone, on something that only stands in */
     json_t *set_up;   /* the exchanges of the machine's set-up, until the first step has them */
 
+    void *notes; /* the referee's */
     bool unsure; /* some write had an unknown outcome */
     bool over;
     hpt_failure *failure; /* why it is over, if a step diverged; steal it before hpt_run_free() */

@@ -22,6 +22,7 @@ typedef struct hpt_record {
     int number;           /* in its label, counted from 1 in each bundle */
     const char *label;    /* of what it produces (interned); set by hpt_sequence_add() */
     hpt_journal *journal; /* its exchanges, once it has run */
+    int origin;           /* its place in the sequence that hpt_run_sequence() was given */
     bool refused;         /* when it last ran */
     bool has_delay;       /* it has raced, and its branch then began `delay` microseconds late */
     int delay;

@@ -64,7 +64,8 @@ void hpt_session_stop(hpt_session *session)
 
 bool hpt_session_stopped(hpt_session *session)
 {
-    return g_atomic_int_get(&session->stopped);
+    return g_atomic_int_get(&session->stopped) ||
+           (session->partner && g_atomic_int_get(&session->partner->stopped));
 }
 
 int64_t hpt_session_now(const hpt_session *session)

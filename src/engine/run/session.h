@@ -49,11 +49,26 @@ typedef struct hpt_hooks {
     void (*time_up)(void *data, double shrink_seconds); /* once; shrinking may take so long yet */
 } hpt_hooks;
 
+struct hpt_run;
+struct hpt_record;
+
+/* Judges runs in place of their models, as `compare` does. Each function may be NULL. */
+typedef struct hpt_referee {
+    /* Calls a step, by hpt_play_attempt(), and gives its verdict. */
+    hpt_verdict (*play)(void *data, struct hpt_run *run, hpt_target *target, const hpt_step *step,
+                        struct hpt_record *record);
+    /* After cleanup. It may give the run a failure, of all its steps or of the first ones. */
+    void (*end)(void *data, struct hpt_run *run);
+    void *data;
+} hpt_referee;
+
 typedef struct hpt_session {
     hpt_options options;
     hpt_clock clock;
     hpt_backend backend;
     hpt_hooks hooks;
+    hpt_referee referee;
+    struct hpt_session *partner; /* which stops when this one does; or NULL */
     hpt_results *results;
     GPtrArray *books; /* the machines that it has run; findings point into them */
     int64_t began;

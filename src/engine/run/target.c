@@ -215,6 +215,7 @@ void hpt_scope_clean_up(hpt_scope *scope)
 hpt_target *hpt_scratch_new(const hpt_target *target)
 {
     hpt_target *scratch = g_new0(hpt_target, 1);
+    scratch->listener = target->listener;
     scratch->scope = g_new(hpt_scope, 1);
     scratch->journal = target->journal;
     hpt_scope_init(scratch->scope, target->scope->session, target->scope->machine);

@@ -61,6 +61,8 @@ struct hpt_target {
     const char *service;  /* of the last write, or else of the last request */
     GArray *side_faults;  /* see side_faults.h; NULL until there is one */
 
+    struct hpt_listener *listener; /* the transport tells it of each call; may be NULL */
+
     /* The last request, for the signature; and the writes before it too, for the reproducer. */
     hpt_tally *tally;
     int status;

@@ -112,12 +112,19 @@ void hpt_verdict_clear(hpt_verdict *verdict)
 const char *hpt_check_name(hpt_check check)
 {
     static const char *const names[] = {
-        [HPT_CHECK_MODEL] = "model",   [HPT_CHECK_SERVER_ERROR] = "server_error",
-        [HPT_CHECK_SCHEMA] = "schema", [HPT_CHECK_VALIDATION] = "validation",
-        [HPT_CHECK_AUTH] = "auth",     [HPT_CHECK_INVARIANT] = "invariant",
-        [HPT_CHECK_RACE] = "race",     [HPT_CHECK_TIMEOUT] = "timeout",
-        [HPT_CHECK_CRASH] = "crash",   [HPT_CHECK_DECLARATION] = "declaration",
-        [HPT_CHECK_RULE] = "rule",     [HPT_CHECK_ISOLATION] = "isolation",
+        [HPT_CHECK_MODEL] = "model",
+        [HPT_CHECK_SERVER_ERROR] = "server_error",
+        [HPT_CHECK_SCHEMA] = "schema",
+        [HPT_CHECK_VALIDATION] = "validation",
+        [HPT_CHECK_AUTH] = "auth",
+        [HPT_CHECK_INVARIANT] = "invariant",
+        [HPT_CHECK_RACE] = "race",
+        [HPT_CHECK_TIMEOUT] = "timeout",
+        [HPT_CHECK_CRASH] = "crash",
+        [HPT_CHECK_DECLARATION] = "declaration",
+        [HPT_CHECK_RULE] = "rule",
+        [HPT_CHECK_ISOLATION] = "isolation",
+        [HPT_CHECK_REGRESSION] = "regression",
     };
     return names[check];
 }

@@ -247,6 +247,9 @@ static bool run_once(hpt_shrinker *shrinker, const hpt_sequence *candidate, pref
     int played;
     g_autoptr(hpt_run) run = play(shrinker, candidate, &played);
     shrinker->forgone = 0;
+    /* A referee judges once the run is over, and may find fault with an earlier step. */
+    if (run->failure && run->failure->sequence->count < run->sequence->count)
+        played = run->sequence->steps[run->failure->sequence->count - 1].origin + 1;
     /* The bug itself may keep leases from being reset, and then they save nothing. */
     shrinker->lost_leases += run->creations > cost;
     shrinker->is_fresh |= shrinker->lost_leases > MOST_LOST_LEASES;

@@ -75,9 +75,10 @@ typedef struct hpt_law_step {
     bool ends_run;          /* it also ends each run, when there is most to read */
     bool surveys;           /* it reads other instances too, so it never races and has their lag */
     bool races;             /* an action that may race */
-    bool unclaimed;  /* its operations are the selected ones that have no role in a resource */
-    bool alone;      /* it is never in a race, although it is not aimed */
-    bool concurrent; /* its call is a race in itself, so `--races 0` leaves it out */
+    bool unclaimed;       /* its operations are the selected ones that have no role in a resource */
+    bool alone;           /* it is never in a race, although it is not aimed */
+    bool concurrent;      /* its call is a race in itself, so `--races 0` leaves it out */
+    bool only_to_compare; /* nothing but a reference can judge it */
     /* A write that should have no effect. It makes and deletes nothing, and `check` judges it. */
     bool in_vain;
     /* Its call sends the drawn write once and returns the response, so business rules judge it. */

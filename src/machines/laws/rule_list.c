@@ -3,6 +3,7 @@
 #include "clients/http/route.h"
 #include "machines/laws/rules.h"
 #include "machines/laws/table.h"
+#include "machines/laws/views.h"
 #include "openapi/document/path.h"
 #include "resources/description/derived.h"
 #include "resources/description/inputs.h"
@@ -21,10 +22,16 @@
 
 /* The steps that all laws share. */
 static const hpt_law_step shared_steps[] = {
-    {"create", HPT_ROLE_CREATE, 20},   {"patch", HPT_ROLE_PATCH, 14},
-    {"replace", HPT_ROLE_REPLACE, 10}, {NULL, HPT_ROLE_ACTION, 2},
-    {"delete", HPT_ROLE_DELETE, 7},    {"read", HPT_ROLE_READ, 6},
-    {"list", HPT_ROLE_LIST, 12},       {0},
+    {"create", HPT_ROLE_CREATE, 20},
+    {"patch", HPT_ROLE_PATCH, 14},
+    {"replace", HPT_ROLE_REPLACE, 10},
+    {NULL, HPT_ROLE_ACTION, 2},
+    {"delete", HPT_ROLE_DELETE, 7},
+    {"read", HPT_ROLE_READ, 6},
+    {"list", HPT_ROLE_LIST, 12},
+    {NULL, HPT_ROLE_READ, 3, "_to_compare", .aimed = true, .only_in_focus = true, .unclaimed = true,
+     .only_to_compare = true, .fits = hpt_is_view, .call = hpt_get_view, .check = hpt_accept_view},
+    {0},
 };
 
 /* The order of the rules, which shrunk steps are put in. */
@@ -324,9 +331,10 @@ static void add_unclaimed(hpt_rule_list *self, const hpt_law *law, const hpt_law
 static bool is_left_out(const hpt_rule_list *self, const hpt_law_step *plan,
                         const hpt_resource *resource)
 {
-    return self->focus &&
-           ((plan->only_in_focus && !is_in_focus(self, resource)) ||
-            (plan->concurrent && !self->inference.service->client->session->options.race_share));
+    const hpt_session *session = self->inference.service->client->session;
+    return self->focus && ((plan->only_in_focus && !is_in_focus(self, resource)) ||
+                           (plan->only_to_compare && !session->referee.play) ||
+                           (plan->concurrent && !session->options.race_share));
 }
 
 static void add_rules(hpt_rule_list *self, const hpt_law *law, const hpt_law_step *plan,

@@ -4,6 +4,7 @@
 #include "resources/cleanup/cleanup.h"
 #include "resources/requests/address.h"
 #include "resources/requests/paging.h"
+#include "util/json_edit.h"
 
 #define PREFIX "hpt-"
 
@@ -66,6 +67,12 @@ static void sweep_ledger(sweeper *self, hpt_ledger *ledger)
             hpt_secrets_among(&self->scope, service, json_object_get(entry, "params"));
         g_autofree char *elsewhere = g_strdup_printf(
             "it is at %s, which is not the target of this sweep", hpt_json_text(entry, "/url"));
+        const hpt_service *twin = self->sweep->other && service
+                                      ? hpt_client_service(self->sweep->other, service->name)
+                                      : NULL;
+        if (twin && g_strcmp0(twin->url, service->url) != 0 &&
+            hpt_text_is(entry, "/url", twin->url ? twin->url : ""))
+            continue;
         if (!service || g_strcmp0(service->url, hpt_json_text(entry, "/url")) != 0)
             tell(self, "kept", entry, elsewhere);
         else if (json_array_append(here, entry) == 0)

@@ -22,6 +22,7 @@ typedef struct hpt_sweep {
     void (*tell)(void *data, const char *status, const char *what);
     void *data;
     const hpt_named_list *lists; /* NULL, or ends with a NULL list */
+    const hpt_client *other;     /* a deployment that gets a sweep of its own; or NULL */
 } hpt_sweep;
 
 /*

@@ -1,5 +1,6 @@
 #include "resources/requests/paging.h"
 
+#include "clients/http/listener.h"
 #include "clients/http/route.h"
 #include "util/names.h"
 #include "util/words.h"
@@ -183,8 +184,9 @@ static bool may_have_more(const walk *self, const json_t *items)
 /* Borrowed from `later`. */
 static const json_t *next_page(hpt_target *target, walk *self)
 {
-    json_t *response = hpt_client_call(
-        target, &(hpt_call){self->list->call.route, self->arguments, .only_reads = true});
+    json_t *response =
+        hpt_client_call(target, &(hpt_call){self->list->call.route, self->arguments,
+                                            .only_reads = true, .is_later_page = true});
     if (response)
         json_object_set(target->recorded, "page", json_true());
     json_array_append_new(self->later, response);
@@ -301,6 +303,8 @@ json_t *hpt_walk_pages(hpt_target *target, const hpt_pager *list)
     if (guesses)
         add_page_zero(target, &self);
     record_walk(recorded, &self, in_body);
+    if (target->listener)
+        target->listener->walked(target->listener, items, result.whole);
     json_t *total = hpt_json_at(json_object_get(first, "body"), self.paging.total);
     /* A `count` may be that of one page. */
     if (json_is_integer(total) &&
