@@ -1,5 +1,6 @@
 #include "engine/findings/blocked.h"
 
+#include "engine/shrink/passes.h"
 #include "util/json_edit.h"
 
 #define MOST_UNBLOCKING_RUNS 12 /* for one finding */
@@ -41,6 +42,16 @@ static void renew(hpt_shrinker *shrinker, const json_t *earlier, const json_t *m
     g_hash_table_remove_all(shrinker->tried);
 }
 
+/* A run that shows the failure may leave the last instance that may be left, so it should be short.
+ */
+static bool shows_when_cut(hpt_shrinker *shrinker)
+{
+    unsigned gains = shrinker->gains;
+    if (hpt_results_have_leaks(shrinker->session->results))
+        hpt_shrink_to_dependencies(shrinker);
+    return shrinker->gains != gains;
+}
+
 /* Tries to get past the step that is blocked. True if the failure then showed. */
 static bool unblock(hpt_shrinker *shrinker)
 {
@@ -54,6 +65,8 @@ static bool unblock(hpt_shrinker *shrinker)
         if (hpt_shrinker_spent(shrinker) || shrinker->unblocking_runs++ >= MOST_UNBLOCKING_RUNS)
             break;
         renew(shrinker, earlier, set);
+        if (shows_when_cut(shrinker))
+            return true;
         g_autoptr(hpt_failure) before = hpt_failure_copy(shrinker->finding->failure);
         bool has_failed = hpt_shrinker_repeat(shrinker),
              is_past = (shrinker->blocked == HPT_NONE || shrinker->blocked > step) &&

@@ -17,7 +17,7 @@
 /* A race that has shown is run on only for its rate. */
 #define RACE_SAMPLE 14
 /* A fresh value may be taken too. */
-#define FRESH_TRIES 3
+#define FRESH_TRIES 5
 /* Further runs, when a run ends without showing anything. */
 #define RETRIES 2
 

@@ -6,8 +6,9 @@
 #include "util/namespace.h"
 
 /* An optional argument is missing from most draws. */
-#define MOST_DRAWS 60
-/* Draws favour small values, so exploring has likely used those that are shorter as JSON. */
+#define MOST_DRAWS 100
+#define ENOUGH_VALUES 30
+/* Exploring has likely used the values that are shorter than this as JSON. */
 #define RARE_LENGTH 5
 
 struct hpt_fresh_values {
@@ -72,30 +73,50 @@ static char *key_of(const json_t *name, const json_t *value)
     return g_strconcat(json_string_value(name), "=", text, NULL);
 }
 
-/* The rule draws it (new), so it is as valid and as safe to send as any other; or NULL. */
-static json_t *draw_unused(hpt_run *run, int at, const char *pointer, const json_t *name)
+/* The rule draws them (a new array), so they are as valid and as safe to send as any other. */
+static json_t *draw_values(hpt_run *run, int at, const char *pointer)
 {
     hpt_step step = hpt_sequence_step(run->sequence, at);
-    const json_t *old = hpt_json_at(step.args, pointer);
-    json_t *longest = NULL;
-    size_t length = 0;
+    const char *kind = json_is_number(hpt_json_at(step.args, pointer)) ? "number" : "string";
+    json_t *values = json_array();
     step.args = NULL;
-    for (int i = 0; i < MOST_DRAWS && length < RARE_LENGTH; i++) {
+    for (int i = 0; i < MOST_DRAWS && json_array_size(values) < ENOUGH_VALUES; i++) {
         g_autoptr(hpt_choices) choices = hpt_choices_random(run->fresh->random);
         json_auto_t *args = step.rule->draw(choices, json_array_get(run->worlds, 0), &step);
-        const json_t *value = hpt_choices_made(choices) ? hpt_json_at(args, pointer) : NULL;
-        if (!value || !hpt_json_is_a(value, json_is_number(old) ? "number" : "string"))
-            continue;
-        g_autofree char *key = key_of(name, value), *text = hpt_json_dump(value);
-        if (strlen(text) <= length || g_hash_table_contains(run->fresh->used, key))
-            continue;
-        json_decref(longest);
-        longest = hpt_json_ref(value);
-        length = strlen(text);
+        json_t *value = hpt_choices_made(choices) ? hpt_json_at(args, pointer) : NULL;
+        if (value && hpt_json_is_a(value, kind))
+            json_array_append(values, value);
     }
-    if (longest)
-        g_hash_table_add(run->fresh->used, key_of(name, longest));
-    return longest;
+    return values;
+}
+
+/* Draws favour small values and bounds, so those are the likeliest to be taken as well. */
+static size_t commonness(const json_t *value, const json_t *values)
+{
+    g_autofree char *text = hpt_json_dump(value);
+    size_t count = RARE_LENGTH - MIN(strlen(text), RARE_LENGTH);
+    for (size_t i = 0; i < json_array_size(values); i++)
+        count += hpt_json_equal(value, json_array_get(values, i));
+    return count;
+}
+
+/* A new reference, or NULL. */
+static json_t *draw_unused(hpt_run *run, int at, const char *pointer, const json_t *name)
+{
+    json_auto_t *values = draw_values(run, at, pointer);
+    json_t *rarest = NULL, *value;
+    size_t i, least = SIZE_MAX;
+    json_array_foreach (values, i, value) {
+        g_autofree char *key = key_of(name, value);
+        size_t count = commonness(value, values);
+        if (count < least && !g_hash_table_contains(run->fresh->used, key)) {
+            rarest = value;
+            least = count;
+        }
+    }
+    if (rarest)
+        g_hash_table_add(run->fresh->used, key_of(name, rarest));
+    return json_incref(rarest);
 }
 
 void hpt_fresh_values_apply(hpt_run *run, int at)

@@ -204,6 +204,12 @@ bool hpt_results_have_findings(hpt_results *results)
     return results->findings->len > 0;
 }
 
+bool hpt_results_have_leaks(hpt_results *results)
+{
+    HPT_LOCKED(results);
+    return json_array_size(results->leaks) > 0;
+}
+
 /* A race is a matter of chance, so one that showed again at all counts as steady. */
 static bool is_steady(const hpt_finding *finding)
 {

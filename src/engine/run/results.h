@@ -106,6 +106,7 @@ void hpt_results_count(hpt_results *results, hpt_tally *tally, bool succeeded,
 void hpt_results_skip(hpt_results *results, hpt_tally *tally, const char *reason);
 uint64_t hpt_results_requests(hpt_results *results);
 bool hpt_results_have_findings(hpt_results *results);
+bool hpt_results_have_leaks(hpt_results *results);
 
 /* A new array of the findings' failures so far, which last as long as the results. */
 GPtrArray *hpt_results_failures(hpt_results *results);

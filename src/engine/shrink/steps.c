@@ -56,7 +56,8 @@ void hpt_shrink_to_dependencies(hpt_shrinker *shrinker)
 {
     const hpt_sequence *best = HPT_BEST(shrinker);
     g_autofree bool *keep = needed_steps(shrinker);
-    if (try_keeping(shrinker, best, keep))
+    /* Where instances get left behind, few more may be made. The second circle is the likelier. */
+    if (!hpt_results_have_leaks(shrinker->session->results) && try_keeping(shrinker, best, keep))
         return;
     mark_writes(best, keep, false);
     if (try_keeping(shrinker, best, keep))
