@@ -193,18 +193,19 @@ typedef struct look {
     hpt_stage stage;
     const hpt_sequence *steps;
     bool is_early;  /* some of the best's writes are left out */
-    bool is_edited; /* its reads are, or the machine is another */
+    bool is_edited; /* its reads are */
 } look;
 
-/* `comes_first` says that a run which explores would have stopped at `other`. */
-static bool is_cause(const look *self, const hpt_failure *other, bool comes_first)
+/* `is_first` says that `other` is the first read-back to fail in the best's own machine. */
+static bool is_cause(const look *self, const hpt_failure *other, bool is_first)
 {
     hpt_shrinker *shrinker = self->shrinker;
     const hpt_failure *best = best_of(shrinker);
+    bool comes_first = is_first && !self->is_edited; /* so exploring would have stopped there */
     bool is_old = is_known(shrinker, other),
          is_same_field = hpt_failures_agree_on(best, other, "field");
     if (!hpt_failures_agree_on(best, other, "check") ||
-        (!is_old && (!comes_first || hpt_shrinker_is_costly(shrinker))))
+        (!is_old && (!is_first || hpt_shrinker_is_costly(shrinker))))
         return false;
     if (self->stage == HPT_AS_FIRST_SEEN) {
         g_autofree char *finding = finding_of(shrinker, other);
@@ -238,7 +239,7 @@ static hpt_failure *cause_among_read_backs(const look *self)
                 ? g_str_equal(hpt_failure_signature(each), hpt_failure_signature(best_of(shrinker)))
                 : hpt_failure_is_same_damage(each, best_of(shrinker)))
             continue;
-        if (is_cause(self, each, i == 0 && !self->is_edited))
+        if (is_cause(self, each, i == 0 && self->steps->book == HPT_BEST(shrinker)->book))
             return without_hurry(shrinker, g_ptr_array_steal_index(failures, i));
     }
     return NULL;
@@ -304,8 +305,7 @@ static hpt_failure *find_cause(hpt_shrinker *shrinker, hpt_stage stage)
             cause || is_costly || stage != HPT_FULLY_SHRUNK ? cause : cause_without_reads(shrinker);
     }
     for (guint i = 0; !cause && i < elsewhere->len; i++)
-        cause = cause_among_read_backs(
-            &(look){shrinker, stage, elsewhere->pdata[i], .is_edited = true});
+        cause = cause_among_read_backs(&(look){shrinker, stage, elsewhere->pdata[i]});
     return cause;
 }
 

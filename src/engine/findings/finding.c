@@ -137,6 +137,17 @@ static bool claim_narrowed_race(hpt_results *results, const hpt_failure *first,
     return hpt_results_claim(results, signature);
 }
 
+/* Each other machine that meets a lost value would wait out its deadline once more. */
+static void hurry_other_machines(hpt_session *session, const hpt_finding *finding)
+{
+    const char *view = finding->failure->expired_view;
+    for (guint i = 0; view && finding->reproduced && i < session->books->len; i++) {
+        hpt_rulebook *book = session->books->pdata[i];
+        if (!book->budgeted && !book->machine->stateless)
+            g_atomic_pointer_compare_and_exchange(&book->lost_view, NULL, view);
+    }
+}
+
 static void note_how_it_showed(hpt_shrinker *shrinker)
 {
     hpt_finding *finding = shrinker->finding;
@@ -201,6 +212,7 @@ static void investigate_one(hpt_session *session, const hpt_failure *failure, ui
         return;
     }
     withdraw_wider_races(session, finding);
+    hurry_other_machines(session, finding);
     hpt_finding_conclude(session, g_steal_pointer(&finding));
 }
 
