@@ -1,5 +1,6 @@
 #include "engine/findings/causes.h"
 
+#include "engine/findings/background.h"
 #include "engine/findings/read_backs.h"
 #include "engine/run/baseline.h"
 #include "engine/run/read_back.h"
@@ -9,8 +10,6 @@
 
 /* How many writes may lie between the damage to a field and the read that shows it. */
 #define LATEST_WRITES 3
-/* With more writes than this, a failure is not small enough to be compared with another. */
-#define MOST_WRITES 8
 #define MOST_SERIAL_TRIES 8
 
 static hpt_failure *best_of(const hpt_shrinker *shrinker)
@@ -70,12 +69,6 @@ static bool switch_to_cause(hpt_shrinker *shrinker, hpt_failure *cause)
     return true;
 }
 
-static bool may_run(hpt_shrinker *shrinker)
-{
-    return !hpt_shrinking_has_ended(shrinker->session) && !hpt_shrinker_obstacle(shrinker) &&
-           hpt_shrinker_can_repeat(shrinker);
-}
-
 /* The failure (new) of these steps and their read-backs, with one view hurried or none; or NULL. */
 static hpt_failure *failure_of(hpt_shrinker *shrinker, const hpt_sequence *steps,
                                const char *hurried_view)
@@ -99,94 +92,6 @@ static hpt_failure *without_hurry(hpt_shrinker *shrinker, hpt_failure *failure)
     return failure_of(shrinker, hurried->sequence, NULL);
 }
 
-/* Whether a cause shows after other steps too. With `write`, only if that had other arguments. */
-static bool persists(hpt_shrinker *shrinker, const hpt_failure *cause, const hpt_sequence *steps,
-                     int write)
-{
-    if (!may_run(shrinker))
-        return true;
-    g_autoptr(GPtrArray) failures = hpt_failing_read_backs(shrinker, steps);
-    for (guint i = 0; i < failures->len; i++) {
-        const hpt_failure *each = failures->pdata[i];
-        if (hpt_failure_is_same_damage(each, cause))
-            return write == HPT_NONE || write >= each->sequence->count ||
-                   !json_equal(each->sequence->steps[write].args,
-                               cause->sequence->steps[write].args);
-    }
-    return false;
-}
-
-static bool persists_without(hpt_shrinker *shrinker, const hpt_failure *cause,
-                             const hpt_sequence *steps, int write)
-{
-    g_autofree bool *keep = g_new(bool, steps->count);
-    for (int at = 0; at < steps->count; at++)
-        keep[at] = at != write;
-    g_autoptr(hpt_sequence) fewer = hpt_sequence_keeping(steps, keep);
-    /* A step that others use goes with them, and they have their own turn. */
-    return fewer->count + 1 == steps->count && fewer->count &&
-           persists(shrinker, cause, fewer, HPT_NONE);
-}
-
-static bool persists_when_simplest(hpt_shrinker *shrinker, const hpt_failure *cause,
-                                   const hpt_sequence *steps, int write)
-{
-    if (!json_object_size(steps->steps[write].args) || hpt_shrinker_is_costly(shrinker))
-        return false;
-    g_autoptr(hpt_sequence) simplest = hpt_sequence_copy(steps, steps->count);
-    g_clear_pointer(&simplest->steps[write].args, hpt_json_free);
-    g_clear_pointer(&simplest->steps[write].chosen, hpt_choice_sequence_unref);
-    return persists(shrinker, cause, simplest, write);
-}
-
-static json_t *writes_of(const hpt_sequence *sequence, int count)
-{
-    json_t *names = json_array();
-    for (int at = 0; at < count; at++)
-        if (!sequence->steps[at].entry->reads)
-            json_array_append_new(names, json_string(sequence->steps[at].entry->rule->name));
-    return names;
-}
-
-/* Whether the cause's finding has shrunk to these very writes. */
-static bool is_known_to_need(const hpt_shrinker *shrinker, const hpt_failure *cause,
-                             const json_t *writes)
-{
-    g_autofree char *finding = finding_of(shrinker, cause);
-    g_autoptr(GPtrArray) known = hpt_results_failures(shrinker->session->results);
-    for (guint i = 0; i < known->len; i++) {
-        const hpt_failure *each = known->pdata[i];
-        if (each->sequence && g_strcmp0(hpt_failure_signature(each), finding) == 0) {
-            json_auto_t *its = writes_of(each->sequence, each->sequence->count);
-            return json_equal(its, writes);
-        }
-    }
-    return false;
-}
-
-/*
- * A read-back that fails easily would pass for the cause of everything. It is none if it fails
- * without the last write that the best needs or, `strictly`, without any of them.
- */
-static bool is_background(hpt_shrinker *shrinker, const hpt_failure *cause,
-                          const hpt_sequence *steps, bool strictly)
-{
-    json_auto_t *writes = writes_of(steps, steps->count);
-    int last = hpt_sequence_write_before(steps, steps->count);
-    if (last == HPT_NONE || (strictly && json_array_size(writes) > MOST_WRITES))
-        return true;
-    bool needs_all = is_known_to_need(shrinker, cause, writes);
-    for (int write = last; !needs_all && write != HPT_NONE;
-         write = strictly ? hpt_sequence_write_before(steps, write) : HPT_NONE)
-        if (persists_without(shrinker, cause, steps, write))
-            return true;
-    /* What fails after a lone create with nothing special in it fails always. */
-    if (json_array_size(writes) == 1 && !json_object_size(steps->steps[last].args))
-        return true;
-    return (strictly || steps->steps[last].label) &&
-           persists_when_simplest(shrinker, cause, steps, last);
-}
-
 /* One run of read-backs, after `steps` in place of the rest of the best. */
 typedef struct look {
     hpt_shrinker *shrinker;
@@ -196,19 +101,28 @@ typedef struct look {
     bool is_edited; /* its reads are */
 } look;
 
+static bool ends_at_same_instance(const hpt_sequence *sequence, const hpt_sequence *other)
+{
+    hpt_step ours = hpt_sequence_step(sequence, sequence->count - 1),
+             theirs = hpt_sequence_step(other, other->count - 1);
+    return ours.uses[0] && ours.uses[0] == theirs.uses[0];
+}
+
 /* `is_first` says that `other` is the first read-back to fail in the best's own machine. */
 static bool is_cause(const look *self, const hpt_failure *other, bool is_first)
 {
     hpt_shrinker *shrinker = self->shrinker;
     const hpt_failure *best = best_of(shrinker);
+    g_autofree char *finding = finding_of(shrinker, other);
     bool comes_first = is_first && !self->is_edited; /* so exploring would have stopped there */
     bool is_old = is_known(shrinker, other),
          is_same_field = hpt_failures_agree_on(best, other, "field");
     if (!hpt_failures_agree_on(best, other, "check") ||
         (!is_old && (!is_first || hpt_shrinker_is_costly(shrinker))))
         return false;
+    if (self->stage == HPT_AS_FIRST_SEEN && hpt_shrinker_is_costly(shrinker))
+        return is_old && ends_at_same_instance(best->sequence, other->sequence);
     if (self->stage == HPT_AS_FIRST_SEEN) {
-        g_autofree char *finding = finding_of(shrinker, other);
         return is_old &&
                (is_same_field ? hpt_failures_agree_on(best, other, "expected")
                               : !g_strcmp0(shrinker->former_cause,
@@ -222,14 +136,14 @@ static bool is_cause(const look *self, const hpt_failure *other, bool is_first)
         return false;
     if (comes_first && hpt_failure_is(best, HPT_CHECK_MODEL) && !is_muted(shrinker, other))
         return true;
-    return !is_background(shrinker, other, self->steps, !comes_first);
+    return !hpt_is_background(shrinker, other, finding, self->steps, !comes_first);
 }
 
 /* A new failure, or NULL. */
 static hpt_failure *cause_among_read_backs(const look *self)
 {
     hpt_shrinker *shrinker = self->shrinker;
-    if (!may_run(shrinker))
+    if (!hpt_may_read_back(shrinker))
         return NULL;
     g_autoptr(GPtrArray) failures = hpt_failing_read_backs(shrinker, self->steps);
     for (guint i = 0; i < failures->len; i++) {
@@ -295,7 +209,8 @@ static hpt_failure *find_cause(hpt_shrinker *shrinker, hpt_stage stage)
 {
     int count = HPT_BEST(shrinker)->count - 1;
     bool is_costly = hpt_shrinker_is_costly(shrinker);
-    g_autoptr(GPtrArray) elsewhere = hpt_steps_for_other_machines(shrinker, count);
+    g_autoptr(GPtrArray) elsewhere =
+        hpt_steps_for_other_machines(shrinker, count, is_costly && stage == HPT_AS_FIRST_SEEN);
     hpt_failure *cause = NULL;
     /* Where runs cost creations, another machine's is the likelier to show something known. */
     if (has_read_backs(HPT_BEST(shrinker)->book) && !(is_costly && elsewhere->len)) {
@@ -329,9 +244,11 @@ static bool is_worth_looking(hpt_shrinker *shrinker, hpt_stage stage)
     if (hpt_shrinker_is_costly(shrinker) && !shrinker->session->results->baseline &&
         !hpt_has_related_finding(shrinker, NULL))
         return false;
+    /* A planned run reads little back, so its writes stumble on damage that no slice leads to. */
+    if (stage == HPT_AS_FIRST_SEEN && hpt_shrinker_is_costly(shrinker))
+        return !best->sequence->steps[best->sequence->count - 1].entry->reads;
     if (stage == HPT_AS_FIRST_SEEN)
-        return !hpt_shrinker_is_costly(shrinker) &&
-               (shrinker->former_cause || has_finding_of_field(shrinker));
+        return shrinker->former_cause || has_finding_of_field(shrinker);
     return stage == HPT_WITH_FEW_STEPS || shrinker->may_be_symptom ||
            (!hpt_shrinker_is_costly(shrinker) &&
             (shrinker->session->results->baseline || hpt_has_related_finding(shrinker, NULL)));

@@ -265,7 +265,10 @@ static char *reopen_symptom(hpt_session *session, const hpt_failure *failure)
     const char *signature = hpt_failure_signature(failure);
     unsigned sight = hpt_results_resight(session->results, signature);
     bool is_due = sight && (hpt_failure_is(failure, HPT_CHECK_RACE) || !(sight & (sight - 1)));
-    if (!is_due || failure->sequence->book->budgeted || hpt_session_stopped(session) ||
+    bool is_dear =
+        failure->sequence->book->budgeted &&
+        (hpt_failure_is(failure, HPT_CHECK_RACE) || hpt_sequence_cost(failure->sequence, true));
+    if (!is_due || is_dear || hpt_session_stopped(session) ||
         hpt_session_time_is_up(session, HPT_PHASE_EXPLORING))
         return NULL;
     char *cause = hpt_results_cause_of(session->results, signature);

@@ -20,6 +20,12 @@ static hpt_entry *telling_write(const hpt_shrinker *shrinker, const hpt_rulebook
     return NULL;
 }
 
+bool hpt_may_read_back(hpt_shrinker *shrinker)
+{
+    return !hpt_shrinking_has_ended(shrinker->session) && !hpt_shrinker_obstacle(shrinker) &&
+           hpt_shrinker_can_repeat(shrinker);
+}
+
 GPtrArray *hpt_failing_read_backs(hpt_shrinker *shrinker, const hpt_sequence *steps)
 {
     GPtrArray *failures = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_failure_free);
@@ -89,17 +95,29 @@ static bool adds_a_read_back(hpt_shrinker *shrinker, const GPtrArray *chosen,
     return false;
 }
 
-GPtrArray *hpt_steps_for_other_machines(hpt_shrinker *shrinker, int count)
+static hpt_sequence *steps_for(const hpt_sequence *best, int count, hpt_rulebook *book,
+                               bool in_part)
+{
+    if (book->budgeted != best->book->budgeted || book->machine->stateless)
+        return NULL;
+    /* The instance that the best fails on must keep its label. */
+    const hpt_entry *last = best->steps[best->count - 1].entry;
+    int bundle = last->use_count ? last->uses[0] : (int)best->book->bundles->len;
+    g_autofree bool *keep = g_new(bool, best->count);
+    for (int at = 0; at < best->count; at++)
+        keep[at] = at < count && (!in_part || best->steps[at].entry->produces == bundle ||
+                                  hpt_rulebook_find(book, best->steps[at].entry->rule->name));
+    g_autoptr(hpt_sequence) kept = hpt_sequence_keeping(best, keep);
+    return hpt_sequence_for_book(kept, book);
+}
+
+GPtrArray *hpt_steps_for_other_machines(hpt_shrinker *shrinker, int count, bool in_part)
 {
     const hpt_sequence *best = HPT_BEST(shrinker);
     const GPtrArray *books = shrinker->session->books;
     GPtrArray *chosen = g_ptr_array_new_with_free_func((GDestroyNotify)hpt_sequence_free);
     for (guint i = 0; i < books->len && chosen->len < MOST_MACHINES; i++) {
-        hpt_rulebook *book = books->pdata[i];
-        g_autoptr(hpt_sequence) steps =
-            book->budgeted == best->book->budgeted && !book->machine->stateless
-                ? hpt_sequence_for_book(best, count, book)
-                : NULL;
+        g_autoptr(hpt_sequence) steps = steps_for(best, count, books->pdata[i], in_part);
         if (steps && adds_a_read_back(shrinker, chosen, steps))
             g_ptr_array_add(chosen, g_steal_pointer(&steps));
     }

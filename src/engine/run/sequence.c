@@ -265,10 +265,10 @@ int hpt_sequence_write_before(const hpt_sequence *sequence, int end)
     return HPT_NONE;
 }
 
-hpt_sequence *hpt_sequence_for_book(const hpt_sequence *sequence, int count, hpt_rulebook *book)
+hpt_sequence *hpt_sequence_for_book(const hpt_sequence *sequence, hpt_rulebook *book)
 {
     g_autoptr(hpt_sequence) copy = hpt_sequence_new(book);
-    for (int at = 0; at < count; at++) {
+    for (int at = 0; at < sequence->count; at++) {
         hpt_record record = sequence->steps[at];
         const hpt_entry *own = record.entry;
         record.entry = hpt_rulebook_find(book, own->rule->name);

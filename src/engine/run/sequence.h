@@ -97,7 +97,7 @@ bool hpt_sequence_race_within(const hpt_sequence *sequence, int at, const hpt_se
 /* The last step before `end` that is no read, or HPT_NONE. */
 int hpt_sequence_write_before(const hpt_sequence *sequence, int end);
 
-/* Its first `count` steps (new) as another machine's, or NULL if that lacks one of their rules. */
-hpt_sequence *hpt_sequence_for_book(const hpt_sequence *sequence, int count, hpt_rulebook *book);
+/* Its steps (new) as another machine's, or NULL if that lacks one of their rules. */
+hpt_sequence *hpt_sequence_for_book(const hpt_sequence *sequence, hpt_rulebook *book);
 
 #endif
