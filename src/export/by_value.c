@@ -311,6 +311,32 @@ static const hpt_term *by_membership(const difference *self, const hpt_term *lis
     return NULL;
 }
 
+/* A model may spell an item otherwise than responses do, so its members are taken from those. */
+static const hpt_term *by_recorded_item(const difference *self, const hpt_term *list)
+{
+    hpt_script *script = self->script;
+    const json_t *item = json_array_get(list->value, 0),
+                 *expected = json_array_get(self->expected, 0),
+                 *observed = json_array_get(self->observed, 0);
+    if (script->evidence == HPT_EVIDENCE_GUESSED || json_array_size(list->value) != 1 ||
+        json_array_size(self->expected) != 1 || json_array_size(self->observed) != 1 ||
+        count_like(list->value, json_array_get(self->shown, 0)))
+        return NULL;
+    json_t *pattern = hpt_script_keep(script, json_object()), *member;
+    const char *key;
+    json_object_foreach ((json_t *)expected, key, member)
+        if (!hpt_json_equal(member, json_object_get(observed, key)) &&
+            !hpt_is_volatile(script, json_object_get(item, key), key))
+            json_object_set(pattern, key, json_object_get(item, key));
+    return json_object_size(pattern)
+               ? hpt_term_same(script,
+                               hpt_term_count(script, hpt_term_matching(
+                                                          script, list,
+                                                          hpt_term_constant(script, pattern, ""))),
+                               hpt_term_number(script, script->evidence != HPT_EVIDENCE_FAULTY))
+               : NULL;
+}
+
 static bool is_same_set(const json_t *a, const json_t *b)
 {
     json_auto_t *left = hpt_json_sorted(a), *right = hpt_json_sorted(b);
@@ -364,6 +390,8 @@ static const hpt_term *by_items(const difference *self, const hpt_place *place)
     if (column && star && is_twice)
         return hpt_term_same(script, hpt_term_count(script, hpt_term_distinct(script, column)),
                              hpt_term_count(script, column));
+    if (!term)
+        term = hpt_point_is_borne_out(self->point, by_recorded_item(self, list));
     if (!term)
         term = hpt_point_is_borne_out(self->point, by_membership(self, column ? column : list));
     if (!term && is_same_set(self->expected, self->observed) && !self->point->follows_race)
