@@ -61,7 +61,7 @@ static void narrow(difference *self)
 }
 
 /* How many of the keys a place has on its way, and whether it is in the response that is blamed. */
-static int fit_of(const difference *self, const hpt_place *place, const char *last)
+static int fit_of(const difference *self, const hpt_occurrence *place, const char *last)
 {
     g_auto(GStrv) own = hpt_pointer_keys(
         hpt_script_printf(self->script, "%s%s",
@@ -69,19 +69,19 @@ static int fit_of(const difference *self, const hpt_place *place, const char *la
                               ? hpt_json_text(place->request->response, "/items_at")
                               : "",
                           place->pointer));
-    const hpt_sent *blamed = hpt_point_blamed(self->point);
+    const hpt_recorded *blamed = hpt_point_blamed(self->point);
     int fit = (last && g_str_equal(place->key, last)) * SAME_KEY;
     for (guint i = 0; i < self->keys->len; i++)
         fit += 2 * g_strv_contains((const char *const *)own, self->keys->pdata[i]);
     return 4 * SAME_KEY * fit + 2 * SAME_KEY * (place->request == blamed) - place->depth;
 }
 
-typedef bool place_test(const difference *self, const hpt_place *place);
+typedef bool place_test(const difference *self, const hpt_occurrence *place);
 
 /* The places (a new array) that fit best, of the last response that has any such. */
 static GArray *best_places(const difference *self, place_test *accepts, const char *last)
 {
-    GArray *best = g_array_new(FALSE, FALSE, sizeof(hpt_place));
+    GArray *best = g_array_new(FALSE, FALSE, sizeof(hpt_occurrence));
     int best_fit = G_MININT;
     HPT_EACH_LAST_SENT(self->script, request)
     {
@@ -94,7 +94,7 @@ static GArray *best_places(const difference *self, place_test *accepts, const ch
                 continue;
             int fit = fit_of(self, each, last) - request->is_aside * SAME_KEY;
             if (fit > best_fit ||
-                (fit == best_fit && g_array_index(best, hpt_place, 0).request != request))
+                (fit == best_fit && g_array_index(best, hpt_occurrence, 0).request != request))
                 g_array_set_size(best, 0);
             if (fit >= best_fit && best->len < MOST_TIES)
                 g_array_append_vals(best, each, 1);
@@ -104,7 +104,7 @@ static GArray *best_places(const difference *self, place_test *accepts, const ch
     return best;
 }
 
-static bool is_item_of_others(const difference *self, const hpt_place *place)
+static bool is_item_of_others(const difference *self, const hpt_occurrence *place)
 {
     if (!g_str_has_prefix(place->pointer, "/items/") || hpt_has_namespace(place->request->path))
         return false;
@@ -115,7 +115,7 @@ static bool is_item_of_others(const difference *self, const hpt_place *place)
 }
 
 /* Any 0, 1, true or null may be there by chance, so it must be under the right name. */
-static bool has_value(const difference *self, const hpt_place *place)
+static bool has_value(const difference *self, const hpt_occurrence *place)
 {
     bool is_common =
         !json_string_length(self->shown) && !json_array_size(self->shown) &&
@@ -130,7 +130,7 @@ static bool has_value(const difference *self, const hpt_place *place)
 }
 
 /* An object from which the member is absent, and which has the others that were looked at. */
-static bool lacks_member(const difference *self, const hpt_place *place)
+static bool lacks_member(const difference *self, const hpt_occurrence *place)
 {
     bool is_guess = self->script->evidence == HPT_EVIDENCE_GUESSED;
     return json_is_object(place->value) && !is_item_of_others(self, place) &&
@@ -141,12 +141,12 @@ static bool lacks_member(const difference *self, const hpt_place *place)
             json_object_size(hpt_identity_of(self->script, place->value)));
 }
 
-static bool is_list(G_GNUC_UNUSED const difference *self, const hpt_place *place)
+static bool is_list(G_GNUC_UNUSED const difference *self, const hpt_occurrence *place)
 {
     return json_is_array(place->value);
 }
 
-static bool has_length(const difference *self, const hpt_place *place)
+static bool has_length(const difference *self, const hpt_occurrence *place)
 {
     return json_is_array(place->value) && g_str_equal(place->key, self->key) &&
            (!json_is_integer(self->shown) ||
@@ -170,14 +170,14 @@ static bool has_one_spelling(const difference *self)
 
 /* The same field as an earlier response about that instance had it, if it had the expected value.
  */
-static const hpt_term *as_before(const difference *self, const hpt_place *now)
+static const hpt_term *as_before(const difference *self, const hpt_occurrence *now)
 {
     hpt_script *script = self->script;
     const char *above = hpt_script_own(script, g_path_get_dirname(now->pointer));
     const json_t *own = hpt_identity_of(script, hpt_json_at(now->request->response, above));
     for (int at = now->request->place - 1;
          at >= 0 && self->expected && script->evidence == HPT_EVIDENCE_FAULTY; at--) {
-        hpt_sent *earlier = hpt_script_at(script, at);
+        hpt_recorded *earlier = hpt_script_at(script, at);
         g_autoptr(GArray) places = hpt_places_in(script, earlier);
         HPT_EACH_PLACE(places, each)
         {
@@ -193,7 +193,8 @@ static const hpt_term *as_before(const difference *self, const hpt_place *now)
     return NULL;
 }
 
-static const hpt_term *is_right_at(const difference *self, const hpt_place *place, bool is_sure)
+static const hpt_term *is_right_at(const difference *self, const hpt_occurrence *place,
+                                   bool is_sure)
 {
     hpt_script *script = self->script;
     const hpt_term *actual = hpt_term_reach(script, place->request, place->pointer),
@@ -244,7 +245,7 @@ static const hpt_term *by_member(const difference *self)
     const hpt_term *any = NULL;
     HPT_EACH_PLACE(found, each)
     {
-        hpt_place place = *each;
+        hpt_occurrence place = *each;
         if (is_absent) {
             GString *pointer = g_string_new(each->pointer);
             hpt_json_pointer_append(pointer, place.key = self->key);
@@ -267,7 +268,7 @@ static size_t count_like(const json_t *list, const json_t *pattern)
 }
 
 /* In a list of everybody's, the items that have the name of what the step is about. */
-static const hpt_term *own_items(const difference *self, const hpt_place *place)
+static const hpt_term *own_items(const difference *self, const hpt_occurrence *place)
 {
     hpt_script *script = self->script;
     const hpt_term *list = hpt_term_reach(script, place->request, place->pointer);
@@ -360,7 +361,7 @@ static const hpt_term *column_with(hpt_script *script, const hpt_term *list, con
 
 /* The same column of another response of the step, if that is where the expected values are from.
  */
-static const hpt_term *as_elsewhere(const difference *self, const hpt_place *place,
+static const hpt_term *as_elsewhere(const difference *self, const hpt_occurrence *place,
                                     const hpt_term *column)
 {
     HPT_EACH_LAST_SENT(self->script, other)
@@ -376,7 +377,7 @@ static const hpt_term *as_elsewhere(const difference *self, const hpt_place *pla
     return NULL;
 }
 
-static const hpt_term *by_items(const difference *self, const hpt_place *place)
+static const hpt_term *by_items(const difference *self, const hpt_occurrence *place)
 {
     hpt_script *script = self->script;
     const hpt_term *list = own_items(self, place), *column = column_with(script, list, self->shown),
@@ -418,7 +419,7 @@ static const hpt_term *by_length(const difference *self)
     if (!places->len || !json_is_integer(self->observed) ||
         !(is_limit || json_is_integer(self->expected)))
         return NULL;
-    const hpt_place *place = &g_array_index(places, hpt_place, 0);
+    const hpt_occurrence *place = &g_array_index(places, hpt_occurrence, 0);
     const hpt_term *count =
         hpt_term_count(script, hpt_term_reach(script, place->request, place->pointer));
     return hpt_point_is_borne_out(
@@ -458,7 +459,7 @@ const hpt_term *hpt_point_by_value(hpt_point *point)
     /* A regression's path leads to the member, also where one side lacks it. */
     if (!term && !self.own_keys && !self.shown &&
         hpt_text_matches("^/(body|headers)/[^*]+$", point->path))
-        term =
-            is_right_at(&self, &(hpt_place){hpt_point_blamed(point), point->path, self.key}, true);
+        term = is_right_at(&self, &(hpt_occurrence){hpt_point_blamed(point), point->path, self.key},
+                           true);
     return term;
 }

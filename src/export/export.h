@@ -2,19 +2,13 @@
 #ifndef HPT_EXPORT_EXPORT_H
 #define HPT_EXPORT_EXPORT_H
 
+#include "export/evidence.h"
 #include "util/json.h"
 
 typedef enum hpt_language {
     HPT_LANGUAGE_SH,
     HPT_LANGUAGE_PYTEST,
 } hpt_language;
-
-/* What the responses in a trace's exchanges are worth. */
-typedef enum hpt_evidence {
-    HPT_EVIDENCE_FAULTY,  /* they show the fault */
-    HPT_EVIDENCE_CORRECT, /* they are those of a service without it */
-    HPT_EVIDENCE_GUESSED, /* they were made up from a description */
-} hpt_evidence;
 
 /* Whether any step of a trace has exchanges. */
 bool hpt_has_exchanges(const json_t *trace);

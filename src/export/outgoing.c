@@ -17,8 +17,8 @@
 
 typedef struct linker {
     hpt_script *script;
-    const hpt_sent *request; /* that is sent, or that made what this one deletes */
-    hpt_made *own;           /* that instance, or NULL */
+    const hpt_recorded *request; /* that is sent, or that made what this one deletes */
+    hpt_made *own;               /* that instance, or NULL */
 } linker;
 
 static int horizon(const linker *self)
@@ -172,6 +172,9 @@ static const hpt_variable *variable_in_path(const linker *self, const char *abov
     hpt_made *made = instance_at(self, above, word, value);
     if (made)
         return hpt_made_variable(self->script, made);
+    /* A task's small number may be in a request of ours by chance. */
+    if (self->request->is_polled && hpt_name_has(word, HPT_WORDS_TASK))
+        return hpt_variable_for(self->script, self->request, value, parameter ? parameter : "id");
     bool may_be_servers = parameter ? *parameter
                                     : json_string_length(value) >= SHORTEST_DISTINCT &&
                                           !hpt_text_matches("^[a-z_-]+\\z", segment);
@@ -347,7 +350,7 @@ static hpt_outgoing outgoing(const linker *self, const json_t *request)
     return out;
 }
 
-hpt_outgoing hpt_outgoing_of(hpt_script *script, const hpt_sent *request)
+hpt_outgoing hpt_outgoing_of(hpt_script *script, const hpt_recorded *request)
 {
     return outgoing(&(linker){script, request}, request->exchange);
 }

@@ -20,7 +20,7 @@
     "|"                                                                                            \
     "hpt[-_]?(?!([k-z])\\1{6})[a-z]"
 
-static void add_places(hpt_script *script, GArray *places, hpt_place place)
+static void add_places(hpt_script *script, GArray *places, hpt_occurrence place)
 {
     const char *key;
     json_t *member;
@@ -28,32 +28,34 @@ static void add_places(hpt_script *script, GArray *places, hpt_place place)
     json_object_foreach ((json_t *)place.value, key, member) {
         GString *pointer = g_string_new(place.pointer);
         hpt_json_pointer_append(pointer, key);
-        hpt_place below = {place.request, hpt_script_own(script, g_string_free(pointer, FALSE)),
-                           key, member, place.depth + 1};
+        hpt_occurrence below = {place.request,
+                                hpt_script_own(script, g_string_free(pointer, FALSE)), key, member,
+                                place.depth + 1};
         g_array_append_val(places, below);
     }
     json_array_foreach (place.value, i, member) {
-        hpt_place below = {place.request, hpt_script_printf(script, "%s/%zu", place.pointer, i),
-                           place.key, member, place.depth + 1};
+        hpt_occurrence below = {place.request,
+                                hpt_script_printf(script, "%s/%zu", place.pointer, i), place.key,
+                                member, place.depth + 1};
         g_array_append_val(places, below);
     }
 }
 
-GArray *hpt_places_in(hpt_script *script, hpt_sent *request)
+GArray *hpt_places_in(hpt_script *script, hpt_recorded *request)
 {
     if (request->places)
         return g_array_ref(request->places);
-    GArray *places = g_array_new(FALSE, FALSE, sizeof(hpt_place));
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(hpt_occurrence));
     const json_t *response = request->response, *body = json_object_get(response, "body");
     const char *items_at = hpt_json_text(response, "/items_at"), *last = strrchr(items_at, '/');
-    hpt_place roots[] = {
+    hpt_occurrence roots[] = {
         {request, "/items", last ? last + 1 : "", json_object_get(response, "items")},
         {request, "/body", "", body},
         {request, "/headers", "", json_object_get(response, "headers")},
     };
     g_array_append_vals(places, roots, G_N_ELEMENTS(roots));
     for (guint i = 0; i < places->len; i++) {
-        hpt_place place = g_array_index(places, hpt_place, i);
+        hpt_occurrence place = g_array_index(places, hpt_occurrence, i);
         bool is_first_page = request->is_walk && g_str_has_prefix(place.pointer, "/body") &&
                              g_str_equal(place.pointer + strlen("/body"), items_at);
         if (!place.value || is_first_page)
@@ -86,7 +88,7 @@ bool hpt_names_instance(hpt_script *script, const char *label)
     return is_sent;
 }
 
-bool hpt_lies_under_ours(const hpt_script *script, const hpt_sent *request)
+bool hpt_lies_under_ours(const hpt_script *script, const hpt_recorded *request)
 {
     HPT_EACH_MADE(script, each)
     {
@@ -138,7 +140,8 @@ static bool is_handed_over(const hpt_made *first, const hpt_made *later)
 
 hpt_made *hpt_made_with(const hpt_script *script, const json_t *id, const char *key, int before)
 {
-    const hpt_sent *request = hpt_script_at(script, MIN(before, (int)script->requests->len - 1));
+    const hpt_recorded *request =
+        hpt_script_at(script, MIN(before, (int)script->requests->len - 1));
     hpt_made *best = NULL;
     int best_fit = 0;
     HPT_EACH_MADE(script, each)
@@ -295,7 +298,7 @@ static const hpt_term *pattern_for(hpt_script *script, const json_t *list, const
     return hpt_term_written(script, pattern, with_variables);
 }
 
-static const hpt_term *reach(hpt_script *script, const hpt_sent *request, const char *pointer,
+static const hpt_term *reach(hpt_script *script, const hpt_recorded *request, const char *pointer,
                              bool may_use_id)
 {
     for (const char *end = pointer; (end = strchr(end + 1, '/'));) {
@@ -317,15 +320,15 @@ static const hpt_term *reach(hpt_script *script, const hpt_sent *request, const 
     return hpt_term_in(script, request, pointer);
 }
 
-const hpt_term *hpt_term_reach(hpt_script *script, const hpt_sent *request, const char *pointer)
+const hpt_term *hpt_term_reach(hpt_script *script, const hpt_recorded *request, const char *pointer)
 {
     return reach(script, request, pointer, true);
 }
 
 /* How well a place does for a value with this name, or 0. Sets the term that takes it from there.
  */
-static int fit_of(hpt_script *script, const hpt_place *place, const json_t *value, const char *key,
-                  int *segment)
+static int fit_of(hpt_script *script, const hpt_occurrence *place, const json_t *value,
+                  const char *key, int *segment)
 {
     bool is_distinct = json_string_length(value) > LONGEST_CHANCE;
     g_autofree char *folded = hpt_name_fold(key), *text = hpt_json_scalar_text(value);
@@ -348,11 +351,11 @@ static int fit_of(hpt_script *script, const hpt_place *place, const json_t *valu
 }
 
 /* The term for the best place of a value in one response, or NULL. */
-static const hpt_term *term_for(hpt_script *script, hpt_sent *request, const json_t *value,
+static const hpt_term *term_for(hpt_script *script, hpt_recorded *request, const json_t *value,
                                 const char *key, const char **name)
 {
     g_autoptr(GArray) places = hpt_places_in(script, request);
-    const hpt_place *best = NULL;
+    const hpt_occurrence *best = NULL;
     int best_fit = 0, best_segment = 0, segment;
     HPT_EACH_PLACE(places, each)
     {
@@ -368,7 +371,8 @@ static const hpt_term *term_for(hpt_script *script, hpt_sent *request, const jso
     return best_segment ? hpt_term_segment(script, term, best_segment) : term;
 }
 
-static const hpt_term *id_term(hpt_script *script, const hpt_made *made, const hpt_sent **source)
+static const hpt_term *id_term(hpt_script *script, const hpt_made *made,
+                               const hpt_recorded **source)
 {
     const char *pointer = hpt_script_printf(script, "/body%s", made->id_at), *name;
     const hpt_term *usual = hpt_term_in(script, made->by, pointer);
@@ -383,7 +387,7 @@ static const hpt_term *id_term(hpt_script *script, const hpt_made *made, const h
     if (!is_task && hpt_same_id(usual->value, made->id))
         return usual;
     const char *key = is_task ? hpt_script_printf(script, "%s_id", made->resource) : "id";
-    for (hpt_sent *each = hpt_script_at(script, made->by->place + is_task);
+    for (hpt_recorded *each = hpt_script_at(script, made->by->place + is_task);
          each && each->step == made->by->step; each = hpt_script_at(script, each->place + 1)) {
         const hpt_term *term = term_for(script, each, made->id, key, &name);
         *source = each;
@@ -398,7 +402,7 @@ hpt_variable *hpt_made_variable(hpt_script *script, hpt_made *made)
 {
     if (made->variable || !made->id_at || hpt_has_namespace(hpt_json_text(made->id, "")))
         return made->variable;
-    const hpt_sent *source;
+    const hpt_recorded *source;
     const hpt_term *term = id_term(script, made, &source);
     if (!term)
         return NULL;
@@ -411,13 +415,13 @@ hpt_variable *hpt_made_variable(hpt_script *script, hpt_made *made)
     return made->variable;
 }
 
-static bool is_rival(const hpt_sent *a, const hpt_sent *b)
+static bool is_rival(const hpt_recorded *a, const hpt_recorded *b)
 {
     return a->branch && b->branch && a->branch != b->branch &&
            (a->in_race ? b->in_race : a->step == b->step);
 }
 
-static hpt_variable *variable_from(hpt_script *script, hpt_sent *source, const json_t *value,
+static hpt_variable *variable_from(hpt_script *script, hpt_recorded *source, const json_t *value,
                                    const char *key)
 {
     const char *name;
@@ -438,7 +442,7 @@ static hpt_variable *variable_from(hpt_script *script, hpt_sent *source, const j
  * A long id comes from the first response that has it. Anything else comes from the latest, and
  * since two instances may have the same ETag or version, from one about this instance if it can.
  */
-hpt_variable *hpt_variable_for(hpt_script *script, const hpt_sent *request, const json_t *value,
+hpt_variable *hpt_variable_for(hpt_script *script, const hpt_recorded *request, const json_t *value,
                                const char *key)
 {
     hpt_variable *found = NULL;
@@ -448,7 +452,7 @@ hpt_variable *hpt_variable_for(hpt_script *script, const hpt_sent *request, cons
         found = variable_from(script, each, value, key);
     for (int pass = 0; pass < 2; pass++) {
         for (int place = request->place - 1; !found && place >= 0; place--) {
-            hpt_sent *each = hpt_script_at(script, place);
+            hpt_recorded *each = hpt_script_at(script, place);
             const char *its =
                            hpt_script_printf(script, "%s/", hpt_without_query(script, each->path)),
                        *own = hpt_script_printf(script, "%s/",

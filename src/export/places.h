@@ -5,24 +5,25 @@
 #include "export/script.h"
 
 /* One part of a response. */
-typedef struct hpt_place {
-    hpt_sent *request;
+typedef struct hpt_occurrence {
+    hpt_recorded *request;
     const char *pointer; /* from "/body", "/headers", or for a walk's items "/items" */
     const char *key;     /* the last in the pointer that is no position */
     const json_t *value;
     int depth;
-} hpt_place;
+} hpt_occurrence;
 
 /* A new array of a response's parts, outermost first. */
-GArray *hpt_places_in(hpt_script *script, hpt_sent *request);
+GArray *hpt_places_in(hpt_script *script, hpt_recorded *request);
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares `each` */
-#define HPT_EACH_PLACE(places, each)                           \
-    for (const hpt_place *each = (const void *)(places)->data; \
-         each < (const hpt_place *)(const void *)(places)->data + (places)->len; each++)
+#define HPT_EACH_PLACE(places, each)                                \
+    for (const hpt_occurrence *each = (const void *)(places)->data; \
+         each < (const hpt_occurrence *)(const void *)(places)->data + (places)->len; each++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* As hpt_term_in(), but an item of a list is found by its id or its name, and not by position. */
-const hpt_term *hpt_term_reach(hpt_script *script, const hpt_sent *request, const char *pointer);
+const hpt_term *hpt_term_reach(hpt_script *script, const hpt_recorded *request,
+                               const char *pointer);
 
 /* The variable for an id that the server chose; NULL if it did not, or no response has it. */
 hpt_variable *hpt_made_variable(hpt_script *script, hpt_made *made);
@@ -31,7 +32,7 @@ hpt_variable *hpt_made_variable(hpt_script *script, hpt_made *made);
 hpt_made *hpt_made_with(const hpt_script *script, const json_t *id, const char *key, int before);
 
 /* The variable for a value that a response before `request` has, or NULL. `key` is its name. */
-hpt_variable *hpt_variable_for(hpt_script *script, const hpt_sent *request, const json_t *value,
+hpt_variable *hpt_variable_for(hpt_script *script, const hpt_recorded *request, const json_t *value,
                                const char *key);
 
 /* A constant, with variables for the ids and the names in it. `key` (may be "") is its name. */
@@ -41,7 +42,7 @@ const hpt_term *hpt_term_constant(hpt_script *script, const json_t *value, const
 bool hpt_names_instance(hpt_script *script, const char *label);
 
 /* Whether a request's path has the id of something that the trace made. */
-bool hpt_lies_under_ours(const hpt_script *script, const hpt_sent *request);
+bool hpt_lies_under_ours(const hpt_script *script, const hpt_recorded *request);
 
 /* Whether a field is named like an id. */
 bool hpt_is_id_key(const char *key);

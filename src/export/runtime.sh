@@ -1,6 +1,6 @@
 #!/bin/sh
 # What an exported script calls. It gets only the parts that it uses: see hpt_write_runtime().
-# shellcheck disable=SC2016,SC2034,SC2154,SC2317
+# shellcheck disable=SC2016,SC2034,SC2119,SC2120,SC2154,SC2317
 #:
 give_up() {
     printf 'could not test: %s\n' "$*" >&2

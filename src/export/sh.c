@@ -113,7 +113,8 @@ static void add_options(hpt_script *script, GPtrArray *words, const hpt_sending 
 {
     const hpt_outgoing *request = &sending->request;
     bool is_plain_json =
-        request->json && hpt_text_is(request->headers, "/Content-Type", "application/json");
+        request->json && (!json_object_get(request->headers, "Content-Type") ||
+                          hpt_text_is(request->headers, "/Content-Type", "application/json"));
     const char *name;
     json_t *value;
     if (!g_str_equal(sending->caller, HPT_USUAL_CALLER))

@@ -26,11 +26,11 @@ typedef struct author {
     const hpt_speech *speech;
     const hpt_point *point;
     GArray *callers;
-    planned *plans;        /* by place */
-    int last_inspected;    /* the place of the last request that the point looks at */
-    int retry_from;        /* where the reads that are repeated begin; -1 if there are none */
-    const json_t *suspect; /* the step whose writes a correct service may refuse, or NULL */
-    json_t *guarded;       /* paths */
+    planned *plans;           /* by place */
+    int last_inspected;       /* the place of the last request that the point looks at */
+    int retry_from;           /* where the reads that are repeated begin; -1 if there are none */
+    const json_t *suspect;    /* the step whose writes a correct service may refuse, or NULL */
+    json_t *guarded, *undone; /* the paths that were checked, and that are due to be deleted */
 } author;
 
 #define TEXT(...) hpt_script_printf(self->script, __VA_ARGS__)
@@ -41,14 +41,14 @@ static double seconds_in(const json_t *object, const char *key)
 }
 
 /* A read that the same step repeats at once, with the same response, shows nothing more. */
-static bool is_repeated(const author *self, const hpt_sent *request)
+static bool is_repeated(const author *self, const hpt_recorded *request)
 {
-    const hpt_sent *next = hpt_script_at(self->script, request->place + 1);
+    const hpt_recorded *next = hpt_script_at(self->script, request->place + 1);
     return next && next->step == request->step && !next->is_aside && !request->is_polled &&
            hpt_json_equal(request->exchange, next->exchange);
 }
 
-static bool is_kept(const author *self, const hpt_sent *request)
+static bool is_kept(const author *self, const hpt_recorded *request)
 {
     bool is_last_step = request->place >= (int)self->script->last_from;
     if (request->is_needed)
@@ -68,7 +68,7 @@ static void plan(author *self)
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (int place = (int)script->requests->len - 1; place >= 0; place--) {
-            hpt_sent *request = hpt_script_at(script, place);
+            hpt_recorded *request = hpt_script_at(script, place);
             if (self->plans[place].is_kept || !is_kept(self, request))
                 continue;
             self->plans[place] = (planned){true, hpt_outgoing_of(script, request)};
@@ -83,7 +83,7 @@ static void plan(author *self)
 static void find_suspect_and_retry(author *self)
 {
     hpt_script *script = self->script;
-    const hpt_sent *first_write = NULL;
+    const hpt_recorded *first_write = NULL;
     self->retry_from = -1;
     HPT_EACH_SENT(script, each)
     {
@@ -104,7 +104,7 @@ static void find_suspect_and_retry(author *self)
 
 static double lag_of(const author *self)
 {
-    const hpt_sent *last = hpt_script_at(self->script, self->last_inspected);
+    const hpt_recorded *last = hpt_script_at(self->script, self->last_inspected);
     double lag =
         seconds_in(last->is_polled ? last->exchange : last->step, last->is_polled ? "poll" : "lag");
     bool is_in_stack =
@@ -117,7 +117,7 @@ static double lag_of(const author *self)
 }
 
 /* The state of what a poll asks about, as it was at the end; or else the poll's status. */
-static const hpt_term *end_of_wait(const author *self, hpt_sent *poll)
+static const hpt_term *end_of_wait(const author *self, hpt_recorded *poll)
 {
     hpt_script *script = self->script;
     g_autoptr(GArray) places = hpt_places_in(script, poll);
@@ -133,7 +133,7 @@ static const hpt_term *end_of_wait(const author *self, hpt_sent *poll)
                                                    hpt_term_number(script, poll->status));
 }
 
-static const json_t *paging_of(const author *self, const hpt_sent *request)
+static const json_t *paging_of(const author *self, const hpt_recorded *request)
 {
     json_t *how = hpt_script_keep(
         self->script, json_pack("{s:O}", "items", json_object_get(request->response, "items_at")));
@@ -164,7 +164,7 @@ static void guard(author *self, const hpt_outgoing *outgoing, const char *path)
                         hpt_script_keep(self->script, json_object())});
 }
 
-static void guard_write(author *self, const hpt_sent *request, const hpt_outgoing *outgoing)
+static void guard_write(author *self, const hpt_recorded *request, const hpt_outgoing *outgoing)
 {
     hpt_script *script = self->script;
     HPT_EACH_MADE(script, made)
@@ -195,20 +195,26 @@ static void guard_write(author *self, const hpt_sent *request, const hpt_outgoin
 
 static void undo(author *self, hpt_made *made)
 {
+    hpt_outgoing delete = hpt_outgoing_for(self->script, made, made->undo);
+    bool is_by_name = !made->variable && !delete.json && !delete.text && !made->by->in_race;
+    if (is_by_name && json_object_get(self->undone, delete.path))
+        return;
+    if (is_by_name)
+        json_object_set_new(self->undone, delete.path, json_true());
     json_t *each;
     size_t i;
     json_array_foreach (made->unlock, i, each)
         note(self, "unlock", hpt_outgoing_for(self->script, made, each));
-    note(self, "undo", hpt_outgoing_for(self->script, made, made->undo));
+    note(self, "undo", delete);
 }
 
-static bool is_ready(const hpt_variable *variable, const hpt_sent *request)
+static bool is_ready(const hpt_variable *variable, const hpt_recorded *request)
 {
     return variable->is_needed && variable->term && variable->source == request;
 }
 
 /* What a response gives, and the deletes that this makes known. */
-static void take_from(author *self, const hpt_sent *request, bool is_sure)
+static void take_from(author *self, const hpt_recorded *request, bool is_sure)
 {
     hpt_script *script = self->script;
     bool has_begun = false;
@@ -228,7 +234,7 @@ static void take_from(author *self, const hpt_sent *request, bool is_sure)
         self->speech->end_if(self->writer);
 }
 
-static bool has_written_before(const author *self, const hpt_sent *request)
+static bool has_written_before(const author *self, const hpt_recorded *request)
 {
     HPT_EACH_SENT(self->script, each)
     if (each->place < request->place && each->writes && each->status / 100 == 2)
@@ -238,7 +244,7 @@ static bool has_written_before(const author *self, const hpt_sent *request)
 
 /* 401, 403, 429 and a gateway's 5xx say nothing of a fault, so the runtime takes them only by name.
  */
-static const char *statuses_for(const author *self, const hpt_sent *request, bool is_free)
+static const char *statuses_for(const author *self, const hpt_recorded *request, bool is_free)
 {
     bool is_stranger = hpt_text_is(request->exchange, "/user", "none") ||
                        json_object_get(request->exchange, "credential") ||
@@ -256,7 +262,7 @@ static const char *statuses_for(const author *self, const hpt_sent *request, boo
                 is_named ? TEXT(" %03d", request->status) : "");
 }
 
-static bool is_source(const author *self, const hpt_sent *request)
+static bool is_source(const author *self, const hpt_recorded *request)
 {
     HPT_EACH_OF(hpt_variable, self->script->variables, 0, variable)
     if (is_ready(variable, request))
@@ -264,15 +270,15 @@ static bool is_source(const author *self, const hpt_sent *request)
     return false;
 }
 
-static bool has_followers(const author *self, const hpt_sent *request)
+static bool has_followers(const author *self, const hpt_recorded *request)
 {
-    const hpt_sent *next = hpt_script_at(self->script, request->place + 1);
+    const hpt_recorded *next = hpt_script_at(self->script, request->place + 1);
     return next && next->step == request->step && next->is_polled &&
            self->plans[next->place].is_kept;
 }
 
 /* A correct service may accept what the other user was refused, and then refuse what follows. */
-static bool follows_refusal_of_other(const author *self, const hpt_sent *request)
+static bool follows_refusal_of_other(const author *self, const hpt_recorded *request)
 {
     HPT_EACH_SENT(self->script, each)
     if (each->step == request->step && each->place <= request->place && each->status / 100 == 4 &&
@@ -281,7 +287,7 @@ static bool follows_refusal_of_other(const author *self, const hpt_sent *request
     return false;
 }
 
-static void judge_status(author *self, const hpt_sent *request)
+static void judge_status(author *self, const hpt_recorded *request)
 {
     hpt_writer *writer = self->writer;
     bool is_guess = self->script->evidence == HPT_EVIDENCE_GUESSED && request->writes &&
@@ -309,7 +315,7 @@ static void judge_status(author *self, const hpt_sent *request)
         take_from(self, request, true);
 }
 
-static void write_request(author *self, hpt_sent *request)
+static void write_request(author *self, hpt_recorded *request)
 {
     hpt_script *script = self->script;
     const hpt_outgoing *outgoing = &self->plans[request->place].request;
@@ -340,10 +346,12 @@ static void write_request(author *self, hpt_sent *request)
         (!made->id_at || hpt_has_namespace(hpt_json_text(made->id, ""))))
         undo(self, made);
     self->speech->send(self->writer, &sending);
+    if (g_str_equal(request->method, "DELETE"))
+        json_object_clear(self->undone);
     judge_status(self, request);
 }
 
-static void write_heading(author *self, const hpt_sent *request, const hpt_sent *before)
+static void write_heading(author *self, const hpt_recorded *request, const hpt_recorded *before)
 {
     if (before && before->step == request->step)
         return;
@@ -361,11 +369,11 @@ static void write_heading(author *self, const hpt_sent *request, const hpt_sent 
 }
 
 /* The place after the requests that are sent at the same time as this one. */
-static int end_of_race(const author *self, const hpt_sent *first)
+static int end_of_race(const author *self, const hpt_recorded *first)
 {
     int end = first->place;
-    for (const hpt_sent *each; (each = hpt_script_at(self->script, end)) && each->branch &&
-                               (first->in_race ? each->in_race : each->step == first->step);)
+    for (const hpt_recorded *each; (each = hpt_script_at(self->script, end)) && each->branch &&
+                                   (first->in_race ? each->in_race : each->step == first->step);)
         end++;
     return end;
 }
@@ -374,7 +382,7 @@ static const char *names_set_by(const author *self, int from, int end, int branc
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (int place = from; place < end; place++) {
-        const hpt_sent *request = hpt_script_at(self->script, place);
+        const hpt_recorded *request = hpt_script_at(self->script, place);
         if (request->branch != branch || !self->plans[place].is_kept)
             continue;
         g_string_append_printf(names, " %s", request->name);
@@ -387,7 +395,7 @@ static const char *names_set_by(const author *self, int from, int end, int branc
 
 /* The outcome that no order explains is the one with these statuses. Any other round shows nothing.
  */
-static int write_race(author *self, const hpt_sent *first)
+static int write_race(author *self, const hpt_recorded *first)
 {
     hpt_script *script = self->script;
     int end = end_of_race(self, first);
@@ -399,9 +407,9 @@ static int write_race(author *self, const hpt_sent *first)
             continue;
         g_string_append_printf(branches, " %s", name);
         self->speech->branch(self->writer, name, set);
-        const hpt_sent *before = NULL;
+        const hpt_recorded *before = NULL;
         for (int place = first->place; place < end; place++) {
-            hpt_sent *request = hpt_script_at(script, place);
+            hpt_recorded *request = hpt_script_at(script, place);
             if (request->branch != branch || !self->plans[place].is_kept)
                 continue;
             if (request->in_race)
@@ -413,7 +421,7 @@ static int write_race(author *self, const hpt_sent *first)
     }
     self->speech->race(self->writer, branches->str + 1);
     for (int place = first->place; place < end && first->in_race; place++) {
-        const hpt_sent *request = hpt_script_at(script, place);
+        const hpt_recorded *request = hpt_script_at(script, place);
         if (self->plans[place].is_kept && request->writes && !request->status_is_point &&
             script->evidence == HPT_EVIDENCE_FAULTY)
             self->speech->statuses(self->writer, "fixed_unless", request->name,
@@ -427,15 +435,16 @@ void hpt_write_steps(hpt_writer *writer, const hpt_speech *speech, const hpt_poi
 {
     hpt_script *script = writer->script;
     g_autofree planned *plans = g_new0(planned, script->requests->len);
-    json_auto_t *guarded = json_object();
-    author self = {writer, script, speech, point, callers, plans, .guarded = guarded};
+    json_auto_t *guarded = json_object(), *undone = json_object();
+    author self = {writer,          script, speech, point, callers, plans, .guarded = guarded,
+                   .undone = undone};
     plan(&self);
     find_suspect_and_retry(&self);
     double lag = lag_of(&self);
     take_from(&self, NULL, true);
-    const hpt_sent *before = NULL;
+    const hpt_recorded *before = NULL;
     for (int place = 0; place < (int)script->requests->len;) {
-        hpt_sent *request = hpt_script_at(script, place++);
+        hpt_recorded *request = hpt_script_at(script, place++);
         if (!plans[request->place].is_kept)
             continue;
         if (request->in_race)

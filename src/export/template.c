@@ -29,14 +29,15 @@ static hpt_variable *add(hpt_script *script, hpt_variable variable)
 
 /* A name has a digit, so it is no keyword, and none of the names in a program's own part. */
 hpt_variable *hpt_variable_new(hpt_script *script, const char *wish, const hpt_term *term,
-                               const hpt_sent *source)
+                               const hpt_recorded *source)
 {
     g_autofree char *snake = hpt_name_snake(wish), *stem = g_strndup(snake, LONGEST_NAME);
     g_strcanon(stem, HPT_LOWER HPT_DIGITS, '_');
     bool is_usable = hpt_text_matches("^(?!(r|look|run|branch)(\\d|$))[a-z]", stem) &&
                      !hpt_text_matches("_(json|text)$", stem);
     const char *start = is_usable ? stem : "value", *name = start;
-    for (int count = 1; !strpbrk(name, HPT_DIGITS) || hpt_variable_named(script, name); count++)
+    for (int count = source ? (int)source->step_at + 1 : 1;
+         !strpbrk(name, HPT_DIGITS) || hpt_variable_named(script, name); count++)
         name = hpt_script_printf(script, "%s%d", start, count);
     return add(script, (hpt_variable){hpt_script_printf(script, "%s", name), term,
                                       term ? term->value : NULL, source});

@@ -2,6 +2,7 @@
 import contextlib
 import http.server
 import json
+import re
 import threading
 
 import pytest
@@ -17,7 +18,7 @@ CREDENTIALS = ["Authorization: Bearer $HIPPOTHESIS_HEADER_AUTHORIZATION"]
 
 def exchange(method, path, status, **rest):
     return {"method": method, "path": path, "status": status, "credentials": CREDENTIALS,
-            "operation": f"{method} {path.replace('7', '{id}')}", **rest}
+            "operation": re.sub(r"\d", "{id}", f"{method} {path}"), **rest}
 
 
 TRACE = {
@@ -40,13 +41,13 @@ class Notes(http.server.BaseHTTPRequestHandler):
         notes, status, body = self.server.notes, 404, {}
         if self.headers["Authorization"] != "Bearer right":
             status = 401
-        elif self.command == "POST":
+        elif self.command == "POST" and self.headers["Content-Type"] == "application/json":
             note = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             self.server.posted.append(note)
             status, body = 201, {"id": BIG}
             notes[f"/notes/{BIG}"] = {**body, **note, "text": note["text"][:self.server.keeps]}
         elif self.path in notes:
-            status, body = 200, notes.pop(self.path) if self.command == "DELETE" else notes[self.path]
+            status, body = 200, (notes.pop if self.command == "DELETE" else notes.get)(self.path)
         text = json.dumps(body).encode()
         self.send_response(status)
         self.send_header("Content-Length", str(len(text)))
@@ -108,3 +109,12 @@ def test_pytest_gives_the_same_statuses(trace):
         server.keeps = 4
         assert exported.run(program, server.variables, under_pytest=True).returncode == 1
     assert exported.run(program, {}, under_pytest=True).returncode == 3
+
+
+def test_a_task_is_followed_though_a_request_had_its_number(tmp_path):
+    trace = json.loads(json.dumps(TRACE))
+    trace["steps"].insert(1, {"rule": "add", "uses": ["note1"], "args": {"n": 1}, "exchanges": [
+        exchange("PUT", "/notes/7", 202, body={"n": 1}, response={"task_id": 1}),
+        exchange("GET", "/tasks/1", 200, poll=5, response={"status": "done"})]})
+    (tmp_path / "trace.json").write_text(json.dumps(trace))
+    assert '"/tasks/$task_id2"' in exported.program_of(tmp_path / "trace.json", "sh")

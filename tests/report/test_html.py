@@ -63,6 +63,13 @@ def check_it_follows_the_colour_scheme(page, path):
     assert int(colours[0]) > 200 and int(colours[1]) < 50
 
 
+def check_the_middle_of_a_long_story_is_folded(page):
+    story = [{"text": f"step{number}()"} for number in range(1, 21)]
+    page.open(reports.publish(report(findings=[finding(story=story)])).out / "report.html")
+    assert page.each(".fold:not([open]) summary") == ["steps 4 to 15"]
+    assert page.each(".step code") == [step["text"] for step in story]
+
+
 def check_hostile_text_stays_text(page):
     path = reports.publish(reports.hostile()).out / "report.html"
     page.open(path)
@@ -91,5 +98,6 @@ def test_the_page_in_chromium():
         check_coverage_is_counted_and_the_slowest_comes_first(page)
         assert_quiet(page, path)
         check_it_follows_the_colour_scheme(page, path)
+        check_the_middle_of_a_long_story_is_folded(page)
         check_hostile_text_stays_text(page)
         check_a_real_finding_shows_its_steps_and_its_replay_line(page)

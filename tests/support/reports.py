@@ -39,12 +39,15 @@ def hostile():
     """A report with HOSTILE wherever text can come from a server, a document or a user."""
     names = dict.fromkeys(["operation", "service", "family", "reason"], HOSTILE)
     texts = dict.fromkeys(["signature", "check", "message", "machine", "path", "location"], HOSTILE)
-    story = [{"text": HOSTILE, "service": HOSTILE, "branch": branch} for branch in (0, 1, 2)]
+    exchange = {**dict.fromkeys(["method", "path", "user", "response_text"], HOSTILE),
+                "headers": {HOSTILE: HOSTILE}, "body": [HOSTILE], "status": 200}
+    story = [{"text": HOSTILE, "service": HOSTILE, "branch": branch, "exchanges": [exchange]}
+             for branch in (0, 1, 2)]
     rules = [{"rule": HOSTILE, "ran": 0, "succeeded": 0, "status": "skipped", "reason": HOSTILE}]
     return report(
         target=HOSTILE, operations=[operation(status="failed", **names)],
         machines=[{"machine": HOSTILE, "runs": 1, "steps": 1, "rules": rules}],
-        findings=[finding(**names, **texts, story=story, requests=[HOSTILE],
+        findings=[finding(**names, **texts, story=story, requests=[HOSTILE], script=HOSTILE,
                           expected={HOSTILE: [1]}, observed={HOSTILE: [HOSTILE]})],
         questions=[question(HOSTILE, message=HOSTILE, cases=[HOSTILE], shows=HOSTILE, story=story,
                             accept="a: '</pre><img src=x onerror=alert(1)>\u202e'\n",
