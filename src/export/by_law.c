@@ -13,7 +13,7 @@ static const hpt_term *count_is(hpt_script *script, const hpt_term *list, int co
 }
 
 /* How often a response shows an item: among a list's, or anywhere in its body. */
-static const hpt_term *sightings(hpt_script *script, const hpt_recorded *request,
+static const hpt_term *sightings(hpt_script *script, const hpt_traced *request,
                                  const json_t *pattern)
 {
     return hpt_term_matching(script,
@@ -25,7 +25,7 @@ static const hpt_term *sightings(hpt_script *script, const hpt_recorded *request
 
 /* A correct service may go on showing it, marked as deleted. So its flags are part of the pattern.
  */
-static const hpt_term *does_not_show(hpt_point *point, hpt_recorded *request, const json_t *item)
+static const hpt_term *does_not_show(hpt_point *point, hpt_traced *request, const json_t *item)
 {
     hpt_script *script = point->script;
     json_t *pattern = hpt_identity_of(script, item), *value;
@@ -58,7 +58,7 @@ static hpt_made *made_in_message(const hpt_script *script)
 }
 
 /* How often a list has the instance that the message names. */
-static const hpt_term *times_listed(hpt_script *script, const hpt_recorded *walk)
+static const hpt_term *times_listed(hpt_script *script, const hpt_traced *walk)
 {
     hpt_made *made = made_in_message(script);
     const char *id_at = hpt_json_text(walk->exchange, "/walk/id_at");
@@ -73,7 +73,7 @@ static const hpt_term *times_listed(hpt_script *script, const hpt_recorded *walk
                                   chosen ? chosen : hpt_term_constant(script, made->id, "")));
 }
 
-static const hpt_term *shows_it(hpt_point *point, hpt_recorded *request)
+static const hpt_term *shows_it(hpt_point *point, hpt_traced *request)
 {
     hpt_script *script = point->script;
     const hpt_term *is_found = hpt_point_status(point, request, "/ok");
@@ -89,11 +89,11 @@ static const hpt_term *shows_it(hpt_point *point, hpt_recorded *request)
                                          script, json_object_get(request->response, "body"), "")));
 }
 
-static hpt_recorded *earlier_like(const hpt_script *script, const hpt_recorded *request,
-                                  const char *method)
+static hpt_traced *earlier_like(const hpt_script *script, const hpt_traced *request,
+                                const char *method)
 {
     for (int place = request->place - 1; place >= 0; place--) {
-        hpt_recorded *each = hpt_script_at(script, place);
+        hpt_traced *each = hpt_script_at(script, place);
         if (g_str_equal(each->method, method) && g_str_equal(each->path, request->path) &&
             hpt_json_equal(json_object_get(each->exchange, "user"),
                            json_object_get(request->exchange, "user")) &&
@@ -103,14 +103,14 @@ static hpt_recorded *earlier_like(const hpt_script *script, const hpt_recorded *
     return NULL;
 }
 
-static const hpt_term *both(hpt_script *script, const hpt_recorded *a, const hpt_recorded *b,
+static const hpt_term *both(hpt_script *script, const hpt_traced *a, const hpt_traced *b,
                             const char *pointer)
 {
     return hpt_term_same(script, hpt_term_in(script, a, pointer), hpt_term_in(script, b, pointer));
 }
 
 /* The pointer (borrowed) to the outermost field of this name in a response, or NULL. */
-static const char *pointer_to(hpt_script *script, hpt_recorded *request, const char *field)
+static const char *pointer_to(hpt_script *script, hpt_traced *request, const char *field)
 {
     g_autoptr(GArray) places = hpt_places_in(script, request);
     HPT_EACH_PLACE(places, each)
@@ -124,12 +124,12 @@ static const char *first_key(const json_t *object)
     return json_object_iter_key(json_object_iter((json_t *)object));
 }
 
-static const hpt_term *has_new_tag(hpt_point *point, hpt_recorded *read)
+static const hpt_term *has_new_tag(hpt_point *point, hpt_traced *read)
 {
     hpt_script *script = point->script;
     const char *field =
         first_key(json_object_size(point->observed) ? point->observed : point->expected);
-    for (hpt_recorded *before = read; (before = earlier_like(script, before, read->method));) {
+    for (hpt_traced *before = read; (before = earlier_like(script, before, read->method));) {
         const char *pointer = pointer_to(script, read, field) ? pointer_to(script, read, field)
                                                               : pointer_to(script, before, field);
         const hpt_term *term =
@@ -144,16 +144,16 @@ static const hpt_term *has_new_tag(hpt_point *point, hpt_recorded *read)
     return NULL;
 }
 
-static const hpt_term *head_agrees(hpt_point *point, hpt_recorded *head)
+static const hpt_term *head_agrees(hpt_point *point, hpt_traced *head)
 {
-    hpt_recorded *get = earlier_like(point->script, head, "GET");
+    hpt_traced *get = earlier_like(point->script, head, "GET");
     hpt_point_status(point, head, "/status");
     hpt_point_status(point, get, "/status");
     return both(point->script, head, get, point->path);
 }
 
 /* The last two writes of the last step, or of the trace. */
-static bool last_two_writes(const hpt_script *script, hpt_recorded **first, hpt_recorded **second)
+static bool last_two_writes(const hpt_script *script, hpt_traced **first, hpt_traced **second)
 {
     *first = *second = NULL;
     HPT_EACH_SENT(script, each)
@@ -167,7 +167,7 @@ static bool last_two_writes(const hpt_script *script, hpt_recorded **first, hpt_
     return *first;
 }
 
-static const hpt_term *id_given(hpt_script *script, const hpt_recorded *write)
+static const hpt_term *id_given(hpt_script *script, const hpt_traced *write)
 {
     HPT_EACH_MADE(script, each)
     {
@@ -178,7 +178,7 @@ static const hpt_term *id_given(hpt_script *script, const hpt_recorded *write)
     return hpt_term_in(script, write, "/body/id");
 }
 
-static const hpt_term *either_is_refused(hpt_point *point, hpt_recorded *a, hpt_recorded *b)
+static const hpt_term *either_is_refused(hpt_point *point, hpt_traced *a, hpt_traced *b)
 {
     hpt_script *script = point->script;
     return hpt_term_not(script, hpt_term_and(script, hpt_point_status(point, a, "/ok"),
@@ -189,7 +189,7 @@ static const hpt_term *either_is_refused(hpt_point *point, hpt_recorded *a, hpt_
 static const hpt_term *has_one_effect(hpt_point *point)
 {
     hpt_script *script = point->script;
-    hpt_recorded *first, *second, *last = hpt_script_at(script, (int)script->requests->len - 1);
+    hpt_traced *first, *second, *last = hpt_script_at(script, (int)script->requests->len - 1);
     if (!last_two_writes(script, &first, &second))
         return NULL;
     const hpt_term *refusal = either_is_refused(point, first, second),
@@ -209,8 +209,8 @@ static const hpt_term *has_one_effect(hpt_point *point)
                                                        json_object_get(first->exchange, "body")))),
                          hpt_term_number(script, 1))
                    : NULL;
-    hpt_recorded *once = second->branch ? first : hpt_script_at(script, second->place - 1),
-                 *twice = second->branch ? second : hpt_script_at(script, second->place + 1);
+    hpt_traced *once = second->branch ? first : hpt_script_at(script, second->place - 1),
+               *twice = second->branch ? second : hpt_script_at(script, second->place + 1);
     const char *pointer = twice ? pointer_to(script, twice, first_key(point->observed)) : NULL;
     return pointer ? hpt_term_or(script, refusal, both(script, twice, once, pointer)) : NULL;
 }
@@ -218,7 +218,7 @@ static const hpt_term *has_one_effect(hpt_point *point)
 static const hpt_term *has_another_id(hpt_point *point)
 {
     hpt_script *script = point->script;
-    hpt_recorded *write = hpt_point_last_write(point);
+    hpt_traced *write = hpt_point_last_write(point);
     HPT_EACH_SENT(script, each)
     {
         if (!write || each == write || !json_object_get(each->exchange, "makes") ||
@@ -268,7 +268,7 @@ static const hpt_term *is_held_once(hpt_point *point)
     return json_object_size(paths) > 1 ? any : NULL;
 }
 
-static const hpt_term *has_no_such_reference(hpt_point *point, hpt_recorded *read)
+static const hpt_term *has_no_such_reference(hpt_point *point, hpt_traced *read)
 {
     hpt_script *script = point->script;
     const char *field = first_key(point->observed), *pointer = pointer_to(script, read, field);
@@ -285,11 +285,11 @@ static const hpt_term *has_no_such_reference(hpt_point *point, hpt_recorded *rea
 }
 
 /* What the other user's write did shows in the first user's reads before and after it. */
-static const hpt_term *is_unchanged(hpt_point *point, hpt_recorded *write)
+static const hpt_term *is_unchanged(hpt_point *point, hpt_traced *write)
 {
     hpt_script *script = point->script;
-    hpt_recorded *after = hpt_script_at(script, write->place + 1),
-                 *before = after ? earlier_like(script, after, after->method) : NULL;
+    hpt_traced *after = hpt_script_at(script, write->place + 1),
+               *before = after ? earlier_like(script, after, after->method) : NULL;
     if (!before)
         return NULL;
     write->status_is_point = true;
@@ -311,7 +311,7 @@ static const hpt_term *is_unchanged(hpt_point *point, hpt_recorded *write)
 static const hpt_term *keeps_users_apart(hpt_point *point)
 {
     hpt_script *script = point->script;
-    hpt_recorded *write = NULL;
+    hpt_traced *write = NULL;
     const hpt_term *hides = NULL;
     bool is_summary = json_is_integer(json_object_get(point->observed, "status"));
     HPT_EACH_LAST_SENT(script, each)
@@ -335,7 +335,7 @@ static const hpt_term *keeps_users_apart(hpt_point *point)
 const hpt_term *hpt_point_by_law(hpt_point *point)
 {
     hpt_script *script = point->script;
-    hpt_recorded *blamed = hpt_point_blamed(point);
+    hpt_traced *blamed = hpt_point_blamed(point);
     point->fixed_by =
         hpt_text_matches("^/(unique|dangling|unknown|missing|orphan|parent)$", point->path)
             ? HPT_ANY_REFUSAL

@@ -10,7 +10,7 @@
 
 #define OURS "ours in the list"
 
-static const char *id_at(const hpt_recorded *walk)
+static const char *id_at(const hpt_traced *walk)
 {
     return *hpt_json_text(walk->exchange, "/walk/id_at")
                ? hpt_json_text(walk->exchange, "/walk/id_at")
@@ -18,7 +18,7 @@ static const char *id_at(const hpt_recorded *walk)
 }
 
 /* The instances in the list's collection, or else all: a copy is made elsewhere. */
-static bool belongs_in(hpt_script *script, const hpt_made *made, const hpt_recorded *walk)
+static bool belongs_in(hpt_script *script, const hpt_made *made, const hpt_traced *walk)
 {
     const char *list = hpt_without_query(script, walk->path);
     HPT_EACH_MADE(script, each)
@@ -34,7 +34,7 @@ static const hpt_term *id_of(hpt_script *script, hpt_made *made)
 }
 
 /* As a list (borrowed) in this order; with NULL, those of all that may be in the walk. */
-static const hpt_term *ids_of(hpt_script *script, const hpt_recorded *walk, const json_t *ids)
+static const hpt_term *ids_of(hpt_script *script, const hpt_traced *walk, const json_t *ids)
 {
     g_autoptr(GPtrArray) terms = g_ptr_array_new();
     for (size_t i = 0; i < (ids ? json_array_size(ids) : 1); i++) {
@@ -51,8 +51,7 @@ static const hpt_term *ids_of(hpt_script *script, const hpt_recorded *walk, cons
     return hpt_term_of_all(script, terms, NULL);
 }
 
-static const hpt_term *listed_among(hpt_script *script, const hpt_recorded *walk,
-                                    const hpt_term *ids)
+static const hpt_term *listed_among(hpt_script *script, const hpt_traced *walk, const hpt_term *ids)
 {
     return hpt_term_among(script,
                           hpt_term_each(script, hpt_term_in(script, walk, "/items"),
@@ -60,13 +59,13 @@ static const hpt_term *listed_among(hpt_script *script, const hpt_recorded *walk
                           ids);
 }
 
-static const hpt_term *ours_in(hpt_script *script, const hpt_recorded *walk)
+static const hpt_term *ours_in(hpt_script *script, const hpt_traced *walk)
 {
     return listed_among(script, walk, ids_of(script, walk, NULL));
 }
 
 /* How many parameters a walk has beyond those of a query; -1 if it lacks one. */
-static int extra_parameters(const hpt_recorded *walk, json_t *query)
+static int extra_parameters(const hpt_traced *walk, json_t *query)
 {
     const char *text = strchr(walk->path, '?'), *name;
     g_auto(GStrv) pairs = g_strsplit(text ? text + 1 : "", "&", 0);
@@ -90,10 +89,10 @@ static int extra_parameters(const hpt_recorded *walk, json_t *query)
 }
 
 /* The last walk with a query, and with these ids of ours if any has them. `other` is not it. */
-static hpt_recorded *walk_with(hpt_script *script, json_t *query, const json_t *ids,
-                               const hpt_recorded *other)
+static hpt_traced *walk_with(hpt_script *script, json_t *query, const json_t *ids,
+                             const hpt_traced *other)
 {
-    hpt_recorded *best = NULL;
+    hpt_traced *best = NULL;
     int best_fit = G_MININT;
     HPT_EACH_LAST_SENT(script, each)
     {
@@ -107,7 +106,7 @@ static hpt_recorded *walk_with(hpt_script *script, json_t *query, const json_t *
     return best;
 }
 
-static const hpt_term *is_reordered(hpt_script *script, const hpt_recorded *walk)
+static const hpt_term *is_reordered(hpt_script *script, const hpt_traced *walk)
 {
     const hpt_term *ours = walk ? ours_in(script, walk) : NULL;
     return ours ? hpt_term_not(script,
@@ -115,8 +114,8 @@ static const hpt_term *is_reordered(hpt_script *script, const hpt_recorded *walk
                 : NULL;
 }
 
-static const hpt_term *has_same_rows(hpt_script *script, const hpt_recorded *walk,
-                                     const hpt_recorded *usual)
+static const hpt_term *has_same_rows(hpt_script *script, const hpt_traced *walk,
+                                     const hpt_traced *usual)
 {
     const hpt_term *ours = ours_in(script, walk), *wanted = ours_in(script, usual),
                    *count = hpt_term_count(script, wanted);
@@ -126,8 +125,8 @@ static const hpt_term *has_same_rows(hpt_script *script, const hpt_recorded *wal
 }
 
 /* Of the fields that a selection names, the one in which the row differs. */
-static const hpt_term *has_same_fields(hpt_point *point, const hpt_recorded *narrow,
-                                       const hpt_recorded *wide, const json_t *row)
+static const hpt_term *has_same_fields(hpt_point *point, const hpt_traced *narrow,
+                                       const hpt_traced *wide, const json_t *row)
 {
     hpt_script *script = point->script;
     const hpt_term *own = hpt_term_constant(script, hpt_identity_of(script, row), ""),
@@ -153,11 +152,11 @@ static const hpt_term *lists_rightly(hpt_point *point, const json_t *ids, const 
 {
     hpt_script *script = point->script;
     const json_t *queries = json_object_get(script->divergence, "queries");
-    const hpt_recorded *walk = queries ? walk_with(script, json_array_get(queries, 0), ids, NULL)
-                                       : hpt_point_blamed(point),
-                       *usual = walk && json_array_get(queries, 1)
-                                    ? walk_with(script, json_array_get(queries, 1), NULL, walk)
-                                    : NULL;
+    const hpt_traced *walk = queries ? walk_with(script, json_array_get(queries, 0), ids, NULL)
+                                     : hpt_point_blamed(point),
+                     *usual = walk && json_array_get(queries, 1)
+                                  ? walk_with(script, json_array_get(queries, 1), NULL, walk)
+                                  : NULL;
     if (!walk || !walk->is_walk)
         return NULL;
     point->is_erratic = point->is_final = g_str_equal(point->path, "/pages");
@@ -191,7 +190,7 @@ static const hpt_term *counts_rightly(hpt_point *point)
 {
     hpt_script *script = point->script;
     const hpt_term *term = NULL;
-    const hpt_recorded *walk = NULL;
+    const hpt_traced *walk = NULL;
     HPT_EACH_LAST_SENT(script, each)
     {
         walk = each->is_walk && !each->is_aside ? each : walk;

@@ -9,7 +9,7 @@
 #include "util/text.h"
 
 /* What the response is like at the divergence's path, or else as a whole; or NULL. */
-static const hpt_term *is_as_recorded(hpt_point *point, hpt_recorded *request)
+static const hpt_term *is_as_recorded(hpt_point *point, hpt_traced *request)
 {
     hpt_script *script = point->script;
     bool is_at_path = hpt_text_matches("^/(body|headers)/", point->path) && !request->is_walk &&
@@ -32,7 +32,7 @@ static const hpt_term *is_as_recorded(hpt_point *point, hpt_recorded *request)
 const hpt_term *hpt_point_by_recurrence(hpt_point *point)
 {
     hpt_script *script = point->script;
-    hpt_recorded *blamed = hpt_point_blamed(point), *write = hpt_point_last_write(point);
+    hpt_traced *blamed = hpt_point_blamed(point), *write = hpt_point_last_write(point);
     if (blamed->is_walk && !point->expected && !point->observed &&
         hpt_text_matches("next|cursor", point->path))
         return hpt_term_ended(script, blamed);

@@ -35,7 +35,7 @@ static const hpt_term *item_of(hpt_script *script, const json_t *item, int befor
 static const hpt_term *items_of(hpt_script *script, const json_t *items, const char *home,
                                 const char *name)
 {
-    const hpt_recorded *best = NULL;
+    const hpt_traced *best = NULL;
     HPT_EACH_LAST_SENT(script, each)
     if (home && each->is_walk && g_str_has_prefix(each->path, home) &&
         each->path[strlen(home)] == '/' &&
@@ -106,7 +106,7 @@ static const hpt_term *variables_of(hpt_script *script, json_t *variables, const
 static const hpt_term *filters_rightly(hpt_script *script, const json_t *variables,
                                        const char *expression)
 {
-    const hpt_recorded *filtered = NULL;
+    const hpt_traced *filtered = NULL;
     HPT_EACH_LAST_SENT(script, each)
     filtered = each->is_walk && !each->is_aside ? each : filtered;
     const hpt_term *own =
@@ -132,7 +132,7 @@ static const hpt_term *has_allowed_state(hpt_point *point)
     const json_t *allowed = json_object_get(point->expected, field),
                  *state = json_object_get(point->observed, field);
     const char *ending = hpt_script_printf(script, "/%s", field ? field : "");
-    const hpt_recorded *write = hpt_script_at(script, last_write(script));
+    const hpt_traced *write = hpt_script_at(script, last_write(script));
     const hpt_term *best = NULL;
     HPT_EACH_LAST_SENT(script, each)
     {

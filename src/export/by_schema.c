@@ -18,7 +18,7 @@ static const hpt_term *is_none(hpt_script *script, const hpt_term *list)
 }
 
 /* Of a list, the same place in the items of all its pages. */
-static const hpt_term *all_at(hpt_script *script, const hpt_recorded *request, const char *path)
+static const hpt_term *all_at(hpt_script *script, const hpt_traced *request, const char *path)
 {
     const char *items =
         hpt_script_printf(script, "/body%s", hpt_json_text(request->response, "/items_at"));
@@ -28,7 +28,7 @@ static const hpt_term *all_at(hpt_script *script, const hpt_recorded *request, c
                          path + strlen(is_in_items ? items : "/body"));
 }
 
-static const hpt_term *is_there(hpt_script *script, const hpt_recorded *request, const char *path)
+static const hpt_term *is_there(hpt_script *script, const hpt_traced *request, const char *path)
 {
     const char *above = hpt_script_own(script, g_path_get_dirname(path));
     const json_t *any_object = hpt_script_keep(script, json_object());
@@ -38,7 +38,7 @@ static const hpt_term *is_there(hpt_script *script, const hpt_recorded *request,
                                                  hpt_term_constant(script, any_object, ""))));
 }
 
-static const hpt_term *keeps_constraint(hpt_point *point, const hpt_recorded *request)
+static const hpt_term *keeps_constraint(hpt_point *point, const hpt_traced *request)
 {
     hpt_script *script = point->script;
     const char *path = point->path, *key = strrchr(path, '/') + 1,
@@ -65,7 +65,7 @@ static const hpt_term *keeps_constraint(hpt_point *point, const hpt_recorded *re
                                      hpt_term_constant(script, steady ? steady : observed, key)));
 }
 
-static const hpt_term *keeps_declaration(hpt_point *point, const hpt_recorded *request)
+static const hpt_term *keeps_declaration(hpt_point *point, const hpt_traced *request)
 {
     hpt_script *script = point->script;
     const hpt_term *header = hpt_term_in(script, request, point->path);
@@ -98,7 +98,7 @@ const hpt_term *hpt_point_by_schema(hpt_point *point)
             ? HPT_ANY_REFUSAL
             : HPT_A_CONFLICT;
     point->is_final = true;
-    const hpt_recorded *blamed = hpt_point_blamed(point);
+    const hpt_traced *blamed = hpt_point_blamed(point);
     const hpt_term *term = hpt_point_is_borne_out(point, keeps_declaration(point, blamed));
     HPT_EACH_LAST_SENT(point->script, each)
     if (!term && !each->is_aside)

@@ -20,9 +20,9 @@ static int status_in(const json_t *value)
 }
 
 /* A divergence may name a poll, though it is about the write before it. */
-static hpt_recorded *request_with(const hpt_point *point, int status)
+static hpt_traced *request_with(const hpt_point *point, int status)
 {
-    hpt_recorded *best = NULL, *blamed = hpt_point_blamed(point);
+    hpt_traced *best = NULL, *blamed = hpt_point_blamed(point);
     const json_t *body = json_object_get(point->observed, "body");
     int best_fit = 0;
     HPT_EACH_LAST_SENT(point->script, each)
@@ -41,7 +41,7 @@ static hpt_recorded *request_with(const hpt_point *point, int status)
     return best;
 }
 
-static const hpt_term *is_among(hpt_point *point, hpt_recorded *request, const char *statuses)
+static const hpt_term *is_among(hpt_point *point, hpt_traced *request, const char *statuses)
 {
     hpt_script *script = point->script;
     return hpt_term_fits(script, hpt_point_status(point, request, "/status"), statuses);
@@ -51,7 +51,7 @@ static const hpt_term *is_among(hpt_point *point, hpt_recorded *request, const c
 static const hpt_term *no_server_error(hpt_point *point)
 {
     hpt_script *script = point->script;
-    hpt_recorded *blamed = hpt_point_blamed(point);
+    hpt_traced *blamed = hpt_point_blamed(point);
     const hpt_term *all = NULL;
     HPT_EACH_LAST_SENT(script, each)
     if (script->evidence == HPT_EVIDENCE_FAULTY && (!each->status || each->status > LAST_REFUSAL) &&
@@ -91,7 +91,7 @@ static const hpt_term *has_expected_status(hpt_point *point)
 {
     hpt_script *script = point->script;
     int expected = status_in(point->expected), observed = status_in(point->observed);
-    hpt_recorded *request =
+    hpt_traced *request =
         request_with(point, script->evidence == HPT_EVIDENCE_FAULTY ? observed : expected);
     const hpt_term *status = hpt_point_status(point, request, "/status");
     request->may_be_denied = expected == 401 || expected == 403;
@@ -117,7 +117,7 @@ static const hpt_term *has_expected_status(hpt_point *point)
 const hpt_term *hpt_point_by_status(hpt_point *point)
 {
     hpt_script *script = point->script;
-    hpt_recorded *blamed = hpt_point_blamed(point), *write = hpt_point_last_write(point);
+    hpt_traced *blamed = hpt_point_blamed(point), *write = hpt_point_last_write(point);
     bool had_no_response = !blamed->status && script->evidence == HPT_EVIDENCE_FAULTY;
     if (g_str_equal(point->check, "server_error") || had_no_response)
         return no_server_error(point);

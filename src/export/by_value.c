@@ -69,7 +69,7 @@ static int fit_of(const difference *self, const hpt_occurrence *place, const cha
                               ? hpt_json_text(place->request->response, "/items_at")
                               : "",
                           place->pointer));
-    const hpt_recorded *blamed = hpt_point_blamed(self->point);
+    const hpt_traced *blamed = hpt_point_blamed(self->point);
     int fit = (last && g_str_equal(place->key, last)) * SAME_KEY;
     for (guint i = 0; i < self->keys->len; i++)
         fit += 2 * g_strv_contains((const char *const *)own, self->keys->pdata[i]);
@@ -177,7 +177,7 @@ static const hpt_term *as_before(const difference *self, const hpt_occurrence *n
     const json_t *own = hpt_identity_of(script, hpt_json_at(now->request->response, above));
     for (int at = now->request->place - 1;
          at >= 0 && self->expected && script->evidence == HPT_EVIDENCE_FAULTY; at--) {
-        hpt_recorded *earlier = hpt_script_at(script, at);
+        hpt_traced *earlier = hpt_script_at(script, at);
         g_autoptr(GArray) places = hpt_places_in(script, earlier);
         HPT_EACH_PLACE(places, each)
         {

@@ -17,8 +17,8 @@
 
 typedef struct linker {
     hpt_script *script;
-    const hpt_recorded *request; /* that is sent, or that made what this one deletes */
-    hpt_made *own;               /* that instance, or NULL */
+    const hpt_traced *request; /* that is sent, or that made what this one deletes */
+    hpt_made *own;             /* that instance, or NULL */
 } linker;
 
 static int horizon(const linker *self)
@@ -350,7 +350,7 @@ static hpt_outgoing outgoing(const linker *self, const json_t *request)
     return out;
 }
 
-hpt_outgoing hpt_outgoing_of(hpt_script *script, const hpt_recorded *request)
+hpt_outgoing hpt_outgoing_of(hpt_script *script, const hpt_traced *request)
 {
     return outgoing(&(linker){script, request}, request->exchange);
 }

@@ -15,7 +15,7 @@ typedef struct hpt_outgoing {
 } hpt_outgoing;
 
 /* The variables in the result are marked as needed. */
-hpt_outgoing hpt_outgoing_of(hpt_script *script, const hpt_recorded *request);
+hpt_outgoing hpt_outgoing_of(hpt_script *script, const hpt_traced *request);
 
 /* The same for an instance's `undo`, or one of its `unlock`. */
 hpt_outgoing hpt_outgoing_for(hpt_script *script, hpt_made *made, const json_t *request);

@@ -41,7 +41,7 @@ static void add_places(hpt_script *script, GArray *places, hpt_occurrence place)
     }
 }
 
-GArray *hpt_places_in(hpt_script *script, hpt_recorded *request)
+GArray *hpt_places_in(hpt_script *script, hpt_traced *request)
 {
     if (request->places)
         return g_array_ref(request->places);
@@ -88,7 +88,7 @@ bool hpt_names_instance(hpt_script *script, const char *label)
     return is_sent;
 }
 
-bool hpt_lies_under_ours(const hpt_script *script, const hpt_recorded *request)
+bool hpt_lies_under_ours(const hpt_script *script, const hpt_traced *request)
 {
     HPT_EACH_MADE(script, each)
     {
@@ -140,8 +140,7 @@ static bool is_handed_over(const hpt_made *first, const hpt_made *later)
 
 hpt_made *hpt_made_with(const hpt_script *script, const json_t *id, const char *key, int before)
 {
-    const hpt_recorded *request =
-        hpt_script_at(script, MIN(before, (int)script->requests->len - 1));
+    const hpt_traced *request = hpt_script_at(script, MIN(before, (int)script->requests->len - 1));
     hpt_made *best = NULL;
     int best_fit = 0;
     HPT_EACH_MADE(script, each)
@@ -298,7 +297,7 @@ static const hpt_term *pattern_for(hpt_script *script, const json_t *list, const
     return hpt_term_written(script, pattern, with_variables);
 }
 
-static const hpt_term *reach(hpt_script *script, const hpt_recorded *request, const char *pointer,
+static const hpt_term *reach(hpt_script *script, const hpt_traced *request, const char *pointer,
                              bool may_use_id)
 {
     for (const char *end = pointer; (end = strchr(end + 1, '/'));) {
@@ -320,7 +319,7 @@ static const hpt_term *reach(hpt_script *script, const hpt_recorded *request, co
     return hpt_term_in(script, request, pointer);
 }
 
-const hpt_term *hpt_term_reach(hpt_script *script, const hpt_recorded *request, const char *pointer)
+const hpt_term *hpt_term_reach(hpt_script *script, const hpt_traced *request, const char *pointer)
 {
     return reach(script, request, pointer, true);
 }
@@ -351,7 +350,7 @@ static int fit_of(hpt_script *script, const hpt_occurrence *place, const json_t 
 }
 
 /* The term for the best place of a value in one response, or NULL. */
-static const hpt_term *term_for(hpt_script *script, hpt_recorded *request, const json_t *value,
+static const hpt_term *term_for(hpt_script *script, hpt_traced *request, const json_t *value,
                                 const char *key, const char **name)
 {
     g_autoptr(GArray) places = hpt_places_in(script, request);
@@ -371,8 +370,7 @@ static const hpt_term *term_for(hpt_script *script, hpt_recorded *request, const
     return best_segment ? hpt_term_segment(script, term, best_segment) : term;
 }
 
-static const hpt_term *id_term(hpt_script *script, const hpt_made *made,
-                               const hpt_recorded **source)
+static const hpt_term *id_term(hpt_script *script, const hpt_made *made, const hpt_traced **source)
 {
     const char *pointer = hpt_script_printf(script, "/body%s", made->id_at), *name;
     const hpt_term *usual = hpt_term_in(script, made->by, pointer);
@@ -387,7 +385,7 @@ static const hpt_term *id_term(hpt_script *script, const hpt_made *made,
     if (!is_task && hpt_same_id(usual->value, made->id))
         return usual;
     const char *key = is_task ? hpt_script_printf(script, "%s_id", made->resource) : "id";
-    for (hpt_recorded *each = hpt_script_at(script, made->by->place + is_task);
+    for (hpt_traced *each = hpt_script_at(script, made->by->place + is_task);
          each && each->step == made->by->step; each = hpt_script_at(script, each->place + 1)) {
         const hpt_term *term = term_for(script, each, made->id, key, &name);
         *source = each;
@@ -402,7 +400,7 @@ hpt_variable *hpt_made_variable(hpt_script *script, hpt_made *made)
 {
     if (made->variable || !made->id_at || hpt_has_namespace(hpt_json_text(made->id, "")))
         return made->variable;
-    const hpt_recorded *source;
+    const hpt_traced *source;
     const hpt_term *term = id_term(script, made, &source);
     if (!term)
         return NULL;
@@ -415,13 +413,13 @@ hpt_variable *hpt_made_variable(hpt_script *script, hpt_made *made)
     return made->variable;
 }
 
-static bool is_rival(const hpt_recorded *a, const hpt_recorded *b)
+static bool is_rival(const hpt_traced *a, const hpt_traced *b)
 {
     return a->branch && b->branch && a->branch != b->branch &&
            (a->in_race ? b->in_race : a->step == b->step);
 }
 
-static hpt_variable *variable_from(hpt_script *script, hpt_recorded *source, const json_t *value,
+static hpt_variable *variable_from(hpt_script *script, hpt_traced *source, const json_t *value,
                                    const char *key)
 {
     const char *name;
@@ -442,7 +440,7 @@ static hpt_variable *variable_from(hpt_script *script, hpt_recorded *source, con
  * A long id comes from the first response that has it. Anything else comes from the latest, and
  * since two instances may have the same ETag or version, from one about this instance if it can.
  */
-hpt_variable *hpt_variable_for(hpt_script *script, const hpt_recorded *request, const json_t *value,
+hpt_variable *hpt_variable_for(hpt_script *script, const hpt_traced *request, const json_t *value,
                                const char *key)
 {
     hpt_variable *found = NULL;
@@ -452,7 +450,7 @@ hpt_variable *hpt_variable_for(hpt_script *script, const hpt_recorded *request, 
         found = variable_from(script, each, value, key);
     for (int pass = 0; pass < 2; pass++) {
         for (int place = request->place - 1; !found && place >= 0; place--) {
-            hpt_recorded *each = hpt_script_at(script, place);
+            hpt_traced *each = hpt_script_at(script, place);
             const char *its =
                            hpt_script_printf(script, "%s/", hpt_without_query(script, each->path)),
                        *own = hpt_script_printf(script, "%s/",

@@ -6,7 +6,7 @@
 
 /* One part of a response. */
 typedef struct hpt_occurrence {
-    hpt_recorded *request;
+    hpt_traced *request;
     const char *pointer; /* from "/body", "/headers", or for a walk's items "/items" */
     const char *key;     /* the last in the pointer that is no position */
     const json_t *value;
@@ -14,7 +14,7 @@ typedef struct hpt_occurrence {
 } hpt_occurrence;
 
 /* A new array of a response's parts, outermost first. */
-GArray *hpt_places_in(hpt_script *script, hpt_recorded *request);
+GArray *hpt_places_in(hpt_script *script, hpt_traced *request);
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares `each` */
 #define HPT_EACH_PLACE(places, each)                                \
     for (const hpt_occurrence *each = (const void *)(places)->data; \
@@ -22,8 +22,7 @@ GArray *hpt_places_in(hpt_script *script, hpt_recorded *request);
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* As hpt_term_in(), but an item of a list is found by its id or its name, and not by position. */
-const hpt_term *hpt_term_reach(hpt_script *script, const hpt_recorded *request,
-                               const char *pointer);
+const hpt_term *hpt_term_reach(hpt_script *script, const hpt_traced *request, const char *pointer);
 
 /* The variable for an id that the server chose; NULL if it did not, or no response has it. */
 hpt_variable *hpt_made_variable(hpt_script *script, hpt_made *made);
@@ -32,7 +31,7 @@ hpt_variable *hpt_made_variable(hpt_script *script, hpt_made *made);
 hpt_made *hpt_made_with(const hpt_script *script, const json_t *id, const char *key, int before);
 
 /* The variable for a value that a response before `request` has, or NULL. `key` is its name. */
-hpt_variable *hpt_variable_for(hpt_script *script, const hpt_recorded *request, const json_t *value,
+hpt_variable *hpt_variable_for(hpt_script *script, const hpt_traced *request, const json_t *value,
                                const char *key);
 
 /* A constant, with variables for the ids and the names in it. `key` (may be "") is its name. */
@@ -42,7 +41,7 @@ const hpt_term *hpt_term_constant(hpt_script *script, const json_t *value, const
 bool hpt_names_instance(hpt_script *script, const char *label);
 
 /* Whether a request's path has the id of something that the trace made. */
-bool hpt_lies_under_ours(const hpt_script *script, const hpt_recorded *request);
+bool hpt_lies_under_ours(const hpt_script *script, const hpt_traced *request);
 
 /* Whether a field is named like an id. */
 bool hpt_is_id_key(const char *key);

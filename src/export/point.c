@@ -11,10 +11,10 @@ const hpt_term *hpt_point_is_borne_out(const hpt_point *point, const hpt_term *t
                : NULL;
 }
 
-hpt_recorded *hpt_point_blamed(const hpt_point *point)
+hpt_traced *hpt_point_blamed(const hpt_point *point)
 {
     const char *operation = hpt_json_text(point->script->divergence, "/operation");
-    hpt_recorded *best = NULL;
+    hpt_traced *best = NULL;
     int best_fit = 0;
     HPT_EACH_LAST_SENT(point->script, each)
     {
@@ -25,9 +25,9 @@ hpt_recorded *hpt_point_blamed(const hpt_point *point)
     return best;
 }
 
-hpt_recorded *hpt_point_last_write(const hpt_point *point)
+hpt_traced *hpt_point_last_write(const hpt_point *point)
 {
-    hpt_recorded *last = NULL;
+    hpt_traced *last = NULL;
     HPT_EACH_LAST_SENT(point->script, each)
     last = each->writes ? each : last;
     return last;
@@ -39,7 +39,7 @@ bool hpt_point_expects(const hpt_point *point, const char *regex)
            g_regex_match_simple(regex, json_string_value(point->expected), 0, 0);
 }
 
-const hpt_term *hpt_point_status(hpt_point *point, hpt_recorded *request, const char *pointer)
+const hpt_term *hpt_point_status(hpt_point *point, hpt_traced *request, const char *pointer)
 {
     if (request)
         request->status_is_point = true;

@@ -34,13 +34,13 @@ typedef struct hpt_point {
 const hpt_term *hpt_point_is_borne_out(const hpt_point *point, const hpt_term *term);
 
 /* Of the last step: the request that the divergence names, and its last write or NULL. */
-hpt_recorded *hpt_point_blamed(const hpt_point *point);
-hpt_recorded *hpt_point_last_write(const hpt_point *point);
+hpt_traced *hpt_point_blamed(const hpt_point *point);
+hpt_traced *hpt_point_last_write(const hpt_point *point);
 
 /* Whether the divergence's `expected` is a text that matches. */
 bool hpt_point_expects(const hpt_point *point, const char *regex);
 
 /* A request's "/status", "/ok" or such, with which any status will do for it. */
-const hpt_term *hpt_point_status(hpt_point *point, hpt_recorded *request, const char *pointer);
+const hpt_term *hpt_point_status(hpt_point *point, hpt_traced *request, const char *pointer);
 
 #endif

@@ -33,13 +33,13 @@ const char *hpt_script_printf(hpt_script *script, const char *format, ...)
     return hpt_script_own(script, g_steal_pointer(&text));
 }
 
-hpt_recorded *hpt_script_at(const hpt_script *script, int place)
+hpt_traced *hpt_script_at(const hpt_script *script, int place)
 {
     return place >= 0 && (guint)place < script->requests->len ? script->requests->pdata[place]
                                                               : NULL;
 }
 
-bool hpt_sent_by(const hpt_recorded *request, const char *user)
+bool hpt_sent_by(const hpt_traced *request, const char *user)
 {
     return g_str_equal(hpt_json_text(request->exchange, "/user"), user);
 }
@@ -132,7 +132,7 @@ static json_t *response_of(hpt_script *script, const json_t *exchange)
 }
 
 /* The product asks for page 0 last, in case there is one, and takes nothing that it has met. */
-static void add_page(hpt_recorded *walk, const json_t *page)
+static void add_page(hpt_traced *walk, const json_t *page)
 {
     json_t *items = json_object_get(walk->response, "items"),
            *more = hpt_json_at(json_object_get(page, "response"),
@@ -142,7 +142,7 @@ static void add_page(hpt_recorded *walk, const json_t *page)
         json_array_extend(items, more);
 }
 
-static const char *label_for(hpt_script *script, const hpt_recorded *request, const char *resource)
+static const char *label_for(hpt_script *script, const hpt_traced *request, const char *resource)
 {
     const char *label = hpt_json_text(request->step, "/makes");
     bool is_free = *label && g_str_has_prefix(label, resource) && hpt_sent_by(request, "");
@@ -153,7 +153,7 @@ static const char *label_for(hpt_script *script, const hpt_recorded *request, co
                                        script->instances->len + 1);
 }
 
-static void add_instances(hpt_script *script, hpt_recorded *request)
+static void add_instances(hpt_script *script, hpt_traced *request)
 {
     json_t *entry;
     size_t i;
@@ -171,12 +171,12 @@ static void add_instances(hpt_script *script, hpt_recorded *request)
     }
 }
 
-static hpt_recorded *request_of(hpt_script *script, size_t step_at, const json_t *exchange)
+static hpt_traced *request_of(hpt_script *script, size_t step_at, const json_t *exchange)
 {
     const json_t *step = json_array_get(json_object_get(script->trace, "steps"), step_at);
     const char *method = hpt_json_text(exchange, "/method");
     int branch = (int)CLAMP(hpt_json_int(step, "/branch"), 0, G_MAXINT8);
-    hpt_recorded request = {
+    hpt_traced request = {
         .exchange = exchange,
         .step = step,
         .step_at = step_at,
@@ -196,12 +196,12 @@ static hpt_recorded *request_of(hpt_script *script, size_t step_at, const json_t
 }
 
 /* Two writes that one step sends at once come side by side, before what follows either. */
-static void add_request(hpt_script *script, hpt_recorded *request, guint first_of_step)
+static void add_request(hpt_script *script, hpt_traced *request, guint first_of_step)
 {
     guint place = script->requests->len;
     if (request->writes && !request->branch && json_object_get(request->exchange, "at_once")) {
         request->branch = 1;
-        HPT_EACH_OF(hpt_recorded, script->requests, first_of_step, twin)
+        HPT_EACH_OF(hpt_traced, script->requests, first_of_step, twin)
         {
             if (twin->branch && g_ptr_array_find(script->requests, twin, &place)) {
                 request->branch = twin->branch + 1;
@@ -215,7 +215,7 @@ static void add_request(hpt_script *script, hpt_recorded *request, guint first_o
 static bool add_step(hpt_script *script, size_t step_at, const json_t *exchanges, GError **error)
 {
     guint first = script->requests->len;
-    hpt_recorded *walk = NULL;
+    hpt_traced *walk = NULL;
     json_t *exchange;
     size_t i;
     json_array_foreach (exchanges, i, exchange) {
@@ -231,7 +231,7 @@ static bool add_step(hpt_script *script, size_t step_at, const json_t *exchanges
         if (is_page || (hpt_json_int(exchange, "/status") == PRECONDITION_REQUIRED &&
                         i + 1 < json_array_size(exchanges)))
             continue;
-        hpt_recorded *request = request_of(script, step_at, exchange);
+        hpt_traced *request = request_of(script, step_at, exchange);
         walk = request->is_walk ? request : walk;
         add_request(script, request, first);
         if (script->requests->len > MOST_REQUESTS)
@@ -249,7 +249,7 @@ static void name_requests(hpt_script *script)
     int place = 0;
     HPT_EACH_SENT(script, each)
     {
-        const hpt_recorded *before = hpt_script_at(script, place - 1);
+        const hpt_traced *before = hpt_script_at(script, place - 1);
         if (each->step_at != step_at) {
             counts[0] = counts[1] = 0;
             if (!(each->in_race && before && before->in_race))
@@ -267,7 +267,7 @@ static void name_requests(hpt_script *script)
 
 static void free_request(void *data)
 {
-    hpt_recorded *request = data;
+    hpt_traced *request = data;
     g_clear_pointer(&request->places, g_array_unref);
     g_free(request);
 }

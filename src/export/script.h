@@ -15,7 +15,7 @@ typedef struct hpt_term {
     int looseness;       /* 0, or from 1 for ==, `and` and `or`, which may need parentheses */
 } hpt_term;
 
-typedef struct hpt_recorded {
+typedef struct hpt_traced {
     int place;        /* among the script's */
     const char *name; /* of its response, in the program */
     const json_t *exchange, *step;
@@ -33,16 +33,16 @@ typedef struct hpt_recorded {
     bool status_is_point; /* so that a success and a refusal will both do, */
     bool may_fail;        /* and a 5xx or no response at all, */
     bool may_be_denied;   /* and a 401 or a 403 */
-} hpt_recorded;
+} hpt_traced;
 
 typedef struct hpt_variable {
     const char *name;
     const hpt_term *term; /* NULL if the program's own part sets it */
     const json_t *value;
-    const hpt_recorded *source; /* after which it is known; NULL if from the start */
-    bool is_plain;              /* letters and digits, which need no escaping */
-    bool is_ours;               /* it names something that the program made */
-    bool must_be_new;           /* the response must have the program's namespace too */
+    const hpt_traced *source; /* after which it is known; NULL if from the start */
+    bool is_plain;            /* letters and digits, which need no escaping */
+    bool is_ours;             /* it names something that the program made */
+    bool must_be_new;         /* the response must have the program's namespace too */
     bool is_needed;
 } hpt_variable;
 
@@ -51,7 +51,7 @@ typedef struct hpt_made {
     const json_t *id;             /* NULL if the server gave none */
     const json_t *undo, *unlock;  /* each may be NULL */
     const char *id_at;            /* NULL if the client chose the id */
-    hpt_recorded *by;
+    hpt_traced *by;
     hpt_variable *variable; /* for an id that the server chose, once that is asked for */
 } hpt_made;
 
@@ -80,17 +80,17 @@ const char *hpt_script_printf(hpt_script *script, const char *format, ...) G_GNU
 #define HPT_EACH_OF(type, array, from, each)                                \
     for (type *each = NULL, **each##_at = (type **)(array)->pdata + (from); \
          each##_at < (type **)(array)->pdata + (array)->len && (each = *each##_at); each##_at++)
-#define HPT_EACH_SENT(script, each) HPT_EACH_OF(hpt_recorded, (script)->requests, 0, each)
+#define HPT_EACH_SENT(script, each) HPT_EACH_OF(hpt_traced, (script)->requests, 0, each)
 #define HPT_EACH_LAST_SENT(script, each) \
-    HPT_EACH_OF(hpt_recorded, (script)->requests, (script)->last_from, each)
+    HPT_EACH_OF(hpt_traced, (script)->requests, (script)->last_from, each)
 #define HPT_EACH_MADE(script, each) HPT_EACH_OF(hpt_made, (script)->instances, 0, each)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The request at a place; NULL past either end. */
-hpt_recorded *hpt_script_at(const hpt_script *script, int place);
+hpt_traced *hpt_script_at(const hpt_script *script, int place);
 
 /* Whether a request's `user` is this one; "" is the usual one. */
-bool hpt_sent_by(const hpt_recorded *request, const char *user);
+bool hpt_sent_by(const hpt_traced *request, const char *user);
 
 /* A path (borrowed from the script) without its query. */
 const char *hpt_without_query(hpt_script *script, const char *path);

@@ -41,14 +41,14 @@ static double seconds_in(const json_t *object, const char *key)
 }
 
 /* A read that the same step repeats at once, with the same response, shows nothing more. */
-static bool is_repeated(const author *self, const hpt_recorded *request)
+static bool is_repeated(const author *self, const hpt_traced *request)
 {
-    const hpt_recorded *next = hpt_script_at(self->script, request->place + 1);
+    const hpt_traced *next = hpt_script_at(self->script, request->place + 1);
     return next && next->step == request->step && !next->is_aside && !request->is_polled &&
            hpt_json_equal(request->exchange, next->exchange);
 }
 
-static bool is_kept(const author *self, const hpt_recorded *request)
+static bool is_kept(const author *self, const hpt_traced *request)
 {
     bool is_last_step = request->place >= (int)self->script->last_from;
     if (request->is_needed)
@@ -68,7 +68,7 @@ static void plan(author *self)
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (int place = (int)script->requests->len - 1; place >= 0; place--) {
-            hpt_recorded *request = hpt_script_at(script, place);
+            hpt_traced *request = hpt_script_at(script, place);
             if (self->plans[place].is_kept || !is_kept(self, request))
                 continue;
             self->plans[place] = (planned){true, hpt_outgoing_of(script, request)};
@@ -83,7 +83,7 @@ static void plan(author *self)
 static void find_suspect_and_retry(author *self)
 {
     hpt_script *script = self->script;
-    const hpt_recorded *first_write = NULL;
+    const hpt_traced *first_write = NULL;
     self->retry_from = -1;
     HPT_EACH_SENT(script, each)
     {
@@ -104,7 +104,7 @@ static void find_suspect_and_retry(author *self)
 
 static double lag_of(const author *self)
 {
-    const hpt_recorded *last = hpt_script_at(self->script, self->last_inspected);
+    const hpt_traced *last = hpt_script_at(self->script, self->last_inspected);
     double lag =
         seconds_in(last->is_polled ? last->exchange : last->step, last->is_polled ? "poll" : "lag");
     bool is_in_stack =
@@ -117,7 +117,7 @@ static double lag_of(const author *self)
 }
 
 /* The state of what a poll asks about, as it was at the end; or else the poll's status. */
-static const hpt_term *end_of_wait(const author *self, hpt_recorded *poll)
+static const hpt_term *end_of_wait(const author *self, hpt_traced *poll)
 {
     hpt_script *script = self->script;
     g_autoptr(GArray) places = hpt_places_in(script, poll);
@@ -133,7 +133,7 @@ static const hpt_term *end_of_wait(const author *self, hpt_recorded *poll)
                                                    hpt_term_number(script, poll->status));
 }
 
-static const json_t *paging_of(const author *self, const hpt_recorded *request)
+static const json_t *paging_of(const author *self, const hpt_traced *request)
 {
     json_t *how = hpt_script_keep(
         self->script, json_pack("{s:O}", "items", json_object_get(request->response, "items_at")));
@@ -164,7 +164,7 @@ static void guard(author *self, const hpt_outgoing *outgoing, const char *path)
                         hpt_script_keep(self->script, json_object())});
 }
 
-static void guard_write(author *self, const hpt_recorded *request, const hpt_outgoing *outgoing)
+static void guard_write(author *self, const hpt_traced *request, const hpt_outgoing *outgoing)
 {
     hpt_script *script = self->script;
     HPT_EACH_MADE(script, made)
@@ -208,13 +208,13 @@ static void undo(author *self, hpt_made *made)
     note(self, "undo", delete);
 }
 
-static bool is_ready(const hpt_variable *variable, const hpt_recorded *request)
+static bool is_ready(const hpt_variable *variable, const hpt_traced *request)
 {
     return variable->is_needed && variable->term && variable->source == request;
 }
 
 /* What a response gives, and the deletes that this makes known. */
-static void take_from(author *self, const hpt_recorded *request, bool is_sure)
+static void take_from(author *self, const hpt_traced *request, bool is_sure)
 {
     hpt_script *script = self->script;
     bool has_begun = false;
@@ -234,7 +234,7 @@ static void take_from(author *self, const hpt_recorded *request, bool is_sure)
         self->speech->end_if(self->writer);
 }
 
-static bool has_written_before(const author *self, const hpt_recorded *request)
+static bool has_written_before(const author *self, const hpt_traced *request)
 {
     HPT_EACH_SENT(self->script, each)
     if (each->place < request->place && each->writes && each->status / 100 == 2)
@@ -244,7 +244,7 @@ static bool has_written_before(const author *self, const hpt_recorded *request)
 
 /* 401, 403, 429 and a gateway's 5xx say nothing of a fault, so the runtime takes them only by name.
  */
-static const char *statuses_for(const author *self, const hpt_recorded *request, bool is_free)
+static const char *statuses_for(const author *self, const hpt_traced *request, bool is_free)
 {
     bool is_stranger = hpt_text_is(request->exchange, "/user", "none") ||
                        json_object_get(request->exchange, "credential") ||
@@ -262,7 +262,7 @@ static const char *statuses_for(const author *self, const hpt_recorded *request,
                 is_named ? TEXT(" %03d", request->status) : "");
 }
 
-static bool is_source(const author *self, const hpt_recorded *request)
+static bool is_source(const author *self, const hpt_traced *request)
 {
     HPT_EACH_OF(hpt_variable, self->script->variables, 0, variable)
     if (is_ready(variable, request))
@@ -270,15 +270,15 @@ static bool is_source(const author *self, const hpt_recorded *request)
     return false;
 }
 
-static bool has_followers(const author *self, const hpt_recorded *request)
+static bool has_followers(const author *self, const hpt_traced *request)
 {
-    const hpt_recorded *next = hpt_script_at(self->script, request->place + 1);
+    const hpt_traced *next = hpt_script_at(self->script, request->place + 1);
     return next && next->step == request->step && next->is_polled &&
            self->plans[next->place].is_kept;
 }
 
 /* A correct service may accept what the other user was refused, and then refuse what follows. */
-static bool follows_refusal_of_other(const author *self, const hpt_recorded *request)
+static bool follows_refusal_of_other(const author *self, const hpt_traced *request)
 {
     HPT_EACH_SENT(self->script, each)
     if (each->step == request->step && each->place <= request->place && each->status / 100 == 4 &&
@@ -287,7 +287,7 @@ static bool follows_refusal_of_other(const author *self, const hpt_recorded *req
     return false;
 }
 
-static void judge_status(author *self, const hpt_recorded *request)
+static void judge_status(author *self, const hpt_traced *request)
 {
     hpt_writer *writer = self->writer;
     bool is_guess = self->script->evidence == HPT_EVIDENCE_GUESSED && request->writes &&
@@ -315,7 +315,7 @@ static void judge_status(author *self, const hpt_recorded *request)
         take_from(self, request, true);
 }
 
-static void write_request(author *self, hpt_recorded *request)
+static void write_request(author *self, hpt_traced *request)
 {
     hpt_script *script = self->script;
     const hpt_outgoing *outgoing = &self->plans[request->place].request;
@@ -351,7 +351,7 @@ static void write_request(author *self, hpt_recorded *request)
     judge_status(self, request);
 }
 
-static void write_heading(author *self, const hpt_recorded *request, const hpt_recorded *before)
+static void write_heading(author *self, const hpt_traced *request, const hpt_traced *before)
 {
     if (before && before->step == request->step)
         return;
@@ -369,11 +369,11 @@ static void write_heading(author *self, const hpt_recorded *request, const hpt_r
 }
 
 /* The place after the requests that are sent at the same time as this one. */
-static int end_of_race(const author *self, const hpt_recorded *first)
+static int end_of_race(const author *self, const hpt_traced *first)
 {
     int end = first->place;
-    for (const hpt_recorded *each; (each = hpt_script_at(self->script, end)) && each->branch &&
-                                   (first->in_race ? each->in_race : each->step == first->step);)
+    for (const hpt_traced *each; (each = hpt_script_at(self->script, end)) && each->branch &&
+                                 (first->in_race ? each->in_race : each->step == first->step);)
         end++;
     return end;
 }
@@ -382,7 +382,7 @@ static const char *names_set_by(const author *self, int from, int end, int branc
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (int place = from; place < end; place++) {
-        const hpt_recorded *request = hpt_script_at(self->script, place);
+        const hpt_traced *request = hpt_script_at(self->script, place);
         if (request->branch != branch || !self->plans[place].is_kept)
             continue;
         g_string_append_printf(names, " %s", request->name);
@@ -395,7 +395,7 @@ static const char *names_set_by(const author *self, int from, int end, int branc
 
 /* The outcome that no order explains is the one with these statuses. Any other round shows nothing.
  */
-static int write_race(author *self, const hpt_recorded *first)
+static int write_race(author *self, const hpt_traced *first)
 {
     hpt_script *script = self->script;
     int end = end_of_race(self, first);
@@ -407,9 +407,9 @@ static int write_race(author *self, const hpt_recorded *first)
             continue;
         g_string_append_printf(branches, " %s", name);
         self->speech->branch(self->writer, name, set);
-        const hpt_recorded *before = NULL;
+        const hpt_traced *before = NULL;
         for (int place = first->place; place < end; place++) {
-            hpt_recorded *request = hpt_script_at(script, place);
+            hpt_traced *request = hpt_script_at(script, place);
             if (request->branch != branch || !self->plans[place].is_kept)
                 continue;
             if (request->in_race)
@@ -421,7 +421,7 @@ static int write_race(author *self, const hpt_recorded *first)
     }
     self->speech->race(self->writer, branches->str + 1);
     for (int place = first->place; place < end && first->in_race; place++) {
-        const hpt_recorded *request = hpt_script_at(script, place);
+        const hpt_traced *request = hpt_script_at(script, place);
         if (self->plans[place].is_kept && request->writes && !request->status_is_point &&
             script->evidence == HPT_EVIDENCE_FAULTY)
             self->speech->statuses(self->writer, "fixed_unless", request->name,
@@ -442,9 +442,9 @@ void hpt_write_steps(hpt_writer *writer, const hpt_speech *speech, const hpt_poi
     find_suspect_and_retry(&self);
     double lag = lag_of(&self);
     take_from(&self, NULL, true);
-    const hpt_recorded *before = NULL;
+    const hpt_traced *before = NULL;
     for (int place = 0; place < (int)script->requests->len;) {
-        hpt_recorded *request = hpt_script_at(script, place++);
+        hpt_traced *request = hpt_script_at(script, place++);
         if (!plans[request->place].is_kept)
             continue;
         if (request->in_race)

@@ -29,7 +29,7 @@ static hpt_variable *add(hpt_script *script, hpt_variable variable)
 
 /* A name has a digit, so it is no keyword, and none of the names in a program's own part. */
 hpt_variable *hpt_variable_new(hpt_script *script, const char *wish, const hpt_term *term,
-                               const hpt_recorded *source)
+                               const hpt_traced *source)
 {
     g_autofree char *snake = hpt_name_snake(wish), *stem = g_strndup(snake, LONGEST_NAME);
     g_strcanon(stem, HPT_LOWER HPT_DIGITS, '_');

@@ -19,7 +19,7 @@ typedef enum hpt_escape {
 
 /* A new variable, named like `wish`. `source` and `term` may be NULL. */
 hpt_variable *hpt_variable_new(hpt_script *script, const char *wish, const hpt_term *term,
-                               const hpt_recorded *source);
+                               const hpt_traced *source);
 hpt_variable *hpt_variable_named(const hpt_script *script, const char *name);
 
 /* The variable of eight hexadecimal digits that each round has anew. */

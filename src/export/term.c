@@ -84,7 +84,7 @@ const hpt_term *hpt_term_at(hpt_script *script, const hpt_term *whole, const cha
                     hpt_json_ref(value), TIGHT);
 }
 
-const hpt_term *hpt_term_in(hpt_script *script, const hpt_recorded *request, const char *pointer)
+const hpt_term *hpt_term_in(hpt_script *script, const hpt_traced *request, const char *pointer)
 {
     if (!request)
         return NULL;
@@ -339,7 +339,7 @@ const hpt_term *hpt_term_types(hpt_script *script, const hpt_term *list)
     return call(script, "types", list, NULL, names);
 }
 
-const hpt_term *hpt_term_ended(hpt_script *script, const hpt_recorded *walk)
+const hpt_term *hpt_term_ended(hpt_script *script, const hpt_traced *walk)
 {
     json_object_set_new(walk->response, "ended",
                         json_boolean(script->evidence != HPT_EVIDENCE_FAULTY));

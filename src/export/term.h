@@ -8,7 +8,7 @@
 #include "export/script.h"
 
 /* What a response has at a JSON pointer, as "/body/id"; and what any term has. */
-const hpt_term *hpt_term_in(hpt_script *script, const hpt_recorded *request, const char *pointer);
+const hpt_term *hpt_term_in(hpt_script *script, const hpt_traced *request, const char *pointer);
 const hpt_term *hpt_term_at(hpt_script *script, const hpt_term *whole, const char *pointer);
 
 /* A constant: `written` is `value` with templates in it. Both are borrowed. */
@@ -51,7 +51,7 @@ const hpt_term *hpt_term_types(hpt_script *script, const hpt_term *list);
 const char *hpt_type_name(const json_t *value);
 
 /* Whether a walk came to the end of its list. A trace has this only where that is its point. */
-const hpt_term *hpt_term_ended(hpt_script *script, const hpt_recorded *walk);
+const hpt_term *hpt_term_ended(hpt_script *script, const hpt_traced *walk);
 
 const hpt_term *hpt_term_distinct(hpt_script *script, const hpt_term *list);
 const hpt_term *hpt_term_count(hpt_script *script, const hpt_term *list);

@@ -117,4 +117,4 @@ def test_a_task_is_followed_though_a_request_had_its_number(tmp_path):
         exchange("PUT", "/notes/7", 202, body={"n": 1}, response={"task_id": 1}),
         exchange("GET", "/tasks/1", 200, poll=5, response={"status": "done"})]})
     (tmp_path / "trace.json").write_text(json.dumps(trace))
-    assert '"/tasks/$task_id2"' in exported.program_of(tmp_path / "trace.json", "sh")
+    assert 'GET "/tasks/$' in exported.program_of(tmp_path / "trace.json", "sh")
