@@ -85,10 +85,12 @@ static json_t *draw_other_create(const hpt_draft *draft, bool is_doubtful)
     return hpt_namespace_extend(arguments, HPT_OTHER_LETTERS);
 }
 
+/* A create that a refused batch leaves behind is one that came before the bad item. */
 static void draw_place(hpt_draft *draft)
 {
+    double chance = draft->part->role == HPT_ROLE_CREATE ? 0.25 : 0.5;
     json_object_set_new(draft->arguments, LAST,
-                        hpt_draw_bool(draft->choices, 0.5) ? json_true() : NULL);
+                        hpt_draw_bool(draft->choices, chance) ? json_true() : NULL);
 }
 
 /* Whether a create has our own text for all of a key that must be unique. */
@@ -121,7 +123,7 @@ static void draw(hpt_draft *draft)
         WITH_TWIN
     };
     bool creates = draft->part->role == HPT_ROLE_CREATE;
-    const unsigned weights[] = {1, 2, 3, 4,
+    const unsigned weights[] = {1, 2, 3, 6,
                                 creates && has_unique_key(draft->part, draft->body) ? 3 : 0};
     size_t way = hpt_draw_weighted(draft->choices, weights, G_N_ELEMENTS(weights));
     if (way == DOUBTFUL)
@@ -291,7 +293,7 @@ static const hpt_law_step steps[] = {
     {"patch", HPT_ROLE_PATCH, 6, "_pair_in_batch", IN_BATCH, .uses_sibling = true,
      .fits = has_fields_by_item, .draw = draw_patch_pair},
     {"patch", HPT_ROLE_PATCH, 2, "_in_batch_to_taken_value", IN_BATCH, .uses_sibling = true,
-     .fits = has_unique_values, .draw = draw_taken_value},
+     .aimed = true, .fits = has_unique_values, .draw = draw_taken_value},
     {"delete", HPT_ROLE_DELETE, 6, "_in_batch", IN_BATCH, .draw = draw},
     {"delete", HPT_ROLE_DELETE, 10, "_pair_in_batch", IN_BATCH, .uses_sibling = true,
      .draw = draw_place},

@@ -5,6 +5,7 @@
  * resource that has lag or tasks.
  */
 #include "machines/laws/law.h"
+#include "openapi/jsonschema/validate.h"
 #include "resources/description/inputs.h"
 #include "resources/relatives.h"
 #include "util/json_edit.h"
@@ -14,6 +15,9 @@
 #include "util/words.h"
 
 #define DANGLING_CHANCE 0.25
+#define EXTREME_CHANCE 0.5
+#define LOW_CHANCE 0.7
+#define LARGE 30000
 #define MOST_WATCHED 6
 /* A key of an observation: by label, an instance before the action, after it, and once more. */
 #define WATCHED "watched"
@@ -40,11 +44,32 @@ static bool applies(const hpt_resource *resource)
            is_quiet(resource);
 }
 
+/* Too much, or less than nothing, is what a service refuses only once it has looked at its data. */
+static void draw_extreme_amounts(hpt_draft *draft)
+{
+    g_autoptr(GArray) inputs = hpt_part_inputs(draft->part);
+    HPT_EACH_INPUT (inputs, input) {
+        const hpt_shape *number = hpt_shape_as(input->schema, HPT_TYPE_NUMBER);
+        if (!number || !json_is_number(hpt_json_at(draft->arguments, input->place)) ||
+            hpt_input_is_reserved(draft->part, input) ||
+            hpt_recipe_pins(draft->part->recipe, input->place) ||
+            !hpt_draw_bool(draft->choices, EXTREME_CHANCE))
+            continue;
+        bool is_low = number->minimum.value < 0 && hpt_draw_bool(draft->choices, LOW_CHANCE);
+        json_auto_t *amount =
+            json_integer((json_int_t)(is_low ? MAX(number->minimum.value, -LARGE)
+                                             : MIN(number->maximum.value, LARGE)));
+        if (hpt_schema_accepts(input->schema, amount, HPT_AS_REQUEST))
+            hpt_json_put(draft->arguments, input->place, json_incref(amount));
+    }
+}
+
 /* An action may store an optional input before it refuses, or find out late that an id is wrong. */
-static void draw_dangling(hpt_draft *draft)
+static void draw_doubtful(hpt_draft *draft)
 {
     if (draft->part->role == HPT_ROLE_ACTION)
         hpt_draft_enrich(draft);
+    draw_extreme_amounts(draft);
     json_t *references = ((const hpt_rule_data *)draft->step->rule->data)->references;
     const char *place;
     json_t *referent;
@@ -175,9 +200,9 @@ static hpt_verdict check_write(const hpt_write_seen *seen)
 
 static const hpt_law_step steps[] = {
     {NULL, HPT_ROLE_ACTION, 2, "_watched", .aimed = true, .when = hpt_aims_at_living,
-     .draw = draw_dangling, .call = send_watched, .sends_once = true},
+     .draw = draw_doubtful, .call = send_watched, .sends_once = true},
     {"create", HPT_ROLE_CREATE, 5, "_watched", .only_in_focus = true, .alone = true,
-     .fits = needs_references, .draw = draw_dangling, .call = send_watched, .sends_once = true},
+     .fits = needs_references, .draw = draw_doubtful, .call = send_watched, .sends_once = true},
     {0},
 };
 

@@ -134,7 +134,7 @@ static hpt_verdict judge(const hpt_list_survey *survey)
     return survey->count > 2 ? judge_reversal(survey, field) : hpt_pass();
 }
 
-static const hpt_list_test test = {draw, plan, judge, .queries = 4, .fewest_rows = 2};
+static const hpt_list_test test = {draw, plan, judge, .queries = 7, .fewest_rows = 2};
 
 static const hpt_law_step steps[] = {
     HPT_BITING_CREATE,

@@ -3,6 +3,7 @@
 #include "engine/choices/choices.h"
 #include "engine/run/read_back.h"
 #include "machines/laws/law.h"
+#include "machines/laws/list_data.h"
 #include "resources/description/recipe.h"
 #include "resources/draw.h"
 #include "util/json_pointer.h"
@@ -11,15 +12,17 @@
 
 /* After so many turns for each rule, all runs are random. */
 #define ROUNDS 6
-/* A round takes so many runs, unless --steps leaves a target fewer steps than these. */
+/* A round takes so many runs, unless they would then have more targets than --steps. */
 #define RUNS_A_ROUND 3
-#define STEPS_A_TARGET 2
 /* How often a target is played in one turn, between these bounds by its weight. */
 #define FEWEST_PLAYS 3
 #define MOST_PLAYS 6
 /* A random create may be refused, and a precondition may need a few writes first. */
 #define TRIES 3
 #define RACES 2
+/* Of the list that a run begins with, and how often each of its laws surveys it. */
+#define LIST_LENGTH 7
+#define SURVEYS 2
 #define HISTORY_CHANCE 0.4
 #define NEW_REFERENT_CHANCE 0.3
 
@@ -38,11 +41,12 @@ static bool creates_unique(const hpt_entry *entry)
            json_array_size(data->part.resource->unique);
 }
 
-/* Read-backs end every run, and the other user's steps have openings of their own. */
+/* Lists and read-backs are in every targeted run, and the other user's steps have openings. */
 static bool is_target(const hpt_entry *entry)
 {
     const hpt_rule_data *data = data_of(entry);
     return data->in_focus && !entry->rule->probe && !entry->creates &&
+           data->plan->draw != hpt_draw_biting_values &&
            (data->law ? !data->law->needs_other_user
                       : data->part.role == HPT_ROLE_ACTION || creates_unique(entry));
 }
@@ -293,6 +297,32 @@ static void take_turn(hpt_run *run, hpt_entry *target)
     }
 }
 
+static bool fills_list(const hpt_entry *entry, HPT_UNUSED const hpt_entry *target)
+{
+    return data_of(entry)->in_focus && entry->produces != HPT_NONE &&
+           data_of(entry)->plan->draw == hpt_draw_biting_values;
+}
+
+/* The laws of lists need many instances that differ, under one parent. */
+static void survey_a_list(hpt_run *run)
+{
+    const hpt_rulebook *book = run->sequence->book;
+    for (int i = 0; i < LIST_LENGTH; i++) {
+        hpt_entry *create = one_that(run, fills_list, NULL);
+        int made = play_on(run, create, HPT_NONE, NULL);
+        if (!create)
+            return;
+        if (is_live(run, made) && hpt_random_chance(run->random, HISTORY_CHANCE))
+            add_history(run, create, made);
+    }
+    for (int i = 0; i < SURVEYS * book->count; i++) {
+        hpt_entry *each = &book->entries[i % book->count];
+        if (data_of(each)->in_focus && data_of(each)->plan->ends_run &&
+            !hpt_session_time_is_up(run->scope.session, HPT_PHASE_EXPLORING))
+            play_on(run, each, HPT_NONE, NULL);
+    }
+}
+
 bool hpt_play_targeted_run(hpt_run *run, unsigned number)
 {
     const hpt_rulebook *book = run->sequence->book;
@@ -300,16 +330,17 @@ bool hpt_play_targeted_run(hpt_run *run, unsigned number)
     for (hpt_entry *each = book->entries; each < book->entries + book->count; each++)
         if (is_target(each))
             g_ptr_array_add(targets, each);
-    guint most = MAX(1, run->scope.session->options.steps / STEPS_A_TARGET),
+    guint most = run->scope.session->options.steps,
           count = MIN(most, (targets->len + RUNS_A_ROUND - 1) / RUNS_A_ROUND),
           first = number / 2 * count;
-    if (number % 2 == 0 || book->budgeted || first >= ROUNDS * targets->len)
+    if (number % 2 == 0 || book->budgeted ||
+        (first >= ROUNDS * targets->len && number / 2 >= ROUNDS * RUNS_A_ROUND))
         return false;
+    survey_a_list(run);
     for (guint i = first; i < first + count; i++)
         take_turn(run, targets->pdata[i % targets->len]);
-    /* The surveys of whole lists cost most, and the random runs have those. */
     for (int step = 0, end = run->sequence->count; step < end; step++)
         if (is_live(run, step) && !hpt_session_time_is_up(run->scope.session, HPT_PHASE_EXPLORING))
             hpt_run_read_back_instance(run, step);
-    return true;
+    return run->sequence->count;
 }
