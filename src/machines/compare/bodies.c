@@ -73,10 +73,19 @@ void hpt_add_difference(const hpt_counterparts *both, hpt_change change, const c
     self->observed = observed;
 }
 
+/* A key that is the name of an instance of ours is another in each run. */
+static const char *noun_of(spot at)
+{
+    return hpt_is_marked_text(at.key) ? at.noun : hpt_noun_below(at.noun, at.key);
+}
+
 /* A field that goes, or changes its type, mostly does so wherever it is shown. */
 static char *subject_of(spot at, hpt_change change)
 {
-    const char *key = *at.key ? at.key : "body", *scope = at.is_error ? "error." : "";
+    const char *key = hpt_is_marked_text(at.key) ? "entry"
+                      : *at.key                  ? at.key
+                                                 : "body",
+               *scope = at.is_error ? "error." : "";
     if (at.subject)
         return g_strdup(at.subject);
     switch (change) {
@@ -89,7 +98,7 @@ static char *subject_of(spot at, hpt_change change)
     case HPT_CHANGE_ROWS:
     case HPT_CHANGE_ORDER:
         if (at.is_envelope)
-            return hpt_list_subject(change, hpt_noun_below(at.noun, at.key));
+            return hpt_list_subject(change, noun_of(at));
         G_GNUC_FALLTHROUGH;
     default:
         return g_strconcat(at.is_error ? "error" : at.noun, at.is_envelope ? " list." : ".", key,
@@ -182,7 +191,7 @@ static void walk_member(walker *self, spot at, const json_t *a, const json_t *b,
     size_t lengths[] = {self->path->len, self->reference_path->len, self->pattern->len};
     hpt_json_pointer_append(self->path, at.key);
     hpt_json_pointer_append(self->reference_path, at.key);
-    hpt_json_pointer_append(self->pattern, at.key);
+    hpt_json_pointer_append(self->pattern, hpt_is_marked_text(at.key) ? "*" : at.key);
     at.is_shared &= !hpt_is_marked_text(at.key);
     if (is_paging(at) && has_others(self))
         ; /* Where the pages end depends on what else is listed. */
@@ -219,7 +228,7 @@ static void walk_object(walker *self, spot at, const json_t *a, const json_t *b)
     json_object_foreach ((json_t *)a, key, member)
         missing += json_object_del(added, key_for(self, key, b)) != 0;
     bool is_reshaped = missing > 1 && 2 * missing > json_object_size(a);
-    const char *noun = hpt_noun_below(at.noun, at.key);
+    const char *noun = noun_of(at);
     bool was_sent = noun != at.noun && json_object_get(self->both->pairing->sent, at.key);
     g_autofree char *holder = at.depth && !at.holder ? holder_of(self, noun, a, b) : NULL,
                     *subject = was_sent ? subject_of(at, HPT_CHANGE_VALUE) : NULL;
@@ -265,7 +274,7 @@ static void walk_element(walker *self, spot at, const json_t *a, const json_t *b
 static void differ_in_rows(walker *self, spot at, const json_t *a, const json_t *b,
                            const json_t *unmatched)
 {
-    const char *noun = hpt_noun_below(at.noun, at.key);
+    const char *noun = noun_of(at);
     g_autoptr(GString) holders = g_string_new(NULL);
     bool are_all_strange = true;
     for (size_t side = 0; side < 2; side++) {

@@ -137,10 +137,13 @@ static hpt_explanation explain(hearing *self, const hpt_difference *difference)
     return as;
 }
 
-/* Whether the latest step that changed anything, up to this one, made something. */
-static bool follows_create(const hpt_transcript *transcript, int step)
+/* Whether the latest step that changed anything made something. A stateless read has fixtures. */
+static bool follows_create(const hearing *self, const hpt_difference *difference)
 {
-    for (int at = step; at >= 0; at--)
+    const hpt_transcript *transcript = self->compared.target;
+    if (self->compared.run->sequence->book->machine->stateless && !difference->target->writes)
+        return true;
+    for (int at = difference->step; at >= 0; at--)
         HPT_EACH_RECORDED (HPT_STEP_AT(transcript, at), each)
             if (each->writes)
                 return HPT_STEP_AT(transcript, at)->makes;
@@ -221,9 +224,9 @@ static bool hear(hearing *self, const hpt_difference *difference)
         return warn_of(self, difference);
     bool is_value = difference->change == HPT_CHANGE_VALUE || is_optional,
          is_of_state = hpt_difference_is_of_state(difference, is_optional),
-         is_born = is_value && is_of_state &&
-                   (json_object_get(self->born, difference->key) ||
-                    follows_create(self->compared.target, difference->step));
+         is_born =
+             is_value && is_of_state &&
+             (json_object_get(self->born, difference->key) || follows_create(self, difference));
     if ((difference->change == HPT_CHANGE_LAW && self->has_differed) ||
         (is_value && goes_with_last(self, difference, is_born)) ||
         follows_from_birth(self, difference) || counts_wrong_rows(self, difference))
