@@ -44,6 +44,19 @@ static const char *law_of(const hpt_script *script)
                : "read-after-write";
 }
 
+/* A regression's expected value may have labels, be a time, or allow for other people's rows. */
+static bool is_relative_regression(const hpt_point *point)
+{
+    if (!g_str_equal(point->check, "regression") || !point->expected || !point->observed)
+        return false;
+    const json_t *answered =
+        hpt_json_at(hpt_json_at(point->script->divergence, "/responses/reference"), point->path);
+    g_autofree char *text = hpt_json_dump(point->expected);
+    return hpt_text_matches("<[a-z_]+[0-9]*>|\\{url\\}", text) ||
+           hpt_is_volatile(point->script, point->expected, "") ||
+           (json_is_integer(answered) && !hpt_json_equal(answered, point->expected));
+}
+
 hpt_point hpt_choose_point(hpt_script *script)
 {
     const json_t *divergence = script->divergence;
@@ -55,6 +68,8 @@ hpt_point hpt_choose_point(hpt_script *script)
         hpt_script_keep(script, without_labels(script, json_object_get(divergence, "expected"))),
         hpt_script_keep(script, without_labels(script, json_object_get(divergence, "observed"))),
     };
+    if (is_relative_regression(&blank))
+        return blank;
     blank.shown = script->evidence == HPT_EVIDENCE_FAULTY ? blank.observed : blank.expected;
     HPT_EACH_SENT(script, each)
     blank.follows_race |= each->in_race;

@@ -69,6 +69,14 @@ class TestSeveralChanges:
             after = replay(mended, *result.traces)
         assert {each["status"] for each in after.report["traces"]} == {"passed"}
 
+    def test_its_scripts_pass_on_the_reference(self, changed):
+        _, _, reference, result = changed
+        scripts = {each["signature"].removeprefix("regression "): each.get("script")
+                   for each in result.findings}
+        assert not scripts["note.expires"] and not scripts["order of the note list"]
+        subprocess.run(["sh", "-c", scripts["note.colour"]], check=True,
+                       env={**hpt.environment(), "HIPPOTHESIS_URL": reference.base})
+
     def test_a_baseline_mutes_those_changes_and_no_other(self, changed):
         folder, target, reference, result = changed
         with serving(Notes(*target.quirks, "count", others=3)) as (later,):
