@@ -50,7 +50,7 @@ static char *known_signature(hpt_results *results, const char *signature)
     HPT_LOCKED(results);
     json_t *sets[] = {results->signatures, results->baseline}, *cause;
     const char *known;
-    for (size_t i = 0; strcmp(stem, signature) && i < G_N_ELEMENTS(sets); i++)
+    for (size_t i = 0; !g_str_equal(stem, signature) && i < G_N_ELEMENTS(sets); i++)
         json_object_foreach (sets[i], known, cause)
             if (!json_is_string(cause) &&
                 (g_str_equal(known, stem) || hpt_signatures_overlap(signature, known)))

@@ -121,7 +121,7 @@ static void walked(hpt_listener *listener, const json_t *items, bool whole)
     hpt_recorded *first = self->pending->len ? self->pending->pdata[self->pending->len - 1] : NULL;
     json_auto_t *body = first ? json_deep_copy(json_object_get(first->response, "body")) : NULL;
     json_t *page = hpt_first_array(body);
-    if (!json_is_array(page) || first->writes)
+    if (!first || !json_is_array(page) || first->writes)
         return;
     first->page_length = (json_int_t)json_array_size(page);
     first->may_be_cut = !whole;

@@ -89,7 +89,7 @@ int *hpt_match_rows(hpt_pairing *pairing, const char *key, const json_t *expecte
                     const json_t *observed)
 {
     int count = (int)json_array_size(expected), theirs = (int)json_array_size(observed),
-        *places = g_new(int, count + 1);
+        *places = g_new0(int, count + 1);
     g_autofree bool *taken = g_new0(bool, theirs + 1);
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(candidate));
     int reach = MAX(1, MOST_CANDIDATES * MOST_CANDIDATES / MAX(count, 1) / 2);

@@ -23,8 +23,15 @@ json_t *hpt_get_view(hpt_target *target, const hpt_step *step, const hpt_resourc
     (void)step;
     hpt_part part = *request->part;
     part.role = HPT_ROLE_NONE;
-    return hpt_instance_send(target, &(hpt_resource_request){request->service, &part},
-                             (hpt_call){NULL, arguments});
+    hpt_resource_request plain = {request->service, &part};
+    json_t *own = hpt_instance_send(target, &plain, (hpt_call){NULL, arguments});
+    /* The other user's summary should not count ours. The isolation law looks beneath instances. */
+    if (request->service->other_user && !hpt_path_parameter_count(part.operation->path)) {
+        target->as_other_user = true;
+        json_decref(hpt_instance_send(target, &plain, (hpt_call){NULL, arguments}));
+        target->as_other_user = false;
+    }
+    return own;
 }
 
 hpt_verdict hpt_accept_view(hpt_store store, const hpt_step *step, const json_t *seen)
