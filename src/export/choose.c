@@ -6,8 +6,8 @@
 
 /* Those that know the most about a divergence come first. */
 static const hpt_term *(*const ways[])(hpt_point *) = {
-    hpt_point_by_schema, hpt_point_by_list,  hpt_point_by_law,        hpt_point_by_status,
-    hpt_point_by_rule,   hpt_point_by_value, hpt_point_by_recurrence,
+    hpt_point_by_regression, hpt_point_by_schema, hpt_point_by_list,  hpt_point_by_law,
+    hpt_point_by_status,     hpt_point_by_rule,   hpt_point_by_value, hpt_point_by_recurrence,
 };
 
 /* A model knows an instance by its label, and a response by its name or its id. Returns a new
@@ -18,7 +18,8 @@ static json_t *without_labels(hpt_script *script, const json_t *value)
     if (*text && hpt_names_instance(script, text))
         return json_sprintf(HPT_NAMESPACE "%s", text);
     HPT_EACH_MADE(script, each)
-    if (each->id && g_str_equal(each->label, text))
+    if (each->id && (g_str_equal(each->label, text) ||
+                     g_str_equal(hpt_script_printf(script, "<%s>", each->label), text)))
         return hpt_json_ref(each->id);
     if (!json_is_object(value) && !json_is_array(value))
         return hpt_json_ref(value);
@@ -68,12 +69,12 @@ hpt_point hpt_choose_point(hpt_script *script)
         hpt_script_keep(script, without_labels(script, json_object_get(divergence, "expected"))),
         hpt_script_keep(script, without_labels(script, json_object_get(divergence, "observed"))),
     };
-    if (is_relative_regression(&blank))
-        return blank;
+    /* Only the first way can state such a regression. */
+size_t way_count = is_relative_regression(&blank) ? 1 : G_N_ELEMENTS(ways);
     blank.shown = script->evidence == HPT_EVIDENCE_FAULTY ? blank.observed : blank.expected;
     HPT_EACH_SENT(script, each)
     blank.follows_race |= each->in_race;
-    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+    for (size_t i = 0; i < way_count; i++) {
         hpt_point point = blank;
         HPT_EACH_SENT(script, each)
         each->status_is_point = each->may_fail = each->may_be_denied = false;

@@ -3,6 +3,7 @@
 #include "export/choose.h"
 #include "export/steps.h"
 #include "export/template.h"
+#include "export/ways.h"
 #include "util/json_edit.h"
 #include "util/names.h"
 #include "util/text.h"
@@ -109,12 +110,15 @@ static void write_head(hpt_writer *writer, const hpt_speech *speech, const hpt_f
             hpt_add_once(variables, json_string(name));
     json_array_foreach (variables, i, value)
         hpt_write_line(writer, "#   %s", json_string_value(value));
-    hpt_write_comment(writer, "Made by `hippothesis export`.");
+    if (script->evidence == HPT_EVIDENCE_GUESSED)
+hpt_write_line(writer, "#   HIPPOTHESIS_HEADER_<NAME> for each header, such as AUTHORIZATION");
+hpt_write_comment(writer, "Made by `hippothesis export`.");
 }
 
 char *hpt_export(const json_t *trace, hpt_evidence evidence, hpt_language language, GError **error)
 {
-    g_autoptr(hpt_script) script = hpt_script_new(trace, evidence, error);
+    json_auto_t *whole = hpt_with_control(trace);
+    g_autoptr(hpt_script) script = hpt_script_new(whole, evidence, error);
     if (!script)
         return NULL;
     if (!script->requests->len) {

@@ -279,6 +279,15 @@ def fits(text, regex):
     return bool(re.search(regex, str(text)))
 
 
+#: seconds_ahead
+def seconds_ahead(moment):
+    if isinstance(moment, str):
+        import calendar
+        text = moment[:10] + (moment[11:] + "00:00:00")[:8]
+        moment = calendar.timegm(time.strptime(text, "%Y-%m-%d%H:%M:%S"))
+    return (moment / 1000 if moment > 1e11 else moment) - time.time()
+
+
 #: either
 def either(first, second):
     return second if first is None else first

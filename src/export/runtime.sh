@@ -221,6 +221,9 @@ def distinct($list): $list | unique;
 def count($list): [$list | arrays[]] | length;
 #: fits
 def fits($text; $regex): $text | tostring | test($regex);
+#: seconds_ahead
+def seconds_ahead($time): ($time | if type == "number" then if . > 1e11 then . / 1000 else . end
+    else .[:10] + "T" + (.[11:] + "00:00:00")[:8] + "Z" | fromdate end) - now;
 #: either
 def either($first; $second): $first // $second;
 #: segment

@@ -170,6 +170,20 @@ const hpt_term *hpt_term_at_most(hpt_script *script, const hpt_term *a, const hp
                   : NULL;
 }
 
+const hpt_term *hpt_term_minus(hpt_script *script, const hpt_term *a, const hpt_term *b)
+{
+    double value = a && b ? json_number_value(a->value) - json_number_value(b->value) : 0;
+    return a && b ? term_new(script, TEXT("(%s - %s)", a->jq, b->jq),
+                             TEXT("(%s - %s)", a->python, b->python),
+                             json_integer((json_int_t)CLAMP(value, G_MININT32, G_MAXINT32)), TIGHT)
+                  : NULL;
+}
+
+const hpt_term *hpt_term_seconds_ahead(hpt_script *script, const hpt_term *time, double seconds)
+{
+    return time ? call(script, "seconds_ahead", time, NULL, json_real(seconds)) : NULL;
+}
+
 const hpt_term *hpt_term_not(hpt_script *script, const hpt_term *term)
 {
     if (!term)

@@ -25,6 +25,12 @@ const hpt_term *hpt_term_differ(hpt_script *script, const hpt_term *a, const hpt
 const hpt_term *hpt_term_at_most(hpt_script *script, const hpt_term *a, const hpt_term *b);
 const hpt_term *hpt_term_not(hpt_script *script, const hpt_term *term);
 
+/* The difference of two integers. */
+const hpt_term *hpt_term_minus(hpt_script *script, const hpt_term *a, const hpt_term *b);
+
+/* How far a time is after now. `seconds` is what that came to. */
+const hpt_term *hpt_term_seconds_ahead(hpt_script *script, const hpt_term *time, double seconds);
+
 /* Unlike the others, these two pass over a NULL. */
 const hpt_term *hpt_term_and(hpt_script *script, const hpt_term *a, const hpt_term *b);
 const hpt_term *hpt_term_or(hpt_script *script, const hpt_term *a, const hpt_term *b);

@@ -3,6 +3,7 @@ import json
 import signal
 import subprocess
 
+import exported
 import hpt
 import pytest
 from deployments import QUICK, Notes, compare, serving, signatures
@@ -73,9 +74,17 @@ class TestSeveralChanges:
         _, _, reference, result = changed
         scripts = {each["signature"].removeprefix("regression "): each.get("script")
                    for each in result.findings}
-        assert not scripts["note.expires"] and not scripts["order of the note list"]
         subprocess.run(["sh", "-c", scripts["note.colour"]], check=True,
                        env={**hpt.environment(), "HIPPOTHESIS_URL": reference.base})
+
+    def test_its_traces_export_as_tests_that_need_no_reference(self, changed):
+        _, target, _, result = changed
+        with serving(Notes(first_id=7000, others=5, prefix="/next")) as (mended,):
+            for trace in result.traces:
+                program = exported.program_of(trace, "pytest")
+                assert [exported.run(program, {"HIPPOTHESIS_URL": each.base,
+                                               "HIPPOTHESIS_LAG": "0"}).returncode
+                        for each in (target, mended)] == [1, 0], trace
 
     def test_a_baseline_mutes_those_changes_and_no_other(self, changed):
         folder, target, reference, result = changed
