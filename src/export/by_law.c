@@ -332,6 +332,33 @@ static const hpt_term *keeps_users_apart(hpt_point *point)
     return hpt_term_not(script, hpt_point_status(point, write, "/ok"));
 }
 
+/* The write that has the query and the body at odds must be refused, or follow the body. */
+static const hpt_term *follows_body(hpt_point *point)
+{
+    hpt_script *script = point->script;
+    const char *name = hpt_json_text(script->divergence, "/parameter");
+    g_autofree char *value = hpt_json_scalar_text(point->observed),
+                    *pair = g_strdup_printf("%s=%s", name, value);
+    hpt_traced *write = NULL;
+    HPT_EACH_LAST_SENT(script, each)
+    {
+        if (each->writes)
+            write = strstr(each->path, pair) &&
+                            hpt_json_equal(
+                                json_object_get(json_object_get(each->exchange, "body"), name),
+                                point->expected)
+                        ? each
+                        : NULL;
+        g_autoptr(GArray) places = hpt_places_in(script, each);
+        HPT_EACH_PLACE(places, place)
+        if (write && g_str_equal(place->key, name) && hpt_json_equal(place->value, point->observed))
+            return hpt_term_or(script, hpt_term_not(script, hpt_point_status(point, write, "/ok")),
+                               hpt_term_differ(script, hpt_term_reach(script, each, place->pointer),
+                                               hpt_term_constant(script, point->observed, name)));
+    }
+    return NULL;
+}
+
 const hpt_term *hpt_point_by_law(hpt_point *point)
 {
     hpt_script *script = point->script;
@@ -343,6 +370,8 @@ const hpt_term *hpt_point_by_law(hpt_point *point)
                                                : NULL;
     if (g_str_equal(point->check, "isolation"))
         return keeps_users_apart(point);
+    if (point->observed && hpt_text_is(script->divergence, "/reason", "query-beats-body"))
+        return follows_body(point);
     if (g_str_equal(point->law, "etag-follows-representation"))
         return has_new_tag(point, blamed);
     if (g_str_equal(point->law, "head-agrees-with-get"))

@@ -35,14 +35,14 @@ static void add_credential(hpt_script *script, hpt_caller *caller, const char *l
     g_autoptr(GMatchInfo) match = NULL;
     if (strstr(line, OTHER_CREDENTIAL) || !g_regex_match(hpt_regex(CREDENTIAL), line, 0, &match))
         return;
-    const char *groups[6] = {0};
+    const char *groups[6] = {"", "", "", "", ""};
     for (int i = 1; i < g_match_info_get_match_count(match); i++)
         groups[i] = hpt_script_own(script, g_match_info_fetch(match, i));
     hpt_credential credential = {*groups[1]   ? "query"
                                  : *groups[2] ? "cookie"
                                               : "header",
                                  groups[3],
-                                 groups[4] ? groups[4] : "",
+                                 groups[4],
                                  {groups[5]}};
     const char *own = g_str_equal(credential.in, "header") && *caller->headers_from
                           ? variable_for(script, caller->headers_from, credential.name)

@@ -70,7 +70,7 @@ hpt_point hpt_choose_point(hpt_script *script)
         hpt_script_keep(script, without_labels(script, json_object_get(divergence, "observed"))),
     };
     /* Only the first way can state such a regression. */
-size_t way_count = is_relative_regression(&blank) ? 1 : G_N_ELEMENTS(ways);
+    size_t way_count = is_relative_regression(&blank) ? 1 : G_N_ELEMENTS(ways);
     blank.shown = script->evidence == HPT_EVIDENCE_FAULTY ? blank.observed : blank.expected;
     HPT_EACH_SENT(script, each)
     blank.follows_race |= each->in_race;

@@ -111,8 +111,9 @@ static void write_head(hpt_writer *writer, const hpt_speech *speech, const hpt_f
     json_array_foreach (variables, i, value)
         hpt_write_line(writer, "#   %s", json_string_value(value));
     if (script->evidence == HPT_EVIDENCE_GUESSED)
-hpt_write_line(writer, "#   HIPPOTHESIS_HEADER_<NAME> for each header, such as AUTHORIZATION");
-hpt_write_comment(writer, "Made by `hippothesis export`.");
+        hpt_write_line(writer,
+                       "#   HIPPOTHESIS_HEADER_<NAME> for each header, such as AUTHORIZATION");
+    hpt_write_comment(writer, "Made by `hippothesis export`.");
 }
 
 char *hpt_export(const json_t *trace, hpt_evidence evidence, hpt_language language, GError **error)

@@ -137,7 +137,7 @@ static void add_page(hpt_traced *walk, const json_t *page)
     json_t *items = json_object_get(walk->response, "items"),
            *more = hpt_json_at(json_object_get(page, "response"),
                                hpt_json_text(walk->response, "/items_at"));
-    if ((json_int_t)(json_array_size(items) + json_array_size(more)) <=
+    if ((json_int_t)json_array_size(items) + (json_int_t)json_array_size(more) <=
         hpt_json_int(walk->exchange, "/walk/count"))
         json_array_extend(items, more);
 }

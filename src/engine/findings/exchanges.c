@@ -292,6 +292,8 @@ void hpt_add_exchanges(json_t *steps, const hpt_sequence *sequence)
     for (int i = 0; i < sequence->count; i++)
         if (sequence->steps[i].journal)
             survey(&self, sequence->steps[i].journal);
+    if (!self.journal)
+        return;
     for (int i = 0; i < sequence->count; i++)
         json_array_append_new(by_step, sequence->steps[i].journal
                                            ? chosen(&self, sequence->steps[i].journal)
