@@ -114,15 +114,15 @@ static void append_timeline(GString *out, const json_t *story)
     g_string_append(out, "</table>\n");
 }
 
-static void append_diff(GString *out, const json_t *finding)
+/* `heads` is the markup of the two columns' heads, which may name parts of the finding. */
+static void append_diff(GString *out, const json_t *finding, const char *left_at,
+                        const char *right_at, const char *heads)
 {
-    const json_t *expected = json_object_get(finding, "expected"),
-                 *observed = json_object_get(finding, "observed");
-    if (!expected && !observed)
+    const json_t *left = hpt_json_at(finding, left_at), *right = hpt_json_at(finding, right_at);
+    if (!left && !right)
         return;
-    json_auto_t *rows = hpt_diff(expected, observed);
-    hpt_markup(out, "<table class=\"diff\"><tr><th>expected <code>{/path}</code><th>observed\n",
-               finding);
+    json_auto_t *rows = hpt_diff(left, right);
+    hpt_markup(g_string_append(out, "<table class=\"diff\"><tr>"), heads, finding);
     for (size_t i = 0; i < json_array_size(rows); i++)
         hpt_markup(out,
                    "<tr class=\"{/kind}\" style=\"--depth:{/depth}\"><td>{/expected}</td>"
@@ -201,7 +201,8 @@ void hpt_html_findings(GString *out, const json_t *report)
                    finding);
         if (hpt_json_at(finding, "/story/0"))
             append_timeline(out, json_object_get(finding, "story"));
-        append_diff(out, finding);
+        append_diff(out, finding, "/expected", "/observed", "<th>expected <code>{/path}</code><th>observed\n");
+        append_diff(out, finding, "/responses/reference", "/responses/target", "<th>the reference's response<th>the target's response\n");
         append_reproducers(out, finding, &style);
         append_facts(out, finding);
         g_string_append(out, "</details>\n");

@@ -212,7 +212,9 @@ char *hpt_story(const json_t *finding, const hpt_style_sheet *style)
     if (json_object_get(finding, "law"))
         append_line(out, "       law       ", hpt_json_text(finding, "/law"), LONGEST_VALUE);
     if (json_object_get(finding, "expected") || json_object_get(finding, "observed")) {
-        append_value(out, "       expected  ", json_object_get(finding, "expected"));
+        /* Where a law's message says what was expected, it gives no value for that. */
+        if (json_object_get(finding, "expected") || !json_object_get(finding, "law"))
+            append_value(out, "       expected  ", json_object_get(finding, "expected"));
         append_value(out, "       observed  ", json_object_get(finding, "observed"));
     }
     hpt_append_side_by_side(out, finding);
