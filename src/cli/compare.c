@@ -58,7 +58,8 @@ static void find_lost_routes(hpt_cli *cli)
         const hpt_route *theirs = routes->pdata[i];
         hpt_service *service = hpt_client_service(cli->client, theirs->service->name);
         const hpt_route *ours = hpt_route_named(service, theirs->name);
-        if (!ours || !service->live || !theirs->service->live || !hpt_route_mounted(theirs) ||
+        if (!ours || !hpt_service_lists_routes(service) ||
+            !hpt_service_lists_routes(theirs->service) || !hpt_route_mounted(theirs) ||
             hpt_route_mounted(ours))
             continue;
         g_autofree char *subject = g_strconcat(theirs->live.label, " is missing", NULL),

@@ -284,6 +284,7 @@ bool hpt_cli_open(hpt_cli *cli, bool stateless, GError **error)
     cli->terminal.style.replay = cli->replay_command = replay_command(cli);
     cli->terminal.style.script_variables = cli->script_variables =
         hpt_script_variables(cli->client);
+    cli->terminal.style.fails_fast = cli->flags.fail_fast;
     cli->terminal.style.quiet = cli->flags.quiet;
     cli->terminal.style.out = options.out;
     hpt_terminal_follow(&cli->terminal, cli->session);

@@ -457,4 +457,4 @@ if __name__ == "__main__":
     except AssertionError:
         print("FAULT:", FAULT)
         sys.exit(1)
-    print(f"The fault did not show in {ROUNDS} round(s).")
+    print(f"The fault did not show. Rounds tried: {ROUNDS}")

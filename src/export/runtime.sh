@@ -395,4 +395,4 @@ while :; do
     clean_up
     round=$((round + 1))
 done
-echo "The fault did not show in $round round(s)."
+echo "The fault did not show. Rounds tried: $round"

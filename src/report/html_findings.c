@@ -201,8 +201,10 @@ void hpt_html_findings(GString *out, const json_t *report)
                    finding);
         if (hpt_json_at(finding, "/story/0"))
             append_timeline(out, json_object_get(finding, "story"));
-        append_diff(out, finding, "/expected", "/observed", "<th>expected <code>{/path}</code><th>observed\n");
-        append_diff(out, finding, "/responses/reference", "/responses/target", "<th>the reference's response<th>the target's response\n");
+        append_diff(out, finding, "/expected", "/observed",
+                    "<th>expected <code>{/path}</code><th>observed\n");
+        append_diff(out, finding, "/responses/reference", "/responses/target",
+                    "<th>the reference's response<th>the target's response\n");
         append_reproducers(out, finding, &style);
         append_facts(out, finding);
         g_string_append(out, "</details>\n");

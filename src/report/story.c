@@ -79,8 +79,16 @@ char *hpt_script_path(const json_t *finding, const char *out)
     return g_build_filename(out ? out : "", "scripts", file, NULL);
 }
 
+bool hpt_replays_in_sandbox(const char *replay)
+{
+    return replay && strstr(replay, " replay --sandbox");
+}
+
+/* That sandbox has gone with its run, so no script could reach it. */
 char *hpt_script_line(const json_t *finding, const hpt_style_sheet *style)
 {
+    if (hpt_replays_in_sandbox(style->replay))
+        return NULL;
     g_autofree char *path = hpt_script_path(finding, style->out),
                     *word = path ? hpt_shell_word(path) : NULL;
     return word ? g_strconcat(style->script_variables ? style->script_variables : "", "sh ", word,
@@ -100,9 +108,9 @@ static void append_requests(GString *out, const json_t *finding, const hpt_style
     const json_t *requests = json_object_get(finding, "requests");
     g_autofree char *script = hpt_script_line(finding, style);
     size_t count = json_array_size(requests);
-    for (size_t i = hpt_requests_stand_alone(finding) || !count ? 0
-                    : script                                    ? count
-                                                                : count - 1;
+    for (size_t i = hpt_requests_stand_alone(finding) || !count       ? 0
+                    : script || hpt_replays_in_sandbox(style->replay) ? count
+                                                                      : count - 1;
          i < count; i++)
         append_line(out, i + 1 < count ? "  first         " : "  last request  ",
                     json_string_value(json_array_get(requests, i)), 0);

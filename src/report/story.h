@@ -10,7 +10,11 @@ typedef struct hpt_style_sheet {
     const char *replay; /* the command that replays a trace, up to the trace's path; or NULL */
     const char *out;    /* the folder that the report's paths are relative to */
     const char *script_variables; /* shell assignments that a finding's script needs; may be NULL */
+    bool fails_fast;              /* the first finding ended the run */
 } hpt_style_sheet;
+
+/* Whether a replay command (may be NULL) is for the sandbox in the program's own process. */
+bool hpt_replays_in_sandbox(const char *replay);
 
 /* One finding of a report as a short story (new). */
 char *hpt_story(const json_t *finding, const hpt_style_sheet *style);

@@ -281,12 +281,6 @@ static void append_coverage(GString *out, hpt_share share, const char *noun, con
                                hpt_plural(share.of), verb);
 }
 
-/* There nothing is billed. --label may have renamed the target. */
-static bool ran_in_sandbox(const json_t *report)
-{
-    return strstr(hpt_json_text(report, "/replay"), " replay --sandbox");
-}
-
 static void append_totals(GString *out, const json_t *report, const hpt_style_sheet *style)
 {
     json_int_t findings = (json_int_t)json_array_size(json_object_get(report, "findings"));
@@ -316,7 +310,8 @@ static void append_totals(GString *out, const json_t *report, const hpt_style_sh
         append_coverage(out, coverage.operations, "operation", "reached");
     if (requests)
         g_string_append_printf(out, ", %lld request%s", requests, hpt_plural(requests));
-    if (creations && !ran_in_sandbox(report))
+    /* There nothing is billed. --label may have renamed the target. */
+    if (creations && !hpt_replays_in_sandbox(hpt_json_text(report, "/replay")))
         g_string_append_printf(out, ", %lld billed creation%s", creations, hpt_plural(creations));
     g_string_append_printf(out, ", %.1f s, seed %lld\n", hpt_number(report, "seconds"),
                            hpt_json_int(report, "/seed"));
@@ -348,7 +343,13 @@ char *hpt_summary(const json_t *report, const hpt_style_sheet *style)
     if (style->quiet)
         g_string_truncate(out, 0);
     append_learning(out, report, style);
-    append_gaps(out, gaps, style);
+    if (style->fails_fast && json_array_size(json_object_get(report, "findings"))) {
+        hpt_append_status(out, "stopped", 11, style);
+        g_string_append(out,
+                        "at the first finding, as --fail-fast asks, so the rest is untested\n");
+    } else {
+        append_gaps(out, gaps, style);
+    }
     append_lines(out, "warning", "{/message}", json_object_get(report, "warnings"), MOST_WARNINGS,
                  style);
     append_lines(out, "LEAKED", "{}", json_object_get(report, "leaks"), MOST_LEAKS, style);

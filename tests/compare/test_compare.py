@@ -57,6 +57,7 @@ class TestSeveralChanges:
         for side in finding["responses"].values():
             assert side["body"]["url"] in ("{url}/notes/<note1>", "{url}/notes/<note>")
             assert side["body"]["created_at"] == "<time>"
+        assert "the reference's response" in (result.out / "report.html").read_text()
         assert any('!   "colour": "red"' in line and line.endswith('"colour": "blue"')
                    for line in result.stdout.splitlines())
 

@@ -99,6 +99,7 @@ def test_a_transition_that_two_requests_at_once_both_make_is_a_finding():
     result = shop.run("campaign", "--fail-fast")
     (finding,) = result.findings
     assert finding["law"] == "transition-happens-once" and finding["steps"] <= 4
+    assert "stopped    at the first finding" in result.stdout and "fix:" not in result.stdout
     assert shop.replay(result.traces[0]).status == 1
     assert letters().replay(result.traces[0]).status == 0
 
@@ -119,6 +120,14 @@ def test_a_replace_that_keeps_a_field_is_held_to_its_description(description, is
                       declares={"replace": {"description": description}}))
     result = shop.campaign(examples=30)
     assert [each["path"] for each in result.findings] == ["/kept"] * is_finding
+
+
+@pytest.mark.parametrize("verb, sent", [("rename", {"name": TEXT}), ("transfer", {"to": TEXT}),
+                                        ("transfer", {"team_id": INTEGER})])
+def test_an_action_that_could_take_an_instance_out_of_reach_needs_disposable(verb, sent):
+    route = f"POST /items/{{id}}/{verb}"
+    shop = Shop(Table(routes={route: verb}, declares={verb: takes(**sent)}))
+    assert shop.campaign().status == 0 and not [call for call in shop.calls if call.kind == verb]
 
 
 def test_an_instance_that_an_action_moved_may_go_with_its_new_owner():

@@ -9,7 +9,7 @@
 #include "util/text.h"
 #include "util/words.h"
 
-#define VERSION "^(v\\d{1,3}(\\.\\d+)*((alpha|beta)\\d*)?|\\d{1,2}\\.\\d{1,2})$"
+#define API_VERSION "^(v\\d{1,3}(\\.\\d+)*((alpha|beta)\\d*)?|\\d{1,2}\\.\\d{1,2})$"
 /* These are versions only where nothing else could stand. */
 #define BARE_VERSION "^(\\d|20\\d\\d-\\d\\d(-\\d\\d)?)$"
 /* A word may have a few digits, as oauth2 and sha256 do. */
@@ -53,7 +53,7 @@ void hpt_segment_add_call(hpt_segment *segment, const hpt_api_call *call, guint 
 static bool is_top(const hpt_parent_path *parent)
 {
     return parent->word && (!*parent->word || hpt_name_among(parent->word, HPT_WORDS_API_ROOT) ||
-                            (hpt_text_matches(VERSION "|" BARE_VERSION, parent->word)));
+                            (hpt_text_matches(API_VERSION "|" BARE_VERSION, parent->word)));
 }
 
 static bool is_plural(const char *word)
@@ -67,10 +67,10 @@ static bool is_version(const hpt_segment *self, const hpt_parent_path *parent)
 {
     if (!self->has_children || hpt_sightings_of(parent->listed, self->text))
         return false;
-    if (hpt_text_matches(VERSION, self->text))
+    if (hpt_text_matches(API_VERSION, self->text))
         return is_top(parent) || !(parent->is_posted_to || parent->has_ids);
     return hpt_text_matches(BARE_VERSION, self->text) && is_top(parent) && !self->is_read &&
-           !self->is_changed && !hpt_text_matches(VERSION, parent->word);
+           !self->is_changed && !hpt_text_matches(API_VERSION, parent->word);
 }
 
 static bool shows_itself(const hpt_segment *self, bool only_as_id)
