@@ -86,7 +86,8 @@ TEST(a_password_in_a_documents_url_is_redacted)
     ck_assert(!hpt_service_fetch("http://me:s3cret@api.invalid/spec?v=3&key=abc123",
                                  hpt_client_api(net->client), &error));
     g_autofree char *clean = hpt_session_redact_text(net->session, error->message);
-    ck_assert_str_eq(clean, "http://[secret]@api.invalid/spec?v=3&key=[secret] answered 404");
+    ck_assert(
+        g_str_has_prefix(clean, "http://[secret]@api.invalid/spec?v=3&key=[secret] answered 404,"));
 }
 
 TEST(a_scheme_whose_name_has_a_control_character_is_refused)

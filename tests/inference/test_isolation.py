@@ -132,7 +132,7 @@ def test_the_other_user_logs_in_and_gets_none_of_the_first_ones_headers(tmp_path
                           users=[*AS_FIRST, "-H", "X-Session: session-77aa01fe"],
                           settings={"other_user": {"auth": {"login": login}}}, env={"PASS": OTHER})
     assert result.status == 1 and not hpt.shown(result, *service.tokens)
-    assert "$HIPPOTHESIS_OTHER_TOKEN" in result.stdout
+    assert "$HIPPOTHESIS_OTHER_TOKEN" in result.findings[0]["requests"][-1]
     assert all(("X-Session" in each.headers) == (FIRST in each.headers.get("Authorization", ""))
                for each in service.requests)
 

@@ -123,7 +123,7 @@ static void draw(hpt_draft *draft)
         WITH_TWIN
     };
     bool creates = draft->part->role == HPT_ROLE_CREATE;
-    const unsigned weights[] = {1, 2, 3, 6,
+    const unsigned weights[] = {creates ? 1 : 4, 2, 3, creates ? 6 : 5,
                                 creates && has_unique_key(draft->part, draft->body) ? 3 : 0};
     size_t way = hpt_draw_weighted(draft->choices, weights, G_N_ELEMENTS(weights));
     if (way == DOUBTFUL)

@@ -52,6 +52,8 @@ static hpt_verdict check_field(const hpt_field_seen *seen)
 static hpt_verdict check_page_count(const hpt_list_seen *seen)
 {
     const hpt_resource *resource = seen->kind->resource;
+    if (!seen->result.response)
+        return hpt_pass();
     json_t *body = json_object_get(seen->result.response, "body"), *claim;
     size_t size = json_array_size(hpt_json_at(body, resource->items_at));
     json_int_t pages =

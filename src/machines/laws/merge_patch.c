@@ -3,12 +3,14 @@
 #include "machines/laws/law.h"
 #include "openapi/document/wire.h"
 #include "openapi/generate/sample.h"
+#include "resources/description/inputs.h"
 #include "resources/follow_recipe.h"
 #include "util/json_edit.h"
 #include "util/namespace.h"
 
 #define ID "merge-patch"
 #define NESTED_CHANCE 0.5
+#define ALONE_CHANCE 0.9
 #define MOST_MEMBERS 4
 #define DEEPEST 2
 #define SAMPLES 3
@@ -76,25 +78,58 @@ static json_t *draw_members(hpt_choices *choices, const hpt_schema *schema, int 
     return object;
 }
 
-static void draw_nested_patch(hpt_draft *draft)
+static bool has_members(const hpt_part *part, const hpt_field *field)
 {
-    const hpt_resource *resource = draft->part->resource;
+    return hpt_schema_means(field->schema, HPT_TYPE_OBJECT) &&
+           !hpt_shape_of(field->schema)->read_only && !hpt_recipe_is_choosy(part, field->name) &&
+           !json_object_get(part->resource->references, field->name) &&
+           !json_object_get(part->resource->fixed, field->name);
+}
+
+static void draw_nested(hpt_draft *draft, double chance)
+{
     for (size_t i = 0;
          draft->body && takes_merge_patch(draft->part->operation) && i < draft->shape->field_count;
          i++) {
         const hpt_field *field = &draft->shape->fields[i];
-        if (!hpt_schema_means(field->schema, HPT_TYPE_OBJECT) ||
-            hpt_shape_of(field->schema)->read_only ||
-            hpt_recipe_is_choosy(draft->part, field->name) ||
-            json_object_get(resource->references, field->name) ||
-            json_object_get(resource->fixed, field->name))
+        if (!has_members(draft->part, field))
             continue;
         hpt_span_begin(draft->choices, "optional");
-        if (hpt_draw_bool(draft->choices, NESTED_CHANCE))
+        if (hpt_draw_bool(draft->choices, chance))
             json_object_set_new(draft->body, field->name,
                                 draw_members(draft->choices, field->schema, 1));
         hpt_span_end(draft->choices);
     }
+}
+
+static void draw_nested_patch(hpt_draft *draft)
+{
+    draw_nested(draft, NESTED_CHANCE);
+}
+
+/* It sends nothing else that is optional, which could have it refused. */
+static void draw_members_alone(hpt_draft *draft)
+{
+    for (size_t i = 0; draft->body && i < draft->shape->field_count; i++) {
+        const char *name = draft->shape->fields[i].name;
+        if (!hpt_part_at(draft->part, hpt_part_place(draft->part, name)).required)
+            json_object_del(draft->body, name);
+    }
+    draw_nested(draft, ALONE_CHANCE);
+}
+
+static const hpt_operation *either_form(const hpt_resource *resource)
+{
+    return second_form(resource) ? second_form(resource) : resource->operations[HPT_ROLE_PATCH];
+}
+
+static bool has_nested_field(const hpt_part *part)
+{
+    const hpt_shape *sent = hpt_object_shape(hpt_part_sent(part));
+    for (size_t i = 0; i < sent->field_count; i++)
+        if (has_members(part, &sent->fields[i]))
+            return true;
+    return false;
 }
 
 static void note_cleared(json_t *cleared, const char *above, const json_t *patch, const json_t *old,
@@ -181,6 +216,8 @@ static hpt_verdict check_read(const hpt_read_seen *seen)
 static const hpt_law_step steps[] = {
     {"patch", HPT_ROLE_PATCH, 14, "_by_merge_patch", .only_in_focus = true,
      .operation = second_form},
+    {"patch", HPT_ROLE_PATCH, 12, "_members", .only_in_focus = true, .operation = either_form,
+     .fits = has_nested_field, .draw = draw_members_alone},
     {0},
 };
 
