@@ -138,6 +138,26 @@ def test_a_question_fails_a_run_only_on_request():
     assert result.status == 1 and not result.findings
 
 
+def granting(rights):
+    """An item that a patch makes an admin gets these rights, given those that it has."""
+    def stores(call):
+        if call.kind == "patch" and call.sent.get("admin") and "rights" not in call.sent:
+            return {**call.sent, "rights": rights(call.row["rights"])}
+        return call.sent
+    return Shop(Table(fields={"rights": array(TEXT), "admin": FLAG}, stores=stores,
+                      initial={"rights": [], "admin": False}, routes={"PUT /items/{id}": None}))
+
+
+def test_a_write_that_adds_to_a_list_that_it_does_not_name_is_a_question():
+    result = granting(lambda had: [*had, "all"]).campaign(examples=30)
+    assert not result.findings and the_question(result)["question"] == "extended", result
+
+
+def test_a_write_that_takes_from_a_list_that_it_does_not_name_is_a_finding():
+    result = granting(lambda had: had[1:]).campaign("--fail-fast", examples=30)
+    assert [each["law"] for each in result.findings] == ["write-changes-only-what-it-names"]
+
+
 def echoes(call, row):
     """A `shows` hook: a write's response has what was sent, whatever was stored."""
     return {**row, **call.sent, "id": row["id"]}
@@ -193,6 +213,16 @@ BUGS = {
     "an id is reused though a conflict is declared": (None, [Table(
         **KEYED, declares={"create": {"responses": {"201": {}, "409": {}}}})]),
 }
+
+
+def test_a_fault_in_a_create_does_not_hide_that_a_replace_ignores_the_field():
+    def stores(call):
+        return (dropping("stock") if call.kind == "replace" else wrapping(8))(call)
+    tables = one_field("stock", STOCK, stores, initial={"stock": 7},
+                       routes={"PATCH /items/{id}": None})
+    result = Shop(*tables).run("campaign", "--examples", 10, "--steps", 8, "--races", 0)
+    assert [each["steps"] for each in result.findings] == [2], result
+    assert the_question(result)["question"] == "ignored_by_replace"
 
 
 @pytest.mark.parametrize("field, tables", BUGS.values(), ids=BUGS)

@@ -280,6 +280,15 @@ static void conclude_mostly_stored(study *self)
             conclude_ignored(self, each);
 }
 
+/* A behaviour could explain the fault away, unless it is one of another kind of write. */
+static void conclude_faulty(study *self, const hpt_reading *fault)
+{
+    conclude(self, 0, fault);
+    EACH_WITH (self, HPT_IGNORED, each)
+        if (each->role != fault->role && !is_stored_by(self, each->role, NULL))
+            conclude_ignored(self, each);
+}
+
 GArray *hpt_conclude(const GArray *readings, const hpt_traits *traits, unsigned shared)
 {
     study self = {readings, traits, shared,
@@ -297,7 +306,7 @@ GArray *hpt_conclude(const GArray *readings, const hpt_traits *traits, unsigned 
         (fault || count(&self, HPT_IGNORED) + count(&self, HPT_REPLACED)))
         conclude_never_stored(&self);
     else if (fault)
-        conclude(&self, 0, fault);
+        conclude_faulty(&self, fault);
     else
         conclude_mostly_stored(&self);
     for (hpt_fate fate = 0; fate < FATES; fate++)

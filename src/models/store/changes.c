@@ -111,9 +111,11 @@ static bool is_romanised(const char *written, const char *read)
                             g_unichar_get_script(each) != G_UNICODE_SCRIPT_LATIN &&
                             !g_utf8_strchr(read, -1, each);
     }
+    /* Full-width spaces and signs become the usual ones on the way. */
+    g_autofree char *usual = g_utf8_normalize(written, -1, G_NORMALIZE_NFKC);
     for (const char *at = read; *at; at = g_utf8_next_char(at)) {
         gunichar each = g_utf8_get_char(at);
-        if (!g_utf8_strchr(written, -1, each) &&
+        if (!g_utf8_strchr(written, -1, each) && !(usual && g_utf8_strchr(usual, -1, each)) &&
             !(g_unichar_islower(each) && g_unichar_get_script(each) == G_UNICODE_SCRIPT_LATIN))
             return false;
     }
@@ -162,8 +164,9 @@ static bool add_member(hpt_behaviour *first, const json_t *written, const json_t
     hpt_comparison trial = *comparison;
     if (json_is_null(written) || hpt_alike(written, read, &trial))
         return true;
+    /* A made-up id names nothing, so the service may put the true one there, or none. */
     bool are_ids = g_uuid_string_is_valid(hpt_json_text(written, "")) &&
-                   g_uuid_string_is_valid(hpt_json_text(read, ""));
+                   (json_is_null(read) || g_uuid_string_is_valid(hpt_json_text(read, "")));
     hpt_behaviour change = are_ids ? HPT_COMPLETED : hpt_change_of(written, read, comparison);
     *first = *first ? *first : change;
     return change;

@@ -1,5 +1,6 @@
 #include "models/store/writes.h"
 
+#include "models/store/changes.h"
 #include "util/names.h"
 
 static bool is_singleton(hpt_store store, const json_t *instance)
@@ -174,6 +175,24 @@ void hpt_store_refer(hpt_store store, json_t *instance, const json_t *labels)
                   instance);
 }
 
+/* A write may add to a list that it does not name, as a role adds rights, if its response says so.
+ */
+static void note_longer_lists(json_t *instance, const hpt_write *write)
+{
+    const char *name;
+    json_t *field;
+    HPT_EACH_FIELD (instance, name, field) {
+        const json_t *answered = json_object_get(write->answer, name);
+        if (json_object_get(write->fields, name) || !json_is_array(answered) ||
+            !hpt_flag(field, HPT_KEY_OURS) ||
+            hpt_change_of(hpt_get(field, HPT_KEY_VALUE), answered, &(hpt_comparison){0}) !=
+                HPT_EXTENDED)
+            continue;
+        hpt_set_flag(field, HPT_KEY_FRESH, true);
+        hpt_put(field, HPT_KEY_ANSWERED, json_deep_copy(answered));
+    }
+}
+
 void hpt_store_apply(hpt_store store, json_t *instance, const hpt_write *write, bool is_new)
 {
     const char *name;
@@ -203,6 +222,7 @@ void hpt_store_apply(hpt_store store, json_t *instance, const hpt_write *write, 
         json_array_foreach (hpt_store_traits(store, instance, name)->coupled, i, value)
             if (json_object_get(write->fields, json_string_value(value)))
                 hpt_set_flag(field, HPT_KEY_LOOSE, true);
+    note_longer_lists(instance, write);
     /* What the server sets may move at any write, so an earlier response no longer holds it. */
     HPT_EACH_FIELD (instance, name, field)
         if (hpt_store_traits(store, instance, name)->behaviours & (HPT_OWNED | HPT_CONDITIONAL) &&

@@ -21,8 +21,10 @@ static const struct {
     {"'#abc'", "'#aabbcc'", HPT_REFORMATTED},
     {"'café'", "'cafe'", HPT_REFORMATTED},
     {"'a日'", "'arì'", HPT_REFORMATTED},
+    {"['日\u3000']", "['rì ']", HPT_REFORMATTED},
     {"['a']", "['all', 'a']", HPT_EXTENDED},
     {"{'uid': " UUID("1") ", 'n': 1}", "{'uid': " UUID("2") ", 'n': 1}", HPT_COMPLETED},
+    {"{'uid': " UUID("1") ", 'n': 1}", "{'uid': null, 'n': 1}", HPT_COMPLETED},
     {"['a', 'a']", "['b', 'a']", HPT_EXTENDED},
     {"['é', 'b']", "['b', 'e']", HPT_REFORMATTED},
     {"{'prices': [1.234]}", "{'prices': [1.23]}", HPT_ROUNDED},
@@ -50,6 +52,8 @@ static const struct {
     {"['é', 'b']", "['c', 'e']", 0},
     {"{'a': 1.234, 'b': 'kept'}", "{'a': 1.23}", 0},
     {UUID("1"), UUID("2"), 0},
+    {UUID("1"), "null", 0},
+    {"{'uid': " UUID("1") ", 'n': 1}", "{'n': 1}", 0},
 };
 
 TEST_EACH(a_change_has_a_behaviour_only_if_a_designer_could_mean_it, G_N_ELEMENTS(changes))
