@@ -37,8 +37,13 @@ static const hpt_term *does_not_show(hpt_point *point, hpt_traced *request, cons
         if (!hpt_sent_by(request, "other") && !hpt_is_volatile(script, value, key) &&
             hpt_name_has(key, HPT_WORDS_REMOVED " " HPT_WORDS_PHASE " archived active"))
             json_object_set(pattern, key, value);
-    return hpt_term_or(script, is_refused,
-                       count_is(script, sightings(script, request, pattern), 0));
+    const hpt_term *seen = sightings(script, request, pattern);
+    g_autofree char *sought = hpt_json_dump(pattern);
+    if (g_str_equal(point->path, "/refused") && request->is_walk && hpt_has_namespace(sought)) {
+        point->strays = seen;
+        point->is_final = true;
+    }
+    return hpt_term_or(script, is_refused, count_is(script, seen, 0));
 }
 
 static hpt_made *made_in_message(const hpt_script *script)

@@ -28,6 +28,7 @@ typedef struct hpt_point {
     bool is_final;        /* a wrong response is the fault, whatever the next one is */
     bool is_erratic;      /* it may show only now and then */
     bool is_by_recurrence;
+    const hpt_term *strays; /* the listed items that a refused create made, or NULL */
 } hpt_point;
 
 /* The term if it is false with responses that show the fault, or true with others; else NULL. */

@@ -124,6 +124,12 @@ static void if_accepted(hpt_writer *writer, const char *response)
     writer->depth++;
 }
 
+static void if_holds(hpt_writer *writer, const hpt_term *term)
+{
+    hpt_write_line(writer, "if %s:", term->python);
+    writer->depth++;
+}
+
 static void end_if(hpt_writer *writer)
 {
     writer->depth--;
@@ -241,6 +247,7 @@ const hpt_speech hpt_speech_pytest = {
     pause_for,
     take,
     if_accepted,
+    if_holds,
     branch,
     retry,
     end_if,

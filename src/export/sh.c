@@ -186,6 +186,12 @@ static void if_accepted(hpt_writer *writer, const char *response)
     writer->depth++;
 }
 
+static void if_holds(hpt_writer *writer, const hpt_term *term)
+{
+    hpt_write_line(writer, "if holds %s; then", quoted(writer->script, term->jq));
+    writer->depth++;
+}
+
 static void end_if(hpt_writer *writer)
 {
     writer->depth--;
@@ -286,7 +292,7 @@ static void end(hpt_writer *writer, const hpt_frame *frame)
 }
 
 const hpt_speech hpt_speech_sh = {
-    "#!/bin/sh", hpt_runtime_sh, "curl and jq", begin, end,         send_request,
-    note,        statuses,       pause_for,     take,  if_accepted, branch,
-    retry,       end_if,         end_branch,    race,  point,
+    "#!/bin/sh", hpt_runtime_sh, "curl and jq", begin,      end,         send_request,
+    note,        statuses,       pause_for,     take,       if_accepted, if_holds,
+    branch,      retry,          end_if,        end_branch, race,        point,
 };

@@ -208,6 +208,27 @@ static void undo(author *self, hpt_made *made)
     note(self, "undo", delete);
 }
 
+/* A refused create gave no id, so that of what it made comes from the list that shows it. */
+static void undo_stray(author *self)
+{
+    hpt_script *script = self->script;
+    const hpt_term *strays = self->point->strays;
+    const hpt_made *refused = NULL;
+    HPT_EACH_MADE(script, each)
+    if (!each->id && each->id_at && each->undo && each->by->status / 100 != 2)
+        refused = each;
+    const hpt_term *id = refused ? hpt_term_at(script, strays, TEXT("/0%s", refused->id_at)) : NULL;
+    if (!id || !hpt_json_is_id(id->value))
+        return;
+    hpt_made stray = *refused;
+    stray.variable = hpt_variable_new(script, "stray_id", id, hpt_point_blamed(self->point));
+    self->speech->if_holds(self->writer, hpt_term_differ(script, hpt_term_count(script, strays),
+                                                         hpt_term_number(script, 0)));
+    self->speech->take(self->writer, stray.variable);
+    undo(self, &stray);
+    self->speech->end_if(self->writer);
+}
+
 static bool is_ready(const hpt_variable *variable, const hpt_traced *request)
 {
     return variable->is_needed && variable->term && variable->source == request;
@@ -459,6 +480,7 @@ void hpt_write_steps(hpt_writer *writer, const hpt_speech *speech, const hpt_poi
             write_request(&self, request);
         before = request;
     }
+    undo_stray(&self);
     if (point->is_by_recurrence)
         hpt_write_comment(writer,
                           "These are the responses that were judged wrong. Any others pass.");

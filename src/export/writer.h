@@ -52,6 +52,7 @@ typedef struct hpt_speech {
 
     /* Each begins a block. `set` has the names that a branch sets, with spaces between. */
     void (*if_accepted)(hpt_writer *writer, const char *response);
+    void (*if_holds)(hpt_writer *writer, const hpt_term *term);
     void (*branch)(hpt_writer *writer, const char *name, const char *set);
     void (*retry)(hpt_writer *writer, double seconds);
 

@@ -8,6 +8,7 @@ import pytest
 import exported
 import hpt
 import library
+from shop import COUNT, Shop, Table
 
 
 @pytest.mark.parametrize("bug, language", [("fork-shares-configs", "sh"),
@@ -41,6 +42,22 @@ def test_a_campaign_prints_a_line_that_reproduces_and_saves_no_secret_or_address
     with library.start() as url:
         program = exported.program_of(result.traces[0], "pytest")
         assert exported.run(program, {"HIPPOTHESIS_URL": url, **header}).returncode == 0
+
+
+def test_what_a_refused_create_made_is_deleted():
+    def refuses_too_late(call, status, body):
+        is_refused = status == 201 and call.sent.get("size", 0) % 2
+        return (422, {"detail": "Not this one."}) if is_refused else (status, body)
+
+    shop = Shop(Table(fields={"size": COUNT}, others=({"name": "theirs", "size": 1},),
+                      answers=refuses_too_late))
+    result = shop.campaign(examples=30)
+    assert [each["path"] for each in result.findings] == ["/refused"], result
+    for language in "sh", "pytest":
+        with shop.serve() as url:
+            done = exported.run(exported.program_of(result.traces[0], language),
+                                {"HIPPOTHESIS_URL": url})
+        assert done.returncode == 1 and shop.is_as_it_began(), done.stderr
 
 
 def test_a_trace_with_no_http_is_refused_with_the_reason():
