@@ -136,7 +136,7 @@ TEST(code_in_this_process_races_only_if_it_says_so)
 
 /* Slots, where a fault shows in one race of `one_in` between a put and a drop, or two puts. */
 static unsigned one_in, collisions;
-static bool loses_puts;
+static bool loses_puts, needs_a_read;
 
 static hpt_verdict pass(HPT_UNUSED json_t *model, HPT_UNUSED const hpt_step *step,
                         HPT_UNUSED const json_t *seen)
@@ -169,6 +169,11 @@ static json_t *read_slot(hpt_target *target, const hpt_step *step)
         return json_true();
     json_auto_t *racers = hpt_json_sorted(json_object_get(hpt_system(target), step->uses[0]));
     json_object_del(hpt_system(target), step->uses[0]);
+    json_t *read = hpt_object_under(hpt_system(target), "read");
+    bool was_read = json_object_get(read, step->uses[0]);
+    json_object_set(read, step->uses[0], json_true());
+    if (needs_a_read && !was_read)
+        return json_true();
     json_auto_t *revival = test_json("['drop', 'put']"), *loss = test_json("['put', 'put']");
     return json_boolean(!(json_equal(racers, revival) && ++collisions % one_in == 0) &&
                         !(json_equal(racers, loss) && loses_puts));
@@ -214,6 +219,16 @@ TEST_EACH(a_race_that_shows_one_time_in_twenty_shrinks_to_its_pair_and_replays, 
     json_auto_t *trace = hpt_trace_of(finding);
     collisions = 0;
     ck_assert(hpt_replay(session, trace, finding->failure->sequence, false).diverged);
+}
+
+TEST_EACH(a_race_that_shows_only_after_a_read_keeps_that_read, 3)
+{
+    one_in = 20;
+    needs_a_read = true;
+    g_autoptr(hpt_session) session = slots_campaign(_i);
+    const hpt_finding *finding = first_of(session, 1);
+    ck_assert_int_eq(finding->failure->sequence->count, 5);
+    ck_assert_uint_gt(finding->reproduced, 0);
 }
 
 TEST_EACH(two_writes_that_race_do_not_explain_one_that_races_a_delete, 3)

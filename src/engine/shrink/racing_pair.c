@@ -50,13 +50,22 @@ static void keep_makers(const hpt_sequence *sequence, bool *keep)
             keep[sequence->steps[at].refs[use]] = true;
 }
 
-static void keep_earlier_writes(const hpt_sequence *sequence, int race, bool *keep)
+/* The last read too: it may give a racing step its ETag, or the model a value to count from. */
+static void keep_history(const hpt_sequence *sequence, int race, bool *keep)
 {
+    int last_read = HPT_NONE;
     for (int at = 0; at < race; at++) {
         const hpt_record *record = &sequence->steps[at];
-        for (int use = 0; !record->entry->reads && use < record->entry->use_count; use++)
-            keep[at] |= keep[record->refs[use]];
+        bool is_related = false;
+        for (int use = 0; use < record->entry->use_count; use++)
+            is_related |= keep[record->refs[use]];
+        if (is_related && record->entry->reads)
+            last_read = at;
+        else
+            keep[at] |= is_related;
     }
+    if (last_read != HPT_NONE)
+        keep[last_read] = true;
     keep_makers(sequence, keep);
 }
 
@@ -82,7 +91,7 @@ static void guess_both_ways(const guesses *self, int race, int a, int b, bool is
     keep[last] |= last >= end;
     keep_makers(whole, keep);
     guess(self, is_likely ? self->likely : self->long_shots, race, keep);
-    keep_earlier_writes(whole, race, keep);
+    keep_history(whole, race, keep);
     if (is_likely || a == HPT_NONE)
         guess(self, self->long_shots, race, keep);
 }
