@@ -100,23 +100,10 @@ bool hpt_lies_under_ours(const hpt_script *script, const hpt_traced *request)
     return false;
 }
 
-static bool holds(const json_t *whole, const json_t *value)
-{
-    const char *key;
-    json_t *member;
-    size_t i;
-    bool found = hpt_json_equal(whole, value);
-    json_object_foreach ((json_t *)whole, key, member)
-        found = found || holds(member, value);
-    json_array_foreach (whole, i, member)
-        found = found || holds(member, value);
-    return found;
-}
-
 bool hpt_was_sent(const hpt_script *script, const json_t *value)
 {
     HPT_EACH_SENT(script, each)
-    if (value && holds(json_object_get(each->exchange, "body"), value))
+    if (value && hpt_json_has_part(json_object_get(each->exchange, "body"), value))
         return true;
     return false;
 }

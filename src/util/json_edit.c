@@ -76,3 +76,17 @@ bool hpt_is_empty(const json_t *value)
     return !json_is_true(value) && json_number_value(value) == 0 && !json_string_length(value) &&
            !json_array_size(value) && !json_object_size(value);
 }
+
+bool hpt_json_has_part(const json_t *whole, const json_t *value)
+{
+    const char *key;
+    json_t *member;
+    size_t i;
+    json_array_foreach (whole, i, member)
+        if (hpt_json_has_part(member, value))
+            return true;
+    json_object_foreach ((json_t *)whole, key, member)
+        if (hpt_json_has_part(member, value))
+            return true;
+    return hpt_json_equal(whole, value);
+}

@@ -31,6 +31,9 @@ void hpt_set_text(json_t *object, const char *key, const char *text);
 /* Whether there is a string at a JSON pointer, and it is this text. */
 bool hpt_text_is(const json_t *value, const char *pointer, const char *text);
 
+/* Whether a value is the whole, or a member or an element at any depth. */
+bool hpt_json_has_part(const json_t *whole, const json_t *value);
+
 /* Absent, null, false, 0, or empty. */
 bool hpt_is_empty(const json_t *value);
 

@@ -4,6 +4,7 @@
 #include "machines/compare/bodies.h"
 #include "machines/compare/nouns.h"
 #include "machines/compare/own_data.h"
+#include "util/json_edit.h"
 #include "util/json_pointer.h"
 #include "util/names.h"
 #include "util/text.h"
@@ -50,27 +51,13 @@ static const char *field_at_fault(const json_t *sent, const json_t *refusal, con
     return found;
 }
 
-static bool holds(const json_t *whole, const json_t *value)
-{
-    const char *key;
-    json_t *member;
-    size_t i;
-    json_array_foreach (whole, i, member)
-        if (holds(member, value))
-            return true;
-    json_object_foreach ((json_t *)whole, key, member)
-        if (holds(member, value))
-            return true;
-    return hpt_json_equal(whole, value);
-}
-
 static bool was_sent_before(const hpt_counterparts *both, const json_t *value)
 {
     for (int at = 0; at <= both->step; at++) {
         HPT_EACH_RECORDED (HPT_STEP_AT(both->pairing->reference, at), each) {
             if (each == both->reference)
                 return false;
-            if (each->writes && holds(each->request, value))
+            if (each->writes && hpt_json_has_part(each->request, value))
                 return true;
         }
     }
