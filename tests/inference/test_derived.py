@@ -254,6 +254,22 @@ def test_a_refused_action_that_changes_a_field_of_the_servers_is_a_finding():
     assert accounts().replay(result.traces[0]).status == 0
 
 
+@pytest.mark.parametrize("step, stop, bound", [(-1, max, 40), (1, min, 60)])
+def test_an_adjustment_that_stops_at_a_bound_of_the_schema_is_not_lost(step, stop, bound):
+    def turn(call):
+        if call.kind != "turn":
+            return None
+        call.row["level"] = stop(call.row["level"] + step, bound)
+        return 200, dict(call.row)
+
+    shop = Shop(Table("dials", fields={"level": {**INTEGER, "minimum": 40, "maximum": 60}},
+                      initial={"level": 50}, refuses=turn,
+                      routes={"POST /dials/{id}/turn": "turn", "PUT /dials/{id}": None}))
+    result = campaign(shop, "--races", 1, examples=30, settings="""
+resources: {dial: {adjusts: {"POST /dials/{id}/turn": {field: level, adds: %d}}}}""" % step)
+    assert result.status == 0 and "dial_turn_adjusting" in succeeded(result), result
+
+
 def test_a_lost_adjustment_is_a_race():
     (finding,) = campaign(accounts("reads, waits and writes"), "--races", 1).findings
     assert (finding["check"], finding["law"]) == ("race", "racing-actions-both-count")

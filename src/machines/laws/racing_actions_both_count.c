@@ -2,8 +2,8 @@
  * The model has under this law, by label and field: "base", the amount that the last read showed,
  * and "raced", what each adjustment that was accepted in a race since then should have added.
  *
- * A read fails if it has some of those adjustments and lacks others. With `stops_at_zero`, a race
- * that could have gone below zero is not judged.
+ * A read fails if it has some of those adjustments and lacks others. A race is not judged if it
+ * could have passed a bound of the field's schema, or with `stops_at_zero`, zero.
  */
 #include "engine/choices/choices.h"
 #include "machines/laws/law.h"
@@ -117,18 +117,18 @@ static double sum_of(const json_t *state, unsigned chosen)
 }
 
 /* Only an amount that some of the adjustments explain shows that the others were lost. */
-static bool has_lost_one(const json_t *state, double shown, const hpt_schema *schema)
+static bool has_lost_one(const json_t *state, double shown, const hpt_resource *resource,
+                         const char *field)
 {
     size_t count = json_array_size(json_object_get(state, "raced"));
     if (count < 2 || count > MOST_RACED)
         return false;
     unsigned all = (1U << count) - 1;
-    const hpt_shape *number = hpt_shape_as(schema, HPT_TYPE_NUMBER);
     bool fits_some = false;
     for (unsigned chosen = 0; chosen <= all; chosen++) {
         double sum = sum_of(state, chosen);
         if (fabs(sum) > LARGEST || (sum < 0 && json_object_get(state, "stops")) ||
-            (number && sum > number->maximum.value))
+            !hpt_resource_allows_number(resource, field, sum))
             return false;
         fits_some |= chosen && hpt_same_amount(sum, shown);
     }
@@ -149,8 +149,7 @@ static hpt_verdict check_instance(const hpt_instance_seen *seen)
         const char *field = hpt_json_text(entry, "/field");
         const json_t *state = json_object_get(states, field),
                      *shown = json_object_get(seen->item, field);
-        if (has_lost_one(state, hpt_amount_of(shown),
-                         hpt_shape_member(hpt_object_shape(hpt_resource_shown(resource)), field)))
+        if (has_lost_one(state, hpt_amount_of(shown), resource, field))
             return hpt_not_yet_if(
                 true,
                 hpt_expect("/lost", json_pack("{s:o}", field, hpt_amount_new(sum_of(state, ~0U))),

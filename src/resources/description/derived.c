@@ -96,6 +96,23 @@ bool hpt_resource_takes(const hpt_resource *resource, const char *field)
     return false;
 }
 
+static bool is_within_bounds(const hpt_schema *schema, double number)
+{
+    const hpt_shape *shape = hpt_shape_as(schema, HPT_TYPE_NUMBER);
+    return !shape || (number >= shape->minimum.value && number <= shape->maximum.value);
+}
+
+bool hpt_resource_allows_number(const hpt_resource *resource, const char *field, double number)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(writes); i++) {
+        const hpt_field *sent = field_sent(resource, writes[i], field);
+        if (sent && !is_within_bounds(sent->schema, number))
+            return false;
+    }
+    return is_within_bounds(hpt_shape_member(hpt_object_shape(hpt_resource_shown(resource)), field),
+                            number);
+}
+
 bool hpt_resource_is_restorable(const hpt_resource *resource)
 {
     for (guint i = 0; i < resource->actions->len; i++)

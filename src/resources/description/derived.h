@@ -32,6 +32,9 @@ json_t *hpt_id_within(const json_t *object, const hpt_resource *resource);
 /* Whether any create or update declares a field, and not as read-only. */
 bool hpt_resource_takes(const hpt_resource *resource, const char *field);
 
+/* Whether a number is within the bounds of a field, both as it is read and as it is written. */
+bool hpt_resource_allows_number(const hpt_resource *resource, const char *field, double number);
+
 /* Whether a deleted instance may come back, so that what it had is not free yet. */
 bool hpt_resource_is_restorable(const hpt_resource *resource);
 
