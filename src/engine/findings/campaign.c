@@ -135,10 +135,12 @@ void hpt_campaign_run(hpt_session *session, hpt_rulebook *book, unsigned number)
 static void play_delete_races(hpt_session *session, hpt_rulebook *book, unsigned number)
 {
     const hpt_options *options = &session->options;
-    g_autoptr(hpt_random) random = hpt_random_of_run(session, book, DELETE_RACE_STREAM | number);
     if (!number || options->race_share <= 0 || !hpt_has_delete_races(book) ||
-        (options->fail_fast && hpt_results_have_findings(session->results)) ||
-        (number > EARLY_DELETE_RACES && !hpt_random_chance(random, options->race_share)))
+        (options->fail_fast && hpt_results_have_findings(session->results)))
+        return;
+    /* Not earlier: to seed it takes as long as several steps do. */
+    g_autoptr(hpt_random) random = hpt_random_of_run(session, book, DELETE_RACE_STREAM | number);
+    if (number > EARLY_DELETE_RACES && !hpt_random_chance(random, options->race_share))
         return;
     g_autoptr(hpt_run) run = hpt_run_new(session, book);
     run->scope.hurried_view = g_atomic_pointer_get(&book->lost_view);
