@@ -280,10 +280,13 @@ static void conclude_mostly_stored(study *self)
             conclude_ignored(self, each);
 }
 
-/* A behaviour could explain the fault away, unless it is one of another kind of write. */
+/* A behaviour could explain a fault away. Beside mere damage, one of another kind of write cannot.
+ */
 static void conclude_faulty(study *self, const hpt_reading *fault)
 {
     conclude(self, 0, fault);
+    if (count(self, HPT_CONTRADICTED))
+        return;
     EACH_WITH (self, HPT_IGNORED, each)
         if (each->role != fault->role && !is_stored_by(self, each->role, NULL))
             conclude_ignored(self, each);
